@@ -1,0 +1,69 @@
+"""What holds for every test: a clean environment, repeatable examples, and real servers on demand."""
+
+import os
+from collections import Counter
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from deploy.local.kafka import Kafka
+from deploy.local.postgres import Postgres
+from tests.support.servers import own_server
+
+# Neither a busy machine nor an earlier run may change a test's result.
+settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    max_examples=100,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("repeatable")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "real_model: asks a real language model; runs only with -m real_model")
+    # Before collection, so that a developer's settings reach no import, fixture or subprocess.
+    for name in list(os.environ):
+        if name.startswith(("RUNJURY_", "OTEL_")) and not name.startswith("RUNJURY_TEST_"):
+            del os.environ[name]
+
+
+def pytest_collection_modifyitems(config, items):
+    if "real_model" not in config.option.markexpr:
+        unwanted = [item for item in items if item.get_closest_marker("real_model")]
+        config.hook.pytest_deselected(items=unwanted)
+        items[:] = [item for item in items if item not in unwanted]
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_terminal_summary(terminalreporter):
+    """Ends the summary with what was skipped, so that a green run is not taken for a complete one."""
+    yield
+    skipped = terminalreporter.stats.get("skipped", [])
+    reasons = Counter(report.longrepr[2].removeprefix("Skipped: ") for report in skipped)
+    if reasons:
+        terminalreporter.section("not tested", yellow=True)
+    for reason, count in reasons.most_common():
+        terminalreporter.line(f"{count} skipped: {reason}")
+
+
+@pytest.fixture(scope="session")
+def kafka_bootstrap():
+    """`host:port` of a broker that tests share. It creates no topic by itself."""
+    if running := os.environ.get("RUNJURY_TEST_KAFKA_BOOTSTRAP"):
+        yield running
+    else:
+        with own_server(Kafka) as kafka:
+            yield kafka.bootstrap
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    """An administrator's URL of a server that tests share. Keep tables in a `fresh_database` of it."""
+    if running := os.environ.get("RUNJURY_TEST_DATABASE_URL"):
+        yield running
+    else:
+        with own_server(Postgres) as postgres:
+            yield postgres.url
