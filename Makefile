@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c deploy/constraints.txt
+
+.PHONY: demo test lint servers contracts test-models bench
+
+demo: .venv/installed
+	$(BIN)/runjury demo
+
+test: lint
+	$(BIN)/python -m deploy.local --fetch
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/mypy --package deploy.local
+	$(BIN)/lint-imports
+
+servers: .venv/installed
+	@$(BIN)/python -m deploy.local $(ARGS)
+
+contracts: .venv/installed
+	$(BIN)/python -m runjury_contracts.generate
+
+test-models: .venv/installed-dev
+	$(BIN)/pytest -m real_model --capture=no tests/real_model $(ARGS)
+
+bench: .venv/installed
+	$(BIN)/python -m tests.benchmarks.replay $(ARGS)
+
+# pip is the last thing that venv writes, so an environment left half made is made again.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "Runjury needs Python 3.11 or newer; $(PYTHON) is $$($(PYTHON) --version 2>/dev/null || echo missing)."; \
+		echo "Name another, as in: make $(MAKECMDGOALS) PYTHON=python3.12"; exit 1; } >&2
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml deploy/constraints.txt | $(BIN)/pip
+	$(INSTALL) -e .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml deploy/constraints.txt | $(BIN)/pip
+	$(INSTALL) -e '.[dev]'
+	@touch $@ .venv/installed
