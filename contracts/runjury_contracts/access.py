@@ -1,0 +1,56 @@
+"""Keys, and the identity that the gateway signs for the service behind it."""
+
+from datetime import datetime
+from typing import Literal, get_args
+
+from pydantic import AwareDatetime, Field
+
+from runjury_contracts.base import Identifier, Label, Record, Spec
+
+Scope = Literal["turns", "publish", "read", "manage"]
+ALL_SCOPES: list[Scope] = list(get_args(Scope))
+DEFAULT_ORGANIZATION = "default"
+
+
+class KeySpec(Spec):
+    name: Label
+    scopes: list[Scope] = Field(min_length=1)
+    expires_at: AwareDatetime | None = None
+
+
+class Key(Record):
+    id: str
+    organization: str
+    name: str
+    scopes: list[Scope]
+    created_at: datetime
+    expires_at: datetime | None = None
+    revoked_at: datetime | None = None
+
+    def refusal(self, now: datetime) -> str | None:
+        """Why the key may not be used, if it may not."""
+        if self.revoked_at:
+            return "The key was revoked."
+        if self.expires_at and self.expires_at <= now:
+            return "The key has expired."
+        return None
+
+
+class NewKey(Key):
+    key: str = Field(repr=False)
+    """The secret itself. It is shown this once."""
+
+
+class KeyLookup(Record):
+    token_hash: str
+
+
+class Caller(Record):
+    organization: str
+    key: str
+    scopes: list[Scope]
+
+
+class OrganizationSettings(Spec):
+    default_judge: Identifier | None = None
+    """The model that judges when neither the check, the evaluation nor the turn offers one."""

@@ -1,0 +1,34 @@
+"""How much Runjury accepts. An operator changes a limit with `RUNJURY_` and its name in capitals."""
+
+from pydantic import PositiveInt
+
+from runjury_contracts.base import Record
+
+MIB = 1024 * 1024
+
+
+class Limits(Record):
+    max_scenarios: PositiveInt = 32
+    """Scenarios in an evaluation."""
+    max_steps: PositiveInt = 32
+    """Steps in a scenario."""
+    max_checks: PositiveInt = 16
+    """Checks on a step."""
+    max_repeats: PositiveInt = 20
+    """Times that a run plays each scenario."""
+    max_text_characters: PositiveInt = 200_000
+    """Characters in a message or an answer."""
+    max_event_bytes: PositiveInt = 4 * MIB
+    """Bytes in a whole turn event."""
+    max_body_bytes: PositiveInt = 32 * MIB
+    """Bytes in a request body, a file or a model's reply, after decompression."""
+    max_depth: PositiveInt = 64
+    """Levels of nesting in JSON or YAML."""
+    max_pattern_characters: PositiveInt = 1000
+    """Characters in a pattern."""
+    max_pattern_program: PositiveInt = 10_000
+    """Instructions in a compiled pattern."""
+
+    def describe(self, name: str, unit: str) -> str:
+        """Words for a refusal: the limit, and the setting that moves it."""
+        return f"the limit of {getattr(self, name):,} {unit} (RUNJURY_{name.upper()})"

@@ -1,0 +1,69 @@
+"""Refusals, as RFC 9457 problem documents and as the exception that carries one."""
+
+from collections.abc import Iterable, Sequence
+from http import HTTPStatus
+from typing import Self
+
+from runjury_contracts.base import Record
+
+Location = Sequence[str | int]
+
+
+class FieldError(Record):
+    field: str
+    """The place as a person reads it: `agents[0].prompt`. Empty for the document as a whole."""
+    location: list[str | int]
+    """The same place as keys and positions."""
+    message: str
+
+    @classmethod
+    def at(cls, location: Location, message: str) -> Self:
+        field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location)
+        return cls(field=field.removeprefix("."), location=list(location), message=message)
+
+    def under(self, *parents: str | int) -> Self:
+        return self.at([*parents, *self.location], self.message)
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.message}" if self.field else self.message
+
+
+class Problem(Record):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    errors: list[FieldError] = []
+
+
+class Refused(Exception):
+    """A request that will not succeed as it stands. The message is safe to show to the caller."""
+
+    def __init__(self, status: int, detail: str, errors: Iterable[FieldError] = ()) -> None:
+        super().__init__(detail)
+        self.problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, errors=list(errors))
+
+
+class Unavailable(Exception):
+    """Something that Runjury depends on is down. The same work will succeed later, so it is never given up."""
+
+
+MOST_ERRORS = 50
+
+
+def invalid(*errors: FieldError) -> Refused:
+    more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+    return Refused(422, f"{errors[0]}{more}", errors[:MOST_ERRORS])
+
+
+def invalid_field(field: str, message: str) -> Refused:
+    return invalid(FieldError.at([field], message))
+
+
+def refuse_any(errors: Iterable[FieldError]) -> None:
+    if found := list(errors):
+        raise invalid(*found)
+
+
+def not_found(noun: str, name: object) -> Refused:
+    return Refused(404, f"There is no {noun} {str(name)[:100]!r}.")
