@@ -1,0 +1,91 @@
+"""Text and tool calls that arrive in fragments."""
+
+import json
+from dataclasses import dataclass, field
+
+from runjury_contracts.base import JsonObject
+from runjury_contracts.text import clean_text
+from runjury_contracts.turns import ToolCall
+from runjury_models.failures import AttemptFailed
+from runjury_models.messages import read_arguments
+
+
+class TextFragments:
+    """Cleans text as it comes. Half of a surrogate pair is held until the next fragment brings the other half."""
+
+    def __init__(self) -> None:
+        self._released: list[str] = []
+        self._held = ""
+
+    def add(self, fragment: str) -> str:
+        """Returns the clean text that this fragment adds."""
+        if not fragment:
+            return ""
+        text, self._held = self._held + fragment, ""
+        if not text.isascii():
+            text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+            if "\ud800" <= text[-1] <= "\udbff":
+                text, self._held = text[:-1], text[-1]
+        self._released.append(clean_text(text))
+        return self._released[-1]
+
+    def whole(self) -> str:
+        return "".join(self._released) + clean_text(self._held)
+
+
+@dataclass
+class _Call:
+    id: str
+    name: list[str] = field(default_factory=list)
+    arguments: TextFragments = field(default_factory=TextFragments)
+    last_character: str = ""
+
+
+class CallFragments:
+    """Tells calls apart by `index`, and by id and name where a provider omits the index or always sends 0."""
+
+    def __init__(self) -> None:
+        self._calls: list[_Call] = []
+        self._latest: dict[int | str, _Call] = {}
+
+    def add(self, fragment: JsonObject, function: JsonObject, *, streamed: bool) -> None:
+        index = fragment["index"] if isinstance(fragment.get("index"), int) else None
+        call_id, name = clean_text(str(fragment.get("id") or "")), clean_text(str(function.get("name") or ""))
+        given = function.get("arguments")
+        arguments = given if isinstance(given, str) else "" if given is None else json.dumps(given)
+        call = self._continued(index, call_id, name, arguments) if streamed else None
+        if call is None:
+            call = _Call(call_id)
+            self._calls.append(call)
+        call.id = call.id or call_id
+        self._latest[call.id if index is None else index] = call
+        if name and call.name != [name]:
+            call.name.append(name)
+        call.arguments.add(arguments)
+        call.last_character = arguments.rstrip()[-1:] or call.last_character
+
+    def whole(self, max_depth: int) -> list[ToolCall]:
+        if not all(call.name for call in self._calls):
+            raise AttemptFailed("the reply holds a tool call with no name")
+        return [
+            ToolCall(
+                id=call.id or None,
+                name="".join(call.name),
+                arguments=read_arguments(call.arguments.whole(), max_depth),
+            )
+            for call in self._calls
+        ]
+
+    def _continued(self, index: int | None, call_id: str, name: str, arguments: str) -> _Call | None:
+        """The call that a fragment belongs to, or None if it starts one. Only a fragment with a name can do that."""
+        if index is not None:
+            call = self._latest.get(index)
+        elif call_id and call_id in self._latest:
+            call = self._latest[call_id]
+        else:
+            return self._calls[-1] if self._calls and not name else None
+        if call and name:
+            other_id = call_id and call.id and call_id != call.id
+            other_object = call.last_character == "}" and arguments.startswith("{")
+            return None if other_id or other_object else call
+        return call

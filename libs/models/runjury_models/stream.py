@@ -1,0 +1,37 @@
+"""A streamed chat completion, read as its bytes arrive."""
+
+from runjury_contracts.models import Connection
+from runjury_models.completion import Completion, CompletionBuilder, Delta
+from runjury_models.failures import AttemptFailed
+from runjury_models.sse import Event, EventReader
+
+
+class CompletionStream:
+    """Both methods raise AttemptFailed: a stream that reports an error or stops early never gives a completion."""
+
+    def __init__(self) -> None:
+        self.done = False
+        self._events = EventReader()
+        self._builder = CompletionBuilder()
+
+    def feed(self, chunk: bytes) -> list[Delta]:
+        """The text that this chunk completes."""
+        return [delta for event in self._events.feed(chunk) if (delta := self._read(event))]
+
+    def close(self, connection: Connection, max_depth: int) -> Completion:
+        for event in self._events.close():
+            self._read(event)
+        if not (self.done or self._builder.finish_reason):
+            raise AttemptFailed("the stream ended before the answer was complete", repeat="if_repeatable")
+        return self._builder.build(connection, max_depth)
+
+    def _read(self, event: Event) -> Delta | None:
+        data = event.data.strip()
+        self.done = self.done or data == "[DONE]"
+        if self.done or event.name == "ping":
+            return None
+        if event.name == "error":
+            if data.startswith("{"):
+                self._builder.add(data, streamed=True)
+            raise AttemptFailed("the model reported an error", data, repeat="if_repeatable")
+        return self._builder.add(data, streamed=True) if data else None
