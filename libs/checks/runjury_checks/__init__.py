@@ -1,0 +1,1 @@
+"""Checks that a rule decides, and what makes a check fit to save. Nothing here does I/O."""

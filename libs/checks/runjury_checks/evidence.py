@@ -1,0 +1,58 @@
+"""What a check may read of a turn."""
+
+from functools import cached_property
+
+from runjury_checks.folding import fold
+from runjury_contracts.turns import ToolCall, ToolSearch, Turn
+
+
+class Absent(Exception):
+    """The turn lacks what a check reads. The message is the reason why the check is undecided."""
+
+
+class Evidence:
+    """A turn as its checks share it. Reading what the turn lacks raises `Absent`, so no check can pass on it."""
+
+    def __init__(self, turn: Turn) -> None:
+        self._turn = turn
+
+    @property
+    def text(self) -> str:
+        if self._turn.answer:
+            return self._turn.answer
+        if self._turn.tool_calls:
+            raise Absent("The agent's whole reply was a tool call, so there is no text to check.")
+        raise Absent("The answer is empty, so there is no text to check.")
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(self.text)
+
+    @cached_property
+    def encoded(self) -> bytes:
+        """RE2 reads UTF-8, and would encode the text again for every pattern."""
+        return self.text.encode()
+
+    @property
+    def tool_calls(self) -> list[ToolCall]:
+        if self._turn.tool_calls is None:
+            raise Absent(
+                "The agent's tool calls were not reported. "
+                "Set `tool_calls` on its endpoint, or send `tool_calls` with a published turn."
+            )
+        return self._turn.tool_calls
+
+    @property
+    def tool_searches(self) -> list[ToolSearch]:
+        if self._turn.tool_searches is None:
+            raise Absent(
+                "The agent's tool searches were not reported. "
+                "Set `tool_searches` on its endpoint, or send `tool_searches` with a published turn."
+            )
+        return self._turn.tool_searches
+
+    @property
+    def duration_ms(self) -> int:
+        if self._turn.duration_ms is None:
+            raise Absent("The turn's duration was not reported. Send `duration_ms` with a published turn.")
+        return self._turn.duration_ms

@@ -1,0 +1,4 @@
+"""One module for each kind of rule check, named for the kind.
+
+A module has `decide(check, evidence)`, and may have `errors(check, limits)` and `warnings(check)` for when it is saved.
+"""

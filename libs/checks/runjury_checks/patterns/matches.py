@@ -1,0 +1,96 @@
+"""What a pattern can match, which the RE2 binding does not tell. Each function raises BadPattern for a bad one."""
+
+import math
+import string
+from dataclasses import dataclass, field
+from functools import lru_cache, reduce
+
+from runjury_checks.patterns.compiling import BadPattern, compile_once
+from runjury_checks.patterns.spans import EMPTY, NOTHING, Sort, Spans, assertion, one_character
+from runjury_checks.patterns.syntax import repeat_bounds, tokens, with_flags
+
+_WORD = string.ascii_letters + string.digits + "_"
+_ASCII_BY_SORT: dict[Sort, str] = {
+    "word": _WORD,
+    "newline": "\n",
+    "other": "".join(character for character in map(chr, range(128)) if character not in _WORD + "\n"),
+}
+_START, _END = assertion(lambda before, _: before == "edge"), assertion(lambda _, after: after == "edge")
+_ASSERTIONS = {
+    "^": _START,
+    "$": _END,
+    r"\A": _START,
+    r"\z": _END,
+    r"\b": assertion(lambda before, after: (before == "word") != (after == "word")),
+    r"\B": assertion(lambda before, after: (before == "word") == (after == "word")),
+}
+_MULTILINE_ASSERTIONS = _ASSERTIONS | {
+    "^": assertion(lambda before, _: before in ("edge", "newline")),
+    "$": assertion(lambda _, after: after in ("edge", "newline")),
+}
+
+
+def longest_match(pattern: str) -> int | None:
+    """The most characters that a match can have, or None when there is no bound."""
+    longest = max(_spans(pattern).longest.values(), default=0)
+    return None if math.isinf(longest) else int(longest)
+
+
+def can_match(pattern: str) -> bool:
+    """False only when no text at all holds a match."""
+    return bool(_spans(pattern).longest)
+
+
+def can_match_empty(pattern: str) -> bool:
+    """Whether some text holds a match of no characters."""
+    return bool(_spans(pattern).empty_at)
+
+
+@dataclass
+class _Group:
+    flags: frozenset[str]
+    earlier_branches: Spans = NOTHING
+    branch: list[Spans] = field(default_factory=list)
+
+    def spans(self) -> Spans:
+        return self.earlier_branches.otherwise(reduce(Spans.then, self.branch, EMPTY))
+
+
+@lru_cache(maxsize=256)
+def _spans(pattern: str) -> Spans:
+    compile_once(pattern)
+    # A stack and not recursion, since groups can nest 500 deep.
+    groups = [_Group(frozenset())]
+    for kind, text in tokens(pattern):
+        group = groups[-1]
+        match kind:
+            case "character":
+                group.branch.append(one_character(_sorts_matched(text, group.flags)))
+            case "assertion":
+                group.branch.append((_MULTILINE_ASSERTIONS if "m" in group.flags else _ASSERTIONS)[text])
+            case "repeat":
+                group.branch[-1] = group.branch[-1].repeated(*repeat_bounds(text))
+            case "flags":
+                group.flags = with_flags(group.flags, text)
+            case "bar":
+                groups[-1] = _Group(group.flags, earlier_branches=group.spans())
+            case "open":
+                groups.append(_Group(with_flags(group.flags, text[1:-1]) if text.endswith(":") else group.flags))
+            case "close":
+                groups.pop()
+                groups[-1].branch.append(group.spans())
+    return groups[0].spans()
+
+
+@lru_cache(maxsize=1024)
+def _sorts_matched(character: str, flags: frozenset[str]) -> frozenset[Sort]:
+    """RE2 itself is asked, so that classes and case folding need no second implementation."""
+    if character == r"\C":
+        raise BadPattern(r"must not use \C, which matches one byte and can split a character")
+    regex = compile_once(f"(?{''.join(sorted(flags))}:{character})")
+    sorts = {sort for sort, members in _ASCII_BY_SORT.items() if regex.search(members)}
+    lowest, highest = regex.possiblematchrange(8)
+    only_surrogates = lowest >= b"\xed\xa0" and highest < b"\xee"
+    if highest >= b"\x80" and not only_surrogates:
+        sorts.add("other")
+    return frozenset(sorts)

@@ -1,0 +1,34 @@
+"""What is wrong with a check that is being saved. Locations are relative to the check."""
+
+from runjury_checks.catalogue import rule_module
+from runjury_contracts.checks import BaseCheck, RuleCheck
+from runjury_contracts.limits import Limits
+from runjury_contracts.problems import FieldError
+
+
+def check_errors(check: BaseCheck, limits: Limits) -> list[FieldError]:
+    """The reasons to refuse the check."""
+    return _expected_errors(check, limits) + _ask_its_kind("errors", check, limits)
+
+
+def check_warnings(check: BaseCheck) -> list[FieldError]:
+    """Where the check probably does not do what its author means. It is saved all the same."""
+    return _ask_its_kind("warnings", check)
+
+
+def _ask_its_kind(question: str, check: BaseCheck, *arguments: object) -> list[FieldError]:
+    ask = getattr(rule_module(check.kind), question, None) if isinstance(check, RuleCheck) else None
+    return list(ask(check, *arguments)) if ask else []
+
+
+def _expected_errors(check: BaseCheck, limits: Limits) -> list[FieldError]:
+    expected = getattr(check, "expected", None)
+    if not isinstance(expected, str):
+        return []
+    if len(expected) > limits.max_text_characters:
+        limit = limits.describe("max_text_characters", "characters")
+        return [FieldError.at(["expected"], f"has {len(expected):,} characters, past {limit}")]
+    needs_text = type(check).model_fields["expected"].is_required() and getattr(check, "trim", True)
+    if needs_text and not expected.strip():
+        return [FieldError.at(["expected"], "must not be blank")]
+    return []

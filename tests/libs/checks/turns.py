@@ -1,0 +1,24 @@
+from datetime import UTC, datetime
+
+from runjury_checks.deciding import decide_all
+from runjury_contracts.turns import Turn
+
+
+def turn(answer="Hello.", **fields):
+    return Turn(
+        id="t",
+        time=datetime(2026, 1, 1, tzinfo=UTC),
+        origin="run",
+        agent="support",
+        agent_version=1,
+        key="k",
+        thread="c",
+        message="Hi",
+        answer=answer,
+        **fields,
+    )
+
+
+def decide(check, answer="Hello.", **fields):
+    [decision] = decide_all([check], turn(answer, **fields))
+    return decision
