@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,7 +16,7 @@ class UnavailableError(Exception):
 
 def fetch_with(command: Sequence[str | Path], *, what: str) -> None:
     """Runs a command that downloads or installs `what`. Blocks; its output is shown only if it fails."""
-    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+    result = subprocess.run(["nice", *command], stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         output = (result.stdout + result.stderr).strip()
         raise UnavailableError(f"Could not fetch {what}:\n{output[-2000:]}")
@@ -31,3 +32,14 @@ def from_conda_forge(package: str, program: str, *, advice: str) -> Path:
         channel = ["--override-channels", "--channel", "conda-forge"]
         fetch_with(["micromamba", "create", "--yes", "--prefix", prefix, *channel, package], what=package)
     return path
+
+
+def python_with(name: str, requirements: Sequence[str]) -> Path:
+    """The interpreter of a cached environment that holds these packages, apart from the project's own."""
+    folder = CACHE / "environments" / name
+    python, installed, wanted = folder / "bin" / "python", folder / "installed", "\n".join(requirements)
+    if not installed.exists() or installed.read_text() != wanted:
+        fetch_with([sys.executable, "-m", "venv", "--clear", folder], what=f"an environment for {name}")
+        fetch_with([python, "-m", "pip", "install", *requirements], what=", ".join(requirements))
+        installed.write_text(wanted)
+    return python
