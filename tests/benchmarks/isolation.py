@@ -1,0 +1,24 @@
+"""Moves a benchmark into a Linux network namespace that has only loopback, so that no peer can call home."""
+
+import fcntl
+import os
+import shutil
+import socket
+import struct
+import sys
+
+_MARK = "RUNJURY_BENCH_ISOLATED"
+_SIOCSIFFLAGS = 0x8914
+_IFF_UP = 1
+
+
+def leave_the_network():
+    """Starts this program again inside a new namespace, and returns only there."""
+    if _MARK not in os.environ:
+        if not shutil.which("unshare"):
+            sys.exit("Benchmarks need Linux's unshare, to keep the contenders off the network.")
+        flags = "-n" if os.geteuid() == 0 else "-rn"
+        os.execvpe("unshare", ["unshare", flags, sys.executable, *sys.orig_argv[1:]], os.environ | {_MARK: "1"})
+    with socket.socket() as control:
+        # A new namespace's loopback is down. The request is a `struct ifreq`: a name, flags and padding.
+        fcntl.ioctl(control, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))

@@ -1,0 +1,85 @@
+"""One verified measurement of one contender, as a whole process."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import NamedTuple
+
+from deploy.local.programs import CACHE, CHECKOUT
+from tests.benchmarks.contenders import environment
+from tests.benchmarks.workloads import CHECKS, WORKLOADS
+
+LIMIT_SECONDS = 600
+
+
+class Measurement(NamedTuple):
+    wall_s: float
+    start_up_s: float
+    peak_mb: float
+
+
+class InvalidRunError(Exception):
+    """The contender did not do the whole workload exactly once, so its time means nothing."""
+
+
+def measure(contender, workload_name):
+    workload = WORKLOADS[workload_name]
+    CACHE.mkdir(exist_ok=True)
+    # Not in the system's temporary folder, which may be memory, where storing results costs nothing.
+    with _mock_agent(workload_name) as port, tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+        folder = Path(scratch)
+        command = contender.command(workload.plan(f"http://127.0.0.1:{port}/v1"), folder)
+        started_at = time.time()
+        wall_s, peak_mb = _run(command, folder)
+        tally = _tally(port)
+        found = tally["requests"], tally["steps"], contender.passed_checks(folder)
+    expected = workload.steps, workload.steps, workload.steps * len(CHECKS)
+    if found != expected:
+        raise InvalidRunError(f"Requests, steps with their history, and passed checks are {found}, not {expected}.")
+    return Measurement(wall_s, tally["first_request_at"] - started_at, peak_mb)
+
+
+@contextmanager
+def _mock_agent(workload_name):
+    command = [sys.executable, "-m", "tests.benchmarks.mock_agent", workload_name]
+    with subprocess.Popen(command, cwd=CHECKOUT, stdout=subprocess.PIPE) as agent:
+        try:
+            port = int(agent.stdout.readline())
+            _tally(port)  # Answered only once the agent is serving.
+            yield port
+        finally:
+            agent.kill()
+
+
+def _tally(port):
+    with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+        connection.request("GET", "/tally")
+        return json.load(connection.getresponse())
+
+
+def _run(command, folder):
+    with (folder / "stdout").open("w") as stdout, (folder / "stderr").open("w") as stderr:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            command, cwd=folder, env=environment(folder), stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr
+        )
+        limit = threading.Timer(LIMIT_SECONDS, process.kill)
+        limit.start()
+        try:
+            # Unlike Popen.wait, this gives the peak memory of the one process.
+            _, status, usage = os.wait4(process.pid, 0)
+        finally:
+            limit.cancel()
+        wall_s = time.perf_counter() - started
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != 0:
+        output = "".join((folder / name).read_text()[-2000:] for name in ("stdout", "stderr"))
+        raise InvalidRunError(f"It exited with {process.returncode} after {wall_s:.0f} s:\n{output}")
+    return wall_s, usage.ru_maxrss * 1024 / 1e6
