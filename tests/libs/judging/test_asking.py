@@ -1,0 +1,89 @@
+import pytest
+from aiohttp import web
+
+from runjury_judging import asking
+from tests.libs.judging.conftest import verdict
+
+
+def refusing(*names, status=400):
+    def respond(received):
+        refused = received.body.keys() & set(names)
+        return web.json_response({"error": {"message": "Unsupported."}}, status=status) if refused else verdict(1)
+
+    return respond
+
+
+def sent(court):
+    """The names of the parameters in each request since the last look."""
+    names = [body.keys() - {"model", "messages"} for body in court.requests]
+    court.provider.received.clear()
+    return names
+
+
+async def test_nothing_is_sent_by_default_but_a_schema_with_the_reason_before_the_score(court):
+    await court.decide()
+
+    [request] = court.requests
+    assert request["model"] == "large-2"
+    assert list(request["response_format"]["json_schema"]["schema"]["properties"]) == ["reason", "score"]
+    assert sent(court) == [{"response_format"}]
+
+
+async def test_the_users_parameters_are_sent_except_those_meant_for_an_agent(court):
+    for_agent = {"tools": [{}], "tool_choice": "required", "n": 3, "stop": ["}"], "response_format": {"type": "text"}}
+
+    await court.decide(parameters={"temperature": 0.3, "reasoning_effort": "low", **for_agent})
+
+    assert (court.requests[0]["temperature"], court.requests[0]["response_format"]["type"]) == (0.3, "json_schema")
+    assert sent(court) == [{"temperature", "reasoning_effort", "response_format"}]
+
+
+@pytest.mark.parametrize("status", [400, 422])
+@pytest.mark.parametrize(
+    ("refused", "calls"), [(["response_format"], 2), (["temperature"], 3), (["temperature", "response_format"], 3)]
+)
+async def test_a_refused_request_is_made_plainer_and_later_checks_cost_one_call(court, refused, calls, status):
+    court.provider.respond = refusing(*refused, status=status)
+    parameters = {"temperature": 0, "max_tokens": 500}
+    forms = [{"temperature", "max_tokens", "response_format"}, {"temperature", "max_tokens"}, {"max_tokens"}]
+
+    assert (await court.decide(parameters=parameters)).status == "passed"
+    assert sent(court) == forms[:calls]
+    assert (await court.decide(parameters=parameters)).status == "passed"
+    assert sent(court) == [forms[calls - 1]]
+
+
+async def test_a_refusal_of_every_form_is_undecided_and_teaches_nothing(court):
+    court.provider.respond = refusing("messages")
+
+    decision = await court.decide()
+
+    assert decision.status == "undecided"
+    assert "HTTP 400: Unsupported." in decision.reason
+    assert sent(court) == [{"response_format"}, set()]
+    court.replies(verdict(1))
+    await court.decide()
+    assert sent(court) == [{"response_format"}]
+
+
+@pytest.mark.parametrize("other", [{"id": "MOD2"}, {"name": "large-3"}, {"parameters": {"top_p": 1}}])
+async def test_what_one_model_refused_is_still_tried_on_another(court, other):
+    court.provider.respond = refusing("response_format")
+    await court.decide()
+    sent(court)
+
+    await court.decide(**other)
+
+    assert "response_format" in sent(court)[0]
+
+
+async def test_the_model_that_was_used_longest_ago_is_forgotten(court, monkeypatch):
+    monkeypatch.setattr(asking, "MOST_REMEMBERED_MODELS", 2)
+    court.provider.respond = refusing("response_format")
+
+    calls = []
+    for model in "abacab":
+        await court.decide(id=model)
+        calls.append(len(sent(court)))
+
+    assert calls == [2, 2, 1, 2, 1, 2]
