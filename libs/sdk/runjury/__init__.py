@@ -1,0 +1,47 @@
+"""Runjury's Python SDK. A name is imported when it is first used, so that `import runjury` costs nothing."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from runjury.client import AsyncClient as AsyncClient
+    from runjury.reports.json import to_json as to_json
+    from runjury.reports.junit import to_junit as to_junit
+    from runjury.reports.markdown import to_markdown as to_markdown
+    from runjury.reports.terminal import print_report as print_report
+    from runjury.suite.errors import SuiteError as SuiteError
+    from runjury.suite.file import SuiteFile as SuiteFile
+    from runjury.suite.file import read_suite as read_suite
+    from runjury_contracts.problems import Refused as Refused
+    from runjury_contracts.problems import Unavailable as Unavailable
+    from runjury_contracts.runs import Report as Report
+    from runjury_contracts.runs import Run as Run
+    from runjury_kit.settings import SetupError as SetupError
+
+_HOMES = {
+    "AsyncClient": "runjury.client",
+    "Refused": "runjury_contracts.problems",
+    "Report": "runjury_contracts.runs",
+    "Run": "runjury_contracts.runs",
+    "SetupError": "runjury_kit.settings",
+    "SuiteError": "runjury.suite.errors",
+    "SuiteFile": "runjury.suite.file",
+    "Unavailable": "runjury_contracts.problems",
+    "print_report": "runjury.reports.terminal",
+    "read_suite": "runjury.suite.file",
+    "to_json": "runjury.reports.json",
+    "to_junit": "runjury.reports.junit",
+    "to_markdown": "runjury.reports.markdown",
+}
+
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'runjury' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+    def __dir__() -> list[str]:
+        return __all__

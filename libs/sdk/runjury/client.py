@@ -1,0 +1,149 @@
+"""The API from Python, against a deployment or embedded in this process."""
+
+import asyncio
+import os
+import uuid
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import quote, urlencode
+
+from runjury.connection import Connection, connect
+from runjury.suite.file import SuiteFile, read_suite
+from runjury_contracts.pages import Page
+from runjury_contracts.problems import Refused
+from runjury_contracts.runs import UNFINISHED, Report, Run, RunStatus, StartedRuns
+from runjury_contracts.suite import Applied
+
+PATIENCE_SECONDS = 120
+
+
+class AsyncClient:
+    """Use it in `async with`. A call raises Refused when the request is at fault, and Unavailable when the server is.
+
+    `url` and `api_key` default to RUNJURY_URL and RUNJURY_API_KEY. `patience` is how many seconds `wait` and
+    `report` keep trying while the server is away, so that a restart does not lose a run.
+    """
+
+    def __init__(
+        self, url: str | None = None, api_key: str | None = None, *, patience: float = PATIENCE_SECONDS
+    ) -> None:
+        self._url = os.environ.get("RUNJURY_URL", "") if url is None else url
+        self._key = os.environ.get("RUNJURY_API_KEY", "") if api_key is None else api_key
+        self._patience = patience
+        self._connection: Connection | None = None
+
+    @classmethod
+    @asynccontextmanager
+    async def local(cls, data: str | os.PathLike[str] = ".runjury", *, resume: bool = False) -> AsyncIterator[Self]:
+        """Run all of Runjury in this process, on a data folder. With `resume`, its interrupted runs go on."""
+        from runjury_embedded.local import open_local
+
+        async with open_local(Path(data), resume=resume) as embedded:
+            client = cls()
+            client._connection = Connection(embedded.transport, embedded.key, poll_seconds=0.05)
+            try:
+                yield client
+            finally:
+                client._connection = None
+
+    async def __aenter__(self) -> Self:
+        self._connection = connect(self._url.strip(), self._key.strip())
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self._api.transport.aclose()
+        self._connection = None
+
+    @property
+    def _api(self) -> Connection:
+        if self._connection is None:
+            raise RuntimeError("The client is not open: use it inside `async with`.")
+        return self._connection
+
+    async def apply(self, suite: SuiteFile | Mapping[str, Any] | str | os.PathLike[str]) -> Applied:
+        """Apply a document or a suite file, all or nothing. A file's mistakes raise SuiteError, with their lines."""
+        if isinstance(suite, Mapping):
+            return await self._api.call("POST", "/v1/apply", Applied, dict(suite))
+        file = suite if isinstance(suite, SuiteFile) else read_suite(suite)
+        try:
+            return await self.apply(file.document)
+        except Refused as refusal:
+            if refusal.problem.status not in (400, 413, 422) and not refusal.problem.errors:
+                raise
+            raise file.refusal(refusal.problem) from None
+
+    async def start_runs(
+        self,
+        evaluation: str,
+        *,
+        agent: str | None = None,
+        model: str | None = None,
+        repeats: int | None = None,
+        on_behalf_of: str | None = None,
+        release: str | None = None,
+        filter: str | None = None,
+        concurrency: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> list[Run]:
+        """Start a run for each of the evaluation's agents, or for the one named.
+
+        Asking again with the same `idempotency_key` returns the same runs.
+        """
+        request = {
+            "agent": agent,
+            "model": model,
+            "repeats": repeats,
+            "on_behalf_of": on_behalf_of,
+            "release": release,
+            "filter": filter,
+            "concurrency": concurrency,
+        }
+        body = {name: value for name, value in request.items() if value is not None}
+        target = f"/v1/evaluations/{quote(evaluation, safe='')}/runs"
+        headers = {"idempotency-key": idempotency_key or uuid.uuid4().hex}
+        return (await self._api.call("POST", target, StartedRuns, body, headers)).runs
+
+    async def run(self, run_id: str) -> Run:
+        return await self._api.call("GET", _path(run_id), Run)
+
+    async def runs(self, *, evaluation: str | None = None, status: Iterable[RunStatus] = ()) -> AsyncIterator[Run]:
+        """Every run that matches, fetched a page at a time."""
+        query = {"evaluation": evaluation, "status": [status] if isinstance(status, str) else list(status)}
+        while True:
+            given = urlencode({name: value for name, value in query.items() if value}, doseq=True)
+            page = await self._api.call("GET", f"/v1/runs?{given}", Page[Run])
+            for run in page.items:
+                yield run
+            if page.next is None:
+                return
+            query["cursor"] = page.next
+
+    async def wait(self, runs: Iterable[Run], *, on_progress: Callable[[list[Run]], object] | None = None) -> list[Run]:
+        """Return the runs once all have ended. `on_progress` is given their newest state after each look."""
+        newest = {run.id: run for run in runs}
+        unfinished = deque(run.id for run in newest.values() if run.status in UNFINISHED)
+        # One look per pause, in turn, so that the load on the server does not grow with the number of runs.
+        while unfinished:
+            run = await self._api.call("GET", _path(unfinished.popleft()), Run, patience=self._patience)
+            newest[run.id] = run
+            if on_progress:
+                on_progress(list(newest.values()))
+            if run.status in UNFINISHED:
+                unfinished.append(run.id)
+                await asyncio.sleep(self._api.poll_seconds)
+        return list(newest.values())
+
+    async def report(self, run_id: str) -> Report:
+        """Every step with its answer and outcomes, as far as the run has come."""
+        return await self._api.call("GET", f"{_path(run_id)}/report", Report, patience=self._patience)
+
+    async def cancel(self, run_id: str) -> Run:
+        """Stop a run at its next step. One that has ended stays as it is."""
+        return await self._api.call("POST", f"{_path(run_id)}/cancel", Run)
+
+
+def _path(run_id: str) -> str:
+    return f"/v1/runs/{quote(run_id, safe='')}"

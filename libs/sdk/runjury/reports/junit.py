@@ -1,0 +1,69 @@
+"""JUnit XML: a suite for each run and a case for each conversation.
+
+CI systems show a skipped case as green, so whatever was not decided is an error instead.
+"""
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from runjury.reports.findings import STATES, Finding, findings_in, state_of
+from runjury.reports.summary import result_of, seconds_of
+from runjury.reports.text import count, one_line
+from runjury_contracts.runs import Report, ScenarioReport
+
+_MOST_CHARACTERS = 2000
+
+
+def to_junit(reports: Sequence[Report]) -> str:
+    root = Element("testsuites", name="runjury")
+    root.extend([_suite(report) for report in reports])
+    _count_cases(root)
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _suite(report: Report) -> Element:
+    name = one_line(f"{report.evaluation}.{report.agent}")
+    suite = Element("testsuite", name=name, time=f"{seconds_of(report) or 0:.3f}")
+    properties = SubElement(suite, "properties")
+    facts = report.model_dump(include={"id", "evaluation_version", "agent_version", "release", "score"})
+    for key, value in {**facts, "result": result_of(report)}.items():
+        if value is not None:
+            SubElement(properties, "property", name=key, value=one_line(str(value)))
+    if report.status != "completed":
+        case = SubElement(suite, "testcase", classname=name, name="The run completes", time="0")
+        SubElement(case, "error", type=report.status, message=one_line(report.reason or f"The run is {report.status}."))
+    suite.extend([_case(scenario, name, report.repeats) for scenario in report.scenarios])
+    _count_cases(suite)
+    return suite
+
+
+def _case(scenario: ScenarioReport, suite: str, repeats: int) -> Element:
+    name = one_line(scenario.title) + (f" (repeat {scenario.repeat})" if repeats > 1 else "")
+    seconds = sum(step.duration_ms or 0 for step in scenario.steps) / 1000
+    case = Element("testcase", classname=suite, name=name, time=f"{seconds:.3f}")
+    findings = findings_in(scenario, repeats)
+    problems = [finding for finding in findings if finding.state != "warning"]
+    if problems:
+        worst = min(problems, key=lambda finding: STATES.index(finding.state))
+        tag = "failure" if worst.state == "failed" else "error"
+        cause = next((text for label, text in worst.details(200) if label == worst.state), worst.state)
+        SubElement(case, tag, type=worst.state, message=cause).text = _describe(problems)
+    elif left := sum(state_of(step) in ("unfinished", "skipped") for step in scenario.steps):
+        SubElement(case, "error", type="unfinished", message=f"The run left {count(left, 'step')} unfinished.")
+    if warnings := [finding for finding in findings if finding.state == "warning"]:
+        SubElement(case, "system-out").text = _describe(warnings)
+    return case
+
+
+def _describe(findings: list[Finding]) -> str:
+    lines = []
+    for finding in findings:
+        lines.append(f"{finding.state.upper()}: {finding.place}")
+        lines += [f"  {label}: {text}" for label, text in finding.details(_MOST_CHARACTERS)]
+    return "\n".join(lines)
+
+
+def _count_cases(element: Element) -> None:
+    for attribute, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
+        element.set(attribute, str(sum(1 for _ in element.iter(tag))))

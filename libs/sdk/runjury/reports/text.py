@@ -1,0 +1,27 @@
+"""Words for reports, and other people's text made inert."""
+
+import re
+
+# Controls, line separators, direction overrides, surrogates, and the two code points that XML forbids besides.
+_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def one_line(text: str) -> str:
+    """Spell out whatever a terminal or an XML parser would act on, as `\\n` or `\\x1b`."""
+    return _ACTIVE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def excerpt(text: str, most: int) -> str:
+    """One inert line of at most `most` characters."""
+    line = one_line(text[: most + 1])
+    return line if len(line) <= most else f"{line[: most - 1]}…"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(value: float) -> str:
+    """Never rounded to all or nothing."""
+    shown = min(max(value, 0.1), 99.9) if 0 < value < 100 else value
+    return f"{round(shown, 1):g}%"

@@ -1,0 +1,1 @@
+"""Reads a suite file into the document that the API takes, and places errors in it."""

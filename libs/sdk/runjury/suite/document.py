@@ -1,0 +1,80 @@
+"""From a file's tree to the JSON document that the API takes."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from runjury.suite.errors import Place
+from runjury.suite.scalars import as_typed, by_core_schema
+from runjury.suite.tree import Fields, Items, Node, Scalar
+from runjury_contracts.problems import FieldError
+
+Path = tuple[str | int, ...]
+
+_REFERENCE = re.compile(r"\$\$\{|\$\{(?:([A-Za-z_][A-Za-z0-9_]*)\})?")
+
+
+def _is_free_form(path: Path) -> bool:
+    match path:
+        case ("models", int(), "parameters", *_) | ("agents", int(), "endpoint", "body", *_):
+            return True
+    return False
+
+
+def _takes_variables(path: Path) -> bool:
+    """Only addresses and credentials do: a prompt or a message must never carry the environment to a model."""
+    match path:
+        case ("models", int(), *_) | ("agents", int(), "endpoint", "url" | "headers", *_):
+            return True
+    return False
+
+
+@dataclass
+class Conversion:
+    environment: Mapping[str, str] = field(repr=False)
+    errors: dict[tuple[Place, str], FieldError] = field(default_factory=dict)
+    """By place and cause, so that a mistake under an anchor is reported once."""
+    expanded: dict[Path, list[str]] = field(default_factory=dict, repr=False)
+    """The environment's values that each field received."""
+
+    def convert(self, node: Node, path: Path = ()) -> Any:
+        if isinstance(node, Items):
+            return [self.convert(item, (*path, position)) for position, item in enumerate(node.nodes)]
+        if isinstance(node, Fields):
+            for name, place in node.repeated:
+                first = f"; the first is on line {node.members[name][0].line}" if name in node.members else ""
+                self._refuse(place, (*path, name), f"is given twice{first}")
+            return {name: self.convert(member, (*path, name)) for name, (_, member) in node.members.items()}
+        return self._scalar(node, path)
+
+    def _scalar(self, node: Scalar, path: Path) -> Any:
+        text = node.text
+        if "${" in text and _takes_variables(path):
+            text = _REFERENCE.sub(lambda reference: self._expand(reference, node.place, path), text)
+        if not node.plain:
+            return text
+        if not _is_free_form(path):
+            return as_typed(text) if text == node.text else text
+        try:
+            return by_core_schema(text)
+        except ValueError:
+            self._refuse(node.place, path, "is a number that JSON cannot hold")
+            return None
+
+    def _expand(self, reference: re.Match[str], place: Place, path: Path) -> str:
+        name = reference[1]
+        if reference[0] == "$${":
+            return "${"
+        if name is None:
+            self._refuse(place, path, "write a variable as ${NAME}, or write $${ for the characters ${")
+        elif name not in self.environment:
+            self._refuse(place, path, f"the environment variable {name} is not set")
+        else:
+            self.expanded.setdefault(path, []).append(self.environment[name])
+            return self.environment[name]
+        return reference[0]
+
+    def _refuse(self, place: Place, path: Path, message: str) -> None:
+        if (place, message) not in self.errors:
+            self.errors[place, message] = FieldError.at(path, message)

@@ -1,0 +1,132 @@
+"""A suite file: its document, and the way back from a place in that document to a line."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path as FilePath
+from typing import Any
+
+from pydantic import ValidationError
+
+from runjury.suite.document import Conversion, Path
+from runjury.suite.errors import START, Place, Remark, SuiteError, Unreadable
+from runjury.suite.syntax import json_events, yaml_events
+from runjury.suite.tree import Fields, Items, Node, build_tree
+from runjury_contracts.explain import explain
+from runjury_contracts.limits import Limits
+from runjury_contracts.problems import MOST_ERRORS, FieldError, Location, Problem
+from runjury_contracts.suite import Suite
+from runjury_kit.settings import load_settings
+
+
+@dataclass(frozen=True)
+class SuiteFile:
+    name: str
+    document: dict[str, Any] = field(repr=False)
+    """With variables expanded, so it holds secrets."""
+    _root: Fields = field(repr=False)
+    _expanded: Mapping[Path, list[str]] = field(repr=False)
+
+    def place(self, errors: Iterable[FieldError]) -> list[Remark]:
+        """Give each of the server's errors or warnings its line, in the order of the file."""
+        return _in_order(
+            Remark(self.name, self._find(error.location), error.field, self._without_values(error)) for error in errors
+        )
+
+    def refusal(self, problem: Problem) -> SuiteError:
+        return _suite_error(self.name, self.place(problem.errors or [FieldError.at([], problem.detail)]))
+
+    def _find(self, location: Location) -> Place:
+        """The place of a field's key. For a field that is missing, that of the nearest thing around it."""
+        node: Node = self._root
+        place = node.place
+        for part in location:
+            if isinstance(node, Fields) and str(part) in node.members:
+                place, node = node.members[str(part)]
+            elif isinstance(node, Items) and isinstance(part, int) and part < len(node.nodes):
+                node = node.nodes[part]
+                place = node.place
+            else:
+                break
+        return place
+
+    def _without_values(self, error: FieldError) -> str:
+        """Hide what the environment put in this field, should the cause quote it or a piece of it."""
+        message = error.message
+        for value in self._expanded.get(tuple(error.location), ()):
+            for piece in [value.strip(), *re.findall(r"'([^']+)'", message)]:
+                if piece and piece in value:
+                    message = re.sub(rf"(?<![^\s'\"]){re.escape(piece)}(?!\w)", "…", message)
+        return message
+
+
+def read_suite(
+    path: str | os.PathLike[str], *, environment: Mapping[str, str] = os.environ, limits: Limits | None = None
+) -> SuiteFile:
+    """Read JSON if the name ends in .json, and YAML otherwise. Raises SuiteError.
+
+    What the fields hold is for the server to judge, when the file is applied.
+    """
+    name, limits = os.fspath(path), limits or load_settings().limits
+    try:
+        text = _read_text(FilePath(name), limits)
+        parse = json_events if name.lower().endswith(".json") else yaml_events
+        root = build_tree(parse(text), limits) if text.strip() else None
+        if root is None:
+            raise Unreadable(START, "the file is empty; `runjury init` writes one to start from")
+        if not isinstance(root, Fields):
+            raise Unreadable(root.place, "a suite must be a mapping with models, agents and evaluations")
+    except Unreadable as error:
+        raise SuiteError([Remark(name, error.place, "", str(error))]) from None
+
+    conversion = Conversion(environment)
+    suite = SuiteFile(name, conversion.convert(root), root, conversion.expanded)
+    if conversion.errors:
+        remarks = [Remark(name, place, error.field, error.message) for (place, _), error in conversion.errors.items()]
+        lines = {remark.place.line for remark in remarks if remark.place}
+        fields = {remark.field for remark in remarks}
+        remarks += [
+            remark
+            for remark in suite.place(_field_errors(suite.document))
+            if remark.field not in fields and remark.place and remark.place.line not in lines
+        ]
+        raise _suite_error(name, _in_order(remarks))
+    return suite
+
+
+def _read_text(path: FilePath, limits: Limits) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.max_body_bytes + 1)
+    except IsADirectoryError:
+        raise Unreadable(None, "this is a folder; name the suite file in it") from None
+    except OSError as error:
+        raise Unreadable(None, f"cannot be read: {error.strerror}") from None
+    if len(data) > limits.max_body_bytes:
+        raise Unreadable(None, f"the file is past {limits.describe('max_body_bytes', 'bytes')}")
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        place = Place.after(error.object[: error.start].decode(error.encoding, "replace"))
+        raise Unreadable(place, f"this is not {error.encoding.upper()} text; save the file as UTF-8") from None
+
+
+def _field_errors(document: dict[str, Any]) -> list[FieldError]:
+    """A file that cannot be sent would otherwise reveal its other mistakes only at the next attempt."""
+    try:
+        Suite.model_validate(document)
+    except ValidationError as error:
+        return [explain(detail, Suite) for detail in error.errors()[:MOST_ERRORS]]
+    return []
+
+
+def _in_order(remarks: Iterable[Remark]) -> list[Remark]:
+    return sorted(remarks, key=lambda remark: remark.place or START)
+
+
+def _suite_error(name: str, remarks: list[Remark]) -> SuiteError:
+    if len(remarks) >= MOST_ERRORS:
+        remarks = [*remarks[:MOST_ERRORS], Remark(name, None, "", f"stopped after {MOST_ERRORS} errors")]
+    return SuiteError(remarks)

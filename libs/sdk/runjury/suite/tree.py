@@ -1,0 +1,143 @@
+"""A file's structure, with the place and spelling of every value. Aliases share nodes, but count in full."""
+
+from dataclasses import dataclass, field
+
+import yaml
+
+from runjury.suite.errors import START, Place, Unreadable
+from runjury.suite.syntax import QUOTE_PLACEHOLDER, Events
+from runjury_contracts.limits import Limits
+
+_TEXT_TAGS = {"!", "tag:yaml.org,2002:str"}
+_TAGS = _TEXT_TAGS | {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null", "map", "seq")}
+
+
+@dataclass(slots=True)
+class Scalar:
+    place: Place
+    text: str
+    plain: bool
+    """Written without quotes, so that it may be a number, a flag or null."""
+
+
+@dataclass(slots=True)
+class Items:
+    place: Place
+    nodes: list["Node"] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Fields:
+    place: Place
+    members: dict[str, tuple[Place, "Node"]] = field(default_factory=dict)
+    """Each with the place of its key."""
+    repeated: list[tuple[str, Place]] = field(default_factory=list)
+    """Keys that were given again."""
+
+
+Node = Scalar | Items | Fields
+
+
+@dataclass(slots=True)
+class _Measured:
+    node: Node
+    size: int
+    """A lower bound on its bytes as JSON."""
+    depth: int
+
+
+@dataclass(slots=True)
+class _Open:
+    is_mapping: bool
+    place: Place
+    anchor: str | None
+    size_before: int
+    children: list[Node] = field(default_factory=list)
+    depth: int = 1
+
+
+def build_tree(events: Events, limits: Limits) -> Node | None:
+    """Raises Unreadable as soon as a limit is passed, before anything is expanded. None for an empty file."""
+    root = _Open(False, START, None, 0)
+    stack = [root]
+    anchors: dict[str, _Measured] = {}
+    size = 0
+    for event, place in events:
+        if (tag := getattr(event, "tag", None)) and tag not in _TAGS:
+            raise Unreadable(place, "YAML tags are not supported; text that starts with ! needs quotes")
+        if isinstance(event, yaml.ScalarEvent):
+            plain = not event.style and tag not in _TEXT_TAGS
+            done, anchor = _Measured(Scalar(place, event.value, plain), len(event.value) + 1, 0), event.anchor
+            size += done.size
+        elif isinstance(event, yaml.AliasEvent):
+            if event.anchor not in anchors:
+                raise Unreadable(place, "this alias names no anchor that ends before it; text with * needs quotes")
+            done, anchor = anchors[event.anchor], None
+            size += done.size
+        elif isinstance(event, yaml.CollectionStartEvent):
+            stack.append(_Open(isinstance(event, yaml.MappingStartEvent), place, event.anchor, size))
+            size += 2
+            _check_depth(len(stack) - 1, place, limits)
+            continue
+        elif isinstance(event, yaml.CollectionEndEvent):
+            closed = stack.pop()
+            node = _fields(closed) if closed.is_mapping else Items(closed.place, closed.children)
+            done, anchor = _Measured(node, size - closed.size_before, closed.depth), closed.anchor
+        else:
+            continue
+
+        if size > limits.max_body_bytes:
+            raise Unreadable(
+                place, f"with aliases expanded, the file is past {limits.describe('max_body_bytes', 'bytes')}"
+            )
+        _check_depth(len(stack) - 1 + done.depth, place, limits)
+        if anchor:
+            anchors[anchor] = done
+        parent = stack[-1]
+        # A stray `---` makes an empty document, which says nothing.
+        if parent is root and _is_blank(done.node):
+            continue
+        if parent is root and root.children:
+            raise Unreadable(done.node.place, "a second document starts here; a suite file holds one, so join them")
+        parent.children.append(done.node)
+        parent.depth = max(parent.depth, done.depth + 1)
+    return root.children[0] if root.children else None
+
+
+def _check_depth(depth: int, place: Place, limits: Limits) -> None:
+    if depth > limits.max_depth:
+        raise Unreadable(place, f"nesting is past {limits.describe('max_depth', 'levels')}")
+
+
+def _is_blank(node: Node) -> bool:
+    return isinstance(node, Scalar) and node.plain and not node.text
+
+
+def _fields(mapping: _Open) -> Fields:
+    fields = Fields(mapping.place)
+    merged: list[Fields] | None = None
+    for key, value in zip(mapping.children[::2], mapping.children[1::2], strict=True):
+        if isinstance(key, Fields) and _is_blank(value):
+            raise Unreadable(mapping.place, QUOTE_PLACEHOLDER)
+        if not isinstance(key, Scalar):
+            raise Unreadable(key.place, "a key must be text; text that starts with [ or { needs quotes")
+        is_merge = key.plain and key.text == "<<"
+        if key.text in fields.members or (is_merge and merged is not None):
+            fields.repeated.append((key.text, key.place))
+        elif is_merge:
+            merged = _merge_sources(value, key.place)
+        else:
+            fields.members[key.text] = key.place, value
+    for source in merged or ():
+        fields.repeated += source.repeated
+        for name, member in source.members.items():
+            fields.members.setdefault(name, member)
+    return fields
+
+
+def _merge_sources(value: Node, place: Place) -> list[Fields]:
+    nodes = value.nodes if isinstance(value, Items) else [value]
+    sources = [node for node in nodes if isinstance(node, Fields)]
+    if len(sources) < len(nodes):
+        raise Unreadable(place, "<< takes a mapping or a list of mappings")
+    return sources
