@@ -1,0 +1,54 @@
+"""The `runjury` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from runjury_cli.commands import apply, dead_letters, demo, init, migrate, run, serve, service
+from runjury_cli.exits import explained_exit
+
+app = typer.Typer(
+    name="runjury",
+    no_args_is_help=True,
+    add_completion=False,
+    # Locals hold keys and conversations.
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (demo.demo, init.init, run.run, apply.apply):
+    app.command(rich_help_panel="Evaluate")(command)
+app.command(rich_help_panel="Operate")(serve.serve)
+app.command(rich_help_panel="Operate")(service.service)
+app.command(rich_help_panel="Operate")(migrate.migrate)
+app.add_typer(dead_letters.app, name="dead-letters", rich_help_panel="Operate")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"runjury {version('runjury')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Tells you whether your AI agent still does its job."""
+
+
+def main() -> None:
+    # An answer that the terminal's encoding lacks must not cost the report.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app()
+    except Exception as error:
+        if (code := explained_exit(error)) is None:
+            raise
+        sys.exit(code)

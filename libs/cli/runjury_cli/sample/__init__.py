@@ -1,0 +1,1 @@
+"""The sample agent and suite that `runjury demo` evaluates."""
