@@ -1,0 +1,42 @@
+"""An endpoint agent's turn: one call to the team's own service."""
+
+from collections.abc import Mapping
+
+from runjury_contracts.agents import Endpoint
+from runjury_models.outbound import Admit, CallFailed, Outbound
+from runjury_models.reply import Reply
+from runjury_turns.endpoint_reply import read_reply
+from runjury_turns.request import TurnRequest
+from runjury_turns.result import AgentResult
+from runjury_turns.templates import fill_body, fill_url
+from runjury_turns.variables import Filled
+
+
+async def ask_endpoint(
+    request: TurnRequest,
+    endpoint: Endpoint,
+    filled: Filled,
+    outbound: Outbound,
+    admit: Admit,
+    headers: Mapping[str, str],
+) -> AgentResult:
+    """Raises CannotFill, before any call, for a value that cannot stand in the URL."""
+
+    async def read(reply: Reply) -> AgentResult:
+        earlier_calls = [call for exchange in request.history for call in exchange.tool_calls]
+        return read_reply(await reply.text(), endpoint, earlier_calls, outbound.limits.max_depth)
+
+    values = {
+        "message": request.message,
+        "messages": request.messages(),
+        "thread": request.thread,
+        "user": request.user,
+        "values": filled.typed,
+    }
+    url, body = fill_url(request.connection.url, values), fill_body(endpoint.body, values)
+    try:
+        result, duration_ms = await outbound.post(request.connection, url, body, read, admit=admit, headers=headers)
+    except CallFailed as failure:
+        return AgentResult(error=str(failure), duration_ms=failure.duration_ms)
+    result["duration_ms"] = duration_ms
+    return result

@@ -1,0 +1,99 @@
+"""What an endpoint's paths find in its reply."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+
+import jmespath
+from pydantic import ValidationError
+
+from runjury_contracts.agents import Endpoint
+from runjury_contracts.text import clean_json, read_json
+from runjury_contracts.turns import ToolCall, ToolSearch
+from runjury_models.failures import AttemptFailed
+from runjury_models.messages import content_text
+from runjury_turns.reported_calls import this_turns_calls
+from runjury_turns.result import AgentResult
+from runjury_turns.templates import as_text
+
+Found = TypeVar("Found")
+Search = Callable[[Any], Any]
+
+_CONTENT_PARTS = ("text", "output_text", "refusal", "thinking", "reasoning", "tool_use", "tool_call")
+
+
+def read_reply(text: str, endpoint: Endpoint, earlier_calls: Sequence[ToolCall], max_depth: int) -> AgentResult:
+    """Raises AttemptFailed, naming the path that found something it cannot use."""
+    try:
+        reply = read_json(text, max_depth)
+    except ValueError as error:
+        raise AttemptFailed(f"the reply cannot be read as JSON ({error})", text) from None
+
+    def follow(field: str, read: Callable[[Search], Found]) -> Found:
+        path = getattr(endpoint, field)
+        try:
+            return read(partial(_search, path, max_depth))
+        except ValueError as error:
+            raise AttemptFailed(f"the {field} path `{path[:200]}` cannot be read", str(error)) from None
+
+    result = AgentResult()
+    if endpoint.tool_calls:
+        result["tool_calls"] = follow(
+            "tool_calls", lambda search: this_turns_calls(search, reply, earlier_calls, max_depth)
+        )
+    answer = follow("answer", lambda search: _answer(search(reply)))
+    if not answer.strip() and not result.get("tool_calls"):
+        raise AttemptFailed(f"the answer path `{endpoint.answer[:200]}` finds nothing or only blank text in", text)
+    result["answer"] = answer if answer.strip() else ""
+    if endpoint.tool_searches:
+        result["tool_searches"] = follow("tool_searches", lambda search: _each(_tool_search, search(reply)))
+    if endpoint.topics:
+        result["topics"] = follow("topics", lambda search: _each(_topic, search(reply)))
+    if endpoint.context:
+        result["context"] = follow("context", lambda search: _each(_passage, search(reply)))
+    return result
+
+
+def _search(path: str, max_depth: int, document: Any) -> Any:
+    try:
+        # A path can make values of its own, with a literal or `to_number`.
+        return clean_json(jmespath.search(path, document), max_depth)
+    except (TypeError, ArithmeticError, RecursionError) as error:
+        raise ValueError(str(error)) from None
+
+
+def _answer(found: Any) -> str:
+    """Text as it is, content parts joined, and any other value as its JSON, so that checks can read it."""
+    if isinstance(found, list) and (not found or any(map(_is_content_part, found))):
+        return content_text(found)
+    return as_text(found)
+
+
+def _is_content_part(member: Any) -> bool:
+    return isinstance(member, dict) and member.get("type") in _CONTENT_PARTS
+
+
+def _each(read: Callable[[Any], Found], found: Any) -> list[Found]:
+    return [read(member) for member in (found if isinstance(found, list) else [found]) if member not in (None, "")]
+
+
+def _topic(found: Any) -> str:
+    if isinstance(found, list | dict):
+        raise ValueError("a topic must be text")
+    return as_text(found)
+
+
+def _passage(found: Any) -> str:
+    if isinstance(found, dict):
+        found = next((found[name] for name in ("page_content", "text", "content") if name in found), None)
+    if not isinstance(found, str):
+        raise ValueError("a passage must be text, or an object with its text in page_content, text or content")
+    return found
+
+
+def _tool_search(found: Any) -> ToolSearch:
+    with suppress(ValidationError):
+        if isinstance(found, dict) and found.keys() & {"query", "tools"}:
+            return ToolSearch.model_validate(found)
+    raise ValueError("a tool search must be an object with a query and tools, a list of names")

@@ -1,0 +1,83 @@
+"""A model agent's turn: one chat call."""
+
+from collections.abc import Mapping
+
+from runjury_contracts.base import JsonObject
+from runjury_contracts.models import PinnedModel
+from runjury_contracts.turns import ModelCall
+from runjury_models.chat import Completion, chat
+from runjury_models.outbound import Admit, CallFailed, Outbound
+from runjury_turns.request import TurnRequest
+from runjury_turns.result import AgentResult
+from runjury_turns.templates import as_text, fill_text
+from runjury_turns.variables import Filled
+
+
+async def ask_model(
+    request: TurnRequest,
+    model: PinnedModel,
+    filled: Filled,
+    outbound: Outbound,
+    admit: Admit,
+    headers: Mapping[str, str],
+) -> AgentResult:
+    instructions = fill_text(request.agent.prompt or "", filled.written) or None
+    messages = [{"role": "system", "content": instructions}] if instructions else []
+    messages += request.messages()
+    parameters = {**model.parameters, "user": request.user} if request.user else model.parameters
+    sent: JsonObject = {
+        "model": model.name,
+        "parameters": parameters,
+        "earlier_messages": len(messages) - 1,
+        "messages": messages[-1:],
+    }
+    try:
+        reply = await chat(outbound, request.connection, model.name, messages, parameters, admit=admit, headers=headers)
+    except CallFailed as failure:
+        return AgentResult(
+            instructions=instructions,
+            error=str(failure),
+            model_calls=[ModelCall(**sent, duration_ms=failure.duration_ms)],
+            duration_ms=failure.duration_ms,
+        )
+    call = ModelCall(
+        **sent,
+        reply=_as_message(reply),
+        finish_reason=reply.finish_reason,
+        usage=reply.usage,
+        duration_ms=reply.duration_ms,
+    )
+    result = AgentResult(
+        instructions=instructions,
+        tool_calls=reply.tool_calls,
+        model_calls=[call],
+        usage=reply.usage,
+        duration_ms=reply.duration_ms,
+    )
+    if reply.text.strip():
+        result["answer"] = reply.text
+    elif reply.tool_calls:
+        result["answer"] = ""
+    else:
+        result["error"] = _why_blank(reply.finish_reason)
+    return result
+
+
+def _why_blank(finish_reason: str | None) -> str:
+    if finish_reason == "length":
+        return "The model reached its token cap before it gave an answer: raise max_tokens or max_completion_tokens"
+    if finish_reason == "content_filter":
+        return "The provider's content filter withheld the answer"
+    return "The model gave an empty answer"
+
+
+def _as_message(reply: Completion) -> JsonObject:
+    message: JsonObject = {"role": "assistant", "content": reply.text}
+    if reply.reasoning:
+        message["reasoning"] = reply.reasoning
+    if reply.tool_calls:
+        message["tool_calls"] = [
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": as_text(call.arguments)}}
+            for call in reply.tool_calls
+        ]
+    return message

@@ -1,0 +1,46 @@
+"""What a turn is asked to be."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from runjury_contracts.agents import AgentVersion
+from runjury_contracts.base import JsonObject, Value
+from runjury_contracts.models import Connection, PinnedModel
+from runjury_contracts.turns import Origin, ToolCall
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """An earlier turn of the thread."""
+
+    message: str
+    answer: str
+    tool_calls: Sequence[ToolCall] = ()
+    """Never sent. They tell this turn's calls from earlier ones when an endpoint reports the whole thread's."""
+
+
+@dataclass(frozen=True)
+class TurnRequest:
+    id: str
+    origin: Origin
+    agent: AgentVersion
+    model: PinnedModel | None
+    connection: Connection
+    """The model's, or the endpoint's, whose `url` is then a template."""
+    key: str
+    thread: str
+    message: str
+    history: Sequence[Exchange] = ()
+    values: Mapping[str, Value | None] = field(default_factory=dict)
+    user: str | None = None
+    release: str | None = None
+    run: str | None = None
+
+    def messages(self) -> list[JsonObject]:
+        """The history and then the message, in OpenAI's form."""
+        earlier = [
+            {"role": role, "content": content}
+            for exchange in self.history
+            for role, content in (("user", exchange.message), ("assistant", exchange.answer))
+        ]
+        return [*earlier, {"role": "user", "content": self.message}]

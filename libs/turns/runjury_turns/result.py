@@ -1,0 +1,18 @@
+"""The fields of a turn that come from asking its agent."""
+
+from typing import TypedDict
+
+from runjury_contracts.turns import ModelCall, ToolCall, ToolSearch, Usage
+
+
+class AgentResult(TypedDict, total=False):
+    instructions: str | None
+    answer: str
+    error: str
+    tool_calls: list[ToolCall]
+    tool_searches: list[ToolSearch]
+    topics: list[str]
+    context: list[str]
+    model_calls: list[ModelCall]
+    usage: Usage
+    duration_ms: int
