@@ -91,9 +91,14 @@ def findings_of(report: Report) -> list[Finding]:
 def tally(report: Report) -> str:
     """For example "7 of 10 steps passed; 2 failed, 1 undecided"."""
     states = Counter(state_of(step) for scenario in report.scenarios for step in scenario.steps)
-    words = {"error": "erred", "warning": "with a warning"}
-    rest = [f"{states[state]:,} {words.get(state, state)}" for state in STATES[:-1] if states[state]]
     passed = f"{report.steps_passed:,} of {count(report.steps_total, 'step')} passed"
+    if states["warning"]:
+        passed += f" ({states['warning']:,} with a warning)"
+    rest = [
+        f"{states[state]:,} {'erred' if state == 'error' else state}"
+        for state in STATES
+        if states[state] and state not in ("passed", "warning")
+    ]
     return f"{passed}; {', '.join(rest)}" if rest else passed
 
 

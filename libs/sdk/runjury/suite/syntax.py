@@ -14,6 +14,7 @@ Events = Iterator[tuple[yaml.Event, Place]]
 
 QUOTE_PLACEHOLDER = 'text with {{ name }} at its start, or inside [ ] or { }, needs quotes: "{{ name }}"'
 
+_REMOVE_FENCE = "remove this Markdown code fence"
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}\n]|[^\s,:\[\]{}"]++')
 _JSON_BRACKETS: dict[str, yaml.Event] = {
     "{": yaml.MappingStartEvent(None, None, True),
@@ -66,6 +67,8 @@ def _explain_json(error: json.JSONDecodeError) -> str:
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if rest.startswith(("//", "/*", "#")):
         return "not valid JSON: it has no comments; use a YAML file for those"
+    if rest.startswith("```"):
+        return _REMOVE_FENCE
     if before.endswith(",") and rest.startswith(("]", "}")):
         return "not valid JSON: remove the comma before this bracket"
     return f"not valid JSON: {error.msg.removesuffix(' at')}"
@@ -80,12 +83,17 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
     if "nesting depth" in problem:
         return "nesting is past the limit of levels (RUNJURY_MAX_DEPTH)"
     number, column = _place(error.problem_mark)
-    line = "".join(text.splitlines()[number - 1 : number])
+    lines = text.splitlines()
+    line = "".join(lines[number - 1 : number])
     opened = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
     if "tab character" in problem or line[column - 1 : column] == "\t":
         return "YAML is indented with spaces, and this line has a tab"
-    if "\xa0" in line[: len(line) - len(line.lstrip())]:
-        return "YAML is indented with plain spaces, and this line has a no-break space"
+    if line.startswith("```"):
+        return _REMOVE_FENCE
+    # The parser takes one for a letter, and often stumbles only on the next line.
+    for near in range(max(number - 1, 1), number + 1):
+        if re.search(r"^[ -]*\xa0|:\xa0", "".join(lines[near - 1 : near])):
+            return f"line {near} has a no-break space where YAML needs a plain one"
     if line[: column + 1].endswith("{{") or re.search(r"[:-] +\{\{", line[:column]):
         return QUOTE_PLACEHOLDER
     if line[:column].endswith("${"):
