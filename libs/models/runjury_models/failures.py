@@ -35,7 +35,7 @@ class AttemptFailed(Exception):
 
     def describe(self, secrets: Iterable[str]) -> str:
         # Redacted before it is cut, or the first half of a secret could stay.
-        quoted = _redact(self.quoted, secrets).strip()
+        quoted = _redact(self.quoted.strip(), secrets)
         if len(quoted) > _MOST_QUOTED_CHARACTERS:
             quoted = f"{quoted[:_MOST_QUOTED_CHARACTERS]}…"
         return clean_text(f"{self.reason}: {' '.join(quoted.split())}" if quoted else self.reason)
@@ -64,7 +64,9 @@ def _redact(text: str, secrets: Iterable[str]) -> str:
         else rf"(?<!\w){re.escape(spelling)}(?!\w)"
         for spelling in sorted(spellings, key=len, reverse=True)
     ]
-    return re.sub("|".join(patterns), "[redacted]", text) if patterns else text
+    # Only so much of a large reply can come to stand in the quoted part, however much of it is redacted.
+    start = text[: _MOST_QUOTED_CHARACTERS * (1 + max(map(len, spellings), default=1))]
+    return re.sub("|".join(patterns), "[redacted]", start) if patterns else start
 
 
 def _spellings(header_value: str) -> Iterable[str]:

@@ -1,0 +1,20 @@
+import pytest
+
+from runjury_contracts.limits import Limits
+from runjury_models.outbound import Outbound
+from runjury_models.policy import AddressPolicy
+from tests.support.mock_server import MockServer
+
+
+@pytest.fixture
+def server():
+    with MockServer() as server:
+        yield server
+
+
+@pytest.fixture
+async def outbound(monkeypatch):
+    monkeypatch.setattr("runjury_models.outbound.FIRST_BACKOFF_SECONDS", 0.001)
+    outbound = Outbound(AddressPolicy(allow_private=True), Limits())
+    yield outbound
+    await outbound.aclose()

@@ -1,0 +1,108 @@
+import asyncio
+import selectors
+from itertools import pairwise
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from runjury_contracts.models import Connection
+from runjury_models.throttle import Throttle
+
+
+class SkippingSelector(selectors.DefaultSelector):
+    now = 0.0
+
+    def select(self, timeout=None):
+        assert timeout is not None, "a call waits, and nothing will wake it"
+        self.now += timeout
+        return []
+
+
+def in_virtual_time(story):
+    clock = SkippingSelector()
+    loop = asyncio.SelectorEventLoop(clock)
+    loop.time = lambda: clock.now
+    try:
+        return loop.run_until_complete(story())
+    finally:
+        loop.close()
+
+
+async def call(throttle, *, at=0, lasts=0, retry=False, id="MOD-1", **limits):
+    """Returns the time at which the call started."""
+    await asyncio.sleep(at)
+    async with throttle.place(Connection(id=id, url="", **limits), retry=retry):
+        started = asyncio.get_running_loop().time()
+        await asyncio.sleep(lasts)
+    return started
+
+
+def starts_of(*calls):
+    async def story():
+        throttle = Throttle()
+        return await asyncio.gather(*(call(throttle, **fields) for fields in calls))
+
+    return in_virtual_time(story)
+
+
+def test_calls_past_the_concurrency_wait_their_turn():
+    assert starts_of(*[{"lasts": 10, "max_concurrency": 2}] * 5) == [0, 0, 10, 10, 20]
+
+
+def test_the_rate_spaces_calls_also_after_a_quiet_spell():
+    limit = {"requests_per_minute": 30}
+    assert starts_of(limit, limit, {"at": 3, **limit}, {"at": 100, **limit}, {"at": 101, **limit}) == [
+        0,
+        2,
+        4,
+        100,
+        102,
+    ]
+
+
+def test_connections_do_not_hold_each_other_up():
+    assert starts_of(*[{"id": id, "lasts": 10, "max_concurrency": 1} for id in "aab"]) == [0, 10, 0]
+
+
+def test_a_raised_limit_frees_those_who_wait():
+    old = {"lasts": 10, "max_concurrency": 1, "requests_per_minute": 1}
+    assert starts_of(old, old, {"at": 1}) == [0, 1, 1]
+
+
+def test_a_lowered_limit_counts_calls_in_flight_and_an_older_calls_retry_does_not_undo_it():
+    calls = [{"lasts": 10}, {"at": 1, "lasts": 5, "max_concurrency": 1}, {"at": 2, "retry": True}]
+    assert starts_of(*calls) == [0, 10, 15]
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 9), st.integers(0, 5), st.none() | st.integers(0, 12)), max_size=12),
+    st.integers(1, 3),
+    st.sampled_from([None, 30, 60]),
+)
+def test_limits_hold_and_nothing_is_left_behind_however_calls_are_cancelled(plans, places, rate):
+    throttle, running, starts = Throttle(), [], []
+    connection = Connection(id="MOD-1", url="", max_concurrency=places, requests_per_minute=rate)
+
+    async def one(at, lasts):
+        await asyncio.sleep(at)
+        async with throttle.place(connection):
+            running.append(None)
+            starts.append((asyncio.get_running_loop().time(), len(running)))
+            try:
+                await asyncio.sleep(lasts)
+            finally:
+                running.pop()
+
+    async def story():
+        tasks = [asyncio.create_task(one(at, lasts)) for at, lasts, _ in plans]
+        for task, (_, _, cancelled_at) in zip(tasks, plans, strict=True):
+            if cancelled_at is not None:
+                asyncio.get_running_loop().call_at(cancelled_at, task.cancel)
+        ends = await asyncio.gather(*tasks, return_exceptions=True)
+        await asyncio.sleep(61)
+        return ends
+
+    assert not any(isinstance(end, Exception) for end in in_virtual_time(story))
+    assert all(count <= places for _, count in starts)
+    assert all(later - earlier >= (60 / rate if rate else 0) for (earlier, _), (later, _) in pairwise(starts))
+    assert len(throttle) == 0
