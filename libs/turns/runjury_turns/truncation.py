@@ -15,6 +15,7 @@ from runjury_contracts.turns import ModelCall, ToolCall, ToolSearch, Turn
 MARK = "…[truncated]"
 
 _NAME_BYTES = 1024
+_READABLE_BYTES = 1024
 # Turns are found and erased by these, so they are served before anything else.
 _IDENTITY = ("id", "agent", "key", "thread", "user", "release")
 
@@ -78,8 +79,11 @@ def _cut_fields(record: Record, budget: int, first: Mapping[str, int]) -> dict[s
 def _cut_members(members: Sequence[Any], overheads: Sequence[int], budget: int, mark_size: int) -> list[Any]:
     """As many of the members as fit, from the start, leaving room for a mark if that is not all of them."""
     least: list[int] = []
+    # The first rows of a table are worth more whole than all of them cut to nothing. Of calls, names come first.
+    readable = 0 if isinstance(members[0], ToolCall) else min(_READABLE_BYTES, budget // 4)
     for member, overhead in zip(members, overheads, strict=True):
-        least.append(_least(member))
+        size = _size(member)
+        least.append(size if size <= readable else max(readable, _least(member)))
         budget -= least[-1] + overhead
         if budget < 0:
             budget -= mark_size

@@ -1,0 +1,3 @@
+from tests.libs.models.conftest import outbound, server
+
+__all__ = ["outbound", "server"]
