@@ -41,7 +41,7 @@ class NewKey(Key):
     """The secret itself. It is shown this once."""
 
 
-class KeyLookup(Record):
+class KeyLookup(Spec):
     token_hash: str
 
 

@@ -1,5 +1,6 @@
 """Agents and their numbered, immutable versions."""
 
+import re
 from datetime import datetime
 from typing import Any, Literal, Self
 
@@ -96,3 +97,9 @@ class AgentVersion(AgentContent):
 class VersionSummary(Record):
     version: int
     created_at: datetime
+
+
+def split_version(reference: str) -> tuple[str, int | None]:
+    """`support@3` is version 3 of `support`. Anything else is taken as a name."""
+    numbered = re.fullmatch(r"(.+)@([0-9]{1,9})", reference)
+    return (numbered[1], int(numbered[2])) if numbered else (reference, None)

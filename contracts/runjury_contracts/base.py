@@ -28,7 +28,6 @@ class Spec(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
         frozen=True,
-        defer_build=True,
         allow_inf_nan=False,
         hide_input_in_errors=True,
         use_attribute_docstrings=True,

@@ -3,8 +3,9 @@
 Within a version, fields are only added, and readers ignore those they do not know. No event holds a secret.
 """
 
+from abc import abstractmethod
 from datetime import UTC, datetime
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -14,7 +15,7 @@ from runjury_contracts.outcomes import Outcome, PlannedCheck, StepPlace, Subject
 from runjury_contracts.runs import Run
 from runjury_contracts.turns import Turn
 
-Erasable = Literal["evaluation", "run", "thread", "user"]
+Erasable = Literal["evaluation", "run"]
 Mark = tuple[Erasable, str]
 """Something that can be deleted, and its id."""
 
@@ -31,6 +32,12 @@ class Event(Record):
     organization: str
     traceparent: str | None = None
 
+    @classmethod
+    def after(cls, cause: "Event", source: str, data: Record) -> Self:
+        """An event of the same organization and trace as its cause."""
+        fields = {"source": source, "organization": cause.organization, "traceparent": cause.traceparent}
+        return cls.model_validate({**fields, "data": data})
+
     @property
     def partition_key(self) -> str:
         return self.id
@@ -41,22 +48,12 @@ class Event(Record):
         return []
 
 
-def marks_of(subject: Subject) -> list[Mark]:
-    marks: list[Mark] = [("thread", subject.thread)]
-    if subject.user:
-        marks.append(("user", subject.user))
-    if subject.place:
-        marks += [("run", subject.place.run), ("evaluation", subject.place.evaluation)]
-    return marks
-
-
 class TurnEvent(Event):
     """An event about one turn, which is what topics are partitioned by."""
 
     @property
-    def about(self) -> Subject:
-        subject: Subject = self.data.subject  # type: ignore[attr-defined]
-        return subject
+    @abstractmethod
+    def about(self) -> Subject: ...
 
     @property
     def partition_key(self) -> str:
@@ -64,7 +61,8 @@ class TurnEvent(Event):
 
     @property
     def marks(self) -> list[Mark]:
-        return marks_of(self.about)
+        place = self.about.place
+        return [("run", place.run), ("evaluation", place.evaluation)] if place else []
 
 
 class RecordedTurn(Record):
@@ -75,10 +73,6 @@ class RecordedTurn(Record):
     outcomes: list[Outcome] = []
     """Decided where the turn was taken. The evaluator forwards them."""
 
-    @property
-    def subject(self) -> Subject:
-        return Subject.of(self.turn, self.place)
-
 
 class TurnRecorded(TurnEvent):
     """A turn has happened."""
@@ -86,6 +80,10 @@ class TurnRecorded(TurnEvent):
     topic = "internal.turns"
     type: Literal["runjury.turn.recorded.v1"] = "runjury.turn.recorded.v1"
     data: RecordedTurn
+
+    @property
+    def about(self) -> Subject:
+        return Subject.of(self.data.turn, self.data.place)
 
 
 class JudgementRequest(Record):
@@ -102,6 +100,10 @@ class JudgementRequested(TurnEvent):
     type: Literal["runjury.judgement.requested.v1"] = "runjury.judgement.requested.v1"
     data: JudgementRequest
 
+    @property
+    def about(self) -> Subject:
+        return self.data.subject
+
 
 class RecordedOutcomes(Record):
     subject: Subject
@@ -114,6 +116,10 @@ class OutcomesRecorded(TurnEvent):
     topic = "internal.outcomes"
     type: Literal["runjury.outcomes.recorded.v1"] = "runjury.outcomes.recorded.v1"
     data: RecordedOutcomes
+
+    @property
+    def about(self) -> Subject:
+        return self.data.subject
 
 
 class RunFinished(Event):

@@ -89,9 +89,13 @@ class Subject(Record):
         )
 
     @property
+    def run(self) -> str | None:
+        return self.place.run if self.place else None
+
+    @property
     def grading(self) -> str:
         """Which grading of the turn this is: the live one, or a given run's."""
-        return self.place.run if self.place else "live"
+        return self.run or "live"
 
     def outcome(self, position: int, check: BaseCheck, decision: Decision, attempt: int = 1) -> Outcome:
         return Outcome(

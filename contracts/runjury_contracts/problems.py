@@ -1,6 +1,7 @@
 """Refusals, as RFC 9457 problem documents and as the exception that carries one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Self
 
@@ -67,3 +68,18 @@ def refuse_any(errors: Iterable[FieldError]) -> None:
 
 def not_found(noun: str, name: object) -> Refused:
     return Refused(404, f"There is no {noun} {str(name)[:100]!r}.")
+
+
+def taken(noun: str, identifier: str) -> Refused:
+    return Refused(409, f"The {noun} {identifier!r} already exists.", [FieldError.at(["identifier"], "is taken")])
+
+
+@contextmanager
+def errors_under(*parents: str | int) -> Iterator[None]:
+    """For code that knows only a part of a document: puts the fields that it refuses in their place."""
+    try:
+        yield
+    except Refused as refusal:
+        if not refusal.problem.errors:
+            raise
+        raise invalid(*(error.under(*parents) for error in refusal.problem.errors)) from None

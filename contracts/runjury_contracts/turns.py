@@ -1,7 +1,8 @@
 """A turn: one user message and all that follows, up to the final answer."""
 
+from collections.abc import Iterable
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from runjury_contracts.base import JsonObject, Record, Value
 
@@ -29,6 +30,15 @@ class Usage(Record):
     input_tokens: int | None = None
     output_tokens: int | None = None
     cost: float | None = None
+
+    @classmethod
+    def total(cls, usages: Iterable[Self]) -> Self:
+        sums: dict[str, float] = {}
+        for usage in usages:
+            for name, figure in vars(usage).items():
+                if figure is not None:
+                    sums[name] = sums.get(name, 0) + figure
+        return cls.model_validate(sums)
 
 
 class ModelCall(Record):

@@ -1,0 +1,95 @@
+"""Hands a batch of records to a service's handler, whichever way the records came."""
+
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+
+from pydantic import ValidationError
+
+from runjury_contracts.events import Deletion, DeletionOrdered, Event
+from runjury_contracts.explain import explain
+from runjury_contracts.problems import Unavailable
+from runjury_kit.database import Database
+from runjury_kit.database.columns import now
+from runjury_kit.dead_letters import DeadLetters
+from runjury_kit.loops import Loop, repeat
+from runjury_kit.outbox import Message
+from runjury_kit.schema import Schema
+from runjury_kit.service import Context, Handler, Service
+from runjury_kit.tombstones import Tombstones
+
+log = logging.getLogger(__name__)
+Publish = Callable[[Sequence[Message]], Awaitable[None]]
+
+
+async def erase(db: Database, schema: Schema, organization: str, deletion: Deletion) -> None:
+    """Two transactions, because the first holds up every consumer and the second may be long."""
+    await db.write(lambda connection: Tombstones(schema).bury(connection, organization, deletion))
+    await db.write(lambda connection: schema.erase(connection, organization, deletion))
+
+
+class Consumer:
+    """A service that handles any event also obeys deletions."""
+
+    def __init__(self, schema: Schema, context: Context, service: Service, publish: Publish) -> None:
+        self._schema, self._db, self._spans, self._publish = schema, context.db, context.spans, publish
+        self._letters = DeadLetters(schema)
+        handlers: dict[type[Event], Handler] = (
+            {**service.handlers, DeletionOrdered: self._obey} if service.handlers else {}
+        )
+        self._by_topic = {event_type.topic: (event_type, handler) for event_type, handler in handlers.items()}
+
+    @property
+    def topics(self) -> list[str]:
+        return list(self._by_topic)
+
+    @property
+    def loops(self) -> list[Loop]:
+        return [lambda: repeat(self._replay_one, 2), lambda: repeat(self._delete_expired, 600)]
+
+    async def consume(self, topic: str, messages: Sequence[Message]) -> None:
+        """When this returns, every record is handled or dead-lettered. If it raises, deliver them all again."""
+        event_type, handler = self._by_topic[topic]
+        batch: list[tuple[Message, Event]] = []
+        for message in messages:
+            try:
+                batch.append((message, event_type.model_validate_json(message.payload, extra="ignore")))
+            except ValidationError as error:
+                await self._give_up(message, "", f"Not a valid event: {explain(error.errors()[0], event_type)}")
+        if batch and (produced := await self._handle(handler, batch)):
+            await self._publish([Message.of(event) for event in produced])
+
+    async def _handle(self, handler: Handler, batch: list[tuple[Message, Event]]) -> list[Event]:
+        try:
+            with self._spans.handling([event for _, event in batch]) as events:
+                return list(await handler(events) or ())
+        except Unavailable:
+            raise
+        except Exception as error:
+            if half := len(batch) // 2:
+                return await self._handle(handler, batch[:half]) + await self._handle(handler, batch[half:])
+            [(message, event)] = batch
+            if await self._db.read(lambda connection: Tombstones(self._schema).alive(connection, [event])):
+                await self._give_up(message, event.organization, f"{type(error).__name__}: {error}")
+            return []
+
+    async def _give_up(self, message: Message, organization: str, reason: str) -> None:
+        await self._db.write(lambda connection: self._letters.add(connection, message, organization, reason))
+        log.warning("A record from %s is now dead letter %s.", message.origin, self._letters.id_of(message))
+
+    async def _replay_one(self) -> bool:
+        message = await self._db.read(self._letters.next_replay)
+        if message:
+            await self.consume(message.topic, [message])
+            await self._db.write(lambda connection: self._letters.finish_replay(connection, message))
+        return message is not None
+
+    async def _delete_expired(self) -> None:
+        await self._db.write(lambda connection: self._schema.delete_expired(connection, now()))
+
+    async def _obey(self, orders: Sequence[DeletionOrdered]) -> None:
+        for order in orders:
+            await self._erase(order)
+
+    async def _erase(self, order: DeletionOrdered) -> None:
+        await erase(self._db, self._schema, order.organization, order.data)
+        await self._db.write(lambda connection: self._letters.erase(connection, order.data.id))

@@ -1,0 +1,54 @@
+"""Lets concurrent writers share one transaction, and so one wait for the disk."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from sqlalchemy import Connection
+
+from runjury_contracts.problems import Unavailable
+from runjury_kit.database import Database, Result
+
+Item = TypeVar("Item")
+MOST_ITEMS = 256
+
+
+class GroupCommit(Generic[Item, Result]):
+    """`write` returns one result for each item. Nobody waits for a group to fill: it is what came meanwhile."""
+
+    def __init__(self, db: Database, write: Callable[[Connection, Sequence[Item]], Sequence[Result]]) -> None:
+        self._db = db
+        self._write = write
+        self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
+        self._draining: asyncio.Task[None] | None = None
+
+    async def submit(self, item: Item) -> Result:
+        """Return once the item is durable. A caller that is cancelled does not take its item back."""
+        result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self._waiting.append((item, result))
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        return await result
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            group, self._waiting = self._waiting[:MOST_ITEMS], self._waiting[MOST_ITEMS:]
+            await self._commit(group)
+
+    async def _commit(self, group: list[tuple[Item, asyncio.Future[Result]]]) -> None:
+        items = [item for item, _ in group]
+        try:
+            results = await self._db.write(lambda connection: self._write(connection, items))
+        except Exception as error:
+            if len(group) > 1 and not isinstance(error, Unavailable):
+                # One item is at fault. The others must not fail with it.
+                for member in group:
+                    await self._commit([member])
+                return
+            for _, future in group:
+                if not future.done():
+                    future.set_exception(error)
+        else:
+            for (_, future), result in zip(group, results, strict=True):
+                if not future.done():
+                    future.set_result(result)

@@ -1,0 +1,52 @@
+"""Lists that page by cursor."""
+
+import base64
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from types import GenericAlias
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import Column, Connection, Row, Select, literal, tuple_
+
+from runjury_contracts.pages import Item, Page
+from runjury_contracts.problems import invalid_field
+from runjury_contracts.text import clean_text
+
+
+@dataclass(frozen=True)
+class Paging:
+    cursor: str | None = None
+    limit: int = 50
+
+    def fetch(
+        self, connection: Connection, query: Select[Any], order: list[Column[Any]], view: Callable[[Row[Any]], Item]
+    ) -> Page[Item]:
+        """Newest first. `order` is unique among the rows, and the query selects its columns."""
+        position = _positions(tuple(column.type.python_type for column in order))
+        if self.cursor:
+            last = zip(_decode(self.cursor, position), order, strict=True)
+            query = query.where(tuple_(*order) < tuple_(*(literal(value, column.type) for value, column in last)))
+        rows = connection.execute(query.order_by(*(column.desc() for column in order)).limit(self.limit + 1)).all()
+        following = None
+        if len(rows) > self.limit:
+            values = tuple(rows[-2]._mapping[column] for column in order)
+            following = base64.urlsafe_b64encode(position.dump_json(values)).decode().rstrip("=")
+        return Page(items=[view(row) for row in rows[: self.limit]], next=following)
+
+
+@cache
+def _positions(types: tuple[type, ...]) -> TypeAdapter[Any]:
+    shape: Any = GenericAlias(tuple, types)
+    return TypeAdapter(shape)
+
+
+def _decode(cursor: str, position: TypeAdapter[Any]) -> list[Any]:
+    try:
+        values = position.validate_json(base64.urlsafe_b64decode(cursor + "=="))
+        if any(isinstance(value, int) and abs(value) >= 2**31 for value in values):
+            raise ValueError
+    except ValueError:
+        raise invalid_field("cursor", "is not a `next` value of this list") from None
+    return [clean_text(value) if isinstance(value, str) else value for value in values]

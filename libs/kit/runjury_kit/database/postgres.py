@@ -1,0 +1,72 @@
+"""PostgreSQL, with one schema for each service."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+import asyncpg
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from runjury_contracts.problems import Unavailable
+from runjury_kit.database import Result, Work, collect_callbacks
+from runjury_kit.settings import Settings, SetupError
+
+# SQLSTATE classes. Only these are the fault of the data; any other failure may pass, and is never dead-lettered.
+_BAD_DATA = ("22", "23", "54")
+_LOST_A_RACE = ("40",)
+
+
+class _LostRace(Unavailable):
+    """A deadlock victim, which may succeed at once."""
+
+
+class PostgresDatabase:
+    def __init__(self, settings: Settings, schema: str) -> None:
+        scheme, _, rest = settings.require("database_url").partition("://")
+        if scheme.partition("+")[0] not in ("postgres", "postgresql"):
+            raise SetupError("RUNJURY_DATABASE_URL must start with postgresql://.")
+        # asyncpg reads the address itself, so that libpq's options such as `sslmode` work as operators know them.
+        self._engine = create_async_engine(
+            "postgresql+asyncpg://",
+            async_creator=partial(asyncpg.connect, f"postgresql://{rest}", timeout=5),
+            pool_size=settings.database_connections,
+            max_overflow=0,
+            pool_pre_ping=True,
+            hide_parameters=True,
+            execution_options={"schema_translate_map": {None: schema}},
+        )
+        self._snapshots = self._engine.execution_options(isolation_level="REPEATABLE READ")
+
+    async def read(self, work: Work[Result]) -> Result:
+        async with self.transaction(self._snapshots) as connection:
+            return await connection.run_sync(work)
+
+    async def write(self, work: Work[Result], tries: int = 4) -> Result:
+        try:
+            async with self.transaction() as connection:
+                result, callbacks = await connection.run_sync(collect_callbacks, work)
+        except _LostRace:
+            if tries == 1:
+                raise
+            return await self.write(work, tries - 1)
+        for callback in callbacks:
+            callback()
+        return result
+
+    @asynccontextmanager
+    async def transaction(self, engine: AsyncEngine | None = None) -> AsyncIterator[AsyncConnection]:
+        try:
+            async with (engine or self._engine).begin() as connection:
+                yield connection
+        except (DBAPIError, PoolTimeout, OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+            cause = getattr(error, "orig", error)
+            state = getattr(cause, "sqlstate", None) or ""
+            if state.startswith(_BAD_DATA):
+                raise
+            fault = _LostRace if state.startswith(_LOST_A_RACE) else Unavailable
+            raise fault(f"The database is not available ({type(cause).__name__} {state}".rstrip() + ").") from error
+
+    async def aclose(self) -> None:
+        await self._engine.dispose()

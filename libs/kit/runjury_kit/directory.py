@@ -1,0 +1,49 @@
+"""What services need from the registry on every turn, cached so that a turn does not wait for it."""
+
+import hashlib
+
+from runjury_contracts.access import Key, KeyLookup
+from runjury_contracts.agents import AgentVersion
+from runjury_contracts.models import Connection
+from runjury_contracts.problems import Refused
+from runjury_kit.cache import Cache
+from runjury_kit.database.columns import now
+from runjury_kit.peers import Peer, segment
+
+
+class NotAdmitted(Refused):
+    """The key may not spend anything more."""
+
+
+def token_hash(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+class Directory:
+    """Each method raises Refused for what does not exist, and Unavailable when nothing recent enough is known."""
+
+    def __init__(self, registry: Peer) -> None:
+        self._tokens: Cache[str, Key] = Cache(
+            lambda hashed: registry.ask("", "/internal/keys/lookup", Key, KeyLookup(token_hash=hashed))
+        )
+        self._keys: Cache[tuple[str, str], Key] = Cache(lambda asked: registry.ask(*asked, Key))
+        self._connections: Cache[tuple[str, str, str | None], Connection] = Cache(
+            lambda asked: registry.ask(asked[0], asked[1], Connection)
+        )
+
+    async def key_of(self, token: str) -> Key:
+        return await self._tokens.get(token_hash(token))
+
+    async def admit(self, organization: str, key_id: str) -> None:
+        """The one step that every turn and judge call passes before it spends anything. Raises NotAdmitted."""
+        key = await self._keys.get((organization, f"/internal/keys/{segment(key_id)}"))
+        if refusal := key.refusal(now()):
+            raise NotAdmitted(401, refusal)
+
+    async def model_connection(self, organization: str, model_id: str, run: str | None) -> Connection:
+        """Each run has its own entry, so that it never calls an address that was replaced before it started."""
+        return await self._connections.get((organization, f"/internal/models/{model_id}/connection", run))
+
+    async def endpoint_connection(self, organization: str, agent: AgentVersion, run: str | None) -> Connection:
+        target = f"/internal/agents/{agent.id}/versions/{agent.version}/connection"
+        return await self._connections.get((organization, target, run))

@@ -1,0 +1,60 @@
+"""One service as its own process, on PostgreSQL and Kafka."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from functools import cache, partial
+
+from fastapi import FastAPI
+
+from runjury_contracts.topics import CATALOGUE
+from runjury_kit.consumer import Consumer
+from runjury_kit.database.postgres import PostgresDatabase
+from runjury_kit.kafka import KafkaBus, create_topics
+from runjury_kit.keyring import Keyring
+from runjury_kit.loops import persist, running
+from runjury_kit.migrations import current_revision, migrate, revisions
+from runjury_kit.outbox import Outbox
+from runjury_kit.peers import Peer
+from runjury_kit.service import SERVICES, Context, Shared, open_service, schema_of
+from runjury_kit.settings import Settings, SetupError
+from runjury_kit.telemetry import Spans, tracing
+from runjury_kit.transport import HttpTransport
+from runjury_kit.web.app import build_app
+from runjury_kit.web.probes import health_router, metrics_router
+
+
+async def migrate_all(settings: Settings) -> None:
+    """Create or upgrade every service's schema, and create the topics."""
+    settings.require("kafka_bootstrap")
+    for name in SERVICES:
+        async with aclosing(PostgresDatabase(settings, name)) as db:
+            await db.write(partial(migrate, schema=schema_of(name)))
+    await create_topics(settings, [channel.event.topic for channel in CATALOGUE])
+
+
+@asynccontextmanager
+async def open_distributed(name: str, settings: Settings) -> AsyncIterator[FastAPI]:
+    schema, keyring, bus = schema_of(name), Keyring(settings.require("secret_key")), KafkaBus(settings, name)
+    async with AsyncExitStack() as stack:
+
+        @cache
+        def peer(other: str) -> Peer:
+            transport = HttpTransport(settings.require(f"{other}_url"))
+            stack.push_async_callback(transport.aclose)
+            return Peer(other, transport, keyring)
+
+        db = await stack.enter_async_context(aclosing(PostgresDatabase(settings, name)))
+        # A newer revision is fine: during an upgrade, old replicas run on until they are replaced.
+        if (await persist(lambda: db.read(partial(current_revision, schema=schema))) or "") < revisions(schema)[-1]:
+            raise SetupError(f"The {name}'s tables are missing or out of date. Run `runjury migrate`.")
+        spans = Spans(stack.enter_context(tracing(name)))
+        context = Context(settings, keyring, db, Outbox(schema.outbox), spans, peer, Shared(stack))
+        service = await stack.enter_async_context(open_service(name, context))
+        consumer = Consumer(schema, context, service, bus.publish)
+        bus.subscribe(consumer)
+        await stack.enter_async_context(running([bus.run]))
+        await stack.enter_async_context(running([partial(bus.relay, db, context.outbox), *consumer.loops]))
+        await stack.enter_async_context(running(service.loops))
+        # The gateway's port is the public one.
+        metrics = [] if name == "gateway" else [metrics_router(db, [schema])]
+        yield build_app(schema, context, service, [health_router(db, schema), *metrics])

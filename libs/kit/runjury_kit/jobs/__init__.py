@@ -1,0 +1,1 @@
+"""Slow work: stored by a handler, leased by a worker, and finished by a write that a late worker cannot make."""

@@ -1,0 +1,160 @@
+"""The job table."""
+
+import asyncio
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel
+from sqlalchemy import Column, ColumnElement, Connection, Integer, Text, delete, func, select, tuple_, update
+
+from runjury_kit.database import after_commit
+from runjury_kit.database.columns import Moment, Name, now
+from runjury_kit.database.statements import insert_new
+from runjury_kit.jobs.fairness import Candidate
+from runjury_kit.schema import Schema, sparse_index, subject_columns
+
+Payload = TypeVar("Payload", bound=BaseModel)
+FINISHED_RETENTION = timedelta(days=1)
+"""A finished job stays this long, without its payload, so that a redelivered event does not start it again."""
+
+
+class LeaseLost(Exception):
+    """The job was cancelled or has passed to another worker, or this one is stopping."""
+
+
+@dataclass(frozen=True)
+class NewJob(Generic[Payload]):
+    id: str
+    organization: str
+    lane: str
+    """The lanes of an organization take fair turns, as organizations do."""
+    lane_limit: int
+    """How many of the lane's jobs one worker runs at once."""
+    payload: Payload
+    run_id: str | None = None
+    evaluation_id: str | None = None
+    thread: str | None = None
+    user_id: str | None = None
+
+
+@dataclass
+class Lease(Generic[Payload]):
+    id: str
+    organization: str
+    lane: str
+    token: str
+    failures: int
+    until: datetime
+    stored: str = field(repr=False)
+    shape: type[Payload]
+    lost: bool = False
+
+    def payload(self) -> Payload:
+        return self.shape.model_validate_json(self.stored, extra="ignore")
+
+    def ensure(self) -> None:
+        """Call before anything that costs money. It is advice: the fence is `JobTable.held`."""
+        if self.lost or self.until <= now():
+            raise LeaseLost
+
+
+class JobTable(Generic[Payload]):
+    def __init__(self, schema: Schema, shape: type[Payload]) -> None:
+        self._shape = shape
+        self.table = schema.table(
+            "jobs",
+            Column("id", Name, primary_key=True),
+            Column("lane", Name, nullable=False),
+            Column("lane_limit", Integer, nullable=False),
+            Column("created_at", Moment, nullable=False),
+            # While leased, the end of the lease. Null once finished.
+            Column("ready_at", Moment),
+            Column("finished_at", Moment),
+            Column("token", Text),
+            Column("failures", Integer, nullable=False),
+            *subject_columns(),
+            Column("payload", Text),
+            sparse_index("ready_at", "organization", "lane", "ready_at", "id"),
+        )
+        self._job = self.table.c
+        schema.expire(self._job.finished_at, FINISHED_RETENTION)
+
+    def add(self, connection: Connection, jobs: Sequence[NewJob[Payload]], wake: asyncio.Event) -> None:
+        moment = now()
+        fresh = {"created_at": moment, "ready_at": moment, "failures": 0}
+        insert_new(connection, self.table, [vars(j) | fresh | {"payload": j.payload.model_dump_json()} for j in jobs])
+        after_commit(connection, wake.set)
+
+    def candidates(self, connection: Connection, most: int, since: datetime | None) -> list[Candidate]:
+        """The oldest ready jobs of every lane. It skips from lane to lane, so a long queue costs no more."""
+        job = self._job
+        query = (
+            select(job.id, job.organization, job.lane, job.lane_limit)
+            .where(job.ready_at.is_not(None), job.ready_at <= now())
+            .order_by(job.organization, job.lane, job.ready_at, job.id)
+            .limit(most)
+        )
+        if since:
+            query = query.where(job.created_at >= since)
+        found = page = [Candidate(*row) for row in connection.execute(query)]
+        while len(page) == most:
+            beyond = tuple_(job.organization, job.lane) > (page[-1].organization, page[-1].lane)
+            page = [Candidate(*row) for row in connection.execute(query.where(beyond))]
+            found = found + page
+        return found
+
+    def lease(self, connection: Connection, ids: Sequence[str], until: datetime) -> list[Lease[Payload]]:
+        """Lease those that no other worker has taken meanwhile."""
+        job, token = self._job, secrets.token_hex(8)
+        free = select(job.id).where(job.id.in_(ids), job.ready_at <= now()).with_for_update(skip_locked=True)
+        taken = update(self.table).where(job.id.in_(free)).values(token=token, ready_at=until).returning(self.table)
+        return [
+            Lease(row.id, row.organization, row.lane, token, row.failures, until, row.payload, self._shape)
+            for row in sorted(connection.execute(taken), key=lambda row: row.id)
+        ]
+
+    def held(self, connection: Connection, leases: Sequence[Lease[Payload]]) -> set[str]:
+        """The fence: the ids of the leases that still hold. None of them can be lost before this transaction ends."""
+        return set(connection.scalars(select(self._job.id).where(self._of(leases)).order_by("id").with_for_update()))
+
+    def renew(self, connection: Connection, leases: Sequence[Lease[Payload]], until: datetime) -> set[str]:
+        return self._change(connection, leases, ready_at=until)
+
+    def finish(self, connection: Connection, leases: Sequence[Lease[Payload]]) -> set[str]:
+        """Fenced as `held` is, and returns the same."""
+        return self._change(connection, leases, ready_at=None, token=None, payload=None, finished_at=now())
+
+    def release(
+        self, connection: Connection, leases: Sequence[Lease[Payload]], after: float = 0, failed: bool = False
+    ) -> None:
+        ready_at = now() + timedelta(seconds=after)
+        self._change(connection, leases, ready_at=ready_at, token=None, failures=self._job.failures + int(failed))
+
+    def release_all(self, connection: Connection) -> None:
+        connection.execute(update(self.table).where(self._job.token.is_not(None)).values(ready_at=now(), token=None))
+
+    def drop_run(self, connection: Connection, run_id: str) -> None:
+        connection.execute(delete(self.table).where(self._job.run_id == run_id))
+
+    def has_unfinished(self, connection: Connection, organization: str, lane: str) -> bool:
+        job = self._job
+        query = select(job.id).where(job.organization == organization, job.lane == lane, job.ready_at.is_not(None))
+        return connection.scalar(query.limit(1)) is not None
+
+    def last_finished_at(self, connection: Connection) -> datetime | None:
+        moment: datetime | None = connection.scalar(select(func.max(self._job.finished_at)))
+        return moment
+
+    def _change(self, connection: Connection, leases: Sequence[Lease[Payload]], **values: Any) -> set[str]:
+        held = self.held(connection, leases) if leases else set()
+        if held:
+            connection.execute(update(self.table).where(self._job.id.in_(held)).values(values))
+        return held
+
+    def _of(self, leases: Sequence[Lease[Payload]]) -> ColumnElement[bool]:
+        # The first condition is implied by the second, but SQLite uses the index only for the first.
+        pairs = tuple_(self._job.id, self._job.token).in_([(lease.id, lease.token) for lease in leases])
+        return self._job.id.in_([lease.id for lease in leases]) & pairs

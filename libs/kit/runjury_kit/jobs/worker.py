@@ -1,0 +1,120 @@
+"""Leases jobs, keeps the leases alive while the work goes on, and hands them back when it stops."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Any, Generic
+
+from runjury_contracts.problems import Unavailable
+from runjury_kit.database.columns import now
+from runjury_kit.jobs.fairness import share_out
+from runjury_kit.jobs.queue import JobTable, Lease, LeaseLost, Payload
+from runjury_kit.loops import persist, repeat, running
+from runjury_kit.service import Context
+
+log = logging.getLogger(__name__)
+MOST_FAILURES = 3
+LOOK_AHEAD = 64
+"""How many jobs of one lane are considered at a time."""
+
+
+class Worker(Generic[Payload]):
+    """`perform` ends by finishing the job in a fenced write.
+
+    If it raises Unavailable, the job is tried again for as long as it takes. After any other exception it is tried
+    a few times, and then `give_up` must finish it.
+    """
+
+    def __init__(
+        self,
+        context: Context,
+        jobs: JobTable[Payload],
+        perform: Callable[[Lease[Payload]], Awaitable[None]],
+        give_up: Callable[[Lease[Payload], str], Awaitable[None]],
+        since: datetime | None = None,
+    ) -> None:
+        self._context, self._db, self._jobs = context, context.db, jobs
+        self._perform, self._give_up, self._since = perform, give_up, since
+        self._lease_time = timedelta(seconds=context.settings.lease_seconds)
+        self._running: dict[asyncio.Task[None], Lease[Payload]] = {}
+        self.wake = asyncio.Event()
+
+    async def run(self) -> None:
+        if self._context.embedded:
+            await persist(lambda: self._db.write(self._jobs.release_all))
+        # Renewing is also how a worker hears that a job was cancelled, so it is done more often than leases need.
+        async with running([lambda: repeat(self._renew, min(1, self._lease_time.total_seconds() / 3))]):
+            try:
+                await repeat(self._fill, 0.5, self.wake, gather=0.005)
+            finally:
+                await self._stop()
+
+    def abandon(self, lane: str) -> None:
+        """Tell this process's jobs of a cancelled lane at once, rather than at the next renewal."""
+        for lease in self._running.values():
+            lease.lost |= lease.lane == lane
+
+    async def _fill(self) -> bool:
+        slots = self._context.settings.worker_slots - len(self._running)
+        if not slots:
+            return False
+        candidates = await self._db.read(lambda connection: self._jobs.candidates(connection, LOOK_AHEAD, self._since))
+        # A job whose lease ran out while the database was away may still be running here.
+        mine = {lease.id for lease in self._running.values()}
+        busy = [(lease.organization, lease.lane) for lease in self._running.values()]
+        chosen = share_out(slots, (candidate for candidate in candidates if candidate.id not in mine), busy)
+        if not chosen:
+            return False
+        leases = await self._db.write(lambda connection: self._jobs.lease(connection, chosen, self._next_expiry()))
+        for lease in leases:
+            task = asyncio.create_task(self._work_on(lease))
+            self._running[task] = lease
+            task.add_done_callback(self._forget)
+        return bool(leases)
+
+    def _forget(self, task: asyncio.Task[Any]) -> None:
+        del self._running[task]
+        self.wake.set()
+
+    async def _work_on(self, lease: Lease[Payload]) -> None:
+        # If even handing the job back fails, its lease runs out, which comes to the same.
+        with suppress(Unavailable):
+            try:
+                await self._perform(lease)
+            except LeaseLost:
+                await self._db.write(lambda connection: self._jobs.release(connection, [lease]))
+            except Unavailable as error:
+                log.warning("%s Job %s will be tried again.", error, lease.id)
+                await self._db.write(lambda connection: self._jobs.release(connection, [lease], after=2))
+            except Exception as error:
+                log.exception("Job %s failed.", lease.id)
+                if lease.failures + 1 >= MOST_FAILURES:
+                    await self._give_up(lease, f"Runjury failed unexpectedly ({type(error).__name__}); see its log.")
+                else:
+                    await self._db.write(lambda c: self._jobs.release(c, [lease], after=0.5, failed=True))
+
+    async def _renew(self) -> None:
+        if leases := list(self._running.values()):
+            until = self._next_expiry()
+            held = await self._db.write(lambda connection: self._jobs.renew(connection, leases, until))
+            for lease in leases:
+                lease.until = until
+                lease.lost |= lease.id not in held
+
+    async def _stop(self) -> None:
+        if not self._running:
+            return
+        leases = list(self._running.values())
+        for lease in leases:
+            lease.lost = True
+        _, late = await asyncio.wait(self._running, timeout=self._context.grace_seconds)
+        for task in late:
+            task.cancel()
+        await asyncio.gather(*late, return_exceptions=True)
+        with suppress(Unavailable):
+            await self._db.write(lambda connection: self._jobs.release(connection, leases))
+
+    def _next_expiry(self) -> datetime:
+        return now() + self._lease_time

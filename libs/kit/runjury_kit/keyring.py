@@ -1,0 +1,59 @@
+"""Everything derived from the secret key: sealing stored secrets, and signing calls between services."""
+
+import base64
+import hmac
+import json
+import time
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from runjury_contracts.access import Caller
+from runjury_contracts.problems import Refused
+
+if TYPE_CHECKING:
+    from cryptography.fernet import Fernet
+
+CALLER_HEADER = "runjury-caller"
+SIGNATURE_SECONDS = 120
+
+
+class Keyring:
+    def __init__(self, secret_key: str) -> None:
+        self._secret_key = secret_key.encode()
+
+    def mac(self, purpose: str, data: bytes = b"") -> bytes:
+        return hmac.digest(self._secret_key, purpose.encode() + b"\0" + data, "sha256")
+
+    @cached_property
+    def _fernet(self) -> "Fernet":
+        from cryptography.fernet import Fernet
+
+        return Fernet(base64.urlsafe_b64encode(self.mac("sealing")))
+
+    def seal(self, text: str) -> str:
+        return self._fernet.encrypt(text.encode()).decode()
+
+    def unseal(self, sealed: str) -> str:
+        from cryptography.fernet import InvalidToken
+
+        try:
+            return self._fernet.decrypt(sealed).decode()
+        except InvalidToken:
+            detail = "A stored secret was saved under another RUNJURY_SECRET_KEY. Enter it again, or restore that key."
+            raise Refused(409, detail) from None
+
+    def sign(self, caller: Caller, method: str, target: str) -> str:
+        """A header value that is good for this one route, for a short time."""
+        claim = base64.urlsafe_b64encode(caller.model_dump_json().encode()).decode()
+        expiry = str(int(time.time()) + SIGNATURE_SECONDS)
+        return f"{claim}.{expiry}.{self._signature(claim, expiry, method, target)}"
+
+    def verify(self, header: str, method: str, target: str) -> Caller:
+        claim, expiry, signature = [*header.split(".", 2), "", ""][:3]
+        genuine = hmac.compare_digest(signature.encode(), self._signature(claim, expiry, method, target).encode())
+        if not genuine or int(expiry) < time.time():
+            raise Refused(401, "This service answers only calls that the gateway or another service has signed.")
+        return Caller.model_validate_json(base64.urlsafe_b64decode(claim))
+
+    def _signature(self, claim: str, expiry: str, method: str, target: str) -> str:
+        return self.mac("signing", json.dumps([claim, expiry, method, target.partition("?")[0]]).encode()).hex()

@@ -1,0 +1,75 @@
+"""Background loops that outlive faults."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
+
+from runjury_contracts.problems import Unavailable
+
+log = logging.getLogger(__name__)
+Result = TypeVar("Result")
+Loop = Callable[[], Coroutine[Any, Any, None]]
+
+
+class Backoff:
+    def __init__(self) -> None:
+        self._failures = 0
+
+    def reset(self) -> None:
+        self._failures = 0
+
+    async def wait(self, error: Exception) -> None:
+        if isinstance(error, Unavailable):
+            log.warning("%s Trying again.", error)
+        else:
+            log.error("Unexpected failure. Trying again.", exc_info=error)
+        self._failures += 1
+        await asyncio.sleep(min(0.05 * 2 ** min(self._failures, 10), 3))
+
+
+async def persist(attempt: Callable[[], Awaitable[Result]]) -> Result:
+    """Try until what it depends on is available."""
+    backoff = Backoff()
+    while True:
+        try:
+            return await attempt()
+        except Unavailable as error:
+            await backoff.wait(error)
+
+
+async def repeat(
+    step: Callable[[], Awaitable[object]], every: float, wake: asyncio.Event | None = None, gather: float = 0
+) -> None:
+    """Run `step` for ever: at once while it returns something true, else after `every` seconds or on `wake`.
+
+    `gather` is a pause after each wait, in which more work can pile up.
+    """
+    wake = wake or asyncio.Event()
+    backoff = Backoff()
+    while True:
+        wake.clear()
+        try:
+            more = await step()
+        except Exception as error:
+            await backoff.wait(error)
+            continue
+        backoff.reset()
+        if not more:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(every):
+                    await wake.wait()
+            await asyncio.sleep(gather)
+
+
+@asynccontextmanager
+async def running(loops: Iterable[Loop]) -> AsyncIterator[None]:
+    """Run the loops in the background, and on leaving cancel them and wait until they have tidied up."""
+    tasks = [asyncio.create_task(loop()) for loop in loops]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,0 +1,82 @@
+"""The kit's tables as every service's first revision made them. Never edit this: write a new revision."""
+
+from alembic import op
+from sqlalchemy import BigInteger, Boolean, Column, DateTime, Integer, LargeBinary, Text, text
+from sqlalchemy.schema import SchemaItem
+
+NAME = Text().with_variant(Text(collation="C"), "postgresql")
+MOMENT = DateTime(timezone=True)
+
+
+def create_table(name: str, *items: SchemaItem) -> None:
+    op.create_table(name, Column("organization", NAME, nullable=False), *items)
+
+
+def create_index(table: str, *columns: str, unique: bool = False, filled: str | None = None) -> None:
+    condition = text(f"{filled} IS NOT NULL") if filled else None
+    name = f"{table}_by_{'_'.join(columns)}"
+    op.create_index(name, table, columns, unique=unique, postgresql_where=condition, sqlite_where=condition)
+
+
+def create_table_with_subject(name: str, *items: SchemaItem) -> None:
+    run = [Column("run_id", NAME), Column("evaluation_id", NAME)]
+    create_table(name, *run, Column("thread", Text), Column("user_id", Text), *items)
+    for column in ("run_id", "evaluation_id"):
+        create_index(name, column, filled=column)
+
+
+def create_event_tables(service: str) -> None:
+    create_table(
+        f"{service}_outbox",
+        Column("id", BigInteger().with_variant(Integer(), "sqlite"), primary_key=True),
+        Column("topic", Text, nullable=False),
+        Column("key", Text, nullable=False),
+        Column("size", Integer, nullable=False),
+        Column("created_at", MOMENT, nullable=False),
+        Column("payload", LargeBinary, nullable=False),
+    )
+    create_table(
+        f"{service}_dead_letters",
+        Column("id", NAME, primary_key=True),
+        Column("topic", Text, nullable=False),
+        Column("origin", Text, nullable=False),
+        Column("reason", Text, nullable=False),
+        Column("replay", Boolean, nullable=False),
+        Column("created_at", MOMENT, nullable=False),
+        Column("payload", LargeBinary, nullable=False),
+    )
+    create_index(f"{service}_dead_letters", "created_at")
+    create_table(
+        f"{service}_tombstones", Column("digest", NAME, primary_key=True), Column("created_at", MOMENT, nullable=False)
+    )
+    create_index(f"{service}_tombstones", "created_at")
+
+
+def create_jobs(service: str) -> None:
+    create_table_with_subject(
+        f"{service}_jobs",
+        Column("id", NAME, primary_key=True),
+        Column("lane", NAME, nullable=False),
+        Column("lane_limit", Integer, nullable=False),
+        Column("created_at", MOMENT, nullable=False),
+        Column("ready_at", MOMENT),
+        Column("finished_at", MOMENT),
+        Column("token", Text),
+        Column("failures", Integer, nullable=False),
+        Column("payload", Text),
+    )
+    create_index(f"{service}_jobs", "organization", "lane", "ready_at", "id", filled="ready_at")
+    create_index(f"{service}_jobs", "finished_at")
+
+
+def create_replies(service: str) -> None:
+    create_table(
+        f"{service}_replies",
+        Column("id", NAME, primary_key=True),
+        Column("fingerprint", Text, nullable=False),
+        Column("evaluation_id", NAME),
+        Column("created_at", MOMENT, nullable=False),
+        Column("reply", Text, nullable=False),
+    )
+    create_index(f"{service}_replies", "evaluation_id")
+    create_index(f"{service}_replies", "created_at")

@@ -1,0 +1,79 @@
+"""Outgoing events, written in the same transaction as the state that they announce."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Self
+
+from sqlalchemy import Connection, Table, delete, insert, select
+
+from runjury_contracts.events import Event
+from runjury_kit.database import after_commit
+from runjury_kit.database.columns import now
+
+BATCH_RECORDS = 500
+BATCH_BYTES = 8 * 1024 * 1024
+GATHER_SECONDS = 0.03
+"""A relay waits this long after being woken. Relaying each commit by itself would cost more than the commit."""
+
+
+@dataclass(frozen=True)
+class Message:
+    """An event as it travels."""
+
+    topic: str
+    key: str
+    payload: bytes
+    origin: str = ""
+    """Where it was read from, for the dead-letter store."""
+
+    @classmethod
+    def of(cls, event: Event) -> Self:
+        return cls(event.topic, event.partition_key, event.model_dump_json(exclude_none=True).encode(), event.source)
+
+
+def is_full(batch: Collection[Message]) -> bool:
+    """Whether more is likely to be waiting behind this batch."""
+    return len(batch) >= BATCH_RECORDS or sum(len(message.payload) for message in batch) >= BATCH_BYTES
+
+
+class Outbox:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self.filled = asyncio.Event()
+
+    def add(self, connection: Connection, events: Sequence[Event]) -> None:
+        rows = [
+            {
+                "organization": event.organization,
+                "topic": message.topic,
+                "key": message.key,
+                "size": len(message.payload),
+                "created_at": now(),
+                "payload": message.payload,
+            }
+            for event, message in zip(events, map(Message.of, events), strict=True)
+        ]
+        if rows:
+            connection.execute(insert(self._table), rows)
+            after_commit(connection, self.filled.set)
+
+    def oldest(self, connection: Connection) -> dict[int, Message]:
+        """A batch by row id, which other relays skip until this transaction ends.
+
+        There is no cursor, because PostgreSQL makes ids visible out of order.
+        """
+        row = self._table.c
+        waiting = connection.execute(
+            select(row.id, row.size).order_by(row.id).limit(BATCH_RECORDS).with_for_update(skip_locked=True)
+        ).all()
+        bytes_before = accumulate((size for _, size in waiting), initial=0)
+        ids = [id_ for (id_, _), before in zip(waiting, bytes_before, strict=False) if before < BATCH_BYTES]
+        if not ids:
+            return {}
+        rows = connection.execute(select(self._table).where(row.id.in_(ids)).order_by(row.id))
+        return {r.id: Message(r.topic, r.key, r.payload, f"{self._table.name} row {r.id}") for r in rows}
+
+    def remove(self, connection: Connection, ids: Sequence[int]) -> None:
+        connection.execute(delete(self._table).where(self._table.c.id.in_(ids)))

@@ -1,0 +1,78 @@
+"""What a service is given, and what it offers in return, in either way of running."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+
+from runjury_contracts.events import Event
+from runjury_kit.database import Database, Result
+from runjury_kit.keyring import Keyring
+from runjury_kit.loops import Loop
+from runjury_kit.outbox import Outbox
+from runjury_kit.peers import Peer
+from runjury_kit.schema import Schema
+from runjury_kit.settings import Settings
+from runjury_kit.telemetry import Spans
+
+SERVICES = ("gateway", "registry", "orchestrator", "evaluator", "judge", "aggregator")
+
+Handler = Callable[[Sequence[Any]], Awaitable[Sequence[Event] | None]]
+"""Takes a batch of one type of event, and returns events to publish directly.
+
+It is idempotent and quick: slow work becomes a job. It raises Unavailable to have the batch again later. Any other
+exception sends the record that causes it to the dead-letter store.
+"""
+
+
+class Shared:
+    """Resources of which a process has one, however many services it runs."""
+
+    def __init__(self, stack: AsyncExitStack) -> None:
+        self._stack = stack
+        self._opened: dict[object, Any] = {}
+
+    async def get(
+        self, opener: Callable[["Context"], AbstractAsyncContextManager[Result]], context: "Context"
+    ) -> Result:
+        if opener not in self._opened:
+            self._opened[opener] = await self._stack.enter_async_context(opener(context))
+        resource: Result = self._opened[opener]
+        return resource
+
+
+@dataclass(frozen=True)
+class Context:
+    settings: Settings
+    keyring: Keyring
+    db: Database
+    outbox: Outbox
+    spans: Spans
+    peer: Callable[[str], Peer]
+    shared: Shared
+    embedded: bool = False
+    """This is the only process: leases found at start-up are a dead one's, and private addresses are its own."""
+    resume: bool = True
+    """Whether to go on with runs that an earlier process left unfinished."""
+    grace_seconds: float = 10
+    """How long a stopping worker waits for calls in flight."""
+
+
+@dataclass(frozen=True)
+class Service:
+    state: object = None
+    """What the service's routes work with."""
+    handlers: Mapping[type[Event], Handler] = field(default_factory=dict)
+    loops: Sequence[Loop] = ()
+
+
+def schema_of(name: str) -> Schema:
+    schema: Schema = import_module(f"runjury_{name}.tables").schema
+    return schema
+
+
+def open_service(name: str, context: Context) -> AbstractAsyncContextManager[Service]:
+    """Services are found by name, so that a process imports only those it runs."""
+    opened: AbstractAsyncContextManager[Service] = import_module(f"runjury_{name}.app").open_service(context)
+    return opened

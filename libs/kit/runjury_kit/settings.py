@@ -1,0 +1,74 @@
+"""The operator's settings: `RUNJURY_*` variables."""
+
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from runjury_contracts.base import Url
+from runjury_contracts.explain import explain
+from runjury_contracts.limits import Limits
+
+
+class SetupError(Exception):
+    """Runjury cannot start as it is configured. The message says what to change."""
+
+
+def _networks(listed: object) -> object:
+    if isinstance(listed, str):
+        return [ip_network(network, strict=False) for network in listed.replace(",", " ").split()]
+    return listed
+
+
+class Settings(BaseSettings, Limits):
+    model_config = SettingsConfigDict(env_prefix="RUNJURY_", env_ignore_empty=True, extra="ignore")
+
+    database_url: SecretStr | None = None
+    """PostgreSQL, as `postgresql://user:password@host:port/database`."""
+    database_connections: PositiveInt = 8
+    """The most connections that one service process opens."""
+    kafka_bootstrap: str | None = None
+    """Kafka brokers, as `host:port`, separated by commas."""
+    kafka_partitions: PositiveInt = 6
+    """Partitions of each topic that `runjury migrate` creates."""
+    topic_prefix: str = Field("runjury", pattern=r"^[A-Za-z0-9._-]{1,100}$")
+    """Starts the name of every topic and consumer group, so that deployments can share a cluster."""
+    secret_key: SecretStr | None = None
+    """Encrypts stored secrets and signs calls between services. Embedded, one is made in the data folder."""
+    bootstrap_key: SecretStr | None = None
+    """On a database with no key, becomes an all-scopes key of the organization `default`."""
+    allowed_networks: Annotated[list[IPv4Network | IPv6Network], NoDecode, BeforeValidator(_networks)] = []
+    """The loopback and private ranges in which a deployment may call models and agents, separated by commas."""
+    registry_url: Url | None = None
+    """Where other services reach the registry."""
+    orchestrator_url: Url | None = None
+    """Where the gateway reaches the orchestrator."""
+    judge_url: Url | None = None
+    """Where the orchestrator reaches the judge."""
+    aggregator_url: Url | None = None
+    """Where the gateway reaches the aggregator."""
+    worker_slots: PositiveInt = 256
+    """The most jobs, such as conversations or judgements, that one service process works on at once."""
+    lease_seconds: PositiveFloat = 15
+    """How long after a process dies its jobs and partitions pass to another."""
+    outcome_timeout_seconds: PositiveFloat = 600
+    """How long a run waits, with nothing moving, for missing outcomes before they become `undecided`."""
+
+    @property
+    def limits(self) -> Limits:
+        return self
+
+    def require(self, name: str) -> str:
+        value: SecretStr | str | None = getattr(self, name)
+        if value is None:
+            raise SetupError(f"RUNJURY_{name.upper()} is not set. {type(self).model_fields[name].description}")
+        return value.get_secret_value() if isinstance(value, SecretStr) else value
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as failure:
+        errors = [explain(error, Settings) for error in failure.errors()]
+        raise SetupError("; ".join(f"RUNJURY_{error.field.upper()}: {error.message}" for error in errors)) from None

@@ -1,0 +1,42 @@
+"""A service's HTTP application."""
+
+from collections.abc import Sequence
+from importlib import import_module
+
+from fastapi import APIRouter, FastAPI
+from starlette.exceptions import HTTPException
+
+from runjury_kit.schema import Schema
+from runjury_kit.service import Context, Service
+from runjury_kit.web.errors import ProblemMiddleware, answer_with_problem
+from runjury_kit.web.routing import AnyCaller, internal_router
+
+
+def build_app(schema: Schema, context: Context, service: Service, operations: Sequence[APIRouter] = ()) -> FastAPI:
+    """The routes come from `routers` in the service's `routes` module, after the host's own `operations`."""
+    app = FastAPI(
+        title="Runjury",
+        openapi_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers={HTTPException: answer_with_problem},
+        telemetry={
+            "tracer_provider": context.spans.provider,
+            "exclude": lambda scope: not scope["path"].startswith("/v1/"),
+            "operation_spans": False,
+            "metrics": False,
+            # It would record exception messages, which may quote a conversation.
+            "logs": False,
+        },
+    )
+    app.add_middleware(ProblemMiddleware)
+    app.state.schema, app.state.context, app.state.service = schema, context, service.state
+    described = internal_router()
+
+    @described.get("/openapi.json")
+    async def own_openapi(_: AnyCaller) -> dict[str, object]:
+        return app.openapi()
+
+    for router in (*operations, described, *import_module(f"runjury_{schema.service}.routes").routers):
+        app.include_router(router)
+    return app

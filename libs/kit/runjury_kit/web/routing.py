@@ -1,0 +1,112 @@
+"""Routes of the services behind the gateway."""
+
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+
+from runjury_contracts.access import Caller, Scope
+from runjury_contracts.explain import explain
+from runjury_contracts.problems import Refused, invalid
+from runjury_kit.database.paging import Paging
+from runjury_kit.keyring import CALLER_HEADER
+from runjury_kit.service import Context
+from runjury_kit.web.bodies import parse_body, read_body
+from runjury_kit.web.errors import PROBLEM_TYPE
+
+PROBLEMS: dict[int | str, dict[str, Any]] = {
+    "default": {
+        "description": "A problem document that says what is wrong, and for invalid input in which field.",
+        "content": {PROBLEM_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+    }
+}
+
+
+class _ParsedRequest(Request):
+    """A request whose body has been read already, by our rules rather than the framework's."""
+
+    def __init__(self, request: Request, body: bytes, document: Any) -> None:
+        # Whatever the caller called it, it is JSON: `curl -d` calls it a form.
+        headers = [(name, value) for name, value in request.scope["headers"] if name != b"content-type"]
+        request.scope["headers"] = [*headers, (b"content-type", b"application/json")]
+        super().__init__(request.scope, request.receive)
+        self._body, self._json = body, document
+
+
+class SignedRoute(APIRoute):
+    """Checks the gateway's signature before anything is read, and words validation errors for people."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        body_type = self.body_field.field_info.annotation if self.body_field else None
+
+        async def handle_signed(request: Request) -> Response:
+            context: Context = request.app.state.context
+            signature = request.headers.get(CALLER_HEADER, "")
+            request.state.caller = context.keyring.verify(signature, request.method, request.scope["raw_path"].decode())
+            body = await read_body(request, context.settings.limits)
+            document = parse_body(body, context.settings.limits) if body and body_type else None
+            try:
+                return await handle(_ParsedRequest(request, body, document))
+            except RequestValidationError as failure:
+                raise invalid(*(_explain(error, body_type) for error in failure.errors())) from None
+
+        return handle_signed
+
+
+def _explain(error: dict[str, Any], body_type: Any) -> Any:
+    part, *location = error["loc"]
+    if not location and error["type"] == "missing":
+        error = {**error, "type": "value_error", "ctx": {"error": "The request needs a JSON body."}}
+    return explain({**error, "loc": location}, body_type if part == "body" else Any)
+
+
+def public_router(tag: str) -> APIRouter:
+    return APIRouter(prefix="/v1", tags=[tag], route_class=SignedRoute, responses=PROBLEMS)
+
+
+def internal_router() -> APIRouter:
+    """For other services. The gateway signs nothing under this prefix for a caller."""
+    return APIRouter(prefix="/internal", route_class=SignedRoute, include_in_schema=False)
+
+
+def require_scope(caller: Caller, scope: Scope) -> Caller:
+    if scope not in caller.scopes:
+        raise Refused(403, f"This needs a key with the scope {scope!r}.")
+    return caller
+
+
+async def _caller(request: Request) -> Caller:
+    caller: Caller = request.state.caller
+    return caller
+
+
+def _with_scope(scope: Scope) -> Callable[[Request], Awaitable[Caller]]:
+    async def caller_with_scope(request: Request) -> Caller:
+        return require_scope(request.state.caller, scope)
+
+    return caller_with_scope
+
+
+async def service_state(request: Request) -> Any:
+    return request.app.state.service
+
+
+async def _context(request: Request) -> Context:
+    context: Context = request.app.state.context
+    return context
+
+
+async def _paging(cursor: str | None = None, limit: Annotated[int, Query(ge=1, le=500)] = 50) -> Paging:
+    return Paging(cursor, limit)
+
+
+TheContext = Annotated[Context, Depends(_context)]
+AnyCaller = Annotated[Caller, Depends(_caller)]
+MayRead = Annotated[Caller, Depends(_with_scope("read"))]
+MayManage = Annotated[Caller, Depends(_with_scope("manage"))]
+MayTakeTurns = Annotated[Caller, Depends(_with_scope("turns"))]
+Paged = Annotated[Paging, Depends(_paging)]
+VersionNumber = Annotated[int, Path(ge=1, lt=2**31)]
