@@ -14,6 +14,8 @@ Data = Annotated[
     Path | None,
     typer.Option(metavar="DIR", show_default=str(DEFAULT_DATA), help="Where everything is kept, without a server."),
 ]
+Host = Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on; 0.0.0.0 for all.")]
+Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The port to listen on; 0 for a free one.")]
 
 
 def refuse_together(flag: str, value: object, others: Mapping[str, object]) -> None:

@@ -1,7 +1,5 @@
 """Decides a judged check."""
 
-from collections.abc import Sequence
-
 from runjury_checks.thresholds import reaches
 from runjury_contracts.checks import JudgedCheck
 from runjury_contracts.models import Connection, PinnedModel
@@ -45,7 +43,9 @@ class Judge:
             except CallFailed as failure:
                 decision = Decision.undecided(f"The judge gave no verdict. {failure}")
             break
-        call = JudgeCall(model=model.identifier, name=model.name, prompt_version=prompt.version, usage=_total(usages))
+        call = JudgeCall(
+            model=model.identifier, name=model.name, prompt_version=prompt.version, usage=Usage.total(usages)
+        )
         return decision.model_copy(update={"judge": call})
 
 
@@ -61,9 +61,3 @@ def _decision(verdict: Verdict, threshold: float) -> Decision:
         return Decision(status="passed", reason=verdict.reason or None, score=verdict.score)
     unexplained = f"The judge scored {verdict.score:g}, below the threshold of {threshold:g}, and gave no reason."
     return Decision(status="failed", reason=verdict.reason or unexplained, score=verdict.score)
-
-
-def _total(usages: Sequence[Usage]) -> Usage:
-    """A figure stays null when no call reported it."""
-    reported = [usage.model_dump(exclude_none=True) for usage in usages]
-    return Usage(**{name: sum(each.get(name, 0) for each in reported) for name in set().union(*reported)})

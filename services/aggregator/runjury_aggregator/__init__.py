@@ -1,0 +1,1 @@
+"""Keeps every turn and outcome."""

@@ -1,0 +1,1 @@
+"""Asks models for their opinion of turns."""

@@ -1,0 +1,1 @@
+"""Plays runs, and turns their outcomes into verdicts."""

@@ -1,0 +1,1 @@
+"""Owns organizations, keys, models, agents, evaluations and their versions."""

@@ -1,0 +1,114 @@
+"""`runjury dead-letters`: the records that a service could not handle.
+
+These commands work on the database directly, so they need no key and no running service.
+"""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from runjury_cli.options import DEFAULT_DATA, Data
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+    from runjury_kit.dead_letters import DeadLetters
+
+Found = TypeVar("Found")
+Ids = Annotated[list[str] | None, typer.Argument(metavar="ID...", help="Dead letters, as `list` shows them.")]
+All = Annotated[bool, typer.Option("--all", help="Every dead letter.")]
+
+app = typer.Typer(help="List, replay or discard the records that a service could not handle.")
+
+
+@app.callback(invoke_without_command=True)
+def _list_by_default(context: typer.Context, data: Data = None) -> None:
+    context.obj = data
+    if context.invoked_subcommand is None:
+        list_letters(context)
+
+
+@app.command("list")
+def list_letters(
+    context: typer.Context,
+    data: Data = None,
+    limit: Annotated[int, typer.Option(min=1, max=100_000, help="The most to show for each service.")] = 100,
+) -> None:
+    """Show the newest, with their reasons and origins."""
+    from runjury.reports.text import one_line
+
+    found = _in_every_service(data or context.obj, lambda letters, connection: letters.newest(connection, limit))
+    for letter in found:
+        state = "  (replay requested)" if letter.replay else ""
+        typer.echo(f"{letter.id}  {letter.created_at:%Y-%m-%d %H:%M:%S}Z  {letter.service}  {letter.origin}{state}")
+        typer.echo(f"    {one_line(letter.reason)}")
+    if not found:
+        typer.echo("There are no dead letters.")
+
+
+@app.command()
+def replay(context: typer.Context, ids: Ids = None, everything: All = False, data: Data = None) -> None:
+    """Have their service handle them again. One that fails again stays, with the new reason."""
+    chosen = _chosen(ids, everything)
+    done = _in_every_service(
+        data or context.obj, lambda letters, connection: letters.request_replay(connection, chosen)
+    )
+    typer.echo(f"{len(done)} will be replayed within seconds, or when their service next starts.")
+    _refuse_unknown(chosen, done)
+
+
+@app.command()
+def discard(context: typer.Context, ids: Ids = None, everything: All = False, data: Data = None) -> None:
+    """Delete them for good."""
+    chosen = _chosen(ids, everything)
+    done = _in_every_service(data or context.obj, lambda letters, connection: letters.discard(connection, chosen))
+    typer.echo(f"{len(done)} discarded.")
+    _refuse_unknown(chosen, done)
+
+
+def _chosen(ids: list[str] | None, everything: bool) -> list[str] | None:
+    if bool(ids) == everything:
+        raise typer.BadParameter("give either the ids of dead letters, or --all")
+    return ids or None
+
+
+def _refuse_unknown(chosen: Sequence[str] | None, done: Sequence[str]) -> None:
+    from runjury_contracts.problems import not_found
+
+    if unknown := sorted(set(chosen or ()) - set(done)):
+        raise not_found("dead letter", unknown[0])
+
+
+def _in_every_service(data: Path | None, work: Callable[["DeadLetters", "Connection"], list[Found]]) -> list[Found]:
+    from contextlib import aclosing
+    from functools import partial
+
+    import uvloop
+
+    from runjury_embedded.folder import DATABASE
+    from runjury_kit.database import Database
+    from runjury_kit.database.postgres import PostgresDatabase
+    from runjury_kit.database.sqlite import SqliteDatabase
+    from runjury_kit.dead_letters import DeadLetters
+    from runjury_kit.service import SERVICES, schema_of
+    from runjury_kit.settings import SetupError, load_settings
+
+    settings, file = load_settings(), (data or DEFAULT_DATA) / DATABASE
+
+    def database(service: str) -> Database:
+        if settings.database_url and data is None:
+            return PostgresDatabase(settings, service)
+        if not file.is_file():
+            raise SetupError(f"There is no {file}. Name a data folder with --data, or set RUNJURY_DATABASE_URL.")
+        return SqliteDatabase(file)
+
+    async def visit() -> list[Found]:
+        found: list[Found] = []
+        for service in SERVICES:
+            async with aclosing(database(service)) as db:
+                found += await db.write(partial(work, DeadLetters(schema_of(service))))
+        return found
+
+    return uvloop.run(visit())

@@ -1,0 +1,30 @@
+"""`runjury serve`: every service in one process."""
+
+import typer
+
+from runjury_cli.exits import tell
+from runjury_cli.options import DEFAULT_DATA, Data, Host, Port
+
+
+def serve(port: Port = 8000, host: Host = "127.0.0.1", data: Data = None) -> None:
+    """Serve the API from one process, with everything kept in the data folder."""
+    import uvloop
+
+    from runjury_embedded.serving import open_server
+    from runjury_kit.settings import load_settings
+    from runjury_kit.web import server
+
+    server.log_to_stderr()
+    settings = load_settings()
+    if settings.database_url or settings.kafka_bootstrap:
+        tell("runjury: `serve` uses its data folder. PostgreSQL and Kafka are for `runjury service`.")
+
+    async def run() -> None:
+        with server.listen(host, port) as listener:
+            async with open_server(data or DEFAULT_DATA, settings) as (app, first_key):
+                if first_key:
+                    typer.echo(f"Your first API key, which is shown only this once: {first_key}")
+                typer.echo(f"Serving on {server.address_of(listener)}")
+                await server.serve(app, listener)
+
+    uvloop.run(run())

@@ -1,0 +1,26 @@
+"""The platform for a client in the same process."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from runjury_contracts.access import DEFAULT_ORGANIZATION
+from runjury_embedded.platform import open_platform
+from runjury_kit.settings import load_settings
+from runjury_kit.transport import AppTransport, Transport
+from runjury_registry.store import keys
+
+
+@dataclass(frozen=True)
+class Local:
+    transport: Transport
+    key: str = field(repr=False)
+
+
+@asynccontextmanager
+async def open_local(data: Path, *, resume: bool = False) -> AsyncIterator[Local]:
+    """Unless `resume` is set, runs that an earlier process left unfinished stay as they are, and spend nothing."""
+    async with open_platform(data, load_settings(), resume=resume, grace_seconds=1) as platform:
+        key = await platform.registry.change(DEFAULT_ORGANIZATION, keys.renew_built_in)
+        yield Local(AppTransport(lambda: platform.app("gateway")), key)

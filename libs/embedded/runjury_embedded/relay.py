@@ -1,0 +1,33 @@
+"""Hands outbox rows straight to the handlers. A row is deleted only once everything it caused has been handled."""
+
+from collections.abc import Sequence
+
+from runjury_kit.consumer import Consumer
+from runjury_kit.database import Database
+from runjury_kit.loops import repeat
+from runjury_kit.outbox import GATHER_SECONDS, Message, Outbox, is_full
+
+IDLE_SECONDS = 5
+
+
+class Relay:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self.consumers: list[Consumer] = []
+
+    async def publish(self, messages: Sequence[Message]) -> None:
+        for topic in dict.fromkeys(message.topic for message in messages):
+            batch = [message for message in messages if message.topic == topic]
+            for consumer in self.consumers:
+                if topic in consumer.topics:
+                    await consumer.consume(topic, batch)
+
+    async def run(self, outbox: Outbox) -> None:
+        await repeat(lambda: self.relay_batch(outbox), IDLE_SECONDS, outbox.filled, GATHER_SECONDS)
+
+    async def relay_batch(self, outbox: Outbox) -> bool:
+        """Says whether more is likely to be waiting."""
+        if batch := await self._db.read(outbox.oldest):
+            await self.publish(list(batch.values()))
+            await self._db.write(lambda connection: outbox.remove(connection, list(batch)))
+        return is_full(batch.values())

@@ -1,0 +1,16 @@
+"""The process's one client, so that a model's limits hold across the services in it."""
+
+from contextlib import AbstractAsyncContextManager, aclosing
+
+from runjury_kit.service import Context
+from runjury_models.outbound import Outbound
+from runjury_models.policy import AddressPolicy
+
+
+async def outbound_of(context: Context) -> Outbound:
+    return await context.shared.get(_open, context)
+
+
+def _open(context: Context) -> AbstractAsyncContextManager[Outbound]:
+    policy = AddressPolicy(context.settings.allowed_networks, allow_private=context.embedded)
+    return aclosing(Outbound(policy, context.settings.limits))

@@ -1,0 +1,30 @@
+"""A turn that outgrows its event after the agent has acted is checked whole, and recorded cut."""
+
+from asyncio import to_thread
+
+from runjury_checks.grading import grade
+from runjury_contracts.base import Record
+from runjury_contracts.events import TurnRecorded
+from runjury_contracts.limits import Limits
+from runjury_judging.panel import Panel
+from runjury_kit.loops import persist
+from runjury_turns.truncation import truncate
+
+
+async def fit_event(event: TurnRecorded, limits: Limits, panel: Panel) -> TurnRecorded:
+    """The event itself if it fits. Otherwise its checks are decided here and now, as nobody later sees the whole."""
+    turn = event.data.turn
+    if len(turn.answer or "") <= limits.max_text_characters and _size(event) <= limits.max_event_bytes:
+        return event
+    outcomes, request = await to_thread(grade, event.about, turn, event.data.checks)
+    if request:
+        outcomes += await persist(lambda: panel.decide(event.organization, request))
+    decided = event.data.model_copy(update={"checks": [], "outcomes": [*event.data.outcomes, *outcomes]})
+    event = event.model_copy(update={"data": decided})
+    room = limits.max_event_bytes - (_size(event) - _size(turn))
+    cut = await to_thread(truncate, turn, limits.max_text_characters, room)
+    return event.model_copy(update={"data": decided.model_copy(update={"turn": cut})})
+
+
+def _size(record: Record) -> int:
+    return len(record.model_dump_json().encode())

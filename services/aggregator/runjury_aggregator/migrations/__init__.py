@@ -1,0 +1,1 @@
+"""The aggregator's Alembic history. A file's name starts with its revision."""

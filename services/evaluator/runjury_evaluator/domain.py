@@ -1,0 +1,16 @@
+"""What follows from a turn."""
+
+from collections.abc import Iterator
+
+from runjury_checks.grading import grade
+from runjury_contracts.events import Event, JudgementRequested, OutcomesRecorded, RecordedOutcomes, TurnRecorded
+
+
+def evaluate(event: TurnRecorded) -> Iterator[Event]:
+    """The same turn always gives the same outcomes, so a redelivery is harmless."""
+    subject = event.about
+    decided, request = grade(subject, event.data.turn, event.data.checks)
+    if outcomes := [*event.data.outcomes, *decided]:
+        yield OutcomesRecorded.after(event, "evaluator", RecordedOutcomes(subject=subject, outcomes=outcomes))
+    if request:
+        yield JudgementRequested.after(event, "evaluator", request)

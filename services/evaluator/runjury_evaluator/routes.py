@@ -1,0 +1,5 @@
+"""The evaluator answers only probes."""
+
+from fastapi import APIRouter
+
+routers: list[APIRouter] = []

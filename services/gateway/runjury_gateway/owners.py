@@ -1,0 +1,20 @@
+"""Which service owns a path."""
+
+import re
+
+from runjury_contracts.problems import Refused
+
+# The first match wins.
+_OWNERS = {
+    "orchestrator": re.compile(r"/v1/(runs|evaluations/[^/]+/runs)(/|$)"),
+    "aggregator": re.compile(r"/v1/turns(/|$)"),
+    "registry": re.compile(r"/v1/(apply|models|agents|evaluations|keys|settings)(/|$)"),
+}
+SERVICES = tuple(_OWNERS)
+
+
+def owner_of(path: str) -> str:
+    for service, paths in _OWNERS.items():
+        if paths.match(path):
+            return service
+    raise Refused(404, "There is no such route. /openapi.json lists them.")

@@ -1,0 +1,31 @@
+"""The gateway's own routes, and the one that passes on all others."""
+
+from fastapi import APIRouter, Request, Response
+
+from runjury_contracts.base import JsonObject
+from runjury_contracts.generate import asyncapi, suite_schema
+from runjury_gateway.door import TheDoor
+from runjury_kit.web.routing import TheContext
+
+router = APIRouter(include_in_schema=False)
+routers = [router]
+
+
+@router.get("/openapi.json")
+async def api_description(door: TheDoor) -> JsonObject:
+    return await door.openapi()
+
+
+@router.get("/asyncapi.json")
+async def event_description(context: TheContext) -> JsonObject:
+    return asyncapi(context.settings.topic_prefix)
+
+
+@router.get("/suite.schema.json")
+async def suite_file_schema() -> JsonObject:
+    return suite_schema()
+
+
+@router.api_route("/v1/{path:path}", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
+async def pass_on(request: Request, door: TheDoor) -> Response:
+    return await door.pass_on(request)

@@ -1,0 +1,5 @@
+"""The gateway keeps nothing but its outbox."""
+
+from runjury_kit.schema import Schema
+
+schema = Schema("gateway")

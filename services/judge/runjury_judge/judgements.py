@@ -1,0 +1,75 @@
+"""A requested judgement becomes a job, and a finished job becomes outcomes."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from runjury_contracts.events import Deletion, JudgementRequested, OutcomesRecorded, RecordedOutcomes, RunFinished
+from runjury_contracts.ids import derived_id
+from runjury_contracts.outcomes import Decision, Outcome
+from runjury_judge.tables import jobs, schema
+from runjury_judging.panel import Panel
+from runjury_kit.consumer import erase
+from runjury_kit.database.group_commit import GroupCommit
+from runjury_kit.jobs.queue import Lease, NewJob
+from runjury_kit.jobs.worker import Worker
+from runjury_kit.loops import persist
+from runjury_kit.schema import subject_values
+from runjury_kit.service import Context
+from runjury_kit.telemetry import traceparent
+from runjury_kit.tombstones import Tombstones
+
+LANE_LIMIT = 32
+"""How many turns of one run, or of one organization's live traffic, a process judges at once."""
+
+Judged = tuple[Lease[JudgementRequested], OutcomesRecorded]
+
+
+class Judgements:
+    def __init__(self, context: Context, panel: Panel) -> None:
+        self._context, self._panel = context, panel
+        self._commits = GroupCommit(context.db, self._finish)
+        self.worker = Worker(context, jobs, self._judge, self._give_up)
+
+    async def on_requests(self, events: Sequence[JudgementRequested]) -> None:
+        def store(connection: Connection) -> None:
+            jobs.add(
+                connection, [_job(event) for event in Tombstones(schema).alive(connection, events)], self.worker.wake
+            )
+
+        await self._context.db.write(store)
+
+    async def on_runs_finished(self, events: Sequence[RunFinished]) -> None:
+        """Nobody waits for a finished run's judgements, so to the judge it is as good as deleted."""
+        for event in events:
+            self.worker.abandon(event.data.id)
+            await erase(self._context.db, schema, event.organization, Deletion(kind="run", id=event.data.id))
+
+    async def _judge(self, lease: Lease[JudgementRequested]) -> None:
+        event = lease.payload()
+        with self._context.spans.under(event.traceparent, "judge turn", turn=event.about.turn):
+            await self._record(lease, event, await self._panel.decide(event.organization, event.data, lease.ensure))
+
+    async def _give_up(self, lease: Lease[JudgementRequested], reason: str) -> None:
+        event = lease.payload()
+        outcomes = [event.about.outcome(p.position, p.check, Decision.undecided(reason)) for p in event.data.checks]
+        await self._record(lease, event, outcomes)
+
+    async def _record(
+        self, lease: Lease[JudgementRequested], cause: JudgementRequested, outcomes: list[Outcome]
+    ) -> None:
+        data = RecordedOutcomes(subject=cause.about, outcomes=outcomes)
+        event = OutcomesRecorded(source="judge", organization=cause.organization, traceparent=traceparent(), data=data)
+        # The calls are paid for, so their result waits for the database rather than being asked for again.
+        await persist(lambda: self._commits.submit((lease, event)))
+
+    def _finish(self, connection: Connection, judged: Sequence[Judged]) -> list[None]:
+        finished = jobs.finish(connection, [lease for lease, _ in judged])
+        self._context.outbox.add(connection, [event for lease, event in judged if lease.id in finished])
+        return [None] * len(judged)
+
+
+def _job(event: JudgementRequested) -> NewJob[JudgementRequested]:
+    subject = event.about
+    job_id = derived_id("JOB", subject.turn, subject.grading)
+    return NewJob(job_id, event.organization, subject.grading, LANE_LIMIT, event, **subject_values(subject))

@@ -1,0 +1,1 @@
+"""The judge's Alembic history. A file's name starts with its revision."""

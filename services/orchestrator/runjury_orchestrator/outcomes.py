@@ -1,0 +1,70 @@
+"""Gives steps their outcomes: those that arrive, and `undecided` for those that never do."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection
+
+from runjury_contracts.events import OutcomesRecorded
+from runjury_contracts.outcomes import Outcome
+from runjury_contracts.problems import Unavailable
+from runjury_contracts.runs import JudgeQueue
+from runjury_kit.database.columns import now
+from runjury_kit.loops import repeat
+from runjury_kit.service import Context
+from runjury_orchestrator.domain.conversations import undecided
+from runjury_orchestrator.store import runs, steps
+
+
+class Outcomes:
+    def __init__(self, context: Context) -> None:
+        self._db, self._outbox, self._judge = context.db, context.outbox, context.peer("judge")
+        self._patience = timedelta(seconds=context.settings.outcome_timeout_seconds)
+
+    async def on_recorded(self, events: Sequence[OutcomesRecorded]) -> None:
+        """No tombstone is needed: an outcome only ever changes a step that is there."""
+        by_turn: dict[str, list[Outcome]] = defaultdict(list)
+        run_ids = set()
+        for event in events:
+            if event.about.run:
+                run_ids.add(event.about.run)
+                by_turn[event.about.turn] += event.data.outcomes
+        if by_turn:
+            await self._db.write(lambda connection: steps.add_outcomes(connection, self._outbox, run_ids, by_turn))
+
+    async def watch(self) -> None:
+        # After downtime, the missing outcomes are most likely on their way, so they get the whole time again.
+        await asyncio.sleep(self._patience.total_seconds())
+        await repeat(self._look, min(30, self._patience.total_seconds() / 8))
+
+    async def _look(self) -> None:
+        # Asking at half time keeps a step in a moving queue far from its deadline, even as its outcome is in transit.
+        for organization, run_id in await self._db.read(lambda c: steps.runs_waiting(c, now() - self._patience / 2)):
+            await self._look_at(organization, run_id)
+
+    async def _look_at(self, organization: str, run_id: str) -> None:
+        deadline = now() - self._patience
+        if await self._queue_moved(organization, run_id, since=deadline):
+            await self._db.write(lambda connection: steps.restart_waiting(connection, run_id))
+        else:
+            await self._db.write(lambda connection: self._give_up(connection, run_id, deadline))
+
+    async def _queue_moved(self, organization: str, run_id: str, since: datetime) -> bool:
+        try:
+            queue = await self._judge.ask(organization, f"/internal/runs/{run_id}/queue", JudgeQueue)
+        except Unavailable:
+            return False
+        return queue.waiting and queue.last_moved_at is not None and queue.last_moved_at > since
+
+    def _give_up(self, connection: Connection, run_id: str, deadline: datetime) -> None:
+        if not runs.lock(connection, [run_id]):
+            return
+        reason = f"No outcome came within {self._patience.total_seconds():g} s (RUNJURY_OUTCOME_TIMEOUT_SECONDS)."
+        scenarios = runs.scenarios_of(connection, run_id)
+        by_turn = {
+            step.subject.turn: undecided(step.subject, scenarios[step.place.scenario].steps[step.place.step], reason)
+            for step in steps.waiting(connection, run_id, deadline)
+        }
+        steps.add_outcomes(connection, self._outbox, [run_id], by_turn)

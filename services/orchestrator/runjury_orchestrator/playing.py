@@ -1,0 +1,124 @@
+"""Plays a conversation: a turn, its durable record, the next turn. No turn waits for the checks of the last."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from sqlalchemy import Connection
+
+from runjury_contracts.evaluations import Scenario
+from runjury_contracts.events import RecordedTurn, TurnRecorded
+from runjury_contracts.problems import Refused
+from runjury_contracts.runs import Cast
+from runjury_contracts.turns import Turn
+from runjury_judging.panel import Panel
+from runjury_kit.database.columns import now
+from runjury_kit.database.group_commit import GroupCommit
+from runjury_kit.directory import Directory
+from runjury_kit.jobs.queue import Lease
+from runjury_kit.jobs.worker import Worker
+from runjury_kit.loops import persist
+from runjury_kit.service import Context
+from runjury_kit.telemetry import traceparent
+from runjury_models.outbound import Outbound
+from runjury_orchestrator.domain.conversations import Conversation, PlayedStep, StepResult, plan_checks, skipped_after
+from runjury_orchestrator.store import runs, steps
+from runjury_orchestrator.tables import jobs
+from runjury_turns.fitting import fit_event
+from runjury_turns.taking import Exchange, TurnRequest, take_turn
+
+
+@dataclass(frozen=True)
+class _Script:
+    lease: Lease[Conversation]
+    conversation: Conversation
+    run: runs.RunRow
+    cast: Cast
+    scenario: Scenario
+    played: Sequence[PlayedStep]
+    """By an earlier worker."""
+
+
+class Player:
+    def __init__(self, context: Context, outbound: Outbound, directory: Directory) -> None:
+        self._context, self._outbound, self._directory = context, outbound, directory
+        self._panel = Panel(outbound, directory)
+        self._commits = GroupCommit(context.db, partial(steps.record, outbox=context.outbox))
+        self.worker = Worker(context, jobs, self._play, self._fail, since=None if context.resume else now())
+
+    async def _play(self, lease: Lease[Conversation]) -> None:
+        script = await self._context.db.read(partial(_load, lease=lease))
+        if script is None:
+            return
+        if script.run.status == "queued":
+            await self._context.db.write(lambda connection: runs.begin(connection, script.run.run_id))
+        history = [_exchange(script, step) for step in script.played]
+        try:
+            for position in range(len(history), len(script.scenario.steps)):
+                with self._context.spans.under(None, "take turn", turn=script.conversation.turn_id(position)):
+                    taken = await self._describe(script, await self._take(script, history), position)
+                    # The agent has acted, so the record waits for the database rather than the turn being retaken.
+                    if not await persist(partial(self._commits.submit, taken)) or taken.last:
+                        return
+                history.append(_exchange(script, taken.steps[0]))
+        except Refused as refusal:
+            await self._fail(lease, str(refusal))
+
+    async def _take(self, script: _Script, history: Sequence[Exchange]) -> Turn:
+        run, cast, position = script.run, script.cast, len(history)
+
+        async def admit() -> None:
+            await self._directory.admit(run.organization, run.key)
+            script.lease.ensure()
+
+        if cast.model:
+            connection = await self._directory.model_connection(run.organization, cast.model.id, run.run_id)
+        else:
+            connection = await self._directory.endpoint_connection(run.organization, cast.agent, run.run_id)
+        request = TurnRequest(
+            id=script.conversation.turn_id(position),
+            origin="run",
+            agent=cast.agent,
+            model=cast.model,
+            connection=connection,
+            key=run.key,
+            thread=script.conversation.thread,
+            message=script.scenario.steps[position].message,
+            history=history,
+            values=script.scenario.values,
+            user=run.on_behalf_of,
+            release=run.release,
+            run=run.run_id,
+        )
+        return await take_turn(request, self._outbound, admit)
+
+    async def _describe(self, script: _Script, turn: Turn, position: int) -> steps.TakenTurn:
+        place, checks = script.conversation.place(position), plan_checks(script.scenario.steps[position], script.cast)
+        data = RecordedTurn(turn=turn, place=place, checks=checks)
+        whole = TurnRecorded(
+            source="orchestrator", organization=script.run.organization, traceparent=traceparent(), data=data
+        )
+        event = await fit_event(whole, self._context.settings.limits, self._panel)
+        step = PlayedStep(subject=event.about, place=place, checks=len(checks), result=StepResult.of(event.data.turn))
+        played = [step, *skipped_after(step, script.scenario)] if turn.error else [step]
+        return steps.TakenTurn(script.lease, event, played, last=position + len(played) == len(script.scenario.steps))
+
+    async def _fail(self, lease: Lease[Conversation], reason: str) -> None:
+        outbox = self._context.outbox
+        await self._context.db.write(lambda c: runs.finish(c, outbox, lease.organization, lease.lane, "failed", reason))
+        self.worker.abandon(lease.lane)
+
+
+def _load(connection: Connection, lease: Lease[Conversation]) -> _Script | None:
+    conversation = lease.payload()
+    run = runs.find(connection, lease.organization, conversation.run)
+    if run is None:
+        return None
+    [scenario] = runs.scenarios_of(connection, run.run_id, conversation.scenario)
+    played = steps.of_conversation(connection, conversation)
+    return _Script(lease, conversation, run, runs.cast_of(connection, run.run_id), scenario, played)
+
+
+def _exchange(script: _Script, step: PlayedStep) -> Exchange:
+    """History is built from what is stored, so that it is the same before and after a crash."""
+    return Exchange(script.scenario.steps[step.place.step].message, step.result.answer or "", step.result.tool_calls)

@@ -1,0 +1,118 @@
+"""Starting, reading, cancelling and deleting runs."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from fastapi import Depends, Query
+from sqlalchemy import Connection
+
+from runjury_contracts.evaluations import EvaluationSummary
+from runjury_contracts.events import Deletion, DeletionOrdered
+from runjury_contracts.pages import Page
+from runjury_contracts.problems import not_found
+from runjury_contracts.runs import Report, Run, RunPlan, RunRequest, RunStatus, StartedRuns
+from runjury_kit.jobs.worker import Worker
+from runjury_kit.peers import segment
+from runjury_kit.tombstones import Tombstones
+from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.routing import MayManage, MayRead, MayTakeTurns, Paged, TheContext, public_router, service_state
+from runjury_orchestrator.domain.conversations import Conversation, select_scenarios
+from runjury_orchestrator.domain.reports import build_report
+from runjury_orchestrator.store import runs, steps
+from runjury_orchestrator.tables import schema
+
+router = public_router("Runs")
+routers = [router]
+TheWorker = Annotated[Worker[Conversation], Depends(service_state)]
+
+
+@router.post("/evaluations/{evaluation}/runs", status_code=202)
+async def start_runs(
+    caller: MayTakeTurns,
+    context: TheContext,
+    worker: TheWorker,
+    attempt: Idempotent,
+    evaluation: str,
+    request: RunRequest | None = None,
+) -> StartedRuns:
+    """One run for each agent, or for the one named. Each pins the newest versions, and takes a snapshot."""
+    if earlier := await context.db.read(lambda connection: attempt.earlier_reply(connection, StartedRuns)):
+        return earlier
+    asked = request or RunRequest()
+    target = f"/internal/evaluations/{segment(evaluation)}/plan"
+    plan = await context.peer("registry").ask(caller.organization, target, RunPlan, asked, wait=60)
+    selected = select_scenarios(plan.evaluation.scenarios, asked, context.settings.limits)
+    snapshot = plan.evaluation.model_copy(update={"scenarios": selected})
+
+    def start(connection: Connection) -> StartedRuns:
+        if Tombstones(schema).buried(connection, {(caller.organization, "evaluation", snapshot.id)}):
+            raise not_found("evaluation", evaluation)
+        return StartedRuns(runs=[runs.create(connection, caller, asked, snapshot, c, worker.wake) for c in plan.casts])
+
+    return await context.db.write(
+        lambda connection: attempt.once(connection, StartedRuns, lambda: start(connection), lambda _: snapshot.id)
+    )
+
+
+@router.get("/runs")
+async def list_runs(
+    caller: MayRead,
+    context: TheContext,
+    paging: Paged,
+    evaluation: str | None = None,
+    agent: str | None = None,
+    status: Annotated[list[RunStatus] | None, Query()] = None,
+) -> Page[Run]:
+    """Newest first. `evaluation` finds the runs made under its earlier identifiers too."""
+    filters: dict[str, Sequence[str]] = {"agent": [agent] if agent else [], "status": status or []}
+    if evaluation:
+        target = f"/internal/evaluations/{segment(evaluation)}"
+        found = await context.peer("registry").ask(caller.organization, target, EvaluationSummary)
+        filters["evaluation_id"] = [found.id]
+    return await context.db.read(lambda connection: runs.page(connection, caller.organization, filters, paging))
+
+
+@router.get("/evaluations/{evaluation}/runs")
+async def list_runs_of_evaluation(caller: MayRead, context: TheContext, paging: Paged, evaluation: str) -> Page[Run]:
+    return await list_runs(caller, context, paging, evaluation)
+
+
+@router.get("/runs/{run}")
+async def get_run(caller: MayRead, context: TheContext, run: str) -> Run:
+    return runs.view(await context.db.read(lambda connection: runs.get(connection, caller.organization, run)))
+
+
+@router.get("/runs/{run}/report")
+async def get_report(caller: MayRead, context: TheContext, run: str) -> Report:
+    def report(connection: Connection) -> Report:
+        summary = runs.view(runs.get(connection, caller.organization, run))
+        return build_report(summary, runs.scenarios_of(connection, run), steps.of_run(connection, run))
+
+    return await context.db.read(report)
+
+
+@router.post("/runs/{run}/cancel")
+async def cancel_run(caller: MayTakeTurns, context: TheContext, worker: TheWorker, run: str) -> Run:
+    """It stops at the next step. A run that has already finished is left as it is."""
+
+    def cancel(connection: Connection) -> Run:
+        runs.finish(connection, context.outbox, caller.organization, run, "cancelled")
+        return runs.view(runs.get(connection, caller.organization, run))
+
+    cancelled = await context.db.write(cancel)
+    worker.abandon(run)
+    return cancelled
+
+
+@router.delete("/runs/{run}", status_code=204)
+async def delete_run(caller: MayManage, context: TheContext, worker: TheWorker, run: str) -> None:
+    """Stops and erases it, and within moments its turns in every service. This cannot be undone."""
+    order = DeletionOrdered(source="orchestrator", organization=caller.organization, data=Deletion(kind="run", id=run))
+
+    def delete(connection: Connection) -> None:
+        runs.get(connection, caller.organization, run)
+        schema.erase(connection, caller.organization, order.data)
+        context.outbox.add(connection, [order])
+
+    await context.db.write(delete)
+    worker.abandon(run)

@@ -1,0 +1,140 @@
+"""Runs and their snapshots."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import Connection, Row, insert, select, update
+
+from runjury_contracts.access import Caller
+from runjury_contracts.evaluations import EvaluationVersion, Scenario
+from runjury_contracts.events import RunFinished
+from runjury_contracts.ids import new_id
+from runjury_contracts.pages import Page
+from runjury_contracts.problems import not_found
+from runjury_contracts.runs import UNFINISHED, Cast, Run, RunRequest, RunStatus
+from runjury_kit.database.columns import now
+from runjury_kit.database.paging import Paging
+from runjury_kit.jobs.queue import NewJob
+from runjury_kit.outbox import Outbox
+from runjury_kit.telemetry import traceparent
+from runjury_orchestrator.domain.conversations import Conversation
+from runjury_orchestrator.domain.scoring import Grade, Tally
+from runjury_orchestrator.tables import casts, jobs, runs, scenarios, steps
+
+RunRow = Row[Any]
+
+
+def create(
+    connection: Connection,
+    caller: Caller,
+    request: RunRequest,
+    evaluation: EvaluationVersion,
+    cast: Cast,
+    wake: asyncio.Event,
+) -> Run:
+    """Store the run with its snapshot, and a job for each conversation."""
+    run_id, selected = new_id("RUN"), evaluation.scenarios
+    owner = {"organization": caller.organization, "run_id": run_id, "evaluation_id": evaluation.id}
+    connection.execute(
+        insert(runs).values(
+            **owner,
+            **request.model_dump(include={"on_behalf_of", "release", "repeats"}),
+            **asdict(Tally(sum(len(scenario.steps) for scenario in selected) * request.repeats, 0, 0, 0)),
+            evaluation=evaluation.identifier,
+            evaluation_version=evaluation.version,
+            min_score=evaluation.min_score,
+            agent=cast.agent.identifier,
+            agent_version=cast.agent.version,
+            key=caller.key,
+            status="queued",
+            queued_at=now(),
+        )
+    )
+    connection.execute(insert(casts).values(**owner, content=cast))
+    connection.execute(insert(scenarios), [{**owner, "position": at, "content": s} for at, s in enumerate(selected)])
+    conversations = [
+        NewJob(
+            id=f"{run_id}/{repeat:04}/{position:08}",
+            lane=run_id,
+            lane_limit=request.concurrency,
+            payload=Conversation(run=run_id, evaluation=evaluation.id, scenario=position, repeat=repeat),
+            user_id=request.on_behalf_of,
+            **owner,
+        )
+        for repeat in range(1, request.repeats + 1)
+        for position in range(len(selected))
+    ]
+    jobs.add(connection, conversations, wake)
+    return view(get(connection, caller.organization, run_id))
+
+
+def find(connection: Connection, organization: str, run_id: str) -> RunRow | None:
+    return connection.execute(select(runs).where(runs.c.organization == organization, runs.c.run_id == run_id)).first()
+
+
+def get(connection: Connection, organization: str, run_id: str) -> RunRow:
+    if row := find(connection, organization, run_id):
+        return row
+    raise not_found("run", run_id)
+
+
+def lock(connection: Connection, run_ids: Iterable[str]) -> dict[str, RunRow]:
+    """The runs that still exist, locked in one order."""
+    query = select(runs).where(runs.c.run_id.in_(set(run_ids))).order_by(runs.c.run_id).with_for_update()
+    return {row.run_id: row for row in connection.execute(query)}
+
+
+def page(connection: Connection, organization: str, filters: dict[str, Sequence[str]], paging: Paging) -> Page[Run]:
+    wanted = [runs.c[name].in_(values) for name, values in filters.items() if values]
+    query = select(runs).where(runs.c.organization == organization, *wanted)
+    return paging.fetch(connection, query, [runs.c.run_id], view)
+
+
+def cast_of(connection: Connection, run_id: str) -> Cast:
+    cast: Cast = connection.execute(select(casts.c.content).where(casts.c.run_id == run_id)).scalar_one()
+    return cast
+
+
+def scenarios_of(connection: Connection, run_id: str, position: int | None = None) -> Sequence[Scenario]:
+    query = select(scenarios.c.content).where(scenarios.c.run_id == run_id).order_by(scenarios.c.position)
+    return connection.scalars(query if position is None else query.where(scenarios.c.position == position)).all()
+
+
+def begin(connection: Connection, run_id: str) -> None:
+    queued = (runs.c.run_id == run_id) & (runs.c.status == "queued")
+    connection.execute(update(runs).where(queued).values(status="running", started_at=now()))
+
+
+def count(connection: Connection, outbox: Outbox, run: RunRow, grades: Sequence[Grade]) -> None:
+    """Add newly graded steps to a locked run, and complete it with the last."""
+    if grades:
+        tally = _tally(run).plus(grades)
+        connection.execute(update(runs).where(runs.c.run_id == run.run_id).values(asdict(tally)))
+        if tally.verdict:
+            finish(connection, outbox, run.organization, run.run_id, "completed")
+
+
+def finish(
+    connection: Connection, outbox: Outbox, organization: str, run_id: str, status: RunStatus, reason: str | None = None
+) -> None:
+    """Does nothing to a run that has finished already, or is gone."""
+    unfinished = (runs.c.organization == organization) & (runs.c.run_id == run_id) & runs.c.status.in_(UNFINISHED)
+    ending = update(runs).where(unfinished).values(status=status, reason=reason, finished_at=now())
+    if row := connection.execute(ending.returning(runs)).first():
+        jobs.drop_run(connection, run_id)
+        waiting = (steps.c.run_id == run_id) & steps.c.waiting_since.is_not(None)
+        connection.execute(update(steps).where(waiting).values(waiting_since=None))
+        event = RunFinished(source="orchestrator", organization=organization, traceparent=traceparent(), data=view(row))
+        outbox.add(connection, [event])
+
+
+def view(row: RunRow) -> Run:
+    tally = _tally(row)
+    verdict = tally.verdict if row.status == "completed" else None
+    return Run.model_validate({**row._mapping, "id": row.run_id, "score": tally.score, "verdict": verdict})
+
+
+def _tally(row: RunRow) -> Tally:
+    return Tally(row.steps_total, row.steps_done, row.steps_passed, row.steps_warned)

@@ -1,0 +1,1 @@
+"""The rules of saving and pinning. No I/O."""

@@ -1,0 +1,35 @@
+"""What is wrong with a document whatever is stored. Compiling patterns takes time, so call these off the event loop."""
+
+from collections.abc import Iterator, Sequence
+
+from runjury_contracts.evaluations import EvaluationSpec
+from runjury_contracts.limits import Limits
+from runjury_contracts.problems import FieldError
+from runjury_contracts.suite import Suite
+from runjury_registry.domain.scenarios import content_errors, count_errors
+from runjury_turns.validation import agent_errors
+
+
+def suite_errors(suite: Suite, limits: Limits) -> Iterator[FieldError]:
+    for section in ("models", "agents", "evaluations"):
+        for position in _repeats([item.identifier for item in getattr(suite, section)]):
+            yield FieldError.at([section, position, "identifier"], f"is already used by another of the {section}")
+    for position, agent in enumerate(suite.agents):
+        yield from (error.under("agents", position) for error in agent_errors(agent))
+    for position, evaluation in enumerate(suite.evaluations):
+        yield from (error.under("evaluations", position) for error in evaluation_errors(evaluation, limits))
+
+
+def evaluation_errors(evaluation: EvaluationSpec, limits: Limits) -> Iterator[FieldError]:
+    for position in _repeats(evaluation.agents):
+        yield FieldError.at(["agents", position], "is listed twice")
+    if too_many := list(count_errors(len(evaluation.scenarios), limits)):
+        yield from too_many
+        return
+    for position, scenario in enumerate(evaluation.scenarios):
+        yield from (error.under("scenarios", position) for error in content_errors(scenario, limits))
+
+
+def _repeats(names: Sequence[str]) -> Iterator[int]:
+    first: dict[str, int] = {}
+    return (position for position, name in enumerate(names) if first.setdefault(name, position) != position)

@@ -1,0 +1,5 @@
+"""The registry's routes, a module for each resource."""
+
+from runjury_registry.routes import access, agents, evaluations, internal, models, suites
+
+routers = [module.router for module in (suites, models, agents, evaluations, access, internal)]

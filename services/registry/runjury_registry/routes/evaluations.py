@@ -1,0 +1,131 @@
+"""Evaluations, their versions and their scenarios."""
+
+from asyncio import to_thread
+from typing import Annotated
+
+from fastapi import Query
+
+from runjury_contracts.agents import VersionSummary
+from runjury_contracts.evaluations import EvaluationSpec, EvaluationSummary, EvaluationVersion, Scenario, ScenarioSpec
+from runjury_contracts.pages import Page
+from runjury_contracts.problems import refuse_any
+from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.routing import MayManage, MayRead, Paged, VersionNumber, public_router
+from runjury_registry.domain.scenarios import content_errors
+from runjury_registry.domain.suites import evaluation_errors
+from runjury_registry.store import evaluations, scenarios
+from runjury_registry.tenant import Tenant, TheRegistry
+
+router = public_router("Evaluations")
+BasedOn = Annotated[
+    int | None, Query(description="The version that was edited. If a newer one exists, the answer is 409.")
+]
+
+
+def _shown(tenant: Tenant, name: str, version: int | None = None) -> EvaluationVersion:
+    return evaluations.with_warnings(tenant, evaluations.get(tenant, name, version))
+
+
+@router.post("/evaluations", status_code=201)
+async def create_evaluation(
+    caller: MayManage, registry: TheRegistry, attempt: Idempotent, spec: EvaluationSpec
+) -> EvaluationVersion:
+    await to_thread(refuse_any, evaluation_errors(spec, registry.limits))
+    return await registry.create(
+        attempt, EvaluationVersion, lambda tenant: _shown(tenant, evaluations.save(tenant, spec, None).id)
+    )
+
+
+@router.get("/evaluations")
+async def list_evaluations(caller: MayRead, registry: TheRegistry, paging: Paged) -> Page[EvaluationSummary]:
+    return await registry.read(caller.organization, lambda tenant: evaluations.page(tenant, paging))
+
+
+@router.get("/evaluations/{evaluation}")
+async def get_evaluation(caller: MayRead, registry: TheRegistry, evaluation: str) -> EvaluationVersion:
+    """The newest version."""
+    return await registry.read(caller.organization, lambda tenant: _shown(tenant, evaluation))
+
+
+@router.put("/evaluations/{evaluation}")
+async def replace_evaluation(
+    caller: MayManage, registry: TheRegistry, evaluation: str, spec: EvaluationSpec, based_on: BasedOn = None
+) -> EvaluationVersion:
+    """Another `identifier` renames it and keeps its history. Without a `scenarios` field, the scenarios stay."""
+
+    def replace(tenant: Tenant) -> EvaluationVersion:
+        old = evaluations.to_edit(tenant, evaluation, based_on)
+        whole = spec if "scenarios" in spec.model_fields_set else spec.model_copy(update={"scenarios": old.scenarios})
+        return _shown(tenant, evaluations.save(tenant, whole, old).id)
+
+    await to_thread(refuse_any, evaluation_errors(spec, registry.limits))
+    return await registry.change(caller.organization, replace)
+
+
+@router.delete("/evaluations/{evaluation}", status_code=204)
+async def delete_evaluation(caller: MayManage, registry: TheRegistry, evaluation: str) -> None:
+    """Erases it, and within moments its runs and their turns in every service. This cannot be undone."""
+    await registry.change(caller.organization, lambda tenant: evaluations.remove(tenant, evaluation))
+
+
+@router.get("/evaluations/{evaluation}/versions")
+async def list_evaluation_versions(
+    caller: MayRead, registry: TheRegistry, evaluation: str, paging: Paged
+) -> Page[VersionSummary]:
+    return await registry.read(caller.organization, lambda tenant: evaluations.version_page(tenant, evaluation, paging))
+
+
+@router.get("/evaluations/{evaluation}/versions/{version}")
+async def get_evaluation_version(
+    caller: MayRead, registry: TheRegistry, evaluation: str, version: VersionNumber
+) -> EvaluationVersion:
+    return await registry.read(caller.organization, lambda tenant: _shown(tenant, evaluation, version))
+
+
+@router.post("/evaluations/{evaluation}/scenarios", status_code=201)
+async def add_scenario(
+    caller: MayManage,
+    registry: TheRegistry,
+    attempt: Idempotent,
+    evaluation: str,
+    spec: ScenarioSpec,
+    based_on: BasedOn = None,
+) -> EvaluationVersion:
+    """Answers with the new version, in which the scenario is the last."""
+    await to_thread(refuse_any, content_errors(spec, registry.limits))
+    return await registry.create(
+        attempt,
+        EvaluationVersion,
+        lambda tenant: scenarios.add(tenant, evaluations.to_edit(tenant, evaluation, based_on), spec),
+    )
+
+
+@router.get("/evaluations/{evaluation}/scenarios/{scenario}")
+async def get_scenario(caller: MayRead, registry: TheRegistry, evaluation: str, scenario: str) -> Scenario:
+    return scenarios.get(await registry.read(caller.organization, lambda t: evaluations.get(t, evaluation)), scenario)
+
+
+@router.put("/evaluations/{evaluation}/scenarios/{scenario}")
+async def replace_scenario(
+    caller: MayManage,
+    registry: TheRegistry,
+    evaluation: str,
+    scenario: str,
+    spec: ScenarioSpec,
+    based_on: BasedOn = None,
+) -> EvaluationVersion:
+    await to_thread(refuse_any, content_errors(spec, registry.limits))
+    return await registry.change(
+        caller.organization,
+        lambda tenant: scenarios.replace(tenant, evaluations.to_edit(tenant, evaluation, based_on), scenario, spec),
+    )
+
+
+@router.delete("/evaluations/{evaluation}/scenarios/{scenario}")
+async def delete_scenario(
+    caller: MayManage, registry: TheRegistry, evaluation: str, scenario: str, based_on: BasedOn = None
+) -> EvaluationVersion:
+    return await registry.change(
+        caller.organization,
+        lambda tenant: scenarios.remove(tenant, evaluations.to_edit(tenant, evaluation, based_on), scenario),
+    )

@@ -1,0 +1,41 @@
+"""What other services ask the registry."""
+
+from runjury_contracts.access import Key, KeyLookup
+from runjury_contracts.evaluations import EvaluationSummary
+from runjury_contracts.models import Connection
+from runjury_contracts.runs import RunPlan, RunRequest
+from runjury_kit.web.routing import AnyCaller, internal_router
+from runjury_registry.store import agents, evaluations, keys, models, plans
+from runjury_registry.tenant import TheRegistry
+
+router = internal_router()
+
+
+@router.post("/keys/lookup")
+async def look_up_key(caller: AnyCaller, registry: TheRegistry, lookup: KeyLookup) -> Key:
+    return await registry.read(caller.organization, lambda tenant: keys.with_hash(tenant, lookup.token_hash))
+
+
+@router.get("/keys/{key}")
+async def key_state(caller: AnyCaller, registry: TheRegistry, key: str) -> Key:
+    return await registry.read(caller.organization, lambda tenant: keys.get(tenant, key))
+
+
+@router.get("/models/{model}/connection")
+async def model_connection(caller: AnyCaller, registry: TheRegistry, model: str) -> Connection:
+    return await registry.read(caller.organization, lambda tenant: models.connection(tenant, model))
+
+
+@router.get("/agents/{agent}/versions/{version}/connection")
+async def endpoint_connection(caller: AnyCaller, registry: TheRegistry, agent: str, version: int) -> Connection:
+    return await registry.read(caller.organization, lambda tenant: agents.connection(tenant, agent, version))
+
+
+@router.get("/evaluations/{evaluation:path}")
+async def evaluation_summary(caller: AnyCaller, registry: TheRegistry, evaluation: str) -> EvaluationSummary:
+    return await registry.read(caller.organization, lambda tenant: evaluations.get(tenant, evaluation))
+
+
+@router.post("/evaluations/{evaluation}/plan")
+async def plan_runs(caller: AnyCaller, registry: TheRegistry, evaluation: str, request: RunRequest) -> RunPlan:
+    return await registry.read(caller.organization, lambda tenant: plans.plan(tenant, evaluation, request))

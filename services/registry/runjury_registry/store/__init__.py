@@ -1,0 +1,1 @@
+"""What is stored, as functions of one organization's transaction."""

@@ -1,0 +1,43 @@
+"""Editing one scenario, which makes a new version of its evaluation."""
+
+from runjury_contracts.evaluations import EvaluationVersion, Scenario, ScenarioSpec
+from runjury_contracts.problems import not_found, refuse_any
+from runjury_registry.domain import scenarios as rules
+from runjury_registry.store import evaluations, organizations
+from runjury_registry.tenant import Tenant
+
+
+def get(evaluation: EvaluationVersion, scenario_id: str) -> Scenario:
+    for scenario in evaluation.scenarios:
+        if scenario.id == scenario_id:
+            return scenario
+    raise not_found("scenario", scenario_id)
+
+
+def add(tenant: Tenant, evaluation: EvaluationVersion, spec: ScenarioSpec) -> EvaluationVersion:
+    refuse_any(rules.count_errors(len(evaluation.scenarios) + 1, tenant.limits))
+    return _store(tenant, evaluation, [*evaluation.scenarios, _checked(tenant, evaluation, spec)])
+
+
+def replace(tenant: Tenant, evaluation: EvaluationVersion, scenario_id: str, spec: ScenarioSpec) -> EvaluationVersion:
+    new = _checked(tenant, evaluation, spec, get(evaluation, scenario_id).id)
+    return _store(tenant, evaluation, [new if old.id == new.id else old for old in evaluation.scenarios])
+
+
+def remove(tenant: Tenant, evaluation: EvaluationVersion, scenario_id: str) -> EvaluationVersion:
+    gone = get(evaluation, scenario_id)
+    return _store(tenant, evaluation, [kept for kept in evaluation.scenarios if kept is not gone])
+
+
+def _checked(
+    tenant: Tenant, evaluation: EvaluationVersion, spec: ScenarioSpec, scenario_id: str | None = None
+) -> Scenario:
+    # Only this scenario is checked, so that several which an agent's change has broken can be mended one by one.
+    cast, bench = evaluations.agents_of(tenant, evaluation), organizations.bench(tenant)
+    refuse_any(rules.fit_errors(spec, cast, evaluation.judge_model, bench))
+    return rules.identified(spec, scenario_id)
+
+
+def _store(tenant: Tenant, evaluation: EvaluationVersion, scenarios: list[Scenario]) -> EvaluationVersion:
+    evaluations.store(tenant, evaluation, scenarios, evaluation)
+    return evaluations.with_warnings(tenant, evaluations.get(tenant, evaluation.id))

@@ -1,0 +1,30 @@
+"""What still depends on a model or an agent, and so keeps it from being deleted."""
+
+from collections.abc import Iterable, Iterator
+
+from runjury_contracts.problems import Refused
+from runjury_registry.domain.scenarios import named_judges
+from runjury_registry.store import agents, evaluations, organizations
+from runjury_registry.tenant import Tenant
+
+
+def of_model(tenant: Tenant, identifier: str) -> Iterator[str]:
+    if organizations.settings(tenant).default_judge == identifier:
+        yield "the organization, as its default judge"
+    for agent in agents.newest(tenant):
+        if agent.model == identifier:
+            yield f"the agent {agent.identifier!r}"
+    for evaluation in evaluations.newest(tenant):
+        if identifier in (evaluation.judge_model, *named_judges(evaluation.scenarios)):
+            yield f"the evaluation {evaluation.identifier!r}"
+
+
+def of_agent(tenant: Tenant, identifier: str) -> Iterator[str]:
+    for evaluation in evaluations.newest(tenant):
+        if identifier in evaluation.agents:
+            yield f"the evaluation {evaluation.identifier!r}"
+
+
+def refuse_any(identifier: str, uses: Iterable[str]) -> None:
+    if listed := list(uses):
+        raise Refused(409, f"{identifier!r} is still used by {', '.join(listed[:10])}.")

@@ -1,0 +1,86 @@
+"""The registry's tables."""
+
+from sqlalchemy import Boolean, Column, Float, Index, Integer, PrimaryKeyConstraint, Text
+
+from runjury_contracts.access import Scope
+from runjury_contracts.agents import AgentContent
+from runjury_contracts.evaluations import Scenario
+from runjury_contracts.models import ModelView, PinnedModel
+from runjury_kit.database.columns import Document, Moment, Name
+from runjury_kit.schema import Schema
+from runjury_kit.web.idempotency import replies_table
+
+schema = Schema("registry")
+replies = replies_table(schema)
+
+organizations = schema.table(
+    "organizations",
+    Column("default_judge", Name),
+    Column("created_at", Moment, nullable=False),
+    PrimaryKeyConstraint("organization"),
+)
+
+keys = schema.table(
+    "keys",
+    Column("id", Name, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("token_hash", Name, nullable=False, index=True, unique=True),
+    Column("scopes", Document(list[Scope]), nullable=False),
+    Column("built_in", Boolean, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("expires_at", Moment),
+    Column("revoked_at", Moment),
+    Index(None, "organization", "id"),
+)
+
+models = schema.table(
+    "models",
+    Column("id", Name, primary_key=True),
+    Column("identifier", Name, nullable=False),
+    Column("content", Document(ModelView), nullable=False),
+    Column("sealed_api_key", Text),
+    Column("sealed_headers", Text),
+    Index(None, "organization", "identifier", unique=True),
+)
+
+agents = schema.table(
+    "agents",
+    Column("id", Name, primary_key=True),
+    Column("identifier", Name, nullable=False),
+    Column("description", Text),
+    # Null for a deleted agent. Its row stays, so that a version number is never used twice under one identifier.
+    Column("version", Integer),
+    Column("last_number", Integer, nullable=False),
+    Index(None, "organization", "identifier", unique=True),
+)
+
+agent_versions = schema.table(
+    "agent_versions",
+    Column("agent_id", Name, primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("content", Document(AgentContent), nullable=False),
+    Column("pinned_model", Document(PinnedModel)),
+    Column("endpoint_url", Text),
+    Column("sealed_headers", Text),
+    Column("created_at", Moment, nullable=False),
+)
+
+evaluations = schema.table(
+    "evaluations",
+    Column("evaluation_id", Name, primary_key=True),
+    Column("identifier", Name, nullable=False),
+    Column("description", Text),
+    Column("min_score", Float),
+    Column("version", Integer, nullable=False),
+    Index(None, "organization", "identifier", unique=True),
+)
+
+evaluation_versions = schema.table(
+    "evaluation_versions",
+    Column("evaluation_id", Name, primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("agents", Document(list[str]), nullable=False),
+    Column("judge_model", Name),
+    Column("created_at", Moment, nullable=False),
+    Column("scenarios", Document(list[Scenario]), nullable=False),
+)

@@ -1,0 +1,74 @@
+"""One organization's view of the registry, within one transaction."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Depends
+from sqlalchemy import ColumnElement, Connection, Table
+
+from runjury_contracts.evaluations import EvaluationSummary
+from runjury_contracts.limits import Limits
+from runjury_kit.database import Result
+from runjury_kit.database.statements import lock
+from runjury_kit.keyring import Keyring
+from runjury_kit.outbox import Outbox
+from runjury_kit.service import Context
+from runjury_kit.transport import Document
+from runjury_kit.web.idempotency import Attempt
+from runjury_kit.web.routing import service_state
+
+
+@dataclass(frozen=True)
+class Tenant:
+    connection: Connection
+    organization: str
+    keyring: Keyring
+    limits: Limits
+    outbox: Outbox
+
+    def owns(self, table: Table) -> ColumnElement[bool]:
+        return table.c.organization == self.organization
+
+    def names(self, table: Table, name: str) -> ColumnElement[bool]:
+        """The organization's row with that identifier or permanent id."""
+        [permanent_id] = table.primary_key
+        return self.owns(table) & ((table.c.identifier == name) | (permanent_id == name))
+
+    def insert(self, table: Table, **values: Any) -> None:
+        self.connection.execute(table.insert().values(organization=self.organization, **values))
+
+
+class Registry:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.limits = context.settings.limits
+
+    async def read(self, organization: str, work: Callable[[Tenant], Result]) -> Result:
+        return await self._context.db.read(lambda connection: work(self._tenant(connection, organization)))
+
+    async def change(self, organization: str, work: Callable[[Tenant], Result]) -> Result:
+        """An organization's changes happen one at a time, so what a change has checked stays true until it commits."""
+
+        def exclusively(connection: Connection) -> Result:
+            lock(connection, "registry", organization)
+            return work(self._tenant(connection, organization))
+
+        return await self._context.db.write(exclusively)
+
+    async def create(self, attempt: Attempt, shape: type[Document], work: Callable[[Tenant], Document]) -> Document:
+        """A change that honours `Idempotency-Key`."""
+
+        def evaluation_in(reply: Document) -> str | None:
+            return reply.id if isinstance(reply, EvaluationSummary) else None
+
+        return await self.change(
+            attempt.organization,
+            lambda tenant: attempt.once(tenant.connection, shape, lambda: work(tenant), evaluation_in),
+        )
+
+    def _tenant(self, connection: Connection, organization: str) -> Tenant:
+        return Tenant(connection, organization, self._context.keyring, self.limits, self._context.outbox)
+
+
+TheRegistry = Annotated[Registry, Depends(service_state)]
