@@ -1,8 +1,7 @@
 """Exit codes, and the messages on standard error that go with them."""
 
+import sys
 from enum import IntEnum
-
-import typer
 
 
 class ExitCode(IntEnum):
@@ -16,7 +15,7 @@ def tell(message: object) -> None:
     """Write one line to standard error. It may quote a file or a server, so it is shown as inert text."""
     from runjury.reports.text import one_line
 
-    typer.echo(one_line(str(message)), err=True)
+    sys.stderr.write(f"{one_line(str(message))}\n")
 
 
 def explained_exit(error: Exception) -> ExitCode | None:

@@ -27,7 +27,7 @@ _CAPTIONS = (
 def give_tour() -> None:
     console = terminal()
     console.print(
-        "Runjury plays the same conversations with two versions of a sample support agent.\n"
+        "Runjury plays the same conversations with two versions of a sample shop agent.\n"
         "It is a small rule-based program with one tool, served from this process."
     )
     reports, interrupted = run_interruptibly(_evaluate_versions)

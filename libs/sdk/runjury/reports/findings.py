@@ -1,5 +1,6 @@
 """What in a report needs a person's attention. Every format draws on this, so that they agree."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,6 +9,7 @@ from typing import Literal, get_args
 from runjury.reports.text import count, excerpt
 from runjury_contracts.outcomes import Outcome
 from runjury_contracts.runs import Report, ScenarioReport, StepReport
+from runjury_contracts.turns import ToolCall
 
 State = Literal["failed", "error", "undecided", "warning", "skipped", "unfinished", "passed"]
 STATES: tuple[State, ...] = get_args(State)
@@ -34,11 +36,13 @@ class Finding:
             if step.answer is not None:
                 yield "answer", excerpt(step.answer, most) if step.answer.strip() else "(empty)"
             if step.tool_calls:
-                yield "tools", excerpt(", ".join(call.name for call in step.tool_calls), most)
+                yield "tools", excerpt(", ".join(map(_as_called, step.tool_calls)), most)
             if step.error is not None:
                 yield "error", excerpt(step.error, most)
+        names = Counter(outcome.name for outcome in (self.step.outcomes if self.step else self.outcomes))
         for outcome in self.outcomes:
-            yield outcome.status, f"{_check_name(outcome)}: {excerpt(outcome.reason or 'no reason given', most)}"
+            name = _check_name(outcome, has_namesake=names[outcome.name] > 1)
+            yield outcome.status, f"{name}: {excerpt(outcome.reason or 'no reason given', most)}"
         if self.skipped_after:
             yield "skipped", count(self.skipped_after, "later step")
         if self.alike:
@@ -110,10 +114,16 @@ def _unmet(outcomes: list[Outcome]) -> State:
     return "failed" if any(outcome.required and outcome.status == "failed" for outcome in outcomes) else "undecided"
 
 
-def _check_name(outcome: Outcome) -> str:
+def _check_name(outcome: Outcome, *, has_namesake: bool) -> str:
     notes = [outcome.kind] if outcome.name != outcome.kind else []
+    if has_namesake:
+        notes.append(f"check {outcome.position + 1}")
     if not outcome.required:
         notes.append("optional")
     if outcome.score is not None:
         notes.append(f"score {outcome.score:.3g}")
     return excerpt(outcome.name, 200) + (f" ({', '.join(notes)})" if notes else "")
+
+
+def _as_called(call: ToolCall) -> str:
+    return f"{call.name}({json.dumps(call.arguments, ensure_ascii=False) if call.arguments else ''})"

@@ -49,6 +49,11 @@ def test_failures_come_first_then_the_checks_and_the_verdict_all_in_words():
     )
 
 
+def test_checks_with_one_name_are_told_apart_by_their_position():
+    second = outcome("failed", name="contains").model_copy(update={"position": 1})
+    assert "contains (check 2): It is not" in shown(report({"S": [step(outcome("passed", name="contains"), second)]}))
+
+
 def test_a_large_run_is_cut_short_and_says_so():
     text = shown(report({f"S{n}": [step(outcome("failed", name=f"c{n}"), answer="x" * 9999)] for n in range(500)}))
     assert len(text) < 15_000
