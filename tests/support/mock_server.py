@@ -77,3 +77,22 @@ class MockServer:
         if isinstance(reply, web.StreamResponse):
             return reply
         return web.json_response(completion(reply) if isinstance(reply, str) else reply)
+
+
+class Gate:
+    """Holds a mock's replies until the test opens it."""
+
+    def __init__(self):
+        self._open = threading.Event()
+
+    def open(self):
+        self._open.set()
+
+    async def passed(self, reply):
+        while not self._open.is_set():
+            await asyncio.sleep(0.01)
+        return reply
+
+
+def verdict(score, reason="Because."):
+    return json.dumps({"reason": reason, "score": score})

@@ -36,21 +36,21 @@ def own_server(kind: Callable[[], AnyServer]) -> AnyServer:
 def fresh_database(postgres_url: str) -> Iterator[str]:
     """Yields the URL of a new, empty database, and drops it even if connections to it are still open."""
     name = f"test_{uuid.uuid4().hex}"
-    _execute(postgres_url, f"CREATE DATABASE {name}")
+    query(postgres_url, f"CREATE DATABASE {name}")
     try:
         yield urlsplit(postgres_url)._replace(path=f"/{name}").geturl()
     finally:
-        _execute(postgres_url, f"DROP DATABASE {name} WITH (FORCE)")
+        query(postgres_url, f"DROP DATABASE {name} WITH (FORCE)")
 
 
-def _execute(url: str, statement: str) -> None:
-    async def execute() -> None:
+def query(url: str, statement: str) -> list:
+    async def execute() -> list:
         connection = await asyncpg.connect(url)
         try:
-            await connection.execute(statement)
+            return await connection.fetch(statement)
         finally:
             await connection.close()
 
     # On a thread of its own, because the caller's thread may already be running an event loop.
     with ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, execute()).result()
+        return thread.submit(asyncio.run, execute()).result()

@@ -24,7 +24,7 @@ class Paging:
         self, connection: Connection, query: Select[Any], order: list[Column[Any]], view: Callable[[Row[Any]], Item]
     ) -> Page[Item]:
         """Newest first. `order` is unique among the rows, and the query selects its columns."""
-        position = _positions(tuple(column.type.python_type for column in order))
+        position = _positions(tuple(order))
         if self.cursor:
             last = zip(_decode(self.cursor, position), order, strict=True)
             query = query.where(tuple_(*order) < tuple_(*(literal(value, column.type) for value, column in last)))
@@ -37,8 +37,8 @@ class Paging:
 
 
 @cache
-def _positions(types: tuple[type, ...]) -> TypeAdapter[Any]:
-    shape: Any = GenericAlias(tuple, types)
+def _positions(order: tuple[Column[Any], ...]) -> TypeAdapter[Any]:
+    shape: Any = GenericAlias(tuple, tuple(column.type.python_type for column in order))
     return TypeAdapter(shape)
 
 

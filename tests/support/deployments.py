@@ -1,0 +1,173 @@
+"""Runjury as users run it: the installed command, in real processes, either way."""
+
+import os
+import signal
+import socket
+import sqlite3
+import subprocess
+import sys
+import uuid
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import httpx
+
+from runjury_kit.service import SERVICES
+from tests.support.api import Api, eventually
+from tests.support.servers import fresh_database, query
+
+RUNJURY = str(Path(sys.executable).with_name("runjury"))
+KEY = "the-tests-bootstrap-key"
+WAYS = ["embedded", "distributed"]
+
+
+def free_ports(count):
+    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
+    ports = [taken.getsockname()[1] for taken in sockets]
+    for taken in sockets:
+        taken.close()
+    return ports
+
+
+class Deployment:
+    """Processes are named for their service. Embedded, every name means the one process."""
+
+    def __init__(self, folder, settings):
+        self.folder = folder
+        self.environment = {"RUNJURY_BOOTSTRAP_KEY": KEY, **{key: str(value) for key, value in settings.items()}}
+        self.ports = {}
+        self._commands = {}
+        self._processes = {}
+
+    def __enter__(self):
+        try:
+            self.start(*self._commands)
+        except BaseException:
+            self.__exit__()
+            raise
+        self.url = self.url_of("gateway")
+        self.api = Api(self.url, KEY)
+        return self
+
+    def __exit__(self, *exception):
+        for process in self._processes.values():
+            process.kill()
+            process.wait()
+
+    def url_of(self, name):
+        return f"http://127.0.0.1:{self.ports[self._process_of(name)]}"
+
+    def start(self, *names):
+        names = {self._process_of(name) for name in names}
+        for name in names:
+            with (self.folder / f"{name}.log").open("a") as log:
+                command = [RUNJURY, *self._commands[name], "--port", str(self.ports[name])]
+                self._processes[name] = subprocess.Popen(command, env=self._environ(), stdout=log, stderr=log)
+        for name in names:
+            eventually(lambda name=name: self._ready(name), within=90)
+
+    def kill(self, name, how=signal.SIGKILL):
+        """Returns the exit status."""
+        process = self._processes[self._process_of(name)]
+        process.send_signal(how)
+        return process.wait(60)
+
+    def command(self, *arguments):
+        return subprocess.run([RUNJURY, *arguments], env=self._environ(), capture_output=True, text=True, check=False)
+
+    def logs(self):
+        return "".join(path.read_text() for path in sorted(self.folder.glob("*.log")))
+
+    def tables_holding(self, text):
+        return sorted(table for table, rows in self.tables().items() if any(text in str(row) for row in rows))
+
+    def _environ(self):
+        return {**os.environ, **self.environment}
+
+    def _ready(self, name):
+        if self._processes[name].poll() is not None:
+            raise RuntimeError(f"{name} stopped:\n{self.logs()}")
+        try:
+            return httpx.get(f"{self.url_of(name)}/readyz").is_success
+        except httpx.TransportError:
+            return False
+
+
+class Embedded(Deployment):
+    def __init__(self, folder, **settings):
+        super().__init__(folder, settings)
+        self.data = folder / "data"
+        self.ports["serve"] = free_ports(1)[0]
+        self._commands["serve"] = ["serve", "--data", str(self.data)]
+        self.database_flags = ["--data", str(self.data)]
+
+    def sql(self, statement):
+        with closing(sqlite3.connect(self.data / "runjury.db", timeout=30)) as database, database:
+            return database.execute(statement).fetchall()
+
+    def table(self, service, name):
+        return f"{service}_{name}"
+
+    def tables(self):
+        names = self.sql("SELECT name FROM sqlite_master WHERE type = 'table'")
+        return {name: self.sql(f"SELECT * FROM {name}") for (name,) in names}
+
+    def _process_of(self, name):
+        return "serve"
+
+
+class Distributed(Deployment):
+    def __init__(self, folder, database_url, kafka_bootstrap, **settings):
+        self.database_url, self.kafka_bootstrap = database_url, kafka_bootstrap
+        self.topic_prefix = f"test-{uuid.uuid4().hex[:12]}"
+        defaults = {
+            "RUNJURY_DATABASE_URL": database_url,
+            "RUNJURY_KAFKA_BOOTSTRAP": kafka_bootstrap,
+            "RUNJURY_KAFKA_PARTITIONS": 2,
+            "RUNJURY_TOPIC_PREFIX": self.topic_prefix,
+            "RUNJURY_SECRET_KEY": "the-tests-secret-key",
+            "RUNJURY_ALLOWED_NETWORKS": "127.0.0.0/8",
+            "RUNJURY_DATABASE_CONNECTIONS": 4,
+        }
+        super().__init__(folder, defaults | settings)
+        self.database_flags = []
+        for name, port in zip(SERVICES, free_ports(len(SERVICES)), strict=True):
+            self.ports[name], self._commands[name] = port, ["service", name]
+            self.environment[f"RUNJURY_{name.upper()}_URL"] = self.url_of(name)
+
+    def __enter__(self):
+        migrated = self.command("migrate")
+        assert migrated.returncode == 0, migrated.stderr
+        return super().__enter__()
+
+    def add_replica(self, service):
+        """Starts one more process of the service, and returns its name."""
+        name = f"{service}-{len(self.ports)}"
+        self.ports[name], self._commands[name] = free_ports(1)[0], ["service", service]
+        self.start(name)
+        return name
+
+    def sql(self, statement):
+        return [tuple(row) for row in query(self.database_url, statement)]
+
+    def table(self, service, name):
+        return f"{service}.{service}_{name}"
+
+    def tables(self):
+        names = self.sql("SELECT schemaname, relname FROM pg_stat_user_tables")
+        return {name: self.sql(f"SELECT * FROM {schema}.{name}") for schema, name in names}
+
+    def _process_of(self, name):
+        return name
+
+
+@contextmanager
+def deploy(way, request, folder, **settings):
+    """A running deployment of its own. `request` is pytest's, through which the shared servers are found."""
+    if way == "embedded":
+        with Embedded(folder, **settings) as deployment:
+            yield deployment
+    else:
+        kafka, postgres = request.getfixturevalue("kafka_bootstrap"), request.getfixturevalue("postgres_url")
+        with fresh_database(postgres) as database, Distributed(folder, database, kafka, **settings) as deployment:
+            yield deployment
