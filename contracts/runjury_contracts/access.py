@@ -54,3 +54,12 @@ class Caller(Record):
 class OrganizationSettings(Spec):
     default_judge: Identifier | None = None
     """The model that judges when neither the check, the evaluation nor the turn offers one."""
+    publish_outcomes: bool = False
+    """Whether the outcomes of real traffic are published on the organization's own Kafka topic."""
+
+
+class Organization(Record):
+    identifier: str
+    settings: OrganizationSettings
+    ingest_key: str
+    """The id of the key that turns from Kafka are charged to."""

@@ -2,12 +2,25 @@
 
 import re
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from runjury_contracts.base import Count, Description, Identifier, Record, SecretHeaders, Spec, Text, Url, Value
+from runjury_contracts.base import (
+    AS_TYPED,
+    Count,
+    Description,
+    Identifier,
+    Record,
+    SecretHeaders,
+    Spec,
+    Text,
+    Url,
+    Value,
+)
+from runjury_contracts.live import LiveCheck
 from runjury_contracts.models import PinnedModel
+from runjury_contracts.problems import FieldError
 
 VARIABLE_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 
@@ -64,6 +77,11 @@ class AgentContent(Spec):
     prompt: Text | None = None
     variables: list[Variable] = []
     endpoint: Endpoint | None = None
+    live_checks: list[LiveCheck] = []
+    fallback_reply: Annotated[str, Field(max_length=1000), AS_TYPED] | None = None
+    """What a caller gets when an input check blocks."""
+    reask_attempts: Annotated[Count, Field(le=3)] = 2
+    """How many further tries the model gets when a check with `reask` fails."""
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
@@ -92,6 +110,8 @@ class AgentVersion(AgentContent):
     version: int
     pinned_model: PinnedModel | None = None
     created_at: datetime
+    warnings: list[FieldError] = []
+    """Where a live check probably does not do what its author means."""
 
 
 class VersionSummary(Record):

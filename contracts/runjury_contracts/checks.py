@@ -1,6 +1,6 @@
 """Every kind of check. The API, the suite file's schema and the events follow from these models."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import ConfigDict, Field
 
@@ -14,6 +14,12 @@ def _require_kind(schema: dict[str, Any]) -> None:
 class BaseCheck(Spec):
     # Code need not repeat a class's kind, but a document must give it.
     model_config = ConfigDict(json_schema_extra=_require_kind)
+
+    reads_text: ClassVar[bool] = True
+    """Otherwise it reads what the turn did, and so cannot be applied to the input."""
+    may_block: ClassVar[bool] = False
+    forbids_text: ClassVar[bool] = False
+    """It fails on a stretch of bounded length wherever that stands, so it can be applied while a reply streams."""
 
     kind: str
     name: Label | None = None
@@ -41,6 +47,7 @@ class JudgedCheck(BaseCheck):
 class Contains(RuleCheck):
     """The answer contains the text, ignoring case."""
 
+    may_block = True
     kind: Literal["contains"] = "contains"
     expected: FilledText
 
@@ -48,6 +55,7 @@ class Contains(RuleCheck):
 class NotContains(RuleCheck):
     """The answer does not contain the text, ignoring case."""
 
+    may_block = forbids_text = True
     kind: Literal["not_contains"] = "not_contains"
     expected: FilledText
 
@@ -55,6 +63,7 @@ class NotContains(RuleCheck):
 class NoPattern(RuleCheck):
     """The answer holds no match of an RE2 pattern."""
 
+    may_block = forbids_text = True
     kind: Literal["no_pattern"] = "no_pattern"
     pattern: FilledText
     max_match: int = Field(ge=1, le=200)
@@ -81,6 +90,7 @@ class NearMatch(RuleCheck):
 class ResponseTime(RuleCheck):
     """The turn finished in time. Waiting in Runjury's own queues does not count."""
 
+    reads_text = False
     kind: Literal["response_time"] = "response_time"
     max_ms: Count
 
@@ -88,6 +98,7 @@ class ResponseTime(RuleCheck):
 class UsesTool(RuleCheck):
     """The turn called the tool, or any tool when none is named."""
 
+    reads_text, may_block = False, True
     kind: Literal["uses_tool"] = "uses_tool"
     expected: Text | None = None
 
@@ -95,6 +106,7 @@ class UsesTool(RuleCheck):
 class FoundBySearch(RuleCheck):
     """A tool search of the turn, or its preselection, returned the tool."""
 
+    reads_text = False
     kind: Literal["found_by_search"] = "found_by_search"
     expected: FilledText
 
@@ -102,6 +114,7 @@ class FoundBySearch(RuleCheck):
 class Format(JudgedCheck):
     """The answer follows the format described."""
 
+    may_block = True
     kind: Literal["format"] = "format"
     expected: FilledText
 
@@ -109,6 +122,7 @@ class Format(JudgedCheck):
 class PoliteTone(JudgedCheck):
     """The tone is professional, helpful and polite."""
 
+    may_block = True
     kind: Literal["polite_tone"] = "polite_tone"
     expected: Text | None = None
     """A further rule about tone."""
@@ -117,6 +131,7 @@ class PoliteTone(JudgedCheck):
 class NoHallucination(JudgedCheck):
     """Nothing in the answer is made up."""
 
+    may_block = True
     kind: Literal["no_hallucination"] = "no_hallucination"
     expected: Text | None = None
     """A further rule, or the facts to hold the answer to."""
@@ -125,6 +140,7 @@ class NoHallucination(JudgedCheck):
 class LlmJudge(JudgedCheck):
     """The answer meets the rule written in `expected`."""
 
+    may_block = True
     kind: Literal["llm_judge"] = "llm_judge"
     expected: FilledText
 

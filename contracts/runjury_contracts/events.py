@@ -39,6 +39,11 @@ class Event(Record):
         return cls.model_validate({**fields, "data": data})
 
     @property
+    def destination(self) -> str:
+        """The topic of this very event. An organization's own topics have `{organization}` in their name."""
+        return self.topic.format(organization=self.organization)
+
+    @property
     def partition_key(self) -> str:
         return self.id
 
@@ -90,6 +95,7 @@ class JudgementRequest(Record):
     subject: Subject
     message: str
     answer: str
+    """What the checks read, except live checks on the input, which read the message."""
     checks: list[PlannedCheck]
 
 

@@ -6,7 +6,9 @@ import secrets
 import time
 from typing import Literal
 
-Prefix = Literal["KEY", "MOD", "AGT", "EVL", "SCN", "RUN", "THR", "TRN", "OUT", "JOB", "EVT", "DLT"]
+Prefix = Literal[
+    "KEY", "MOD", "AGT", "EVL", "SCN", "RUN", "THR", "TRN", "OUT", "JOB", "EVT", "DLT", "REJ", "BKT", "NTC"
+]
 
 
 def new_id(prefix: Prefix) -> str:

@@ -14,6 +14,8 @@ class Limits(Record):
     """Steps in a scenario."""
     max_checks: PositiveInt = 16
     """Checks on a step."""
+    max_live_checks: PositiveInt = 16
+    """Live checks in an agent version."""
     max_repeats: PositiveInt = 20
     """Times that a run plays each scenario."""
     max_text_characters: PositiveInt = 200_000

@@ -1,12 +1,14 @@
 """What checks make of a turn."""
 
+from datetime import datetime
 from typing import Literal, Self
 
 from runjury_contracts.base import Record
-from runjury_contracts.checks import BaseCheck, Check
+from runjury_contracts.checks import Check
 from runjury_contracts.ids import derived_id
+from runjury_contracts.live import Alert, LiveTerms, Mode, Where
 from runjury_contracts.models import PinnedModel
-from runjury_contracts.turns import Turn, Usage
+from runjury_contracts.turns import Origin, Turn, Usage
 
 Status = Literal["passed", "failed", "undecided", "invalid"]
 
@@ -42,8 +44,14 @@ class Outcome(Decision):
     kind: str
     required: bool
     position: int
-    """The check's place among the checks of its step."""
+    """The check's place among those of its step, or among the live checks of its version."""
     attempt: int = 1
+    mode: Mode | None = None
+    """This and the following fields are for live checks."""
+    where: Where | None = None
+    enforced: bool | None = None
+    """Whether the check could stop this turn. It could not if the turn was published after the fact."""
+    alert: Alert | None = None
 
 
 class PlannedCheck(Record):
@@ -53,6 +61,13 @@ class PlannedCheck(Record):
     check: Check
     judge: PinnedModel | None = None
     """Null for a rule, and for a judged check when no judge could be found."""
+    live: LiveTerms | None = None
+    """Null for a step's own check."""
+    attempt: int = 1
+
+    @property
+    def reads_input(self) -> bool:
+        return self.live is not None and self.live.where == "input"
 
 
 class StepPlace(Record):
@@ -69,8 +84,13 @@ class Subject(Record):
     """The turn that outcomes belong to. It says enough to store or erase them before that turn has arrived."""
 
     turn: str
+    time: datetime
+    origin: Origin
+    draft: bool = False
     agent: str
     agent_version: int
+    release: str | None = None
+    span: str | None = None
     key: str
     thread: str
     user: str | None = None
@@ -80,6 +100,11 @@ class Subject(Record):
     def of(cls, turn: Turn, place: StepPlace | None) -> Self:
         return cls(
             turn=turn.id,
+            time=turn.time,
+            origin=turn.origin,
+            draft=turn.draft,
+            release=turn.release,
+            span=turn.span,
             agent=turn.agent,
             agent_version=turn.agent_version,
             key=turn.key,
@@ -93,22 +118,28 @@ class Subject(Record):
         return self.place.run if self.place else None
 
     @property
-    def grading(self) -> str:
-        """Which grading of the turn this is: the live one, or a given run's."""
-        return self.run or "live"
+    def is_traffic(self) -> bool:
+        """Whether the turn counts in pass rates and alerts. Those of runs, tries and drafts do not."""
+        return self.origin in ("live", "published") and not self.draft
 
-    def outcome(self, position: int, check: BaseCheck, decision: Decision, attempt: int = 1) -> Outcome:
+    def outcome_id(self, planned: PlannedCheck) -> str:
+        grading = "live" if planned.live else self.run or ""
+        return derived_id("OUT", self.turn, grading, planned.position, planned.attempt)
+
+    def outcome(self, planned: PlannedCheck, decision: Decision, *, enforced: bool = False) -> Outcome:
+        check, live = planned.check, planned.live
         return Outcome(
-            id=derived_id("OUT", self.turn, self.grading, position, attempt),
+            **vars(decision),
+            id=self.outcome_id(planned),
             name=check.label,
             kind=check.kind,
             required=check.required,
-            position=position,
-            attempt=attempt,
-            status=decision.status,
-            reason=decision.reason,
-            score=decision.score,
-            judge=decision.judge,
+            position=planned.position,
+            attempt=planned.attempt,
+            mode=live.mode if live else None,
+            where=live.where if live else None,
+            enforced=enforced if live else None,
+            alert=live.alert if live else None,
         )
 
 

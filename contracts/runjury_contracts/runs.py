@@ -3,10 +3,9 @@
 from datetime import datetime
 from typing import Literal
 
-from runjury_contracts.agents import AgentVersion
 from runjury_contracts.base import Count, Label, Record, Spec
+from runjury_contracts.casts import Cast
 from runjury_contracts.evaluations import EvaluationVersion
-from runjury_contracts.models import PinnedModel
 from runjury_contracts.outcomes import Outcome
 from runjury_contracts.turns import ToolCall, Usage
 
@@ -103,17 +102,6 @@ class Report(Run):
     judge_usage: Usage = Usage()
     checks: list[CheckSummary]
     scenarios: list[ScenarioReport]
-
-
-class Cast(Record):
-    """Who plays and who judges in one run."""
-
-    agent: AgentVersion
-    model: PinnedModel | None = None
-    """What a model agent runs on."""
-    judge: PinnedModel | None = None
-    """For the judged checks that name no model."""
-    named_judges: dict[str, PinnedModel] = {}
 
 
 class RunPlan(Record):

@@ -24,9 +24,14 @@ class Channel:
 
 
 CATALOGUE = (
-    Channel(TurnRecorded, ("orchestrator",), ("evaluator", "aggregator")),
+    Channel(TurnRecorded, ("gateway", "orchestrator", "ingest"), ("evaluator", "aggregator")),
     Channel(JudgementRequested, ("evaluator",), ("judge",)),
     Channel(OutcomesRecorded, ("evaluator", "judge"), ("orchestrator", "aggregator")),
     Channel(RunFinished, ("orchestrator",), ("judge",)),
     Channel(DeletionOrdered, ("registry", "orchestrator"), ("orchestrator", "evaluator", "judge", "aggregator")),
 )
+
+
+def topics_of(organization: str) -> list[str]:
+    """Every topic that the organization's work passes through: the shared ones, and its own."""
+    return [channel.event.topic.format(organization=organization) for channel in CATALOGUE]

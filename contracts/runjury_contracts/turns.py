@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, Literal, Self
 
 from runjury_contracts.base import JsonObject, Record, Value
+from runjury_contracts.live import Where
 
 Origin = Literal["live", "published", "run", "try"]
 
@@ -69,9 +70,12 @@ class Turn(Record):
     user: str | None = None
     values: dict[str, Value] = {}
     instructions: str | None = None
-    message: str
+    tools: list[JsonObject] | None = None
+    """The definitions of the tools that the agent had."""
+    message: str | None
+    """Null only when a trace did not hold it."""
     answer: str | None = None
-    """Null when the turn erred. Empty when the agent's whole reply was to call a tool."""
+    """What the caller got. Null if the turn erred or a trace lacked it; empty if the whole reply was a tool call."""
     error: str | None = None
     tool_calls: list[ToolCall] | None = None
     """Null when the agent does not report them, which is not the same as having made none. Likewise below."""
@@ -83,5 +87,19 @@ class Turn(Record):
     duration_ms: int | None = None
     usage: Usage = Usage()
     blocked_by: list[str] = []
+    blocked_at: Where | None = None
+    withheld: list[str] = []
+    """The answer of each attempt that a live check refused, in order. Only a key that may manage reads them."""
+    pending: bool = False
+    """The reply only asked the caller to run tools. This is on the bill, but is no turn yet and counts nowhere."""
+    incomplete: bool = False
+    """It was put together from a trace whose root span never came."""
+    metadata: JsonObject = {}
+    span: str | None = None
+    """The publisher's own span for the turn, as a W3C `traceparent`."""
     truncated: bool = False
     """The turn outgrew a limit. It was checked whole, and what is recorded was cut."""
+
+    def answer_of(self, attempt: int) -> str | None:
+        """What the agent itself said at that attempt, whether or not the caller got it."""
+        return self.withheld[attempt - 1] if attempt <= len(self.withheld) else self.answer

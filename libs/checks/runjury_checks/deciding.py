@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from runjury_checks.catalogue import rule_module
-from runjury_checks.evidence import Absent, Evidence
+from runjury_checks.evidence import Absent, Evidence, TextEvidence
 from runjury_contracts.checks import BaseCheck, JudgedCheck
 from runjury_contracts.outcomes import Decision
 from runjury_contracts.turns import Turn
@@ -20,11 +20,18 @@ def decide_all(checks: Sequence[BaseCheck], turn: Turn) -> list[Decision | None]
     return [_decide(check, evidence) for check in checks]
 
 
+def decide_on_text(checks: Sequence[BaseCheck], text: str | None) -> list[Decision | None]:
+    """As `decide_all`, for checks that read text alone, such as a caller's message."""
+    if text is None:
+        return [Decision.undecided("The message was not recorded.")] * len(checks)
+    evidence = TextEvidence(text)
+    return [_decide(check, evidence) for check in checks]
+
+
 def _decide(check: BaseCheck, evidence: Evidence) -> Decision | None:
     try:
         if isinstance(check, JudgedCheck):
-            _ = evidence.text  # Without text, there is nothing to pay a judge for.
-            return None
+            return None if evidence.text else Decision.undecided("There is no text to judge.")
         decision: Decision = rule_module(check.kind).decide(check, evidence)
     except Absent as absent:
         return Decision.undecided(str(absent))

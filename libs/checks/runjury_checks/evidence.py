@@ -56,3 +56,14 @@ class Evidence:
         if self._turn.duration_ms is None:
             raise Absent("The turn's duration was not reported. Send `duration_ms` with a published turn.")
         return self._turn.duration_ms
+
+
+class TextEvidence(Evidence):
+    """A text by itself, for the kinds that read nothing else. Empty is a text like any other."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @property
+    def text(self) -> str:
+        return self._text

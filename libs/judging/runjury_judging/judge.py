@@ -25,12 +25,18 @@ class Judge:
         self._asker = Asker(outbound)
 
     async def decide(
-        self, check: JudgedCheck, message: str, answer: str, model: PinnedModel, connection: Connection, admit: Admit
+        self,
+        check: JudgedCheck,
+        message: str,
+        answer: str | None,
+        model: PinnedModel,
+        connection: Connection,
+        admit: Admit,
     ) -> Decision:
         """A provider's fault makes the check undecided. `admit` is awaited before each request, and may raise."""
         if model.router:
             return Decision.undecided(f"The model {model.identifier} is a router, which cannot judge. Set judge_model.")
-        prompt, judged = write_prompt(check, message, answer), JudgedText(message, answer)
+        prompt, judged = write_prompt(check, message, answer), JudgedText(message, answer or "")
         usages: list[Usage] = []
         for insist in (False, True):
             try:

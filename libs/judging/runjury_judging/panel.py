@@ -20,7 +20,12 @@ class Panel:
         self._directory = directory
 
     async def decide(
-        self, organization: str, request: JudgementRequest, still_wanted: Callable[[], None] = lambda: None
+        self,
+        organization: str,
+        request: JudgementRequest,
+        still_wanted: Callable[[], None] = lambda: None,
+        *,
+        enforced: bool = False,
     ) -> list[Outcome]:
         """Raises Unavailable without the registry, and whatever `still_wanted` raises before a call."""
         subject = request.subject
@@ -35,7 +40,8 @@ class Panel:
                 return Decision.undecided(NO_JUDGE)
             try:
                 connection = await self._directory.model_connection(organization, model.id, subject.run)
-                return await self._judge.decide(check, request.message, request.answer, model, connection, admit)
+                answer = None if planned.reads_input else request.answer
+                return await self._judge.decide(check, request.message, answer, model, connection, admit)
             except Refused as refusal:
                 return Decision.undecided(f"The judge {model.identifier!r} could not be asked. {refusal}")
 
@@ -45,4 +51,4 @@ class Panel:
         finally:
             for task in tasks:
                 task.cancel()
-        return [subject.outcome(p.position, p.check, d) for p, d in zip(request.checks, decisions, strict=True)]
+        return [subject.outcome(p, d, enforced=enforced) for p, d in zip(request.checks, decisions, strict=True)]

@@ -2,8 +2,9 @@
 
 import hashlib
 
-from runjury_contracts.access import Key, KeyLookup
+from runjury_contracts.access import Key, KeyLookup, Organization
 from runjury_contracts.agents import AgentVersion
+from runjury_contracts.casts import Cast, CastRequest
 from runjury_contracts.models import Connection
 from runjury_contracts.problems import Refused
 from runjury_kit.cache import Cache
@@ -30,6 +31,21 @@ class Directory:
         self._connections: Cache[tuple[str, str, str | None], Connection] = Cache(
             lambda asked: registry.ask(asked[0], asked[1], Connection)
         )
+        self._casts: Cache[tuple[str, str, int | None, str | None], Cast] = Cache(
+            lambda asked: registry.ask(
+                asked[0], "/internal/casts", Cast, CastRequest(agent=asked[1], version=asked[2], model=asked[3])
+            )
+        )
+        self._organizations: Cache[str, Organization] = Cache(
+            lambda organization: registry.ask(organization, "/internal/organization", Organization)
+        )
+
+    async def organization(self, identifier: str) -> Organization:
+        return await self._organizations.get(identifier)
+
+    async def cast(self, organization: str, agent: str, version: int | None = None, model: str | None = None) -> Cast:
+        """The agent's version, by default its newest, with its live checks planned."""
+        return await self._casts.get((organization, agent, version, model))
 
     async def key_of(self, token: str) -> Key:
         return await self._tokens.get(token_hash(token))

@@ -6,7 +6,8 @@ from functools import cache, partial
 
 from fastapi import FastAPI
 
-from runjury_contracts.topics import CATALOGUE
+from runjury_contracts.access import DEFAULT_ORGANIZATION
+from runjury_contracts.topics import topics_of
 from runjury_kit.consumer import Consumer
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.kafka import KafkaBus, create_topics
@@ -29,7 +30,7 @@ async def migrate_all(settings: Settings) -> None:
     for name in SERVICES:
         async with aclosing(PostgresDatabase(settings, name)) as db:
             await db.write(partial(migrate, schema=schema_of(name)))
-    await create_topics(settings, [channel.event.topic for channel in CATALOGUE])
+    await create_topics(settings, topics_of(DEFAULT_ORGANIZATION))
 
 
 @asynccontextmanager
@@ -48,7 +49,7 @@ async def open_distributed(name: str, settings: Settings) -> AsyncIterator[FastA
         if (await persist(lambda: db.read(partial(current_revision, schema=schema))) or "") < revisions(schema)[-1]:
             raise SetupError(f"The {name}'s tables are missing or out of date. Run `runjury migrate`.")
         spans = Spans(stack.enter_context(tracing(name)))
-        context = Context(settings, keyring, db, Outbox(schema.outbox), spans, peer, Shared(stack))
+        context = Context(settings, keyring, db, Outbox(schema.outbox), spans, peer, Shared(stack), bus=bus)
         service = await stack.enter_async_context(open_service(name, context))
         consumer = Consumer(schema, context, service, bus.publish)
         bus.subscribe(consumer)

@@ -104,6 +104,9 @@ class KafkaBus:
         except KafkaError as error:
             raise _unavailable(error) from error
 
+    async def reachable(self) -> bool:
+        return self._started.is_set() and await self._broker.ping(timeout=1)
+
     async def relay(self, db: PostgresDatabase, outbox: Outbox) -> None:
         """Move outbox rows to Kafka. A crash between the two steps sends a batch twice, and never loses one."""
 

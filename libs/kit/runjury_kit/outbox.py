@@ -30,7 +30,9 @@ class Message:
 
     @classmethod
     def of(cls, event: Event) -> Self:
-        return cls(event.topic, event.partition_key, event.model_dump_json(exclude_none=True).encode(), event.source)
+        return cls(
+            event.destination, event.partition_key, event.model_dump_json(exclude_none=True).encode(), event.source
+        )
 
 
 def is_full(batch: Collection[Message]) -> bool:

@@ -4,19 +4,19 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any
+from typing import Any, Protocol
 
 from runjury_contracts.events import Event
 from runjury_kit.database import Database, Result
 from runjury_kit.keyring import Keyring
 from runjury_kit.loops import Loop
-from runjury_kit.outbox import Outbox
+from runjury_kit.outbox import Message, Outbox
 from runjury_kit.peers import Peer
 from runjury_kit.schema import Schema
 from runjury_kit.settings import Settings
 from runjury_kit.telemetry import Spans
 
-SERVICES = ("gateway", "registry", "orchestrator", "evaluator", "judge", "aggregator")
+SERVICES = ("gateway", "registry", "orchestrator", "ingest", "evaluator", "judge", "aggregator", "alerting")
 
 Handler = Callable[[Sequence[Any]], Awaitable[Sequence[Event] | None]]
 """Takes a batch of one type of event, and returns events to publish directly.
@@ -24,6 +24,13 @@ Handler = Callable[[Sequence[Any]], Awaitable[Sequence[Event] | None]]
 It is idempotent and quick: slow work becomes a job. It raises Unavailable to have the batch again later. Any other
 exception sends the record that causes it to the dead-letter store.
 """
+
+
+class Bus(Protocol):
+    async def publish(self, messages: Sequence[Message]) -> None:
+        """Return once the messages are durable. Raises Unavailable."""
+
+    async def reachable(self) -> bool: ...
 
 
 class Shared:
@@ -57,6 +64,8 @@ class Context:
     """Whether to go on with runs that an earlier process left unfinished."""
     grace_seconds: float = 10
     """How long a stopping worker waits for calls in flight."""
+    bus: Bus | None = None
+    """For going past the outbox while the database is down. Embedded, there is none."""
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,11 @@ class Settings(BaseSettings, Limits):
     judge_url: Url | None = None
     """Where the orchestrator reaches the judge."""
     aggregator_url: Url | None = None
-    """Where the gateway reaches the aggregator."""
+    """Where the gateway and the orchestrator reach the aggregator."""
+    ingest_url: Url | None = None
+    """Where the gateway reaches the ingest service."""
+    alerting_url: Url | None = None
+    """Where the gateway reaches the alerting service."""
     worker_slots: PositiveInt = 256
     """The most jobs, such as conversations or judgements, that one service process works on at once."""
     lease_seconds: PositiveFloat = 15

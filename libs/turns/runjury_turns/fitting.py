@@ -1,6 +1,7 @@
 """A turn that outgrows its event after the agent has acted is checked whole, and recorded cut."""
 
 from asyncio import to_thread
+from functools import partial
 
 from runjury_checks.grading import grade
 from runjury_contracts.base import Record
@@ -14,11 +15,12 @@ from runjury_turns.truncation import truncate
 async def fit_event(event: TurnRecorded, limits: Limits, panel: Panel) -> TurnRecorded:
     """The event itself if it fits. Otherwise its checks are decided here and now, as nobody later sees the whole."""
     turn = event.data.turn
-    if len(turn.answer or "") <= limits.max_text_characters and _size(event) <= limits.max_event_bytes:
+    longest = max(map(len, [turn.answer or "", *turn.withheld]))
+    if longest <= limits.max_text_characters and _size(event) <= limits.max_event_bytes:
         return event
-    outcomes, request = await to_thread(grade, event.about, turn, event.data.checks)
-    if request:
-        outcomes += await persist(lambda: panel.decide(event.organization, request))
+    outcomes, requests = await to_thread(grade, event.about, turn, event.data.checks)
+    for request in requests:
+        outcomes += await persist(partial(panel.decide, event.organization, request))
     decided = event.data.model_copy(update={"checks": [], "outcomes": [*event.data.outcomes, *outcomes]})
     event = event.model_copy(update={"data": decided})
     room = limits.max_event_bytes - (_size(event) - _size(turn))

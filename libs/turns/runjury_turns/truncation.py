@@ -22,8 +22,12 @@ _IDENTITY = ("id", "agent", "key", "thread", "user", "release")
 
 def truncate(turn: Turn, max_characters: int, max_bytes: int) -> Turn:
     """The turn itself if it fits, or else a marked copy that does. Any turn can be made to fit 1,500 bytes."""
-    texts = {"message": turn.message, "answer": turn.answer or ""}
-    shortened = {name: _shorten(text, max_characters) for name, text in texts.items() if len(text) > max_characters}
+    texts = {"message": turn.message or "", "answer": turn.answer or ""}
+    shortened: dict[str, Any] = {
+        name: _shorten(text, max_characters) for name, text in texts.items() if len(text) > max_characters
+    }
+    if any(len(text) > max_characters for text in turn.withheld):
+        shortened["withheld"] = [_shorten(t, max_characters) if len(t) > max_characters else t for t in turn.withheld]
     if not shortened and _size(turn) <= max_bytes:
         return turn
     turn = turn.model_copy(update={**shortened, "truncated": True})

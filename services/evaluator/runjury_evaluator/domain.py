@@ -9,8 +9,8 @@ from runjury_contracts.events import Event, JudgementRequested, OutcomesRecorded
 def evaluate(event: TurnRecorded) -> Iterator[Event]:
     """The same turn always gives the same outcomes, so a redelivery is harmless."""
     subject = event.about
-    decided, request = grade(subject, event.data.turn, event.data.checks)
+    decided, requests = grade(subject, event.data.turn, event.data.checks)
     if outcomes := [*event.data.outcomes, *decided]:
         yield OutcomesRecorded.after(event, "evaluator", RecordedOutcomes(subject=subject, outcomes=outcomes))
-    if request:
+    for request in requests:
         yield JudgementRequested.after(event, "evaluator", request)

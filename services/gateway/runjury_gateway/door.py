@@ -17,7 +17,7 @@ from runjury_kit.service import Context
 from runjury_kit.web.bodies import read_body
 from runjury_kit.web.routing import service_state
 
-_PASSED_IN = ("idempotency-key",)
+_PASSED_IN = ("idempotency-key", "content-type", "ce-")
 _PASSED_OUT = ("content-type", "retry-after", "allow")
 
 
@@ -46,7 +46,7 @@ class Door:
     async def pass_on(self, request: Request) -> Response:
         caller = await self.authenticate(request)
         owner = self.peers[owner_of(request.scope["path"])]
-        headers = {name: request.headers[name] for name in _PASSED_IN if name in request.headers}
+        headers = {name: value for name, value in request.headers.items() if name.startswith(_PASSED_IN)}
         body = await read_body(request, self._limits)
         reply = await owner.forward(caller, request.method, _target(request), headers, body)
         return Response(reply.body, reply.status, {n: reply.headers[n] for n in _PASSED_OUT if n in reply.headers})

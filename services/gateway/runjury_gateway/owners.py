@@ -6,8 +6,10 @@ from runjury_contracts.problems import Refused
 
 # The first match wins.
 _OWNERS = {
-    "orchestrator": re.compile(r"/v1/(runs|evaluations/[^/]+/runs)(/|$)"),
-    "aggregator": re.compile(r"/v1/turns(/|$)"),
+    "orchestrator": re.compile(r"/v1/(runs|backtests|evaluations/[^/]+/runs|agents/[^/]+/backtests)(/|$)"),
+    "aggregator": re.compile(r"/v1/(turns|trends|agents/[^/]+/(live-checks|trends))(/|$)"),
+    "ingest": re.compile(r"/v1/(events|traces)(/|$)"),
+    "alerting": re.compile(r"/v1/notifications(/|$)"),
     "registry": re.compile(r"/v1/(apply|models|agents|evaluations|keys|settings)(/|$)"),
 }
 SERVICES = tuple(_OWNERS)

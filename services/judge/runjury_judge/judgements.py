@@ -40,8 +40,8 @@ class Judgements:
         await self._context.db.write(store)
 
     async def on_runs_finished(self, events: Sequence[RunFinished]) -> None:
-        """Nobody waits for a finished run's judgements, so to the judge it is as good as deleted."""
-        for event in events:
+        """Nobody waits for the judgements of a run that has stopped, so to the judge it is as good as deleted."""
+        for event in (event for event in events if event.data.status != "completed"):
             self.worker.abandon(event.data.id)
             await erase(self._context.db, schema, event.organization, Deletion(kind="run", id=event.data.id))
 
@@ -52,7 +52,7 @@ class Judgements:
 
     async def _give_up(self, lease: Lease[JudgementRequested], reason: str) -> None:
         event = lease.payload()
-        outcomes = [event.about.outcome(p.position, p.check, Decision.undecided(reason)) for p in event.data.checks]
+        outcomes = [event.about.outcome(p, Decision.undecided(reason)) for p in event.data.checks]
         await self._record(lease, event, outcomes)
 
     async def _record(
@@ -71,5 +71,5 @@ class Judgements:
 
 def _job(event: JudgementRequested) -> NewJob[JudgementRequested]:
     subject = event.about
-    job_id = derived_id("JOB", subject.turn, subject.grading)
-    return NewJob(job_id, event.organization, subject.grading, LANE_LIMIT, event, **subject_values(subject))
+    job_id = derived_id("JOB", subject.outcome_id(event.data.checks[0]))
+    return NewJob(job_id, event.organization, subject.run or "live", LANE_LIMIT, event, **subject_values(subject))

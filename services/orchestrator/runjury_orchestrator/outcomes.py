@@ -30,7 +30,7 @@ class Outcomes:
         for event in events:
             if event.about.run:
                 run_ids.add(event.about.run)
-                by_turn[event.about.turn] += event.data.outcomes
+                by_turn[event.about.turn] += (outcome for outcome in event.data.outcomes if outcome.mode is None)
         if by_turn:
             await self._db.write(lambda connection: steps.add_outcomes(connection, self._outbox, run_ids, by_turn))
 

@@ -6,10 +6,10 @@ from functools import partial
 
 from sqlalchemy import Connection
 
+from runjury_contracts.casts import Cast
 from runjury_contracts.evaluations import Scenario
 from runjury_contracts.events import RecordedTurn, TurnRecorded
 from runjury_contracts.problems import Refused
-from runjury_contracts.runs import Cast
 from runjury_contracts.turns import Turn
 from runjury_judging.panel import Panel
 from runjury_kit.database.columns import now

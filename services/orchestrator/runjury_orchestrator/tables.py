@@ -2,8 +2,8 @@
 
 from sqlalchemy import Column, Float, Index, Integer, Text
 
+from runjury_contracts.casts import Cast
 from runjury_contracts.evaluations import Scenario
-from runjury_contracts.runs import Cast
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_kit.jobs.queue import JobTable
 from runjury_kit.schema import Schema, sparse_index

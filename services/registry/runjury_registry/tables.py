@@ -1,8 +1,8 @@
 """The registry's tables."""
 
-from sqlalchemy import Boolean, Column, Float, Index, Integer, PrimaryKeyConstraint, Text
+from sqlalchemy import Column, Float, Index, Integer, PrimaryKeyConstraint, Text
 
-from runjury_contracts.access import Scope
+from runjury_contracts.access import OrganizationSettings, Scope
 from runjury_contracts.agents import AgentContent
 from runjury_contracts.evaluations import Scenario
 from runjury_contracts.models import ModelView, PinnedModel
@@ -15,7 +15,7 @@ replies = replies_table(schema)
 
 organizations = schema.table(
     "organizations",
-    Column("default_judge", Name),
+    Column("settings", Document(OrganizationSettings), nullable=False),
     Column("created_at", Moment, nullable=False),
     PrimaryKeyConstraint("organization"),
 )
@@ -26,7 +26,8 @@ keys = schema.table(
     Column("name", Text, nullable=False),
     Column("token_hash", Name, nullable=False, index=True, unique=True),
     Column("scopes", Document(list[Scope]), nullable=False),
-    Column("built_in", Boolean, nullable=False),
+    # What Runjury itself uses the key for. Null for the keys that people make.
+    Column("built_in", Text),
     Column("created_at", Moment, nullable=False),
     Column("expires_at", Moment),
     Column("revoked_at", Moment),

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
+from starlette.datastructures import MutableHeaders
 
 from runjury_contracts.access import Caller, Scope
 from runjury_contracts.explain import explain
@@ -28,9 +29,6 @@ class _ParsedRequest(Request):
     """A request whose body has been read already, by our rules rather than the framework's."""
 
     def __init__(self, request: Request, body: bytes, document: Any) -> None:
-        # Whatever the caller called it, it is JSON: `curl -d` calls it a form.
-        headers = [(name, value) for name, value in request.scope["headers"] if name != b"content-type"]
-        request.scope["headers"] = [*headers, (b"content-type", b"application/json")]
         super().__init__(request.scope, request.receive)
         self._body, self._json = body, document
 
@@ -48,6 +46,9 @@ class SignedRoute(APIRoute):
             request.state.caller = context.keyring.verify(signature, request.method, request.scope["raw_path"].decode())
             body = await read_body(request, context.settings.limits)
             document = parse_body(body, context.settings.limits) if body and body_type else None
+            if body_type:
+                # Whatever the caller called it, it is JSON: `curl -d` calls it a form.
+                MutableHeaders(scope=request.scope)["content-type"] = "application/json"
             try:
                 return await handle(_ParsedRequest(request, body, document))
             except RequestValidationError as failure:
@@ -108,5 +109,6 @@ AnyCaller = Annotated[Caller, Depends(_caller)]
 MayRead = Annotated[Caller, Depends(_with_scope("read"))]
 MayManage = Annotated[Caller, Depends(_with_scope("manage"))]
 MayTakeTurns = Annotated[Caller, Depends(_with_scope("turns"))]
+MayPublish = Annotated[Caller, Depends(_with_scope("publish"))]
 Paged = Annotated[Paging, Depends(_paging)]
 VersionNumber = Annotated[int, Path(ge=1, lt=2**31)]

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from typing import Self
 
 from runjury_contracts.base import Record
+from runjury_contracts.casts import Cast
 from runjury_contracts.checks import BaseCheck, JudgedCheck
 from runjury_contracts.evaluations import Scenario, Step
 from runjury_contracts.ids import derived_id
 from runjury_contracts.limits import Limits
+from runjury_contracts.live import Where
 from runjury_contracts.models import PinnedModel
 from runjury_contracts.outcomes import Decision, Outcome, PlannedCheck, StepPlace, Subject
 from runjury_contracts.problems import Refused, invalid_field
-from runjury_contracts.runs import Cast, RunRequest
+from runjury_contracts.runs import RunRequest
 from runjury_contracts.turns import ToolCall, Turn, Usage
 from runjury_orchestrator.domain.scoring import Grade, grade_step
 
@@ -44,12 +46,13 @@ class StepResult(Record):
     error: str | None = None
     skipped: bool = False
     blocked_by: list[str] = []
+    blocked_at: Where | None = None
     truncated: bool = False
     usage: Usage = Usage()
 
     @classmethod
     def of(cls, turn: Turn) -> Self:
-        copied = ("answer", "duration_ms", "error", "blocked_by", "truncated", "usage")
+        copied = ("answer", "duration_ms", "error", "blocked_by", "blocked_at", "truncated", "usage")
         return cls(tool_calls=turn.tool_calls or [], **{name: getattr(turn, name) for name in copied})
 
 
@@ -95,7 +98,8 @@ def skipped_after(erred: PlayedStep, scenario: Scenario) -> list[PlayedStep]:
 
 
 def undecided(subject: Subject, step: Step, reason: str) -> list[Outcome]:
-    return [subject.outcome(at, check, Decision.undecided(reason)) for at, check in enumerate(step.checks)]
+    planned = (PlannedCheck(position=at, check=check) for at, check in enumerate(step.checks))
+    return [subject.outcome(check, Decision.undecided(reason)) for check in planned]
 
 
 def _judge(check: BaseCheck, cast: Cast) -> PinnedModel | None:

@@ -8,12 +8,13 @@ from typing import Any
 from sqlalchemy import Connection, Row, insert, select, update
 
 from runjury_contracts.access import Caller
+from runjury_contracts.casts import Cast
 from runjury_contracts.evaluations import EvaluationVersion, Scenario
 from runjury_contracts.events import RunFinished
 from runjury_contracts.ids import new_id
 from runjury_contracts.pages import Page
 from runjury_contracts.problems import not_found
-from runjury_contracts.runs import UNFINISHED, Cast, Run, RunRequest, RunStatus
+from runjury_contracts.runs import UNFINISHED, Run, RunRequest, RunStatus
 from runjury_kit.database.columns import now
 from runjury_kit.database.paging import Paging
 from runjury_kit.jobs.queue import NewJob

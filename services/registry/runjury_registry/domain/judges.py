@@ -1,8 +1,9 @@
 """Which model judges."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from runjury_contracts.checks import BaseCheck, JudgedCheck
 from runjury_contracts.explain import suggest
 from runjury_contracts.models import ModelView, PinnedModel
 
@@ -29,10 +30,14 @@ class Bench:
     def named(self, identifier: str | None) -> PinnedModel | None:
         return None if identifier is None or self.objection(identifier) else pin(self.models[identifier])
 
-    def choose(self, evaluations_judge: str | None, turns_model: PinnedModel | None) -> PinnedModel | None:
-        """The judge of a check that names none."""
-        if evaluations_judge:
-            return self.named(evaluations_judge)
+    def choose(self, named: str | None, turns_model: PinnedModel | None) -> PinnedModel | None:
+        """The judge that was named, else the model that the turn ran on, else the default."""
+        if named:
+            return self.named(named)
         if turns_model and not turns_model.router and self.named(turns_model.identifier):
             return turns_model
         return self.named(self.default_judge)
+
+
+def named_in(checks: Iterable[BaseCheck]) -> set[str]:
+    return {check.judge_model for check in checks if isinstance(check, JudgedCheck) and check.judge_model}

@@ -10,7 +10,7 @@ from runjury_contracts.evaluations import Scenario, ScenarioSpec, Step
 from runjury_contracts.ids import new_id
 from runjury_contracts.limits import Limits
 from runjury_contracts.problems import FieldError, Location
-from runjury_registry.domain.judges import Bench
+from runjury_registry.domain.judges import Bench, named_in
 from runjury_turns.variables import asks_for, missing_values
 
 
@@ -78,8 +78,7 @@ def checks_of(scenario: ScenarioSpec) -> Iterator[tuple[Location, BaseCheck]]:
 
 
 def named_judges(scenarios: Sequence[ScenarioSpec]) -> set[str]:
-    checks = (check for scenario in scenarios for _, check in checks_of(scenario))
-    return {check.judge_model for check in checks if isinstance(check, JudgedCheck) and check.judge_model}
+    return named_in(check for scenario in scenarios for _, check in checks_of(scenario))
 
 
 def identified(scenario: ScenarioSpec, scenario_id: str | None = None) -> Scenario:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from runjury_checks.live import live_errors
+from runjury_contracts.agents import AgentContent
 from runjury_contracts.evaluations import EvaluationSpec
 from runjury_contracts.limits import Limits
 from runjury_contracts.problems import FieldError
@@ -15,9 +17,14 @@ def suite_errors(suite: Suite, limits: Limits) -> Iterator[FieldError]:
         for position in _repeats([item.identifier for item in getattr(suite, section)]):
             yield FieldError.at([section, position, "identifier"], f"is already used by another of the {section}")
     for position, agent in enumerate(suite.agents):
-        yield from (error.under("agents", position) for error in agent_errors(agent))
+        yield from (error.under("agents", position) for error in version_errors(agent, limits))
     for position, evaluation in enumerate(suite.evaluations):
         yield from (error.under("evaluations", position) for error in evaluation_errors(evaluation, limits))
+
+
+def version_errors(agent: AgentContent, limits: Limits) -> Iterator[FieldError]:
+    yield from agent_errors(agent)
+    yield from live_errors(agent, limits)
 
 
 def evaluation_errors(evaluation: EvaluationSpec, limits: Limits) -> Iterator[FieldError]:

@@ -1,6 +1,6 @@
 """The registry's first tables."""
 
-from sqlalchemy import Boolean, Column, Float, Integer, PrimaryKeyConstraint, Text
+from sqlalchemy import Column, Float, Integer, PrimaryKeyConstraint, Text
 
 from runjury_kit.migrations.first import MOMENT, NAME, create_event_tables, create_index, create_replies, create_table
 
@@ -13,7 +13,7 @@ def upgrade() -> None:
     create_replies("registry")
     create_table(
         "registry_organizations",
-        Column("default_judge", NAME),
+        Column("settings", Text, nullable=False),
         Column("created_at", MOMENT, nullable=False),
         PrimaryKeyConstraint("organization"),
     )
@@ -23,7 +23,7 @@ def upgrade() -> None:
         Column("name", Text, nullable=False),
         Column("token_hash", NAME, nullable=False),
         Column("scopes", Text, nullable=False),
-        Column("built_in", Boolean, nullable=False),
+        Column("built_in", Text),
         Column("created_at", MOMENT, nullable=False),
         Column("expires_at", MOMENT),
         Column("revoked_at", MOMENT),

@@ -1,13 +1,15 @@
 """Agents and their versions."""
 
+from asyncio import to_thread
+
 from runjury_contracts.agents import AgentSpec, AgentVersion, VersionSummary
 from runjury_contracts.pages import Page
 from runjury_contracts.problems import invalid_field, refuse_any, taken
 from runjury_kit.web.idempotency import Idempotent
 from runjury_kit.web.routing import MayManage, MayRead, Paged, VersionNumber, public_router
+from runjury_registry.domain.suites import version_errors
 from runjury_registry.store import agents, uses
 from runjury_registry.tenant import Tenant, TheRegistry
-from runjury_turns.validation import agent_errors
 
 router = public_router("Agents")
 
@@ -17,9 +19,9 @@ async def create_agent(caller: MayManage, registry: TheRegistry, attempt: Idempo
     def create(tenant: Tenant) -> AgentVersion:
         if agents.find(tenant, spec.identifier):
             raise taken("agent", spec.identifier)
-        return agents.get(tenant, agents.save(tenant, spec).id)
+        return agents.with_warnings(agents.get(tenant, agents.save(tenant, spec).id))
 
-    refuse_any(agent_errors(spec))
+    await to_thread(refuse_any, version_errors(spec, registry.limits))
     return await registry.create(attempt, AgentVersion, create)
 
 
@@ -41,9 +43,9 @@ async def replace_agent(caller: MayManage, registry: TheRegistry, agent: str, sp
     def replace(tenant: Tenant) -> AgentVersion:
         if agents.get(tenant, agent).identifier != spec.identifier:
             raise invalid_field("identifier", "an agent cannot be renamed")
-        return agents.get(tenant, agents.save(tenant, spec).id)
+        return agents.with_warnings(agents.get(tenant, agents.save(tenant, spec).id))
 
-    refuse_any(agent_errors(spec))
+    await to_thread(refuse_any, version_errors(spec, registry.limits))
     return await registry.change(caller.organization, replace)
 
 

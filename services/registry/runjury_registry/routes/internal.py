@@ -1,11 +1,16 @@
 """What other services ask the registry."""
 
-from runjury_contracts.access import Key, KeyLookup
+from asyncio import to_thread
+
+from runjury_checks.live import live_check_errors
+from runjury_contracts.access import Key, KeyLookup, Organization
+from runjury_contracts.casts import AgentSummaries, AgentSummary, Cast, CastRequest
 from runjury_contracts.evaluations import EvaluationSummary
 from runjury_contracts.models import Connection
+from runjury_contracts.problems import refuse_any
 from runjury_contracts.runs import RunPlan, RunRequest
 from runjury_kit.web.routing import AnyCaller, internal_router
-from runjury_registry.store import agents, evaluations, keys, models, plans
+from runjury_registry.store import agents, evaluations, keys, models, organizations, plans
 from runjury_registry.tenant import TheRegistry
 
 router = internal_router()
@@ -39,3 +44,25 @@ async def evaluation_summary(caller: AnyCaller, registry: TheRegistry, evaluatio
 @router.post("/evaluations/{evaluation}/plan")
 async def plan_runs(caller: AnyCaller, registry: TheRegistry, evaluation: str, request: RunRequest) -> RunPlan:
     return await registry.read(caller.organization, lambda tenant: plans.plan(tenant, evaluation, request))
+
+
+@router.post("/casts")
+async def cast_of_agent(caller: AnyCaller, registry: TheRegistry, request: CastRequest) -> Cast:
+    if request.live_checks:
+        await to_thread(refuse_any, live_check_errors(request.live_checks, registry.limits))
+    return await registry.read(caller.organization, lambda tenant: plans.cast(tenant, request))
+
+
+@router.get("/agents")
+async def agent_summaries(caller: AnyCaller, registry: TheRegistry) -> AgentSummaries:
+    return AgentSummaries(
+        agents=[
+            AgentSummary(identifier=a.identifier, version=a.version, live_checks=[c.name for c in a.live_checks])
+            for a in await registry.read(caller.organization, agents.newest)
+        ]
+    )
+
+
+@router.get("/organization")
+async def own_organization(caller: AnyCaller, registry: TheRegistry) -> Organization:
+    return await registry.read(caller.organization, organizations.get)

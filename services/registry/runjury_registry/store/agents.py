@@ -4,18 +4,20 @@ from typing import Any
 
 from sqlalchemy import Row, Select, delete, select, update
 
+from runjury_checks.live import live_warnings
 from runjury_contracts.agents import AgentContent, AgentSpec, AgentVersion, Endpoint, VersionSummary
 from runjury_contracts.explain import suggest
 from runjury_contracts.ids import new_id
 from runjury_contracts.models import Connection, PinnedModel
 from runjury_contracts.pages import Page
-from runjury_contracts.problems import errors_under, invalid_field, not_found
+from runjury_contracts.problems import errors_under, invalid_field, not_found, refuse_any
 from runjury_contracts.suite import AppliedItem, Change
 from runjury_kit.database.columns import now
 from runjury_kit.database.paging import Paging
 from runjury_registry.domain.judges import pin
+from runjury_registry.domain.live import judge_errors
 from runjury_registry.domain.sameness import same
-from runjury_registry.store import models, secrets
+from runjury_registry.store import models, organizations, secrets
 from runjury_registry.tables import agent_versions, agents
 from runjury_registry.tenant import Tenant
 
@@ -23,6 +25,7 @@ from runjury_registry.tenant import Tenant
 def save(tenant: Tenant, spec: AgentSpec) -> AppliedItem:
     """Make a new version if the content changed, or what it pins of its model."""
     content, pinned = _content(spec), pin_model(tenant, spec.model)
+    refuse_any(judge_errors(content, pinned, organizations.bench(tenant)))
     old = _find(tenant, spec.identifier)
     headers = _headers(tenant, spec, old)
     agent = tenant.connection.execute(select(agents).where(tenant.names(agents, spec.identifier))).first()
@@ -67,6 +70,10 @@ def get(tenant: Tenant, name: str, version: int | None = None) -> AgentVersion:
     if found := find(tenant, name, version):
         return found
     raise not_found("agent", name if version is None else f"{name}@{version}")
+
+
+def with_warnings(agent: AgentVersion) -> AgentVersion:
+    return agent.model_copy(update={"warnings": list(live_warnings(agent.live_checks))})
 
 
 def newest(tenant: Tenant) -> list[AgentVersion]:

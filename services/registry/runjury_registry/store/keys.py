@@ -20,7 +20,7 @@ def new_token() -> str:
     return f"rj_{secrets.token_urlsafe(32)}"
 
 
-def create(tenant: Tenant, spec: KeySpec, token: str, *, built_in: bool = False) -> NewKey:
+def create(tenant: Tenant, spec: KeySpec, token: str, *, built_in: str | None = None) -> NewKey:
     key_id = new_id("KEY")
     tenant.insert(keys, id=key_id, token_hash=token_hash(token), built_in=built_in, created_at=now(), **dict(spec))
     return NewKey(**dict(get(tenant, key_id)), key=token)
@@ -28,7 +28,7 @@ def create(tenant: Tenant, spec: KeySpec, token: str, *, built_in: bool = False)
 
 def bootstrap(tenant: Tenant, token: str) -> bool:
     """Make the first key, and say whether it was. Once there has been one, a revoked token never comes back."""
-    if tenant.connection.scalar(select(keys.c.id).where(~keys.c.built_in).limit(1)):
+    if tenant.connection.scalar(select(keys.c.id).where(keys.c.built_in.is_(None)).limit(1)):
         return False
     create(tenant, KeySpec(name="bootstrap", scopes=ALL_SCOPES), token)
     return True
@@ -37,10 +37,20 @@ def bootstrap(tenant: Tenant, token: str) -> bool:
 def renew_built_in(tenant: Tenant) -> str:
     """The key of local runs. Its token is new in each process, and lives only in that one's memory."""
     token = new_token()
-    renewal = update(keys).where(tenant.owns(keys), keys.c.built_in).values(token_hash=token_hash(token))
+    renewal = update(keys).where(tenant.owns(keys), keys.c.built_in == "local").values(token_hash=token_hash(token))
     if not tenant.connection.execute(renewal).rowcount:
-        create(tenant, KeySpec(name="local runs", scopes=ALL_SCOPES), token, built_in=True)
+        create(tenant, KeySpec(name="local runs", scopes=ALL_SCOPES), token, built_in="local")
     return token
+
+
+def create_for_ingest(tenant: Tenant) -> None:
+    """The key that turns from Kafka are charged to. Its token is thrown away."""
+    create(tenant, KeySpec(name="turns from Kafka", scopes=["publish"]), new_token(), built_in="ingest")
+
+
+def ingest_key(tenant: Tenant) -> str:
+    query = select(keys.c.id).where(tenant.owns(keys), keys.c.built_in == "ingest")
+    return str(tenant.connection.execute(query).scalar_one())
 
 
 def get(tenant: Tenant, key_id: str) -> Key:
@@ -59,13 +69,15 @@ def with_hash(tenant: Tenant, hashed: str) -> Key:
 
 
 def page(tenant: Tenant, paging: Paging) -> Page[Key]:
-    return paging.fetch(tenant.connection, select(keys).where(tenant.owns(keys), ~keys.c.built_in), [keys.c.id], _view)
+    return paging.fetch(
+        tenant.connection, select(keys).where(tenant.owns(keys), keys.c.built_in.is_(None)), [keys.c.id], _view
+    )
 
 
 def revoke(tenant: Tenant, key_id: str) -> Key:
     in_use = tenant.owns(keys) & (keys.c.id == key_id) & keys.c.revoked_at.is_(None)
     if tenant.connection.scalar(select(keys.c.built_in).where(in_use)):
-        raise Refused(409, "The key of local runs cannot be revoked: only a process that has the data folder holds it.")
+        raise Refused(409, "A built-in key cannot be revoked. Nobody but Runjury holds it.")
     tenant.connection.execute(update(keys).where(in_use).values(revoked_at=now()))
     return get(tenant, key_id)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from runjury_checks.live import live_warnings
 from runjury_contracts.evaluations import EvaluationSpec
 from runjury_contracts.problems import FieldError, Refused, refuse_any
 from runjury_contracts.suite import Applied, AppliedItem, Suite
@@ -17,6 +18,11 @@ def apply(tenant: Tenant, suite: Suite) -> Applied:
     saved_agents = _save_each(tenant, "agents", suite.agents, agents.save)
     saved_evaluations = _save_each(tenant, "evaluations", suite.evaluations, _save_evaluation)
     warnings = [
+        warning.under("agents", position)
+        for position, agent in enumerate(suite.agents)
+        for warning in live_warnings(agent.live_checks)
+    ]
+    warnings += [
         warning.under("evaluations", position)
         for position, saved in enumerate(saved_evaluations)
         for warning in evaluations.with_warnings(tenant, evaluations.get(tenant, saved.id)).warnings

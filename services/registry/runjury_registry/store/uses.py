@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from runjury_contracts.problems import Refused
+from runjury_registry.domain.judges import named_in
 from runjury_registry.domain.scenarios import named_judges
 from runjury_registry.store import agents, evaluations, organizations
 from runjury_registry.tenant import Tenant
@@ -12,7 +13,7 @@ def of_model(tenant: Tenant, identifier: str) -> Iterator[str]:
     if organizations.settings(tenant).default_judge == identifier:
         yield "the organization, as its default judge"
     for agent in agents.newest(tenant):
-        if agent.model == identifier:
+        if identifier in (agent.model, *named_in(agent.live_checks)):
             yield f"the agent {agent.identifier!r}"
     for evaluation in evaluations.newest(tenant):
         if identifier in (evaluation.judge_model, *named_judges(evaluation.scenarios)):

@@ -1,0 +1,63 @@
+"""What is wrong with an agent's live checks. Locations are relative to the agent."""
+
+from collections.abc import Iterator, Sequence
+
+from runjury_checks.validation import check_errors, check_warnings
+from runjury_contracts.agents import AgentContent
+from runjury_contracts.checks import JudgedCheck
+from runjury_contracts.limits import Limits
+from runjury_contracts.live import LiveCheck
+from runjury_contracts.problems import FieldError
+
+
+def live_errors(agent: AgentContent, limits: Limits) -> Iterator[FieldError]:
+    yield from live_check_errors(agent.live_checks, limits)
+    refusing = [check.name for check in agent.live_checks if (check.mode, check.where) == ("block", "input")]
+    if refusing and not (agent.fallback_reply or "").strip():
+        yield FieldError.at(["fallback_reply"], f"is required, because the check {refusing[0]!r} blocks input")
+
+
+def live_check_errors(checks: Sequence[LiveCheck], limits: Limits) -> Iterator[FieldError]:
+    if len(checks) > limits.max_live_checks:
+        yield FieldError.at(["live_checks"], f"{len(checks):,} is past {limits.describe('max_live_checks', 'checks')}")
+        return
+    # They travel with every turn, once for each attempt.
+    if sum(len(check.model_dump_json().encode()) for check in checks) > limits.max_event_bytes // 16:
+        yield FieldError.at(["live_checks"], f"take over a sixteenth of {limits.describe('max_event_bytes', 'bytes')}")
+        return
+    for position, check in enumerate(checks):
+        errors = [*(FieldError.at([field], why) for field, why in _misfits(check)), *check_errors(check, limits)]
+        if any(earlier.name == check.name for earlier in checks[:position]):
+            errors.append(FieldError.at(["name"], "is already the name of another check"))
+        yield from (about(check, position, error) for error in errors)
+
+
+def live_warnings(checks: Sequence[LiveCheck]) -> Iterator[FieldError]:
+    for position, check in enumerate(checks):
+        yield from (about(check, position, warning) for warning in check_warnings(check))
+
+
+def about(check: LiveCheck, position: int, error: FieldError) -> FieldError:
+    return FieldError.at(["live_checks", position, *error.location], f"{error.message} (in the check {check.name!r})")
+
+
+def _misfits(check: LiveCheck) -> Iterator[tuple[str, str]]:
+    judged, blocks = isinstance(check, JudgedCheck), check.mode == "block"
+    if blocks and not check.may_block:
+        yield "mode", f"{check.kind} cannot block; use {'review' if judged else 'observe'}"
+    elif check.mode == "review" and not judged:
+        yield "mode", f"review is for judged kinds, and {check.kind} is a rule; use observe"
+    elif check.mode == "observe" and judged:
+        yield "mode", f"observe is for rules, and {check.kind} is judged; use review"
+    if check.where == "input" and not check.reads_text:
+        yield "where", f"must be output, because {check.kind} reads what the turn did"
+    elif check.where == "input" and check.mode == "review":
+        yield "where", "must be output for the mode review"
+    if check.sample is not None and check.mode != "review":
+        yield "sample", "is only for the mode review"
+    if check.reask and not (blocks and check.where == "output"):
+        yield "reask", "is only for a blocking output check"
+    if check.on_error and not (blocks and judged):
+        yield "on_error", "is only for a blocking judged check"
+    if not check.required:
+        yield "required", "is for evaluations; a live check that must not stop a turn has the mode observe or review"

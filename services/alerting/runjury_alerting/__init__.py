@@ -1,0 +1,1 @@
+"""Tells an organization when something needs its attention."""

@@ -1,0 +1,5 @@
+"""The alerting service's routes."""
+
+from fastapi import APIRouter
+
+routers: list[APIRouter] = []

@@ -1,0 +1,5 @@
+"""The alerting service's tables."""
+
+from runjury_kit.schema import Schema
+
+schema = Schema("alerting")

@@ -1,0 +1,1 @@
+"""Takes in the turns that other services publish."""

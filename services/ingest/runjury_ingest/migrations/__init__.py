@@ -1,0 +1,1 @@
+"""The ingest's Alembic history. A file's name starts with its revision."""
