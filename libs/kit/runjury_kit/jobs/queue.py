@@ -62,10 +62,10 @@ class Lease(Generic[Payload]):
 
 
 class JobTable(Generic[Payload]):
-    def __init__(self, schema: Schema, shape: type[Payload]) -> None:
+    def __init__(self, schema: Schema, shape: type[Payload], name: str = "jobs") -> None:
         self._shape = shape
         self.table = schema.table(
-            "jobs",
+            name,
             Column("id", Name, primary_key=True),
             Column("lane", Name, nullable=False),
             Column("lane_limit", Integer, nullable=False),
