@@ -3,7 +3,6 @@
 import hashlib
 
 from runjury_contracts.access import Key, KeyLookup, Organization
-from runjury_contracts.agents import AgentVersion
 from runjury_contracts.casts import Cast, CastRequest
 from runjury_contracts.models import Connection
 from runjury_contracts.problems import Refused
@@ -60,6 +59,9 @@ class Directory:
         """Each run has its own entry, so that it never calls an address that was replaced before it started."""
         return await self._connections.get((organization, f"/internal/models/{model_id}/connection", run))
 
-    async def endpoint_connection(self, organization: str, agent: AgentVersion, run: str | None) -> Connection:
-        target = f"/internal/agents/{agent.id}/versions/{agent.version}/connection"
+    async def connection_of(self, organization: str, cast: Cast, run: str | None) -> Connection:
+        """To the agent's model, or else to its endpoint."""
+        if cast.model:
+            return await self.model_connection(organization, cast.model.id, run)
+        target = f"/internal/agents/{cast.agent.id}/versions/{cast.agent.version}/connection"
         return await self._connections.get((organization, target, run))

@@ -1,12 +1,12 @@
 """One call to an OpenAI-compatible chat model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
 
 from runjury_contracts.base import JsonObject
 from runjury_contracts.models import Connection
-from runjury_models.completion import Completion, CompletionBuilder
+from runjury_models.completion import Completion, CompletionBuilder, Delta
 from runjury_models.outbound import Admit, Outbound
 from runjury_models.reply import Reply
 from runjury_models.stream import CompletionStream
@@ -24,6 +24,7 @@ async def chat(
     admit: Admit,
     headers: Mapping[str, str] = {},
     repeatable: bool = False,
+    on_delta: Callable[[Delta], Awaitable[None]] | None = None,
 ) -> Completion:
     """Raises CallFailed, or whatever `admit` raises. `repeatable` says that the call has no effect but its reply."""
 
@@ -34,7 +35,9 @@ async def chat(
             return builder.build(connection, outbound.limits.max_depth)
         stream = CompletionStream()
         async for chunk in reply.chunks():
-            stream.feed(chunk)
+            for delta in stream.feed(chunk):
+                if on_delta:
+                    await on_delta(delta)
             if stream.done:
                 break
         return stream.close(connection, outbound.limits.max_depth)

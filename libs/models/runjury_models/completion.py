@@ -1,8 +1,8 @@
 """A chat completion, put together from one JSON reply or from the chunks of a stream."""
 
 import json
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from runjury_contracts.base import JsonObject
 from runjury_contracts.models import Connection
@@ -13,6 +13,17 @@ from runjury_models.fragments import CallFragments, TextFragments
 from runjury_models.messages import content_text, thinking_text
 
 
+@dataclass
+class Wire:
+    """What it takes to pass a reply on as the provider wrote it."""
+
+    document: JsonObject | None = None
+    """The whole reply, unless it was streamed."""
+    tool_calls: list[JsonObject] = field(default_factory=list)
+    usage: JsonObject | None = None
+    reasoning_field: str = "reasoning_content"
+
+
 @dataclass(frozen=True)
 class Completion:
     text: str
@@ -21,13 +32,17 @@ class Completion:
     finish_reason: str | None = None
     usage: Usage = field(default_factory=Usage)
     duration_ms: int = 0
+    wire: Wire = field(default_factory=Wire, compare=False)
 
 
-class Delta(NamedTuple):
-    """The clean text that one chunk adds."""
+@dataclass(frozen=True)
+class Delta:
+    """The clean text that one chunk adds, and the chunk itself."""
 
     text: str
     reasoning: str
+    reasoning_field: str = field(default=Wire.reasoning_field, compare=False)
+    document: JsonObject = field(default_factory=dict, compare=False)
 
 
 class CompletionBuilder:
@@ -39,6 +54,7 @@ class CompletionBuilder:
         self._reasoning = TextFragments()
         self._calls = CallFragments()
         self._tokens: dict[str, int] = {}
+        self._wire = Wire()
 
     def add(self, data: str, *, streamed: bool) -> Delta:
         """Take in a whole reply or one chunk. Raises AttemptFailed if it reports an error or cannot be read."""
@@ -60,6 +76,7 @@ class CompletionBuilder:
             tool_calls=self._calls.whole(max_depth),
             finish_reason=self.finish_reason,
             usage=_usage(self._tokens.get("prompt_tokens"), self._tokens.get("completion_tokens"), connection),
+            wire=replace(self._wire, tool_calls=self._calls.as_written()),
         )
 
     def _add(self, document: JsonObject, streamed: bool) -> Delta:
@@ -76,14 +93,25 @@ class CompletionBuilder:
         message = _object(choice.get("delta" if streamed else "message") or {}, "the message")
         for call in _objects(message, "tool_calls"):
             self._calls.add(call, _object(call.get("function") or {}, "a tool call's function"), streamed=streamed)
+        if isinstance(older_form := message.get("function_call"), dict):
+            self._calls.add({"index": 0}, older_form, streamed=streamed)
+        if not streamed:
+            self._wire.document = document
         content = message.get("content")
+        if message.get("reasoning"):
+            self._wire.reasoning_field = "reasoning"
+        spoken = _object(message.get("audio") or {}, "the audio").get("transcript")
         reasoning = message.get("reasoning_content") or message.get("reasoning")
         return Delta(
-            self._text.add(content_text(content) or content_text(message.get("refusal"))),
+            self._text.add(content_text(content) or content_text(message.get("refusal") or spoken)),
             self._reasoning.add(reasoning if isinstance(reasoning, str) else thinking_text(content)),
+            self._wire.reasoning_field,
+            document,
         )
 
     def _add_usage(self, usage: object) -> None:
+        if isinstance(usage, dict):
+            self._wire.usage = usage
         for name in ("prompt_tokens", "completion_tokens"):
             if isinstance(usage, dict) and type(tokens := usage.get(name)) is int and 0 <= tokens < 2**31:
                 self._tokens[name] = tokens

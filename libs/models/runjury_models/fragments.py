@@ -39,6 +39,7 @@ class _Call:
     name: list[str] = field(default_factory=list)
     arguments: TextFragments = field(default_factory=TextFragments)
     last_character: str = ""
+    extra_content: object = None
 
 
 class CallFragments:
@@ -62,6 +63,7 @@ class CallFragments:
         if name and call.name != [name]:
             call.name.append(name)
         call.arguments.add(arguments)
+        call.extra_content = fragment.get("extra_content", call.extra_content)
         call.last_character = arguments.rstrip()[-1:] or call.last_character
 
     def whole(self, max_depth: int) -> list[ToolCall]:
@@ -73,6 +75,18 @@ class CallFragments:
                 name="".join(call.name),
                 arguments=read_arguments(call.arguments.whole(), max_depth),
             )
+            for call in self._calls
+        ]
+
+    def as_written(self) -> list[JsonObject]:
+        """In OpenAI's form, with the arguments unparsed. Some providers need `extra_content` sent back to them."""
+        return [
+            {
+                "id": call.id,
+                "type": "function",
+                "function": {"name": "".join(call.name), "arguments": call.arguments.whole() or "{}"},
+                **({"extra_content": call.extra_content} if call.extra_content else {}),
+            }
             for call in self._calls
         ]
 

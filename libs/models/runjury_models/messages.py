@@ -4,7 +4,7 @@ from typing import Any
 
 from runjury_contracts.text import clean_json, clean_text, read_json
 
-_TEXT_FIELDS = {"text": "text", "output_text": "text", "refusal": "refusal"}
+_TEXT_FIELDS = {"text": "text", "input_text": "text", "output_text": "text", "refusal": "refusal"}
 
 
 def content_text(content: object) -> str:

@@ -7,6 +7,7 @@ from runjury_contracts.models import PinnedModel
 from runjury_contracts.turns import ModelCall
 from runjury_models.chat import Completion, chat
 from runjury_models.outbound import Admit, CallFailed, Outbound
+from runjury_turns.listener import Listener
 from runjury_turns.request import TurnRequest
 from runjury_turns.result import AgentResult
 from runjury_turns.templates import as_text, fill_text
@@ -20,20 +21,35 @@ async def ask_model(
     outbound: Outbound,
     admit: Admit,
     headers: Mapping[str, str],
+    listener: Listener,
 ) -> AgentResult:
     instructions = fill_text(request.agent.prompt or "", filled.written) or None
     messages = [{"role": "system", "content": instructions}] if instructions else []
     messages += request.messages()
-    parameters = {**model.parameters, "user": request.user} if request.user else model.parameters
+    parameters = model.parameters if request.parameters is None else request.parameters
+    if request.user:
+        parameters = {**parameters, "user": request.user}
+    this_turn = request.this_turn()
     sent: JsonObject = {
         "model": model.name,
-        "parameters": parameters,
-        "earlier_messages": len(messages) - 1,
-        "messages": messages[-1:],
+        "parameters": {name: value for name, value in parameters.items() if name != "tools"},
+        "earlier_messages": len(messages) - len(this_turn),
+        "messages": this_turn,
     }
+    listener.completion = listener.failure = None
     try:
-        reply = await chat(outbound, request.connection, model.name, messages, parameters, admit=admit, headers=headers)
+        reply = listener.completion = await chat(
+            outbound,
+            request.connection,
+            model.name,
+            messages,
+            parameters,
+            admit=admit,
+            headers=headers,
+            on_delta=listener.on_delta,
+        )
     except CallFailed as failure:
+        listener.failure = failure
         return AgentResult(
             instructions=instructions,
             error=str(failure),

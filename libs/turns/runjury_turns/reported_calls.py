@@ -30,7 +30,7 @@ def this_turns_calls(
     Ids repeat within real threads, so an id alone never marks a call as an earlier one.
     """
     members = _members(search(_trimmed(reply, keep_this_turn=True)))
-    calls = _read_calls(members, max_depth)
+    calls = read_calls(members, max_depth)
     if any(map(_role, members)) or not _starts_with(calls, earlier):
         return calls
     # Calls that came from after the last user message are this turn's, however much they look like earlier ones.
@@ -70,7 +70,7 @@ def _members(found: Any) -> list[Any]:
     return [] if found is None else [found]
 
 
-def _read_calls(members: list[Any], max_depth: int) -> list[ToolCall]:
+def read_calls(members: list[Any], max_depth: int) -> list[ToolCall]:
     calls: list[ToolCall] = []
     unanswered: dict[str | None, deque[int]] = {}
     for member in members:

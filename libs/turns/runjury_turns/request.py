@@ -36,11 +36,22 @@ class TurnRequest:
     release: str | None = None
     run: str | None = None
 
+    parameters: JsonObject | None = None
+    """For a model agent's call, instead of the pinned ones."""
+    earlier: Sequence[JsonObject] = ()
+    """A caller's own history, in OpenAI's form."""
+    current: Sequence[JsonObject] = ()
+    """The messages of this turn so far, when there is more to them than the text of `message`."""
+    attempt: int = 1
+
+    def this_turn(self) -> list[JsonObject]:
+        return list(self.current) or [{"role": "user", "content": self.message}]
+
     def messages(self) -> list[JsonObject]:
-        """The history and then the message, in OpenAI's form."""
-        earlier = [
+        """The history and then this turn, in OpenAI's form."""
+        history = [
             {"role": role, "content": content}
             for exchange in self.history
             for role, content in (("user", exchange.message), ("assistant", exchange.answer))
         ]
-        return [*earlier, {"role": "user", "content": self.message}]
+        return [*history, *self.earlier, *self.this_turn()]

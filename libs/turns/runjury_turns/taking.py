@@ -7,35 +7,45 @@ from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapProp
 from runjury_contracts.turns import Turn
 from runjury_models.outbound import Admit, Outbound
 from runjury_turns.endpoint_agent import ask_endpoint
+from runjury_turns.listener import Listener
 from runjury_turns.model_agent import ask_model
 from runjury_turns.request import Exchange, TurnRequest
 from runjury_turns.templates import CannotFill
 from runjury_turns.variables import fill_variables
 
-__all__ = ["Exchange", "TurnRequest", "take_turn"]
+__all__ = ["Exchange", "TurnRequest", "begin_turn", "take_turn"]
 
 
-async def take_turn(request: TurnRequest, outbound: Outbound, admit: Admit) -> Turn:
-    """Raises only what `admit` raises. The fault of the agent or of a value gives a turn with `error` and no answer."""
-    agent = request.agent
-    turn = Turn(
+def begin_turn(request: TurnRequest) -> Turn:
+    """What is known of a turn before its agent is asked."""
+    return Turn(
         id=request.id,
         time=datetime.now(UTC),
         origin=request.origin,
-        agent=agent.identifier,
-        agent_version=agent.version,
+        agent=request.agent.identifier,
+        agent_version=request.agent.version,
         release=request.release,
         key=request.key,
         thread=request.thread,
         user=request.user,
         message=request.message,
     )
+
+
+async def take_turn(request: TurnRequest, outbound: Outbound, admit: Admit, listener: Listener | None = None) -> Turn:
+    """Ask the agent once, with no check.
+
+    Raises only what `admit` raises. The fault of the agent or of a value gives a turn with `error` and no answer.
+    """
+    agent, turn = request.agent, begin_turn(request)
     try:
         filled = fill_variables(agent, request.values, request.user, turn.time)
         if agent.endpoint:
             result = await ask_endpoint(request, agent.endpoint, filled, outbound, admit, _headers(request))
         elif request.model:
-            result = await ask_model(request, request.model, filled, outbound, admit, _headers(request))
+            result = await ask_model(
+                request, request.model, filled, outbound, admit, _headers(request), listener or Listener()
+            )
         else:
             result = {"error": f"The agent {agent.identifier!r} has no model or endpoint to call"}
     except CannotFill as error:
@@ -46,5 +56,6 @@ async def take_turn(request: TurnRequest, outbound: Outbound, admit: Admit) -> T
 def _headers(request: TurnRequest) -> dict[str, str]:
     trace: dict[str, str] = {}
     TraceContextTextMapPropagator().inject(trace)
-    headers = {"Idempotency-Key": request.id, "Runjury-Run": request.run, "traceparent": trace.get("traceparent")}
+    call = request.id if request.attempt == 1 else f"{request.id}-{request.attempt}"
+    headers = {"Idempotency-Key": call, "Runjury-Run": request.run, "traceparent": trace.get("traceparent")}
     return {name: value for name, value in headers.items() if value}

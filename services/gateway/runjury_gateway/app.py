@@ -2,11 +2,21 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 
+from runjury_gateway.chat.route import Chat
 from runjury_gateway.door import Door
 from runjury_kit.service import Context, Service
+from runjury_models.process import outbound_of
+
+
+@dataclass(frozen=True)
+class Gateway:
+    door: Door
+    chat: Chat
 
 
 @asynccontextmanager
 async def open_service(context: Context) -> AsyncIterator[Service]:
-    yield Service(state=Door(context))
+    door = Door(context)
+    yield Service(state=Gateway(door, Chat(context, door, await outbound_of(context))))

@@ -1,9 +1,8 @@
 """Who is calling, and passing their call on."""
 
-from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import Depends, Request, Response
+from fastapi import Request, Response
 from pydantic import RootModel
 
 from runjury_contracts.access import Caller
@@ -15,7 +14,6 @@ from runjury_kit.database.columns import now
 from runjury_kit.directory import Directory
 from runjury_kit.service import Context
 from runjury_kit.web.bodies import read_body
-from runjury_kit.web.routing import service_state
 
 _PASSED_IN = ("idempotency-key", "content-type", "ce-")
 _PASSED_OUT = ("content-type", "retry-after", "allow")
@@ -56,6 +54,3 @@ def _target(request: Request) -> str:
     path, query = (quote(request.scope[part], safe="%/&=+") for part in ("raw_path", "query_string"))
     # As everywhere at the edge, NUL becomes U+FFFD.
     return f"{path}?{query}".removesuffix("?").replace("%00", "%EF%BF%BD")
-
-
-TheDoor = Annotated[Door, Depends(service_state)]

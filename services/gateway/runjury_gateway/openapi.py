@@ -4,14 +4,36 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from typing import Any
 
+from pydantic.json_schema import models_json_schema
+
 from runjury_contracts.base import JsonObject
+from runjury_contracts.chat import ChatRequest
 from runjury_contracts.problems import Problem
+
+_REFERENCE = "#/components/schemas/{model}"
+_ANY_JSON = {"application/json": {"schema": {"type": "object"}}}
+_CHAT = {
+    "tags": ["Turns"],
+    "operationId": "create_chat_completion",
+    "summary": "Take a turn that is held to the agent's live checks",
+    "requestBody": {
+        "required": True,
+        "content": {"application/json": {"schema": {"$ref": _REFERENCE.format(model="ChatRequest")}}},
+    },
+    "responses": {
+        "200": {
+            "description": "OpenAI's chat completion or stream, with `runjury.turn_id` and `runjury.blocked_by`.",
+            "content": {**_ANY_JSON, "text/event-stream": {}},
+        },
+        "default": {"description": "An error in OpenAI's shape.", "content": _ANY_JSON},
+    },
+}
 
 
 def merge(documents: Iterable[JsonObject]) -> JsonObject:
-    problem = Problem.model_json_schema(ref_template="#/components/schemas/{model}")
-    schemas: dict[str, Any] = {**problem.pop("$defs"), "Problem": problem}
-    paths: dict[str, JsonObject] = {}
+    _, own = models_json_schema([(Problem, "validation"), (ChatRequest, "validation")], ref_template=_REFERENCE)
+    schemas: dict[str, Any] = own["$defs"]
+    paths: dict[str, JsonObject] = {"/v1/chat/completions": {"post": _CHAT}}
     for document in documents:
         schemas |= document.get("components", {}).get("schemas", {})
         for path, operations in document["paths"].items():

@@ -8,9 +8,8 @@ from sqlalchemy import Connection
 
 from runjury_contracts.casts import Cast
 from runjury_contracts.evaluations import Scenario
-from runjury_contracts.events import RecordedTurn, TurnRecorded
+from runjury_contracts.events import TurnRecorded
 from runjury_contracts.problems import Refused
-from runjury_contracts.turns import Turn
 from runjury_judging.panel import Panel
 from runjury_kit.database.columns import now
 from runjury_kit.database.group_commit import GroupCommit
@@ -25,7 +24,10 @@ from runjury_orchestrator.domain.conversations import Conversation, PlayedStep, 
 from runjury_orchestrator.store import runs, steps
 from runjury_orchestrator.tables import jobs
 from runjury_turns.fitting import fit_event
-from runjury_turns.taking import Exchange, TurnRequest, take_turn
+from runjury_turns.guard.plan import GuardPlan
+from runjury_turns.guard.turn import GuardedTurn
+from runjury_turns.listener import Listener
+from runjury_turns.taking import Exchange, TurnRequest
 
 
 @dataclass(frozen=True)
@@ -52,55 +54,53 @@ class Player:
             return
         if script.run.status == "queued":
             await self._context.db.write(lambda connection: runs.begin(connection, script.run.run_id))
-        history = [_exchange(script, step) for step in script.played]
+        played = list(script.played)
         try:
-            for position in range(len(history), len(script.scenario.steps)):
+            for position in range(len(played), len(script.scenario.steps)):
                 with self._context.spans.under(None, "take turn", turn=script.conversation.turn_id(position)):
-                    taken = await self._describe(script, await self._take(script, history), position)
+                    taken = await self._describe(script, await self._take(script, played), position)
                     # The agent has acted, so the record waits for the database rather than the turn being retaken.
                     if not await persist(partial(self._commits.submit, taken)) or taken.last:
                         return
-                history.append(_exchange(script, taken.steps[0]))
+                played.append(taken.steps[0])
         except Refused as refusal:
             await self._fail(lease, str(refusal))
 
-    async def _take(self, script: _Script, history: Sequence[Exchange]) -> Turn:
-        run, cast, position = script.run, script.cast, len(history)
+    async def _take(self, script: _Script, played: Sequence[PlayedStep]) -> GuardedTurn:
+        run, cast, position = script.run, script.cast, len(played)
 
         async def admit() -> None:
             await self._directory.admit(run.organization, run.key)
             script.lease.ensure()
 
-        if cast.model:
-            connection = await self._directory.model_connection(run.organization, cast.model.id, run.run_id)
-        else:
-            connection = await self._directory.endpoint_connection(run.organization, cast.agent, run.run_id)
         request = TurnRequest(
             id=script.conversation.turn_id(position),
             origin="run",
             agent=cast.agent,
             model=cast.model,
-            connection=connection,
+            connection=await self._directory.connection_of(run.organization, cast, run.run_id),
             key=run.key,
             thread=script.conversation.thread,
             message=script.scenario.steps[position].message,
-            history=history,
+            history=_history(script, played),
             values=script.scenario.values,
             user=run.on_behalf_of,
             release=run.release,
             run=run.run_id,
         )
-        return await take_turn(request, self._outbound, admit)
+        guarded = GuardedTurn(run.organization, request, GuardPlan(cast.live), script.conversation.place(position))
+        await guarded.play(self._outbound, self._panel, admit, Listener())
+        return guarded
 
-    async def _describe(self, script: _Script, turn: Turn, position: int) -> steps.TakenTurn:
+    async def _describe(self, script: _Script, guarded: GuardedTurn, position: int) -> steps.TakenTurn:
         place, checks = script.conversation.place(position), plan_checks(script.scenario.steps[position], script.cast)
-        data = RecordedTurn(turn=turn, place=place, checks=checks)
+        data = guarded.recorded(checks)
         whole = TurnRecorded(
             source="orchestrator", organization=script.run.organization, traceparent=traceparent(), data=data
         )
         event = await fit_event(whole, self._context.settings.limits, self._panel)
         step = PlayedStep(subject=event.about, place=place, checks=len(checks), result=StepResult.of(event.data.turn))
-        played = [step, *skipped_after(step, script.scenario)] if turn.error else [step]
+        played = [step, *skipped_after(step, script.scenario)] if guarded.turn.error else [step]
         return steps.TakenTurn(script.lease, event, played, last=position + len(played) == len(script.scenario.steps))
 
     async def _fail(self, lease: Lease[Conversation], reason: str) -> None:
@@ -119,6 +119,10 @@ def _load(connection: Connection, lease: Lease[Conversation]) -> _Script | None:
     return _Script(lease, conversation, run, runs.cast_of(connection, run.run_id), scenario, played)
 
 
-def _exchange(script: _Script, step: PlayedStep) -> Exchange:
-    """History is built from what is stored, so that it is the same before and after a crash."""
-    return Exchange(script.scenario.steps[step.place.step].message, step.result.answer or "", step.result.tool_calls)
+def _history(script: _Script, played: Sequence[PlayedStep]) -> list[Exchange]:
+    """Built from what is stored, so that it is the same after a crash. The agent never saw a refused message."""
+    return [
+        Exchange(script.scenario.steps[step.place.step].message, step.result.answer or "", step.result.tool_calls)
+        for step in played
+        if step.result.blocked_at != "input"
+    ]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.chat import Chat
 from tests.support.deployments import WAYS, deploy
 
 
@@ -16,3 +17,18 @@ def deployment(request, tmp_path_factory):
 @pytest.fixture
 def api(deployment):
     return deployment.api
+
+
+@pytest.fixture(params=["plain", "streamed"])
+def chat(request, api, name):
+    return Chat(api, name, stream=request.param == "streamed")
+
+
+@pytest.fixture
+def plain(api, name):
+    return Chat(api, name)
+
+
+@pytest.fixture
+def streaming(api, name):
+    return Chat(api, name, stream=True)

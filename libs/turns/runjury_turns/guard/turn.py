@@ -1,0 +1,157 @@
+"""A guarded turn: input checks, the agent, output checks, and another try where a check allows one."""
+
+from asyncio import to_thread
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from runjury_checks.deciding import decide_on_text
+from runjury_checks.grading import grade
+from runjury_contracts.events import JudgementRequest, RecordedTurn
+from runjury_contracts.live import WITHHELD, Where
+from runjury_contracts.outcomes import Decision, Outcome, PlannedCheck, StepPlace, Subject
+from runjury_contracts.turns import Turn, Usage
+from runjury_judging.panel import Panel
+from runjury_models.completion import Completion
+from runjury_models.outbound import Admit, Outbound
+from runjury_turns.guard.plan import GuardPlan, at_attempt
+from runjury_turns.guard.reasking import ask_again
+from runjury_turns.listener import Listener
+from runjury_turns.request import TurnRequest
+from runjury_turns.taking import begin_turn, take_turn
+from runjury_turns.templates import strings_in
+
+_CHECKED_IN_THE_LOOP = 20_000
+"""Characters. A hop to a thread costs more than rules do on a text shorter than this."""
+
+
+class GuardedTurn:
+    """`turn` is always what is known so far, so that a turn that is cut short can still be recorded."""
+
+    def __init__(
+        self,
+        organization: str,
+        request: TurnRequest,
+        plan: GuardPlan,
+        place: StepPlace | None = None,
+        known: dict[str, Any] | None = None,
+    ) -> None:
+        """`known` has fields of the turn that the request does not give, such as the calls that a caller has run."""
+        self._organization, self._request, self._plan = organization, request, plan
+        self.turn = begin_turn(request).model_copy(update={"attempts": 0, **(known or {})})
+        self._subject = Subject.of(self.turn, place)
+        self._outcomes: list[Outcome] = []
+
+    async def play(self, outbound: Outbound, panel: Panel, admit: Admit, listener: Listener) -> None:
+        """Raises only what `admit` raises, or Unavailable."""
+        if blockers := self._plan.blockers(await self._check_input(panel)):
+            self._block("input", blockers, self._request.agent.fallback_reply or "")
+            return
+        request = self._request
+        while True:
+            self._update(attempts=request.attempt, answer=None)
+            self._add(await take_turn(request, outbound, admit, listener))
+            asks_for_tools = listener.completion if listener.completion and listener.completion.tool_calls else None
+            outcomes = await self._check_output(panel, asks_for_tools)
+            blockers = [] if self.turn.error else self._plan.blockers(outcomes)
+            if asks_for_tools and not blockers and request.origin == "live":
+                self._wait_for_tools()
+                return
+            self._outcomes += outcomes
+            if not blockers:
+                return
+            if asks_for_tools:
+                # Nobody will run these. They stay in the model's reply, with the withheld text.
+                self._update(tool_calls=(self.turn.tool_calls or [])[: -len(asks_for_tools.tool_calls)])
+            answer = self.turn.answer or ""
+            self._update(withheld=[*self.turn.withheld, answer])
+            broken = self._plan.to_reask(outcomes)
+            if not broken or request.attempt > request.agent.reask_attempts:
+                self._block("output", blockers, WITHHELD)
+                return
+            request = ask_again(request, answer, broken, made_calls=bool(self.turn.tool_calls))
+
+    def cut_short(self, reason: str) -> None:
+        """End a turn whose `play` did not return. The checks that it never reached are undecided."""
+        self._update(answer=None, error=reason)
+        attempts = self.turn.attempts
+        due = at_attempt(self._plan.blocking_output, attempts) if attempts else self._plan.blocking_input
+        decided = {outcome.id for outcome in self._outcomes}
+        self._outcomes += [
+            self._subject.outcome(planned, Decision.undecided(reason), enforced=True)
+            for planned in due
+            if self._subject.outcome_id(planned) not in decided
+        ]
+
+    def recorded(self, step_checks: Sequence[PlannedCheck] = ()) -> RecordedTurn:
+        turn = self.turn
+        deferred = self._plan.deferred(len(turn.withheld) if turn.pending else turn.attempts, final=not turn.pending)
+        checks = [*step_checks, *deferred]
+        return RecordedTurn(turn=turn, place=self._subject.place, checks=checks, outcomes=self._outcomes)
+
+    async def _check_input(self, panel: Panel) -> list[Outcome]:
+        outcomes, requests = await self._grade(self._plan.blocking_input)
+        self._outcomes += outcomes
+        # A message that a rule refuses goes to no model, and a judge is one.
+        for request in () if self._plan.blockers(outcomes) else requests:
+            self._outcomes += await panel.decide(self._organization, request, enforced=True)
+        return self._outcomes
+
+    async def _check_output(self, panel: Panel, asks_for_tools: Completion | None) -> list[Outcome]:
+        if asks_for_tools:
+            due = at_attempt(self._plan.forbidding, self.turn.attempts)
+            decisions = await to_thread(_decide_on_all_text, due, asks_for_tools) if due else []
+            return [self._subject.outcome(p, d, enforced=True) for p, d in zip(due, decisions, strict=True)]
+        outcomes, requests = await self._grade(at_attempt(self._plan.blocking_output, self.turn.attempts))
+        for request in requests:
+            outcomes += await panel.decide(self._organization, request, enforced=True)
+        return outcomes
+
+    async def _grade(self, checks: Sequence[PlannedCheck]) -> tuple[list[Outcome], list[JudgementRequest]]:
+        if checks and len(self.turn.message or "") + len(self.turn.answer or "") > _CHECKED_IN_THE_LOOP:
+            return await to_thread(grade, self._subject, self.turn, checks, enforced=True)
+        return grade(self._subject, self.turn, checks, enforced=True)
+
+    def _add(self, attempt: Turn) -> None:
+        """The attempt's answer replaces the last one's. What it did and what it cost add up."""
+        so_far = self.turn
+        self._update(
+            **{name: getattr(attempt, name) for name in ("answer", "error", "values")},
+            **{name: _joined(getattr(so_far, name), getattr(attempt, name)) for name in _LISTS},
+            instructions=attempt.instructions or so_far.instructions,
+            duration_ms=_joined(so_far.duration_ms, attempt.duration_ms),
+            usage=Usage.total([so_far.usage, attempt.usage]),
+        )
+
+    def _wait_for_tools(self) -> None:
+        """The request that brings the results is checked from the start again, and is the one that counts."""
+        self._outcomes = [outcome for outcome in self._outcomes if outcome.where == "output"]
+        self._update(pending=True)
+
+    def _block(self, where: Where, blockers: list[str], reply: str) -> None:
+        self._update(blocked_at=where, blocked_by=blockers, answer=reply)
+
+    def _update(self, **fields: Any) -> None:
+        self.turn = self.turn.model_copy(update=fields)
+
+
+_LISTS = ("tool_calls", "tool_searches", "topics", "context", "model_calls")
+
+
+def _joined(first: Any, second: Any) -> Any:
+    """Null means not reported, which stays so until something is."""
+    return second if first is None else first if second is None else first + second
+
+
+def _decide_on_all_text(checks: Sequence[PlannedCheck], reply: Completion) -> list[Decision]:
+    """For each check, its worst decision on any text that the caller would get."""
+    plain = [planned.check for planned in checks]
+    decided = zip(*(decide_on_text(plain, text) for text in _texts(reply)), strict=True)
+    return [next((d for d in decisions if d.status != "passed"), decisions[0]) for decisions in decided]
+
+
+def _texts(reply: Completion) -> Iterator[str]:
+    yield reply.text
+    for written in reply.wire.tool_calls:
+        yield from written["function"].values()
+    # Parsed as well, since JSON can spell any character as an escape.
+    yield from (text for _, text in strings_in([call.arguments for call in reply.tool_calls]))

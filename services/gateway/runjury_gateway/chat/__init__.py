@@ -1,0 +1,1 @@
+"""`POST /v1/chat/completions`: a guarded turn in OpenAI's protocol."""

@@ -1,0 +1,78 @@
+"""A caller's messages: which of them are this turn, and which of the earlier ones the agent may see. No I/O."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
+
+from runjury_checks.deciding import decide_on_text
+from runjury_contracts.base import JsonObject
+from runjury_contracts.checks import BaseCheck
+from runjury_contracts.limits import Limits
+from runjury_contracts.live import WITHHELD
+from runjury_contracts.problems import FieldError, invalid, invalid_field
+from runjury_models.messages import content_text
+
+_INSTRUCTING = ("system", "developer")
+_ROLES = (*_INSTRUCTING, "user", "assistant", "tool", "function")
+
+
+@dataclass
+class Round:
+    """What the user said between two of the assistant's replies, and all that followed until the user spoke again."""
+
+    said: list[str] = field(default_factory=list)
+    messages: list[JsonObject] = field(default_factory=list)
+    answered: bool = False
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.said)
+
+
+class Conversation:
+    def __init__(self, messages: Sequence[JsonObject], limits: Limits) -> None:
+        """Raises Refused for messages that cannot be checked."""
+        rounds = [Round()]
+        self._instructions: list[str] = []
+        for position, message in enumerate(messages):
+            role, text = message.get("role"), _text_of(message, position)
+            if role == "user":
+                if rounds[-1].answered or not rounds[-1].said:
+                    rounds.append(Round())
+                rounds[-1].said.append(text)
+            elif role in _INSTRUCTING:
+                self._instructions.append(text)
+            elif role == "assistant":
+                rounds[-1].answered = True
+                # A stream that was stopped left its clean beginning with the caller.
+                message = {"role": role, "content": WITHHELD} if text.endswith(WITHHELD) else message
+            rounds[-1].messages.append(message)
+        if any(len(round_.text) > limits.max_text_characters for round_ in rounds):
+            limit = limits.describe("max_text_characters", "characters")
+            raise invalid_field("messages", f"a user's message is past {limit}")
+        *self.earlier, self.current = rounds
+
+    @property
+    def instructions(self) -> str | None:
+        return "\n".join(self._instructions) or None
+
+    def history(self, rules: Sequence[BaseCheck], refused: Container[str]) -> list[JsonObject]:
+        """The earlier messages, without those that a rule refuses or whose text is in `refused`, or their replies."""
+        kept: list[JsonObject] = []
+        for round_ in self.earlier:
+            dropped = round_.said and (round_.text in refused or _breaks(rules, round_.text))
+            kept += (message for message in round_.messages if not dropped or message["role"] in _INSTRUCTING)
+        return kept
+
+
+def _breaks(rules: Sequence[BaseCheck], text: str) -> bool:
+    return any(decision is None or decision.status != "passed" for decision in decide_on_text(rules, text))
+
+
+def _text_of(message: JsonObject, position: int) -> str:
+    # A role that we do not know might be one that the provider reads as the user's, and would go unchecked.
+    if message.get("role") not in _ROLES:
+        raise invalid(FieldError.at(["messages", position, "role"], f"must be one of {', '.join(_ROLES)}"))
+    try:
+        return content_text(message.get("content"))
+    except ValueError as error:
+        raise invalid(FieldError.at(["messages", position, "content"], str(error))) from None

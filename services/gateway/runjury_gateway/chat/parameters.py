@@ -1,0 +1,35 @@
+"""What a model agent's call is sent. No I/O."""
+
+from runjury_contracts.base import JsonObject
+from runjury_contracts.chat import ChatRequest
+from runjury_contracts.models import PinnedModel
+from runjury_contracts.problems import invalid_field
+
+
+def parameters_for(request: ChatRequest, model: PinnedModel | None) -> JsonObject:
+    """The pinned parameters, and over them the caller's. Only the caller decides whether the reply streams."""
+    parameters = {**(model.parameters if model else {}), **(request.model_extra or {})}
+    if request.stream:
+        return {**parameters, "stream": True}
+    return {name: value for name, value in parameters.items() if name not in ("stream", "stream_options")}
+
+
+def wants_usage(request: ChatRequest) -> bool:
+    options = (request.model_extra or {}).get("stream_options")
+    return isinstance(options, dict) and bool(options.get("include_usage"))
+
+
+def refuse_unguardable(request: ChatRequest) -> None:
+    """For when an output check blocks: these would carry text to the caller that no check reads."""
+    asked = request.model_extra or {}
+    leaks = {
+        "n": asked.get("n") not in (None, 1),
+        "logprobs": asked.get("logprobs") not in (None, False),
+        "top_logprobs": bool(asked.get("top_logprobs")),
+        "audio": asked.get("audio") is not None,
+        "modalities": asked.get("modalities") not in (None, ["text"]),
+        "functions": asked.get("functions") is not None,
+    }
+    for name, leaks_text in leaks.items():
+        if leaks_text:
+            raise invalid_field(name, "is refused while a live check blocks output, as it would let text past it")

@@ -1,0 +1,125 @@
+"""From a caller's request to a turn that is ready to play. Whatever is refused here has cost nothing."""
+
+from asyncio import to_thread
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from runjury_contracts.access import Caller
+from runjury_contracts.agents import split_version
+from runjury_contracts.casts import Cast
+from runjury_contracts.chat import ChatRequest
+from runjury_contracts.explain import explain
+from runjury_contracts.ids import new_id
+from runjury_contracts.limits import Limits
+from runjury_contracts.problems import FieldError, Unavailable, errors_under, invalid, invalid_field
+from runjury_gateway.chat.conversation import Conversation
+from runjury_gateway.chat.parameters import parameters_for, refuse_unguardable
+from runjury_gateway.chat.refusals import Refusals
+from runjury_kit.database.columns import now
+from runjury_kit.directory import Directory
+from runjury_kit.service import Context
+from runjury_models.messages import content_text
+from runjury_turns.guard.plan import GuardPlan
+from runjury_turns.guard.turn import GuardedTurn
+from runjury_turns.reported_calls import read_calls
+from runjury_turns.request import TurnRequest
+from runjury_turns.templates import CannotFill
+from runjury_turns.variables import fill_variables
+
+_SCREENED_IN_THE_LOOP = 20_000
+
+
+@dataclass(frozen=True)
+class Prepared:
+    asked: ChatRequest
+    plan: GuardPlan
+    guarded: GuardedTurn
+    refusals: Refusals
+    refused_before: bool
+    """A judge has refused this very message."""
+
+
+def read_request(document: Any) -> ChatRequest:
+    try:
+        return ChatRequest.model_validate(document)
+    except ValidationError as failure:
+        raise invalid(*(explain(error, ChatRequest) for error in failure.errors())) from None
+
+
+async def prepare(
+    context: Context, directory: Directory, caller: Caller, asked: ChatRequest, database_is_up: bool
+) -> Prepared:
+    """Raises Refused or Unavailable."""
+    organization, options, limits = caller.organization, asked.runjury, context.settings.limits
+    conversation = Conversation(asked.messages, limits)
+    with errors_under("runjury"):
+        cast = await directory.cast(organization, *split_version(asked.model), options.model)
+    plan = GuardPlan(cast.live)
+    _refuse_misfits(asked, cast, plan)
+    refusals = Refusals(context, organization, cast.agent.identifier)
+    refused = await _refused(conversation, refusals, cast, database_is_up) if plan.judges_input else set()
+    if sum(len(round_.text) for round_ in conversation.earlier) > _SCREENED_IN_THE_LOOP:
+        earlier = await to_thread(conversation.history, plan.input_rules, refused)
+    else:
+        earlier = conversation.history(plan.input_rules, refused)
+    turn_id = new_id("TRN")
+    request = TurnRequest(
+        id=turn_id,
+        origin="live",
+        agent=cast.agent,
+        model=cast.model,
+        connection=await directory.connection_of(organization, cast, None),
+        key=caller.key,
+        thread=options.thread or turn_id,
+        message=conversation.current.text,
+        values=options.values,
+        user=asked.user or None,
+        release=options.release,
+        parameters=parameters_for(asked, cast.model),
+        earlier=earlier,
+        current=conversation.current.messages,
+    )
+    guarded = GuardedTurn(organization, request, plan, known=_known(request, conversation, limits))
+    return Prepared(asked, plan, guarded, refusals, conversation.current.text in refused)
+
+
+def _refuse_misfits(asked: ChatRequest, cast: Cast, plan: GuardPlan) -> None:
+    name = cast.agent.identifier
+    if cast.agent.form == "observed":
+        raise invalid_field("model", f"the agent {name!r} is only observed: it has no model, prompt or endpoint")
+    if not (cast.model or cast.agent.endpoint):
+        raise invalid(FieldError.at(["runjury", "model"], f"is required, because the agent {name!r} names none"))
+    if plan.blocking_output:
+        refuse_unguardable(asked)
+    try:
+        fill_variables(cast.agent, asked.runjury.values, asked.user, now())
+    except CannotFill as error:
+        raise invalid(FieldError.at(["runjury", "values"], str(error))) from None
+
+
+async def _refused(conversation: Conversation, refusals: Refusals, cast: Cast, database_is_up: bool) -> set[str]:
+    if database_is_up:
+        with suppress(Unavailable):
+            return await refusals.among(round_.text for round_ in (*conversation.earlier, conversation.current))
+    # Without the database, a refused message is known by the reply that it got.
+    fallback = cast.agent.fallback_reply
+    return {
+        r.text for r in conversation.earlier if r.answered and content_text(r.messages[-1].get("content")) == fallback
+    }
+
+
+def _known(request: TurnRequest, conversation: Conversation, limits: Limits) -> dict[str, Any]:
+    """What the caller itself brought to the turn."""
+    try:
+        calls = read_calls(
+            [m for m in conversation.current.messages if m.get("tool_calls") or m["role"] == "tool"], limits.max_depth
+        )
+    except ValueError:
+        raise invalid_field("messages", "a tool call in them has no function name") from None
+    tools = (request.parameters or {}).get("tools")
+    if tools is not None and not (isinstance(tools, list) and all(isinstance(tool, dict) for tool in tools)):
+        raise invalid_field("tools", "must be a list of tool definitions")
+    return {"tool_calls": calls or None, "tools": tools, "instructions": conversation.instructions}

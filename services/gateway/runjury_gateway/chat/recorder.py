@@ -1,0 +1,66 @@
+"""Makes turns durable: in the outbox, or straight on Kafka while the database is down."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from sqlalchemy import Connection, select
+
+from runjury_contracts.events import TurnRecorded
+from runjury_contracts.problems import Unavailable
+from runjury_gateway.tables import schema
+from runjury_kit.cache import Cache
+from runjury_kit.database.group_commit import GroupCommit
+from runjury_kit.outbox import Message
+from runjury_kit.service import Context
+
+PATIENCE_SECONDS = 3
+"""A database that takes longer is taken to be down. Should its write land after all, the turn still counts once."""
+TRUST_SECONDS = 0.1
+"""How long a good write vouches for the database."""
+
+
+class Recorder:
+    def __init__(self, context: Context) -> None:
+        self._db, self._outbox, self._bus = context.db, context.outbox, context.bus
+        self._commits = GroupCommit(context.db, self._add)
+        self._probes: Cache[None, bool] = Cache(lambda _: self._probe(), fresh=TRUST_SECONDS, stale=TRUST_SECONDS)
+        self._written_at = -TRUST_SECONDS
+        self.database_is_up = True
+
+    async def ensure_ready(self) -> None:
+        """Raises Unavailable if a turn could not be recorded now, so that no agent is called for nothing."""
+        if self._bus and time.monotonic() - self._written_at > TRUST_SECONDS and not await self._probes.get(None):
+            raise Unavailable("Neither the database nor Kafka is available, so the turn could not be recorded.")
+
+    async def record(self, event: TurnRecorded) -> None:
+        """Raises Unavailable if the turn is not durable."""
+        if self._bus is None:
+            return await self._commits.submit(event)
+        if self.database_is_up:
+            with suppress(Unavailable, TimeoutError):
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    await self._commits.submit(event)
+                self._written_at = time.monotonic()
+                return None
+            self.database_is_up = False
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                return await self._bus.publish([Message.of(event)])
+        except (Unavailable, TimeoutError):
+            # The database may be back, or have been only slow.
+            return await self._commits.submit(event)
+
+    def _add(self, connection: Connection, events: Sequence[TurnRecorded]) -> list[None]:
+        self._outbox.add(connection, events)
+        return [None] * len(events)
+
+    async def _probe(self) -> bool:
+        try:
+            async with asyncio.timeout(1):
+                await self._db.read(lambda connection: connection.scalar(select(schema.outbox.c.id).limit(1)))
+            self.database_is_up = True
+        except (Unavailable, TimeoutError):
+            self.database_is_up = False
+        return self.database_is_up or (self._bus is not None and await self._bus.reachable())

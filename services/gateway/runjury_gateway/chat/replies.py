@@ -1,0 +1,137 @@
+"""Sending a turn to its caller, whole or as a stream."""
+
+import asyncio
+import json
+import time
+
+from starlette.types import Send
+
+from runjury_checks.holdback import HoldBack
+from runjury_contracts.base import JsonObject
+from runjury_contracts.problems import Refused
+from runjury_gateway.chat.wire import Delivery, error_document
+from runjury_kit.web.errors import headers_for
+from runjury_models.completion import Delta
+from runjury_turns.guard.plan import GuardPlan
+from runjury_turns.listener import Listener
+
+KEEP_ALIVE_SECONDS = 1
+_STREAM_HEADERS = {"content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no"}
+
+
+async def _start(send: Send, status: int, headers: dict[str, str]) -> None:
+    encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+    await send({"type": "http.response.start", "status": status, "headers": encoded})
+
+
+async def _send_json(send: Send, status: int, document: JsonObject, headers: dict[str, str]) -> None:
+    body = json.dumps(document, separators=(",", ":")).encode()
+    await _start(send, status, {"content-type": "application/json", "content-length": str(len(body)), **headers})
+    await send({"type": "http.response.body", "body": body})
+
+
+async def send_error(send: Send, refusal: Refused, turn_id: str | None = None) -> None:
+    # Once there is a turn the agent may have acted, and OpenAI's clients would repeat the request unless told not to.
+    status = refusal.problem.status
+    headers = {**headers_for(status), **({"x-should-retry": "false"} if turn_id and status != 429 else {})}
+    await _send_json(send, status, error_document(refusal, turn_id), headers)
+
+
+class WholeReply(Listener):
+    """While no check blocks output, the provider's reply is passed on as it is, whatever is in it."""
+
+    def __init__(self, send: Send, turn_id: str, agent: str, plan: GuardPlan) -> None:
+        super().__init__()
+        self._send, self._turn_id, self._release = send, turn_id, plan.release
+        self._head = {"id": f"chatcmpl-{turn_id}", "created": int(time.time()), "model": agent}
+
+    async def keep_alive(self) -> None:
+        """A whole reply has no way to."""
+
+    async def fail(self, refusal: Refused) -> None:
+        await send_error(self._send, refusal, self._turn_id)
+
+    async def deliver(self, delivery: Delivery) -> None:
+        document = self.completion.wire.document if self.completion and self._release == "at_once" else None
+        if document is None:
+            choice = {"index": 0, "message": delivery.message(), "finish_reason": delivery.finish_reason}
+            document = {"choices": [choice], "usage": delivery.usage}
+        await _send_json(self._send, 200, {**document, **self._head, "object": "chat.completion", **delivery.stamp}, {})
+
+
+class StreamedReply(WholeReply):
+    """The response starts with the first thing to send, so that a quick failure still gets its HTTP status."""
+
+    def __init__(self, send: Send, turn_id: str, agent: str, plan: GuardPlan, with_usage: bool) -> None:
+        super().__init__(send, turn_id, agent, plan)
+        self._with_usage = with_usage
+        forbidding = [planned.check for planned in plan.forbidding]
+        self._text, self._reasoning = HoldBack(forbidding), HoldBack(forbidding)
+        self._text_sent = self._reasoning_sent = 0
+        self._started = self._introduced = self._relayed = False
+
+    async def keep_alive(self) -> None:
+        while True:
+            await asyncio.sleep(KEEP_ALIVE_SECONDS)
+            await self._write(b": keep-alive\n\n")
+
+    async def on_delta(self, delta: Delta) -> None:
+        if self._release == "at_once":
+            await self._relay(delta.document)
+        elif self._release == "held_back":
+            # After a match the stream is still read to its end, so that the verdict is that on the whole text.
+            text, reasoning = self._text.feed(delta.text), self._reasoning.feed(delta.reasoning)
+            self._text_sent += len(text)
+            self._reasoning_sent += len(reasoning)
+            await self._say({delta.reasoning_field: reasoning, "content": text})
+
+    async def fail(self, refusal: Refused) -> None:
+        if self._started:
+            await self._write(_event(error_document(refusal, self._turn_id)), last=True)
+        else:
+            await super().fail(refusal)
+
+    async def deliver(self, delivery: Delivery) -> None:
+        if delivery.turn.blocked_by:
+            await self._say({"content": f"\n\n{delivery.text}" if self._text_sent else delivery.text})
+        elif not self._relayed:
+            await self._say({delivery.reasoning_field: delivery.reasoning[self._reasoning_sent :]})
+            await self._say({"content": delivery.text[self._text_sent :]})
+            await self._say({"tool_calls": [{"index": n, **call} for n, call in enumerate(delivery.tool_calls)]})
+        ending = [self._chunk({}, delivery.finish_reason)]
+        if self._with_usage:
+            ending.append({"choices": [], "usage": delivery.usage})
+        events = b"".join(self._framed({**chunk, **delivery.stamp}) for chunk in ending)
+        await self._write(events + b"data: [DONE]\n\n", last=True)
+
+    async def _relay(self, document: JsonObject) -> None:
+        """The end of the first choice, and the usage, wait until the turn is durable."""
+        self._relayed = self._introduced = True
+        choices = [
+            {"delta": {}, **choice, **({} if choice.get("index") else {"index": 0, "finish_reason": None})}
+            for choice in document.get("choices") or []
+        ]
+        if choices:
+            await self._write(self._framed({**document, "choices": choices, "usage": None}))
+
+    async def _say(self, delta: JsonObject) -> None:
+        if said := {name: value for name, value in delta.items() if value}:
+            await self._write(self._framed(self._chunk(said)))
+
+    def _chunk(self, delta: JsonObject, finish_reason: str | None = None) -> JsonObject:
+        if not self._introduced:
+            self._introduced, delta = True, {"role": "assistant", **delta}
+        return {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}
+
+    def _framed(self, chunk: JsonObject) -> bytes:
+        return _event({**chunk, **self._head, "object": "chat.completion.chunk"})
+
+    async def _write(self, data: bytes, last: bool = False) -> None:
+        if not self._started:
+            self._started = True
+            await _start(self._send, 200, _STREAM_HEADERS)
+        await self._send({"type": "http.response.body", "body": data, "more_body": not last})
+
+
+def _event(document: JsonObject) -> bytes:
+    return b"data: " + json.dumps(document, separators=(",", ":")).encode() + b"\n\n"
