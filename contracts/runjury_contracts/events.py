@@ -12,8 +12,9 @@ from pydantic import Field
 from runjury_contracts.base import Record
 from runjury_contracts.ids import new_id
 from runjury_contracts.outcomes import Outcome, PlannedCheck, StepPlace, Subject
+from runjury_contracts.rates import Breach
 from runjury_contracts.runs import Run
-from runjury_contracts.turns import Turn
+from runjury_contracts.turns import EventName, Origin, Turn
 
 Erasable = Literal["evaluation", "run"]
 Mark = tuple[Erasable, str]
@@ -126,6 +127,43 @@ class OutcomesRecorded(TurnEvent):
     @property
     def about(self) -> Subject:
         return self.data.subject
+
+
+class TurnOutcomes(Record):
+    turn: str
+    """The id that publishing the turn, or the guarded reply, gave."""
+    event: EventName | None = None
+    """The `source` and `id` under which the turn was published."""
+    span: str | None = None
+    """The publisher's own span for the turn, as a W3C `traceparent`."""
+    time: datetime
+    origin: Origin
+    agent: str
+    agent_version: int
+    release: str | None = None
+    thread: str
+    user: str | None = None
+    outcomes: list[Outcome]
+
+
+class TurnChecked(Event):
+    """For an organization's own consumers: some or all of the live checks of a real turn are decided."""
+
+    topic = "outcomes.{organization}"
+    type: Literal["runjury.turn.checked.v1"] = "runjury.turn.checked.v1"
+    data: TurnOutcomes
+
+    @property
+    def partition_key(self) -> str:
+        return self.data.turn
+
+
+class ThresholdBreached(Event):
+    """Too many of a live check's last outcomes did not pass. It is repeated now and then while that lasts."""
+
+    topic = "internal.breaches"
+    type: Literal["runjury.threshold.breached.v1"] = "runjury.threshold.breached.v1"
+    data: Breach
 
 
 class RunFinished(Event):

@@ -43,6 +43,8 @@ def asyncapi(topic_prefix: str = "runjury") -> JsonObject:
             "examples": [{"payload": example(channel)}],
         }
         channels[name] = {"address": f"{topic_prefix}.{channel.event.topic}", "messages": {name: message}}
+        if "{organization}" in channel.event.topic:
+            channels[name]["parameters"] = {"organization": {"description": "The organization's identifier."}}
         for action, services in (("send", channel.producers), ("receive", channel.consumers)):
             for service in services:
                 operations[f"{service}-{action}-{name}"] = {"action": action, "channel": {"$ref": f"#/channels/{name}"}}

@@ -8,7 +8,7 @@ from runjury_contracts.checks import Check
 from runjury_contracts.ids import derived_id
 from runjury_contracts.live import Alert, LiveTerms, Mode, Where
 from runjury_contracts.models import PinnedModel
-from runjury_contracts.turns import Origin, Turn, Usage
+from runjury_contracts.turns import EventName, Origin, Turn, Usage
 
 Status = Literal["passed", "failed", "undecided", "invalid"]
 
@@ -91,6 +91,7 @@ class Subject(Record):
     agent_version: int
     release: str | None = None
     span: str | None = None
+    event: EventName | None = None
     key: str
     thread: str
     user: str | None = None
@@ -105,6 +106,7 @@ class Subject(Record):
             draft=turn.draft,
             release=turn.release,
             span=turn.span,
+            event=turn.event,
             agent=turn.agent,
             agent_version=turn.agent_version,
             key=turn.key,

@@ -8,13 +8,16 @@ from runjury_contracts.events import (
     JudgementRequested,
     OutcomesRecorded,
     RunFinished,
+    ThresholdBreached,
+    TurnChecked,
     TurnRecorded,
 )
+from runjury_contracts.published import TurnCompleted
 
 
 @dataclass(frozen=True)
 class Channel:
-    event: type[Event]
+    event: type[Event | TurnCompleted]
     producers: tuple[str, ...]
     consumers: tuple[str, ...]
 
@@ -24,11 +27,16 @@ class Channel:
 
 
 CATALOGUE = (
+    Channel(TurnCompleted, (), ("ingest",)),
     Channel(TurnRecorded, ("gateway", "orchestrator", "ingest"), ("evaluator", "aggregator")),
     Channel(JudgementRequested, ("evaluator",), ("judge",)),
     Channel(OutcomesRecorded, ("evaluator", "judge"), ("orchestrator", "aggregator")),
+    Channel(TurnChecked, ("aggregator",), ()),
+    Channel(ThresholdBreached, ("aggregator",), ("alerting",)),
     Channel(RunFinished, ("orchestrator",), ("judge",)),
-    Channel(DeletionOrdered, ("registry", "orchestrator"), ("orchestrator", "evaluator", "judge", "aggregator")),
+    Channel(
+        DeletionOrdered, ("registry", "orchestrator"), ("orchestrator", "evaluator", "judge", "aggregator", "alerting")
+    ),
 )
 
 

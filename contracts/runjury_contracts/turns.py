@@ -56,6 +56,13 @@ class ModelCall(Record):
     duration_ms: int = 0
 
 
+class EventName(Record):
+    """The two attributes that identify a CloudEvent."""
+
+    source: str
+    id: str
+
+
 class Turn(Record):
     id: str
     time: datetime
@@ -97,6 +104,8 @@ class Turn(Record):
     metadata: JsonObject = {}
     span: str | None = None
     """The publisher's own span for the turn, as a W3C `traceparent`."""
+    event: EventName | None = None
+    """The publisher's own event, if the turn came as one."""
     truncated: bool = False
     """The turn outgrew a limit. It was checked whole, and what is recorded was cut."""
 

@@ -52,6 +52,20 @@ class Settings(BaseSettings, Limits):
     """Where the gateway reaches the ingest service."""
     alerting_url: Url | None = None
     """Where the gateway reaches the alerting service."""
+    trace_quiet_seconds: PositiveFloat = 2
+    """How long after its last span a trace that has its root becomes a turn."""
+    trace_timeout_seconds: PositiveFloat = 600
+    """How long a trace waits for its root before it is recorded as incomplete."""
+    max_rejected_bytes: PositiveInt = 256 * 1024 * 1024
+    """How much of an organization's rejected events is kept. Past it, the oldest go."""
+    public_url: Url | None = None
+    """Where people reach Runjury, for the links in notices."""
+    smtp_url: SecretStr | None = None
+    """The mail server for notices, as `smtp://user:password@host:port?from=address`, or `smtps://` for TLS."""
+    outcomes_otlp_endpoint: Url | None = None
+    """An OTLP/HTTP collector, without `/v1/logs`, that gets the outcomes of real traffic as evaluation events."""
+    outcomes_otlp_headers: SecretStr | None = None
+    """Headers for that collector, as `name=value`, percent-encoded and separated by commas."""
     worker_slots: PositiveInt = 256
     """The most jobs, such as conversations or judgements, that one service process works on at once."""
     lease_seconds: PositiveFloat = 15

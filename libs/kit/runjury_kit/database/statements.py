@@ -27,6 +27,15 @@ def inserted(connection: Connection, table: Table, rows: Sequence[Row]) -> set[t
     return {tuple(key) for key in connection.execute(statement, _in_key_order(table, rows))}
 
 
+def add_to(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
+    """Add each row's figures to those of the stored row with its key, or insert it. The keys are distinct."""
+    if rows:
+        statement = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
+        sums = {c.name: c + statement.excluded[c.name] for c in table.c if not c.primary_key}
+        statement = statement.on_conflict_do_update(index_elements=table.primary_key, set_=sums)
+        connection.execute(statement, _in_key_order(table, rows))
+
+
 def lock(connection: Connection, *name: str, shared: bool = False) -> None:
     """Hold a named lock until the transaction ends. SQLite's one writer already excludes everyone else."""
     if connection.dialect.name == "postgresql":
