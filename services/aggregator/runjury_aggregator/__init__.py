@@ -1,1 +1,1 @@
-"""Keeps every turn and outcome."""
+"""Keeps every turn and outcome, and counts those of real traffic."""

@@ -1,20 +1,27 @@
 """Wires the aggregator."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
-from runjury_aggregator import store
+from runjury_aggregator.exporter import Exporter
+from runjury_aggregator.handlers import Handlers
 from runjury_contracts.events import OutcomesRecorded, TurnRecorded
+from runjury_kit.directory import Directory
 from runjury_kit.service import Context, Service
+from runjury_kit.transport import HttpTransport
 
 
 @asynccontextmanager
 async def open_service(context: Context) -> AsyncIterator[Service]:
-    yield Service(
-        handlers={
-            TurnRecorded: lambda events: context.db.write(lambda connection: store.add_turns(connection, events)),
-            OutcomesRecorded: lambda events: context.db.write(
-                lambda connection: store.add_outcomes(connection, events)
-            ),
-        }
-    )
+    async with AsyncExitStack() as stack:
+        exporter = None
+        if endpoint := context.settings.outcomes_otlp_endpoint:
+            collector = await stack.enter_async_context(aclosing(HttpTransport(endpoint, timeout_seconds=10)))
+            exporter = Exporter(context, collector)
+        directory = Directory(context.peer("registry"))
+        handlers = Handlers(context, directory, exporter)
+        yield Service(
+            state=directory,
+            handlers={TurnRecorded: handlers.on_turns, OutcomesRecorded: handlers.on_outcomes},
+            loops=[exporter.worker.run] if exporter else [],
+        )

@@ -1,13 +1,19 @@
 """The aggregator's tables."""
 
-from sqlalchemy import Column, Index, Integer, Text
+from datetime import timedelta
 
+from sqlalchemy import BigInteger, Boolean, Column, Float, Index, Integer, PrimaryKeyConstraint, Text
+from sqlalchemy.schema import SchemaItem
+
+from runjury_aggregator.domain.buckets import WINDOWS
+from runjury_aggregator.domain.exports import Export
 from runjury_contracts.outcomes import Outcome
-from runjury_contracts.turns import Turn
 from runjury_kit.database.columns import Document, Moment, Name
+from runjury_kit.jobs.queue import JobTable
 from runjury_kit.schema import Schema, subject_columns
 
 schema = Schema("aggregator")
+jobs = JobTable(schema, Export)
 
 turns = schema.table(
     "turns",
@@ -17,8 +23,12 @@ turns = schema.table(
     Column("agent", Name, nullable=False),
     Column("agent_version", Integer, nullable=False),
     Column("key", Name, nullable=False),
+    Column("traffic", Boolean, nullable=False),
+    Column("pending", Boolean, nullable=False),
+    # The bytes in `content`, so that a page can be cut before any of it is read.
+    Column("size", Integer, nullable=False),
     *subject_columns(),
-    Column("content", Document(Turn), nullable=False),
+    Column("content", Text, nullable=False),
     Index(None, "organization", "time", "id"),
     Index(None, "organization", "agent", "time", "id"),
     Index(None, "organization", "thread"),
@@ -31,4 +41,53 @@ outcomes = schema.table(
     Column("id", Name, primary_key=True),
     *subject_columns(),
     Column("content", Document(Outcome), nullable=False),
+)
+
+
+def _bucket() -> list[SchemaItem]:
+    return [Column("agent", Name), Column("width", Integer), Column("start", Moment)]
+
+
+def _tally() -> list[SchemaItem]:
+    counts = [Column(name, BigInteger, nullable=False) for name in ("passed", "failed", "undecided", "scored")]
+    return [*counts, Column("score_sum", Float, nullable=False)]
+
+
+# Windows have buckets of their own, so that reading one costs the same however many versions and releases there are.
+check_counts = schema.table(
+    "check_counts",
+    *_bucket(),
+    Column("name", Name),
+    *_tally(),
+    PrimaryKeyConstraint("organization", "agent", "width", "start", "name"),
+)
+
+turn_counts = schema.table(
+    "turn_counts",
+    *_bucket(),
+    Column("turns", BigInteger, nullable=False),
+    PrimaryKeyConstraint("organization", "width", "start", "agent"),
+)
+
+for _counts in (check_counts, turn_counts):
+    schema.expire(_counts.c.start, max(WINDOWS.values()) + timedelta(days=1))
+
+# By the hour and the day, for good.
+trends = schema.table(
+    "trends",
+    *_bucket(),
+    Column("name", Name),
+    Column("agent_version", Integer),
+    # Empty for none: a key cannot be null.
+    Column("release", Name),
+    *_tally(),
+    PrimaryKeyConstraint("organization", "agent", "width", "start", "name", "agent_version", "release"),
+)
+
+histories = schema.table(
+    "histories",
+    # A digest of the organization, the agent and the check's name.
+    Column("id", Name, primary_key=True),
+    Column("recent", Text, nullable=False),
+    Column("announced_at", Moment),
 )

@@ -28,7 +28,8 @@ def test_nul_and_lone_surrogates_are_stored_with_a_replacement_wherever_they_com
 
 def test_nul_in_a_path_or_query_finds_nothing(api):
     api.refusal(404, "GET", "/v1/agents/a%00b")
-    assert api.items("/v1/turns", agent="a\0b") == []
+    api.refusal(404, "GET", "/v1/turns?agent=a%00b")
+    assert api.items("/v1/turns", thread="a\0b") == []
 
 
 def test_a_number_in_a_text_field_is_the_text_as_typed(api, agent, name):

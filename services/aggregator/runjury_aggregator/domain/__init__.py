@@ -1,0 +1,1 @@
+"""Counting, with no I/O."""

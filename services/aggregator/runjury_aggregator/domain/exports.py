@@ -1,0 +1,34 @@
+"""What waits to be exported. It only names outcomes, so their text stays in one place and can be erased there."""
+
+from datetime import datetime
+from typing import Self
+
+from runjury_contracts.base import Record
+from runjury_contracts.events import RecordedOutcomes
+
+
+class Exported(Record):
+    id: str
+    """The turn's."""
+    span: str | None
+    agent: str
+    agent_version: int
+    release: str | None
+    outcomes: list[str]
+
+    @classmethod
+    def of(cls, recorded: RecordedOutcomes) -> Self:
+        subject = recorded.subject
+        return cls(
+            id=subject.turn,
+            span=subject.span,
+            agent=subject.agent,
+            agent_version=subject.agent_version,
+            release=subject.release,
+            outcomes=[outcome.id for outcome in recorded.outcomes],
+        )
+
+
+class Export(Record):
+    time: datetime
+    turns: list[Exported]

@@ -1,0 +1,49 @@
+"""A batch is stored, counted and announced in one transaction. Only what was new in it has any effect."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from runjury_aggregator.exporter import Exporter
+from runjury_aggregator.store import counts, histories, turns
+from runjury_contracts.events import OutcomesRecorded, TurnChecked, TurnOutcomes, TurnRecorded
+from runjury_kit.database.columns import now
+from runjury_kit.directory import Directory
+from runjury_kit.service import Context
+
+
+class Handlers:
+    def __init__(
+        self, context: Context, directory: Directory, exporter: Exporter | None, clock: Callable[[], datetime] = now
+    ) -> None:
+        self._context, self._directory, self._exporter, self._clock = context, directory, exporter, clock
+
+    async def on_turns(self, events: Sequence[TurnRecorded]) -> None:
+        await self._context.db.write(lambda c: counts.count_turns(c, turns.add_turns(c, events)))
+
+    async def on_outcomes(self, events: Sequence[OutcomesRecorded]) -> None:
+        # Asked before anything is stored: while the registry cannot say, the whole batch waits, and nothing is lost.
+        publishing = await self._publishing({event.organization for event in events if event.about.is_traffic})
+
+        def record(connection: Connection) -> None:
+            # Only a run's turns have checks of their own, so every outcome of real traffic is a live check's.
+            new = [event for event in turns.add_outcomes(connection, events) if event.about.is_traffic]
+            self._context.outbox.add(connection, [_public(event) for event in new if event.organization in publishing])
+            if self._exporter:
+                self._exporter.add(connection, new)
+            # These rows are shared with other replicas, so they are locked last.
+            counts.count_outcomes(connection, new)
+            self._context.outbox.add(connection, histories.breaches(connection, new, self._clock()))
+
+        await self._context.db.write(record)
+
+    async def _publishing(self, organizations: set[str]) -> set[str]:
+        if self._context.embedded:
+            return set()
+        return {one for one in organizations if (await self._directory.organization(one)).settings.publish_outcomes}
+
+
+def _public(event: OutcomesRecorded) -> TurnChecked:
+    # The subject's other fields, such as the key, are not the public event's and are dropped.
+    return TurnChecked.after(event, "aggregator", TurnOutcomes(**vars(event.about), outcomes=event.data.outcomes))

@@ -1,0 +1,54 @@
+"""Reading pass rates, trends and traffic."""
+
+from runjury_aggregator.domain.tallies import Tally
+from runjury_aggregator.routes.parameters import TheDirectory, Time, identifier_of
+from runjury_aggregator.store import counts
+from runjury_contracts.casts import AgentSummaries
+from runjury_contracts.pages import Page
+from runjury_contracts.rates import AgentTraffic, CheckRates, Interval, Traffic, TrendPoint, Window
+from runjury_kit.database.columns import now
+from runjury_kit.web.routing import MayRead, Paged, TheContext, public_router
+
+router = public_router("Pass rates")
+
+
+@router.get("/agents/{agent}/live-checks")
+async def pass_rates(
+    caller: MayRead, context: TheContext, directory: TheDirectory, agent: str, window: Window = "24h"
+) -> CheckRates:
+    """Across all versions: the newest version's checks in its order, then any others that have outcomes."""
+    newest = (await directory.cast(caller.organization, agent)).agent
+    counted = await context.db.read(lambda c: counts.tallies(c, caller.organization, newest.identifier, window, now()))
+    tallies = {check.name: Tally() for check in newest.live_checks} | dict(sorted(counted.items()))
+    return CheckRates(agent=newest.identifier, window=window, checks=[counts.rate(*one) for one in tallies.items()])
+
+
+@router.get("/agents/{agent}/trends")
+async def agent_trends(
+    caller: MayRead,
+    context: TheContext,
+    directory: TheDirectory,
+    paging: Paged,
+    agent: str,
+    interval: Interval = "day",
+    check: str | None = None,
+    since: Time | None = None,
+    until: Time | None = None,
+) -> Page[TrendPoint]:
+    """Newest first: a point for each hour or day, check, agent version and release that has outcomes."""
+    agent = await identifier_of(directory, caller.organization, agent)
+    trend = counts.Trend(caller.organization, agent, interval, check, since, until)
+    return await context.db.read(lambda connection: trend.page(connection, paging))
+
+
+@router.get("/trends")
+async def traffic(caller: MayRead, context: TheContext, window: Window = "24h") -> Traffic:
+    """Every agent's real turns, and the agents that have some but no live check."""
+    known = await context.peer("registry").ask(caller.organization, "/internal/agents", AgentSummaries)
+    turns = await context.db.read(lambda connection: counts.traffic(connection, caller.organization, window, now()))
+    agents = [
+        AgentTraffic(agent=agent.identifier, turns=turns.get(agent.identifier, 0), live_checks=agent.live_checks)
+        for agent in known.agents
+    ]
+    agents.sort(key=lambda one: (-one.turns, one.agent))
+    return Traffic(window=window, agents=agents, unchecked=[a.agent for a in agents if a.turns and not a.live_checks])

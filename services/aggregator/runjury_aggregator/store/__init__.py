@@ -1,0 +1,1 @@
+"""The aggregator's tables, read and written."""

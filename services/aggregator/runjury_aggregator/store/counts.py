@@ -1,0 +1,120 @@
+"""The buckets behind pass rates, trends and traffic. A batch moves each bucket once."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, Subquery, Table, func, select, union_all
+
+from runjury_aggregator.domain.buckets import INTERVALS, WIDTHS, cover, minute_of, start_of
+from runjury_aggregator.domain.tallies import Tally
+from runjury_aggregator.tables import check_counts, trends, turn_counts
+from runjury_contracts.events import OutcomesRecorded
+from runjury_contracts.pages import Page
+from runjury_contracts.rates import CheckRate, Interval, TrendPoint, Window
+from runjury_kit.database.paging import Paging
+from runjury_kit.database.statements import add_to
+
+_FIGURES = [field.name for field in fields(Tally)]
+
+
+def count_turns(connection: Connection, rows: Iterable[Mapping[str, Any]]) -> None:
+    by_minute = Counter((row["organization"], row["agent"], minute_of(row["time"])) for row in rows if row["traffic"])
+    buckets: Counter[tuple[Any, ...]] = Counter()
+    for (organization, agent, minute), turns in by_minute.items():
+        for width in WIDTHS:
+            buckets[organization, width, start_of(minute, width), agent] += turns
+    _add(connection, turn_counts, {key: {"turns": turns} for key, turns in buckets.items()})
+
+
+def count_outcomes(connection: Connection, events: Sequence[OutcomesRecorded]) -> None:
+    by_minute: defaultdict[tuple[str, str, int, int, str, str], Tally] = defaultdict(Tally)
+    for event in events:
+        turn = event.about
+        shared = (event.organization, turn.agent, minute_of(turn.time), turn.agent_version, turn.release or "")
+        for outcome in event.data.outcomes:
+            by_minute[*shared, outcome.name].count(outcome)
+    for_windows: defaultdict[tuple[Any, ...], Tally] = defaultdict(Tally)
+    for_trends: defaultdict[tuple[Any, ...], Tally] = defaultdict(Tally)
+    for (organization, agent, minute, version, release, name), tally in by_minute.items():
+        for width in WIDTHS:
+            bucket = (organization, agent, width, start_of(minute, width), name)
+            for_windows[bucket].absorb(tally)
+            if width in INTERVALS.values():
+                for_trends[*bucket, version, release].absorb(tally)
+    for table, tallies in ((check_counts, for_windows), (trends, for_trends)):
+        _add(connection, table, {key: vars(tally) for key, tally in tallies.items()})
+
+
+def tallies(connection: Connection, organization: str, agent: str, window: Window, now: datetime) -> dict[str, Tally]:
+    """By the check's name."""
+    buckets = _covering(check_counts, window, now, organization=organization, agent=agent)
+    sums = [func.sum(buckets.c[name]).cast(buckets.c[name].type).label(name) for name in _FIGURES]
+    query = select(buckets.c.name, *sums).group_by(buckets.c.name)
+    return {row.name: _tally(row) for row in connection.execute(query)}
+
+
+def traffic(connection: Connection, organization: str, window: Window, now: datetime) -> dict[str, int]:
+    """Turns, by agent."""
+    buckets = _covering(turn_counts, window, now, organization=organization)
+    query = select(buckets.c.agent, func.sum(buckets.c.turns)).group_by(buckets.c.agent)
+    return {agent: int(turns) for agent, turns in connection.execute(query)}
+
+
+def rate(name: str, tally: Tally) -> CheckRate:
+    return CheckRate(
+        name=name, passed=tally.passed, failed=tally.failed, undecided=tally.undecided, pass_rate=tally.pass_rate
+    )
+
+
+@dataclass(frozen=True)
+class Trend:
+    organization: str
+    agent: str
+    interval: Interval
+    check: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+    def page(self, connection: Connection, paging: Paging) -> Page[TrendPoint]:
+        """The hours or days that overlap the period."""
+        point, width = trends.c, INTERVALS[self.interval]
+        query = select(trends).filter_by(organization=self.organization, agent=self.agent, width=width)
+        if self.check is not None:
+            query = query.where(point.name == self.check)
+        if self.since:
+            query = query.where(point.start >= start_of(minute_of(self.since), width))
+        if self.until:
+            query = query.where(point.start < self.until)
+        return paging.fetch(connection, query, [point.start, point.name, point.agent_version, point.release], _point)
+
+
+def _point(row: Row[Any]) -> TrendPoint:
+    tally = _tally(row)
+    return TrendPoint(
+        **dict(rate(row.name, tally)),
+        start=row.start,
+        agent_version=row.agent_version,
+        release=row.release or None,
+        mean_score=tally.mean_score,
+    )
+
+
+def _tally(row: Row[Any]) -> Tally:
+    return Tally(*(getattr(row, name) for name in _FIGURES))
+
+
+def _add(connection: Connection, table: Table, figures: Mapping[tuple[Any, ...], Mapping[str, float]]) -> None:
+    names = table.primary_key.columns.keys()
+    add_to(connection, table, [{**dict(zip(names, key, strict=True)), **added} for key, added in figures.items()])
+
+
+def _covering(table: Table, window: Window, now: datetime, **owner: str) -> Subquery:
+    # A union rather than OR, so that both databases read three short ranges of the key.
+    ranges = []
+    for width, start, end in cover(window, now):
+        buckets = select(table).filter_by(**owner, width=width).where(table.c.start >= start)
+        ranges.append(buckets.where(table.c.start < end) if end else buckets)
+    return union_all(*ranges).subquery()

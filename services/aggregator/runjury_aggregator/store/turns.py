@@ -1,0 +1,132 @@
+"""Turns and their outcomes. Storing one twice changes nothing."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import accumulate
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from runjury_aggregator.tables import outcomes, schema, turns
+from runjury_contracts.events import OutcomesRecorded, RecordedOutcomes, TurnRecorded
+from runjury_contracts.limits import MIB
+from runjury_contracts.outcomes import CheckedTurn, Outcome
+from runjury_contracts.pages import Page
+from runjury_contracts.problems import not_found
+from runjury_contracts.turns import Turn
+from runjury_kit.database.paging import Paging
+from runjury_kit.database.statements import inserted
+from runjury_kit.schema import subject_values
+from runjury_kit.tombstones import Tombstones
+
+PAGE_BYTES = 8 * MIB
+"""A page ends before its turns and outcomes pass this size, but holds at least one turn."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Turns, leaving out those that are pending. A field that is null does not narrow it."""
+
+    organization: str
+    agent: str | None = None
+    origin: str | None = None
+    thread: str | None = None
+    run_id: str | None = None
+    traffic: bool | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+    def conditions(self) -> Iterator[ColumnElement[bool]]:
+        yield ~turns.c.pending
+        yield from (turns.c[name] == v for name, v in vars(self).items() if name in turns.c and v is not None)
+        if self.since:
+            yield turns.c.time >= self.since
+        if self.until:
+            yield turns.c.time < self.until
+
+
+def add_turns(connection: Connection, events: Sequence[TurnRecorded]) -> list[dict[str, Any]]:
+    """Returns the rows of the turns that were new."""
+    first_of = {event.data.turn.id: event for event in reversed(Tombstones(schema).alive(connection, events))}
+    rows = {turn: _turn_row(event) for turn, event in first_of.items()}
+    return [rows[turn] for (turn,) in inserted(connection, turns, list(rows.values()))]
+
+
+def add_outcomes(connection: Connection, events: Sequence[OutcomesRecorded]) -> list[OutcomesRecorded]:
+    """Returns the events in their order, each with only those of its outcomes that were new, if any were."""
+    events = Tombstones(schema).alive(connection, events)
+    rows: dict[tuple[str, str], dict[str, Any]] = {}
+    for event in events:
+        turn = event.about.turn
+        shared = {"organization": event.organization, "turn_id": turn, **subject_values(event.about)}
+        for outcome in event.data.outcomes:
+            rows.setdefault((turn, outcome.id), {**shared, "id": outcome.id, "content": outcome})
+    new = {key: rows[key]["content"] for key in inserted(connection, outcomes, list(rows.values()))}
+    news = []
+    for event in events:
+        keys = [(event.about.turn, outcome.id) for outcome in event.data.outcomes]
+        if own := [new.pop(key) for key in keys if key in new]:
+            changed = {"data": RecordedOutcomes(subject=event.about, outcomes=own)} if len(own) < len(keys) else None
+            news.append(event.model_copy(update=changed) if changed else event)
+    return news
+
+
+def get(connection: Connection, organization: str, turn_id: str) -> CheckedTurn:
+    if found := _checked(connection, organization, [turn_id]):
+        return found[0]
+    raise not_found("turn", turn_id)
+
+
+def page(connection: Connection, selection: Selection, paging: Paging) -> Page[CheckedTurn]:
+    of_outcomes = select(func.coalesce(func.sum(func.length(outcomes.c.content)), 0))
+    size = turns.c.size + of_outcomes.where(outcomes.c.turn_id == turns.c.id).scalar_subquery()
+    query = select(turns.c.time, turns.c.id, size.label("size")).where(*selection.conditions())
+    order = [turns.c.time, turns.c.id]
+    rows = paging.fetch(connection, query, order, lambda row: row)
+    fitting = sum(total <= PAGE_BYTES for total in accumulate(row.size for row in rows.items))
+    if fitting < len(rows.items):
+        rows = replace(paging, limit=max(1, fitting)).fetch(connection, query, order, lambda row: row)
+    return Page(items=_checked(connection, selection.organization, [row.id for row in rows.items]), next=rows.next)
+
+
+def count(connection: Connection, selection: Selection) -> int:
+    return connection.execute(select(func.count()).where(*selection.conditions())).scalar_one()
+
+
+def outcomes_of(connection: Connection, turn_ids: Collection[str]) -> dict[str, tuple[str, Outcome]]:
+    """By id, each with its thread."""
+    query = select(outcomes.c.id, outcomes.c.thread, outcomes.c.content).where(outcomes.c.turn_id.in_(turn_ids))
+    return {row.id: (row.thread, row.content) for row in connection.execute(query)}
+
+
+def _turn_row(event: TurnRecorded) -> dict[str, Any]:
+    turn, subject = event.data.turn, event.about
+    content = turn.model_dump_json()
+    return {
+        "organization": event.organization,
+        **{name: getattr(turn, name) for name in ("id", "time", "origin", "agent", "agent_version", "key", "pending")},
+        **subject_values(subject),
+        "traffic": subject.is_traffic and not turn.pending,
+        "size": len(content.encode()),
+        "content": content,
+    }
+
+
+def _checked(connection: Connection, organization: str, ids: Sequence[str]) -> list[CheckedTurn]:
+    by_turn: dict[str, list[Outcome]] = defaultdict(list)
+    query = select(outcomes.c.turn_id, outcomes.c.content).where(outcomes.c.turn_id.in_(ids))
+    for turn_id, outcome in connection.execute(query):
+        by_turn[turn_id].append(outcome)
+    # By id alone: given the organization too, SQLite would walk the index of all its turns.
+    rows = {row.id: row for row in connection.execute(select(turns).where(turns.c.id.in_(ids)))}
+    return [
+        CheckedTurn(
+            **dict(Turn.model_validate_json(row.content, extra="ignore")),
+            run=row.run_id,
+            outcomes=sorted(by_turn[row.id], key=lambda outcome: (outcome.attempt, outcome.position)),
+        )
+        for row in map(rows.get, ids)
+        if row and row.organization == organization
+    ]
