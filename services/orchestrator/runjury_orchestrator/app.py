@@ -7,12 +7,16 @@ from runjury_contracts.events import OutcomesRecorded
 from runjury_kit.directory import Directory
 from runjury_kit.service import Context, Service
 from runjury_models.process import outbound_of
+from runjury_orchestrator.backtests.backtester import Backtester
 from runjury_orchestrator.outcomes import Outcomes
 from runjury_orchestrator.playing import Player
+from runjury_orchestrator.state import State
 
 
 @asynccontextmanager
 async def open_service(context: Context) -> AsyncIterator[Service]:
-    worker = Player(context, await outbound_of(context), Directory(context.peer("registry"))).worker
+    outbound, directory = await outbound_of(context), Directory(context.peer("registry"))
+    state = State(Player(context, outbound, directory).worker, Backtester(context, outbound, directory))
     outcomes = Outcomes(context)
-    yield Service(state=worker, handlers={OutcomesRecorded: outcomes.on_recorded}, loops=[worker.run, outcomes.watch])
+    loops = [state.player.run, state.backtester.worker.run, outcomes.watch]
+    yield Service(state=state, handlers={OutcomesRecorded: outcomes.on_recorded}, loops=loops)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from fastapi import Depends, Query
+from fastapi import Query
 from sqlalchemy import Connection
 
 from runjury_contracts.evaluations import EvaluationSummary
@@ -11,19 +11,19 @@ from runjury_contracts.events import Deletion, DeletionOrdered
 from runjury_contracts.pages import Page
 from runjury_contracts.problems import not_found
 from runjury_contracts.runs import Report, Run, RunPlan, RunRequest, RunStatus, StartedRuns
-from runjury_kit.jobs.worker import Worker
 from runjury_kit.peers import segment
 from runjury_kit.tombstones import Tombstones
 from runjury_kit.web.idempotency import Idempotent
-from runjury_kit.web.routing import MayManage, MayRead, MayTakeTurns, Paged, TheContext, public_router, service_state
-from runjury_orchestrator.domain.conversations import Conversation, select_scenarios
+from runjury_kit.web.routing import MayManage, MayRead, MayTakeTurns, Paged, TheContext, public_router
+from runjury_orchestrator.backtests.routes import router as backtests_router
+from runjury_orchestrator.domain.conversations import select_scenarios
 from runjury_orchestrator.domain.reports import build_report
+from runjury_orchestrator.state import TheWorker
 from runjury_orchestrator.store import runs, steps
 from runjury_orchestrator.tables import schema
 
 router = public_router("Runs")
-routers = [router]
-TheWorker = Annotated[Worker[Conversation], Depends(service_state)]
+routers = [router, backtests_router]
 
 
 @router.post("/evaluations/{evaluation}/runs", status_code=202)

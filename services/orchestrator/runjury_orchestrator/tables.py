@@ -2,12 +2,15 @@
 
 from sqlalchemy import Column, Float, Index, Integer, Text
 
+from runjury_contracts.backtests import BacktestPreview, Blocked, CheckResult
 from runjury_contracts.casts import Cast
 from runjury_contracts.evaluations import Scenario
+from runjury_contracts.turns import Usage
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_kit.jobs.queue import JobTable
 from runjury_kit.schema import Schema, sparse_index
 from runjury_kit.web.idempotency import replies_table
+from runjury_orchestrator.backtests.planning import Plan
 from runjury_orchestrator.domain.conversations import Conversation, PlayedStep
 
 schema = Schema("orchestrator")
@@ -70,5 +73,23 @@ steps = schema.table(
     sparse_index("waiting_since", "waiting_since"),
 )
 
+backtests = schema.table(
+    "backtests",
+    Column("id", Name, primary_key=True),
+    Column("agent", Name, nullable=False),
+    Column("key", Name, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("reason", Text),
+    Column("queued_at", Moment, nullable=False),
+    Column("finished_at", Moment),
+    Column("preview", Document(BacktestPreview), nullable=False),
+    Column("cursor", Text),
+    Column("blocked", Document(Blocked), nullable=False),
+    Column("judge_usage", Document(Usage), nullable=False),
+    Column("checks", Document(list[CheckResult]), nullable=False),
+    Index(None, "organization", "id"),
+)
+
 jobs = JobTable(schema, Conversation)
+backtest_jobs = JobTable(schema, Plan, "backtest_jobs")
 replies = replies_table(schema)

@@ -10,6 +10,7 @@ from runjury_kit.migrations.first import (
     create_jobs,
     create_replies,
     create_table,
+    create_table_with_subject,
 )
 
 revision = "0001"
@@ -74,5 +75,35 @@ def upgrade() -> None:
     create_index("orchestrator_steps", "evaluation_id")
     create_index("orchestrator_steps", "turn_id")
     create_index("orchestrator_steps", "waiting_since", filled="waiting_since")
+    create_table(
+        "orchestrator_backtests",
+        Column("id", NAME, primary_key=True),
+        Column("agent", NAME, nullable=False),
+        Column("key", NAME, nullable=False),
+        Column("status", Text, nullable=False),
+        Column("reason", Text),
+        Column("queued_at", MOMENT, nullable=False),
+        Column("finished_at", MOMENT),
+        Column("preview", Text, nullable=False),
+        Column("cursor", Text),
+        Column("blocked", Text, nullable=False),
+        Column("judge_usage", Text, nullable=False),
+        Column("checks", Text, nullable=False),
+    )
+    create_index("orchestrator_backtests", "organization", "id")
     create_jobs("orchestrator")
+    create_table_with_subject(
+        "orchestrator_backtest_jobs",
+        Column("id", NAME, primary_key=True),
+        Column("lane", NAME, nullable=False),
+        Column("lane_limit", Integer, nullable=False),
+        Column("created_at", MOMENT, nullable=False),
+        Column("ready_at", MOMENT),
+        Column("finished_at", MOMENT),
+        Column("token", Text),
+        Column("failures", Integer, nullable=False),
+        Column("payload", Text),
+    )
+    create_index("orchestrator_backtest_jobs", "finished_at")
+    create_index("orchestrator_backtest_jobs", "organization", "lane", "ready_at", "id", filled="ready_at")
     create_replies("orchestrator")

@@ -1,0 +1,71 @@
+"""What a backtest will read, and what that costs."""
+
+from datetime import datetime, timedelta
+
+from runjury_checks.live import about, live_warnings
+from runjury_contracts.backtests import BacktestPreview, BacktestRequest
+from runjury_contracts.base import Record
+from runjury_contracts.casts import Cast
+from runjury_contracts.checks import JudgedCheck
+from runjury_contracts.ids import digest
+from runjury_contracts.outcomes import PlannedCheck
+from runjury_contracts.problems import FieldError, invalid_field, refuse_any
+
+DEFAULT_PERIOD = timedelta(days=7)
+_PAGE_TURNS = 100
+_JUDGED_A_PAGE = 8
+
+
+class Plan(Record):
+    """A backtest's job. Nothing in it changes once the backtest has started."""
+
+    preview: BacktestPreview
+    checks: list[PlannedCheck]
+    key: str
+
+    @property
+    def page_size(self) -> int:
+        """A page is judged at once and saved as a whole, so this bounds the calls in flight and those a crash loses."""
+        turns, size = self.preview.turns, self.preview.sample_size
+        return min(_PAGE_TURNS, _JUDGED_A_PAGE * turns // size) if size else _PAGE_TURNS
+
+
+def period_of(request: BacktestRequest, now: datetime) -> tuple[datetime, datetime]:
+    until = min(request.until or now, now)
+    since = request.since or until - DEFAULT_PERIOD
+    if since >= until:
+        raise invalid_field("since", "must be in the past, and before until")
+    return since, until
+
+
+def preview(cast: Cast, period: tuple[datetime, datetime], turns: int, sample_size: int) -> BacktestPreview:
+    checks = cast.agent.live_checks
+    if not checks:
+        raise invalid_field("live_checks", "there are none to test: give some, or name a version that has some")
+    judged = [planned for planned in cast.live if is_judged(planned)]
+    no_judge = FieldError.at(["judge_model"], "is required, unless the request gives a model that can judge")
+    refuse_any(about(checks[p.position], p.position, no_judge) for p in judged if p.judge is None)
+    size = min(sample_size, turns) if judged else 0
+    return BacktestPreview(
+        agent=cast.agent.identifier,
+        agent_version=cast.agent.version,
+        since=period[0],
+        until=period[1],
+        turns=turns,
+        sample_size=size,
+        judge_calls=size * len(judged),
+        warnings=list(live_warnings(checks)),
+    )
+
+
+def is_judged(planned: PlannedCheck) -> bool:
+    return isinstance(planned.check, JudgedCheck)
+
+
+def sample_places(turns: int, size: int) -> frozenset[int]:
+    """Which of the turns, counted from 0, are judged: one from each of `size` equal stretches of the period.
+
+    A hash of each turn's id would give only about that many, and every nth turn could fall in step with the traffic.
+    """
+    stretches = (range(n * turns // size, (n + 1) * turns // size) for n in range(size))
+    return frozenset(places[int(digest(places.start), 16) % len(places)] for places in stretches)

@@ -1,0 +1,101 @@
+"""Backtests and their progress. Whoever changes one locks its job first."""
+
+import asyncio
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, insert, select, update
+
+from runjury_contracts.backtests import Backtest, BacktestSummary
+from runjury_contracts.ids import new_id
+from runjury_contracts.pages import Page
+from runjury_contracts.problems import not_found
+from runjury_contracts.runs import UNFINISHED
+from runjury_kit.database.columns import now
+from runjury_kit.database.paging import Paging
+from runjury_kit.jobs.queue import Lease, LeaseLost, NewJob
+from runjury_orchestrator.backtests.planning import Plan
+from runjury_orchestrator.backtests.tally import Tally
+from runjury_orchestrator.tables import backtest_jobs as jobs
+from runjury_orchestrator.tables import backtests
+
+AT_ONCE = 2
+"""How many backtests of one organization a process works on."""
+
+
+def create(connection: Connection, organization: str, plan: Plan, wake: asyncio.Event) -> Backtest:
+    backtest_id = new_id("BKT")
+    connection.execute(
+        insert(backtests).values(
+            **vars(Tally.empty(plan.checks)),
+            organization=organization,
+            id=backtest_id,
+            agent=plan.preview.agent,
+            key=plan.key,
+            status="queued",
+            queued_at=now(),
+            preview=plan.preview,
+        )
+    )
+    jobs.add(connection, [NewJob(backtest_id, organization, "backtests", AT_ONCE, plan)], wake)
+    return get(connection, organization, backtest_id)
+
+
+def get(connection: Connection, organization: str, backtest_id: str) -> Backtest:
+    query = select(backtests).where(backtests.c.organization == organization, backtests.c.id == backtest_id)
+    if row := connection.execute(query).first():
+        return Backtest.model_validate(_fields(row))
+    raise not_found("backtest", backtest_id)
+
+
+def page(connection: Connection, organization: str, agent: str | None, paging: Paging) -> Page[BacktestSummary]:
+    columns = [column for column in backtests.c if column is not backtests.c.checks]
+    wanted = [backtests.c.agent == agent] if agent else []
+    query = select(*columns).where(backtests.c.organization == organization, *wanted)
+    return paging.fetch(connection, query, [backtests.c.id], lambda row: BacktestSummary.model_validate(_fields(row)))
+
+
+def resume(connection: Connection, lease: Lease[Plan]) -> tuple[Tally, str | None]:
+    """What has been counted, and the cursor of the page that follows. Raises LeaseLost."""
+    _fenced(connection, lease, status="running")
+    row = connection.execute(select(backtests).where(backtests.c.id == lease.id)).one()
+    return Tally.model_validate(dict(row._mapping)), row.cursor
+
+
+def advance(connection: Connection, lease: Lease[Plan], tally: Tally, cursor: str | None) -> None:
+    """With no further page, it is complete. Raises LeaseLost."""
+    _fenced(connection, lease, **vars(tally), cursor=cursor)
+    if cursor is None:
+        _end(connection, lease.organization, lease.id, status="completed")
+
+
+def fail(connection: Connection, lease: Lease[Plan], reason: str) -> None:
+    if jobs.held(connection, [lease]):
+        _end(connection, lease.organization, lease.id, status="failed", reason=reason)
+
+
+def cancel(connection: Connection, organization: str, backtest_id: str) -> Backtest:
+    _end(connection, organization, backtest_id, status="cancelled")
+    return get(connection, organization, backtest_id)
+
+
+def erase(connection: Connection, organization: str, backtest_id: str) -> None:
+    cancel(connection, organization, backtest_id)
+    connection.execute(delete(backtests).where(backtests.c.id == backtest_id))
+
+
+def _fenced(connection: Connection, lease: Lease[Plan], **values: Any) -> None:
+    if not jobs.held(connection, [lease]):
+        raise LeaseLost
+    connection.execute(update(backtests).where(backtests.c.id == lease.id).values(values))
+
+
+def _end(connection: Connection, organization: str, backtest_id: str, **values: str) -> None:
+    """Does nothing to a backtest that has ended already."""
+    job, row = jobs.table.c, backtests.c
+    connection.execute(delete(jobs.table).where(job.organization == organization, job.id == backtest_id))
+    unfinished = (row.organization == organization) & (row.id == backtest_id) & row.status.in_(UNFINISHED)
+    connection.execute(update(backtests).where(unfinished).values(**values, finished_at=now()))
+
+
+def _fields(row: Row[Any]) -> dict[str, Any]:
+    return {**vars(row.preview), **row._mapping}
