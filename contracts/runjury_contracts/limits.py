@@ -22,6 +22,10 @@ class Limits(Record):
     """Characters in a message or an answer."""
     max_event_bytes: PositiveInt = 4 * MIB
     """Bytes in a whole turn event."""
+    max_request_events: PositiveInt = 1000
+    """Published turns in one request."""
+    max_trace_spans: PositiveInt = 10_000
+    """Spans of one trace that wait to become a turn."""
     max_body_bytes: PositiveInt = 32 * MIB
     """Bytes in a request body, a file or a model's reply, after decompression."""
     max_depth: PositiveInt = 64

@@ -10,6 +10,7 @@ from runjury_contracts.access import DEFAULT_ORGANIZATION
 from runjury_contracts.topics import topics_of
 from runjury_kit.consumer import Consumer
 from runjury_kit.database.postgres import PostgresDatabase
+from runjury_kit.inbox.reading import read_inbox
 from runjury_kit.kafka import KafkaBus, create_topics
 from runjury_kit.keyring import Keyring
 from runjury_kit.loops import persist, running
@@ -56,6 +57,8 @@ async def open_distributed(name: str, settings: Settings) -> AsyncIterator[FastA
         await stack.enter_async_context(running([bus.run]))
         await stack.enter_async_context(running([partial(bus.relay, db, context.outbox), *consumer.loops]))
         await stack.enter_async_context(running(service.loops))
+        if service.inbox:
+            await stack.enter_async_context(running([partial(read_inbox, settings, name, service.inbox)]))
         # The gateway's port is the public one.
         metrics = [] if name == "gateway" else [metrics_router(db, [schema])]
         yield build_app(schema, context, service, [health_router(db, schema), *metrics])

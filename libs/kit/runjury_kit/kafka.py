@@ -28,11 +28,16 @@ def _record_bytes(settings: Settings) -> int:
     return settings.max_event_bytes + 256 * 1024
 
 
-def _brokers(settings: Settings) -> list[str]:
+def brokers(settings: Settings) -> list[str]:
     return settings.require("kafka_bootstrap").replace(",", " ").split()
 
 
-def _unavailable(error: Exception) -> Unavailable:
+def session_ms(settings: Settings) -> int:
+    """A broker refuses sessions shorter than 6 s."""
+    return max(6000, int(settings.lease_seconds * 1000))
+
+
+def unavailable(error: Exception) -> Unavailable:
     return Unavailable(f"Kafka is not available ({type(error).__name__}).")
 
 
@@ -43,7 +48,7 @@ async def create_topics(settings: Settings, topics: Iterable[str]) -> None:
         "max.message.bytes": str(_record_bytes(settings)),
         "retention.ms": str(int(TOPIC_RETENTION.total_seconds() * 1000)),
     }
-    admin = AIOKafkaAdminClient(bootstrap_servers=_brokers(settings))
+    admin = AIOKafkaAdminClient(bootstrap_servers=brokers(settings))
     try:
         await admin.start()
         replicas = min(3, len((await admin.describe_cluster())["brokers"]))
@@ -52,7 +57,7 @@ async def create_topics(settings: Settings, topics: Iterable[str]) -> None:
             if code and for_code(code) is not TopicAlreadyExistsError:
                 raise for_code(code)
     except KafkaError as error:
-        raise _unavailable(error) from error
+        raise unavailable(error) from error
     finally:
         await admin.close()
 
@@ -62,7 +67,7 @@ class KafkaBus:
         self._settings, self._service = settings, service
         self._started = asyncio.Event()
         self._broker = KafkaBroker(
-            _brokers(settings),
+            brokers(settings),
             client_id=f"runjury-{service}",
             enable_idempotence=True,
             max_request_size=_record_bytes(settings),
@@ -102,7 +107,7 @@ class KafkaBus:
             ]
             await asyncio.gather(*sent)
         except KafkaError as error:
-            raise _unavailable(error) from error
+            raise unavailable(error) from error
 
     async def reachable(self) -> bool:
         return self._started.is_set() and await self._broker.ping(timeout=1)
@@ -125,12 +130,10 @@ class KafkaBus:
             await self._broker.start()
         except KafkaError as error:
             await self._broker.stop()
-            raise _unavailable(error) from error
+            raise unavailable(error) from error
 
     def _subscribe(self, consumer: Consumer, topic: str) -> None:
         prefix, backoff = self._settings.topic_prefix, Backoff()
-        # A broker refuses sessions shorter than 6 s.
-        session_ms = max(6000, int(self._settings.lease_seconds * 1000))
 
         @self._broker.subscriber(
             f"{prefix}.{topic}",
@@ -142,7 +145,7 @@ class KafkaBus:
             max_records=BATCH_RECORDS,
             fetch_max_bytes=BATCH_BYTES,
             batch_timeout_ms=20,
-            session_timeout_ms=session_ms,
+            session_timeout_ms=session_ms(self._settings),
             heartbeat_interval_ms=1000,
             parser=_without_headers,
             decoder=_undecoded,

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from runjury_contracts.events import Event
 from runjury_kit.database import Database, Result
+from runjury_kit.inbox import Inbox
 from runjury_kit.keyring import Keyring
 from runjury_kit.loops import Loop
 from runjury_kit.outbox import Message, Outbox
@@ -74,6 +75,8 @@ class Service:
     """What the service's routes work with."""
     handlers: Mapping[type[Event], Handler] = field(default_factory=dict)
     loops: Sequence[Loop] = ()
+    inbox: Inbox | None = None
+    """Read only where there is a Kafka."""
 
 
 def schema_of(name: str) -> Schema:

@@ -1,5 +1,37 @@
 """The ingest service's tables."""
 
-from runjury_kit.schema import Schema
+from datetime import timedelta
+
+from sqlalchemy import Column, Index, Integer, LargeBinary, Text
+
+from runjury_kit.database.columns import Document, Moment, Name
+from runjury_kit.schema import DEAD_LETTER_RETENTION, TOPIC_RETENTION, Schema
+
+REJECTED_RETENTION = DEAD_LETTER_RETENTION
+SEEN_RETENTION = TOPIC_RETENTION + REJECTED_RETENTION + timedelta(days=14)
+"""A duplicate may wait on its topic, and then among the rejected events, before it is taken."""
 
 schema = Schema("ingest")
+
+seen = schema.table("seen", Column("id", Name, primary_key=True), Column("created_at", Moment, nullable=False))
+schema.expire(seen.c.created_at, SEEN_RETENTION)
+
+rejected = schema.table(
+    "rejected",
+    Column("id", Name, primary_key=True),
+    Column("rejected_at", Moment, nullable=False),
+    Column("published_at", Moment, nullable=False),
+    Column("origin", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("key", Name),
+    Column("source", Text),
+    Column("event_id", Text),
+    Column("agent", Text),
+    Column("thread", Text),
+    Column("user_id", Text),
+    Column("size", Integer, nullable=False),
+    Column("attributes", Document(dict[str, str])),
+    Column("payload", LargeBinary),
+    Index(None, "organization", "rejected_at", "id"),
+)
+schema.expire(rejected.c.rejected_at, REJECTED_RETENTION)

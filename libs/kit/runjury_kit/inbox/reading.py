@@ -1,0 +1,66 @@
+"""One subscription to an inbox's topics, those that are created later included.
+
+It has a client of its own, because it alone must list the cluster's topics every few seconds.
+"""
+
+import re
+from contextlib import suppress
+from functools import partial
+
+from aiokafka import AIOKafkaConsumer
+from aiokafka.errors import CommitFailedError, IllegalStateError, KafkaError
+
+from runjury_kit.inbox import Inbox, InboxRecord
+from runjury_kit.inbox.header_names import tolerate_any_header_name
+from runjury_kit.kafka import brokers, session_ms, unavailable
+from runjury_kit.loops import persist, repeat
+from runjury_kit.outbox import BATCH_BYTES, BATCH_RECORDS
+from runjury_kit.settings import Settings
+
+NEW_TOPICS_MS = 3000
+
+
+async def read_inbox(settings: Settings, service: str, inbox: Inbox) -> None:
+    """Until cancelled. After a failure a new client goes on from the offsets that were committed."""
+    tolerate_any_header_name()
+    before, after = map(re.escape, f"{settings.topic_prefix}.{inbox.topic}".split("{organization}"))
+    topics = re.compile(f"^{before}([a-z0-9][a-z0-9_-]*){after}$")
+
+    async def read() -> None:
+        consumer = AIOKafkaConsumer(
+            bootstrap_servers=brokers(settings),
+            client_id=f"runjury-{service}",
+            group_id=f"{settings.topic_prefix}.{service}.inbox",
+            enable_auto_commit=False,
+            auto_offset_reset="earliest",
+            isolation_level="read_committed",
+            fetch_max_bytes=BATCH_BYTES,
+            metadata_max_age_ms=NEW_TOPICS_MS,
+            session_timeout_ms=session_ms(settings),
+            heartbeat_interval_ms=1000,
+        )
+        try:
+            consumer.subscribe(pattern=topics.pattern)
+            await consumer.start()
+            while True:
+                await _hand_over(consumer, topics, inbox)
+        except KafkaError as error:
+            raise unavailable(error) from error
+        finally:
+            await consumer.stop()
+
+    await repeat(read, 0)
+
+
+async def _hand_over(consumer: AIOKafkaConsumer, topics: re.Pattern[str], inbox: Inbox) -> None:
+    fetched = await consumer.getmany(timeout_ms=1000, max_records=BATCH_RECORDS)
+    records = [
+        InboxRecord(topics.sub(r"\1", r.topic), f"{r.topic}[{r.partition}]@{r.offset}", r.timestamp, r.headers, r.value)
+        for some in fetched.values()
+        for r in some
+    ]
+    if records:
+        await persist(partial(inbox.receive, records))
+        # A partition that has passed to another member meanwhile is read again there.
+        with suppress(CommitFailedError, IllegalStateError):
+            await consumer.commit({partition: some[-1].offset + 1 for partition, some in fetched.items()})

@@ -1,5 +1,0 @@
-"""The ingest service's routes."""
-
-from fastapi import APIRouter
-
-routers: list[APIRouter] = []

@@ -1,0 +1,53 @@
+"""Publishing turns over HTTP."""
+
+import json
+from asyncio import to_thread
+from typing import Any
+from urllib.parse import unquote_to_bytes
+
+from fastapi import Request
+
+from runjury_contracts.limits import Limits
+from runjury_contracts.problems import Refused
+from runjury_contracts.published import Receipt, RejectedIndex
+from runjury_ingest.domain.events import binary_attributes
+from runjury_ingest.domain.submissions import HTTP, Rejection, Submission
+from runjury_ingest.routes.state import TheIngest
+from runjury_kit.database.columns import now
+from runjury_kit.web.routing import MayPublish, TheContext, public_router
+
+router = public_router("Publishing")
+
+# The body is read by hand, so that one bad event does not refuse the others.
+_EVENT = {"type": "object", "description": "A `runjury.turn.completed.v1` CloudEvent. /asyncapi.json has its schema."}
+_BODY = {"content": {"application/json": {"schema": {"oneOf": [_EVENT, {"type": "array", "items": _EVENT}]}}}}
+
+
+@router.post("/events/turns", status_code=202, openapi_extra={"requestBody": {"required": True, **_BODY}})
+async def publish_turns(caller: MayPublish, context: TheContext, ingest: TheIngest, request: Request) -> Receipt:
+    """One event, structured or binary, or an array of them. The reply comes once they are durable."""
+    document = await to_thread(_parse, await request.body(), context.settings.limits)
+    headers = [(name.decode("latin-1"), unquote_to_bytes(value)) for name, value in request.headers.raw]
+    contents, attributes = (document, None) if isinstance(document, list) else ([document], binary_attributes(headers))
+    at = now()
+    results = await ingest.intake.take(
+        [Submission(caller.organization, caller.key, HTTP, at, content, attributes) for content in contents]
+    )
+    return Receipt(
+        turn_ids=[result.data.turn.id for result in results if not isinstance(result, Rejection)],
+        rejected=[RejectedIndex(index=i, reason=r.reason) for i, r in enumerate(results) if isinstance(r, Rejection)],
+    )
+
+
+def _parse(body: bytes, limits: Limits) -> Any:
+    try:
+        document = json.loads(body)
+    except RecursionError:
+        raise Refused(422, f"The request's nesting is past {limits.describe('max_depth', 'levels')}.") from None
+    except ValueError as error:
+        raise Refused(422, f"The request body is not JSON: {error}.") from None
+    if not isinstance(document, dict | list):
+        raise Refused(422, "The request body must be an event, or an array of events.")
+    if isinstance(document, list) and len(document) > limits.max_request_events:
+        raise Refused(422, f"The request is past {limits.describe('max_request_events', 'events')}.")
+    return document

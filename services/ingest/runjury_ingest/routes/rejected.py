@@ -1,0 +1,55 @@
+"""Reading, replaying and discarding rejected events."""
+
+from functools import partial
+
+from runjury_contracts.pages import Page
+from runjury_contracts.problems import Refused, not_found
+from runjury_contracts.published import Discarded, RejectedContent, RejectedEvent, Replayed, ReplayRequest
+from runjury_ingest.replaying import replay
+from runjury_ingest.routes.state import TheIngest
+from runjury_ingest.store import rejected
+from runjury_ingest.store.rejected import Selection
+from runjury_kit.web.routing import MayManage, MayRead, Paged, TheContext, public_router
+
+router = public_router("Publishing")
+
+
+@router.get("/events/rejected")
+async def list_rejected_events(
+    caller: MayRead, context: TheContext, paging: Paged, agent: str | None = None
+) -> Page[RejectedEvent]:
+    """Newest first, whether they came by HTTP, by Kafka or as a trace."""
+    return await context.db.read(partial(rejected.page, selection=Selection(caller.organization, agent), paging=paging))
+
+
+@router.post("/events/rejected/replay")
+async def replay_rejected_events(
+    caller: MayManage, context: TheContext, ingest: TheIngest, request: ReplayRequest | None = None
+) -> Replayed:
+    """Those that are taken leave the list. The others stay, with the reason as it is now."""
+    return await replay(context.db, ingest.intake, Selection(caller.organization, request.agent if request else None))
+
+
+@router.delete("/events/rejected")
+async def discard_rejected_events(caller: MayManage, context: TheContext, agent: str | None = None) -> Discarded:
+    selection = Selection(caller.organization, agent)
+    return Discarded(discarded=await context.db.write(partial(rejected.discard, selection=selection)))
+
+
+@router.get("/events/rejected/{event}")
+async def get_rejected_event(caller: MayRead, context: TheContext, event: str) -> RejectedContent:
+    return await context.db.read(partial(rejected.get, selection=Selection(caller.organization, id=event)))
+
+
+@router.post("/events/rejected/{event}/replay")
+async def replay_rejected_event(caller: MayManage, context: TheContext, ingest: TheIngest, event: str) -> Replayed:
+    selection = Selection(caller.organization, id=event)
+    if not (await context.db.read(partial(rejected.get, selection=selection))).kept:
+        raise Refused(409, "The event was past a limit, so it was not kept. Publish it again.")
+    return await replay(context.db, ingest.intake, selection)
+
+
+@router.delete("/events/rejected/{event}", status_code=204)
+async def discard_rejected_event(caller: MayManage, context: TheContext, event: str) -> None:
+    if not await context.db.write(partial(rejected.discard, selection=Selection(caller.organization, id=event))):
+        raise not_found("rejected event", event)
