@@ -1,5 +1,43 @@
 """The alerting service's tables."""
 
+from datetime import timedelta
+
+from sqlalchemy import Column, Index, PrimaryKeyConstraint, Text
+
+from runjury_contracts.notifications import Delivery
+from runjury_kit.database.columns import Document, Moment, Name
+from runjury_kit.jobs.queue import JobTable
 from runjury_kit.schema import Schema
+from runjury_kit.web.idempotency import replies_table
+
+LOG_RETENTION = timedelta(days=90)
 
 schema = Schema("alerting")
+jobs = JobTable(schema, Delivery)
+replies = replies_table(schema)
+
+destinations = schema.table(
+    "destinations",
+    Column("emails", Document(list[str]), nullable=False),
+    # Sealed.
+    Column("slack_webhook", Text),
+    Column("disabled_kinds", Document(list[str]), nullable=False),
+    PrimaryKeyConstraint("organization"),
+)
+
+told = schema.table(
+    "told",
+    Column("agent", Name),
+    Column("name", Name),
+    Column("told_at", Moment),
+    PrimaryKeyConstraint("organization", "agent", "name"),
+)
+
+deliveries = schema.table(
+    "deliveries",
+    Column("id", Name, primary_key=True),
+    Column("created_at", Moment, nullable=False),
+    Column("content", Document(Delivery), nullable=False),
+    Index(None, "organization", "id"),
+)
+schema.expire(deliveries.c.created_at, LOG_RETENTION)

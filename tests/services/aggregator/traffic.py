@@ -1,0 +1,76 @@
+"""Turns and outcomes to feed the aggregator's handlers with."""
+
+import json
+
+from runjury_aggregator.handlers import Handlers
+from runjury_aggregator.store import counts
+from runjury_aggregator.tables import schema
+from runjury_contracts.access import Organization, OrganizationSettings
+from runjury_contracts.events import OutcomesRecorded, RecordedOutcomes, RecordedTurn, TurnRecorded
+from runjury_contracts.ids import new_id
+from runjury_contracts.live import Alert
+from runjury_contracts.outcomes import Outcome, Subject
+from runjury_contracts.problems import Unavailable
+from runjury_contracts.turns import Turn
+from tests.services.hosting import Clock, context_of
+
+STATUSES = {"p": "passed", "f": "failed", "u": "undecided"}
+THIRTY_PERCENT = Alert(failure_share=0.3, over_last=50)
+
+
+def outcome(status, name="polite", **fields):
+    fixed = {"kind": "polite_tone", "required": False, "position": 0, "mode": "review"}
+    return Outcome(id=new_id("OUT"), name=name, status=STATUSES[status], **fixed, **fields)
+
+
+class Registry:
+    def __init__(self):
+        self.publishing = set()
+        self.down = False
+
+    async def organization(self, identifier):
+        if self.down:
+            raise Unavailable("The registry does not answer.")
+        settings = OrganizationSettings(publish_outcomes=identifier in self.publishing)
+        return Organization(identifier=identifier, settings=settings, ingest_key="KEY-1")
+
+
+class Aggregator:
+    """Organizations are apart in every table, so one that is made up is as good as an empty database."""
+
+    def __init__(self, db, exporter=None):
+        self.db, self.clock, self.registry, self.organization = db, Clock(), Registry(), new_id("EVT").lower()
+        self.context = context_of(db, schema)
+        handlers = Handlers(self.context, self.registry, exporter, self.clock)
+        self.on_turns, self.on_outcomes = handlers.on_turns, handlers.on_outcomes
+
+    def turn(self, **fields):
+        usual = {"id": new_id("TRN"), "time": self.clock(), "origin": "published", "agent": "support"}
+        turn = Turn(**{**usual, "agent_version": 1, "key": "KEY-1", "thread": "c-9", "message": "Hi", **fields})
+        return TurnRecorded(source="test", organization=self.organization, data=RecordedTurn(turn=turn))
+
+    def checked(self, *outcomes, **fields):
+        data = RecordedOutcomes(subject=Subject.of(self.turn(**fields).data.turn, None), outcomes=list(outcomes))
+        return OutcomesRecorded(source="test", organization=self.organization, data=data)
+
+    def series(self, statuses, alert=THIRTY_PERCENT, **fields):
+        """A turn for each letter."""
+        return [self.checked(outcome(status, alert=alert), **fields) for status in statuses]
+
+    async def rates(self, window="24h", agent="support"):
+        tallies = await self.db.read(lambda c: counts.tallies(c, self.organization, agent, window, self.clock()))
+        return {name: (tally.passed, tally.failed, tally.undecided) for name, tally in tallies.items()}
+
+    async def traffic(self, window="24h"):
+        return await self.db.read(lambda c: counts.traffic(c, self.organization, window, self.clock()))
+
+    async def sent(self, topic):
+        """The data of the organization's events in the outbox."""
+        query = schema.outbox.select().filter_by(organization=self.organization, topic=topic).order_by("id")
+        return [json.loads(row.payload)["data"] for row in await self.db.read(lambda c: c.execute(query).all())]
+
+    async def breaches(self):
+        return await self.sent("internal.breaches")
+
+    async def published(self):
+        return await self.sent(f"outcomes.{self.organization}")
