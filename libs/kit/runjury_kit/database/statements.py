@@ -30,7 +30,7 @@ def inserted(connection: Connection, table: Table, rows: Sequence[Row]) -> set[t
 def add_to(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
     """Add each row's figures to those of the stored row with its key, or insert it. The keys are distinct."""
     if rows:
-        statement = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
+        statement = dialect_insert(connection, table)
         sums = {c.name: c + statement.excluded[c.name] for c in table.c if not c.primary_key}
         statement = statement.on_conflict_do_update(index_elements=table.primary_key, set_=sums)
         connection.execute(statement, _in_key_order(table, rows))
@@ -50,8 +50,13 @@ def chunks(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:
         yield chunk
 
 
+def dialect_insert(connection: Connection, table: Table) -> Any:
+    """An insert that can say what happens on a conflict."""
+    return import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
+
+
 def _insert_or_skip(connection: Connection, table: Table) -> Any:
-    return import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table).on_conflict_do_nothing()
+    return dialect_insert(connection, table).on_conflict_do_nothing()
 
 
 def _in_key_order(table: Table, rows: Sequence[Row]) -> list[Row]:
