@@ -72,6 +72,10 @@ class Deployment:
         process.send_signal(how)
         return process.wait(60)
 
+    def send(self, name, how):
+        """Sends a signal that does not end the process, such as SIGSTOP."""
+        self._processes[self._process_of(name)].send_signal(how)
+
     def command(self, *arguments):
         return subprocess.run([RUNJURY, *arguments], env=self._environ(), capture_output=True, text=True, check=False)
 
