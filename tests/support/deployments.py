@@ -73,8 +73,20 @@ class Deployment:
         return process.wait(60)
 
     def send(self, name, how):
-        """Sends a signal that does not end the process, such as SIGSTOP."""
+        """Sends a signal, such as SIGSTOP, and does not wait."""
         self._processes[self._process_of(name)].send_signal(how)
+
+    def revive(self):
+        """Starts the processes that have ended."""
+        self.start(*(name for name, process in self._processes.items() if process.poll() is not None))
+
+    def listens(self, name):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.ports[self._process_of(name)])) == 0
+
+    def dead_letters(self):
+        tables = [self.table(service, "dead_letters") for service in SERVICES]
+        return self.sql(" UNION ALL ".join(f"SELECT id, reason FROM {table}" for table in tables))
 
     def command(self, *arguments):
         return subprocess.run([RUNJURY, *arguments], env=self._environ(), capture_output=True, text=True, check=False)
@@ -150,6 +162,12 @@ class Distributed(Deployment):
         self.ports[name], self._commands[name] = free_ports(1)[0], ["service", service]
         self.start(name)
         return name
+
+    def remove_replica(self, name):
+        """Stops it in good order, and returns the exit status."""
+        status = self.kill(name, signal.SIGTERM)
+        del self._processes[name]
+        return status
 
     def sql(self, statement):
         return [tuple(row) for row in query(self.database_url, statement)]
