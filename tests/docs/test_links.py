@@ -1,0 +1,18 @@
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.docs.pages import PAGES, ROOT, anchors, links
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_relative_links_lead_to_a_file_and_a_heading_that_exist(page):
+    for link in map(urlsplit, links(page)):
+        if not link.scheme:
+            target = (ROOT / page).parent / link.path if link.path else ROOT / page
+            assert target.exists(), link.geturl()
+            assert not link.fragment or link.fragment in anchors(target), link.geturl()
+
+
+def test_the_readme_links_to_every_page():
+    assert set(PAGES) - set(links("README.md")) == {"README.md"}
