@@ -76,6 +76,10 @@ class Deployment:
         """Sends a signal, such as SIGSTOP, and does not wait."""
         self._processes[self._process_of(name)].send_signal(how)
 
+    def wait(self, name):
+        """The exit status, once the process has ended."""
+        return self._processes[self._process_of(name)].wait(60)
+
     def revive(self):
         """Starts the processes that have ended."""
         self.start(*(name for name, process in self._processes.items() if process.poll() is not None))
