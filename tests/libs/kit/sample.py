@@ -1,0 +1,68 @@
+"""A small service for the kit to work on."""
+
+import asyncio
+import time
+
+from opentelemetry.trace import NoOpTracerProvider
+from sqlalchemy import Column, Integer, Text, select
+
+from runjury_contracts.base import Record
+from runjury_contracts.events import Deletion, DeletionOrdered, OutcomesRecorded, RecordedOutcomes
+from runjury_contracts.outcomes import StepPlace, Subject
+from runjury_kit.database.columns import Moment, Name
+from runjury_kit.jobs.queue import JobTable
+from runjury_kit.keyring import Keyring
+from runjury_kit.outbox import Outbox
+from runjury_kit.schema import Schema
+from runjury_kit.service import Context
+from runjury_kit.settings import Settings
+from runjury_kit.telemetry import Spans
+
+
+class Task(Record):
+    text: str = ""
+
+
+schema = Schema("sample")
+notes = schema.table(
+    "notes",
+    Column("id", Name, primary_key=True),
+    Column("run_id", Name),
+    Column("number", Integer),
+    Column("time", Moment),
+    Column("text", Text),
+)
+jobs = JobTable(schema, Task)
+
+
+def note(note_id, **fields):
+    return {"organization": "acme", "id": note_id, **fields}
+
+
+def event(turn, *, organization="acme", run="RUN-1", **subject):
+    place = StepPlace(run=run, evaluation="EVL-1", scenario=0, repeat=1, step=0)
+    fields = {"agent": "support", "agent_version": 1, "key": "KEY-1", "thread": "THR-1", "place": place, **subject}
+    data = RecordedOutcomes(subject=Subject(turn=turn, **fields), outcomes=[])
+    return OutcomesRecorded(source="test", organization=organization, data=data)
+
+
+def deletion(kind, deleted, organization="acme"):
+    return DeletionOrdered(source="test", organization=organization, data=Deletion(kind=kind, id=deleted))
+
+
+def context_for(db, tables=schema, settings=None, **fields):
+    spans = Spans(NoOpTracerProvider())
+    return Context(settings or Settings(), Keyring("secret"), db, Outbox(tables.outbox), spans, None, None, **fields)
+
+
+async def column(db, wanted):
+    return sorted(await db.read(lambda connection: connection.scalars(select(wanted)).all()))
+
+
+async def until(look, within=60):
+    """Returns the first true value of `look()`, which may be async. The time only bounds a test that would hang."""
+    deadline = time.monotonic() + within
+    while not (seen := await found if asyncio.iscoroutine(found := look()) else found):
+        assert time.monotonic() < deadline, f"It did not happen within {within} s."
+        await asyncio.sleep(0.02)
+    return seen
