@@ -56,11 +56,13 @@ class Cache(Generic[Key, Value]):
         except Unavailable:
             if old is None or self._clock() - old.fetched_at >= self._stale:
                 raise
-            self._entries[key] = _Entry(old.value, old.fetched_at, self._clock())
-            return old.value
+            return self._keep(key, _Entry(old.value, old.fetched_at, self._clock()))
         finally:
             del self._fetching[key]
-        self._entries[key] = _Entry(value, asked_at, asked_at)
+        return self._keep(key, _Entry(value, asked_at, asked_at))
+
+    def _keep(self, key: Key, entry: _Entry[Value]) -> Value:
+        self._entries[key] = entry
         if len(self._entries) > self._size:
             self._entries.popitem(last=False)
-        return value
+        return entry.value

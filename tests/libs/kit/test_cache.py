@@ -1,0 +1,79 @@
+import asyncio
+
+import pytest
+
+from runjury_contracts.problems import Refused, Unavailable
+from runjury_kit.cache import Cache
+
+
+class Owner:
+    """Answers with the number of the fetch, unless it has a fault or a gate for the key."""
+
+    def __init__(self, **options):
+        self.time, self.fetches, self.faults, self.gates = 0, 0, {}, {}
+        self.cache = Cache(self.fetch, clock=lambda: self.time, **options)
+
+    async def fetch(self, key):
+        self.fetches += 1
+        if key in self.gates:
+            await self.gates[key].wait()
+        if key in self.faults:
+            raise self.faults[key]
+        return self.fetches
+
+    async def at(self, time, key="key"):
+        self.time = time
+        return await self.cache.get(key)
+
+
+async def test_a_value_is_at_most_two_seconds_old():
+    owner = Owner()
+    assert [await owner.at(time) for time in (0, 1.99, 2, 3.99, 4)] == [1, 1, 2, 2, 3]
+
+
+async def test_a_stale_value_is_served_for_ten_minutes_while_its_owner_is_away_and_asked_only_now_and_then():
+    owner = Owner()
+    await owner.at(0)
+    owner.faults["key"] = Unavailable("Down.")
+    assert [await owner.at(time) for time in (2, 3, 599)] == [1, 1, 1]
+    assert owner.fetches == 3
+    with pytest.raises(Unavailable):
+        await owner.at(600)
+
+
+async def test_a_refusal_is_not_cached_and_ends_the_old_value():
+    owner = Owner()
+    await owner.at(0)
+    for fault in (Refused(404, "Gone."), Unavailable("Down.")):
+        owner.faults["key"] = fault
+        with pytest.raises(type(fault)):
+            await owner.at(2)
+    owner.faults.clear()
+    assert await owner.at(2) == 4
+
+
+async def test_callers_share_a_fetch_which_outlives_the_one_that_began_it():
+    owner = Owner()
+    owner.gates["key"] = asyncio.Event()
+    first, second = (asyncio.create_task(owner.at(0)) for _ in range(2))
+    await asyncio.sleep(0)
+    first.cancel()
+    owner.gates["key"].set()
+    assert (await second, owner.fetches) == (1, 1)
+
+
+async def test_the_value_that_was_used_longest_ago_makes_room():
+    owner = Owner(size=2)
+    assert [await owner.at(0, key) for key in "abacab"] == [1, 2, 1, 3, 1, 4]
+
+
+async def test_the_bound_holds_when_a_stale_value_comes_back_to_a_full_cache():
+    owner = Owner(size=1)
+    await owner.at(0, "a")
+    owner.faults["a"], owner.gates["a"] = Unavailable("Down."), asyncio.Event()
+    stale = asyncio.create_task(owner.at(5, "a"))
+    await asyncio.sleep(0)
+    before = await owner.at(5, "b")
+    owner.gates["a"].set()
+    assert await stale == 1
+    assert await owner.at(5, "b") != before
