@@ -4,6 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 
 from pydantic import ValidationError
+from sqlalchemy import Connection
 
 from runjury_contracts.events import Deletion, DeletionOrdered, Event
 from runjury_contracts.explain import explain
@@ -54,7 +55,7 @@ class Consumer:
             try:
                 batch.append((message, event_type.model_validate_json(message.payload, extra="ignore")))
             except ValidationError as error:
-                await self._give_up(message, "", f"Not a valid event: {explain(error.errors()[0], event_type)}")
+                await self._give_up(message, None, f"Not a valid event: {explain(error.errors()[0], event_type)}")
         if batch and (produced := await self._handle(handler, batch)):
             await self._publish([Message.of(event) for event in produced])
 
@@ -68,13 +69,18 @@ class Consumer:
             if half := len(batch) // 2:
                 return await self._handle(handler, batch[:half]) + await self._handle(handler, batch[half:])
             [(message, event)] = batch
-            if await self._db.read(lambda connection: Tombstones(self._schema).alive(connection, [event])):
-                await self._give_up(message, event.organization, f"{type(error).__name__}: {error}")
+            await self._give_up(message, event, f"{type(error).__name__}: {error}")
             return []
 
-    async def _give_up(self, message: Message, organization: str, reason: str) -> None:
-        await self._db.write(lambda connection: self._letters.add(connection, message, organization, reason))
-        log.warning("A record from %s is now dead letter %s.", message.origin, self._letters.id_of(message))
+    async def _give_up(self, message: Message, event: Event | None, reason: str) -> None:
+        def keep(connection: Connection) -> bool:
+            if event and not Tombstones(self._schema).alive(connection, [event]):
+                return False
+            self._letters.add(connection, message, event.organization if event else "", reason)
+            return True
+
+        if await self._db.write(keep):
+            log.warning("A record from %s is now dead letter %s.", message.origin, self._letters.id_of(message))
 
     async def _replay_one(self) -> bool:
         message = await self._db.read(self._letters.next_replay)

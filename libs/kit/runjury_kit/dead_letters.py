@@ -41,6 +41,7 @@ class DeadLetters:
     def add(self, connection: Connection, message: Message, organization: str, reason: str) -> None:
         """A record that is already here, because it was redelivered or replayed, gets the newer reason."""
         state = {"reason": clean_text(reason)[:2000], "replay": False}
+        organization = clean_text(organization)
         letter = {"organization": organization, "topic": message.topic, "origin": message.origin, "created_at": now()}
         letter_id = self.id_of(message)
         insert_new(connection, self._table, [{"id": letter_id, "payload": message.payload, **letter, **state}])
