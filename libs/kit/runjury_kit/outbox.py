@@ -30,7 +30,7 @@ class Message:
 
     @classmethod
     def of(cls, event: Event) -> Self:
-        return cls(event.topic, event.partition_key, event.model_dump_json(exclude_none=True).encode(), event.source)
+        return cls(event.topic, event.partition_key, event.model_dump_json().encode(), event.source)
 
 
 def is_full(batch: Collection[Message]) -> bool:
