@@ -21,6 +21,9 @@ class Backoff:
         self._failures = 0
 
     async def wait(self, error: Exception) -> None:
+        # A rollback that fails replaces the cancellation that began it. Trying again would then never stop.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError from error
         if isinstance(error, Unavailable):
             log.warning("%s Trying again.", error)
         else:

@@ -16,10 +16,26 @@ from runjury_kit.settings import Settings, SetupError
 # SQLSTATE classes. Only these are the fault of the data; any other failure may pass, and is never dead-lettered.
 _BAD_DATA = ("22", "23", "54")
 _LOST_A_RACE = ("40",)
+_DRIVER_ERRORS = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+IDLE_TRANSACTION_SECONDS = 30
+"""The server ends a transaction that stands still for this long. A frozen process would keep its locks for good."""
 
 
 class _LostRace(Unavailable):
     """A deadlock victim, which may succeed at once."""
+
+
+async def _connect(url: str) -> asyncpg.Connection:
+    try:
+        connection = await asyncpg.connect(url, timeout=5)
+    except OSError:
+        # Some are ValueErrors too, such as a certificate that cannot be verified.
+        raise
+    except ValueError:
+        # The driver's words may quote a part of the password.
+        raise SetupError("RUNJURY_DATABASE_URL is not valid: check its port, its options and its escaping.") from None
+    await connection.execute(f"SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'")
+    return connection
 
 
 class PostgresDatabase:
@@ -30,7 +46,7 @@ class PostgresDatabase:
         # asyncpg reads the address itself, so that libpq's options such as `sslmode` work as operators know them.
         self._engine = create_async_engine(
             "postgresql+asyncpg://",
-            async_creator=partial(asyncpg.connect, f"postgresql://{rest}", timeout=5),
+            async_creator=partial(_connect, f"postgresql://{rest}"),
             pool_size=settings.database_connections,
             max_overflow=0,
             pool_pre_ping=True,
@@ -60,7 +76,7 @@ class PostgresDatabase:
         try:
             async with (engine or self._engine).begin() as connection:
                 yield connection
-        except (DBAPIError, PoolTimeout, OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        except (DBAPIError, PoolTimeout, OSError, *_DRIVER_ERRORS) as error:
             cause = getattr(error, "orig", error)
             state = getattr(cause, "sqlstate", None) or ""
             if state.startswith(_BAD_DATA):
