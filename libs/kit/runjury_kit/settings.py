@@ -1,9 +1,10 @@
 """The operator's settings: `RUNJURY_*` variables."""
 
+import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from runjury_contracts.base import Url
@@ -21,6 +22,13 @@ def _networks(listed: object) -> object:
     return listed
 
 
+def _brokers(listed: str) -> str:
+    brokers = listed.replace(",", " ").split()
+    if not brokers or not all(re.fullmatch(r"([\w.-]+|\[[\w:.%]+\])(:[0-9]{1,5})?", broker) for broker in brokers):
+        raise ValueError("must be host:port with no scheme, or several of those separated by commas")
+    return listed
+
+
 class Settings(BaseSettings, Limits):
     model_config = SettingsConfigDict(env_prefix="RUNJURY_", env_ignore_empty=True, extra="ignore")
 
@@ -28,7 +36,7 @@ class Settings(BaseSettings, Limits):
     """PostgreSQL, as `postgresql://user:password@host:port/database`."""
     database_connections: PositiveInt = 8
     """The most connections that one service process opens."""
-    kafka_bootstrap: str | None = None
+    kafka_bootstrap: Annotated[str, AfterValidator(_brokers)] | None = None
     """Kafka brokers, as `host:port`, separated by commas."""
     kafka_partitions: PositiveInt = 6
     """Partitions of each topic that `runjury migrate` creates."""
@@ -48,11 +56,13 @@ class Settings(BaseSettings, Limits):
     """Where the orchestrator reaches the judge."""
     aggregator_url: Url | None = None
     """Where the gateway reaches the aggregator."""
-    worker_slots: PositiveInt = 256
+    # Renewing every lease is one statement, and each adds to what PostgreSQL limits.
+    worker_slots: PositiveInt = Field(256, le=4096)
     """The most jobs, such as conversations or judgements, that one service process works on at once."""
-    lease_seconds: PositiveFloat = 15
+    # It is also the session with Kafka, and a broker refuses one of over half an hour.
+    lease_seconds: PositiveFloat = Field(15, le=1800)
     """How long after a process dies its jobs and partitions pass to another."""
-    outcome_timeout_seconds: PositiveFloat = 600
+    outcome_timeout_seconds: PositiveFloat = Field(600, le=365 * 24 * 3600)
     """How long a run waits, with nothing moving, for missing outcomes before they become `undecided`."""
 
     @property
