@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cache
 from types import GenericAlias
 from typing import Any
@@ -47,6 +48,7 @@ def _decode(cursor: str, position: TypeAdapter[Any]) -> list[Any]:
         values = position.validate_json(base64.urlsafe_b64decode(cursor + "=="))
         if any(isinstance(value, int) and abs(value) >= 2**31 for value in values):
             raise ValueError
-    except ValueError:
+        values = [value.astimezone(UTC) if isinstance(value, datetime) else value for value in values]
+    except (ValueError, OverflowError):
         raise invalid_field("cursor", "is not a `next` value of this list") from None
     return [clean_text(value) if isinstance(value, str) else value for value in values]
