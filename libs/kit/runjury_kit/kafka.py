@@ -3,13 +3,22 @@
 import asyncio
 import logging
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Annotated, Any
 
+from aiokafka import AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
-from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.errors import (
+    KafkaError,
+    MessageSizeTooLargeError,
+    TopicAlreadyExistsError,
+    UnknownTopicOrPartitionError,
+    for_code,
+)
 from faststream import AckPolicy, Context
 from faststream.exceptions import NackMessage
-from faststream.kafka import KafkaBroker
+from faststream.kafka import KafkaBroker, Topic
 
 from runjury_contracts.problems import Unavailable
 from runjury_kit.consumer import Consumer
@@ -20,7 +29,8 @@ from runjury_kit.schema import TOPIC_RETENTION
 from runjury_kit.settings import Settings
 
 log = logging.getLogger(__name__)
-_HEADERS = {"content-type": "application/cloudevents+json"}
+_HEADERS = [("content-type", b"application/cloudevents+json")]
+_SET_ON_THE_TOPIC = 1
 
 
 def _record_bytes(settings: Settings) -> int:
@@ -33,11 +43,13 @@ def _brokers(settings: Settings) -> list[str]:
 
 
 def _unavailable(error: Exception) -> Unavailable:
-    return Unavailable(f"Kafka is not available ({type(error).__name__}).")
+    unprepared = isinstance(error, UnknownTopicOrPartitionError | MessageSizeTooLargeError)
+    advice = " Run `runjury migrate`, with the same settings." if unprepared else ""
+    return Unavailable(f"Kafka is not available ({type(error).__name__}).{advice}")
 
 
 async def create_topics(settings: Settings, topics: Iterable[str]) -> None:
-    """Create those that are missing, with up to three replicas. A subscriber would create them with one partition."""
+    """Create those that are missing, with up to three replicas, and make the others take the largest event."""
     names = [f"{settings.topic_prefix}.{topic}" for topic in topics]
     configs = {
         "max.message.bytes": str(_record_bytes(settings)),
@@ -48,8 +60,10 @@ async def create_topics(settings: Settings, topics: Iterable[str]) -> None:
         await admin.start()
         replicas = min(3, len((await admin.describe_cluster())["brokers"]))
         wanted = [NewTopic(name, settings.kafka_partitions, replicas, topic_configs=configs) for name in names]
-        for _name, code, *_ in (await admin.create_topics(wanted)).topic_errors:
-            if code and for_code(code) is not TopicAlreadyExistsError:
+        for name, code, *_ in (await admin.create_topics(wanted)).topic_errors:
+            if for_code(code) is TopicAlreadyExistsError:
+                await _widen(admin, name, _record_bytes(settings))
+            elif code:
                 raise for_code(code)
     except KafkaError as error:
         raise _unavailable(error) from error
@@ -57,16 +71,28 @@ async def create_topics(settings: Settings, topics: Iterable[str]) -> None:
         await admin.close()
 
 
+async def _widen(admin: AIOKafkaAdminClient, topic: str, record_bytes: int) -> None:
+    """An event that its topic refuses would block an outbox for good."""
+    [described] = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, topic)])
+    [(*_, entries)] = described.resources
+    if any(name == "max.message.bytes" and int(value) < record_bytes for name, value, *_ in entries):
+        # Altering resets whatever it leaves out.
+        kept = {name: value for name, value, _, source, *_ in entries if source == _SET_ON_THE_TOPIC}
+        wider = ConfigResource(ConfigResourceType.TOPIC, topic, kept | {"max.message.bytes": str(record_bytes)})
+        [altered] = await admin.alter_configs([wider])
+        if code := altered.resources[0][0]:
+            raise for_code(code)
+
+
 class KafkaBus:
     def __init__(self, settings: Settings, service: str) -> None:
         self._settings, self._service = settings, service
         self._started = asyncio.Event()
+        self._producer: AIOKafkaProducer | None = None
+        self._connecting = asyncio.Lock()
         self._broker = KafkaBroker(
             _brokers(settings),
             client_id=f"runjury-{service}",
-            enable_idempotence=True,
-            max_request_size=_record_bytes(settings),
-            max_batch_size=256 * 1024,
             request_timeout_ms=15_000,
             graceful_timeout=5,
             logger=log,
@@ -84,24 +110,29 @@ class KafkaBus:
             self._started.set()
             await asyncio.Future()
         finally:
-            await self._broker.stop()
+            # Without Kafka these never return. What is unconfirmed is still in an outbox, or not yet committed.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(7):
+                    await asyncio.gather(self._broker.stop(), self._retire(self._producer))
 
     async def publish(self, messages: Sequence[Message]) -> None:
         """Return once the brokers have every message."""
         await self._started.wait()
+        producer = await self._connected_producer()
         try:
             sent = [
-                await self._broker.publish(
-                    message.payload,
+                await producer.send(
                     f"{self._settings.topic_prefix}.{message.topic}",
+                    message.payload,
                     key=message.key.encode(),
                     headers=_HEADERS,
-                    no_confirm=True,
                 )
                 for message in messages
             ]
             await asyncio.gather(*sent)
         except KafkaError as error:
+            # A failed batch leaves a gap in the producer's sequence numbers, after which brokers refuse all it sends.
+            await self._retire(producer)
             raise _unavailable(error) from error
 
     async def relay(self, db: PostgresDatabase, outbox: Outbox) -> None:
@@ -117,10 +148,34 @@ class KafkaBus:
         await self._started.wait()
         await repeat(relay_batch, 1, outbox.filled, GATHER_SECONDS)
 
+    async def _connected_producer(self) -> AIOKafkaProducer:
+        async with self._connecting:
+            if self._producer is None:
+                self._producer = producer = AIOKafkaProducer(
+                    bootstrap_servers=_brokers(self._settings),
+                    client_id=f"runjury-{self._service}",
+                    enable_idempotence=True,
+                    max_request_size=_record_bytes(self._settings),
+                    max_batch_size=256 * 1024,
+                    request_timeout_ms=15_000,
+                )
+                try:
+                    await producer.start()
+                except Exception as error:
+                    await self._retire(producer)
+                    raise _unavailable(error) from error
+            return self._producer
+
+    async def _retire(self, producer: AIOKafkaProducer | None) -> None:
+        if producer is None or producer is not self._producer:
+            return
+        self._producer = None
+        await producer.stop()
+
     async def _start(self) -> None:
         try:
             await self._broker.start()
-        except KafkaError as error:
+        except Exception as error:
             await self._broker.stop()
             raise _unavailable(error) from error
 
@@ -130,7 +185,8 @@ class KafkaBus:
         session_ms = max(6000, int(self._settings.lease_seconds * 1000))
 
         @self._broker.subscriber(
-            f"{prefix}.{topic}",
+            # FastStream would create a missing topic, with one partition and too small a limit.
+            Topic(f"{prefix}.{topic}", declare=False),
             group_id=f"{prefix}.{self._service}.{topic}",
             batch=True,
             # The default commits before the work, and loses records in a crash.

@@ -1,0 +1,176 @@
+import asyncio
+import uuid
+from contextlib import asynccontextmanager
+from functools import partial
+
+import pytest
+from aiokafka import AIOKafkaProducer
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+
+from runjury_contracts.events import DeletionOrdered, OutcomesRecorded
+from runjury_contracts.problems import Unavailable
+from runjury_kit.kafka import KafkaBus, create_topics
+from runjury_kit.loops import running
+from runjury_kit.outbox import Message, Outbox
+from runjury_kit.settings import Settings
+from tests.libs.kit.conftest import postgres_only
+from tests.libs.kit.sample import column, event, schema, until
+from tests.libs.kit.test_consumer import Notetaker
+
+TOPICS = [OutcomesRecorded.topic, DeletionOrdered.topic]
+
+
+@pytest.fixture
+def settings(kafka_bootstrap):
+    return Settings(kafka_bootstrap=kafka_bootstrap, kafka_partitions=2, topic_prefix=f"test-{uuid.uuid4().hex[:12]}")
+
+
+@pytest.fixture
+def topic(settings):
+    return f"{settings.topic_prefix}.{OutcomesRecorded.topic}"
+
+
+@pytest.fixture
+async def admin(kafka_bootstrap):
+    client = AIOKafkaAdminClient(bootstrap_servers=kafka_bootstrap)
+    await client.start()
+    yield client
+    await client.close()
+
+
+@pytest.fixture
+def service(db):
+    return Notetaker(db)
+
+
+@asynccontextmanager
+async def bus_of(settings, service=None):
+    bus = KafkaBus(settings, "sample")
+    if service:
+        bus.subscribe(service.consumer)
+    async with running([bus.run]):
+        yield bus
+
+
+async def has_stored(service, count):
+    return len(await service.stored()) >= count
+
+
+async def committed(admin, settings):
+    offsets = await admin.list_consumer_group_offsets(f"{settings.topic_prefix}.sample.{OutcomesRecorded.topic}")
+    return sum(max(0, position.offset) for position in offsets.values())
+
+
+def sized(turn, size):
+    return event(turn, user="x" * (size - len(Message.of(event(turn, user="")).payload)))
+
+
+@postgres_only
+async def test_odd_records_cost_none_of_their_batch(settings, topic, service):
+    await create_topics(settings, TOPICS)
+    async with AIOKafkaProducer(bootstrap_servers=settings.kafka_bootstrap) as producer:
+        send = partial(producer.send_and_wait, topic, partition=0)
+        await send(Message.of(event("a")).payload, headers=[("binary", b"\xff\xfe"), ("empty", None)])
+        await send(None, key=b"\xff")
+        await send(Message.of(event("b")).payload)
+
+    async with bus_of(settings, service):
+        await until(lambda: has_stored(service, 2))
+    assert [letter.origin for letter in await service.dead()] == [f"{topic}[0]@1"]
+
+
+@postgres_only
+async def test_two_relays_carry_every_event_across_those_of_the_maximum_size_too(db, settings, service):
+    await create_topics(settings, TOPICS)
+    events = [sized(f"large {n}", settings.max_event_bytes) for n in range(3)] + [event(str(n)) for n in range(600)]
+    assert len(Message.of(events[0]).payload) == settings.max_event_bytes
+    outbox = Outbox(schema.outbox)
+    await db.write(lambda connection: outbox.add(connection, events))
+
+    async def emptied():
+        return not await column(db, schema.outbox.c.id)
+
+    async with bus_of(settings, service) as bus, running([partial(bus.relay, db, outbox)] * 2):
+        await until(lambda: has_stored(service, len(events)))
+        await until(emptied)
+    assert sorted(service.published) == sorted(one.about.turn for one in events)
+
+
+@postgres_only
+async def test_offsets_are_committed_only_after_the_work(settings, admin, service):
+    await create_topics(settings, TOPICS)
+    service.faults["b"] = fault = Unavailable("Down.")
+    async with bus_of(settings) as bus:
+        await bus.publish([Message.of(event("b"))] * 3)
+
+    async with bus_of(settings, service):
+        for _attempt in range(3):
+            fault.__traceback__ = None
+            await until(lambda: fault.__traceback__)
+    assert (await committed(admin, settings), await service.dead()) == (0, [])
+
+    async def all_committed():
+        return await committed(admin, settings) == 3
+
+    service.faults.clear()
+    async with bus_of(settings, service):
+        await until(all_committed)
+    assert await service.stored() == ["b"]
+
+
+@postgres_only
+async def test_a_service_that_stops_in_mid_work_commits_nothing(settings, admin, service):
+    await create_topics(settings, TOPICS)
+    working = asyncio.Event()
+
+    async def never_done(_work):
+        working.set()
+        await asyncio.Future()
+
+    service.db = type("Stuck", (), {"write": staticmethod(never_done)})
+    async with bus_of(settings, service) as bus:
+        await bus.publish([Message.of(event("a"))])
+        await working.wait()
+    assert await committed(admin, settings) == 0
+
+
+@postgres_only
+async def test_a_subscriber_waits_for_its_topics_rather_than_make_them_too_small(
+    settings, topic, admin, service, caplog
+):
+    async with bus_of(settings, service) as bus:
+        publishing = asyncio.create_task(bus.publish([Message.of(event("a"))]))
+        await until(lambda: publishing.done() or "runjury migrate" in caplog.text)
+        await create_topics(settings, TOPICS)
+        await publishing
+        await until(lambda: has_stored(service, 1))
+    [described] = await admin.describe_topics([topic])
+    assert len(described["partitions"]) == settings.kafka_partitions
+
+
+async def test_migrating_makes_topics_fit_a_raised_limit_and_keeps_what_the_operator_set(settings, topic, admin):
+    await admin.create_topics([NewTopic(topic, 1, 1, topic_configs={"segment.ms": "123456789"})])
+    await until(lambda: exists(admin, topic))
+
+    await create_topics(settings, TOPICS)
+
+    async def configs():
+        [reply] = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, topic)])
+        found = {name: value for name, value, *_ in reply.resources[0][4]}
+        return int(found["max.message.bytes"]) > settings.max_event_bytes and found
+
+    assert (await until(configs, 15))["segment.ms"] == "123456789"
+
+
+async def exists(admin, topic):
+    return topic in await admin.list_topics()
+
+
+async def test_publishing_goes_on_after_the_broker_has_refused_a_record(settings, topic, admin):
+    await admin.create_topics([NewTopic(topic, 1, 1, topic_configs={"max.message.bytes": "10000"})])
+    async with bus_of(settings) as bus:
+        await bus.publish([Message.of(event("before"))])
+        with pytest.raises(Unavailable, match="MessageSizeTooLarge"):
+            await bus.publish([Message.of(sized("large", 20_000))])
+        await bus.publish([Message.of(event("after"))])
