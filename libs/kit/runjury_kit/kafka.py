@@ -167,10 +167,10 @@ class KafkaBus:
             return self._producer
 
     async def _retire(self, producer: AIOKafkaProducer | None) -> None:
-        if producer is None or producer is not self._producer:
-            return
-        self._producer = None
-        await producer.stop()
+        if producer is self._producer:
+            self._producer = None
+        if producer:
+            await producer.stop()
 
     async def _start(self) -> None:
         try:
