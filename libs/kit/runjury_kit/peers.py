@@ -10,7 +10,7 @@ from runjury_contracts.access import Caller
 from runjury_contracts.problems import Unavailable
 from runjury_kit.keyring import CALLER_HEADER, Keyring
 from runjury_kit.telemetry import traceparent
-from runjury_kit.transport import Document, Reply, Transport
+from runjury_kit.transport import AppTransport, Document, Reply, Transport
 
 
 def segment(name: str) -> str:
@@ -44,7 +44,8 @@ class Peer:
         caller = Caller(organization=organization, key="", scopes=[])
         method, data = ("POST", body.model_dump_json().encode()) if body else ("GET", b"")
         try:
-            async with asyncio.timeout(wait):
+            # A peer in this process cannot be away. Its first answer, which imports its routes, can be slow.
+            async with asyncio.timeout(None if isinstance(self._transport, AppTransport) else wait):
                 reply = await self.forward(caller, method, target, {"content-type": "application/json"}, data)
         except TimeoutError:
             raise Unavailable(f"The {self._name} does not answer in time.") from None
