@@ -10,6 +10,7 @@ from runjury_contracts.outcomes import Decision, Outcome
 from runjury_judge.tables import jobs, schema
 from runjury_judging.panel import Panel
 from runjury_kit.consumer import erase
+from runjury_kit.database.columns import now
 from runjury_kit.database.group_commit import GroupCommit
 from runjury_kit.jobs.queue import Lease, NewJob
 from runjury_kit.jobs.worker import Worker
@@ -29,7 +30,7 @@ class Judgements:
     def __init__(self, context: Context, panel: Panel) -> None:
         self._context, self._panel = context, panel
         self._commits = GroupCommit(context.db, self._finish)
-        self.worker = Worker(context, jobs, self._judge, self._give_up)
+        self.worker = Worker(context, jobs, self._judge, self._give_up, since=None if context.resume else now())
 
     async def on_requests(self, events: Sequence[JudgementRequested]) -> None:
         def store(connection: Connection) -> None:

@@ -22,6 +22,7 @@ class Outcomes:
     def __init__(self, context: Context) -> None:
         self._db, self._outbox, self._judge = context.db, context.outbox, context.peer("judge")
         self._patience = timedelta(seconds=context.settings.outcome_timeout_seconds)
+        self._since = None if context.resume else now()
 
     async def on_recorded(self, events: Sequence[OutcomesRecorded]) -> None:
         """No tombstone is needed: an outcome only ever changes a step that is there."""
@@ -45,6 +46,10 @@ class Outcomes:
             await self._look_at(organization, run_id)
 
     async def _look_at(self, organization: str, run_id: str) -> None:
+        if self._since:
+            run = await self._db.read(lambda connection: runs.find(connection, organization, run_id))
+            if run and run.queued_at < self._since:
+                return
         deadline = now() - self._patience
         if await self._queue_moved(organization, run_id, since=deadline):
             await self._db.write(lambda connection: steps.restart_waiting(connection, run_id))

@@ -1,0 +1,81 @@
+import asyncio
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from runjury_embedded.local import open_local
+from runjury_kit.settings import SetupError
+from tests.libs.kit.sample import until
+from tests.support.api import scenario, statuses, step, steps_of, suite
+from tests.support.mock_server import Gate, verdict
+
+
+async def call(local, method, path, body=None):
+    headers = {"authorization": f"Bearer {local.key}"}
+    reply = await local.transport.request(method, path, headers, json.dumps(body).encode() if body else b"")
+    reply.check()
+    return json.loads(reply.body)
+
+
+async def start(local, name, agent, judge):
+    document = suite(name, agent.url, scenario("One", step(name, {"kind": "polite_tone"})), judge=judge.url)
+    await call(local, "POST", "/v1/apply", document)
+    return (await call(local, "POST", f"/v1/evaluations/{name}/runs"))["runs"][0]["id"]
+
+
+async def finished(local, run):
+    async def report():
+        found = await call(local, "GET", f"/v1/runs/{run}/report")
+        return found["finished_at"] and found
+
+    return await until(report)
+
+
+async def test_an_interrupted_run_spends_nothing_and_stays_as_it_is_until_it_is_resumed(
+    tmp_path, agent, judge, monkeypatch
+):
+    judge.respond = lambda received: Gate().passed(verdict(1))
+    async with open_local(tmp_path) as local:
+        interrupted = await start(local, "interrupted", agent, judge)
+        await until(lambda: judge.received)
+
+    judge.received.clear()
+    with monkeypatch.context() as patch:
+        patch.setenv("RUNJURY_OUTCOME_TIMEOUT_SECONDS", "0.3")
+        async with open_local(tmp_path) as local:
+            # That this run's outcome is given up shows that the older one has been looked at.
+            await finished(local, await start(local, "later", agent, judge))
+            await asyncio.sleep(0.2)
+            assert (await call(local, "GET", f"/v1/runs/{interrupted}"))["status"] == "running"
+    assert not [received for received in judge.received if "interrupted" in received.message]
+
+    judge.respond = lambda received: verdict(1)
+    async with open_local(tmp_path, resume=True) as local:
+        assert [statuses(played) for played in steps_of(await finished(local, interrupted))] == [["passed"]]
+    assert [received.message for received in agent.received] == ["interrupted", "later"]
+
+
+async def open_and_close(folder):
+    async with open_local(folder):
+        pass
+
+
+async def test_a_folder_from_a_newer_release_is_refused_and_not_kept_locked(tmp_path):
+    await open_and_close(tmp_path)
+    with closing(sqlite3.connect(tmp_path / "runjury.db")) as database, database:
+        database.execute("UPDATE judge_alembic_version SET version_num = '9999'")
+    for _ in range(2):
+        with pytest.raises(SetupError, match="from a newer release"):
+            await open_and_close(tmp_path)
+
+
+@pytest.mark.parametrize(("file", "cause"), [("data", "Cannot use"), ("data/runjury.db", "Cannot open")])
+async def test_another_file_in_the_way_is_named_and_left_alone(tmp_path, file, cause):
+    path = tmp_path / file
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("My notes. " * 100)
+    with pytest.raises(SetupError, match=f"{cause} {path}"):
+        await open_and_close(tmp_path / "data")
+    assert path.read_text() == "My notes. " * 100
