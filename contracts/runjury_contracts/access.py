@@ -1,6 +1,6 @@
 """Keys, and the identity that the gateway signs for the service behind it."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal, get_args
 
 from pydantic import AwareDatetime, Field
@@ -10,12 +10,14 @@ from runjury_contracts.base import Identifier, Label, Record, Spec
 Scope = Literal["turns", "publish", "read", "manage"]
 ALL_SCOPES: list[Scope] = list(get_args(Scope))
 DEFAULT_ORGANIZATION = "default"
+# With its offset, the first or last day of the calendar can lie outside it in UTC.
+_EARLIEST, _LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 
 
 class KeySpec(Spec):
     name: Label
     scopes: list[Scope] = Field(min_length=1)
-    expires_at: AwareDatetime | None = None
+    expires_at: AwareDatetime | None = Field(None, ge=_EARLIEST, le=_LATEST)
 
 
 class Key(Record):
