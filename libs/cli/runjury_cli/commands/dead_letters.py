@@ -86,6 +86,7 @@ def _in_every_service(data: Path | None, work: Callable[["DeadLetters", "Connect
     from functools import partial
 
     import uvloop
+    from sqlalchemy.exc import DatabaseError
 
     from runjury_embedded.folder import DATABASE
     from runjury_kit.database import Database
@@ -111,4 +112,9 @@ def _in_every_service(data: Path | None, work: Callable[["DeadLetters", "Connect
                 found += await db.write(partial(work, DeadLetters(schema_of(service))))
         return found
 
-    return uvloop.run(visit())
+    try:
+        return uvloop.run(visit())
+    except DatabaseError as error:
+        if settings.database_url and data is None:
+            raise
+        raise SetupError(f"Cannot open {file}: {error.orig}") from None
