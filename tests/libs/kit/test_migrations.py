@@ -1,0 +1,103 @@
+import asyncio
+from contextlib import aclosing
+from functools import partial
+
+import pytest
+from sqlalchemy import inspect
+
+from runjury_kit.database.postgres import PostgresDatabase
+from runjury_kit.database.sqlite import SqliteDatabase
+from runjury_kit.migrations import current_revision, migrate, revisions, upgrade
+from runjury_kit.service import SERVICES, schema_of
+from runjury_kit.settings import Settings, SetupError
+from tests.support.servers import fresh_database
+
+every_service = pytest.mark.parametrize("service", SERVICES)
+
+
+@pytest.fixture(scope="module")
+def two_databases(postgres_url):
+    with fresh_database(postgres_url) as one, fresh_database(postgres_url) as other:
+        yield one, other
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+async def pair(request, tmp_path, service):
+    """Two databases without the service's tables."""
+    if request.param == "sqlite":
+        one, other = (SqliteDatabase(tmp_path / name) for name in ("one", "other"))
+    else:
+        urls = request.getfixturevalue("two_databases")
+        one, other = (PostgresDatabase(Settings(database_url=url), service) for url in urls)
+        for db in (one, other):
+            await db.write(lambda connection: connection.exec_driver_sql(f"DROP SCHEMA IF EXISTS {service} CASCADE"))
+        await other.write(lambda connection: connection.exec_driver_sql(f"CREATE SCHEMA {service}"))
+    async with aclosing(one), aclosing(other):
+        yield one, other
+
+
+def layout(connection, service):
+    """All that the database knows of the tables, but for the order of their columns."""
+    inspector = inspect(connection)
+    if connection.dialect.name == "postgresql":
+        namespace, indexes = service, f"SELECT tablename, indexdef FROM pg_indexes WHERE schemaname = '{service}'"
+    else:
+        namespace, indexes = None, "SELECT tbl_name, sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL"
+    definitions = connection.exec_driver_sql(indexes).all()
+    return {
+        table: {
+            "columns": {
+                column["name"]: (column["type"].compile(connection.dialect), column["nullable"], column["default"])
+                for column in inspector.get_columns(table, namespace)
+            },
+            "key": inspector.get_pk_constraint(table, namespace)["constrained_columns"],
+            "references": inspector.get_foreign_keys(table, namespace),
+            "unique": inspector.get_unique_constraints(table, namespace),
+            "checks": inspector.get_check_constraints(table, namespace),
+            "indexes": sorted(definition for owner, definition in definitions if owner == table),
+        }
+        for table in inspector.get_table_names(namespace)
+        if table != f"{service}_alembic_version"
+    }
+
+
+@every_service
+async def test_the_history_gives_exactly_the_tables_types_and_indexes_that_the_code_declares(pair, service):
+    (migrated, declared), schema = pair, schema_of(service)
+    await migrated.write(partial(upgrade, schema=schema))
+    await declared.write(schema.metadata.create_all)
+
+    made, wanted = [await db.read(partial(layout, service=service)) for db in pair]
+    assert made == wanted
+    assert made.keys() == schema.metadata.tables.keys()
+    assert await migrated.read(partial(current_revision, schema=schema)) == revisions(schema)[-1]
+
+
+@every_service
+async def test_migrating_from_several_places_at_once_leaves_what_the_history_does(pair, service):
+    (migrated, by_history), schema = pair, schema_of(service)
+    await asyncio.gather(*(migrated.write(partial(migrate, schema=schema)) for _ in range(3)))
+    await by_history.write(partial(upgrade, schema=schema))
+    # Alembic itself must accept the short cut of a new data folder, or no later release could upgrade it.
+    await migrated.write(partial(upgrade, schema=schema))
+
+    made, wanted = [await db.read(partial(layout, service=service)) for db in pair]
+    assert made == wanted
+
+
+@pytest.mark.parametrize("service", ["judge"])
+async def test_tables_from_a_newer_release_are_refused(pair, service):
+    db, schema = pair[0], schema_of(service)
+    await db.write(partial(migrate, schema=schema))
+    prefix = f"{service}." if isinstance(db, PostgresDatabase) else ""
+    await db.write(lambda c: c.exec_driver_sql(f"UPDATE {prefix}{service}_alembic_version SET version_num = '9999'"))
+
+    with pytest.raises(SetupError, match="revision 9999, from a newer release"):
+        await db.write(partial(migrate, schema=schema))
+
+
+@every_service
+def test_every_table_has_its_services_prefix_and_an_organization(service):
+    for table in schema_of(service).metadata.tables.values():
+        assert table.name.startswith(f"{service}_")
+        assert not table.c.organization.nullable

@@ -1,0 +1,133 @@
+"""A run's counters and events, under the repeats and races that delivery allows."""
+
+import asyncio
+import random
+from datetime import timedelta
+from functools import partial
+
+import pytest
+
+from runjury_contracts.access import Caller
+from runjury_contracts.agents import AgentVersion
+from runjury_contracts.evaluations import EvaluationVersion
+from runjury_contracts.events import Deletion, RecordedTurn, RunFinished, TurnRecorded
+from runjury_contracts.outcomes import Decision
+from runjury_contracts.runs import Cast, RunRequest
+from runjury_contracts.turns import Turn
+from runjury_kit.database.columns import now
+from runjury_kit.outbox import Outbox
+from runjury_orchestrator import tables
+from runjury_orchestrator.domain.conversations import PlayedStep, StepResult, plan_checks
+from runjury_orchestrator.store import runs, steps
+from tests.libs.kit.conftest import database_url, db, empty_db  # noqa: F401
+from tests.libs.kit.sample import column
+from tests.support.api import contains, scenario, step
+
+SCENARIOS = 8
+CAST = Cast(agent=AgentVersion(id="AGT-1", identifier="support", version=1, created_at=now()))
+EVALUATION = EvaluationVersion(
+    id="EVL-1",
+    identifier="refunds",
+    agents=["support"],
+    version=1,
+    created_at=now(),
+    scenarios=[scenario("One", step("a", contains("a"), contains("b")), id=f"SCN-{n}") for n in range(SCENARIOS)],
+)
+STEP = EVALUATION.scenarios[0].steps[0]
+
+
+class StoredRun:
+    def __init__(self, database):
+        self.db, self.outbox = database, Outbox(tables.schema.outbox)
+
+    async def start(self):
+        caller = Caller(organization="acme", key="KEY-1", scopes=[])
+        run = await self.db.write(lambda c: runs.create(c, caller, RunRequest(), EVALUATION, CAST, asyncio.Event()))
+        self.id = run.id
+        self.turns = await self.take_turns(lease_seconds=-1)
+
+    async def take_turns(self, lease_seconds):
+        ids, until = await column(self.db, tables.jobs.table.c.id), now() + timedelta(seconds=lease_seconds)
+        return [taken(lease) for lease in await self.db.write(lambda c: tables.jobs.lease(c, ids, until))]
+
+    async def record(self, *turns):
+        return await self.db.write(partial(steps.record, taken=turns, outbox=self.outbox))
+
+    async def decide(self, turn, position, passed=True):
+        subject = turn.event.about
+        by_turn = {subject.turn: [subject.outcome(position, STEP.checks[position], Decision.passed_if(passed, "No."))]}
+        await self.db.write(lambda connection: steps.add_outcomes(connection, self.outbox, [self.id], by_turn))
+
+    async def cancel(self):
+        await self.db.write(lambda connection: runs.finish(connection, self.outbox, "acme", self.id, "cancelled"))
+
+    async def summary(self):
+        return runs.view(await self.db.read(lambda connection: runs.get(connection, "acme", self.id)))
+
+    async def sent(self, kind):
+        messages = (await self.db.write(self.outbox.oldest)).values()
+        return [kind.model_validate_json(message.payload) for message in messages if message.topic == kind.topic]
+
+
+def taken(lease):
+    conversation = lease.payload()
+    fields = {"origin": "run", "agent": "support", "agent_version": 1, "key": "KEY-1", "message": "a", "answer": "ab"}
+    turn, place = (
+        Turn(id=conversation.turn_id(0), thread=conversation.thread, time=now(), **fields),
+        conversation.place(0),
+    )
+    data = RecordedTurn(turn=turn, place=place, checks=plan_checks(STEP, CAST))
+    event = TurnRecorded(source="test", organization="acme", data=data)
+    played = PlayedStep(subject=event.about, place=place, checks=2, result=StepResult.of(turn))
+    return steps.TakenTurn(lease, event, [played], last=False)
+
+
+@pytest.fixture
+def schema():
+    return tables.schema
+
+
+@pytest.fixture
+async def run(db):  # noqa: F811
+    stored = StoredRun(db)
+    await stored.start()
+    return stored
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_turns_and_outcomes_that_come_twice_at_once_and_in_any_order_count_once(run, seed):
+    await asyncio.gather(*(run.record(turn) for turn in run.turns * 2))
+    deliveries = [(turn, position, turn is not run.turns[0]) for turn in run.turns for position in (0, 1)] * 2
+    random.Random(seed).shuffle(deliveries)
+    await asyncio.gather(*(run.decide(*delivery) for delivery in deliveries))
+
+    summary = await run.summary()
+    assert (summary.verdict, summary.steps_done, summary.steps_passed) == ("problems", SCENARIOS, SCENARIOS - 1)
+    assert len(await run.sent(TurnRecorded)) == SCENARIOS
+    assert [event.data for event in await run.sent(RunFinished)] == [summary]
+
+
+async def test_a_worker_whose_lease_has_passed_on_records_nothing(run):
+    current = await run.take_turns(lease_seconds=600)
+    assert await run.record(run.turns[0], current[1]) == [False, True]
+    assert [event.about.turn for event in await run.sent(TurnRecorded)] == [current[1].event.about.turn]
+
+
+async def test_a_run_finishes_once_when_cancelling_races_with_its_last_outcomes(run):
+    await run.record(*run.turns)
+    deciding = [run.decide(turn, position) for turn in run.turns for position in (0, 1)]
+    await asyncio.gather(*deciding[:-1], run.cancel(), deciding[-1], run.cancel())
+
+    summary = await run.summary()
+    assert [event.data for event in await run.sent(RunFinished)] == [summary]
+    assert (summary.status == "completed") == (summary.steps_done == SCENARIOS)
+
+
+async def test_turns_that_race_with_the_deletion_of_their_run_leave_no_row(run):
+    erasing = run.db.write(lambda c: tables.schema.erase(c, "acme", Deletion(kind="run", id=run.id)))
+    recording = [run.record(turn) for turn in run.turns]
+    await asyncio.gather(*recording[:3], erasing, *recording[3:])
+    await run.decide(run.turns[0], 0)
+
+    for table in (tables.runs, tables.steps, tables.scenarios, tables.casts, tables.jobs.table):
+        assert await column(run.db, table.c.run_id) == []
