@@ -1,0 +1,86 @@
+import json
+from collections import defaultdict
+
+import pytest
+from jsonschema import Draft202012Validator
+from pydantic import BaseModel
+
+from runjury_contracts import events
+from runjury_contracts.generate import FOLDER, event_schema, example, generated
+from runjury_contracts.topics import CATALOGUE
+from runjury_embedded.platform import open_platform
+from runjury_gateway import owners
+from runjury_kit.consumer import Consumer
+from runjury_kit.outbox import Message
+from runjury_kit.service import SERVICES, schema_of
+from runjury_kit.settings import Settings
+
+every_channel = pytest.mark.parametrize("channel", CATALOGUE, ids=lambda channel: channel.event_type)
+
+
+@pytest.fixture(scope="module")
+async def platform(tmp_path_factory):
+    async with open_platform(tmp_path_factory.mktemp("data"), Settings()) as opened:
+        yield opened
+
+
+def with_unknown_fields(document, parsed):
+    """Every object that the event reads as a model gains a field. Free-form JSON would keep it, so that gains none."""
+    if isinstance(parsed, BaseModel):
+        known = {name: with_unknown_fields(member, getattr(parsed, name)) for name, member in document.items()}
+        return {**known, "from_a_newer_release": {"nested": [1]}}
+    if isinstance(parsed, list):
+        return [with_unknown_fields(*pair) for pair in zip(document, parsed, strict=True)]
+    return document
+
+
+def test_the_committed_schemas_are_the_generated_ones():
+    committed = {path: json.loads(path.read_bytes()) for path in (FOLDER / "schemas").iterdir()}
+    assert committed == generated(), "Run `make contracts`."
+
+
+def test_the_catalogue_has_every_event_each_on_a_topic_of_its_own_with_an_example():
+    declared = [kind for kind in vars(events).values() if isinstance(kind, type) and hasattr(kind, "topic")]
+    assert set(declared) == {channel.event for channel in CATALOGUE}
+    assert len({channel.event.topic for channel in CATALOGUE}) == len(CATALOGUE)
+    assert {path.stem for path in (FOLDER / "examples").iterdir()} == {channel.event_type for channel in CATALOGUE}
+
+
+@every_channel
+def test_the_example_fits_schema_and_model_and_so_does_what_is_sent(channel):
+    validator = Draft202012Validator(event_schema(channel))
+    validator.check_schema(validator.schema)
+    validator.validate(example(channel))
+    event = channel.event.model_validate_json(json.dumps(example(channel)), extra="forbid")
+    assert event.source in channel.producers
+
+    sent = Message.of(event).payload
+    validator.validate(json.loads(sent))
+    assert channel.event.model_validate_json(sent) == event
+
+
+@every_channel
+def test_unknown_fields_are_ignored_at_any_depth(channel):
+    event = channel.event.model_validate(example(channel))
+    newer = with_unknown_fields(json.loads(Message.of(event).payload), event)
+    Draft202012Validator(event_schema(channel)).validate(newer)
+    assert channel.event.model_validate_json(json.dumps(newer), extra="ignore") == event
+
+
+def test_the_catalogues_consumers_are_those_that_really_subscribe(platform):
+    subscribed = {
+        (name, topic)
+        for name, (context, service) in platform.services.items()
+        for topic in Consumer(schema_of(name), context, service, None).topics
+    }
+    assert subscribed == {(name, channel.event.topic) for channel in CATALOGUE for name in channel.consumers}
+    assert {name for channel in CATALOGUE for name in channel.producers} <= set(SERVICES)
+
+
+def test_services_that_describe_a_schema_of_the_same_name_mean_the_same(platform):
+    by_name = defaultdict(list)
+    for service in owners.SERVICES:
+        for name, schema in platform.app(service).openapi()["components"]["schemas"].items():
+            by_name[name].append(schema)
+    assert len(by_name["Outcome"]) > 1
+    assert [name for name, (first, *others) in by_name.items() if any(other != first for other in others)] == []
