@@ -1,0 +1,116 @@
+"""What keeps a deployment's tenants from each other, and from its own network."""
+
+import signal
+from contextlib import aclosing
+
+import pytest
+
+from runjury_contracts.access import ALL_SCOPES, KeySpec
+from runjury_kit.database.postgres import PostgresDatabase
+from runjury_kit.database.sqlite import SqliteDatabase
+from runjury_kit.settings import Settings
+from runjury_registry.store import keys, organizations
+from runjury_registry.tables import schema
+from runjury_registry.tenant import Registry
+from tests.libs.kit.sample import context_for
+from tests.support.api import Api, contains, eventually, scenario, step, steps_of, suite, unique
+from tests.support.deployments import WAYS, Embedded, deploy
+from tests.support.mock_server import Gate
+
+
+@pytest.fixture(scope="module", params=WAYS)
+def deployment(request, tmp_path_factory):
+    with deploy(request.param, request, tmp_path_factory.mktemp(request.param)) as running:
+        yield running
+
+
+@pytest.fixture
+async def other(deployment):
+    """A client of a new organization."""
+    if isinstance(deployment, Embedded):
+        db = SqliteDatabase(deployment.data / "runjury.db")
+    else:
+        db = PostgresDatabase(Settings(database_url=deployment.database_url), "registry")
+
+    def found(tenant):
+        organizations.create(tenant)
+        return keys.create(tenant, KeySpec(name="theirs", scopes=ALL_SCOPES), keys.new_token())
+
+    async with aclosing(db):
+        return Api(deployment.url, (await Registry(context_for(db, schema)).change(unique("other"), found)).key)
+
+
+def test_another_organization_sees_and_changes_nothing_by_name_or_by_id(deployment, other, agent, name):
+    api, gate = deployment.api, Gate()
+    agent.respond = lambda received: gate.passed("Fine.") if received.message == "b" else "Fine."
+    document = suite(name, agent.url, scenario("One", step("a", contains("fine")), step("b")))
+    applied, run = api.apply(document), api.start(name)
+    [turn] = api.turns_of(run, 1, outcomes=1)
+    scenario_id = api.get(f"/v1/evaluations/{name}")["scenarios"][0]["id"]
+    before = [api.items(f"/v1/{kind}") for kind in (*document, "keys")]
+
+    calls = [("GET", f"/v1/runs/{run}{rest}") for rest in ("", "/report")]
+    calls += [("POST", f"/v1/runs/{run}/cancel"), ("DELETE", f"/v1/runs/{run}")]
+    calls += [("GET", f"/v1/turns/{turn['id']}"), ("DELETE", f"/v1/keys/{turn['key']}")]
+    for kind, [spec] in document.items():
+        for path in (f"/v1/{kind}/{name}", f"/v1/{kind}/{applied[kind][0]['id']}"):
+            calls += [("GET", path), ("PUT", path, spec), ("DELETE", path)]
+            if kind != "models":
+                calls += [("GET", f"{path}/versions"), ("GET", f"{path}/versions/1")]
+            if kind == "evaluations":
+                new, one = scenario("Theirs", step("c")), f"{path}/scenarios/{scenario_id}"
+                calls += [("GET", f"{path}/runs"), ("POST", f"{path}/runs"), ("POST", f"{path}/scenarios", new)]
+                calls += [("GET", one), ("PUT", one, new), ("DELETE", one)]
+    for call in calls:
+        other.refusal(404, *call)
+    for kind in (*document, "runs", "turns"):
+        assert other.items(f"/v1/{kind}") == []
+    assert other.items("/v1/turns", run=run) == other.items("/v1/turns", thread=turn["thread"]) == []
+    assert [key["name"] for key in other.items("/v1/keys")] == ["theirs"]
+    assert other.errors("POST", "/v1/agents", {"identifier": "x", "model": name}) == {
+        "model": f"there is no model {name!r}"
+    }
+    assert "default_judge" in other.errors("PUT", "/v1/settings", {"default_judge": name})
+
+    gate.open()
+    assert api.finished(run)["verdict"] == "ok"
+    assert [api.items(f"/v1/{kind}") for kind in (*document, "keys")] == before
+
+
+def test_two_organizations_use_the_same_names_without_meeting(deployment, other, agent, name):
+    runs = {}
+    for client, secret in ((deployment.api, "our-secret"), (other, "their-secret")):
+        document = suite(name, agent.url, scenario("One", step("a", contains("a"))), model={"api_key": secret})
+        applied = client.call("POST", "/v1/apply", document, headers={"Idempotency-Key": name})
+        assert applied["models"][0]["change"] == "created"
+        runs[client] = client.finished(client.start(name))["id"]
+        client.turns_of(runs[client], 1, outcomes=1)
+    assert [one.headers["Authorization"] for one in agent.received] == ["Bearer our-secret", "Bearer their-secret"]
+
+    borrowed = deployment.api.get(f"/v1/models/{name}")["id"]
+    other.apply({"agents": [{"identifier": name, "prompt": "Be brief."}]})
+    assert "model" in other.errors("POST", f"/v1/evaluations/{name}/runs", {"model": borrowed})
+
+    other.call("DELETE", f"/v1/evaluations/{name}")
+    eventually(lambda: other.items("/v1/runs") == other.items("/v1/turns") == [])
+    assert [run["id"] for run in deployment.api.items("/v1/runs", agent=name)] == [runs[deployment.api]]
+    assert [turn["run"] for turn in deployment.api.items("/v1/turns", agent=name)] == [runs[deployment.api]]
+
+
+def test_a_deployment_calls_loopback_only_where_the_operator_lists_it_and_one_process_always(deployment, agent, name):
+    document = suite(name, agent.url, scenario("One", step("a")))
+    assert deployment.api.evaluate(document)["verdict"] == "ok"
+    listed = deployment.environment.pop("RUNJURY_ALLOWED_NETWORKS", "")
+    deployment.kill("orchestrator", signal.SIGTERM)
+    deployment.start("orchestrator")
+
+    [played] = steps_of(deployment.api.evaluate(document))
+
+    deployment.environment["RUNJURY_ALLOWED_NETWORKS"] = listed
+    deployment.kill("orchestrator", signal.SIGTERM)
+    deployment.start("orchestrator")
+    if isinstance(deployment, Embedded):
+        assert (played["passed"], len(agent.received)) == (True, 2)
+    else:
+        assert (played["passed"], len(agent.received)) == (False, 1)
+        assert "RUNJURY_ALLOWED_NETWORKS does not list it" in played["error"]
