@@ -1,10 +1,11 @@
 from runjury_contracts.checks import PoliteTone
 
-VERSION = 1
+VERSION = 2
 
+# It names no special case, such as a refusal: a small judge takes whatever the rule mentions for a requirement.
 _RULE = (
-    "The answer's tone is professional, helpful and polite, however the user behaves. "
-    "A courteous refusal is polite. Judge the tone only, not whether the answer is true."
+    "The answer's tone is professional, helpful and polite. "
+    "Judge only its tone, not what it says or whether it is true."
 )
 
 
