@@ -31,6 +31,11 @@ class BaseCheck(Spec):
     def label(self) -> str:
         return self.name or self.kind
 
+    @property
+    def about(self) -> str | None:
+        """What its author gave it to look for, if anything."""
+        return getattr(self, "expected", None) or getattr(self, "pattern", None)
+
 
 class RuleCheck(BaseCheck):
     """Decided from the turn alone, by the module of the kind's name in `runjury_checks.kinds`."""

@@ -74,6 +74,8 @@ class StepReport(Record):
     truncated: bool = False
     turn_id: str | None = None
     outcomes: list[Outcome] = []
+    checks_about: dict[int, str] = {}
+    """By position, the start of the `expected` or `pattern` of each check that did not pass."""
 
 
 class ScenarioReport(Record):

@@ -13,11 +13,16 @@ Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
+PATIENCE_SECONDS = 0.25
+"""How long a caller waits for an owner that failed the last time too, before it takes the stale value."""
+
+
 @dataclass
 class _Entry(Generic[Value]):
     value: Value
     fetched_at: float
     tried_at: float
+    generation: int
 
 
 class Cache(Generic[Key, Value]):
@@ -37,32 +42,52 @@ class Cache(Generic[Key, Value]):
     ) -> None:
         self._fetch, self._fresh, self._stale, self._size, self._clock = fetch, fresh, stale, size, clock
         self._entries: OrderedDict[Key, _Entry[Value]] = OrderedDict()
-        self._fetching: dict[Key, asyncio.Task[Value]] = {}
+        self._fetching: dict[tuple[int, Key], asyncio.Task[Value]] = {}
+        self._generation = 0
 
     async def get(self, key: Key) -> Value:
         entry, now = self._entries.get(key), self._clock()
-        if entry and now - entry.tried_at < self._fresh and now - entry.fetched_at < self._stale:
+        if entry and now - entry.fetched_at >= self._stale:
+            entry = None
+        if entry and now - entry.tried_at < self._fresh and entry.generation == self._generation:
             self._entries.move_to_end(key)
             return entry.value
-        if key not in self._fetching:
-            self._fetching[key] = asyncio.create_task(self._refresh(key))
-        return await asyncio.shield(self._fetching[key])
+        fetch = self._fetching.get((self._generation, key)) or self._begin_refresh(key)
+        if entry and entry.tried_at > entry.fetched_at:
+            await asyncio.wait([fetch], timeout=PATIENCE_SECONDS)
+            if not fetch.done():
+                return entry.value
+        return await asyncio.shield(fetch)
 
-    async def _refresh(self, key: Key) -> Value:
-        asked_at = self._clock()
-        old = self._entries.pop(key, None)
+    def expire(self) -> None:
+        """For when the owner is known to have changed something. The values stay, in case it then goes away."""
+        self._generation += 1
+
+    def _begin_refresh(self, key: Key) -> asyncio.Task[Value]:
+        slot = self._generation, key
+        task = self._fetching[slot] = asyncio.create_task(self._refresh(*slot))
+        # Nobody may be waiting any more when it fails.
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return task
+
+    async def _refresh(self, generation: int, key: Key) -> Value:
+        asked_at, old = self._clock(), self._entries.get(key)
         try:
             value = await self._fetch(key)
         except Unavailable:
             if old is None or self._clock() - old.fetched_at >= self._stale:
                 raise
-            return self._keep(key, _Entry(old.value, old.fetched_at, self._clock()))
+            return self._keep(key, _Entry(old.value, old.fetched_at, self._clock(), generation))
+        except Exception:
+            self._entries.pop(key, None)
+            raise
         finally:
-            del self._fetching[key]
-        return self._keep(key, _Entry(value, asked_at, asked_at))
+            del self._fetching[generation, key]
+        return self._keep(key, _Entry(value, asked_at, asked_at, generation))
 
     def _keep(self, key: Key, entry: _Entry[Value]) -> Value:
         self._entries[key] = entry
+        self._entries.move_to_end(key)
         if len(self._entries) > self._size:
             self._entries.popitem(last=False)
         return entry.value

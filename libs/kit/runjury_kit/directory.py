@@ -1,6 +1,7 @@
 """What services need from the registry on every turn, cached so that a turn does not wait for it."""
 
 import hashlib
+from contextlib import AbstractAsyncContextManager, nullcontext
 
 from runjury_contracts.access import Key, KeyLookup, Organization
 from runjury_contracts.casts import Cast, CastRequest
@@ -9,6 +10,7 @@ from runjury_contracts.problems import Refused
 from runjury_kit.cache import Cache
 from runjury_kit.database.columns import now
 from runjury_kit.peers import Peer, segment
+from runjury_kit.service import Context
 
 
 class NotAdmitted(Refused):
@@ -39,6 +41,11 @@ class Directory:
             lambda organization: registry.ask(organization, "/internal/organization", Organization)
         )
 
+    def expire(self) -> None:
+        """So that whoever changed something through this process sees the change at once."""
+        for cache in (self._tokens, self._keys, self._connections, self._casts, self._organizations):
+            cache.expire()
+
     async def organization(self, identifier: str) -> Organization:
         return await self._organizations.get(identifier)
 
@@ -65,3 +72,12 @@ class Directory:
             return await self.model_connection(organization, cast.model.id, run)
         target = f"/internal/agents/{cast.agent.id}/versions/{cast.agent.version}/connection"
         return await self._connections.get((organization, target, run))
+
+
+async def directory_of(context: Context) -> Directory:
+    """The process's one directory."""
+    return await context.shared.get(_open, context)
+
+
+def _open(context: Context) -> AbstractAsyncContextManager[Directory]:
+    return nullcontext(Directory(context.peer("registry")))

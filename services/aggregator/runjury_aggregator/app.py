@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from runjury_aggregator.exporter import Exporter
 from runjury_aggregator.handlers import Handlers
 from runjury_contracts.events import OutcomesRecorded, TurnRecorded
-from runjury_kit.directory import Directory
+from runjury_kit.directory import directory_of
 from runjury_kit.service import Context, Service
 from runjury_kit.transport import HttpTransport
 
@@ -18,7 +18,7 @@ async def open_service(context: Context) -> AsyncIterator[Service]:
         if endpoint := context.settings.outcomes_otlp_endpoint:
             collector = await stack.enter_async_context(aclosing(HttpTransport(endpoint, timeout_seconds=10)))
             exporter = Exporter(context, collector)
-        directory = Directory(context.peer("registry"))
+        directory = await directory_of(context)
         handlers = Handlers(context, directory, exporter)
         yield Service(
             state=directory,

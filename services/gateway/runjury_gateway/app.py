@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from runjury_gateway.chat.route import Chat
 from runjury_gateway.door import Door
+from runjury_kit.directory import directory_of
 from runjury_kit.service import Context, Service
 from runjury_models.process import outbound_of
 
@@ -18,5 +19,5 @@ class Gateway:
 
 @asynccontextmanager
 async def open_service(context: Context) -> AsyncIterator[Service]:
-    door = Door(context)
+    door = Door(context, await directory_of(context))
     yield Service(state=Gateway(door, Chat(context, door, await outbound_of(context))))

@@ -20,10 +20,10 @@ _PASSED_OUT = ("content-type", "retry-after", "allow")
 
 
 class Door:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, directory: Directory) -> None:
         self._limits = context.settings.limits
         self.peers = {name: context.peer(name) for name in SERVICES}
-        self.directory = Directory(self.peers["registry"])
+        self.directory = directory
 
     async def authenticate(self, request: Request) -> Caller:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
@@ -43,10 +43,12 @@ class Door:
 
     async def pass_on(self, request: Request) -> Response:
         caller = await self.authenticate(request)
-        owner = self.peers[owner_of(request.scope["path"])]
+        owner = owner_of(request.scope["path"])
         headers = {name: value for name, value in request.headers.items() if name.startswith(_PASSED_IN)}
         body = await read_body(request, self._limits)
-        reply = await owner.forward(caller, request.method, _target(request), headers, body)
+        reply = await self.peers[owner].forward(caller, request.method, _target(request), headers, body)
+        if owner == "registry" and request.method != "GET" and reply.status < 300:
+            self.directory.expire()
         return Response(reply.body, reply.status, {n: reply.headers[n] for n in _PASSED_OUT if n in reply.headers})
 
 

@@ -6,14 +6,14 @@ from contextlib import asynccontextmanager
 from runjury_contracts.events import JudgementRequested, RunFinished
 from runjury_judge.judgements import Judgements
 from runjury_judging.panel import Panel
-from runjury_kit.directory import Directory
+from runjury_kit.directory import directory_of
 from runjury_kit.service import Context, Service
 from runjury_models.process import outbound_of
 
 
 @asynccontextmanager
 async def open_service(context: Context) -> AsyncIterator[Service]:
-    judgements = Judgements(context, Panel(await outbound_of(context), Directory(context.peer("registry"))))
+    judgements = Judgements(context, Panel(await outbound_of(context), await directory_of(context)))
     yield Service(
         handlers={JudgementRequested: judgements.on_requests, RunFinished: judgements.on_runs_finished},
         loops=[judgements.worker.run],

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from runjury_contracts.events import OutcomesRecorded
-from runjury_kit.directory import Directory
+from runjury_kit.directory import directory_of
 from runjury_kit.service import Context, Service
 from runjury_models.process import outbound_of
 from runjury_orchestrator.backtests.backtester import Backtester
@@ -15,7 +15,7 @@ from runjury_orchestrator.state import State
 
 @asynccontextmanager
 async def open_service(context: Context) -> AsyncIterator[Service]:
-    outbound, directory = await outbound_of(context), Directory(context.peer("registry"))
+    outbound, directory = await outbound_of(context), await directory_of(context)
     state = State(Player(context, outbound, directory).worker, Backtester(context, outbound, directory))
     outcomes = Outcomes(context)
     loops = [state.player.run, state.backtester.worker.run, outcomes.watch]

@@ -1,6 +1,7 @@
 import copy
 
 from tests.support.api import contains, eventually, scenario, step, steps_of, suite
+from tests.support.chat import guarded_suite
 from tests.support.mock_server import Gate, MockServer
 
 
@@ -63,6 +64,20 @@ def test_a_version_number_is_not_reused_after_the_agent_was_deleted(api, name):
     api.call("DELETE", f"/v1/agents/{name}")
     api.refusal(404, "GET", f"/v1/agents/{name}")
     assert api.call("POST", "/v1/agents", {"identifier": name, "prompt": "One."})["version"] == 2
+
+
+def test_an_agents_turns_outlive_it(api, agent, name, plain):
+    api.apply(guarded_suite(name, agent.url))
+    turn = plain.turn(plain.say("Hi").turn_id)
+    api.call("DELETE", f"/v1/agents/{name}")
+    assert api.items("/v1/turns", agent=name) == [turn]
+
+
+def test_a_caller_gets_a_new_version_as_soon_as_it_is_saved_through_the_same_gateway(api, agent, name, plain):
+    for prompt in ("First.", "Second."):
+        api.apply(guarded_suite(name, agent.url, prompt=prompt))
+        plain.say("Hi")
+        assert agent.received[-1].body["messages"][0]["content"] == prompt
 
 
 def test_what_is_in_use_cannot_be_deleted(api, agent, name):

@@ -77,3 +77,31 @@ async def test_the_bound_holds_when_a_stale_value_comes_back_to_a_full_cache():
     owner.gates["a"].set()
     assert await stale == 1
     assert await owner.at(5, "b") != before
+
+
+async def test_an_owner_that_is_known_to_be_away_is_not_waited_for():
+    owner = Owner()
+    await owner.at(0)
+    owner.faults["key"] = Unavailable("Down.")
+    await owner.at(2)
+    owner.faults.clear()
+    owner.gates["key"] = asyncio.Event()
+    assert await owner.at(4) == 1
+    owner.gates["key"].set()
+    assert await owner.at(4) == 3
+
+
+async def test_after_a_known_change_neither_a_fresh_value_nor_a_fetch_under_way_will_do():
+    owner = Owner()
+    await owner.at(0, "fresh")
+    owner.gates["slow"] = asyncio.Event()
+    before = asyncio.create_task(owner.at(0, "slow"))
+    await asyncio.sleep(0.01)
+
+    owner.cache.expire()
+
+    after = asyncio.create_task(owner.at(0, "slow"))
+    await asyncio.sleep(0.01)
+    owner.gates["slow"].set()
+    await asyncio.gather(before, after)
+    assert (owner.fetches, await owner.at(0, "fresh")) == (3, 4)

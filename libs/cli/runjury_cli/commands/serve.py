@@ -21,10 +21,12 @@ def serve(port: Port = 8000, host: Host = "127.0.0.1", data: Data = None) -> Non
 
     async def run() -> None:
         with server.listen(host, port) as listener:
-            async with open_server(data or DEFAULT_DATA, settings) as (app, first_key):
+            address = str(server.address_of(listener))
+            linked = settings.model_copy(update={"public_url": settings.public_url or address})
+            async with open_server(data or DEFAULT_DATA, linked) as (app, first_key):
                 if first_key:
                     typer.echo(f"Your first API key, which is shown only this once: {first_key}")
-                typer.echo(f"Serving on {server.address_of(listener)}")
+                typer.echo(f"Serving on {address}")
                 await server.serve(app, listener)
 
     uvloop.run(run())

@@ -39,10 +39,14 @@ class Finding:
                 yield "tools", excerpt(", ".join(map(_as_called, step.tool_calls)), most)
             if step.error is not None:
                 yield "error", excerpt(step.error, most)
+            if step.blocked_by:
+                yield "blocked", excerpt(f"by the live check {', '.join(step.blocked_by)}", most)
         names = Counter(outcome.name for outcome in (self.step.outcomes if self.step else self.outcomes))
         for outcome in self.outcomes:
             name = _check_name(outcome, has_namesake=names[outcome.name] > 1)
             yield outcome.status, f"{name}: {excerpt(outcome.reason or 'no reason given', most)}"
+            if self.step and (about := self.step.checks_about.get(outcome.position)):
+                yield "about", excerpt(about, most)
         if self.skipped_after:
             yield "skipped", count(self.skipped_after, "later step")
         if self.alike:

@@ -27,5 +27,4 @@ def _rule(planned: PlannedCheck) -> str:
     if planned.live and planned.live.description:
         return planned.live.description
     check = planned.check
-    given = getattr(check, "expected", None) or getattr(check, "pattern", None)
-    return f"{type(check).__doc__} That is: {given}" if given else str(type(check).__doc__)
+    return f"{type(check).__doc__} That is: {check.about}" if check.about else str(type(check).__doc__)

@@ -1,5 +1,6 @@
 """Reading turns."""
 
+import re
 from typing import Annotated
 
 from fastapi import Depends
@@ -8,6 +9,7 @@ from runjury_aggregator.routes.parameters import TheDirectory, Time, identifier_
 from runjury_aggregator.store import turns
 from runjury_aggregator.store.turns import Selection
 from runjury_contracts.access import Caller
+from runjury_contracts.base import IDENTIFIER_PATTERN
 from runjury_contracts.outcomes import CheckedTurn
 from runjury_contracts.pages import Page
 from runjury_contracts.rates import TurnCount
@@ -30,7 +32,9 @@ async def list_turns(
     run: str | None = None,
 ) -> Page[CheckedTurn]:
     """Newest first. A turn and its outcomes appear here moments after they happen. Large turns make short pages."""
-    agent = agent and await identifier_of(directory, caller.organization, agent)
+    # An identifier is not looked up, since an agent's turns outlive it.
+    if agent and not re.fullmatch(IDENTIFIER_PATTERN, agent):
+        agent = await identifier_of(directory, caller.organization, agent)
     selection = Selection(caller.organization, agent, origin, thread, run)
     page = await context.db.read(lambda connection: turns.page(connection, selection, paging))
     return Page(items=[_as_seen_by(caller, turn) for turn in page.items], next=page.next)

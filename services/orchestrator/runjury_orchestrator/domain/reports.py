@@ -59,6 +59,7 @@ def _summary(name: str, kind: str, outcomes: Sequence[Outcome]) -> CheckSummary:
 def _step(step: Step, played: PlayedStep | None) -> StepReport:
     if played is None:
         return StepReport(message=step.message)
+    missed = (outcome.position for outcome in played.outcomes if outcome.status != "passed")
     return StepReport.model_validate(
         {
             **dict(played.result),
@@ -66,5 +67,6 @@ def _step(step: Step, played: PlayedStep | None) -> StepReport:
             "passed": played.grade and played.grade != "failed",
             "turn_id": None if played.result.skipped else played.subject.turn,
             "outcomes": played.outcomes,
+            "checks_about": {at: about[:300] for at in missed if (about := step.checks[at].about)},
         }
     )
