@@ -1,4 +1,5 @@
 PYTHON ?= python3
+BENCH ?= replay guard stream
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c deploy/constraints.txt
 
@@ -27,8 +28,8 @@ contracts: .venv/installed
 test-models: .venv/installed-dev
 	$(BIN)/pytest -m real_model --capture=no tests/real_model $(ARGS)
 
-bench: .venv/installed
-	$(BIN)/python -m tests.benchmarks.replay $(ARGS)
+bench: .venv/installed-dev
+	for name in $(BENCH); do $(BIN)/python -m tests.benchmarks.$$name $(ARGS) || exit; done
 
 # pip is the last thing that venv writes, so an environment left half made is made again.
 $(BIN)/pip:

@@ -1,4 +1,4 @@
-"""The tools that are measured. To add one, give it these three methods and a line in CONTENDERS."""
+"""The tools that replay. To add one, give it these three methods and a line in CONTENDERS."""
 
 import json
 import subprocess
@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 from deploy.local.programs import python_with
+from tests.benchmarks.processes import PLAYERS, environment
 from tests.benchmarks.workloads import ANSWER
 
-PLAYERS = Path(__file__).with_name("players")
 INSPECT_VERSION = "0.3.298"
 
 
@@ -73,16 +73,6 @@ class Runjury:
 
 
 CONTENDERS = {"floor": BareLoop(), "inspect": Inspect(), "runjury": Runjury()}
-
-
-def environment(folder):
-    """None of the user's settings, keys or telemetry hooks, and a home that is thrown away."""
-    return {
-        "PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin",
-        "HOME": str(folder),
-        "LANG": "C.UTF-8",
-        "DO_NOT_TRACK": "1",
-    }
 
 
 def _write(path, document):

@@ -17,8 +17,10 @@ def leave_the_network():
     if _MARK not in os.environ:
         if not shutil.which("unshare"):
             sys.exit("Benchmarks need Linux's unshare, to keep the contenders off the network.")
-        flags = "-n" if os.geteuid() == 0 else "-rn"
-        os.execvpe("unshare", ["unshare", flags, sys.executable, *sys.orig_argv[1:]], os.environ | {_MARK: "1"})
+        # A user stays that user, since PostgreSQL refuses one that looks like root.
+        flags = ["--net"] if os.geteuid() == 0 else ["--net", "--map-current-user", "--keep-caps"]
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("RUNJURY_", "OTEL_"))}
+        os.execvpe("unshare", ["unshare", *flags, sys.executable, *sys.orig_argv[1:]], inherited | {_MARK: "1"})
     with socket.socket() as control:
         # A new namespace's loopback is down. The request is a `struct ifreq`: a name, flags and padding.
         fcntl.ioctl(control, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))

@@ -3,20 +3,15 @@
 import json
 import os
 import subprocess
-import sys
-import tempfile
 import threading
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from http.client import HTTPConnection
-from pathlib import Path
 from typing import NamedTuple
 
-from deploy.local.programs import CACHE, CHECKOUT
-from tests.benchmarks.contenders import environment
+from tests.benchmarks.comparing import InvalidRunError
+from tests.benchmarks.processes import LIMIT_SECONDS, environment, mock_agent, scratch
 from tests.benchmarks.workloads import CHECKS, WORKLOADS
-
-LIMIT_SECONDS = 600
 
 
 class Measurement(NamedTuple):
@@ -25,16 +20,10 @@ class Measurement(NamedTuple):
     peak_mb: float
 
 
-class InvalidRunError(Exception):
-    """The contender did not do the whole workload exactly once, so its time means nothing."""
-
-
 def measure(contender, workload_name):
     workload = WORKLOADS[workload_name]
-    CACHE.mkdir(exist_ok=True)
-    # Not in the system's temporary folder, which may be memory, where storing results costs nothing.
-    with _mock_agent(workload_name) as port, tempfile.TemporaryDirectory(dir=CACHE) as scratch:
-        folder = Path(scratch)
+    with mock_agent("tests.benchmarks.mock_agent", workload_name) as port, scratch() as folder:
+        _tally(port)  # Answered only once the agent is serving.
         command = contender.command(workload.plan(f"http://127.0.0.1:{port}/v1"), folder)
         started_at = time.time()
         wall_s, peak_mb = _run(command, folder)
@@ -44,18 +33,6 @@ def measure(contender, workload_name):
     if found != expected:
         raise InvalidRunError(f"Requests, steps with their history, and passed checks are {found}, not {expected}.")
     return Measurement(wall_s, tally["first_request_at"] - started_at, peak_mb)
-
-
-@contextmanager
-def _mock_agent(workload_name):
-    command = [sys.executable, "-m", "tests.benchmarks.mock_agent", workload_name]
-    with subprocess.Popen(command, cwd=CHECKOUT, stdout=subprocess.PIPE) as agent:
-        try:
-            port = int(agent.stdout.readline())
-            _tally(port)  # Answered only once the agent is serving.
-            yield port
-        finally:
-            agent.kill()
 
 
 def _tally(port):

@@ -60,8 +60,11 @@ def create_app(workload):
     return app
 
 
-if __name__ == "__main__":
-    application = create_app(WORKLOADS[sys.argv[1]])
+def serve(application):
     listener = socket.create_server(("127.0.0.1", 0))
     print(listener.getsockname()[1], flush=True)
     web.run_app(application, sock=listener, access_log=None, print=None)
+
+
+if __name__ == "__main__":
+    serve(create_app(WORKLOADS[sys.argv[1]]))

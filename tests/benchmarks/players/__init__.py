@@ -1,4 +1,4 @@
-"""Scripts that play a plan with one tool each: `SCRIPT plan.json`, in an empty folder.
+"""Scripts that play a benchmark with one tool each, in an empty folder.
 
 They run in that tool's own environment, so they import nothing from the project.
 """

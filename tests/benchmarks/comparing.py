@@ -1,0 +1,92 @@
+"""What every benchmark's command does: take options, let the contenders take turns, and print medians as Markdown."""
+
+import argparse
+import os
+import platform
+import sys
+from statistics import median
+
+from deploy.local.programs import UnavailableError
+from tests.benchmarks.isolation import leave_the_network
+
+
+class InvalidRunError(Exception):
+    """The contender did not do the whole workload exactly once, so its time means nothing."""
+
+
+def require(what, found, expected):
+    if found != expected:
+        raise InvalidRunError(f"{what}: {found!r:.300}, not {expected!r:.300}.")
+
+
+def positive(text):
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def parser_for(name, description, contenders, **sizes):
+    """Each of `sizes` is an option's default and its help."""
+    parser = argparse.ArgumentParser(prog=f"python -m tests.benchmarks.{name}", description=description)
+    parser.add_argument("--contenders", nargs="+", choices=contenders, default=list(contenders))
+    for option, (default, meaning) in ({"runs": (3, "runs of each contender")} | sizes).items():
+        flag = f"--{option.replace('_', '-')}"
+        parser.add_argument(flag, type=positive, default=default, help=f"{meaning} (default: {default})")
+    return parser
+
+
+def compete(contenders, runs, measure):
+    """`runs` says how often each chosen contender runs. Returns, by name, what `measure(contender)` gave each time."""
+    results = {name: [] for name in runs}
+    try:
+        for name in results:
+            contenders[name].install()
+        leave_the_network()
+        # Contenders take turns, so that a busy spell of the machine does not fall on one alone.
+        for done in range(max(runs.values())):
+            for name in (name for name in results if done < runs[name]):
+                results[name].append(measure(contenders[name]))
+                print(f"{name}: {results[name][-1]}", file=sys.stderr)
+    except (UnavailableError, InvalidRunError) as error:
+        sys.exit(f"{name}: {error}")
+    return results
+
+
+def percentile(values, percent):
+    """The smallest value that at least this percentage of them do not exceed."""
+    return sorted(values)[-(-len(values) * percent // 100) - 1]
+
+
+def middle(runs, figure):
+    """The median of one figure, or None for a contender that does not have it."""
+    return median(run[figure] for run in runs) if figure in runs[0] else None
+
+
+def medians(contenders, results, columns):
+    """A table. `columns` has the heading and the format of each figure."""
+    rows = [
+        [
+            contenders[name].title,
+            str(len(runs)),
+            *(format(middle(runs, key), form) if key in runs[0] else "" for key, (_, form) in columns.items()),
+        ]
+        for name, runs in results.items()
+    ]
+    return markdown(["", "Runs", *(heading for heading, _ in columns.values())], rows)
+
+
+def ratios(results, *wanted):
+    """A line for each (words, figure, contender, base) of which both contenders ran."""
+    return "\n".join(
+        f"- {words}: {middle(results[name], figure) / middle(results[base], figure):.2f}×"
+        for words, figure, name, base in wanted
+        if name in results and base in results
+    )
+
+
+def markdown(headings, rows):
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in [headings, ["---"] * len(headings), *rows])
+
+
+def machine():
+    return f"{len(os.sched_getaffinity(0))} {platform.machine()} cores, Python {platform.python_version()}"

@@ -1,0 +1,1 @@
+"""How fast published turns are checked, stored and counted: `python -m tests.benchmarks.stream`."""

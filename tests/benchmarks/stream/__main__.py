@@ -1,0 +1,32 @@
+"""Publishes turns to each contender, timed until all are stored and their outcomes counted, and prints the medians."""
+
+from tests.benchmarks.comparing import compete, machine, medians, parser_for, ratios
+from tests.benchmarks.stream.by_kafka import BareLoop, Services
+from tests.benchmarks.stream.by_otlp import Embedded, Mlflow
+
+CONTENDERS = {"embedded": Embedded(), "mlflow": Mlflow(), "services": Services(), "floor": BareLoop()}
+COLUMNS = {
+    "turns_per_s": ("Turns/s", ",.0f"),
+    "p99_s": ("p99 s from publish to counted, at half that rate", ".2f"),
+    "idle_mb": ("Idle MB", ",.0f"),
+    "start_up_s": ("Start-up s", ".1f"),
+}
+
+sizes = parser_for(
+    "stream",
+    __doc__,
+    CONTENDERS,
+    mlflow_runs=(1, "runs of MLflow, which take longest"),
+    turns=(20_000, "turns that are timed"),
+    paced_seconds=(8, "how long the services are fed at half their rate"),
+).parse_args()
+runs = {name: sizes.mlflow_runs if name == "mlflow" else sizes.runs for name in sizes.contenders}
+results = compete(CONTENDERS, runs, lambda contender: contender.measure(sizes))
+print(f"{sizes.turns:,} turns, on {machine()}.\n\n{medians(CONTENDERS, results, COLUMNS)}\n")
+print(
+    ratios(
+        results,
+        ("Embedded Runjury's rate over MLflow's", "turns_per_s", "embedded", "mlflow"),
+        ("The services' rate over the bare loop's", "turns_per_s", "services", "floor"),
+    )
+)
