@@ -79,7 +79,7 @@ class Turn(Record):
     instructions: str | None = None
     tools: list[JsonObject] | None = None
     """The definitions of the tools that the agent had."""
-    message: str | None
+    message: str | None = None
     """Null only when a trace did not hold it."""
     answer: str | None = None
     """What the caller got. Null if the turn erred or a trace lacked it; empty if the whole reply was a tool call."""
