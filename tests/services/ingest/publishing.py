@@ -54,3 +54,7 @@ def producer(deployment, **options):
 
 def topic_of(deployment, organization="default"):
     return f"{deployment.topic_prefix}.ingest.{organization}"
+
+
+def send(api, export):
+    return api.call("POST", "/v1/traces", export)

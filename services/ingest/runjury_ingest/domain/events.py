@@ -14,7 +14,7 @@ from runjury_contracts.limits import Limits
 from runjury_contracts.published import PublishedTurn, TurnCompleted
 from runjury_contracts.text import clean_json
 from runjury_contracts.turns import ToolCall, Turn, Usage
-from runjury_ingest.domain.submissions import NEWEST, PastLimit, Rejected, Submission, in_structured_form, turn_time
+from runjury_ingest.domain.submissions import NEWEST, NotKept, Rejected, Submission, in_structured_form, turn_time
 from runjury_turns.reported_calls import this_turns_calls
 
 _ATTRIBUTES = {f"ce{mark}{name}": name for name in TurnCompleted.model_fields if name != "data" for mark in "-_"}
@@ -71,18 +71,18 @@ def _document(submission: Submission, limits: Limits) -> Any:
         if not content:
             raise Rejected("The event is empty.")
         if len(content) > limits.max_event_bytes:
-            raise PastLimit(f"The event is past {limits.describe('max_event_bytes', 'bytes')}.")
+            raise NotKept(f"The event is past {limits.describe('max_event_bytes', 'bytes')}.")
         try:
             content = json.loads(content)
         except RecursionError:
-            raise PastLimit(too_deep) from None
+            raise NotKept(too_deep) from None
         except ValueError as error:
             raise Rejected(f"The event is not JSON: {error}.") from None
     try:
         return clean_json(in_structured_form(content, submission.attributes), limits.max_depth)
     except ValueError as error:
         if "nesting" in str(error):
-            raise PastLimit(too_deep) from None
+            raise NotKept(too_deep) from None
         raise Rejected(f"The event is not JSON: {error}.") from None
 
 

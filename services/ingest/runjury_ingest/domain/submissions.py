@@ -25,8 +25,8 @@ class Rejected(Exception):
     """The message is the reason that the organization reads."""
 
 
-class PastLimit(Rejected):
-    """Only the reason is kept."""
+class NotKept(Rejected):
+    """Only the reason is stored, as for anything that is past a limit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,7 @@ def reject(submission: Submission, why: Rejected, most_bytes: int) -> Rejection:
     payload, labels = _payload(submission.content), _labels(submission)
     parts = (submission.organization, submission.origin, json.dumps(submission.attributes, sort_keys=True))
     rejection_id = derived_id("REJ", *parts, hashlib.sha256(payload).hexdigest())
-    kept = not isinstance(why, PastLimit) and len(payload) <= most_bytes
+    kept = not isinstance(why, NotKept) and len(payload) <= most_bytes
     return Rejection(rejection_id, submission, clean_text(str(why))[:2000], payload if kept else None, labels)
 
 

@@ -1,6 +1,6 @@
 """The ingest's first tables."""
 
-from sqlalchemy import Column, Integer, LargeBinary, Text
+from sqlalchemy import BigInteger, Column, Integer, LargeBinary, Text
 
 from runjury_kit.migrations.first import MOMENT, NAME, create_event_tables, create_index, create_table
 
@@ -35,3 +35,25 @@ def upgrade() -> None:
     )
     create_index("ingest_rejected", "organization", "rejected_at", "id")
     create_index("ingest_rejected", "rejected_at")
+    create_table(
+        "ingest_traces",
+        Column("id", NAME, primary_key=True),
+        Column("key", NAME, nullable=False),
+        Column("began_at", MOMENT),
+        Column("due_at", MOMENT),
+        Column("spans", BigInteger, nullable=False),
+        Column("size", BigInteger, nullable=False),
+        Column("claim", Text),
+        Column("judged", Text),
+        Column("closed_at", MOMENT),
+    )
+    create_index("ingest_traces", "closed_at")
+    create_index("ingest_traces", "due_at", filled="due_at")
+    create_table(
+        "ingest_spans",
+        Column("trace_id", NAME, primary_key=True),
+        Column("position", BigInteger, primary_key=True),
+        Column("thread", Text),
+        Column("user_id", Text),
+        Column("content", LargeBinary, nullable=False),
+    )

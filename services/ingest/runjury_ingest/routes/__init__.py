@@ -1,5 +1,5 @@
 """The ingest service's routes."""
 
-from runjury_ingest.routes import events, rejected
+from runjury_ingest.routes import events, rejected, traces
 
-routers = [events.router, rejected.router]
+routers = [events.router, rejected.router, traces.router]

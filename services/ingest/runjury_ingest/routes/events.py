@@ -12,7 +12,7 @@ from runjury_contracts.problems import Refused
 from runjury_contracts.published import Receipt, RejectedIndex
 from runjury_ingest.domain.events import binary_attributes
 from runjury_ingest.domain.submissions import HTTP, Rejection, Submission
-from runjury_ingest.routes.state import TheIngest
+from runjury_ingest.routes.state import TheIntake
 from runjury_kit.database.columns import now
 from runjury_kit.web.routing import MayPublish, TheContext, public_router
 
@@ -24,13 +24,13 @@ _BODY = {"content": {"application/json": {"schema": {"oneOf": [_EVENT, {"type": 
 
 
 @router.post("/events/turns", status_code=202, openapi_extra={"requestBody": {"required": True, **_BODY}})
-async def publish_turns(caller: MayPublish, context: TheContext, ingest: TheIngest, request: Request) -> Receipt:
+async def publish_turns(caller: MayPublish, context: TheContext, intake: TheIntake, request: Request) -> Receipt:
     """One event, structured or binary, or an array of them. The reply comes once they are durable."""
     document = await to_thread(_parse, await request.body(), context.settings.limits)
     headers = [(name.decode("latin-1"), unquote_to_bytes(value)) for name, value in request.headers.raw]
     contents, attributes = (document, None) if isinstance(document, list) else ([document], binary_attributes(headers))
     at = now()
-    results = await ingest.intake.take(
+    results = await intake.take(
         [Submission(caller.organization, caller.key, HTTP, at, content, attributes) for content in contents]
     )
     return Receipt(

@@ -6,7 +6,7 @@ from runjury_contracts.pages import Page
 from runjury_contracts.problems import Refused, not_found
 from runjury_contracts.published import Discarded, RejectedContent, RejectedEvent, Replayed, ReplayRequest
 from runjury_ingest.replaying import replay
-from runjury_ingest.routes.state import TheIngest
+from runjury_ingest.routes.state import TheIntake
 from runjury_ingest.store import rejected
 from runjury_ingest.store.rejected import Selection
 from runjury_kit.web.routing import MayManage, MayRead, Paged, TheContext, public_router
@@ -24,10 +24,10 @@ async def list_rejected_events(
 
 @router.post("/events/rejected/replay")
 async def replay_rejected_events(
-    caller: MayManage, context: TheContext, ingest: TheIngest, request: ReplayRequest | None = None
+    caller: MayManage, context: TheContext, intake: TheIntake, request: ReplayRequest | None = None
 ) -> Replayed:
     """Those that are taken leave the list. The others stay, with the reason as it is now."""
-    return await replay(context.db, ingest.intake, Selection(caller.organization, request.agent if request else None))
+    return await replay(context.db, intake, Selection(caller.organization, request.agent if request else None))
 
 
 @router.delete("/events/rejected")
@@ -42,11 +42,11 @@ async def get_rejected_event(caller: MayRead, context: TheContext, event: str) -
 
 
 @router.post("/events/rejected/{event}/replay")
-async def replay_rejected_event(caller: MayManage, context: TheContext, ingest: TheIngest, event: str) -> Replayed:
+async def replay_rejected_event(caller: MayManage, context: TheContext, intake: TheIntake, event: str) -> Replayed:
     selection = Selection(caller.organization, id=event)
     if not (await context.db.read(partial(rejected.get, selection=selection))).kept:
         raise Refused(409, "The event was past a limit, so it was not kept. Publish it again.")
-    return await replay(context.db, ingest.intake, selection)
+    return await replay(context.db, intake, selection)
 
 
 @router.delete("/events/rejected/{event}", status_code=204)

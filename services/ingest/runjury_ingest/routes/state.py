@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Depends
 
-from runjury_ingest.app import Ingest
+from runjury_ingest.intake import Intake
 from runjury_kit.web.routing import service_state
 
-TheIngest = Annotated[Ingest, Depends(service_state)]
+TheIntake = Annotated[Intake, Depends(service_state)]

@@ -1,0 +1,1 @@
+"""Turns from OpenTelemetry traces."""

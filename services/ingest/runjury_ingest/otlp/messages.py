@@ -1,0 +1,126 @@
+"""What a list of messages says, in the shapes that instrumentations write: GenAI's parts, OpenAI's, LangChain's."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from runjury_contracts.base import JsonObject
+from runjury_contracts.text import read_json
+from runjury_contracts.turns import ToolCall
+from runjury_models.messages import read_arguments
+from runjury_turns.templates import as_text
+
+_ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "developer": "system"}
+_TEXT_PARTS = (None, "text", "input_text", "output_text", "refusal")
+_REDACTED = re.compile(r"REDACTED|(?i:[\[<_*]+redacted[\]>_*]+|\[scrubbed due to .*\])")
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    role: str
+    text: str | None
+    calls: list[ToolCall]
+    results: list[tuple[str | None, Any]]
+    """By the id of the call that each answers."""
+
+
+def revealed(value: Any) -> Any:
+    """None in place of the marks that instrumentations leave where they have removed content."""
+    return None if isinstance(value, str) and len(value) < 100 and _REDACTED.fullmatch(value) else value
+
+
+def parsed(value: Any, max_depth: int) -> Any:
+    """An attribute that may be structured or JSON text. None for text that is not JSON, as after truncation."""
+    try:
+        return read_json(value, max_depth) if isinstance(value, str) else value
+    except ValueError:
+        return None
+
+
+def objects(value: Any) -> list[JsonObject]:
+    return [member for member in (value if isinstance(value, list) else [value]) if isinstance(member, dict)]
+
+
+def read_messages(value: Any, default_role: str, max_depth: int) -> list[Said]:
+    listed = parsed(value, max_depth)
+    if isinstance(listed, list):
+        listed = [parsed(member, max_depth) for member in listed]
+    return [_said(message, default_role, max_depth) for message in objects(listed)]
+
+
+def text_of(content: Any) -> str | None:
+    """None if any of it was removed: a part of an answer is not checked as the whole."""
+    if not isinstance(content, list):
+        return revealed(content) if isinstance(content, str) else None
+    texts = [
+        revealed(part if isinstance(part, str) else part.get("content", part.get("text")))
+        for part in content
+        if isinstance(part, str) or (isinstance(part, dict) and part.get("type") in _TEXT_PARTS)
+    ]
+    return "".join(texts) if texts and all(isinstance(text, str) for text in texts) else None
+
+
+def read_input(messages: list[Said]) -> JsonObject:
+    """The user's latest messages, the instructions, and the calls made since."""
+    asks = [said.role == "user" and (said.text is not None or not said.results) for said in messages]
+    end = start = len(asks) - asks[::-1].index(True) if any(asks) else 0
+    while start and asks[start - 1]:
+        start -= 1
+    results = {id_: result for said in messages[end:] for id_, result in said.results}
+    calls = [call.model_copy(update={"result": results.get(call.id)}) for said in messages[end:] for call in said.calls]
+    return {
+        "message": _joined(messages[start:end]),
+        "instructions": _joined([said for said in messages if said.role == "system"]),
+        "earlier_calls": calls or None,
+    }
+
+
+def read_output(messages: list[Said]) -> JsonObject:
+    """The last reply, and the calls asked for since the user last spoke."""
+    turn = messages[max((i + 1 for i, s in enumerate(messages) if s.role == "user" and not s.results), default=0) :]
+    replies = [said for said in turn if said.role == "assistant"]
+    if not replies:
+        return {}
+    results = {id_: result for said in turn for id_, result in said.results}
+    calls = [call.model_copy(update={"result": results.get(call.id)}) for said in replies for call in said.calls]
+    answer = "" if replies[-1].text is None and replies[-1].calls else replies[-1].text
+    return {"answer": answer, "calls": calls if calls or answer is not None else None}
+
+
+def _joined(messages: list[Said]) -> str | None:
+    texts = [said.text for said in messages if said.text is not None]
+    return "\n\n".join(texts) if texts and messages[-1].text is not None else None
+
+
+def _said(message: JsonObject, default_role: str, max_depth: int) -> Said:
+    inner = message.get("kwargs" if "lc" in message else "data")
+    if isinstance(inner, dict):
+        message = {"type": message.get("type"), **inner}
+    role = str(message.get("role") or message.get("type") or default_role).lower()
+    content = message.get("parts", message.get("content"))
+    parts = objects(content)
+    asked = [*objects(message.get("tool_calls")), *(p for p in parts if p.get("type") in ("tool_call", "tool_use"))]
+    results = [
+        (
+            as_text(part.get("id", part.get("tool_use_id"))) or None,
+            revealed(_first(part, "response", "result", "content")),
+        )
+        for part in parts
+        if part.get("type") in ("tool_call_response", "tool_result")
+    ]
+    if role == "tool" and not results:
+        results = [(as_text(message.get("tool_call_id")) or None, text_of(content))]
+    calls = [call for reported in asked if (call := _call(reported, max_depth))]
+    return Said(_ROLES.get(role, role), text_of(content), calls, results)
+
+
+def _call(reported: JsonObject, max_depth: int) -> ToolCall | None:
+    function = reported["function"] if isinstance(reported.get("function"), dict) else reported
+    if not (name := as_text(revealed(function.get("name")))):
+        return None
+    arguments = read_arguments(revealed(_first(function, "arguments", "args", "input")), max_depth)
+    return ToolCall(id=as_text(reported.get("id")) or None, name=name, arguments=arguments)
+
+
+def _first(members: JsonObject, *names: str) -> Any:
+    return next((members[name] for name in names if name in members), None)

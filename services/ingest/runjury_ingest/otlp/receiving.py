@@ -1,0 +1,37 @@
+"""Stores the spans of an export request."""
+
+from asyncio import to_thread
+from collections import defaultdict
+from datetime import timedelta
+
+from runjury_contracts.access import Caller
+from runjury_contracts.limits import Limits
+from runjury_ingest.otlp import wire
+from runjury_ingest.otlp.conventions import read_span
+from runjury_ingest.store import traces
+from runjury_kit.service import Context
+
+
+async def receive(context: Context, caller: Caller, body: bytes, is_json: bool) -> bytes:
+    """The reply, once the spans are durable. It counts those that were refused, and gives the reasons."""
+    limits, quiet = context.settings.limits, timedelta(seconds=context.settings.trace_quiet_seconds)
+    parts, refused = await to_thread(_read, body, is_json, limits)
+    if parts:
+        refused += await context.db.write(lambda connection: traces.add(connection, caller, parts, quiet, limits))
+    reasons = dict.fromkeys(reason for _, reason in refused)
+    return wire.write_reply(sum(count for count, _ in refused), " ".join(reasons), is_json)
+
+
+def _read(body: bytes, is_json: bool, limits: Limits) -> tuple[dict[str, traces.Part], list[tuple[int, str]]]:
+    by_trace, refused = defaultdict(list), []
+    for raw in wire.read_request(body, is_json, limits.max_depth):
+        if not (raw.trace and raw.id):
+            refused.append((1, "A span needs a trace id of 16 bytes and a span id of 8, not all zero."))
+            continue
+        try:
+            span = read_span(raw, limits.max_depth)
+        except ValueError:
+            refused.append((1, f"A span's nesting is past {limits.describe('max_depth', 'levels')}."))
+        else:
+            by_trace[raw.trace].append(span)
+    return {trace: traces.Part.of(spans) for trace, spans in by_trace.items()}, refused

@@ -1,0 +1,66 @@
+"""A span as it arrives, and the little of it that is kept until its trace becomes a turn."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from runjury_contracts.base import JsonObject, Record
+from runjury_contracts.turns import ToolCall, Usage
+
+Kind = Literal["agent", "workflow", "chain", "model", "tool", "retriever"]
+CONTAINERS = ("agent", "workflow", "chain")
+
+
+@dataclass(frozen=True, slots=True)
+class RawSpan:
+    trace: str
+    id: str
+    parent: str
+    remote_parent: bool | None
+    """Whether the parent is in another process. None if the exporter does not say."""
+    name: str
+    start: int
+    """In nanoseconds, as is `end`."""
+    end: int
+    failure: str | None
+    """The status message, perhaps empty, if the span failed."""
+    attributes: JsonObject
+    resource: JsonObject
+
+
+class Span(Record):
+    """The same whichever convention wrote it. What was absent or redacted is None."""
+
+    id: str
+    parent: str = ""
+    remote_parent: bool | None = None
+    start: int
+    end: int
+    kind: Kind | None = None
+    """None for a span that has nothing to do with GenAI. It only links others to their root."""
+    error: str | None = None
+    declared_agent: str | None = None
+    """The resource's `runjury.agent`."""
+    agent: str | None = None
+    service: str | None = None
+    release: str | None = None
+    thread: str | None = None
+    user: str | None = None
+    instructions: str | None = None
+    message: str | None = None
+    answer: str | None = None
+    calls: list[ToolCall] | None = None
+    """For a tool, the call that it ran. Otherwise those that its output asked for."""
+    earlier_calls: list[ToolCall] | None = None
+    """The calls that its input shows since the user's message, with their results."""
+    tools: list[JsonObject] | None = None
+    context: list[str] | None = None
+    usage: Usage | None = None
+
+
+class Judged(Record):
+    """What is remembered of a trace that has given a turn, so that its late spans give no other."""
+
+    agent: str | None = None
+    """The name on the agent's span, if there was one."""
+    span: str = ""
+    until: int = 0

@@ -1,0 +1,95 @@
+"""What was said and done in one turn, from its spans."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from itertools import accumulate
+
+from runjury_contracts.agents import split_version
+from runjury_contracts.base import JsonObject
+from runjury_contracts.turns import Usage
+from runjury_ingest.otlp.calls import tool_calls
+from runjury_ingest.otlp.spans import CONTAINERS, Span
+from runjury_ingest.otlp.tree import Node
+
+
+def identifier(name: str) -> str:
+    """`Support Bot` is the agent `support-bot`."""
+    return re.sub(r"[^a-z0-9_-]+", "-", name.lower()).strip("-_")[:64] or name
+
+
+def agent_of(spans: Sequence[Span]) -> tuple[str, int | None]:
+    if declared := first(spans, "declared_agent"):
+        return split_version(declared)
+    return identifier(first(spans, "agent") or first(spans, "service") or "unknown_service"), None
+
+
+def is_the_agent_meant(span: Span) -> bool:
+    """Whether the span is of the very agent that its resource names."""
+    meant = split_version(span.declared_agent or span.service or "")[0]
+    return span.kind == "agent" and span.agent is not None and identifier(span.agent) == identifier(meant)
+
+
+def first(spans: Iterable[Span], field: str) -> str | None:
+    return next((value for span in spans if (value := getattr(span, field))), None)
+
+
+def read_turn(heads: Sequence[Span], nodes: Sequence[Node], incomplete: bool) -> JsonObject:
+    """The fields of a turn. `heads` are its outermost agents or chains: what they say comes before what models say."""
+    spans, own, models = [node.span for node in nodes], _own_spans(nodes), _model_calls(nodes)
+    speakers = [span for span in own if span.kind == "agent" or span.id in models]
+    outer = heads or spans
+    start, end = min(span.start for span in outer), max(span.end for span in outer)
+    # Of spans that end together, the outer one has the last word.
+    latest = sorted(speakers, key=lambda span: (span.end, span.kind == "agent"))[::-1]
+    error = first(heads[-1:] or latest[:1], "error")
+    if error or (incomplete and latest and latest[0].kind == "model" and latest[0].calls):
+        # What was said on the way is not the answer.
+        latest = []
+    telling = list(models.values()) if any(model.calls is not None for model in models.values()) else heads
+    calls = tool_calls(telling, [span for span in spans if span.kind == "tool"])
+    replies_seen = bool(models) and all(model.calls is not None or model.error for model in models.values())
+    usages = [span.usage for span in models.values() if span.usage] or [span.usage for span in heads if span.usage]
+    return {
+        "time": datetime.fromtimestamp(start / 1e9, UTC),
+        "duration_ms": None if incomplete or not 0 < start <= end < start + 2**31 * 10**6 else (end - start) // 10**6,
+        "release": first([*heads, *spans], "release"),
+        "instructions": first([*heads, *speakers], "instructions"),
+        "tools": next((span.tools for span in [*heads, *speakers] if span.tools), None),
+        "message": _said([*heads[:1], *speakers], "message"),
+        "answer": _said([*heads[-1:], *latest], "answer"),
+        "error": error,
+        "tool_calls": calls or ([] if replies_seen and not incomplete else None),
+        "context": [passage for span in spans for passage in span.context or ()] or None,
+        "usage": Usage.total(usages),
+        "incomplete": incomplete,
+    }
+
+
+def _said(spans: Iterable[Span], field: str) -> str | None:
+    """The first model decides even if it is silent: what another call said is not this turn's message or answer."""
+    return next((text for span in spans if (text := getattr(span, field)) is not None or span.kind == "model"), None)
+
+
+def _own_spans(nodes: Sequence[Node]) -> list[Span]:
+    """Without what happened inside tools. Some frameworks put an agent that a tool calls beside it, not under it."""
+    tools = [node.span for node in nodes if node.span.kind == "tool"]
+    starts, latest_ends = [tool.start for tool in tools], list(accumulate((tool.end for tool in tools), max))
+    inside: set[str] = set()
+    for node in sorted(nodes, key=lambda node: node.depth):
+        span = node.span
+        begun = bisect_left(starts, span.start)
+        during_a_tool = span.kind in CONTAINERS and node.above and begun and latest_ends[begun - 1] >= span.end
+        if during_a_tool or (node.above and (node.above.kind == "tool" or node.above.id in inside)):
+            inside.add(span.id)
+    return [node.span for node in nodes if node.span.id not in inside]
+
+
+def _model_calls(nodes: Sequence[Node]) -> dict[str, Span]:
+    """One span for each call. A framework and a provider's client may each record it, one inside the other."""
+    models = {node.span.id: node.span for node in nodes if node.span.kind == "model"}
+    for node in nodes:
+        if node.span.kind == "model" and node.above and node.above.kind == "model":
+            models.pop(node.span.id if node.span.answer is None else node.above.id, None)
+    return models

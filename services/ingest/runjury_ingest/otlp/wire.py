@@ -1,0 +1,110 @@
+"""OTLP/HTTP requests and replies, as protobuf or JSON. Protobuf is slow to import, so import this where it is used."""
+
+import base64
+import math
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from google.protobuf import json_format
+from google.protobuf.message import DecodeError
+from opentelemetry.proto.collector.trace.v1 import trace_service_pb2 as service
+from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
+from opentelemetry.proto.trace.v1 import trace_pb2
+
+from runjury_contracts.base import JsonObject
+from runjury_contracts.problems import Refused
+from runjury_contracts.text import clean_text, read_json
+from runjury_ingest.otlp.conventions import CONTENT_KEYS, PREFIXES
+from runjury_ingest.otlp.spans import RawSpan
+
+_IDS = ("traceId", "spanId", "parentSpanId", "trace_id", "span_id", "parent_span_id")
+_NESTED = ("resourceSpans", "scopeSpans", "spans", "links", "resource_spans", "scope_spans")
+_HEX_ID = re.compile(r"(?:[0-9a-fA-F]{16}){1,2}")
+_KNOWS_IF_REMOTE, _REMOTE = 0x100, 0x200
+
+
+def read_request(body: bytes, is_json: bool, max_depth: int) -> Iterator[RawSpan]:
+    """Raises Refused. An id that is not valid is empty."""
+    for batch in _parse(body, is_json, max_depth).resource_spans:
+        resource = _attributes(batch.resource.attributes)
+        for scope in batch.scope_spans:
+            for span in scope.spans:
+                yield _span(span, resource)
+
+
+def write_reply(refused: int, reason: str, is_json: bool) -> bytes:
+    partial = service.ExportTracePartialSuccess(rejected_spans=refused, error_message=reason) if refused else None
+    reply = service.ExportTraceServiceResponse(partial_success=partial)
+    return json_format.MessageToJson(reply, indent=None).encode() if is_json else reply.SerializeToString()
+
+
+def _parse(body: bytes, is_json: bool, max_depth: int) -> service.ExportTraceServiceRequest:
+    request = service.ExportTraceServiceRequest()
+    try:
+        if not is_json:
+            request.ParseFromString(body)
+            return request
+        document = read_json(body, max_depth)
+        if not isinstance(document, dict):
+            raise ValueError("it must be a JSON object")
+        _ids_to_base64(document)
+        return json_format.ParseDict(document, request, ignore_unknown_fields=True)
+    except (DecodeError, json_format.ParseError, ValueError, TypeError, OverflowError) as error:
+        raise Refused(400, f"The request body is not an OTLP export of traces: {str(error)[:300]}") from None
+
+
+def _ids_to_base64(part: JsonObject) -> None:
+    """OTLP writes ids in hex, and protobuf's own JSON in base64. Their lengths tell them apart."""
+    for name in _IDS:
+        if isinstance(value := part.get(name), str) and _HEX_ID.fullmatch(value):
+            part[name] = base64.b64encode(bytes.fromhex(value)).decode()
+    for name in _NESTED:
+        if isinstance(members := part.get(name), list):
+            for member in members:
+                if isinstance(member, dict):
+                    _ids_to_base64(member)
+
+
+def _span(span: trace_pb2.Span, resource: JsonObject) -> RawSpan:
+    attributes = _attributes(span.attributes)
+    for event in span.events:
+        attributes |= _attributes(pair for pair in event.attributes if pair.key in CONTENT_KEYS)
+    failed = span.status.code == trace_pb2.Status.STATUS_CODE_ERROR
+    return RawSpan(
+        trace=_id(span.trace_id, 16),
+        id=_id(span.span_id, 8),
+        parent=_id(span.parent_span_id, 8),
+        remote_parent=bool(span.flags & _REMOTE) if span.flags & _KNOWS_IF_REMOTE else None,
+        name=clean_text(span.name),
+        start=span.start_time_unix_nano,
+        end=span.end_time_unix_nano,
+        failure=clean_text(span.status.message) if failed else None,
+        attributes=attributes,
+        resource=resource,
+    )
+
+
+def _id(value: bytes, length: int) -> str:
+    return value.hex() if len(value) == length and any(value) else ""
+
+
+def _attributes(pairs: Iterable[KeyValue]) -> JsonObject:
+    return {key: _value(pair.value) for pair in pairs if (key := pair.key).startswith(PREFIXES)}
+
+
+def _value(value: AnyValue) -> Any:
+    match value.WhichOneof("value"):
+        case "string_value":
+            return clean_text(value.string_value)
+        case "int_value":
+            return value.int_value
+        case "bool_value":
+            return value.bool_value
+        case "double_value" if math.isfinite(value.double_value):
+            return value.double_value
+        case "array_value":
+            return [_value(member) for member in value.array_value.values]
+        case "kvlist_value":
+            return {clean_text(pair.key): _value(pair.value) for pair in value.kvlist_value.values}
+    return None

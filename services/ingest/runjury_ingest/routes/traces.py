@@ -1,0 +1,27 @@
+"""OTLP/HTTP."""
+
+from fastapi import Request, Response
+
+from runjury_contracts.problems import Refused
+from runjury_kit.web.routing import MayPublish, TheContext, public_router
+
+router = public_router("Publishing")
+
+JSON, PROTOBUF = "application/json", "application/x-protobuf"
+_CONTENT = {JSON: {"schema": {"type": "object"}}, PROTOBUF: {"schema": {"type": "string", "format": "binary"}}}
+
+
+@router.post(
+    "/traces",
+    response_class=Response,
+    responses={200: {"description": "An ExportTraceServiceResponse, encoded as the request was.", "content": _CONTENT}},
+    openapi_extra={"requestBody": {"required": True, "content": _CONTENT}},
+)
+async def export_traces(caller: MayPublish, context: TheContext, request: Request) -> Response:
+    """An OpenTelemetry ExportTraceServiceRequest. The reply comes once the spans are durable."""
+    from runjury_ingest.otlp.receiving import receive
+
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if media_type not in (JSON, PROTOBUF, "application/protobuf"):
+        raise Refused(415, f"The Content-Type of traces is {PROTOBUF} or {JSON}.")
+    return Response(await receive(context, caller, await request.body(), media_type == JSON), media_type=media_type)

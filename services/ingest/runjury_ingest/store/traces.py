@@ -1,0 +1,134 @@
+"""Spans that wait to become a turn. Any replica may add to a trace, and any may assemble it."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cache
+from itertools import accumulate
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+
+from runjury_contracts.access import Caller
+from runjury_contracts.limits import Limits
+from runjury_ingest.otlp.spans import Judged, Span
+from runjury_ingest.otlp.traces import Trace
+from runjury_ingest.otlp.turns import first
+from runjury_ingest.tables import spans, traces
+from runjury_kit.database.columns import now
+from runjury_kit.database.statements import dialect_insert
+from runjury_kit.outbox import BATCH_BYTES, BATCH_RECORDS
+
+_row = traces.c
+
+
+@dataclass(frozen=True)
+class Part:
+    """The spans of one trace in one request, ready to be stored."""
+
+    spans: list[Span]
+    content: bytes
+
+    @classmethod
+    def of(cls, some: list[Span]) -> "Part":
+        return cls(some, _adapter().dump_json(some, exclude_none=True))
+
+
+@dataclass(frozen=True)
+class Claimed:
+    row: Row[Any]
+    contents: list[bytes]
+
+    @property
+    def id(self) -> str:
+        return str(self.row.id).partition(":")[0]
+
+    def trace(self) -> Trace:
+        found = [span for content in self.contents for span in _adapter().validate_json(content)]
+        return Trace(self.row.organization, self.id, self.row.began_at, found, self.row.judged)
+
+
+def past_limit(row: Row[Any], limits: Limits) -> str | None:
+    if row.spans > limits.max_trace_spans:
+        return f"The trace is past {limits.describe('max_trace_spans', 'spans')}."
+    return (
+        f"The trace is past {limits.describe('max_body_bytes', 'bytes')}." if row.size > limits.max_body_bytes else None
+    )
+
+
+def add(
+    connection: Connection, caller: Caller, parts: Mapping[str, Part], quiet: timedelta, limits: Limits
+) -> list[tuple[int, str]]:
+    """Returns how many spans were refused, and why, for each trace that is past a limit."""
+    at, by_id = now(), {f"{trace}:{caller.organization}": parts[trace] for trace in sorted(parts)}
+    shared = {"organization": caller.organization, "key": caller.key, "began_at": at, "due_at": at + quiet}
+    statement = dialect_insert(connection, traces)
+    new = statement.excluded
+    grown = {"spans": _row.spans + new.spans, "size": _row.size + new.size, "claim": None, "closed_at": None}
+    times = {"due_at": new.due_at, "began_at": func.coalesce(_row.began_at, new.began_at)}
+    totals = connection.execute(
+        statement.on_conflict_do_update(index_elements=[_row.id], set_=grown | times).returning(
+            _row.id, _row.spans, _row.size
+        ),
+        [{**shared, "id": id_, "spans": len(part.spans), "size": len(part.content)} for id_, part in by_id.items()],
+    )
+    rows, refused = [], []
+    for total in totals:
+        part = by_id[total.id]
+        if reason := past_limit(total, limits):
+            refused.append((len(part.spans), reason))
+        else:
+            about = {"thread": first(part.spans, "thread"), "user_id": first(part.spans, "user")}
+            place = {"organization": caller.organization, "trace_id": total.id, "position": total.spans}
+            rows.append({**place, **about, "content": part.content})
+    if rows:
+        connection.execute(insert(spans), rows)
+    return refused
+
+
+def any_due(connection: Connection) -> bool:
+    return connection.scalar(select(_row.id).where(_row.due_at <= now()).limit(1)) is not None
+
+
+def claim(connection: Connection, lease: timedelta) -> tuple[str, list[Claimed]]:
+    """A batch of traces that are due, which come due again if they are not settled within the lease."""
+    at, token = now(), secrets.token_hex(8)
+    query = select(traces).where(_row.due_at <= at).order_by(_row.due_at).limit(BATCH_RECORDS)
+    due = connection.execute(query.with_for_update(skip_locked=True)).all()
+    bytes_before = accumulate((row.size for row in due), initial=0)
+    rows = {row.id: row for row, before in zip(due, bytes_before, strict=False) if before < BATCH_BYTES}
+    connection.execute(update(traces).where(_row.id.in_(rows)).values(claim=token, due_at=at + lease))
+    contents = defaultdict(list)
+    stored = select(spans.c.trace_id, spans.c.content).where(spans.c.trace_id.in_(rows))
+    for trace_id, content in connection.execute(stored.order_by(spans.c.trace_id, spans.c.position)):
+        contents[trace_id].append(content)
+    return token, [Claimed(row, contents[id_]) for id_, row in rows.items()]
+
+
+def still_claimed(connection: Connection, token: str, ids: Sequence[str]) -> set[str]:
+    """Those that have had no new span and no other claim. They stay so until the transaction ends."""
+    query = select(_row.id).where(_row.id.in_(ids), _row.claim == token).order_by(_row.id)
+    return set(connection.scalars(query.with_for_update()))
+
+
+def postpone(connection: Connection, until: Mapping[str, datetime]) -> None:
+    if until:
+        statement = update(traces).where(_row.id == bindparam("which")).values(claim=None)
+        connection.execute(statement, [{"which": id_, "due_at": due_at} for id_, due_at in until.items()])
+
+
+def close(connection: Connection, judged: Mapping[str, Judged | None]) -> None:
+    """Drop the spans. Of a trace that never gave a turn, nothing needs to be remembered."""
+    connection.execute(delete(spans).where(spans.c.trace_id.in_(judged)))
+    connection.execute(delete(traces).where(_row.id.in_([id_ for id_, memory in judged.items() if memory is None])))
+    if remembered := [{"which": id_, "judged": memory} for id_, memory in judged.items() if memory]:
+        emptied = {"began_at": None, "due_at": None, "spans": 0, "size": 0, "claim": None, "closed_at": now()}
+        connection.execute(update(traces).where(_row.id == bindparam("which")).values(emptied), remembered)
+
+
+@cache
+def _adapter() -> TypeAdapter[list[Span]]:
+    return TypeAdapter(list[Span])

@@ -1,0 +1,127 @@
+import json
+
+import pytest
+from opentelemetry.exporter.otlp.proto.common.trace_encoder import encode_spans
+from opentelemetry.exporter.otlp.proto.http import Compression
+from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
+from opentelemetry.sdk.resources import Resource
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
+from tests.services.ingest.otlp import samples
+from tests.services.ingest.otlp.spans import (
+    LOOKUP,
+    asks_for,
+    chat,
+    export,
+    invoke,
+    key_values,
+    lookup,
+    new_trace,
+    span,
+    told,
+    tool,
+)
+from tests.services.ingest.publishing import NO_SECRET, observe, rejected, send, turns_of
+from tests.support.api import statuses
+
+USES_FIND = {"name": "finds", "kind": "uses_tool", "expected": "find", "mode": "observe"}
+PROTOBUF = {"content-type": "application/x-protobuf"}
+
+
+@pytest.mark.parametrize("compression", [Compression.NoCompression, Compression.Gzip])
+def test_the_stock_exporters_spans_become_a_checked_turn(api, name, compression):
+    observe(api, name, NO_SECRET, USES_FIND)
+    publisher = api.with_new_key("publish")
+    headers = {"authorization": f"Bearer {publisher.key}"}
+    provider = TracerProvider(resource=Resource({"service.name": name, "service.version": "r7"}))
+    exporter = OTLPSpanExporter(f"{api.url}/v1/traces", headers=headers, compression=compression, timeout=60)
+    provider.add_span_processor(BatchSpanProcessor(exporter))
+    inside = provider.get_tracer("shop").start_as_current_span
+    with inside("POST /chat"), inside("agent", attributes={**invoke(name), "gen_ai.conversation.id": "c-9"}) as agent:
+        for step in [chat("Where is it?", asks_for("find", order=7)), tool("find", "sent"), chat(*LOOKUP[:2])]:
+            with inside("step", attributes=step):
+                assert provider.force_flush()
+    provider.shutdown()
+
+    [turn] = turns_of(api, name, 1, outcomes=2)
+    assert (told(turn), statuses(turn)) == (LOOKUP, ["passed", "passed"])
+    assert (turn["thread"], turn["release"], turn["key"], turn["incomplete"]) == ("c-9", "r7", publisher.key_id, False)
+    assert turn["span"] == f"00-{agent.context.trace_id:032x}-{agent.context.span_id:016x}-01"
+
+
+def test_the_public_traces_become_turns_and_absent_content_is_undecided(api, name):
+    agents = {sample: f"{name}-{number}" for number, sample in enumerate(samples.NAMES)}
+    for sample, agent in agents.items():
+        observe(api, agent, NO_SECRET)
+        batches = [batch for request in samples.requests(sample) for batch in request["resourceSpans"]]
+        for batch in batches:
+            batch["resource"]["attributes"] += key_values({"runjury.agent": agent})
+        assert send(api, {"resourceSpans": batches}) == {}
+
+    for sample, agent in agents.items():
+        [turn] = turns_of(api, agent, 1, outcomes=1)
+        assert told(turn) == samples.expected(sample)[1]
+        assert statuses(turn) == ["undecided" if "autogen" in sample else "passed"]
+
+
+def test_one_span_as_protobuf_and_as_json_is_the_same_turn(api, name):
+    observe(api, name)
+    attributes = chat("Wo ist\x00 es? é", "Unterwegs.")
+    made = (
+        TracerProvider(resource=Resource({"service.name": name}))
+        .get_tracer("shop")
+        .start_span("chat", attributes=attributes)
+    )
+    written = span(new_trace(), 1, 0, (0, 1), attributes, unknownField={"a": 1})
+    written |= {"startTimeUnixNano": made.start_time, "endTimeUnixNano": made.start_time + 10**9}
+    made.end(written["endTimeUnixNano"])
+
+    reply = api.http.post("/v1/traces", content=encode_spans([made]).SerializeToString(), headers=PROTOBUF)
+    assert (reply.status_code, reply.headers["content-type"], reply.content) == (200, PROTOBUF["content-type"], b"")
+    body = json.dumps(
+        export([{**written, "traceId": written["traceId"].upper()}], {"service.name": name}), ensure_ascii=False
+    )
+    assert (
+        api.call("POST", "/v1/traces", content=body, headers={"content-type": "application/json; charset=UTF-8"}) == {}
+    )
+
+    one, other = ({**turn, "id": 0, "thread": 0, "span": 0} for turn in turns_of(api, name, 2))
+    assert one == other
+    assert told(one) == ("Wo ist\ufffd es? é", "Unterwegs.", [])
+
+
+def test_spans_without_ids_are_counted_in_the_reply_and_the_others_are_taken(api, name):
+    observe(api, name)
+    reply = send(api, export([span("0" * 32, 1, 0, (0, 1)), span("abcd", 1, 0, (0, 1)), *lookup(new_trace(), name)]))
+    assert reply["partialSuccess"]["rejectedSpans"] == "2"
+    assert told(turns_of(api, name, 1)[0]) == LOOKUP
+
+    one_empty_span = bytes.fromhex("0a0412021200")
+    partial = ExportTraceServiceResponse.FromString(
+        api.http.post("/v1/traces", content=one_empty_span, headers=PROTOBUF).content
+    ).partial_success
+    assert (partial.rejected_spans, partial.error_message) == (1, reply["partialSuccess"]["errorMessage"])
+
+
+def test_what_is_no_export_is_refused_with_the_cause(api):
+    assert (
+        "not an OTLP export" in api.refusal(400, "POST", "/v1/traces", content=b"\xff\xff", headers=PROTOBUF)["detail"]
+    )
+    for body in [[], {"resourceSpans": 1}, {"resourceSpans": [1]}, export([{"startTimeUnixNano": "soon"}])]:
+        assert "not an OTLP export" in api.refusal(400, "POST", "/v1/traces", body)["detail"]
+    assert "x-protobuf" in api.refusal(415, "POST", "/v1/traces", content="{}")["detail"]
+    assert "'publish'" in api.with_new_key("read").refusal(403, "POST", "/v1/traces", {})["detail"]
+
+
+def test_a_trace_of_an_unknown_agent_is_replayed_and_ordinary_spans_are_no_rejection(api, name):
+    send(api, export([span(new_trace(), 1, 0, (0, 1), {"http.method": "GET"})], {"service.name": name}))
+    send(api, export(lookup(trace := new_trace(), name)))
+    [listed] = rejected(api, 1, agent=name)
+    assert (listed["origin"], listed["reason"]) == ("otlp", f"There is no agent '{name}'.")
+    assert trace in listed["event_id"]
+
+    observe(api, name, USES_FIND)
+    assert api.call("POST", "/v1/events/rejected/replay", {"agent": name}) == {"replayed": 1, "still_rejected": 0}
+    assert [(told(turn), statuses(turn)) for turn in turns_of(api, name, 1, outcomes=1)] == [(LOOKUP, ["passed"])]
