@@ -5,7 +5,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from pydantic import BaseModel
 
-from runjury_contracts import events
+from runjury_contracts import events, published
 from runjury_contracts.generate import FOLDER, event_schema, example, generated
 from runjury_contracts.topics import CATALOGUE
 from runjury_embedded.platform import open_platform
@@ -24,6 +24,11 @@ async def platform(tmp_path_factory):
         yield opened
 
 
+def as_sent(event):
+    """By us, or by a publisher, who leaves out what it does not know."""
+    return Message.of(event).payload if isinstance(event, events.Event) else event.model_dump_json(exclude_unset=True)
+
+
 def with_unknown_fields(document, parsed):
     """Every object that the event reads as a model gains a field. Free-form JSON would keep it, so that gains none."""
     if isinstance(parsed, BaseModel):
@@ -40,7 +45,9 @@ def test_the_committed_schemas_are_the_generated_ones():
 
 
 def test_the_catalogue_has_every_event_each_on_a_topic_of_its_own_with_an_example():
-    declared = [kind for kind in vars(events).values() if isinstance(kind, type) and hasattr(kind, "topic")]
+    declared = [
+        kind for kind in (vars(events) | vars(published)).values() if isinstance(kind, type) and hasattr(kind, "topic")
+    ]
     assert set(declared) == {channel.event for channel in CATALOGUE}
     assert len({channel.event.topic for channel in CATALOGUE}) == len(CATALOGUE)
     assert {path.stem for path in (FOLDER / "examples").iterdir()} == {channel.event_type for channel in CATALOGUE}
@@ -52,9 +59,9 @@ def test_the_example_fits_schema_and_model_and_so_does_what_is_sent(channel):
     validator.check_schema(validator.schema)
     validator.validate(example(channel))
     event = channel.event.model_validate_json(json.dumps(example(channel)), extra="forbid")
-    assert event.source in channel.producers
+    assert event.source in channel.producers or not channel.producers
 
-    sent = Message.of(event).payload
+    sent = as_sent(event)
     validator.validate(json.loads(sent))
     assert channel.event.model_validate_json(sent) == event
 
@@ -62,7 +69,7 @@ def test_the_example_fits_schema_and_model_and_so_does_what_is_sent(channel):
 @every_channel
 def test_unknown_fields_are_ignored_at_any_depth(channel):
     event = channel.event.model_validate(example(channel))
-    newer = with_unknown_fields(json.loads(Message.of(event).payload), event)
+    newer = with_unknown_fields(json.loads(as_sent(event)), event)
     Draft202012Validator(event_schema(channel)).validate(newer)
     assert channel.event.model_validate_json(json.dumps(newer), extra="ignore") == event
 
@@ -72,6 +79,7 @@ def test_the_catalogues_consumers_are_those_that_really_subscribe(platform):
         (name, topic)
         for name, (context, service) in platform.services.items()
         for topic in Consumer(schema_of(name), context, service, None).topics
+        + ([service.inbox.topic] if service.inbox else [])
     }
     assert subscribed == {(name, channel.event.topic) for channel in CATALOGUE for name in channel.consumers}
     assert {name for channel in CATALOGUE for name in channel.producers} <= set(SERVICES)

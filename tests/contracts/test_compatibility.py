@@ -49,7 +49,7 @@ def test_no_event_has_changed_in_a_way_that_breaks_its_version(event_type):
         ("Turn", lambda model: model["properties"]["origin"]["enum"].pop(), "origin: its enum is narrower"),
         ("Turn", with_field("agent", enum=["support"]), "agent: its enum is narrower"),
         ("PlannedCheck", lambda model: model["properties"]["check"]["oneOf"].pop(0), "kind: its enum is narrower"),
-        ("Turn", with_field("message", maxLength=10), "message: its maxLength is narrower"),
+        ("Turn", with_field("thread", maxLength=10), "thread: its maxLength is narrower"),
         ("NoPattern", with_field("max_match", maximum=100), "max_match: its maximum is narrower"),
         ("Turn", with_field("id", pattern="^TRN"), "id: its pattern is narrower"),
         ("Turn", with_field("draft", default=True), "draft: its default changed"),

@@ -11,7 +11,7 @@ from runjury_contracts.topics import CATALOGUE
 from tests.support.api import contains, eventually, scenario, step, suite
 from tests.support.deployments import WAYS, Embedded, deploy
 
-TURN = example(CATALOGUE[0])
+[TURN] = (example(channel) for channel in CATALOGUE if channel.event is TurnRecorded)
 TURN["data"]["checks"].pop()
 
 

@@ -2,7 +2,7 @@
 
 from aiokafka.admin import AIOKafkaAdminClient
 
-from runjury_contracts.topics import CATALOGUE
+from runjury_contracts.topics import topics_of
 from runjury_kit.service import SERVICES
 from tests.libs.kit.sample import until
 from tests.support.deployments import Distributed
@@ -25,7 +25,7 @@ async def test_a_service_refuses_to_start_until_migrate_has_run_which_is_repeata
         assert (again.returncode, again.stderr, deployment.tables()) == (0, "", tables)
         assert {table.partition("_")[0] for table in tables} == set(SERVICES)
 
-    wanted = {f"{deployment.topic_prefix}.{channel.event.topic}": 3 for channel in CATALOGUE}
+    wanted = {f"{deployment.topic_prefix}.{topic}": 3 for topic in topics_of("default")}
     admin = AIOKafkaAdminClient(bootstrap_servers=kafka_bootstrap)
     await admin.start()
 

@@ -2,7 +2,8 @@ from itertools import permutations
 
 import pytest
 
-from runjury_aggregator import store, tables
+from runjury_aggregator import tables
+from runjury_aggregator.store import turns as store
 from runjury_contracts.events import Deletion, OutcomesRecorded, TurnRecorded
 from runjury_contracts.generate import example
 from runjury_contracts.problems import Refused

@@ -9,10 +9,11 @@ import pytest
 
 from runjury_contracts.access import Caller
 from runjury_contracts.agents import AgentVersion
+from runjury_contracts.casts import Cast
 from runjury_contracts.evaluations import EvaluationVersion
 from runjury_contracts.events import Deletion, RecordedTurn, RunFinished, TurnRecorded
 from runjury_contracts.outcomes import Decision
-from runjury_contracts.runs import Cast, RunRequest
+from runjury_contracts.runs import RunRequest
 from runjury_contracts.turns import Turn
 from runjury_kit.database.columns import now
 from runjury_kit.outbox import Outbox
@@ -55,7 +56,9 @@ class StoredRun:
 
     async def decide(self, turn, position, passed=True):
         subject = turn.event.about
-        by_turn = {subject.turn: [subject.outcome(position, STEP.checks[position], Decision.passed_if(passed, "No."))]}
+        by_turn = {
+            subject.turn: [subject.outcome(plan_checks(STEP, CAST)[position], Decision.passed_if(passed, "No."))]
+        }
         await self.db.write(lambda connection: steps.add_outcomes(connection, self.outbox, [self.id], by_turn))
 
     async def cancel(self):

@@ -13,7 +13,7 @@ from runjury_contracts.ids import derived_id
 from runjury_contracts.limits import Limits
 from runjury_contracts.published import PublishedTurn, TurnCompleted
 from runjury_contracts.text import clean_json
-from runjury_contracts.turns import ToolCall, Turn, Usage
+from runjury_contracts.turns import EventName, ToolCall, Turn, Usage
 from runjury_ingest.domain.submissions import NEWEST, NotKept, Rejected, Submission, in_structured_form, turn_time
 from runjury_turns.reported_calls import this_turns_calls
 
@@ -42,6 +42,7 @@ def read_event(submission: Submission, limits: Limits) -> Turn:
         id=turn_id,
         time=turn_time(event.time, submission.published_at),
         origin="published",
+        event=EventName(source=event.source, id=event.id),
         agent=agent,
         agent_version=data.agent_version or numbered or NEWEST,
         release=data.release or None,

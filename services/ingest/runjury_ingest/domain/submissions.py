@@ -71,7 +71,7 @@ def reject(submission: Submission, why: Rejected, most_bytes: int) -> Rejection:
 
 def _payload(content: Any) -> bytes:
     if isinstance(content, Turn):
-        return content.model_dump_json(exclude_none=True).encode()
+        return content.model_dump_json().encode()
     if isinstance(content, bytes):
         return content
     with suppress(RecursionError):
