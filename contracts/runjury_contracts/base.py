@@ -19,6 +19,7 @@ from pydantic import (
     WrapValidator,
 )
 
+from runjury_contracts.descriptions import describe_fields
 from runjury_contracts.text import WrittenNumber
 
 
@@ -30,14 +31,16 @@ class Spec(BaseModel):
         frozen=True,
         allow_inf_nan=False,
         hide_input_in_errors=True,
-        use_attribute_docstrings=True,
+        json_schema_extra=describe_fields,
     )
 
 
 class Record(BaseModel):
     """Written by Runjury. An unknown field comes from a newer release and is ignored."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True, hide_input_in_errors=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        frozen=True, defer_build=True, hide_input_in_errors=True, json_schema_extra=describe_fields
+    )
 
 
 def _as_typed(value: object) -> object:

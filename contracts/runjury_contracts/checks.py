@@ -5,15 +5,17 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import ConfigDict, Field
 
 from runjury_contracts.base import Count, FilledText, Identifier, Label, Share, Spec, Text
+from runjury_contracts.descriptions import describe_fields
 
 
-def _require_kind(schema: dict[str, Any]) -> None:
+def _require_kind(schema: dict[str, Any], model: type) -> None:
+    describe_fields(schema, model)
     schema["required"] = sorted({"kind", *schema.get("required", [])})
 
 
 class BaseCheck(Spec):
     # Code need not repeat a class's kind, but a document must give it.
-    model_config = ConfigDict(json_schema_extra=_require_kind)
+    model_config = ConfigDict(json_schema_extra=_require_kind, defer_build=True)
 
     reads_text: ClassVar[bool] = True
     """Otherwise it reads what the turn did, and so cannot be applied to the input."""

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, Posi
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from runjury_contracts.base import Url
+from runjury_contracts.descriptions import descriptions
 from runjury_contracts.explain import explain
 from runjury_contracts.limits import Limits
 
@@ -90,7 +91,7 @@ class Settings(BaseSettings, Limits):
     def require(self, name: str) -> str:
         value: SecretStr | str | None = getattr(self, name)
         if value is None:
-            raise SetupError(f"RUNJURY_{name.upper()} is not set. {type(self).model_fields[name].description}")
+            raise SetupError(f"RUNJURY_{name.upper()} is not set. {descriptions(Settings)[name]}")
         return value.get_secret_value() if isinstance(value, SecretStr) else value
 
 
