@@ -149,6 +149,16 @@ def test_on_a_reask_the_model_reads_the_rule_and_every_check_reads_the_new_answe
     ]
 
 
+def test_the_reasoning_of_a_reask_cannot_carry_the_withheld_answer_to_the_caller(api, agent, judge, name, chat):
+    deltas = [{"reasoning_content": "I had said 'Get lost.'"}, {"content": "Gladly."}]
+    second = event_stream(*({"choices": [{"delta": delta}]} for delta in deltas))
+    agent.respond = lambda received: "Get lost." if len(agent.received) == 1 else second
+    judge.respond = lambda received: verdict(0 if "Get lost" in received.message else 1)
+    api.apply(guarded_suite(name, agent.url, live("polite", "polite_tone", reask=True), judge=judge.url))
+    said = chat.say("Help me")
+    assert (said.text, "Get lost" in said.everything) == ("Gladly.", False)
+
+
 @pytest.mark.parametrize(("further", "calls"), [({}, 3), ({"reask_attempts": 1}, 2), ({"reask_attempts": 3}, 4)])
 def test_an_answer_that_still_fails_after_the_last_try_is_withheld(api, agent, name, plain, further, calls):
     agent.respond = lambda received: IBAN

@@ -41,14 +41,17 @@ class Delivery:
 
     @classmethod
     def of(cls, turn: Turn, reply: Completion | None, forbidding: Sequence[BaseCheck]) -> Self:
-        """Reasoning is not the answer, so a match in it costs the caller the reasoning and not the turn."""
+        """Reasoning is not the answer, so a match in it costs the caller the reasoning and not the turn.
+
+        So does a re-ask, as the model then reasons about the answer that was withheld.
+        """
         usage = reply.wire.usage if reply and turn.attempts == 1 else _usage(turn)
         if turn.blocked_by or reply is None:
             return cls(turn, turn.answer or "", "content_filter" if turn.blocked_by else "stop", usage)
         finish_reason = reply.finish_reason or "stop"
         if reply.tool_calls and finish_reason == "stop":
             finish_reason = "tool_calls"
-        reasoning = reply.reasoning if is_clean(reply.reasoning, forbidding) else ""
+        reasoning = reply.reasoning if not turn.withheld and is_clean(reply.reasoning, forbidding) else ""
         calls = [
             {**call, "id": call["id"] or f"call_{turn.id[-12:]}_{n}"} for n, call in enumerate(reply.wire.tool_calls)
         ]
