@@ -203,6 +203,19 @@ def test_an_answer_that_is_held_whole_keeps_the_connection_alive_and_sends_nothi
         assert "A long answer in two pieces." in "".join(lines)
 
 
+def test_hanging_up_on_a_judge_loses_no_rules_verdict_and_exposes_no_answer(api, agent, judge, name, streaming):
+    agent.respond, judge.respond = lambda received: IBAN, lambda received: Gate().passed(verdict(1))
+    api.apply(guarded_suite(name, agent.url, no_iban(), live("polite", "polite_tone"), judge=judge.url))
+    with streaming.client.chat.completions.create(model=name, messages=[user("Hi")], stream=True):
+        eventually(lambda: judge.received)
+
+    [listed] = eventually(lambda: api.items("/v1/turns", agent=name))
+    turn = streaming.turn(listed["id"], outcomes=2)
+    assert outcomes_of(turn) == [("no-iban", 1, "failed"), ("polite", 1, "undecided")]
+    assert (turn["answer"], turn["withheld"]) == (None, [IBAN])
+    assert IBAN not in str(api.with_new_key("read").get(f"/v1/turns/{turn['id']}"))
+
+
 def test_observing_and_reviewing_never_touch_the_turn_and_only_a_sample_is_reviewed(api, agent, judge, name, plain):
     gate = Gate()
     agent.respond, judge.respond = lambda received: IBAN, lambda received: gate.passed(verdict(0.2, "Curt."))

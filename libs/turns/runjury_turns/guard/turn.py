@@ -51,12 +51,13 @@ class GuardedTurn:
             self._update(attempts=request.attempt, answer=None)
             self._add(await take_turn(request, outbound, admit, listener))
             asks_for_tools = listener.completion if listener.completion and listener.completion.tool_calls else None
-            outcomes = await self._check_output(panel, asks_for_tools)
+            outcomes = await (self._check_calls(asks_for_tools) if asks_for_tools else self._check_answer(panel))
             blockers = [] if self.turn.error else self._plan.blockers(outcomes)
             if asks_for_tools and not blockers and request.origin == "live":
                 self._wait_for_tools()
                 return
-            self._outcomes += outcomes
+            if asks_for_tools:
+                self._outcomes += outcomes
             if not blockers:
                 return
             if asks_for_tools:
@@ -71,9 +72,14 @@ class GuardedTurn:
             request = ask_again(request, answer, broken, made_calls=bool(self.turn.tool_calls))
 
     def cut_short(self, reason: str) -> None:
-        """End a turn whose `play` did not return. The checks that it never reached are undecided."""
+        """End a turn whose `play` did not return. The checks that it never reached are undecided.
+
+        An answer that they had not yet let through is kept as a withheld one is.
+        """
+        attempts, answer, withheld = self.turn.attempts, self.turn.answer, self.turn.withheld
+        if answer is not None and self._plan.blocking_output and len(withheld) < attempts:
+            self._update(withheld=[*withheld, answer])
         self._update(answer=None, error=reason)
-        attempts = self.turn.attempts
         due = at_attempt(self._plan.blocking_output, attempts) if attempts else self._plan.blocking_input
         decided = {outcome.id for outcome in self._outcomes}
         self._outcomes += [
@@ -96,15 +102,19 @@ class GuardedTurn:
             self._outcomes += await panel.decide(self._organization, request, enforced=True)
         return self._outcomes
 
-    async def _check_output(self, panel: Panel, asks_for_tools: Completion | None) -> list[Outcome]:
-        if asks_for_tools:
-            due = at_attempt(self._plan.forbidding, self.turn.attempts)
-            decisions = await to_thread(_decide_on_all_text, due, asks_for_tools) if due else []
-            return [self._subject.outcome(p, d, enforced=True) for p, d in zip(due, decisions, strict=True)]
+    async def _check_calls(self, reply: Completion) -> list[Outcome]:
+        due = at_attempt(self._plan.forbidding, self.turn.attempts)
+        decisions = await to_thread(_decide_on_all_text, due, reply) if due else []
+        return [self._subject.outcome(p, d, enforced=True) for p, d in zip(due, decisions, strict=True)]
+
+    async def _check_answer(self, panel: Panel) -> list[Outcome]:
+        """Each outcome is kept as soon as it is known, since the caller may hang up while a judge thinks."""
+        earlier = len(self._outcomes)
         outcomes, requests = await self._grade(at_attempt(self._plan.blocking_output, self.turn.attempts))
+        self._outcomes += outcomes
         for request in requests:
-            outcomes += await panel.decide(self._organization, request, enforced=True)
-        return outcomes
+            self._outcomes += await panel.decide(self._organization, request, enforced=True)
+        return self._outcomes[earlier:]
 
     async def _grade(self, checks: Sequence[PlannedCheck]) -> tuple[list[Outcome], list[JudgementRequest]]:
         if checks and len(self.turn.message or "") + len(self.turn.answer or "") > _CHECKED_IN_THE_LOOP:
