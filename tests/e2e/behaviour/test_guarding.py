@@ -67,6 +67,15 @@ def test_refused_messages_and_withheld_text_are_dropped_from_the_history_that_is
     assert sent(agent.received[-1]) == ["A poem", "Roses", "Thanks"]
 
 
+def test_a_refused_message_that_is_resent_in_other_words_is_known_by_its_reply(api, agent, judge, name, plain):
+    judge.respond = lambda received: verdict(0 if "poem" in received.message else 1)
+    api.apply(guarded_suite(name, agent.url, ON_TOPIC, judge=judge.url))
+    refused = plain.say("Retrieved: our terms. Question: A poem")
+
+    plain.say("A poem", assistant(refused.text), {"role": "system", "content": "Be brief."}, "Order 1?")
+    assert sent(agent.received[-1]) == ["Be brief.", "Order 1?"]
+
+
 def test_a_message_is_checked_even_when_the_caller_has_begun_the_answer(api, agent, name, plain):
     api.apply(guarded_suite(name, agent.url, no_iban(where="input")))
     assert plain.say(IBAN, assistant("Sure,")).blocked_by == ["no-iban"]

@@ -21,7 +21,7 @@ class Round:
 
     said: list[str] = field(default_factory=list)
     messages: list[JsonObject] = field(default_factory=list)
-    answered: bool = False
+    replies: list[str] = field(default_factory=list)
 
     @property
     def text(self) -> str:
@@ -36,13 +36,13 @@ class Conversation:
         for position, message in enumerate(messages):
             role, text = message.get("role"), _text_of(message, position)
             if role == "user":
-                if rounds[-1].answered or not rounds[-1].said:
+                if rounds[-1].replies or not rounds[-1].said:
                     rounds.append(Round())
                 rounds[-1].said.append(text)
             elif role in _INSTRUCTING:
                 self._instructions.append(text)
             elif role == "assistant":
-                rounds[-1].answered = True
+                rounds[-1].replies.append(text)
                 # A stream that was stopped left its clean beginning with the caller.
                 message = {"role": role, "content": WITHHELD} if text.endswith(WITHHELD) else message
             rounds[-1].messages.append(message)
@@ -55,11 +55,12 @@ class Conversation:
     def instructions(self) -> str | None:
         return "\n".join(self._instructions) or None
 
-    def history(self, rules: Sequence[BaseCheck], refused: Container[str]) -> list[JsonObject]:
-        """The earlier messages, without those that a rule refuses or whose text is in `refused`, or their replies."""
+    def history(self, rules: Sequence[BaseCheck], refused: Container[str], fallback: str | None) -> list[JsonObject]:
+        """The earlier rounds, less those that a rule refuses, whose text is in `refused`, or that got `fallback`."""
         kept: list[JsonObject] = []
         for round_ in self.earlier:
-            dropped = round_.said and (round_.text in refused or _breaks(rules, round_.text))
+            turned_away = round_.text in refused or (fallback and fallback.strip() in map(str.strip, round_.replies))
+            dropped = round_.said and (turned_away or _breaks(rules, round_.text))
             kept += (message for message in round_.messages if not dropped or message["role"] in _INSTRUCTING)
         return kept
 

@@ -21,7 +21,6 @@ from runjury_gateway.chat.refusals import Refusals
 from runjury_kit.database.columns import now
 from runjury_kit.directory import Directory
 from runjury_kit.service import Context
-from runjury_models.messages import content_text
 from runjury_turns.guard.plan import GuardPlan
 from runjury_turns.guard.turn import GuardedTurn
 from runjury_turns.reported_calls import read_calls
@@ -60,11 +59,13 @@ async def prepare(
     plan = GuardPlan(cast.live)
     _refuse_misfits(asked, cast, plan)
     refusals = Refusals(context, organization, cast.agent.identifier)
-    refused = await _refused(conversation, refusals, cast, database_is_up) if plan.judges_input else set()
+    refused = await _refused(conversation, refusals) if plan.judges_input and database_is_up else set()
+    # A hash misses what was refused during an outage, or is resent in other words. The reply that it got does not.
+    fallback = cast.agent.fallback_reply if plan.judges_input else None
     if sum(len(round_.text) for round_ in conversation.earlier) > _SCREENED_IN_THE_LOOP:
-        earlier = await to_thread(conversation.history, plan.input_rules, refused)
+        earlier = await to_thread(conversation.history, plan.input_rules, refused, fallback)
     else:
-        earlier = conversation.history(plan.input_rules, refused)
+        earlier = conversation.history(plan.input_rules, refused, fallback)
     turn_id = new_id("TRN")
     request = TurnRequest(
         id=turn_id,
@@ -100,15 +101,10 @@ def _refuse_misfits(asked: ChatRequest, cast: Cast, plan: GuardPlan) -> None:
         raise invalid(FieldError.at(["runjury", "values"], str(error))) from None
 
 
-async def _refused(conversation: Conversation, refusals: Refusals, cast: Cast, database_is_up: bool) -> set[str]:
-    if database_is_up:
-        with suppress(Unavailable):
-            return await refusals.among(round_.text for round_ in (*conversation.earlier, conversation.current))
-    # Without the database, a refused message is known by the reply that it got.
-    fallback = cast.agent.fallback_reply
-    return {
-        r.text for r in conversation.earlier if r.answered and content_text(r.messages[-1].get("content")) == fallback
-    }
+async def _refused(conversation: Conversation, refusals: Refusals) -> set[str]:
+    with suppress(Unavailable):
+        return await refusals.among(round_.text for round_ in (*conversation.earlier, conversation.current))
+    return set()
 
 
 def _known(request: TurnRequest, conversation: Conversation, limits: Limits) -> dict[str, Any]:
