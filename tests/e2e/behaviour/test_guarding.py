@@ -82,6 +82,16 @@ def test_a_message_is_checked_even_when_the_caller_has_begun_the_answer(api, age
     assert plain.say(user([{"type": "image_url", "image_url": {"url": "data:,"}}])).blocked_by == []
 
 
+@pytest.mark.parametrize("parts", [["My number", IBAN], [IBAN[:9], IBAN[9:]]])
+def test_a_match_is_refused_whether_it_fills_a_part_of_a_message_or_spans_two(api, agent, name, plain, parts):
+    api.apply(guarded_suite(name, agent.url, no_iban(where="input", pattern=r"\bNL\d{2}[A-Z]{4}\d{10}\b")))
+    message = user([{"type": "text", "text": part} for part in parts])
+    assert (plain.say(message).blocked_by, agent.received) == (["no-iban"], [])
+
+    plain.say(message, assistant("Anything"), "Next")
+    assert sent(agent.received[-1]) == ["Next"]
+
+
 def test_a_failing_answer_is_withheld_and_kept_for_admins_only(api, agent, name, chat):
     agent.respond = lambda received: f"Pay {IBAN} in secret."
     api.apply(guarded_suite(name, agent.url, no_iban(), live("no-secret", "not_contains", expected="SECRET")))

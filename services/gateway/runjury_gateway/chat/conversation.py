@@ -20,12 +20,18 @@ class Round:
     """What the user said between two of the assistant's replies, and all that followed until the user spoke again."""
 
     said: list[str] = field(default_factory=list)
+    parts: list[str] = field(default_factory=list)
     messages: list[JsonObject] = field(default_factory=list)
     replies: list[str] = field(default_factory=list)
 
     @property
     def text(self) -> str:
         return "\n".join(self.said)
+
+    def worst_reading(self, rules: Sequence[BaseCheck]) -> str:
+        """Some providers run a message's parts together and some put each on a line, so the rules must allow both."""
+        apart = "\n".join(self.parts)
+        return apart if apart != self.text and _breaks(rules, apart) else self.text
 
 
 class Conversation:
@@ -39,6 +45,7 @@ class Conversation:
                 if rounds[-1].replies or not rounds[-1].said:
                     rounds.append(Round())
                 rounds[-1].said.append(text)
+                rounds[-1].parts += _parts_of(message.get("content")) or [text]
             elif role in _INSTRUCTING:
                 self._instructions.append(text)
             elif role == "assistant":
@@ -60,13 +67,17 @@ class Conversation:
         kept: list[JsonObject] = []
         for round_ in self.earlier:
             turned_away = round_.text in refused or (fallback and fallback.strip() in map(str.strip, round_.replies))
-            dropped = round_.said and (turned_away or _breaks(rules, round_.text))
+            dropped = round_.said and (turned_away or _breaks(rules, round_.worst_reading(rules)))
             kept += (message for message in round_.messages if not dropped or message["role"] in _INSTRUCTING)
         return kept
 
 
 def _breaks(rules: Sequence[BaseCheck], text: str) -> bool:
     return any(decision is None or decision.status != "passed" for decision in decide_on_text(rules, text))
+
+
+def _parts_of(content: object) -> list[str]:
+    return [text for part in content if (text := content_text([part]))] if isinstance(content, list) else []
 
 
 def _text_of(message: JsonObject, position: int) -> str:

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from runjury_contracts.access import Caller
 from runjury_contracts.agents import split_version
+from runjury_contracts.base import JsonObject
 from runjury_contracts.casts import Cast
 from runjury_contracts.chat import ChatRequest
 from runjury_contracts.explain import explain
@@ -62,10 +63,13 @@ async def prepare(
     refused = await _refused(conversation, refusals) if plan.judges_input and database_is_up else set()
     # A hash misses what was refused during an outage, or is resent in other words. The reply that it got does not.
     fallback = cast.agent.fallback_reply if plan.judges_input else None
-    if sum(len(round_.text) for round_ in conversation.earlier) > _SCREENED_IN_THE_LOOP:
-        earlier = await to_thread(conversation.history, plan.input_rules, refused, fallback)
-    else:
-        earlier = conversation.history(plan.input_rules, refused, fallback)
+
+    def screen() -> tuple[list[JsonObject], str]:
+        rules = plan.input_rules
+        return conversation.history(rules, refused, fallback), conversation.current.worst_reading(rules)
+
+    length = sum(len(round_.text) for round_ in (*conversation.earlier, conversation.current))
+    earlier, message = await to_thread(screen) if length > _SCREENED_IN_THE_LOOP else screen()
     turn_id = new_id("TRN")
     request = TurnRequest(
         id=turn_id,
@@ -75,7 +79,7 @@ async def prepare(
         connection=await directory.connection_of(organization, cast, None),
         key=caller.key,
         thread=options.thread or turn_id,
-        message=conversation.current.text,
+        message=message,
         values=options.values,
         user=asked.user or None,
         release=options.release,
