@@ -199,6 +199,14 @@ def test_a_reask_keeps_the_tool_results_and_allows_no_further_call(api, agent, n
     assert (agent.received[1].body["tool_choice"], agent.received[1].body["messages"][1:3]) == ("none", done)
 
 
+def test_a_reask_after_a_refused_tool_call_holds_no_empty_message(api, agent, name, plain):
+    call = {"id": "1", "type": "function", "function": {"name": "pay", "arguments": json.dumps({"to": IBAN})}}
+    agent.respond = lambda received: completion(None, tool_calls=[call]) if len(agent.received) == 1 else "No."
+    api.apply(guarded_suite(name, agent.url, no_iban(reask=True)))
+    assert plain.say("Pay").text == "No."
+    assert "not run" in sent(agent.received[1])[1]
+
+
 @pytest.mark.parametrize(("on_error", "text"), [({}, WITHHELD), ({"on_error": "allow"}, "You said: Hi")])
 def test_when_a_blocking_judge_answers_in_prose_on_error_decides(api, agent, judge, name, chat, on_error, text):
     judge.respond = lambda received: "Seems fine to me."

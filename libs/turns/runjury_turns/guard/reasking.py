@@ -11,6 +11,8 @@ Your last answer was not delivered, because it broke these rules:
 {rules}
 Answer the user's message again and keep every rule. Do not mention this notice, and do not repeat any tool call or \
 action that you have already made."""
+_ONLY_CALLS = "(A request to run tools. It was refused, and they were not run.)"
+"""Stands for a reply with no text, since many providers refuse an empty message."""
 
 
 def ask_again(request: TurnRequest, answer: str, broken: Sequence[PlannedCheck], made_calls: bool) -> TurnRequest:
@@ -18,7 +20,8 @@ def ask_again(request: TurnRequest, answer: str, broken: Sequence[PlannedCheck],
     parameters = request.parameters
     if parameters and parameters.get("tools") and made_calls and all(planned.check.reads_text for planned in broken):
         parameters = {**parameters, "tool_choice": "none"}
-    current = [*request.this_turn(), {"role": "assistant", "content": answer}, {"role": "user", "content": notice}]
+    refused = {"role": "assistant", "content": answer or _ONLY_CALLS}
+    current = [*request.this_turn(), refused, {"role": "user", "content": notice}]
     return replace(request, message=notice, current=current, parameters=parameters, attempt=request.attempt + 1)
 
 
