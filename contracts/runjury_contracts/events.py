@@ -5,6 +5,7 @@ Within a version, fields are only added, and readers ignore those they do not kn
 
 from abc import abstractmethod
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import ClassVar, Literal, Self
 
 from pydantic import Field
@@ -87,9 +88,13 @@ class TurnRecorded(TurnEvent):
     type: Literal["runjury.turn.recorded.v1"] = "runjury.turn.recorded.v1"
     data: RecordedTurn
 
-    @property
+    @cached_property
     def about(self) -> Subject:
         return Subject.of(self.data.turn, self.data.place)
+
+    @property
+    def partition_key(self) -> str:
+        return self.data.turn.id
 
 
 class JudgementRequest(Record):

@@ -8,6 +8,7 @@ import typer
 
 from runjury_cli.commands import apply, dead_letters, demo, init, migrate, run, serve, service
 from runjury_cli.exits import explained_exit
+from runjury_kit.memory import collect_rarely
 
 app = typer.Typer(
     name="runjury",
@@ -43,6 +44,7 @@ def _options(
 
 
 def main() -> None:
+    collect_rarely()
     # An answer that the terminal's encoding lacks must not cost the report.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

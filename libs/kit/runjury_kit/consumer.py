@@ -53,7 +53,7 @@ class Consumer:
         batch: list[tuple[Message, Event]] = []
         for message in messages:
             try:
-                batch.append((message, event_type.model_validate_json(message.payload, extra="ignore")))
+                batch.append((message, message.read(event_type)))
             except ValidationError as error:
                 await self._give_up(message, None, f"Not a valid event: {explain(error.errors()[0], event_type)}")
         if batch and (produced := await self._handle(handler, batch)):

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
@@ -47,10 +48,10 @@ async def repeat(
 ) -> None:
     """Run `step` for ever: at once while it returns something true, else after `every` seconds or on `wake`.
 
-    `gather` is a pause after each wait, in which more work can pile up.
+    Steps that `wake` sets off are at least `gather` seconds apart, so that a steady trickle of work comes in batches.
     """
     wake = wake or asyncio.Event()
-    backoff = Backoff()
+    backoff, woken_at = Backoff(), -gather
     while True:
         wake.clear()
         try:
@@ -63,7 +64,9 @@ async def repeat(
             with suppress(TimeoutError):
                 async with asyncio.timeout(every):
                     await wake.wait()
-            await asyncio.sleep(gather)
+            if wake.is_set():
+                await asyncio.sleep(woken_at + gather - time.monotonic())
+                woken_at = time.monotonic()
 
 
 @asynccontextmanager

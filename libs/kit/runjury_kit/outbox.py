@@ -2,10 +2,10 @@
 
 import asyncio
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Self
 
+from pydantic_core import to_json
 from sqlalchemy import Connection, Table, delete, insert, select
 
 from runjury_contracts.events import Event
@@ -14,23 +14,34 @@ from runjury_kit.database.columns import now
 
 BATCH_RECORDS = 500
 BATCH_BYTES = 8 * 1024 * 1024
-GATHER_SECONDS = 0.03
-"""A relay waits this long after being woken. Relaying each commit by itself would cost more than the commit."""
+GATHER_SECONDS = 0.25
+"""A busy relay takes a batch this often, unless one fills sooner. Each batch costs as much as dozens of events."""
 
 
-@dataclass(frozen=True)
 class Message:
-    """An event as it travels."""
+    """An event as it travels. Within a process it is written at most once and read at most once."""
 
-    topic: str
-    key: str
-    payload: bytes
-    origin: str = ""
-    """Where it was read from, for the dead-letter store."""
+    def __init__(self, topic: str, key: str, content: bytes | Event, origin: str = "") -> None:
+        """`origin` says where it was read from, for the dead-letter store."""
+        self.topic, self.key, self.origin = topic, key, origin
+        self._payload = content if isinstance(content, bytes) else None
+        self._event = None if isinstance(content, bytes) else content
 
     @classmethod
     def of(cls, event: Event) -> Self:
-        return cls(event.destination, event.partition_key, event.model_dump_json().encode(), event.source)
+        return cls(event.destination, event.partition_key, event, event.source)
+
+    @property
+    def payload(self) -> bytes:
+        if self._payload is None:
+            self._payload = to_json(self._event)
+        return self._payload
+
+    def read(self, event_type: type[Event]) -> Event:
+        """Raises ValidationError. Events are frozen, so consumers can share one."""
+        if self._event is None:
+            self._event = event_type.model_validate_json(self.payload, extra="ignore")
+        return self._event
 
 
 def is_full(batch: Collection[Message]) -> bool:
@@ -40,23 +51,24 @@ def is_full(batch: Collection[Message]) -> bool:
 
 class Outbox:
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self._table, self._insert = table, insert(table)
         self.filled = asyncio.Event()
 
     def add(self, connection: Connection, events: Sequence[Event]) -> None:
+        moment = now()
         rows = [
             {
                 "organization": event.organization,
                 "topic": message.topic,
                 "key": message.key,
                 "size": len(message.payload),
-                "created_at": now(),
+                "created_at": moment,
                 "payload": message.payload,
             }
             for event, message in zip(events, map(Message.of, events), strict=True)
         ]
         if rows:
-            connection.execute(insert(self._table), rows)
+            connection.execute(self._insert, rows)
             after_commit(connection, self.filled.set)
 
     def oldest(self, connection: Connection) -> dict[int, Message]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Protocol
 
+from starlette.types import ASGIApp
+
 from runjury_contracts.events import Event
 from runjury_kit.database import Database, Result
 from runjury_kit.inbox import Inbox
@@ -75,6 +77,8 @@ class Service:
     """What the service's routes work with."""
     handlers: Mapping[type[Event], Handler] = field(default_factory=dict)
     loops: Sequence[Loop] = ()
+    direct: Mapping[str, ASGIApp] = field(default_factory=dict)
+    """By path, what answers a POST without the web framework, which would cost a hot route a tenth of its time."""
     inbox: Inbox | None = None
     """Read only where there is a Kafka."""
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from opentelemetry import propagate, trace
 from opentelemetry.context import Context
@@ -32,33 +32,32 @@ def tracing(service: str) -> Iterator[TracerProvider]:
 
 def traceparent(span: Span | None = None) -> str | None:
     """The W3C header for the span, or for the current one."""
-    carrier: dict[str, str] = {}
-    propagate.inject(carrier, trace.set_span_in_context(span) if span else None)
-    return carrier.get("traceparent")
+    context = (span or trace.get_current_span()).get_span_context()
+    return f"00-{context.trace_id:032x}-{context.span_id:016x}-{context.trace_flags:02x}" if context.is_valid else None
 
 
 class Spans:
     def __init__(self, provider: TracerProvider) -> None:
         self.provider = provider
         self._tracer = provider.get_tracer("runjury")
-        self._exporting = not isinstance(provider, trace.NoOpTracerProvider)
+        self.exporting = not isinstance(provider, trace.NoOpTracerProvider)
 
-    @contextmanager
-    def under(self, parent: str | None, name: str, **attributes: str) -> Iterator[None]:
+    def under(self, parent: str | None, name: str, **attributes: str) -> AbstractContextManager[object]:
+        if not (self.exporting or parent):
+            return nullcontext()
         # An exception's message may quote a conversation, so none is recorded.
-        with self._tracer.start_as_current_span(
+        return self._tracer.start_as_current_span(
             name,
             _context(parent),
             attributes={f"runjury.{key}": value for key, value in attributes.items()},
             record_exception=False,
             set_status_on_exception=False,
-        ):
-            yield
+        )
 
     @contextmanager
     def handling(self, events: Sequence[SomeEvent]) -> Iterator[Sequence[SomeEvent]]:
         """Give each event of a batch a span in its own trace, and yield copies whose `traceparent` is that span."""
-        if not self._exporting:
+        if not self.exporting:
             yield events
             return
         spans = [

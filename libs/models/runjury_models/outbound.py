@@ -1,7 +1,6 @@
 """Every call to a tenant's model or endpoint: its queue, its deadline and its retries."""
 
 import asyncio
-import json
 import os
 import random
 import time
@@ -12,6 +11,7 @@ from urllib.parse import urlsplit
 
 import aiohttp
 from aiohttp.abc import AbstractResolver
+from pydantic_core import to_json
 
 from runjury_contracts.limits import Limits
 from runjury_contracts.models import Connection
@@ -70,7 +70,7 @@ class Outbound:
         `read` refuses a reply with AttemptFailed. Attempts and the pauses between them count as time spent, and
         toward the deadline; waiting for the throttle and for `admit` does not.
         """
-        data = json.dumps(body, separators=(",", ":")).encode()
+        data = to_json(body)
         fields = [("Content-Type", "application/json"), *connection.headers.items(), *headers.items()]
         sent_headers = dict({name.lower(): (name, value) for name, value in fields}.values())
         allowed, spent = connection.timeout_ms / 1000, 0.0

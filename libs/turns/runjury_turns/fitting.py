@@ -3,6 +3,8 @@
 from asyncio import to_thread
 from functools import partial
 
+from pydantic_core import to_json
+
 from runjury_checks.grading import grade
 from runjury_contracts.base import Record
 from runjury_contracts.events import TurnRecorded
@@ -29,4 +31,4 @@ async def fit_event(event: TurnRecorded, limits: Limits, panel: Panel) -> TurnRe
 
 
 def _size(record: Record) -> int:
-    return len(record.model_dump_json().encode())
+    return len(to_json(record))

@@ -2,10 +2,12 @@
 
 from typing import TypedDict
 
+from runjury_contracts.base import Value
 from runjury_contracts.turns import ModelCall, ToolCall, ToolSearch, Usage
 
 
 class AgentResult(TypedDict, total=False):
+    values: dict[str, Value]
     instructions: str | None
     answer: str
     error: str

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 
 from runjury_gateway.chat.route import Chat
 from runjury_gateway.door import Door
@@ -11,13 +10,7 @@ from runjury_kit.service import Context, Service
 from runjury_models.process import outbound_of
 
 
-@dataclass(frozen=True)
-class Gateway:
-    door: Door
-    chat: Chat
-
-
 @asynccontextmanager
 async def open_service(context: Context) -> AsyncIterator[Service]:
     door = Door(context, await directory_of(context))
-    yield Service(state=Gateway(door, Chat(context, door, await outbound_of(context))))
+    yield Service(state=door, direct={"/v1/chat/completions": Chat(context, door, await outbound_of(context))})

@@ -3,30 +3,20 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
-from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
 
 from runjury_contracts.base import JsonObject
 from runjury_contracts.generate import asyncapi, suite_schema
-from runjury_gateway.app import Gateway
+from runjury_gateway.door import Door
 from runjury_kit.web.routing import TheContext, service_state
 
 router = APIRouter(include_in_schema=False)
 routers = [router]
-TheGateway = Annotated[Gateway, Depends(service_state)]
-
-
-class _ChatEndpoint:
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await scope["app"].state.service.chat(scope, receive, send)
-
-
-router.routes.append(Route("/v1/chat/completions", _ChatEndpoint(), methods=["POST"]))
+TheDoor = Annotated[Door, Depends(service_state)]
 
 
 @router.get("/openapi.json")
-async def api_description(gateway: TheGateway) -> JsonObject:
-    return await gateway.door.openapi()
+async def api_description(door: TheDoor) -> JsonObject:
+    return await door.openapi()
 
 
 @router.get("/asyncapi.json")
@@ -40,5 +30,5 @@ async def suite_file_schema() -> JsonObject:
 
 
 @router.api_route("/v1/{path:path}", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
-async def pass_on(request: Request, gateway: TheGateway) -> Response:
-    return await gateway.door.pass_on(request)
+async def pass_on(request: Request, door: TheDoor) -> Response:
+    return await door.pass_on(request)

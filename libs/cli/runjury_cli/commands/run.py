@@ -1,7 +1,5 @@
 """`runjury run`: apply a suite file, run its evaluations and report."""
 
-import atexit
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -57,8 +55,6 @@ def run(
 
     Exits 0 on a pass, 1 on problems, 2 on bad input, and 3 when a run failed or was cancelled.
     """
-    _collect_garbage_rarely()
-
     from runjury.suite.file import read_suite
     from runjury_cli.interruption import run_interruptibly
     from runjury_cli.playing import Choices, play_local, play_remote, resume_local
@@ -87,9 +83,3 @@ def run(
     if interrupted:
         tell("Interrupted.")
     raise typer.Exit(ExitCode.UNFINISHED if interrupted else code)
-
-
-def _collect_garbage_rarely() -> None:
-    """Nearly all that a short run allocates lives to its end, so searching it for cycles, at exit too, is time lost."""
-    gc.set_threshold(50_000, 20, 100)
-    atexit.register(gc.freeze)

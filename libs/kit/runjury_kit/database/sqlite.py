@@ -3,53 +3,99 @@
 import asyncio
 import sqlite3
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, cast
 
-from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy import URL, Connection, NullPool, create_engine
 from sqlalchemy.exc import OperationalError
 
 from runjury_contracts.problems import Unavailable
 from runjury_kit.database import Result, Work, collect_callbacks
 
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", "foreign_keys=ON")
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", "cache_size=-16000")
+
+
+_Job = tuple[Work[Any], asyncio.Future[Any]]
 
 
 class _Lane:
-    """Threads that each run whole transactions, begun in one way."""
+    """Threads that each keep a connection and run whole transactions on it, begun in one way.
+
+    A guarded turn waits for one of these, and a pool and an executor would more than double the wait.
+    """
 
     def __init__(self, path: Path, begin: str, threads: int) -> None:
-        self._threads = ThreadPoolExecutor(threads, thread_name_prefix="sqlite")
+        self._begin = begin
         self._engine = create_engine(
-            URL.create("sqlite", database=str(path)), connect_args={"timeout": 30}, hide_parameters=True
+            URL.create("sqlite", database=str(path)),
+            connect_args={"timeout": 30, "isolation_level": None},
+            poolclass=NullPool,
+            hide_parameters=True,
         )
-
-        @event.listens_for(self._engine, "connect")
-        def configure(connection: sqlite3.Connection, _record: object) -> None:
-            connection.isolation_level = None
-            for pragma in _PRAGMAS:
-                connection.execute(f"PRAGMA {pragma}")
-
-        @event.listens_for(self._engine, "begin")
-        def start(connection: Connection) -> None:
-            connection.exec_driver_sql(begin)
+        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._threads = [Thread(target=self._serve, name="sqlite", daemon=True) for _ in range(threads)]
+        for thread in self._threads:
+            thread.start()
 
     async def run(self, work: Work[Result]) -> Result:
+        if not self._threads:
+            raise Unavailable("The database is closed.")
+        done: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self._jobs.put((work, done))
         try:
-            result, callbacks = await asyncio.get_running_loop().run_in_executor(self._threads, self._transact, work)
-        except OperationalError as error:
-            raise Unavailable(f"The database is not available: {error.orig}.") from error
-        for callback in callbacks:
-            callback()
-        return result
-
-    def _transact(self, work: Work[Result]) -> tuple[Result, list[Callable[[], None]]]:
-        with self._engine.begin() as connection:
-            return collect_callbacks(connection, work)
+            return await done
+        except (OperationalError, sqlite3.OperationalError) as error:
+            raise Unavailable(f"The database is not available: {getattr(error, 'orig', error)}.") from error
 
     def close(self) -> None:
-        self._threads.shutdown()
-        self._engine.dispose()
+        """Waits for the transactions that have been asked for."""
+        threads, self._threads = self._threads, []
+        for _ in threads:
+            self._jobs.put(None)
+        for thread in threads:
+            thread.join()
+
+    def _serve(self) -> None:
+        with ExitStack() as stack:
+            connection = cache(lambda: self._connect(stack))
+            while job := self._jobs.get():
+                work, done = job
+                try:
+                    result, callbacks = self._transact(connection(), work)
+                except Exception as error:
+                    done.get_loop().call_soon_threadsafe(_fail, done, error)
+                else:
+                    done.get_loop().call_soon_threadsafe(_succeed, done, result, callbacks)
+
+    def _connect(self, stack: ExitStack) -> Connection:
+        with ExitStack() as attempt:
+            connection = attempt.enter_context(self._engine.connect())
+            for pragma in _PRAGMAS:
+                connection.exec_driver_sql(f"PRAGMA {pragma}")
+            connection.commit()
+            stack.push(attempt.pop_all())
+        return connection
+
+    def _transact(self, connection: Connection, work: Work[Result]) -> tuple[Result, list[Callable[[], None]]]:
+        with connection.begin():
+            cast(sqlite3.Connection, connection.connection.driver_connection).execute(self._begin)
+            return collect_callbacks(connection, work)
+
+
+def _succeed(done: asyncio.Future[Result], result: Result, callbacks: list[Callable[[], None]]) -> None:
+    for callback in callbacks:
+        callback()
+    if not done.cancelled():
+        done.set_result(result)
+
+
+def _fail(done: asyncio.Future[Any], error: Exception) -> None:
+    if not done.cancelled():
+        done.set_exception(error)
 
 
 class SqliteDatabase:

@@ -1,8 +1,10 @@
 """The few statements that SQLite and PostgreSQL spell differently."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from importlib import import_module
 from itertools import islice
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Table, func, select
@@ -16,24 +18,21 @@ Row = Mapping[str, Any]
 def insert_new(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
     """Insert the rows whose key is not there yet."""
     if rows:
-        connection.execute(_insert_or_skip(connection, table), _in_key_order(table, rows))
+        connection.execute(_insert_or_skip(connection.dialect.name, table, returning=False), _in_key_order(table, rows))
 
 
 def inserted(connection: Connection, table: Table, rows: Sequence[Row]) -> set[tuple[Any, ...]]:
     """As `insert_new`, and return the primary keys of the rows that really went in."""
     if not rows:
         return set()
-    statement = _insert_or_skip(connection, table).returning(*table.primary_key)
+    statement = _insert_or_skip(connection.dialect.name, table, returning=True)
     return {tuple(key) for key in connection.execute(statement, _in_key_order(table, rows))}
 
 
 def add_to(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
     """Add each row's figures to those of the stored row with its key, or insert it. The keys are distinct."""
     if rows:
-        statement = dialect_insert(connection, table)
-        sums = {c.name: c + statement.excluded[c.name] for c in table.c if not c.primary_key}
-        statement = statement.on_conflict_do_update(index_elements=table.primary_key, set_=sums)
-        connection.execute(statement, _in_key_order(table, rows))
+        connection.execute(_insert_or_add(connection.dialect.name, table), _in_key_order(table, rows))
 
 
 def lock(connection: Connection, *name: str, shared: bool = False) -> None:
@@ -50,16 +49,25 @@ def chunks(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:
         yield chunk
 
 
-def dialect_insert(connection: Connection, table: Table) -> Any:
+def dialect_insert(dialect: str, table: Table) -> Any:
     """An insert that can say what happens on a conflict."""
-    return import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
+    return import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
 
 
-def _insert_or_skip(connection: Connection, table: Table) -> Any:
-    return dialect_insert(connection, table).on_conflict_do_nothing()
+# Building one of these, and finding it in SQLAlchemy's cache, takes longer than running it on a small batch.
+@cache
+def _insert_or_skip(dialect: str, table: Table, *, returning: bool) -> Any:
+    statement = dialect_insert(dialect, table).on_conflict_do_nothing()
+    return statement.returning(*table.primary_key) if returning else statement
+
+
+@cache
+def _insert_or_add(dialect: str, table: Table) -> Any:
+    statement = dialect_insert(dialect, table)
+    sums = {column.name: column + statement.excluded[column.name] for column in table.c if not column.primary_key}
+    return statement.on_conflict_do_update(index_elements=table.primary_key, set_=sums)
 
 
 def _in_key_order(table: Table, rows: Sequence[Row]) -> list[Row]:
     # Two transactions that insert the same keys in the same order cannot deadlock.
-    names = table.primary_key.columns.keys()
-    return sorted(rows, key=lambda row: [row[name] for name in names])
+    return sorted(rows, key=itemgetter(*table.primary_key.columns.keys()))

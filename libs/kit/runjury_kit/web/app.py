@@ -1,10 +1,11 @@
 """A service's HTTP application."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 
 from fastapi import APIRouter, FastAPI
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from runjury_kit.schema import Schema
 from runjury_kit.service import Context, Service
@@ -12,9 +13,17 @@ from runjury_kit.web.errors import ProblemMiddleware, answer_with_problem
 from runjury_kit.web.routing import AnyCaller, internal_router
 
 
+class _App(FastAPI):
+    direct: Mapping[str, ASGIApp]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        direct = self.direct.get(scope["path"]) if scope.get("method") == "POST" else None
+        await (direct or super().__call__)(scope, receive, send)
+
+
 def build_app(schema: Schema, context: Context, service: Service, operations: Sequence[APIRouter] = ()) -> FastAPI:
     """The routes come from `routers` in the service's `routes` module, after the host's own `operations`."""
-    app = FastAPI(
+    app = _App(
         title="Runjury",
         openapi_url=None,
         redirect_slashes=False,
@@ -22,6 +31,7 @@ def build_app(schema: Schema, context: Context, service: Service, operations: Se
         exception_handlers={HTTPException: answer_with_problem},
         telemetry={
             "tracer_provider": context.spans.provider,
+            "tracing": context.spans.exporting,
             "exclude": lambda scope: not scope["path"].startswith("/v1/"),
             "operation_spans": False,
             "metrics": False,
@@ -29,6 +39,7 @@ def build_app(schema: Schema, context: Context, service: Service, operations: Se
             "logs": False,
         },
     )
+    app.direct = service.direct
     app.add_middleware(ProblemMiddleware)
     app.state.schema, app.state.context, app.state.service = schema, context, service.state
     described = internal_router()

@@ -10,11 +10,15 @@ from runjury_contracts.outcomes import Outcome, PlannedCheck
 class GuardPlan:
     def __init__(self, checks: Sequence[PlannedCheck]) -> None:
         self._by_position = {planned.position: planned for planned in checks}
+        self._by_terms: dict[tuple[str, str], list[PlannedCheck]] = {}
+        for planned in checks:
+            if planned.live:
+                self._by_terms.setdefault((planned.live.mode, planned.live.where), []).append(planned)
         self.blocking_input = self._those("block", "input")
         self.blocking_output = self._those("block", "output")
 
     def _those(self, mode: str, where: str) -> list[PlannedCheck]:
-        return [p for p in self._by_position.values() if p.live and (p.live.mode, p.live.where) == (mode, where)]
+        return self._by_terms.get((mode, where), [])
 
     @property
     def input_rules(self) -> list[BaseCheck]:

@@ -9,7 +9,7 @@ from runjury_checks.grading import grade
 from runjury_contracts.events import JudgementRequest, RecordedTurn
 from runjury_contracts.live import WITHHELD, Where
 from runjury_contracts.outcomes import Decision, Outcome, PlannedCheck, StepPlace, Subject
-from runjury_contracts.turns import Turn, Usage
+from runjury_contracts.turns import Usage
 from runjury_judging.panel import Panel
 from runjury_models.completion import Completion
 from runjury_models.outbound import Admit, Outbound
@@ -17,11 +17,13 @@ from runjury_turns.guard.plan import GuardPlan, at_attempt
 from runjury_turns.guard.reasking import ask_again
 from runjury_turns.listener import Listener
 from runjury_turns.request import TurnRequest
-from runjury_turns.taking import begin_turn, take_turn
+from runjury_turns.result import AgentResult
+from runjury_turns.taking import ask_agent, begin_turn
 from runjury_turns.templates import strings_in
 
 _CHECKED_IN_THE_LOOP = 20_000
 """Characters. A hop to a thread costs more than rules do on a text shorter than this."""
+_ADDED_UP = ("tool_calls", "tool_searches", "topics", "context", "model_calls", "duration_ms")
 
 
 class GuardedTurn:
@@ -49,7 +51,7 @@ class GuardedTurn:
         request = self._request
         while True:
             self._update(attempts=request.attempt, answer=None)
-            self._add(await take_turn(request, outbound, admit, listener))
+            self._add(await ask_agent(request, outbound, admit, listener))
             asks_for_tools = listener.completion if listener.completion and listener.completion.tool_calls else None
             outcomes = await (self._check_calls(asks_for_tools) if asks_for_tools else self._check_answer(panel))
             blockers = [] if self.turn.error else self._plan.blockers(outcomes)
@@ -117,20 +119,22 @@ class GuardedTurn:
         return self._outcomes[earlier:]
 
     async def _grade(self, checks: Sequence[PlannedCheck]) -> tuple[list[Outcome], list[JudgementRequest]]:
-        if checks and len(self.turn.message or "") + len(self.turn.answer or "") > _CHECKED_IN_THE_LOOP:
+        if not checks:
+            return [], []
+        if len(self.turn.message or "") + len(self.turn.answer or "") > _CHECKED_IN_THE_LOOP:
             return await to_thread(grade, self._subject, self.turn, checks, enforced=True)
         return grade(self._subject, self.turn, checks, enforced=True)
 
-    def _add(self, attempt: Turn) -> None:
+    def _add(self, attempt: AgentResult) -> None:
         """The attempt's answer replaces the last one's. What it did and what it cost add up."""
-        so_far = self.turn
-        self._update(
-            **{name: getattr(attempt, name) for name in ("answer", "error", "values")},
-            **{name: _joined(getattr(so_far, name), getattr(attempt, name)) for name in _LISTS},
-            instructions=attempt.instructions or so_far.instructions,
-            duration_ms=_joined(so_far.duration_ms, attempt.duration_ms),
-            usage=Usage.total([so_far.usage, attempt.usage]),
-        )
+        fields: dict[str, Any] = dict(attempt)
+        for name in _ADDED_UP:
+            if name in fields and (so_far := getattr(self.turn, name)):
+                fields[name] = so_far + fields[name]
+        if "usage" in fields and self.turn.attempts > 1:
+            fields["usage"] = Usage.total([self.turn.usage, fields["usage"]])
+        fields["instructions"] = fields.get("instructions") or self.turn.instructions
+        self._update(**fields)
 
     def _wait_for_tools(self) -> None:
         """The request that brings the results is checked from the start again, and is the one that counts."""
@@ -142,14 +146,6 @@ class GuardedTurn:
 
     def _update(self, **fields: Any) -> None:
         self.turn = self.turn.model_copy(update=fields)
-
-
-_LISTS = ("tool_calls", "tool_searches", "topics", "context", "model_calls")
-
-
-def _joined(first: Any, second: Any) -> Any:
-    """Null means not reported, which stays so until something is."""
-    return second if first is None else first if second is None else first + second
 
 
 def _decide_on_all_text(checks: Sequence[PlannedCheck], reply: Completion) -> list[Decision]:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from contextlib import AbstractAsyncContextManager, nullcontext
 
 from starlette.types import Send
 
@@ -10,6 +11,7 @@ from runjury_checks.holdback import HoldBack
 from runjury_contracts.base import JsonObject
 from runjury_contracts.problems import Refused
 from runjury_gateway.chat.wire import Delivery, error_document
+from runjury_kit.loops import running
 from runjury_kit.web.errors import headers_for
 from runjury_models.completion import Delta
 from runjury_turns.guard.plan import GuardPlan
@@ -45,8 +47,9 @@ class WholeReply(Listener):
         self._send, self._turn_id, self._release = send, turn_id, plan.release
         self._head = {"id": f"chatcmpl-{turn_id}", "created": int(time.time()), "model": agent}
 
-    async def keep_alive(self) -> None:
+    def kept_alive(self) -> AbstractAsyncContextManager[None]:
         """A whole reply has no way to."""
+        return nullcontext()
 
     async def fail(self, refusal: Refused) -> None:
         await send_error(self._send, refusal, self._turn_id)
@@ -70,7 +73,10 @@ class StreamedReply(WholeReply):
         self._text_sent = self._reasoning_sent = 0
         self._started = self._introduced = self._relayed = False
 
-    async def keep_alive(self) -> None:
+    def kept_alive(self) -> AbstractAsyncContextManager[None]:
+        return running([self._keep_alive])
+
+    async def _keep_alive(self) -> None:
         while True:
             await asyncio.sleep(KEEP_ALIVE_SECONDS)
             await self._write(b": keep-alive\n\n")

@@ -6,17 +6,15 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from runjury_contracts.access import Caller
-from runjury_contracts.checks import JudgedCheck
 from runjury_contracts.events import TurnRecorded
 from runjury_contracts.problems import Refused
 from runjury_gateway.chat.parameters import wants_usage
 from runjury_gateway.chat.preparing import Prepared, prepare, read_request
 from runjury_gateway.chat.recorder import Recorder
 from runjury_gateway.chat.replies import StreamedReply, WholeReply, send_error
-from runjury_gateway.chat.wire import Delivery, is_clean
+from runjury_gateway.chat.wire import Delivery
 from runjury_gateway.door import Door
 from runjury_judging.panel import Panel
-from runjury_kit.loops import running
 from runjury_kit.service import Context
 from runjury_kit.telemetry import traceparent
 from runjury_kit.web.bodies import parse_body, read_body
@@ -37,8 +35,9 @@ class Chat:
         self._panel, self._recorder = Panel(outbound, door.directory), Recorder(context)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
         try:
-            caller, prepared = await self._prepare(Request(scope, receive))
+            caller, prepared = await self._prepare(request)
         except Exception as error:
             await send_error(send, _as_openai_would(as_refusal(error)))
             return
@@ -48,11 +47,12 @@ class Chat:
         else:
             reply = WholeReply(send, turn_id, asked.model, prepared.plan)
         try:
-            async with running([reply.keep_alive] if asked.stream else []):
-                try:
-                    heard = await self._play(caller, prepared, reply, receive)
-                finally:
-                    await asyncio.shield(self._record(caller, prepared))
+            with self._context.spans.under(request.headers.get("traceparent"), "take turn", turn=turn_id):
+                async with reply.kept_alive():
+                    try:
+                        heard = await self._play(caller, prepared, reply, receive)
+                    finally:
+                        await self._record(caller, prepared)
             if heard:
                 await reply.deliver(_delivery(prepared, reply))
         except Exception as error:
@@ -92,10 +92,8 @@ class Chat:
 
     async def _record(self, caller: Caller, prepared: Prepared) -> None:
         data, turn = prepared.guarded.recorded(), prepared.guarded.turn
-        judged = {
-            planned.check.label for planned in prepared.plan.blocking_input if isinstance(planned.check, JudgedCheck)
-        }
-        refused = not judged.isdisjoint(turn.blocked_by)
+        # An undecided message is not remembered: it may be a "yes" that many other threads hold.
+        refused = any(o.where == "input" and o.judge and o.status == "failed" for o in data.outcomes)
         if self._recorder.database_is_up and (refused or (prepared.refused_before and turn.attempts)):
             await prepared.refusals.mark(turn.message or "", refused)
         event = TurnRecorded(source="gateway", organization=caller.organization, traceparent=traceparent(), data=data)
@@ -108,9 +106,11 @@ def _delivery(prepared: Prepared, reply: WholeReply) -> Delivery:
     if turn.error is None or (reply.completion and not prepared.plan.blocking_output):
         return Delivery.of(turn, reply.completion, forbidding)
     status = reply.failure.status if reply.failure else None
-    # A provider's error can quote what the model was about to say.
-    detail = turn.error if is_clean(turn.error, forbidding) else "The agent failed. The turn's record says how."
-    raise Refused(status if status in _THE_CALLERS_FAULT else 502, detail)
+    # An error can quote what the agent was about to say, which no check has read.
+    unspecific = f"The agent failed{f' with HTTP {status}' if status else ''}. The turn's record says how."
+    raise Refused(
+        status if status in _THE_CALLERS_FAULT else 502, unspecific if prepared.plan.blocking_output else turn.error
+    )
 
 
 def _as_openai_would(refusal: Refused) -> Refused:

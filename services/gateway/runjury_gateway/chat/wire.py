@@ -23,7 +23,7 @@ def error_document(refusal: Refused, turn_id: str | None = None) -> JsonObject:
     return {"error": error, **({"runjury": {"turn_id": turn_id, "blocked_by": []}} if turn_id else {})}
 
 
-def is_clean(text: str, forbidding: Sequence[BaseCheck]) -> bool:
+def _is_clean(text: str, forbidding: Sequence[BaseCheck]) -> bool:
     return not text or all(decision and decision.status == "passed" for decision in decide_on_text(forbidding, text))
 
 
@@ -51,7 +51,7 @@ class Delivery:
         finish_reason = reply.finish_reason or "stop"
         if reply.tool_calls and finish_reason == "stop":
             finish_reason = "tool_calls"
-        reasoning = reply.reasoning if not turn.withheld and is_clean(reply.reasoning, forbidding) else ""
+        reasoning = reply.reasoning if not turn.withheld and _is_clean(reply.reasoning, forbidding) else ""
         calls = [
             {**call, "id": call["id"] or f"call_{turn.id[-12:]}_{n}"} for n, call in enumerate(reply.wire.tool_calls)
         ]

@@ -65,7 +65,7 @@ def add(
     """Returns how many spans were refused, and why, for each trace that is past a limit."""
     at, by_id = now(), {f"{trace}:{caller.organization}": parts[trace] for trace in sorted(parts)}
     shared = {"organization": caller.organization, "key": caller.key, "began_at": at, "due_at": at + quiet}
-    statement = dialect_insert(connection, traces)
+    statement = dialect_insert(connection.dialect.name, traces)
     new = statement.excluded
     grown = {"spans": _row.spans + new.spans, "size": _row.size + new.size, "claim": None, "closed_at": None}
     times = {"due_at": new.due_at, "began_at": func.coalesce(_row.began_at, new.began_at)}
