@@ -44,6 +44,8 @@ class Record(BaseModel):
 
 
 def _as_typed(value: object) -> object:
+    if isinstance(value, str):
+        return value
     if isinstance(value, WrittenNumber):
         return value.text
     return json.dumps(value) if isinstance(value, bool | int | float) else value

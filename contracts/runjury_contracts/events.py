@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import ClassVar, Literal, Self
 
 from pydantic import Field
+from pydantic_core import to_json
 
 from runjury_contracts.base import Record
 from runjury_contracts.ids import new_id
@@ -39,6 +40,18 @@ class Event(Record):
         """An event of the same organization and trace as its cause."""
         fields = {"source": source, "organization": cause.organization, "traceparent": cause.traceparent}
         return cls.model_validate({**fields, "data": data})
+
+    @cached_property
+    def encoded(self) -> bytes:
+        """As it is sent. Whoever makes an event measures it first, and should not pay twice."""
+        return to_json(self)
+
+    def __copy__(self) -> Self:
+        # A copy is made to be changed, so it must not inherit what was worked out from the original.
+        copy = super().__copy__()
+        for worked_out in copy.__dict__.keys() - type(self).model_fields.keys():
+            del copy.__dict__[worked_out]
+        return copy
 
     @property
     def destination(self) -> str:

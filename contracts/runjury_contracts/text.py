@@ -17,7 +17,7 @@ class WrittenNumber(float):
 
 def clean_text(text: str) -> str:
     """Replace NUL and lone surrogates, which PostgreSQL and RE2 refuse, with U+FFFD."""
-    return _UNSTORABLE.sub("\ufffd", text)
+    return text if text.isascii() and "\x00" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
 def clean_json(value: Any, max_depth: int) -> Any:
@@ -44,7 +44,7 @@ def read_json(data: bytes | str, max_depth: int, *, as_typed: bool = False) -> A
 
     `as_typed` is for what a person wrote: numbers keep their spelling, and a key given twice is refused.
     """
-    hooks: dict[str, Any] = {"parse_float": read_number, "object_pairs_hook": _without_repeats} if as_typed else {}
+    hooks: dict[str, Any] = {"parse_float": read_number, "object_pairs_hook": without_repeats} if as_typed else {}
     try:
         return clean_json(json.loads(data, **hooks), max_depth)
     except RecursionError:
@@ -60,7 +60,7 @@ def read_number(text: str) -> float:
     return written
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
     if len(members) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)

@@ -8,7 +8,7 @@ import typer
 
 from runjury_cli.commands import apply, dead_letters, demo, init, migrate, run, serve, service
 from runjury_cli.exits import explained_exit
-from runjury_kit.memory import collect_rarely
+from runjury_kit.memory import collect_rarely, leave_at_once
 
 app = typer.Typer(
     name="runjury",
@@ -50,6 +50,10 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
+    except SystemExit as leaving:
+        if isinstance(leaving.code, int):
+            leave_at_once(leaving.code)
+        raise
     except Exception as error:
         if (code := explained_exit(error)) is None:
             raise

@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from itertools import accumulate
 from typing import Self
 
-from pydantic_core import to_json
 from sqlalchemy import Connection, Table, delete, insert, select
 
 from runjury_contracts.events import Event
@@ -24,8 +23,8 @@ class Message:
     def __init__(self, topic: str, key: str, content: bytes | Event, origin: str = "") -> None:
         """`origin` says where it was read from, for the dead-letter store."""
         self.topic, self.key, self.origin = topic, key, origin
-        self._payload = content if isinstance(content, bytes) else None
-        self._event = None if isinstance(content, bytes) else content
+        self._content = content
+        self._read: Event | None = None
 
     @classmethod
     def of(cls, event: Event) -> Self:
@@ -33,15 +32,14 @@ class Message:
 
     @property
     def payload(self) -> bytes:
-        if self._payload is None:
-            self._payload = to_json(self._event)
-        return self._payload
+        return self._content if isinstance(self._content, bytes) else self._content.encoded
 
     def read(self, event_type: type[Event]) -> Event:
         """Raises ValidationError. Events are frozen, so consumers can share one."""
-        if self._event is None:
-            self._event = event_type.model_validate_json(self.payload, extra="ignore")
-        return self._event
+        if not isinstance(self._content, bytes):
+            return self._content
+        self._read = self._read or event_type.model_validate_json(self._content, extra="ignore")
+        return self._read
 
 
 def is_full(batch: Collection[Message]) -> bool:

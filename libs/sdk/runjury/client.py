@@ -43,7 +43,7 @@ class AsyncClient:
 
         async with open_local(Path(data), resume=resume) as embedded:
             client = cls()
-            client._connection = Connection(embedded.transport, embedded.key, poll_seconds=0.05)
+            client._connection = Connection(embedded.transport, embedded.key, poll_seconds=0.1)
             try:
                 yield client
             finally:

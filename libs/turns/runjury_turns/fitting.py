@@ -1,16 +1,15 @@
 """A turn that outgrows its event after the agent has acted is checked whole, and recorded cut."""
 
 from asyncio import to_thread
-from functools import partial
 
 from pydantic_core import to_json
 
 from runjury_checks.grading import grade
-from runjury_contracts.base import Record
 from runjury_contracts.events import TurnRecorded
 from runjury_contracts.limits import Limits
+from runjury_contracts.outcomes import Decision
+from runjury_contracts.problems import Unavailable
 from runjury_judging.panel import Panel
-from runjury_kit.loops import persist
 from runjury_turns.truncation import truncate
 
 
@@ -18,17 +17,16 @@ async def fit_event(event: TurnRecorded, limits: Limits, panel: Panel) -> TurnRe
     """The event itself if it fits. Otherwise its checks are decided here and now, as nobody later sees the whole."""
     turn = event.data.turn
     longest = max(map(len, [turn.answer or "", *turn.withheld]))
-    if longest <= limits.max_text_characters and _size(event) <= limits.max_event_bytes:
+    if longest <= limits.max_text_characters and len(event.encoded) <= limits.max_event_bytes:
         return event
     outcomes, requests = await to_thread(grade, event.about, turn, event.data.checks)
     for request in requests:
-        outcomes += await persist(partial(panel.decide, event.organization, request))
+        try:
+            outcomes += await panel.decide(event.organization, request)
+        except Unavailable as error:
+            outcomes += [event.about.outcome(planned, Decision.undecided(str(error))) for planned in request.checks]
     decided = event.data.model_copy(update={"checks": [], "outcomes": [*event.data.outcomes, *outcomes]})
     event = event.model_copy(update={"data": decided})
-    room = limits.max_event_bytes - (_size(event) - _size(turn))
+    room = limits.max_event_bytes - (len(event.encoded) - len(to_json(turn)))
     cut = await to_thread(truncate, turn, limits.max_text_characters, room)
     return event.model_copy(update={"data": decided.model_copy(update={"turn": cut})})
-
-
-def _size(record: Record) -> int:
-    return len(to_json(record))

@@ -54,20 +54,20 @@ class Player:
             return
         if script.run.status == "queued":
             await self._context.db.write(lambda connection: runs.begin(connection, script.run.run_id))
-        played = list(script.played)
+        history = _exchanges(script, script.played)
         try:
-            for position in range(len(played), len(script.scenario.steps)):
+            for position in range(len(script.played), len(script.scenario.steps)):
                 with self._context.spans.under(None, "take turn", turn=script.conversation.turn_id(position)):
-                    taken = await self._describe(script, await self._take(script, played), position)
+                    taken = await self._describe(script, await self._take(script, position, history), position)
                     # The agent has acted, so the record waits for the database rather than the turn being retaken.
                     if not await persist(partial(self._commits.submit, taken)) or taken.last:
                         return
-                played.append(taken.steps[0])
+                history += _exchanges(script, taken.steps)
         except Refused as refusal:
             await self._fail(lease, str(refusal))
 
-    async def _take(self, script: _Script, played: Sequence[PlayedStep]) -> GuardedTurn:
-        run, cast, position = script.run, script.cast, len(played)
+    async def _take(self, script: _Script, position: int, history: Sequence[Exchange]) -> GuardedTurn:
+        run, cast = script.run, script.cast
 
         async def admit() -> None:
             await self._directory.admit(run.organization, run.key)
@@ -82,7 +82,7 @@ class Player:
             key=run.key,
             thread=script.conversation.thread,
             message=script.scenario.steps[position].message,
-            history=_history(script, played),
+            history=history,
             values=script.scenario.values,
             user=run.on_behalf_of,
             release=run.release,
@@ -119,8 +119,8 @@ def _load(connection: Connection, lease: Lease[Conversation]) -> _Script | None:
     return _Script(lease, conversation, run, runs.cast_of(connection, run.run_id), scenario, played)
 
 
-def _history(script: _Script, played: Sequence[PlayedStep]) -> list[Exchange]:
-    """Built from what is stored, so that it is the same after a crash. The agent never saw a refused message."""
+def _exchanges(script: _Script, played: Sequence[PlayedStep]) -> list[Exchange]:
+    """History is built from what is stored, so it is the same after a crash. The agent never saw a refused message."""
     return [
         Exchange(script.scenario.steps[step.place.step].message, step.result.answer or "", step.result.tool_calls)
         for step in played

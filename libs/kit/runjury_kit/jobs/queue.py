@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import Column, ColumnElement, Connection, Integer, Text, delete, func, select, tuple_, update
+from sqlalchemy import Column, Connection, Integer, Text, bindparam, delete, func, select, tuple_, update
 
 from runjury_kit.database import after_commit
 from runjury_kit.database.columns import Moment, Name, now
@@ -79,7 +79,8 @@ class JobTable(Generic[Payload]):
             Column("payload", Text),
             sparse_index("ready_at", "organization", "lane", "ready_at", "id"),
         )
-        self._job = self.table.c
+        self._job = job = self.table.c
+        self._locking = select(job.id, job.token).where(job.id.in_(bindparam("ids"))).order_by(job.id).with_for_update()
         schema.expire(self._job.finished_at, FINISHED_RETENTION)
 
     def add(self, connection: Connection, jobs: Sequence[NewJob[Payload]], wake: asyncio.Event) -> None:
@@ -118,7 +119,9 @@ class JobTable(Generic[Payload]):
 
     def held(self, connection: Connection, leases: Sequence[Lease[Payload]]) -> set[str]:
         """The fence: the ids of the leases that still hold. None of them can be lost before this transaction ends."""
-        return set(connection.scalars(select(self._job.id).where(self._of(leases)).order_by("id").with_for_update()))
+        tokens = {(lease.id, lease.token) for lease in leases}
+        stored = connection.execute(self._locking, {"ids": [lease.id for lease in leases]})
+        return {job_id for job_id, token in stored if (job_id, token) in tokens}
 
     def renew(self, connection: Connection, leases: Sequence[Lease[Payload]], until: datetime) -> set[str]:
         return self._change(connection, leases, ready_at=until)
@@ -153,8 +156,3 @@ class JobTable(Generic[Payload]):
         if held:
             connection.execute(update(self.table).where(self._job.id.in_(held)).values(values))
         return held
-
-    def _of(self, leases: Sequence[Lease[Payload]]) -> ColumnElement[bool]:
-        # The first condition is implied by the second, but SQLite uses the index only for the first.
-        pairs = tuple_(self._job.id, self._job.token).in_([(lease.id, lease.token) for lease in leases])
-        return self._job.id.in_([lease.id for lease in leases]) & pairs

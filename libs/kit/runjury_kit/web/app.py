@@ -27,7 +27,6 @@ def build_app(schema: Schema, context: Context, service: Service, operations: Se
         title="Runjury",
         openapi_url=None,
         redirect_slashes=False,
-        generate_unique_id_function=lambda route: route.name,
         exception_handlers={HTTPException: answer_with_problem},
         telemetry={
             "tracer_provider": context.spans.provider,
@@ -49,5 +48,6 @@ def build_app(schema: Schema, context: Context, service: Service, operations: Se
         return app.openapi()
 
     for router in (*operations, described, *import_module(f"runjury_{schema.service}.routes").routers):
-        app.include_router(router)
+        # `include_router` would analyse every route a second time, at start-up.
+        app.router.routes += router.routes
     return app

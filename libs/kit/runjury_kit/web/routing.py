@@ -65,7 +65,13 @@ def _explain(error: dict[str, Any], body_type: Any) -> Any:
 
 
 def public_router(tag: str) -> APIRouter:
-    return APIRouter(prefix="/v1", tags=[tag], route_class=SignedRoute, responses=PROBLEMS)
+    return APIRouter(
+        prefix="/v1",
+        tags=[tag],
+        route_class=SignedRoute,
+        responses=PROBLEMS,
+        generate_unique_id_function=lambda route: route.name,
+    )
 
 
 def internal_router() -> APIRouter:

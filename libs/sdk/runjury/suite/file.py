@@ -3,8 +3,10 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path as FilePath
 from typing import Any
 
@@ -12,12 +14,14 @@ from pydantic import ValidationError
 
 from runjury.suite.document import Conversion, Path
 from runjury.suite.errors import START, Place, Remark, SuiteError, Unreadable
-from runjury.suite.syntax import json_events, yaml_events
+from runjury.suite.scalars import as_typed
+from runjury.suite.syntax import Events, json_events, yaml_events
 from runjury.suite.tree import Fields, Items, Node, build_tree
 from runjury_contracts.explain import explain
 from runjury_contracts.limits import Limits
 from runjury_contracts.problems import MOST_ERRORS, FieldError, Location, Problem
 from runjury_contracts.suite import Suite
+from runjury_contracts.text import clean_json, without_repeats
 from runjury_kit.settings import load_settings
 
 
@@ -26,7 +30,7 @@ class SuiteFile:
     name: str
     document: dict[str, Any] = field(repr=False)
     """With variables expanded, so it holds secrets."""
-    _root: Fields = field(repr=False)
+    _tree: Callable[[], Fields] = field(repr=False)
     _expanded: Mapping[Path, list[str]] = field(repr=False)
 
     def place(self, errors: Iterable[FieldError]) -> list[Remark]:
@@ -40,7 +44,7 @@ class SuiteFile:
 
     def _find(self, location: Location) -> Place:
         """The place of a field's key. For a field that is missing, that of the nearest thing around it."""
-        node: Node = self._root
+        node: Node = self._tree()
         place = node.place
         for part in location:
             if isinstance(node, Fields) and str(part) in node.members:
@@ -72,17 +76,16 @@ def read_suite(
     name, limits = os.fspath(path), limits or load_settings().limits
     try:
         text = _read_text(FilePath(name), limits)
-        parse = json_events if name.lower().endswith(".json") else yaml_events
-        root = build_tree(parse(text), limits) if text.strip() else None
-        if root is None:
-            raise Unreadable(START, "the file is empty; `runjury init` writes one to start from")
-        if not isinstance(root, Fields):
-            raise Unreadable(root.place, "a suite must be a mapping with models, agents and evaluations")
+        is_json = name.lower().endswith(".json")
+        tree = cache(partial(_parse, text, json_events if is_json else yaml_events, limits))
+        if is_json and (document := _as_it_stands(text, limits)) is not None:
+            return SuiteFile(name, document, tree, {})
+        root = tree()
     except Unreadable as error:
         raise SuiteError([Remark(name, error.place, "", str(error))]) from None
 
     conversion = Conversion(environment)
-    suite = SuiteFile(name, conversion.convert(root), root, conversion.expanded)
+    suite = SuiteFile(name, conversion.convert(root), tree, conversion.expanded)
     if conversion.errors:
         remarks = [Remark(name, place, error.field, error.message) for (place, _), error in conversion.errors.items()]
         lines = {remark.place.line for remark in remarks if remark.place}
@@ -94,6 +97,34 @@ def read_suite(
         ]
         raise _suite_error(name, _in_order(remarks))
     return suite
+
+
+def _parse(text: str, events: Callable[[str], Events], limits: Limits) -> Fields:
+    root = build_tree(events(text), limits) if text.strip() else None
+    if root is None:
+        raise Unreadable(START, "the file is empty; `runjury init` writes one to start from")
+    if not isinstance(root, Fields):
+        raise Unreadable(root.place, "a suite must be a mapping with models, agents and evaluations")
+    return root
+
+
+def _as_it_stands(text: str, limits: Limits) -> dict[str, Any] | None:
+    """JSON with no mistake, variable or unusually spelled number, as a program writes it, needs no places yet.
+
+    Finding them takes ten times as long as parsing, and generated suites are the large ones.
+    """
+
+    def plain(number: str) -> object:
+        if isinstance(value := as_typed(number), str):
+            raise ValueError
+        return value
+
+    with suppress(ValueError, RecursionError):
+        document = json.loads(text, parse_int=plain, parse_float=plain, object_pairs_hook=without_repeats)
+        if isinstance(document, dict) and "${" not in json.dumps(document):
+            cleaned: dict[str, Any] = clean_json(document, limits.max_depth)
+            return cleaned
+    return None
 
 
 def _read_text(path: FilePath, limits: Limits) -> str:

@@ -1,7 +1,5 @@
 """A published turn, pinned to a version of its agent and held to the limits."""
 
-from pydantic_core import to_json
-
 from runjury_contracts.casts import Cast
 from runjury_contracts.events import RecordedTurn, TurnRecorded
 from runjury_contracts.limits import Limits
@@ -19,6 +17,6 @@ def record(organization: str, turn: Turn, cast: Cast, key: str, limits: Limits) 
     pinned = turn.model_copy(update={"agent": cast.agent.identifier, "agent_version": cast.agent.version, "key": key})
     data = RecordedTurn(turn=pinned, checks=cast.live, outcomes=[])
     event = TurnRecorded(source="ingest", organization=organization, traceparent=turn.span, data=data)
-    if len(to_json(event)) > limits.max_event_bytes:
+    if len(event.encoded) > limits.max_event_bytes:
         raise NotKept(f"With its live checks, the turn is past {limits.describe('max_event_bytes', 'bytes')}.")
     return event

@@ -34,7 +34,9 @@ class Conversation(Record):
         return derived_id("TRN", self.run, self.scenario, self.repeat, step)
 
     def place(self, step: int) -> StepPlace:
-        return StepPlace(**dict(self), step=step)
+        return StepPlace(
+            run=self.run, evaluation=self.evaluation, scenario=self.scenario, repeat=self.repeat, step=step
+        )
 
 
 class StepResult(Record):

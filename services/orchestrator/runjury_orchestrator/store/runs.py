@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from runjury_contracts.access import Caller
 from runjury_contracts.casts import Cast
@@ -25,6 +25,7 @@ from runjury_orchestrator.domain.scoring import Grade, Tally
 from runjury_orchestrator.tables import casts, jobs, runs, scenarios, steps
 
 RunRow = Row[Any]
+_LOCK = select(runs).where(runs.c.run_id.in_(bindparam("ids"))).order_by(runs.c.run_id).with_for_update()
 
 
 def create(
@@ -83,8 +84,7 @@ def get(connection: Connection, organization: str, run_id: str) -> RunRow:
 
 def lock(connection: Connection, run_ids: Iterable[str]) -> dict[str, RunRow]:
     """The runs that still exist, locked in one order."""
-    query = select(runs).where(runs.c.run_id.in_(set(run_ids))).order_by(runs.c.run_id).with_for_update()
-    return {row.run_id: row for row in connection.execute(query)}
+    return {row.run_id: row for row in connection.execute(_LOCK, {"ids": list(set(run_ids))})}
 
 
 def page(connection: Connection, organization: str, filters: dict[str, Sequence[str]], paging: Paging) -> Page[Run]:

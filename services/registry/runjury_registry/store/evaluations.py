@@ -78,15 +78,18 @@ def to_edit(tenant: Tenant, name: str, based_on: int | None) -> EvaluationVersio
     return evaluation
 
 
-def with_warnings(tenant: Tenant, evaluation: EvaluationVersion) -> EvaluationVersion:
-    """They are worked out on reading, as they depend on the agents' newest versions."""
+def warnings(tenant: Tenant, evaluation: EvaluationSpec | EvaluationVersion) -> list[FieldError]:
+    """They are never stored, as they depend on the agents' newest versions."""
     cast = agents_of(tenant, evaluation)
-    warnings = [
+    return [
         warning.under("scenarios", position)
         for position, scenario in enumerate(evaluation.scenarios)
         for warning in rules.warnings(scenario, cast)
     ]
-    return evaluation.model_copy(update={"warnings": warnings})
+
+
+def with_warnings(tenant: Tenant, evaluation: EvaluationVersion) -> EvaluationVersion:
+    return evaluation.model_copy(update={"warnings": warnings(tenant, evaluation)})
 
 
 def agents_of(tenant: Tenant, evaluation: EvaluationFields) -> list[AgentVersion]:

@@ -24,8 +24,8 @@ def apply(tenant: Tenant, suite: Suite) -> Applied:
     ]
     warnings += [
         warning.under("evaluations", position)
-        for position, saved in enumerate(saved_evaluations)
-        for warning in evaluations.with_warnings(tenant, evaluations.get(tenant, saved.id)).warnings
+        for position, spec in enumerate(suite.evaluations)
+        for warning in evaluations.warnings(tenant, spec)
     ]
     return Applied(models=saved_models, agents=saved_agents, evaluations=saved_evaluations, warnings=warnings)
 
