@@ -29,6 +29,7 @@ class Spec(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
         frozen=True,
+        defer_build=True,
         allow_inf_nan=False,
         hide_input_in_errors=True,
         json_schema_extra=describe_fields,

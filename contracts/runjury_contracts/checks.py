@@ -15,7 +15,7 @@ def _require_kind(schema: dict[str, Any], model: type) -> None:
 
 class BaseCheck(Spec):
     # Code need not repeat a class's kind, but a document must give it.
-    model_config = ConfigDict(json_schema_extra=_require_kind, defer_build=True)
+    model_config = ConfigDict(json_schema_extra=_require_kind)
 
     reads_text: ClassVar[bool] = True
     """Otherwise it reads what the turn did, and so cannot be applied to the input."""

@@ -16,7 +16,7 @@ from sqlalchemy.exc import OperationalError
 from runjury_contracts.problems import Unavailable
 from runjury_kit.database import Result, Work, collect_callbacks
 
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", "cache_size=-16000")
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 
 
 _Job = tuple[Work[Any], asyncio.Future[Any]]

@@ -1,11 +1,13 @@
 """Routes of the services behind the gateway."""
 
+import warnings
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.datastructures import MutableHeaders
 
 from runjury_contracts.access import Caller, Scope
@@ -16,6 +18,9 @@ from runjury_kit.keyring import CALLER_HEADER
 from runjury_kit.service import Context
 from runjury_kit.web.bodies import parse_body, read_body
 from runjury_kit.web.errors import PROBLEM_TYPE
+
+# FastAPI silences this itself, but not for a body whose model is built at first use, as ours are to start sooner.
+warnings.filterwarnings("ignore", "The 'alias' attribute", UnsupportedFieldAttributeWarning)
 
 PROBLEMS: dict[int | str, dict[str, Any]] = {
     "default": {
