@@ -2,6 +2,8 @@ PYTHON ?= python3
 BENCH ?= replay guard stream
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c deploy/constraints.txt
+# As an installation would be. With PYTHONDONTWRITEBYTECODE set, every process would otherwise compile the source anew.
+COMPILE := $(BIN)/python -m compileall -q contracts libs services
 
 .PHONY: demo test lint servers contracts test-models bench
 
@@ -9,6 +11,7 @@ demo: .venv/installed
 	$(BIN)/runjury demo
 
 test: lint
+	$(COMPILE)
 	$(BIN)/python -m deploy.local --fetch
 	$(BIN)/pytest $(ARGS)
 
@@ -29,6 +32,7 @@ test-models: .venv/installed-dev
 	$(BIN)/pytest -m real_model --capture=no tests/real_model $(ARGS)
 
 bench: .venv/installed-dev
+	$(COMPILE)
 	for name in $(BENCH); do $(BIN)/python -m tests.benchmarks.$$name $(ARGS) || exit; done
 
 # pip is the last thing that venv writes, so an environment left half made is made again.

@@ -28,6 +28,11 @@ async def chat(
 ) -> Completion:
     """Raises CallFailed, or whatever `admit` raises. `repeatable` says that the call has no effect but its reply."""
 
+    async def pass_on(deltas: list[Delta]) -> None:
+        for delta in deltas:
+            if on_delta:
+                await on_delta(delta)
+
     async def read(reply: Reply) -> Completion:
         if not reply.is_event_stream:
             builder = CompletionBuilder()
@@ -35,11 +40,10 @@ async def chat(
             return builder.build(connection, outbound.limits.max_depth)
         stream = CompletionStream()
         async for chunk in reply.chunks():
-            for delta in stream.feed(chunk):
-                if on_delta:
-                    await on_delta(delta)
+            await pass_on(stream.feed(chunk))
             if stream.done:
                 break
+        await pass_on(stream.flush())
         return stream.close(connection, outbound.limits.max_depth)
 
     base = urlsplit(connection.url)

@@ -10,7 +10,7 @@ from runjury_contracts.text import clean_text
 from runjury_contracts.turns import ToolCall, Usage
 from runjury_models.failures import AttemptFailed, error_words, is_passing
 from runjury_models.fragments import CallFragments, TextFragments
-from runjury_models.messages import content_text, thinking_text
+from runjury_models.messages import content_text, function_of, thinking_text
 
 
 @dataclass
@@ -92,7 +92,7 @@ class CompletionBuilder:
             self.finish_reason = clean_text(reason[:100])
         message = _object(choice.get("delta" if streamed else "message") or {}, "the message")
         for call in _objects(message, "tool_calls"):
-            self._calls.add(call, _object(call.get("function") or {}, "a tool call's function"), streamed=streamed)
+            self._calls.add(call, _object(function_of(call) or {}, "a tool call's function"), streamed=streamed)
         if isinstance(older_form := message.get("function_call"), dict):
             self._calls.add({"index": 0}, older_form, streamed=streamed)
         if not streamed:

@@ -40,6 +40,13 @@ class _Call:
     arguments: TextFragments = field(default_factory=TextFragments)
     last_character: str = ""
     extra_content: object = None
+    custom: bool = False
+
+    def as_written(self) -> JsonObject:
+        name, arguments = "".join(self.name), self.arguments.whole()
+        if self.custom:
+            return {"type": "custom", "custom": {"name": name, "input": arguments}}
+        return {"type": "function", "function": {"name": name, "arguments": arguments or "{}"}}
 
 
 class CallFragments:
@@ -63,6 +70,7 @@ class CallFragments:
         if name and call.name != [name]:
             call.name.append(name)
         call.arguments.add(arguments)
+        call.custom = call.custom or bool(fragment.get("custom"))
         call.extra_content = fragment.get("extra_content", call.extra_content)
         call.last_character = arguments.rstrip()[-1:] or call.last_character
 
@@ -83,8 +91,7 @@ class CallFragments:
         return [
             {
                 "id": call.id,
-                "type": "function",
-                "function": {"name": "".join(call.name), "arguments": call.arguments.whole() or "{}"},
+                **call.as_written(),
                 **({"extra_content": call.extra_content} if call.extra_content else {}),
             }
             for call in self._calls

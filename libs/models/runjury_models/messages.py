@@ -22,6 +22,13 @@ def thinking_text(content: object) -> str:
     return "".join(content_text(part.get("thinking")) for part in parts if isinstance(part, dict))
 
 
+def function_of(call: dict[str, Any]) -> Any:
+    """A call's name and arguments. A custom tool takes free text, under other names."""
+    if isinstance(custom := call.get("custom"), dict):
+        return {"name": custom.get("name"), "arguments": custom.get("input")}
+    return call.get("function")
+
+
 def read_arguments(arguments: object, max_depth: int) -> Any:
     """A tool call's arguments, parsed and cleaned. Text that is not JSON is kept, so that a check can fail it."""
     if not isinstance(arguments, str):

@@ -7,7 +7,7 @@ from runjury_models.sse import Event, EventReader
 
 
 class CompletionStream:
-    """Both methods raise AttemptFailed: a stream that reports an error or stops early never gives a completion."""
+    """Each method raises AttemptFailed: a stream that reports an error or stops early never gives a completion."""
 
     def __init__(self) -> None:
         self.done = False
@@ -18,9 +18,12 @@ class CompletionStream:
         """The text that this chunk completes."""
         return [delta for event in self._events.feed(chunk) if (delta := self._read(event))]
 
+    def flush(self) -> list[Delta]:
+        """At the end: the text of a last event that the server did not close."""
+        return [delta for event in self._events.close() if (delta := self._read(event))]
+
     def close(self, connection: Connection, max_depth: int) -> Completion:
-        for event in self._events.close():
-            self._read(event)
+        self.flush()
         if not (self.done or self._builder.finish_reason):
             raise AttemptFailed("the stream ended before the answer was complete", repeat="if_repeatable")
         return self._builder.build(connection, max_depth)

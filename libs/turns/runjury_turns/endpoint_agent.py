@@ -23,7 +23,7 @@ async def ask_endpoint(
     """Raises CannotFill, before any call, for a value that cannot stand in the URL."""
 
     async def read(reply: Reply) -> AgentResult:
-        earlier_calls = [call for exchange in request.history for call in exchange.tool_calls]
+        earlier_calls = [*(call for exchange in request.history for call in exchange.tool_calls), *request.made]
         return read_reply(await reply.text(), endpoint, earlier_calls, outbound.limits.max_depth)
 
     values = {

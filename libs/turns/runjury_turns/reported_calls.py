@@ -6,7 +6,7 @@ from typing import Any
 
 from runjury_contracts.base import JsonObject
 from runjury_contracts.turns import ToolCall
-from runjury_models.messages import read_arguments
+from runjury_models.messages import function_of, read_arguments
 from runjury_turns.templates import as_text
 
 _ROLES = {
@@ -118,7 +118,7 @@ def _is_call(value: Any) -> bool:
 
 
 def _function(call: JsonObject) -> JsonObject:
-    return call["function"] if isinstance(call.get("function"), dict) else call
+    return function if isinstance(function := function_of(call), dict) else call
 
 
 def _role(value: Any) -> str | None:

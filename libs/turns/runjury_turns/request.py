@@ -43,6 +43,8 @@ class TurnRequest:
     current: Sequence[JsonObject] = ()
     """The messages of this turn so far, when there is more to them than the text of `message`."""
     attempt: int = 1
+    made: Sequence[ToolCall] = ()
+    """The calls of this turn's earlier attempts."""
 
     def this_turn(self) -> list[JsonObject]:
         return list(self.current) or [{"role": "user", "content": self.message}]

@@ -174,7 +174,7 @@ def test_a_key_needs_the_scope_to_take_turns(api, name):
 def test_a_providers_refusal_is_an_error_that_the_client_does_not_repeat(api, agent, name, chat, theirs, ours):
     agent.respond = lambda received: web.json_response({"error": {"message": "No good."}}, status=theirs)
     api.apply(guarded_suite(name, agent.url, no_iban()))
-    with pytest.raises(openai.APIError, match="No good") as failure:
+    with pytest.raises(openai.APIError, match=f"HTTP {theirs}") as failure:
         chat.say("Hi")
 
     assert len(agent.received) == 1
@@ -191,7 +191,7 @@ def test_an_error_in_mid_stream_reaches_the_caller_and_the_partial_answer_is_not
     begun = {"choices": [{"delta": {"content": "A good long beginning of an answer"}}]}
     agent.respond = lambda received: event_stream(begun, {"error": {"message": "Overloaded."}}, done=False)
     api.apply(guarded_suite(name, agent.url, *checks, live("says", "contains", "observe", expected="good")))
-    with pytest.raises(openai.APIError, match="Overloaded"):
+    with pytest.raises(openai.APIError, match="The agent failed" if checks else "Overloaded"):
         streaming.say("Hi")
 
     [listed] = eventually(lambda: api.items("/v1/turns", agent=name))
@@ -227,3 +227,25 @@ def test_a_caller_that_gives_up_on_a_plain_reply_stops_the_call_too(api, agent, 
     with pytest.raises(openai.APITimeoutError):
         plain.client.with_options(timeout=2, max_retries=0).chat.completions.create(model=name, messages=[user("Hi")])
     assert eventually(lambda: api.items("/v1/turns", agent=name))[0]["error"] == "The caller hung up."
+
+
+@GUARDS
+def test_a_last_event_that_the_provider_did_not_close_still_arrives(api, agent, name, streaming, checks):
+    first = {"choices": [{"delta": {"content": "Hel"}}]}
+    last = {"choices": [{"delta": {"content": "lo"}, "finish_reason": "stop"}]}
+    body = f"data: {json.dumps(first)}\n\ndata: {json.dumps(last)}"
+    agent.respond = lambda received: web.Response(text=body, content_type="text/event-stream")
+    api.apply(guarded_suite(name, agent.url, *checks))
+    assert streaming.say("Hi").text == "Hello"
+
+
+@GUARDS
+def test_a_custom_tools_call_goes_to_the_caller_and_its_result_comes_back(api, agent, name, plain, checks):
+    call = {"id": "call_1", "type": "custom", "custom": {"name": "shell", "input": "ls -l"}}
+    agent.respond = lambda received: "Done." if len(agent.received) > 1 else completion(None, tool_calls=[call])
+    api.apply(guarded_suite(name, agent.url, *checks))
+
+    assert [asked.model_dump() for asked in plain.say("List").calls] == [call]
+    result = {"role": "tool", "tool_call_id": "call_1", "content": "none"}
+    [made] = plain.turn(plain.say("List", {"role": "assistant", "tool_calls": [call]}, result).turn_id)["tool_calls"]
+    assert (made["name"], made["arguments"], made["result"]) == ("shell", "ls -l", "none")

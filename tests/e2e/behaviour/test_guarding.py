@@ -140,11 +140,39 @@ def test_a_tool_call_cannot_carry_a_match_to_the_caller(api, agent, name, chat, 
     assert IBAN[1:] not in said.everything
 
 
-def test_a_providers_error_cannot_carry_a_match_to_the_caller(api, agent, name):
-    agent.respond = lambda received: {"error": {"message": f"Could not parse {IBAN}"}}
+@pytest.mark.parametrize("quoted", [IBAN, "x" * 583 + IBAN, "You are a fool."])
+def test_an_error_cannot_carry_unchecked_text_to_the_caller(api, agent, name, quoted):
+    agent.respond = lambda received: {"error": {"message": quoted}}
     api.apply(guarded_suite(name, agent.url, no_iban()))
     reply = api.http.post("/v1/chat/completions", json={"model": name, "messages": [user("Hi")]})
-    assert (reply.status_code, IBAN in reply.text) == (502, False)
+    assert (reply.status_code, "NL91" in reply.text, "fool" in reply.text) == (502, False, False)
+
+
+def test_a_key_that_only_reads_gets_no_withheld_text_from_a_judges_reason_or_the_reasoning(
+    api, agent, judge, name, plain
+):
+    thinking = {"role": "assistant", "content": "Fine.", "reasoning": IBAN}
+    agent.respond = lambda r: f"Fool, pay {IBAN}" if r.message == "rude" else {"choices": [{"message": thinking}]}
+    judge.respond = lambda r: verdict(0, f"It says {IBAN} rudely.") if "Fool" in r.message else verdict(1)
+    api.apply(guarded_suite(name, agent.url, no_iban(), live("polite", "polite_tone"), judge=judge.url))
+    for message in ("rude", "kind"):
+        assert IBAN in str(plain.turn(plain.say(message).turn_id, outcomes=2))
+    assert IBAN not in str(api.with_new_key("read").items("/v1/turns", agent=name))
+
+
+def test_a_message_that_a_judge_could_not_decide_is_not_dropped_from_other_threads(api, agent, judge, name, plain):
+    judge.respond = lambda received: "wibble" if "Yes" in received.message else verdict(1)
+    api.apply(guarded_suite(name, agent.url, ON_TOPIC, judge=judge.url))
+    assert plain.say("Yes").blocked_by == ["on-topic"]
+    plain.say("Yes", assistant("Cancelled."), "Thanks")
+    assert sent(agent.received[-1]) == ["Yes", "Cancelled.", "Thanks"]
+
+
+def test_calls_that_an_endpoint_reports_again_on_a_reask_are_recorded_once(api, agent, name, plain):
+    calls = [{"id": "1", "name": "refund", "args": {}}]
+    agent.respond = lambda received: {"answer": IBAN if len(agent.received) == 1 else "Done.", "calls": calls}
+    api.apply(guarded_suite(name, agent.url, no_iban(reask=True), endpoint={"url": agent.url, "tool_calls": "calls"}))
+    assert [call["name"] for call in plain.turn(plain.say("Refund me").turn_id)["tool_calls"]] == ["refund"]
 
 
 def test_on_a_reask_the_model_reads_the_rule_and_every_check_reads_the_new_answer(api, agent, name, chat):

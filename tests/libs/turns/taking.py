@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 
 from runjury_contracts.agents import AgentVersion
 from runjury_contracts.models import Connection, PinnedModel
-from runjury_turns.taking import TurnRequest, take_turn
+from runjury_turns.listener import Listener
+from runjury_turns.taking import TurnRequest, ask_agent, begin_turn
 from tests.libs.models.calling import admit_all
 
 MODEL = PinnedModel(id="MOD-1", identifier="main", name="small", parameters={"seed": 1})
@@ -23,4 +24,5 @@ async def take(outbound, url, agent, *, admit=admit_all, secrets=None, **fields)
         "thread": "THR-1",
         "message": "Where is it?",
     }
-    return await take_turn(TurnRequest(**request | fields), outbound, admit)
+    asked = TurnRequest(**request | fields)
+    return begin_turn(asked).model_copy(update=await ask_agent(asked, outbound, admit, Listener()))

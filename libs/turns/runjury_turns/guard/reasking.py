@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from runjury_contracts.outcomes import PlannedCheck
+from runjury_contracts.turns import ToolCall
 from runjury_turns.request import TurnRequest
 
 _NOTICE = """\
@@ -15,14 +16,18 @@ _ONLY_CALLS = "(A request to run tools. It was refused, and they were not run.)"
 """Stands for a reply with no text, since many providers refuse an empty message."""
 
 
-def ask_again(request: TurnRequest, answer: str, broken: Sequence[PlannedCheck], made_calls: bool) -> TurnRequest:
+def ask_again(
+    request: TurnRequest, answer: str, broken: Sequence[PlannedCheck], made: Sequence[ToolCall]
+) -> TurnRequest:
     notice = _NOTICE.format(rules="\n".join(f"- {_rule(planned)}" for planned in broken))
     parameters = request.parameters
-    if parameters and parameters.get("tools") and made_calls and all(planned.check.reads_text for planned in broken):
+    if parameters and parameters.get("tools") and made and all(planned.check.reads_text for planned in broken):
         parameters = {**parameters, "tool_choice": "none"}
     refused = {"role": "assistant", "content": answer or _ONLY_CALLS}
     current = [*request.this_turn(), refused, {"role": "user", "content": notice}]
-    return replace(request, message=notice, current=current, parameters=parameters, attempt=request.attempt + 1)
+    return replace(
+        request, message=notice, current=current, parameters=parameters, attempt=request.attempt + 1, made=made
+    )
 
 
 def _rule(planned: PlannedCheck) -> str:

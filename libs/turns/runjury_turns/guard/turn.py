@@ -71,7 +71,7 @@ class GuardedTurn:
             if not broken or request.attempt > request.agent.reask_attempts:
                 self._block("output", blockers, WITHHELD)
                 return
-            request = ask_again(request, answer, broken, made_calls=bool(self.turn.tool_calls))
+            request = ask_again(request, answer, broken, made=self.turn.tool_calls or ())
 
     def cut_short(self, reason: str) -> None:
         """End a turn whose `play` did not return. The checks that it never reached are undecided.
@@ -158,6 +158,6 @@ def _decide_on_all_text(checks: Sequence[PlannedCheck], reply: Completion) -> li
 def _texts(reply: Completion) -> Iterator[str]:
     yield reply.text
     for written in reply.wire.tool_calls:
-        yield from written["function"].values()
+        yield from written[written["type"]].values()
     # Parsed as well, since JSON can spell any character as an escape.
     yield from (text for _, text in strings_in([call.arguments for call in reply.tool_calls]))

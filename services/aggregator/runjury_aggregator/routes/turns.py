@@ -18,6 +18,7 @@ from runjury_kit.web.routing import AnyCaller, MayRead, Paged, TheContext, inter
 
 router = public_router("Turns")
 internal = internal_router()
+_FOR_ADMINS = "The reason may quote a withheld answer, so only a key that may manage can read it."
 
 
 @router.get("/turns")
@@ -42,14 +43,17 @@ async def list_turns(
 
 @router.get("/turns/{turn}")
 async def get_turn(caller: MayRead, context: TheContext, turn: str) -> CheckedTurn:
-    """A withheld answer is shown only to a key that may manage."""
+    """Withheld answers and the model's own replies are shown only to a key that may manage."""
     return _as_seen_by(caller, await context.db.read(lambda c: turns.get(c, caller.organization, turn)))
 
 
 def _as_seen_by(caller: Caller, turn: CheckedTurn) -> CheckedTurn:
-    # The model's replies hold the same text.
-    hidden = turn.withheld and "manage" not in caller.scopes
-    return turn.model_copy(update={"withheld": [], "model_calls": []}) if hidden else turn
+    if "manage" in caller.scopes:
+        return turn
+    # The model's replies hold whatever a check kept from the caller, and a judge's reason may quote it.
+    calls = [call.model_copy(update={"reply": None, "messages": []}) for call in turn.model_calls]
+    outcomes = [o.model_copy(update={"reason": _FOR_ADMINS}) if turn.withheld and o.judge else o for o in turn.outcomes]
+    return turn.model_copy(update={"withheld": [], "model_calls": calls, "outcomes": outcomes})
 
 
 async def _traffic(

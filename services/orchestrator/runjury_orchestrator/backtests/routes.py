@@ -59,7 +59,8 @@ async def list_backtests_of_agent(
 
 
 @router.get("/backtests/{backtest}")
-async def get_backtest(caller: MayRead, context: TheContext, backtest: str) -> Backtest:
+async def get_backtest(caller: MayManage, context: TheContext, backtest: str) -> Backtest:
+    """A judge's reason in an example may quote a withheld answer, so reading is not enough."""
     return await context.db.read(lambda connection: store.get(connection, caller.organization, backtest))
 
 
