@@ -118,7 +118,8 @@ def _is_call(value: Any) -> bool:
 
 
 def _function(call: JsonObject) -> JsonObject:
-    return function if isinstance(function := function_of(call), dict) else call
+    function = function_of(call)
+    return function if isinstance(function, dict) else call
 
 
 def _role(value: Any) -> str | None:
