@@ -30,7 +30,7 @@ CATALOGUE = (
     Channel(TurnCompleted, (), ("ingest",)),
     Channel(TurnRecorded, ("gateway", "orchestrator", "ingest"), ("evaluator", "aggregator")),
     Channel(JudgementRequested, ("evaluator",), ("judge",)),
-    Channel(OutcomesRecorded, ("evaluator", "judge"), ("orchestrator", "aggregator")),
+    Channel(OutcomesRecorded, ("evaluator", "judge", "orchestrator"), ("orchestrator", "aggregator")),
     Channel(TurnChecked, ("aggregator",), ()),
     Channel(ThresholdBreached, ("aggregator",), ("alerting",)),
     Channel(RunFinished, ("orchestrator",), ("judge",)),

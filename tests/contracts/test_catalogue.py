@@ -92,3 +92,11 @@ def test_services_that_describe_a_schema_of_the_same_name_mean_the_same(platform
             by_name[name].append(schema)
     assert len(by_name["Outcome"]) > 1
     assert [name for name, (first, *others) in by_name.items() if any(other != first for other in others)] == []
+
+
+def test_a_changed_copy_of_an_event_is_sent_as_changed():
+    [event] = (one.event.model_validate(example(one)) for one in CATALOGUE if one.event is events.TurnRecorded)
+    assert (event.about.agent, json.loads(event.encoded)["source"]) == ("support", "orchestrator")
+    turn = event.data.turn.model_copy(update={"agent": "other"})
+    changed = event.model_copy(update={"source": "gateway", "data": event.data.model_copy(update={"turn": turn})})
+    assert (changed.about.agent, json.loads(changed.encoded)["source"]) == ("other", "gateway")

@@ -7,6 +7,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 
 from runjury_kit.service import SERVICES
 from tests.support.api import contains, scenario, step, suite
+from tests.support.chat import Chat, guarded_suite, live
 from tests.support.deployments import WAYS, deploy
 from tests.support.mock_server import verdict
 
@@ -55,22 +56,26 @@ def test_one_trace_follows_a_turn_through_the_services_without_its_text(
     with deploy(way, request, tmp_path, OTEL_EXPORTER_OTLP_ENDPOINT=endpoint) as deployment:
         deployment.api.refusal(422, "POST", "/v1/apply", {PRIVATE: PRIVATE})
         [turn] = deployment.api.turns_of(deployment.api.evaluate(document)["id"], 1, outcomes=2)
+        deployment.api.apply(
+            guarded_suite("guarded", agent.url, live("polite", "polite_tone", "review", sample=1), judge=judge.url)
+        )
+        chat = Chat(deployment.api, "guarded")
+        chat.turn(chat.say(PRIVATE).turn_id, outcomes=1)
         # Stopping in good order sends the spans that are still held.
         processes = SERVICES if way == "distributed" else ["gateway"]
         for name in processes:
             deployment.send(name, signal.SIGTERM)
         assert {deployment.wait(name) for name in processes} == {0}
 
-    _, trace, parent, _ = agent.received[0].headers["traceparent"].split("-")
-    spans = {
-        span.span_id.hex(): (name, span) for name, span in spans_in(collector.exports) if span.trace_id.hex() == trace
-    }
+    parent, guarded = (received.headers["traceparent"].split("-")[2] for received in agent.received)
+    spans = {span.span_id.hex(): (name, span) for name, span in spans_in(collector.exports)}
 
     def path_to(span_id):
         service, span = spans[span_id]
         return (*(path_to(span.parent_span_id.hex()) if span.parent_span_id else ()), service)
 
     assert (path_to(parent), spans[parent][1].name) == (("orchestrator",), "take turn")
+    assert (path_to(guarded), spans[guarded][1].name) == (("gateway",), "take turn")
     assert {one.key: one.value.string_value for one in spans[parent][1].attributes} == {"runjury.turn": turn["id"]}
     assert set(map(path_to, spans)) >= {
         ("orchestrator", "aggregator"),
@@ -78,6 +83,7 @@ def test_one_trace_follows_a_turn_through_the_services_without_its_text(
         ("orchestrator", "evaluator", "orchestrator"),
         ("orchestrator", "evaluator", "judge", "judge", "aggregator"),
         ("orchestrator", "evaluator", "judge", "judge", "orchestrator"),
+        ("gateway", "evaluator", "judge", "judge", "aggregator"),
     }
     assert not [
         export for export in collector.exports if PRIVATE.encode() in export or deployment.api.key.encode() in export

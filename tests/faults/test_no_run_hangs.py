@@ -55,3 +55,4 @@ def test_outcomes_that_never_come_are_undecided(deployment, api, agent, judge, n
     [played] = steps_of(report)
     assert (report["status"], report["verdict"], statuses(played)) == ("completed", "problems", expected)
     assert f"No outcome came within {TIMEOUT} s" in played["outcomes"][1]["reason"]
+    assert api.turns_of(report["id"], 1, outcomes=2)[0]["outcomes"] == played["outcomes"]

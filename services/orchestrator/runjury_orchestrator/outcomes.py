@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
 
-from runjury_contracts.events import OutcomesRecorded
+from runjury_contracts.events import OutcomesRecorded, RecordedOutcomes
 from runjury_contracts.outcomes import Outcome
 from runjury_contracts.problems import Unavailable
 from runjury_contracts.runs import JudgeQueue
@@ -54,7 +54,7 @@ class Outcomes:
         if await self._queue_moved(organization, run_id, since=deadline):
             await self._db.write(lambda connection: steps.restart_waiting(connection, run_id))
         else:
-            await self._db.write(lambda connection: self._give_up(connection, run_id, deadline))
+            await self._db.write(lambda connection: self._give_up(connection, organization, run_id, deadline))
 
     async def _queue_moved(self, organization: str, run_id: str, since: datetime) -> bool:
         try:
@@ -63,13 +63,18 @@ class Outcomes:
             return False
         return queue.waiting and queue.last_moved_at is not None and queue.last_moved_at > since
 
-    def _give_up(self, connection: Connection, run_id: str, deadline: datetime) -> None:
+    def _give_up(self, connection: Connection, organization: str, run_id: str, deadline: datetime) -> None:
         if not runs.lock(connection, [run_id]):
             return
         reason = f"No outcome came within {self._patience.total_seconds():g} s (RUNJURY_OUTCOME_TIMEOUT_SECONDS)."
-        scenarios = runs.scenarios_of(connection, run_id)
-        by_turn = {
-            step.subject.turn: undecided(step.subject, scenarios[step.place.scenario].steps[step.place.step], reason)
-            for step in steps.waiting(connection, run_id, deadline)
-        }
-        steps.add_outcomes(connection, self._outbox, [run_id], by_turn)
+        scenarios, given_up = runs.scenarios_of(connection, run_id), []
+        for step in steps.waiting(connection, run_id, deadline):
+            came = {outcome.position for outcome in step.outcomes}
+            due = undecided(step.subject, scenarios[step.place.scenario].steps[step.place.step], reason)
+            given_up.append(RecordedOutcomes(subject=step.subject, outcomes=[o for o in due if o.position not in came]))
+        steps.add_outcomes(connection, self._outbox, [run_id], {one.subject.turn: one.outcomes for one in given_up})
+        # So that the stored turn says what the report does.
+        self._outbox.add(
+            connection,
+            [OutcomesRecorded(source="orchestrator", organization=organization, data=one) for one in given_up],
+        )

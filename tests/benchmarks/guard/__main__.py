@@ -35,6 +35,7 @@ print(
     ratios(
         results,
         ("Runjury's added p50 over Guardrails AI's", "p50_ms", "runjury", "guardrails"),
+        ("The same, around a bare HTTP call", "p50_ms", "runjury", "guardrails-bare"),
         ("Runjury's first token over Guardrails AI's", "first_token_ms", "runjury", "guardrails"),
         ("Runjury's replies/s over the bare proxy's", "replies_per_s", "runjury", "floor"),
     )

@@ -35,8 +35,11 @@ class BareProxy:
 
 
 class Guardrails:
-    title = f"Guardrails AI {GUARDRAILS_VERSION}, in process"
     guards = True
+
+    def __init__(self, *, calls_the_model):
+        how = "calling the model itself" if calls_the_model else "around a bare HTTP call"
+        self.title, self._calls_the_model = f"Guardrails AI {GUARDRAILS_VERSION}, {how}", calls_the_model
 
     def install(self):
         self._python = python_with("guardrails", [f"guardrails-ai=={GUARDRAILS_VERSION}"])
@@ -46,7 +49,7 @@ class Guardrails:
         quiet = {"OTEL_SDK_DISABLED": "true", "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
         plan = {"agent_url": agent_url, "pattern": CHECKS["no_pattern"]["pattern"], "refusal": REFUSAL}
         plan |= {"forbidden": FORBIDDEN_QUESTION, "leaking": LEAKING_QUESTION, "answer": ANSWER, "warm_up": WARM_UP}
-        (folder / "plan.json").write_text(json.dumps(plan | vars(sizes)))
+        (folder / "plan.json").write_text(json.dumps(plan | vars(sizes) | {"calls_the_model": self._calls_the_model}))
         command = [self._python, PLAYERS / "guardrails_guard.py", "plan.json"]
         options = {"cwd": folder, "env": environment(folder) | quiet, "timeout": LIMIT_SECONDS}
         played = subprocess.run(command, capture_output=True, text=True, check=False, **options)
@@ -77,7 +80,12 @@ class Runjury:
             return uvloop.run(_call_through(caller, agent_url, sizes, **settle))
 
 
-CONTENDERS = {"floor": BareProxy(), "guardrails": Guardrails(), "runjury": Runjury()}
+CONTENDERS = {
+    "floor": BareProxy(),
+    "guardrails": Guardrails(calls_the_model=True),
+    "guardrails-bare": Guardrails(calls_the_model=False),
+    "runjury": Runjury(),
+}
 
 
 def measure(contender, sizes):

@@ -1,4 +1,4 @@
-"""Guardrails AI around a plain HTTP call, with one pattern refused in messages and output. Writes `seen.json`."""
+"""Guardrails AI with one pattern refused in messages and output. Writes `seen.json`."""
 
 import json
 import re
@@ -52,9 +52,17 @@ def new_guard():
     return guard
 
 
+def call(guard, messages, **options):
+    if plan["calls_the_model"]:
+        return guard(
+            model="openai/mock", api_base=f"{plan['agent_url']}/v1", api_key="none", messages=messages, **options
+        )
+    return guard(agent, messages=messages, **options)
+
+
 def guarded(*, messages):
     try:
-        return shared_guard(agent, messages=messages).validated_output
+        return call(shared_guard, messages).validated_output
     except ValidationError:
         return plan["refusal"]
 
@@ -63,9 +71,9 @@ def user(message):
     return [{"role": "user", "content": message}]
 
 
-def timed(call, number):
+def timed(ask, number):
     started = time.perf_counter()
-    answer = call(messages=user(f"Question {number}: where is my refund?"))
+    answer = ask(messages=user(f"Question {number}: where is my refund?"))
     took = time.perf_counter() - started
     assert answer == plan["answer"], answer
     return took
@@ -75,7 +83,7 @@ def streamed(message):
     # A validator keeps the unfinished sentence of a stream, so each stream has its own.
     guard = new_guard()
     started, first_s, text = time.perf_counter(), None, ""
-    for outcome in guard(agent, messages=user(message), stream=True):
+    for outcome in call(guard, user(message), stream=True):
         text += outcome.validated_output or ""
         if text and first_s is None:
             first_s = time.perf_counter() - started
