@@ -81,7 +81,8 @@ def test_only_a_key_that_may_manage_reads_a_withheld_answer(api, agent, name):
     turn = chat.turn(chat.say("Where do I pay?").turn_id, outcomes=1)
     assert turn["withheld"] == [f"Pay to {IBAN}."]
     [listed] = reader.items("/v1/turns", agent=name)
-    assert listed == reader.get(f"/v1/turns/{turn['id']}") == {**turn, "withheld": [], "model_calls": []}
+    calls = [{**call, "messages": [], "reply": None} for call in turn["model_calls"]]
+    assert listed == reader.get(f"/v1/turns/{turn['id']}") == {**turn, "withheld": [], "model_calls": calls}
     assert IBAN not in str(listed)
 
 
@@ -93,7 +94,7 @@ def test_an_agent_is_named_by_identifier_or_permanent_id_and_must_exist(api, nam
     permanent = api.get(f"/v1/agents/{name}")["id"]
     for path in ("/v1/agents/{}/live-checks", "/v1/agents/{}/trends", "/v1/turns?agent={}"):
         assert api.call("GET", path.format(permanent)) == api.call("GET", path.format(name))
-        assert "no agent" in api.refusal(404, "GET", path.format("nobody"))["detail"]
+        assert "no agent" in api.refusal(404, "GET", path.format("AGT-0"))["detail"]
 
 
 def test_a_bad_window_interval_or_time_is_refused_by_name(api, name):

@@ -1,3 +1,5 @@
+import time
+
 from tests.support.api import contains, eventually, scenario, step, steps_of, suite, unique
 from tests.support.mock_server import Gate, verdict
 
@@ -62,11 +64,8 @@ def test_a_run_whose_key_is_revoked_fails_with_that_reason(api, agent, name):
     eventually(lambda: agent.received)
 
     api.call("DELETE", f"/v1/keys/{other.key_id}")
-    # The gateway's memory of the key is renewed after the orchestrator's was, so it also ends later.
-    fresh = api.with_new_key("read")
-    fresh.get("/v1/runs")
-    api.call("DELETE", f"/v1/keys/{fresh.key_id}")
-    eventually(lambda: fresh.http.get("/v1/runs").status_code == 401)
+    # The orchestrator may go by what it knew of the key for two more seconds.
+    time.sleep(2.1)
     gate.open()
 
     report = api.finished(run)

@@ -42,7 +42,9 @@ def note(note_id, **fields):
 def event(turn, *, organization="acme", run="RUN-1", **subject):
     place = StepPlace(run=run, evaluation="EVL-1", scenario=0, repeat=1, step=0)
     fields = {"agent": "support", "agent_version": 1, "key": "KEY-1", "thread": "THR-1", "place": place, **subject}
-    data = RecordedOutcomes(subject=Subject(turn=turn, **fields), outcomes=[])
+    data = RecordedOutcomes(
+        subject=Subject(turn=turn, time="2026-12-25T10:00:00Z", origin="run", **fields), outcomes=[]
+    )
     return OutcomesRecorded(source="test", organization=organization, data=data)
 
 

@@ -1,6 +1,5 @@
 import asyncio
 import json
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -53,7 +52,8 @@ class Notetaker:
             Message(OutcomesRecorded.topic, "", record) if isinstance(record, bytes) else Message.of(record)
             for record in records
         ]
-        await self.consumer.consume(messages[0].topic, [replace(m, origin=f"@{at}") for at, m in enumerate(messages)])
+        received = [Message(one.topic, one.key, one.payload, f"@{at}") for at, one in enumerate(messages)]
+        await self.consumer.consume(messages[0].topic, received)
 
     async def stored(self):
         return await column(self.db, notes.c.id)

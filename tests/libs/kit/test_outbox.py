@@ -72,7 +72,7 @@ async def test_an_event_that_commits_after_a_later_one_was_relayed_is_not_passed
 
 
 def test_an_event_arrives_as_it_was_sent_even_where_null_is_not_the_default():
-    document = example(CATALOGUE[0])
+    document = next(example(channel) for channel in CATALOGUE if channel.event is TurnRecorded)
     document["data"]["turn"]["tool_calls"][0]["arguments"] = None
     sent = TurnRecorded.model_validate(document)
     assert TurnRecorded.model_validate_json(Message.of(sent).payload) == sent

@@ -122,8 +122,8 @@ def _as_it_stands(text: str, limits: Limits) -> dict[str, Any] | None:
     with suppress(ValueError, RecursionError):
         document = json.loads(text, parse_int=plain, parse_float=plain, object_pairs_hook=without_repeats)
         if isinstance(document, dict) and "${" not in json.dumps(document):
-            cleaned: dict[str, Any] = clean_json(document, limits.max_depth)
-            return cleaned
+            clean_json(document, limits.max_depth)  # Only for its refusals: the server does the cleaning.
+            return document
     return None
 
 
