@@ -8,7 +8,7 @@ import typer
 
 from runjury_cli.commands import apply, dead_letters, demo, init, migrate, run, serve, service
 from runjury_cli.exits import explained_exit
-from runjury_kit.memory import collect_rarely, leave_at_once
+from runjury_kit.memory import leave_at_once, start_up
 
 app = typer.Typer(
     name="runjury",
@@ -44,7 +44,7 @@ def _options(
 
 
 def main() -> None:
-    collect_rarely()
+    start_up()
     # An answer that the terminal's encoding lacks must not cost the report.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -14,6 +14,7 @@ from runjury_cli.exits import tell
 from runjury_cli.progress import progress_bar
 from runjury_contracts.problems import FieldError, Refused, Unavailable
 from runjury_contracts.runs import UNFINISHED, Report, Run
+from runjury_kit.memory import settle
 from runjury_kit.settings import SetupError
 
 
@@ -111,6 +112,7 @@ async def _start_one(
 
 
 async def _finish(client: AsyncClient, runs: list[Run], stop: asyncio.Event) -> list[Report]:
+    settle()
     with progress_bar() as show:
         waiting = asyncio.create_task(client.wait(runs, on_progress=show))
         stopping = asyncio.create_task(stop.wait())

@@ -70,9 +70,8 @@ async def open_platform(
         peer: Callable[[str], Peer] = cache(lambda name: Peer(name, AppTransport(partial(platform.app, name)), keyring))
         for name in SERVICES:
             schema, spans = schema_of(name), Spans(stack.enter_context(tracing(name)))
-            context = Context(
-                settings, keyring, db, Outbox(schema.outbox), spans, peer, shared, True, resume, grace_seconds
-            )
+            wiring = settings, keyring, db, Outbox(schema.outbox, in_process=True), spans, peer, shared
+            context = Context(*wiring, embedded=True, resume=resume, grace_seconds=grace_seconds)
             service = await stack.enter_async_context(open_service(name, context))
             platform.services[name] = context, service
             relay.consumers.append(Consumer(schema, context, service, relay.publish))

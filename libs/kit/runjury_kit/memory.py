@@ -6,13 +6,20 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
+_STARTING = 1_000_000
 
-def collect_rarely() -> None:
-    """By default a batch of events sets off dozens of searches for cycles, which cost a quarter of the time.
 
-    Our objects are freed by their reference counts.
-    """
-    gc.set_threshold(50_000, 20, 100)
+def start_up() -> None:
+    """What a process makes while it starts lives as long as it does, so searching that for cycles is time lost."""
+    gc.set_threshold(_STARTING, 20, 100)
+
+
+def settle() -> None:
+    """Call once started. By default a batch of events sets off dozens of searches, which cost a quarter of the time."""
+    # A program that embeds us has not called `start_up`, and keeps its own settings.
+    if gc.get_threshold()[0] == _STARTING:
+        gc.freeze()
+        gc.set_threshold(50_000, 20, 100)
 
 
 def leave_at_once(status: int) -> NoReturn:

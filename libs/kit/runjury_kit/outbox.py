@@ -48,8 +48,11 @@ def is_full(batch: Collection[Message]) -> bool:
 
 
 class Outbox:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, *, in_process: bool = False) -> None:
+        """Where the consumers are `in_process`, recent events are kept at hand, so that none is parsed for nothing."""
         self._table, self._insert = table, insert(table)
+        self._in_process, self._kept_bytes = in_process, 0
+        self._recent: dict[bytes, Event] = {}
         self.filled = asyncio.Event()
 
     def add(self, connection: Connection, events: Sequence[Event]) -> None:
@@ -68,6 +71,8 @@ class Outbox:
         if rows:
             connection.execute(self._insert, rows)
             after_commit(connection, self.filled.set)
+            if self._in_process:
+                self._keep(events)
 
     def oldest(self, connection: Connection) -> dict[int, Message]:
         """A batch by row id, which other relays skip until this transaction ends.
@@ -83,7 +88,18 @@ class Outbox:
         if not ids:
             return {}
         rows = connection.execute(select(self._table).where(row.id.in_(ids)).order_by(row.id))
-        return {r.id: Message(r.topic, r.key, r.payload, f"{self._table.name} row {r.id}") for r in rows}
+        return {
+            r.id: Message(r.topic, r.key, self._recent.pop(r.payload, r.payload), f"{self._table.name} row {r.id}")
+            for r in rows
+        }
 
     def remove(self, connection: Connection, ids: Sequence[int]) -> None:
         connection.execute(delete(self._table).where(self._table.c.id.in_(ids)))
+
+    def _keep(self, events: Sequence[Event]) -> None:
+        for event in events:
+            self._kept_bytes += len(event.encoded)
+            if self._kept_bytes > BATCH_BYTES:
+                # Starting afresh now and then also drops those whose transaction was rolled back.
+                self._recent, self._kept_bytes = {}, 0
+            self._recent[event.encoded] = event

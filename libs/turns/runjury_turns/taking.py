@@ -1,6 +1,7 @@
 """Taking a turn: the same code for a run's step and for a caller's message."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 from runjury_contracts.turns import Turn
 from runjury_kit.telemetry import traceparent
@@ -16,7 +17,7 @@ from runjury_turns.variables import fill_variables
 __all__ = ["Exchange", "TurnRequest", "ask_agent", "begin_turn"]
 
 
-def begin_turn(request: TurnRequest) -> Turn:
+def begin_turn(request: TurnRequest, **known: Any) -> Turn:
     """What is known of a turn before its agent is asked."""
     return Turn(
         id=request.id,
@@ -29,6 +30,8 @@ def begin_turn(request: TurnRequest) -> Turn:
         thread=request.thread,
         user=request.user,
         message=request.message,
+        attempts=0,
+        **known,
     )
 
 

@@ -47,7 +47,7 @@ class Worker(Generic[Payload]):
         # Renewing is also how a worker hears that a job was cancelled, so it is done more often than leases need.
         async with running([lambda: repeat(self._renew, min(1, self._lease_time.total_seconds() / 3))]):
             try:
-                await repeat(self._fill, 0.5, self.wake, gather=0.005)
+                await repeat(self._fill, 0.5, self.wake, gather=0.02)
             finally:
                 await self._stop()
 

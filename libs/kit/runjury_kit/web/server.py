@@ -11,6 +11,7 @@ import uvicorn
 from starlette.types import ASGIApp
 from yarl import URL
 
+from runjury_kit.memory import settle
 from runjury_kit.settings import SetupError
 
 
@@ -56,4 +57,5 @@ async def serve(app: ASGIApp, listener: socket.socket) -> None:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=10,
     )
+    settle()
     await _Server(config).serve([listener])

@@ -39,7 +39,7 @@ class GuardedTurn:
     ) -> None:
         """`known` has fields of the turn that the request does not give, such as the calls that a caller has run."""
         self._organization, self._request, self._plan = organization, request, plan
-        self.turn = begin_turn(request).model_copy(update={"attempts": 0, **(known or {})})
+        self.turn = begin_turn(request, **(known or {}))
         self._subject = Subject.of(self.turn, place)
         self._outcomes: list[Outcome] = []
 

@@ -62,7 +62,7 @@ def _step(step: Step, played: PlayedStep | None) -> StepReport:
     missed = (outcome.position for outcome in played.outcomes if outcome.status != "passed")
     return StepReport.model_validate(
         {
-            **dict(played.result),
+            **vars(played.result),
             "message": step.message,
             "passed": played.grade and played.grade != "failed",
             "turn_id": None if played.result.skipped else played.subject.turn,
