@@ -46,13 +46,15 @@ def test_a_slow_judge_queue_that_moves_is_waited_for(api, agent, judge, name):
     assert [statuses(played) for played in steps_of(report)] == [["passed", "passed"]] * len(steps)
 
 
-@pytest.mark.parametrize(("down", "expected"), [("judge", ["passed", "undecided"]), ("evaluator", ["undecided"] * 2)])
-def test_outcomes_that_never_come_are_undecided(deployment, api, agent, judge, name, down, expected):
+@pytest.mark.parametrize("down", ["judge", "evaluator"])
+def test_outcomes_that_never_come_are_undecided(deployment, api, agent, judge, name, down):
     assert deployment.kill(down, signal.SIGTERM) == 0
 
     report = api.evaluate(suite(name, agent.url, scenario("One", step("a", *CHECKS)), judge=judge.url))
 
     [played] = steps_of(report)
-    assert (report["status"], report["verdict"], statuses(played)) == ("completed", "problems", expected)
+    assert (report["status"], report["verdict"], statuses(played)) == ("completed", "problems", ["passed", "undecided"])
     assert f"No outcome came within {TIMEOUT} s" in played["outcomes"][1]["reason"]
-    assert api.turns_of(report["id"], 1, outcomes=2)[0]["outcomes"] == played["outcomes"]
+    assert (
+        api.turns_of(report["id"], 1, outcomes=2 if down == "judge" else 1)[0]["outcomes"][-1] == played["outcomes"][1]
+    )

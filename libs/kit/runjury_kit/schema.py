@@ -3,7 +3,20 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Boolean, Column, Connection, Index, Integer, LargeBinary, MetaData, Table, Text, delete, text
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Connection,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    delete,
+    event,
+    text,
+)
 from sqlalchemy.schema import SchemaItem
 
 from runjury_contracts.events import Deletion
@@ -82,5 +95,11 @@ def subject_values(subject: Subject) -> dict[str, str | None]:
 
 def sparse_index(filled: str, *columns: str) -> Index:
     """An index that costs nothing for the rows in which `filled` is null."""
-    condition = text(f"{filled} IS NOT NULL")
-    return Index(None, *columns, postgresql_where=condition, sqlite_where=condition)
+    index = Index(None, *columns)
+
+    # Naming each dialect's option up front would import PostgreSQL's dialect into every `runjury run`.
+    @event.listens_for(index, "before_create")
+    def restrict(_index: Index, connection: Connection, **_: object) -> None:
+        index.dialect_options[connection.dialect.name]["where"] = text(f"{filled} IS NOT NULL")
+
+    return index

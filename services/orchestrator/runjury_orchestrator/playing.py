@@ -1,4 +1,4 @@
-"""Plays a conversation: a turn, its durable record, the next turn. No turn waits for the checks of the last."""
+"""Plays a conversation: a turn, its durable record, the next turn. No turn waits for a judge."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -94,12 +94,18 @@ class Player:
 
     async def _describe(self, script: _Script, guarded: GuardedTurn, position: int) -> steps.TakenTurn:
         place, checks = script.conversation.place(position), plan_checks(script.scenario.steps[position], script.cast)
-        data = guarded.recorded(checks)
+        outcomes, data = await guarded.check_step(checks), guarded.recorded()
         whole = TurnRecorded(
             source="orchestrator", organization=script.run.organization, traceparent=traceparent(), data=data
         )
         event = await fit_event(whole, self._context.settings.limits, self._panel)
-        step = PlayedStep(subject=event.about, place=place, checks=len(checks), result=StepResult.of(event.data.turn))
+        step = PlayedStep(
+            subject=event.about,
+            place=place,
+            checks=len(checks),
+            result=StepResult.of(event.data.turn),
+            outcomes=outcomes,
+        )
         played = [step, *skipped_after(step, script.scenario)] if guarded.turn.error else [step]
         return steps.TakenTurn(script.lease, event, played, last=position + len(played) == len(script.scenario.steps))
 

@@ -42,6 +42,7 @@ class GuardedTurn:
         self.turn = begin_turn(request, **(known or {}))
         self._subject = Subject.of(self.turn, place)
         self._outcomes: list[Outcome] = []
+        self._for_the_judge: list[PlannedCheck] = []
 
     async def play(self, outbound: Outbound, panel: Panel, admit: Admit, listener: Listener) -> None:
         """Raises only what `admit` raises, or Unavailable."""
@@ -90,10 +91,17 @@ class GuardedTurn:
             if self._subject.outcome_id(planned) not in decided
         ]
 
-    def recorded(self, step_checks: Sequence[PlannedCheck] = ()) -> RecordedTurn:
+    async def check_step(self, checks: Sequence[PlannedCheck]) -> list[Outcome]:
+        """Decide a step's own rules on what the caller got. Its judged checks go with the turn's record."""
+        outcomes, requests = await self._grade(checks)
+        self._outcomes += outcomes
+        self._for_the_judge = [planned for request in requests for planned in request.checks]
+        return outcomes
+
+    def recorded(self) -> RecordedTurn:
         turn = self.turn
         deferred = self._plan.deferred(len(turn.withheld) if turn.pending else turn.attempts, final=not turn.pending)
-        checks = [*step_checks, *deferred]
+        checks = [*self._for_the_judge, *deferred]
         return RecordedTurn(turn=turn, place=self._subject.place, checks=checks, outcomes=self._outcomes)
 
     async def _check_input(self, panel: Panel) -> list[Outcome]:
