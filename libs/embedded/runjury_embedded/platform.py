@@ -76,10 +76,10 @@ async def open_platform(
             platform.services[name] = context, service
             relay.consumers.append(Consumer(schema, context, service, relay.publish))
         outboxes = [context.outbox for context, _ in platform.services.values()]
-        # On leaving, these are undone from the bottom up: workers stop, then relays, then what is left is relayed.
-        for outbox in outboxes:
-            stack.push_async_callback(relay.relay_batch, outbox)
+        # On leaving, these are undone from the bottom up: workers stop, what is left is relayed, and the relays stop.
         await stack.enter_async_context(running(partial(relay.run, outbox) for outbox in outboxes))
+        for outbox in outboxes:
+            stack.push_async_callback(relay.finish, outbox)
         await stack.enter_async_context(running(loop for consumer in relay.consumers for loop in consumer.loops))
         await stack.enter_async_context(running(loop for _, one in platform.services.values() for loop in one.loops))
         yield platform

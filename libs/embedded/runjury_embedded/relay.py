@@ -1,6 +1,9 @@
 """Hands outbox rows straight to the handlers. A row is deleted only once everything it caused has been handled."""
 
+import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 
 from runjury_kit.consumer import Consumer
 from runjury_kit.database import Database
@@ -8,11 +11,13 @@ from runjury_kit.loops import repeat
 from runjury_kit.outbox import GATHER_SECONDS, Message, Outbox, is_full
 
 IDLE_SECONDS = 5
+FINISH_SECONDS = 10
 
 
 class Relay:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._relaying: dict[Outbox, asyncio.Lock] = defaultdict(asyncio.Lock)
         self.consumers: list[Consumer] = []
 
     async def publish(self, messages: Sequence[Message]) -> None:
@@ -25,9 +30,16 @@ class Relay:
     async def run(self, outbox: Outbox) -> None:
         await repeat(lambda: self.relay_batch(outbox), IDLE_SECONDS, outbox.filled, GATHER_SECONDS)
 
+    async def finish(self, outbox: Outbox) -> None:
+        """Let a batch under way end, and relay one more. Whatever is left waits for the next start."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(FINISH_SECONDS):
+                await self.relay_batch(outbox)
+
     async def relay_batch(self, outbox: Outbox) -> bool:
         """Says whether more is likely to be waiting."""
-        if batch := await self._db.read(outbox.oldest):
-            await self.publish(list(batch.values()))
-            await self._db.write(lambda connection: outbox.remove(connection, list(batch)))
+        async with self._relaying[outbox]:
+            if batch := await self._db.read(outbox.oldest):
+                await self.publish(list(batch.values()))
+                await self._db.write(lambda connection: outbox.remove(connection, list(batch)))
         return is_full(batch.values())

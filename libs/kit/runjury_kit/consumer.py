@@ -1,5 +1,6 @@
 """Hands a batch of records to a service's handler, whichever way the records came."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 
@@ -45,7 +46,7 @@ class Consumer:
 
     @property
     def loops(self) -> list[Loop]:
-        return [lambda: repeat(self._replay_one, 2), lambda: repeat(self._delete_expired, 600)]
+        return [lambda: repeat(self._replay_one, 2), self._keep_house]
 
     async def consume(self, topic: str, messages: Sequence[Message]) -> None:
         """When this returns, every record is handled or dead-lettered. If it raises, deliver them all again."""
@@ -89,8 +90,10 @@ class Consumer:
             await self._db.write(lambda connection: self._letters.finish_replay(connection, message))
         return message is not None
 
-    async def _delete_expired(self) -> None:
-        await self._db.write(lambda connection: self._schema.delete_expired(connection, now()))
+    async def _keep_house(self) -> None:
+        # Not while the process is starting, which somebody is waiting for.
+        await asyncio.sleep(5)
+        await repeat(lambda: self._db.write(lambda connection: self._schema.delete_expired(connection, now())), 600)
 
     async def _obey(self, orders: Sequence[DeletionOrdered]) -> None:
         for order in orders:

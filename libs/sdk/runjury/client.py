@@ -43,7 +43,7 @@ class AsyncClient:
 
         async with open_local(Path(data), resume=resume) as embedded:
             client = cls()
-            client._connection = Connection(embedded.transport, embedded.key, poll_seconds=0.1)
+            client._connection = Connection(embedded.transport, embedded.key, poll_seconds=0.06)
             try:
                 yield client
             finally:
@@ -133,7 +133,9 @@ class AsyncClient:
                 on_progress(list(newest.values()))
             if run.status in UNFINISHED:
                 unfinished.append(run.id)
-                await asyncio.sleep(self._api.poll_seconds)
+                # Looking costs the run some speed, and matters only near its end.
+                far_to_go = run.steps_total - run.steps_done > 200
+                await asyncio.sleep(self._api.poll_seconds * (4 if far_to_go else 1))
         return list(newest.values())
 
     async def report(self, run_id: str) -> Report:

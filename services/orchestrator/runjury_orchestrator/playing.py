@@ -46,6 +46,7 @@ class Player:
         self._context, self._outbound, self._directory = context, outbound, directory
         self._panel = Panel(outbound, directory)
         self._commits = GroupCommit(context.db, partial(steps.record, outbox=context.outbox))
+        self._beginnings = GroupCommit(context.db, runs.begin)
         self.worker = Worker(context, jobs, self._play, self._fail, since=None if context.resume else now())
 
     async def _play(self, lease: Lease[Conversation]) -> None:
@@ -53,7 +54,7 @@ class Player:
         if script is None:
             return
         if script.run.status == "queued":
-            await self._context.db.write(lambda connection: runs.begin(connection, script.run.run_id))
+            await self._beginnings.submit(script.run.run_id)
         history = _exchanges(script, script.played)
         try:
             for position in range(len(script.played), len(script.scenario.steps)):

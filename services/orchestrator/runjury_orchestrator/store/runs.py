@@ -103,9 +103,10 @@ def scenarios_of(connection: Connection, run_id: str, position: int | None = Non
     return connection.scalars(query if position is None else query.where(scenarios.c.position == position)).all()
 
 
-def begin(connection: Connection, run_id: str) -> None:
-    queued = (runs.c.run_id == run_id) & (runs.c.status == "queued")
+def begin(connection: Connection, run_ids: Sequence[str]) -> list[None]:
+    queued = runs.c.run_id.in_(set(run_ids)) & (runs.c.status == "queued")
     connection.execute(update(runs).where(queued).values(status="running", started_at=now()))
+    return [None] * len(run_ids)
 
 
 def count(connection: Connection, outbox: Outbox, run: RunRow, grades: Sequence[Grade]) -> None:
