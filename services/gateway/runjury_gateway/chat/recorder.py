@@ -31,7 +31,10 @@ class Recorder:
 
     async def ensure_ready(self) -> None:
         """Raises Unavailable if a turn could not be recorded now, so that no agent is called for nothing."""
-        if self._bus and time.monotonic() - self._written_at > TRUST_SECONDS and not await self._probes.get(None):
+        if self._bus is None or time.monotonic() - self._written_at <= TRUST_SECONDS:
+            return
+        # Kafka is the last resort, so it is asked anew for every turn that depends on it.
+        if not await self._probes.get(None) and not await self._bus.reachable():
             raise Unavailable("Neither the database nor Kafka is available, so the turn could not be recorded.")
 
     async def record(self, event: TurnRecorded) -> None:
@@ -63,4 +66,4 @@ class Recorder:
             self.database_is_up = True
         except (Unavailable, TimeoutError):
             self.database_is_up = False
-        return self.database_is_up or (self._bus is not None and await self._bus.reachable())
+        return self.database_is_up
