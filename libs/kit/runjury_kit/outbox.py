@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Collection, Sequence
 from itertools import accumulate
-from typing import Self
+from typing import Any, Self
 
-from sqlalchemy import Connection, Table, delete, insert, select
+from sqlalchemy import Connection, Row, Table, delete, insert, select
 
 from runjury_contracts.events import Event
 from runjury_kit.database import after_commit
@@ -47,6 +47,12 @@ def is_full(batch: Collection[Message]) -> bool:
     return len(batch) >= BATCH_RECORDS or sum(len(message.payload) for message in batch) >= BATCH_BYTES
 
 
+def within_batch_bytes(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Row[*tuple[Any, ...]]]:
+    """The first rows, up to the one whose `size` fills a batch, so that even a very large row gets its turn."""
+    bytes_before = accumulate((row.size for row in rows), initial=0)
+    return [row for row, before in zip(rows, bytes_before, strict=False) if before < BATCH_BYTES]
+
+
 class Outbox:
     def __init__(self, table: Table, *, in_process: bool = False) -> None:
         """Where the consumers are `in_process`, recent events are kept at hand, so that none is parsed for nothing."""
@@ -83,8 +89,7 @@ class Outbox:
         waiting = connection.execute(
             select(row.id, row.size).order_by(row.id).limit(BATCH_RECORDS).with_for_update(skip_locked=True)
         ).all()
-        bytes_before = accumulate((size for _, size in waiting), initial=0)
-        ids = [id_ for (id_, _), before in zip(waiting, bytes_before, strict=False) if before < BATCH_BYTES]
+        ids = [one.id for one in within_batch_bytes(waiting)]
         if not ids:
             return {}
         rows = connection.execute(select(self._table).where(row.id.in_(ids)).order_by(row.id))

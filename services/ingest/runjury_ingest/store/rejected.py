@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, select, update
@@ -17,7 +16,7 @@ from runjury_ingest.tables import rejected
 from runjury_kit.database.columns import now
 from runjury_kit.database.paging import Paging
 from runjury_kit.database.statements import insert_new
-from runjury_kit.outbox import BATCH_BYTES, BATCH_RECORDS
+from runjury_kit.outbox import BATCH_RECORDS, within_batch_bytes
 
 ROW_BYTES = 500
 """What a row counts for besides its content, so that the bound on bytes is one on rows too."""
@@ -65,8 +64,7 @@ def kept_after(connection: Connection, selection: Selection, last: str) -> dict[
     """A batch to replay, by id."""
     wanted = [*selection.conditions, _row.id > last, _row.payload.is_not(None)]
     sizes = connection.execute(select(_row.id, _row.size).where(*wanted).order_by(_row.id).limit(BATCH_RECORDS)).all()
-    bytes_before = accumulate((size for _, size in sizes), initial=0)
-    ids = [id_ for (id_, _), before in zip(sizes, bytes_before, strict=False) if before < BATCH_BYTES]
+    ids = [row.id for row in within_batch_bytes(sizes)]
     rows = connection.execute(select(rejected).where(_row.id.in_(ids)).order_by(_row.rejected_at))
     return {row.id: _submission(row) for row in rows}
 

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
-from itertools import accumulate
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -20,7 +19,7 @@ from runjury_ingest.otlp.turns import first
 from runjury_ingest.tables import spans, traces
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import dialect_insert
-from runjury_kit.outbox import BATCH_BYTES, BATCH_RECORDS
+from runjury_kit.outbox import BATCH_RECORDS, within_batch_bytes
 
 _row = traces.c
 
@@ -98,8 +97,7 @@ def claim(connection: Connection, lease: timedelta) -> tuple[str, list[Claimed]]
     at, token = now(), secrets.token_hex(8)
     query = select(traces).where(_row.due_at <= at).order_by(_row.due_at).limit(BATCH_RECORDS)
     due = connection.execute(query.with_for_update(skip_locked=True)).all()
-    bytes_before = accumulate((row.size for row in due), initial=0)
-    rows = {row.id: row for row, before in zip(due, bytes_before, strict=False) if before < BATCH_BYTES}
+    rows = {row.id: row for row in within_batch_bytes(due)}
     connection.execute(update(traces).where(_row.id.in_(rows)).values(claim=token, due_at=at + lease))
     contents = defaultdict(list)
     stored = select(spans.c.trace_id, spans.c.content).where(spans.c.trace_id.in_(rows))
