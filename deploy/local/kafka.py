@@ -95,14 +95,17 @@ class Kafka(Server):
     def bootstrap(self) -> str:
         return f"{HOST}:{self.port}"
 
-    def _prepare(self) -> None:
+    def _settings(self) -> dict[str, object]:
         controller = f"{HOST}:{free_port()}"
-        settings = _SETTINGS | {
+        return _SETTINGS | {
             "listeners": f"PLAINTEXT://{self.bootstrap},CONTROLLER://{controller}",
             "controller.quorum.bootstrap.servers": controller,
             "log.dirs": self.folder / "data",
         }
-        (self.folder / "server.properties").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
+
+    def _prepare(self) -> None:
+        lines = (f"{key}={value}\n" for key, value in self._settings().items())
+        (self.folder / "server.properties").write_text("".join(lines))
         cluster = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
         arguments = ["format", "--standalone", f"--cluster-id={cluster}", "--config=server.properties"]
         self._run(self._java("kafka.tools.StorageTool", *arguments))

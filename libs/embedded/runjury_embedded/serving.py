@@ -4,7 +4,7 @@ import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -12,10 +12,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from runjury_contracts.access import DEFAULT_ORGANIZATION
 from runjury_embedded.platform import open_platform
+from runjury_kit.metrics.backlog import measure_backlog
 from runjury_kit.service import SERVICES, schema_of
 from runjury_kit.settings import Settings
 from runjury_kit.transport import AppTransport
-from runjury_kit.web.probes import health_router, metrics_router
+from runjury_kit.web.probes import Probes, reach_database
 from runjury_registry.founding import first_admin, first_key
 from runjury_registry.store import keys
 
@@ -40,9 +41,12 @@ async def open_server(data: Path, settings: Settings, *, sample: bool = False) -
             await first_admin(platform.registry, settings.require("bootstrap_admin"))
         admin = await first_admin(platform.registry, f"{FIRST_ADMIN}:{password}")
         first = await platform.registry.change(DEFAULT_ORGANIZATION, lambda tenant: first_key(tenant, token))
-        schemas = [schema_of(name) for name in SERVICES]
-        operations = [health_router(platform.db, schema_of("gateway")), metrics_router(platform.db, schemas)]
-        gateway = platform.app("gateway", operations)
+        probes = Probes(
+            ensure_ready=partial(reach_database, platform.db, schema_of("gateway")),
+            measure=partial(measure_backlog, platform.db, [schema_of(name) for name in SERVICES]),
+        )
+        gateway = platform.app("gateway", [probes.router(with_metrics=True)])
+        gateway.state.probes = probes
         gateway.router.default = _with_console(gateway, settings, sample)
         yield gateway, MadeUp(token if first else None, password if admin else None)
 

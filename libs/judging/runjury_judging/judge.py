@@ -10,6 +10,7 @@ from runjury_judging.asking import Asker, is_too_long
 from runjury_judging.question import Answer, Question
 from runjury_judging.quoting import JudgedText
 from runjury_judging.reply import Unreadable
+from runjury_kit import metrics
 from runjury_models.outbound import Admit, CallFailed, Outbound
 
 _TOO_LONG = "The conversation is too long for the judge"
@@ -58,19 +59,22 @@ class Inquiry:
         self._versions.append(question.version)
         judged = JudgedText(*question.data)
         try:
-            return await self._attempt(question, judged, insist=False)
+            answer = await self._attempt(question, judged, insist=False)
         except Unreadable:
-            pass
-        try:
-            return await self._attempt(question, judged, insist=True)
-        except Unreadable as fault:
-            raise Undecided(f"The judge was asked twice, and its last reply {fault}.") from None
+            try:
+                answer = await self._attempt(question, judged, insist=True)
+            except Unreadable as fault:
+                metrics.judge_calls.add(1, {"result": "error"})
+                raise Undecided(f"The judge was asked twice, and its last reply {fault}.") from None
+        metrics.judge_calls.add(1, {"result": "ok"})
+        return answer
 
     async def _attempt(self, question: Question[Answer], judged: JudgedText, *, insist: bool) -> Answer:
         messages = question.messages(insist=insist)
         try:
             completion = await self._asker.ask(self.model, self._connection, messages, question.shape, self._admit)
         except CallFailed as failure:
+            metrics.judge_calls.add(1, {"result": "error"})
             cause = _TOO_LONG if is_too_long(failure) else "The judge gave no verdict"
             raise Undecided(f"{cause}. {failure}") from None
         self._usages.append(completion.usage)

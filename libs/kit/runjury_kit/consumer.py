@@ -11,6 +11,7 @@ from sqlalchemy import Connection, or_
 from runjury_contracts.events import TURN_EVENTS, DeletionOrdered, Event
 from runjury_contracts.explain import explain
 from runjury_contracts.problems import Unavailable
+from runjury_kit import metrics
 from runjury_kit.database import Database
 from runjury_kit.database.columns import now
 from runjury_kit.dead_letters import DeadLetters
@@ -56,6 +57,7 @@ class Consumer:
                 await self._give_up(message, None, f"Not a valid event: {explain(error.errors()[0], event_type)}")
         if batch and (produced := await self._handle(handler, batch)):
             await self._publish([Message.of(event) for event in produced])
+        metrics.events_handled.add(len(messages), {"service": self._schema.service, "topic": topic})
 
     async def _handle(self, handler: Handler, batch: list[tuple[Message, Event]]) -> list[Event]:
         try:

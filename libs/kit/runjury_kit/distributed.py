@@ -8,22 +8,26 @@ from fastapi import FastAPI
 from sqlalchemy import select
 
 from runjury_contracts.access import DEFAULT_ORGANIZATION
+from runjury_contracts.problems import Unavailable
 from runjury_contracts.topics import topics_of
 from runjury_kit.consumer import Consumer
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.inbox.reading import read_inbox
 from runjury_kit.kafka import KafkaBus, create_topics
+from runjury_kit.kafka.connecting import client_options
 from runjury_kit.keyring import Keyring
 from runjury_kit.loops import persist, running
+from runjury_kit.metrics.backlog import measure_backlog
 from runjury_kit.migrations import current_revision, migrate, revisions
 from runjury_kit.outbox import Outbox
 from runjury_kit.peers import Peer
+from runjury_kit.schema import Schema
 from runjury_kit.service import SERVICES, Context, Shared, open_service, schema_of
 from runjury_kit.settings import Settings, SetupError
 from runjury_kit.telemetry import Spans, tracing
 from runjury_kit.transport import HttpTransport
 from runjury_kit.web.app import build_app
-from runjury_kit.web.probes import health_router, metrics_router
+from runjury_kit.web.probes import Probes, reach_database
 
 CALLERS = {
     "registry": ("gateway", "orchestrator", "ingest", "judge", "aggregator", "alerting"),
@@ -38,9 +42,10 @@ CALLERS = {
 
 async def migrate_all(settings: Settings) -> None:
     """Create or upgrade every service's schema, and create the topics of every organization."""
-    settings.require("kafka_bootstrap")
+    # So that a wrong setting is reported before anything has changed.
+    client_options(settings)
     for name in SERVICES:
-        async with aclosing(PostgresDatabase(settings, name)) as db:
+        async with aclosing(PostgresDatabase(settings, name, patient=True)) as db:
             await db.write(partial(migrate, schema=schema_of(name)))
     query = select(schema_of("registry").metadata.tables["registry_organizations"].c.organization)
     async with aclosing(PostgresDatabase(settings, "registry")) as db:
@@ -71,11 +76,24 @@ async def open_distributed(name: str, settings: Settings) -> AsyncIterator[FastA
         service = await stack.enter_async_context(open_service(name, context))
         consumer = Consumer(schema, context, service, bus.publish)
         bus.subscribe(consumer)
-        await stack.enter_async_context(running([bus.run]))
+        await stack.enter_async_context(running([bus.run, bus.watch]))
         await stack.enter_async_context(running([partial(bus.relay, db, context.outbox), *consumer.loops]))
         await stack.enter_async_context(running(service.loops))
         if service.inbox:
-            await stack.enter_async_context(running([partial(read_inbox, settings, name, service.inbox)]))
-        # The gateway's port is the public one.
-        metrics = [] if name == "gateway" else [metrics_router(db, [schema])]
-        yield build_app(schema, context, service, [health_router(db, schema), *metrics])
+            reading = partial(read_inbox, settings, name, service.inbox, bus.watched("inbox"))
+            await stack.enter_async_context(running([reading]))
+        # The gateway's port is the public one. Guarded turns go on without the database, so it must stay in service.
+        is_gateway = name == "gateway"
+        ready = partial(_reach_either, db, schema, bus) if is_gateway else partial(reach_database, db, schema)
+        probes = Probes(bus.stalled, ready, partial(measure_backlog, db, [schema]))
+        app = build_app(schema, context, service, [probes.router(with_metrics=not is_gateway)])
+        app.state.probes = probes
+        yield app
+
+
+async def _reach_either(db: PostgresDatabase, schema: Schema, bus: KafkaBus) -> None:
+    try:
+        await reach_database(db, schema, within=1)
+    except Unavailable:
+        if not await bus.reachable():
+            raise

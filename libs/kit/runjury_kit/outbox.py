@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import accumulate
 from typing import Any, Self
 
-from sqlalchemy import Connection, Row, Table, delete, insert, select
+from sqlalchemy import Connection, Row, Table, delete, func, insert, select
 
 from runjury_contracts.events import Event
 from runjury_kit.database import after_commit
@@ -97,6 +97,11 @@ class Outbox:
             r.id: Message(r.topic, r.key, self._recent.pop(r.payload, r.payload), f"{self._table.name} row {r.id}")
             for r in rows
         }
+
+    def length(self, connection: Connection) -> int:
+        """From the first id and the last, so that a long outbox costs no more. Gaps between them count."""
+        first, last = (select(end(self._table.c.id)).scalar_subquery() for end in (func.min, func.max))
+        return connection.scalar(select(last - first + 1)) or 0
 
     def remove(self, connection: Connection, ids: Sequence[int]) -> None:
         connection.execute(delete(self._table).where(self._table.c.id.in_(ids)))

@@ -54,6 +54,7 @@ class Schema:
         self._expiries: list[tuple[Column[Any], timedelta, tuple[ColumnElement[bool], ...]]] = []
         self._retained: list[tuple[Column[Any], tuple[ColumnElement[bool], ...]]] = []
         self._spared: set[Table] = set()
+        self.job_tables: list[Table] = []
         self.outbox = self.table(
             "outbox",
             Column("id", Serial, primary_key=True),

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Protocol
 
-from starlette.types import ASGIApp
+from starlette.types import Receive, Scope, Send
 
 from runjury_contracts.events import Event
+from runjury_contracts.problems import Refused
 from runjury_kit.database import Database, Result
 from runjury_kit.inbox import Inbox
 from runjury_kit.keyring import Keyring
@@ -34,6 +35,14 @@ class Bus(Protocol):
         """Return once the messages are durable. Raises Unavailable."""
 
     async def reachable(self) -> bool: ...
+
+
+class Direct(Protocol):
+    """An ASGI application for one route, which words its own errors."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None: ...
+
+    async def refuse(self, send: Send, refusal: Refused) -> None: ...
 
 
 class Shared:
@@ -77,7 +86,7 @@ class Service:
     """What the service's routes work with."""
     handlers: Mapping[type[Event], Handler] = field(default_factory=dict)
     loops: Sequence[Loop] = ()
-    direct: Mapping[str, ASGIApp] = field(default_factory=dict)
+    direct: Mapping[str, Direct] = field(default_factory=dict)
     """By path, what answers a POST without the web framework, which would cost a hot route a tenth of its time."""
     inbox: Inbox | None = None
     """Read only where there is a Kafka."""

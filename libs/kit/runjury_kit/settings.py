@@ -2,7 +2,8 @@
 
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -30,6 +31,9 @@ def _brokers(listed: str) -> str:
     return listed
 
 
+_Upper, _Lower = BeforeValidator(str.upper), BeforeValidator(str.lower)
+
+
 class Settings(BaseSettings, Limits):
     model_config = SettingsConfigDict(env_prefix="RUNJURY_", env_ignore_empty=True, extra="ignore")
 
@@ -37,8 +41,24 @@ class Settings(BaseSettings, Limits):
     """PostgreSQL, as `postgresql://user:password@host:port/database`."""
     database_connections: PositiveInt = 8
     """The most connections that one service process opens."""
+    database_timeout_seconds: PositiveFloat = 60
+    """How long a service waits for one statement before it takes PostgreSQL to be down."""
     kafka_bootstrap: Annotated[str, AfterValidator(_brokers)] | None = None
     """Kafka brokers, as `host:port`, separated by commas."""
+    kafka_security_protocol: Annotated[Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], _Upper] = "PLAINTEXT"
+    """How the brokers are spoken to, by Kafka's own names."""
+    kafka_sasl_mechanism: Annotated[Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], _Upper] = "SCRAM-SHA-512"
+    """How the user and password are proved."""
+    kafka_username: str | None = None
+    """The user with whom SASL signs in to Kafka."""
+    kafka_password: SecretStr | None = None
+    """The password with which SASL signs in to Kafka."""
+    kafka_ca_file: Path | None = None
+    """The certificates, in PEM, that vouch for the brokers. Without it, the system's do."""
+    kafka_cert_file: Path | None = None
+    """Runjury's own certificate, in PEM, for brokers that ask for one."""
+    kafka_key_file: Path | None = None
+    """That certificate's key, unless it is in the same file."""
     kafka_partitions: PositiveInt = 6
     """Partitions of each topic that `runjury migrate` or the registry creates."""
     topic_prefix: str = Field("runjury", pattern=r"^[A-Za-z0-9._-]{1,100}$")
@@ -95,16 +115,32 @@ class Settings(BaseSettings, Limits):
     """How long after a process dies its jobs and partitions pass to another."""
     outcome_timeout_seconds: PositiveFloat = Field(600, le=365 * 24 * 3600)
     """How long a run waits, with nothing moving, for missing outcomes before they become `undecided`."""
+    stall_seconds: PositiveFloat = 120
+    """How long a consumer may stand still, while Kafka is there, before `/healthz` fails."""
+    shutdown_seconds: PositiveFloat = 30
+    """How long open requests and streams get to finish once the process is told to stop."""
+    max_open_requests: PositiveInt = 2000
+    """How many requests one process serves at once. One more gets 503."""
+    max_open_bytes: PositiveInt = 128 * 1024 * 1024
+    """How much the bodies of those requests may hold together. Past it, a request gets 503."""
+    max_waiting_events: PositiveInt = 1_000_000
+    """How many published turns may wait to be passed on. Past it, publishing gets 503."""
+    max_waiting_judgements: PositiveInt = 100_000
+    """How many of an organization's live turns may wait for the judge. Past it, their checks are `undecided`."""
+    log_format: Annotated[Literal["json", "text"], _Lower] | None = None
+    """By default JSON for `runjury service`, and otherwise text."""
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], _Lower] = "info"
+    """Of Runjury's own messages. Libraries log no more than their warnings."""
 
     @property
     def limits(self) -> Limits:
         return self
 
     def require(self, name: str) -> str:
-        value: SecretStr | str | None = getattr(self, name)
+        value: SecretStr | Path | str | None = getattr(self, name)
         if value is None:
             raise SetupError(f"RUNJURY_{name.upper()} is not set. {descriptions(Settings)[name]}")
-        return value.get_secret_value() if isinstance(value, SecretStr) else value
+        return value.get_secret_value() if isinstance(value, SecretStr) else str(value)
 
 
 def load_settings() -> Settings:

@@ -11,10 +11,16 @@ from opentelemetry.trace import Span, SpanKind, TracerProvider
 from runjury_kit.tombstones import SomeEvent
 
 
+def has_collector(signal: str) -> bool:
+    return bool(os.getenv("OTEL_EXPORTER_OTLP_ENDPOINT") or os.getenv(f"OTEL_EXPORTER_OTLP_{signal}_ENDPOINT")) and (
+        os.getenv(f"OTEL_{signal}_EXPORTER") != "none"
+    )
+
+
 @contextmanager
 def tracing(service: str) -> Iterator[TracerProvider]:
     """Export spans if the standard `OTEL_EXPORTER_OTLP_*` variables name an endpoint, and otherwise nowhere."""
-    if not (os.getenv("OTEL_EXPORTER_OTLP_ENDPOINT") or os.getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")):
+    if not has_collector("TRACES"):
         yield trace.NoOpTracerProvider()
         return
     from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter

@@ -16,15 +16,7 @@ from runjury_console.web.site import Site
 from runjury_console.web.templates import environment
 from runjury_kit.settings import Settings
 from runjury_kit.transport import HttpTransport
-
-probes = APIRouter()
-
-
-@probes.get("/healthz")
-@probes.get("/readyz")
-async def alive() -> dict[str, str]:
-    """Ready without the gateway too, since a page that says so is better than none."""
-    return {"status": "ok"}
+from runjury_kit.web.probes import Probes
 
 
 def page_routers() -> Iterator[APIRouter]:
@@ -42,7 +34,9 @@ def build_console(site: Site) -> FastAPI:
     )
     app.add_middleware(Guarding)
     app.state.site = site
-    for router in (probes, assets.router, *page_routers()):
+    # Ready without the gateway too, since a page that says so is better than none.
+    app.state.probes = probes = Probes()
+    for router in (probes.router(with_metrics=False), assets.router, *page_routers()):
         app.router.routes += router.routes
     return app
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from runjury_contracts.problems import Unavailable
 from runjury_contracts.published import TurnCompleted
 from runjury_ingest.domain.events import binary_attributes
 from runjury_ingest.domain.submissions import Submission, in_order, turn_time
@@ -13,6 +14,8 @@ from runjury_kit.inbox import Inbox, InboxRecord
 
 def inbox_of(intake: Intake) -> Inbox:
     async def receive(records: Sequence[InboxRecord]) -> None:
+        if await intake.backlog.is_full():
+            raise Unavailable("Too many published turns wait to be passed on, so the next ones stay in Kafka.")
         read_at = now()
         await intake.take([_submission(record, read_at, place) for place, record in enumerate(records)])
 

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from runjury_contracts.events import TurnRecorded
 from runjury_contracts.problems import Refused
 from runjury_contracts.turns import Turn
+from runjury_ingest.backlog import Backlog
 from runjury_ingest.domain.events import read_event
 from runjury_ingest.domain.recording import Pin, check_lengths, record
 from runjury_ingest.domain.submissions import OTLP, Rejected, Rejection, Result, Submission, reject
@@ -32,7 +33,7 @@ BEYOND_THE_KEY = "is not among the agents that this key may use"
 class Intake:
     def __init__(self, context: Context, directory: Directory) -> None:
         self._limits, self._outbox = context.settings.limits, context.outbox
-        self.directory = directory
+        self.directory, self.backlog = directory, Backlog(context)
         self._commits = GroupCommit(context.db, self._store_all)
 
     async def take(self, submissions: Sequence[Submission]) -> list[Result]:

@@ -8,10 +8,11 @@ from sqlalchemy import Connection
 
 from runjury_contracts.events import Deletion, JudgementRequested, OutcomesRecorded, RecordedOutcomes, RunFinished
 from runjury_contracts.ids import derived_id
-from runjury_contracts.outcomes import Decision
+from runjury_contracts.outcomes import Decision, Outcome
 from runjury_judge.losses.store import due
 from runjury_judge.tables import jobs, schema
 from runjury_judging.panel import Panel
+from runjury_kit import metrics
 from runjury_kit.database.columns import now
 from runjury_kit.database.group_commit import GroupCommit
 from runjury_kit.directory import NotAdmitted
@@ -27,7 +28,10 @@ LANE_LIMIT = 32
 """How many turns of one run, or of one organization's live traffic, a process judges at once."""
 LIVE_PATIENCE = timedelta(hours=1)
 """How long a live turn waits for its thread. One that the aggregator has dead-lettered would wait for ever."""
+LIVE = "live"
+TOO_FAR_BEHIND = "The judge is too far behind to take this turn (RUNJURY_MAX_WAITING_JUDGEMENTS)."
 
+Job = NewJob[JudgementRequested]
 Judged = tuple[Lease[JudgementRequested], OutcomesRecorded, bool]
 """The last says whether the turn is a labelled example."""
 
@@ -39,12 +43,28 @@ class Judgements:
         self.worker = Worker(context, jobs, self._judge, self._give_up, since=None if context.resume else now())
 
     async def on_requests(self, events: Sequence[JudgementRequested]) -> None:
-        def store(connection: Connection) -> None:
-            jobs.add(
-                connection, [_job(event) for event in Tombstones(schema).alive(connection, events)], self.worker.wake
-            )
+        def store(connection: Connection) -> int:
+            wanted = [_job(event) for event in Tombstones(schema).alive(connection, events)]
+            shed = self._without_room(connection, wanted)
+            jobs.add(connection, [job for job in wanted if job.id not in shed], self.worker.wake)
+            self._context.outbox.add(connection, [_undecided(job.payload, TOO_FAR_BEHIND) for job in shed.values()])
+            return len(shed)
 
-        await self._context.db.write(store)
+        if count := await self._context.db.write(store):
+            metrics.overload_refusals.add(count, {"reason": "waiting_judgements"})
+
+    def _without_room(self, connection: Connection, wanted: Sequence[Job]) -> dict[str, Job]:
+        """Live turns never stop coming, so their lane has an end. A run's is as long as the run.
+
+        Leaving them in Kafka instead would hold up every other organization and run behind them.
+        """
+        most = self._context.settings.max_waiting_judgements
+        live = [job for job in wanted if job.lane == LIVE]
+        full = {one for one in {job.organization for job in live} if jobs.holds(connection, one, LIVE, most)}
+        shed = {job.id: job for job in live if job.organization in full}
+        # A request that comes again already has its place, or its verdict.
+        known = jobs.known(connection, list(shed)) if shed else set()
+        return {id_: job for id_, job in shed.items() if id_ not in known}
 
     async def on_runs_finished(self, events: Sequence[RunFinished]) -> None:
         """Nobody waits for the judgements of a run that has stopped, so they are dropped and no more are taken."""
@@ -69,18 +89,15 @@ class Judgements:
             except NotAdmitted as refusal:
                 await self._give_up(lease, str(refusal), refused=True)
             else:
-                await self._record(lease, event, RecordedOutcomes(subject=event.about, outcomes=outcomes))
+                await self._record(lease, event, _answer(event, outcomes))
 
     async def _give_up(self, lease: Lease[JudgementRequested], reason: str, *, refused: bool = False) -> None:
         event = lease.payload()
-        outcomes = [event.about.outcome(p, Decision.undecided(reason)) for p in event.data.checks]
-        data = RecordedOutcomes(subject=event.about, outcomes=outcomes, refusal=reason if refused else None)
-        await self._record(lease, event, data)
+        await self._record(lease, event, _undecided(event, reason, refused=refused))
 
     async def _record(
-        self, lease: Lease[JudgementRequested], cause: JudgementRequested, data: RecordedOutcomes
+        self, lease: Lease[JudgementRequested], cause: JudgementRequested, event: OutcomesRecorded
     ) -> None:
-        event = OutcomesRecorded(source="judge", organization=cause.organization, traceparent=traceparent(), data=data)
         # The calls are paid for, so their result waits for the database rather than being asked for again.
         await persist(lambda: self._commits.submit((lease, event, cause.data.labelled)))
 
@@ -92,7 +109,17 @@ class Judgements:
         return [None] * len(judged)
 
 
-def _job(event: JudgementRequested) -> NewJob[JudgementRequested]:
+def _answer(cause: JudgementRequested, outcomes: list[Outcome], refusal: str | None = None) -> OutcomesRecorded:
+    data = RecordedOutcomes(subject=cause.about, outcomes=outcomes, refusal=refusal)
+    return OutcomesRecorded(source="judge", organization=cause.organization, traceparent=traceparent(), data=data)
+
+
+def _undecided(cause: JudgementRequested, reason: str, *, refused: bool = False) -> OutcomesRecorded:
+    outcomes = [cause.about.outcome(planned, Decision.undecided(reason)) for planned in cause.data.checks]
+    return _answer(cause, outcomes, reason if refused else None)
+
+
+def _job(event: JudgementRequested) -> Job:
     subject = event.about
     job_id = derived_id("JOB", subject.outcome_id(event.data.checks[0]))
-    return NewJob(job_id, event.organization, subject.run or "live", LANE_LIMIT, event, **subject_values(subject))
+    return NewJob(job_id, event.organization, subject.run or LIVE, LANE_LIMIT, event, **subject_values(subject))

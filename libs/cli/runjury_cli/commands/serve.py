@@ -12,11 +12,12 @@ def serve(port: Port = 8000, host: Host = "127.0.0.1", data: Data = None) -> Non
 
     from runjury_cli.sample.workspace.folder import holds_samples
     from runjury_embedded.serving import FIRST_ADMIN, open_server
+    from runjury_kit.logs import log_to_stderr
     from runjury_kit.settings import load_settings
     from runjury_kit.web import server
 
-    server.log_to_stderr()
     settings, folder = load_settings(), data or DEFAULT_DATA
+    log_to_stderr(settings)
     if settings.database_url or settings.kafka_bootstrap:
         tell("runjury: `serve` uses its data folder. PostgreSQL and Kafka are for `runjury service`.")
 
@@ -30,6 +31,6 @@ def serve(port: Port = 8000, host: Host = "127.0.0.1", data: Data = None) -> Non
                 if made_up.password:
                     typer.echo(f"Your first admin is {FIRST_ADMIN}. Its password, shown only now: {made_up.password}")
                 typer.echo(f"Serving on {address}")
-                await server.serve(app, listener)
+                await server.serve(app, listener, settings)
 
     uvloop.run(run())

@@ -1,5 +1,7 @@
 """`runjury service`: one service of a deployment."""
 
+import logging
+from contextlib import AsyncExitStack
 from functools import partial
 from typing import Annotated
 
@@ -12,11 +14,15 @@ def service(
     name: Annotated[str, typer.Argument(help="Which service, such as gateway or registry.")],
     port: Port = 8000,
     host: Host = "127.0.0.1",
+    metrics_port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="A second port, for /metrics and the probes alone.")
+    ] = None,
 ) -> None:
     """Run one service, on the PostgreSQL and Kafka that the RUNJURY_* variables name."""
     import uvloop
 
     from runjury_contracts.explain import suggest
+    from runjury_kit.logs import log_to_stderr
     from runjury_kit.service import SERVICES
     from runjury_kit.settings import SetupError, load_settings
     from runjury_kit.web import server
@@ -31,13 +37,17 @@ def service(
         opening = partial(open_distributed, name)
     else:
         raise SetupError(f"There is no service {name!r}{suggest(name, [*SERVICES, 'console'])}")
-    server.log_to_stderr()
     settings = load_settings()
+    log_to_stderr(settings, name)
 
     async def run() -> None:
-        with server.listen(host, port) as listener:
-            async with opening(settings) as app:
-                typer.echo(f"Serving the {name} on {server.address_of(listener)}")
-                await server.serve(app, listener)
+        async with AsyncExitStack() as stack:
+            listener = stack.enter_context(server.listen(host, port))
+            second = None if metrics_port is None else stack.enter_context(server.listen(host, metrics_port))
+            app = await stack.enter_async_context(opening(settings))
+            if second:
+                await stack.enter_async_context(server.serving_probes(app, second))
+            logging.getLogger("runjury_kit").info("Serving the %s on %s", name, server.address_of(listener))
+            await server.serve(app, listener, settings, name=f"runjury-{name}")
 
     uvloop.run(run())

@@ -25,9 +25,9 @@ class _LostRace(Unavailable):
     """A deadlock victim, which may succeed at once."""
 
 
-async def _connect(url: str) -> asyncpg.Connection:
+async def _connect(url: str, statement_seconds: float | None) -> asyncpg.Connection:
     try:
-        connection = await asyncpg.connect(url, timeout=5)
+        connection = await asyncpg.connect(url, timeout=5, command_timeout=statement_seconds)
     except OSError:
         # Some are ValueErrors too, such as a certificate that cannot be verified.
         raise
@@ -39,14 +39,17 @@ async def _connect(url: str) -> asyncpg.Connection:
 
 
 class PostgresDatabase:
-    def __init__(self, settings: Settings, schema: str) -> None:
+    def __init__(self, settings: Settings, schema: str, *, patient: bool = False) -> None:
+        """Unless `patient`, as a migration has to be, a statement that takes too long counts as an outage."""
         scheme, _, rest = settings.require("database_url").partition("://")
         if scheme.partition("+")[0] not in ("postgres", "postgresql"):
             raise SetupError("RUNJURY_DATABASE_URL must start with postgresql://.")
         # asyncpg reads the address itself, so that libpq's options such as `sslmode` work as operators know them.
         self._engine = create_async_engine(
             "postgresql+asyncpg://",
-            async_creator=partial(_connect, f"postgresql://{rest}"),
+            async_creator=partial(
+                _connect, f"postgresql://{rest}", None if patient else settings.database_timeout_seconds
+            ),
             pool_size=settings.database_connections,
             max_overflow=0,
             pool_pre_ping=True,

@@ -5,30 +5,32 @@ It has a client of its own, because it alone must list the cluster's topics ever
 
 import re
 from contextlib import suppress
-from functools import partial
 
-from aiokafka import AIOKafkaConsumer
+from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.errors import CommitFailedError, IllegalStateError, KafkaError
 
+from runjury_kit import metrics
 from runjury_kit.inbox import Inbox, InboxRecord
 from runjury_kit.inbox.header_names import tolerate_any_header_name
-from runjury_kit.kafka import brokers, session_ms, unavailable
+from runjury_kit.kafka.connecting import client_options, session_ms, unavailable
+from runjury_kit.kafka.subscription import Subscription
 from runjury_kit.loops import persist, repeat
-from runjury_kit.outbox import BATCH_BYTES, BATCH_RECORDS
+from runjury_kit.outbox import BATCH_BYTES
 from runjury_kit.settings import Settings
 
 NEW_TOPICS_MS = 3000
 
 
-async def read_inbox(settings: Settings, service: str, inbox: Inbox) -> None:
+async def read_inbox(settings: Settings, service: str, inbox: Inbox, subscription: Subscription | None = None) -> None:
     """Until cancelled. After a failure a new client goes on from the offsets that were committed."""
     tolerate_any_header_name()
+    subscription = subscription or Subscription(service, "inbox")
     before, after = map(re.escape, f"{settings.topic_prefix}.{inbox.topic}".split("{organization}"))
     topics = re.compile(f"^{before}([a-z0-9][a-z0-9_-]*){after}$")
 
     async def read() -> None:
         consumer = AIOKafkaConsumer(
-            bootstrap_servers=brokers(settings),
+            **client_options(settings),
             client_id=f"runjury-{service}",
             group_id=f"{settings.topic_prefix}.{service}.inbox",
             enable_auto_commit=False,
@@ -43,7 +45,7 @@ async def read_inbox(settings: Settings, service: str, inbox: Inbox) -> None:
             consumer.subscribe(pattern=topics.pattern)
             await consumer.start()
             while True:
-                await _hand_over(consumer, topics, inbox)
+                await _hand_over(consumer, subscription, topics, inbox)
         except KafkaError as error:
             raise unavailable(error) from error
         finally:
@@ -52,15 +54,22 @@ async def read_inbox(settings: Settings, service: str, inbox: Inbox) -> None:
     await repeat(read, 0)
 
 
-async def _hand_over(consumer: AIOKafkaConsumer, topics: re.Pattern[str], inbox: Inbox) -> None:
-    fetched = await consumer.getmany(timeout_ms=1000, max_records=BATCH_RECORDS)
+async def _hand_over(
+    consumer: AIOKafkaConsumer, subscription: Subscription, topics: re.Pattern[str], inbox: Inbox
+) -> None:
+    fetched = await subscription.poll(consumer)
     records = [
         InboxRecord(topics.sub(r"\1", r.topic), f"{r.topic}[{r.partition}]@{r.offset}", r.timestamp, r.headers, r.value)
-        for some in fetched.values()
-        for r in some
+        for r in fetched
     ]
+
+    async def attempt() -> None:
+        subscription.moved()
+        await inbox.receive(records)
+
     if records:
-        await persist(partial(inbox.receive, records))
+        await persist(attempt)
+        metrics.events_handled.add(len(records), {"service": subscription.service, "topic": subscription.topic})
         # A partition that has passed to another member meanwhile is read again there.
         with suppress(CommitFailedError, IllegalStateError):
-            await consumer.commit({partition: some[-1].offset + 1 for partition, some in fetched.items()})
+            await consumer.commit({TopicPartition(r.topic, r.partition): r.offset + 1 for r in fetched})

@@ -86,6 +86,7 @@ class JobTable(Generic[Payload]):
             Column("payload", Text),
             sparse_index("ready_at", "organization", "lane", "ready_at", "id"),
         )
+        schema.job_tables.append(self.table)
         self._job = job = self.table.c
         self._locking = select(job.id, job.token).where(job.id.in_(bindparam("ids"))).order_by(job.id).with_for_update()
         schema.expire(self._job.finished_at, FINISHED_RETENTION)
@@ -97,6 +98,15 @@ class JobTable(Generic[Payload]):
         fresh = {"created_at": moment, "ready_at": moment, "failures": 0}
         insert_new(connection, self.table, [vars(j) | fresh | {"payload": j.payload.model_dump_json()} for j in jobs])
         after_commit(connection, wake.set)
+
+    def holds(self, connection: Connection, organization: str, lane: str, at_least: int) -> bool:
+        """Whether that many of the lane's jobs are unfinished."""
+        job = self._job
+        unfinished = select(job.id).where(job.ready_at.is_not(None), job.organization == organization, job.lane == lane)
+        return connection.scalar(unfinished.offset(at_least - 1).limit(1)) is not None
+
+    def known(self, connection: Connection, ids: Sequence[str]) -> set[str]:
+        return set(connection.scalars(select(self._job.id).where(self._job.id.in_(ids))))
 
     def candidates(self, connection: Connection, most: int, since: datetime | None) -> list[Candidate]:
         """The oldest ready jobs of every lane. It skips from lane to lane, so a long queue costs no more."""

@@ -5,16 +5,16 @@ from importlib import import_module
 
 from fastapi import APIRouter, FastAPI
 from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from runjury_kit.schema import Schema
-from runjury_kit.service import Context, Service
+from runjury_kit.service import Context, Direct, Service
 from runjury_kit.web.errors import ProblemMiddleware, answer_with_problem
 from runjury_kit.web.routing import AnyCaller, SignedRoute, internal_router
 
 
 class _App(FastAPI):
-    direct: Mapping[str, ASGIApp]
+    direct: Mapping[str, Direct]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         direct = self.direct.get(scope["path"]) if scope.get("method") == "POST" else None

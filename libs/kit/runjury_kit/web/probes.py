@@ -1,53 +1,69 @@
 """The routes for whoever operates a process. They need no key."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 
-from fastapi import APIRouter, Response
-from sqlalchemy import Connection, func, select
+from fastapi import APIRouter, FastAPI, Response
+from sqlalchemy import select
 
+from runjury_contracts.problems import Unavailable
 from runjury_kit.database import Database
-from runjury_kit.database.columns import now
 from runjury_kit.schema import Schema
+from runjury_kit.web.errors import ProblemMiddleware
+
+PATIENCE_SECONDS = 2
 
 
-def health_router(db: Database, schema: Schema) -> APIRouter:
-    router = APIRouter(include_in_schema=False)
-
-    @router.get("/healthz")
-    async def alive() -> dict[str, str]:
-        return {"status": "ok"}
-
-    @router.get("/readyz")
-    async def ready() -> dict[str, str]:
-        await db.read(lambda connection: connection.scalar(select(schema.outbox.c.id).limit(1)))
-        return {"status": "ok"}
-
-    return router
+async def _nothing() -> None:
+    """A process without a database is always ready, and has nothing to measure."""
 
 
-def metrics_router(db: Database, schemas: Sequence[Schema]) -> APIRouter:
-    router = APIRouter(include_in_schema=False)
+@dataclass(frozen=True)
+class Probes:
+    stalled: Callable[[], Sequence[str]] = tuple
+    """The topics whose consumers stand still."""
+    ensure_ready: Callable[[], Awaitable[None]] = _nothing
+    """Raises Unavailable."""
+    measure: Callable[[], Awaitable[None]] = _nothing
+    """Brings the gauges up to date."""
 
-    @router.get("/metrics")
-    async def metrics() -> Response:
-        from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
+    def router(self, *, with_metrics: bool) -> APIRouter:
+        router = APIRouter(include_in_schema=False)
 
-        registry = CollectorRegistry()
-        outbox_age = Gauge(
-            "runjury_outbox_age_seconds", "Age of the oldest unsent event.", ["service"], registry=registry
-        )
-        dead_letters = Gauge(
-            "runjury_dead_letters", "Records that could not be handled.", ["service"], registry=registry
-        )
+        @router.get("/healthz")
+        async def alive() -> dict[str, str]:
+            if topics := self.stalled():
+                raise Unavailable(f"Reading has stalled on: {', '.join(topics)}.")
+            return {"status": "ok"}
 
-        def measure(connection: Connection) -> None:
-            for schema in schemas:
-                oldest = connection.scalar(select(schema.outbox.c.created_at).order_by(schema.outbox.c.id).limit(1))
-                outbox_age.labels(schema.service).set((now() - oldest).total_seconds() if oldest else 0)
-                count = connection.execute(select(func.count()).select_from(schema.dead_letters)).scalar_one()
-                dead_letters.labels(schema.service).set(count)
+        @router.get("/readyz")
+        async def ready() -> dict[str, str]:
+            await self.ensure_ready()
+            return {"status": "ok"}
 
-        await db.read(measure)
-        return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+        async def metrics() -> Response:
+            from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-    return router
+            await self.measure()
+            return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+        if with_metrics:
+            router.add_api_route("/metrics", metrics)
+        return router
+
+    def app(self) -> FastAPI:
+        """For a port of their own."""
+        app = FastAPI(openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False})
+        app.add_middleware(ProblemMiddleware)
+        app.router.routes += self.router(with_metrics=True).routes
+        return app
+
+
+async def reach_database(db: Database, schema: Schema, within: float = PATIENCE_SECONDS) -> None:
+    """Raises Unavailable."""
+    try:
+        async with asyncio.timeout(within):
+            await db.read(lambda connection: connection.scalar(select(schema.outbox.c.id).limit(1)))
+    except TimeoutError:
+        raise Unavailable("The database does not answer.") from None

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from runjury_contracts.events import TurnRecorded
 from runjury_contracts.problems import Unavailable
@@ -14,6 +14,7 @@ from runjury_kit.cache import Cache
 from runjury_kit.database.group_commit import GroupCommit
 from runjury_kit.outbox import Message
 from runjury_kit.service import Context
+from runjury_kit.web.probes import reach_database
 
 PATIENCE_SECONDS = 3
 """A database that takes longer is taken to be down. Should its write land after all, the turn still counts once."""
@@ -61,9 +62,8 @@ class Recorder:
 
     async def _probe(self) -> bool:
         try:
-            async with asyncio.timeout(1):
-                await self._db.read(lambda connection: connection.scalar(select(schema.outbox.c.id).limit(1)))
+            await reach_database(self._db, schema, within=1)
             self.database_is_up = True
-        except (Unavailable, TimeoutError):
+        except Unavailable:
             self.database_is_up = False
         return self.database_is_up

@@ -1,6 +1,7 @@
 """Serves a guarded turn: prepare it, play it while the caller listens, record it, and only then finish the reply."""
 
 import asyncio
+import time
 from dataclasses import replace
 
 from starlette.requests import Request
@@ -16,6 +17,7 @@ from runjury_gateway.chat.replies import StreamedReply, WholeReply, send_error
 from runjury_gateway.chat.wire import Delivery
 from runjury_gateway.door import Door
 from runjury_judging.panel import Panel
+from runjury_kit import metrics
 from runjury_kit.service import Context
 from runjury_kit.telemetry import traceparent
 from runjury_kit.web.bodies import parse_body, read_body
@@ -36,13 +38,13 @@ class Chat:
         self._panel, self._recorder = Panel(context, outbound, door.directory), Recorder(context)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
+        began, request = time.monotonic(), Request(scope, receive)
         try:
             caller, prepared = await self._prepare(request)
         except Exception as error:
-            await send_error(send, _as_openai_would(as_refusal(error)))
+            await self.refuse(send, as_refusal(error))
             return
-        asked, turn_id = prepared.asked, prepared.guarded.turn.id
+        asked, turn_id, result = prepared.asked, prepared.guarded.turn.id, "error"
         if asked.stream:
             reply: WholeReply = StreamedReply(
                 send, turn_id, asked.model, prepared.plan, wants_usage(asked), prepared.has_tools
@@ -57,10 +59,22 @@ class Chat:
                     finally:
                         prepared.tab.settle_turn(prepared.guarded.turn)
                         await self._record(caller, prepared)
-            if heard:
+            if not heard:
+                result = "abandoned"
+            else:
                 await reply.deliver(_delivery(prepared, reply))
+                turn = prepared.guarded.turn
+                result = "blocked" if turn.blocked_by else "answered"
+                metrics.guard_overhead.record(max(0, time.monotonic() - began - (turn.duration_ms or 0) / 1000))
+        except asyncio.CancelledError:
+            # Nothing but the end of the time to shut down cancels a request.
+            await reply.fail(Refused(503, "The gateway was stopped before the turn had ended."))
         except Exception as error:
             await reply.fail(as_refusal(error))
+        metrics.guarded_turns.add(1, {"result": result})
+
+    async def refuse(self, send: Send, refusal: Refused) -> None:
+        await send_error(send, _as_openai_would(refusal))
 
     async def _prepare(self, request: Request) -> tuple[Caller, Prepared]:
         caller, limits = require_scope(await self._door.authenticate(request), "turns"), self._context.settings.limits

@@ -28,6 +28,7 @@ _BODY = {"content": {"application/json": {"schema": {"oneOf": [_EVENT, {"type": 
 @audit.unaudited
 async def publish_turns(caller: MayPublish, context: TheContext, intake: TheIntake, request: Request) -> Receipt:
     """One event, structured or binary, or an array of them. The reply comes once they are durable."""
+    await intake.backlog.ensure_room()
     await intake.directory.admit(caller.organization, caller.key)
     document = await to_thread(_parse, await request.body(), context.settings.limits)
     headers = [(name.decode("latin-1"), unquote_to_bytes(value)) for name, value in request.headers.raw]

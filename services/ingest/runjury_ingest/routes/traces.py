@@ -27,6 +27,7 @@ async def export_traces(caller: MayPublish, context: TheContext, intake: TheInta
     media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     if media_type not in (JSON, PROTOBUF, "application/protobuf"):
         raise Refused(415, f"The Content-Type of traces is {PROTOBUF} or {JSON}.")
+    await intake.backlog.ensure_room()
     await intake.directory.admit(caller.organization, caller.key)
     reply = await receive(context, intake, caller, await request.body(), media_type == JSON)
     return Response(reply, media_type=media_type)

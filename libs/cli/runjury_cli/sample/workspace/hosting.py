@@ -17,6 +17,7 @@ from runjury_cli.sample.workspace.folder import Mark, claim
 from runjury_cli.sample.workspace.furnishing import furnish
 from runjury_cli.sample.workspace.services import serve_shop
 from runjury_embedded.serving import open_server
+from runjury_kit.logs import log_to_stderr
 from runjury_kit.settings import Settings, SetupError
 from runjury_kit.transport import AppTransport
 from runjury_kit.web import server
@@ -25,7 +26,7 @@ ADMIN = "admin@example.com"
 
 
 def host_workspace(port: int, data: Path | None) -> None:
-    server.log_to_stderr()
+    log_to_stderr(Settings.model_construct())
     with ExitStack() as stack:
         listener = stack.enter_context(server.listen("127.0.0.1", port))
         folder = data or Path(stack.enter_context(TemporaryDirectory(prefix="runjury-demo-")))
@@ -58,7 +59,7 @@ async def _host(listener: socket.socket, folder: Path, mark: Mark, farewell: str
         if made_up.key:
             typer.echo(f"  API key       {made_up.key}")
         typer.echo(f"\nEverything in it is sample data. Ctrl-C stops it. {farewell}")
-        await server.serve(app, listener)
+        await server.serve(app, listener, settings)
 
 
 def _cancel_on_signal() -> None:

@@ -1,0 +1,69 @@
+"""What every client needs to reach the brokers, and what to say when it cannot."""
+
+import ssl
+from typing import Any
+
+from aiokafka.errors import MessageSizeTooLargeError, UnknownTopicOrPartitionError
+from faststream.kafka.security import parse_security
+from faststream.security import BaseSecurity, SASLPlaintext, SASLScram256, SASLScram512
+
+from runjury_contracts.problems import Unavailable
+from runjury_kit.settings import Settings, SetupError
+
+_MECHANISMS = {"PLAIN": SASLPlaintext, "SCRAM-SHA-256": SASLScram256, "SCRAM-SHA-512": SASLScram512}
+_ONLY_FOR = {"SASL": ("username", "password"), "SSL": ("ca_file", "cert_file", "key_file")}
+
+
+def brokers(settings: Settings) -> list[str]:
+    return settings.require("kafka_bootstrap").replace(",", " ").split()
+
+
+def security(settings: Settings) -> BaseSecurity:
+    """Raises SetupError, also for a setting that would be ignored: its operator believes that it protects them."""
+    protocol = settings.kafka_security_protocol
+    for part, names in _ONLY_FOR.items():
+        for name in names:
+            if part not in protocol and getattr(settings, f"kafka_{name}"):
+                raise SetupError(
+                    f"RUNJURY_KAFKA_{name.upper()} is set, but RUNJURY_KAFKA_SECURITY_PROTOCOL is {protocol}, "
+                    f"which has no {part}."
+                )
+    tls = _tls(settings) if "SSL" in protocol else None
+    if "SASL" not in protocol:
+        return BaseSecurity(tls)
+    username, password = settings.require("kafka_username"), settings.require("kafka_password")
+    return _MECHANISMS[settings.kafka_sasl_mechanism](username, password, tls)
+
+
+def client_options(settings: Settings) -> dict[str, Any]:
+    """For any of aiokafka's clients. The certificates are read anew, so that a new client gets renewed ones."""
+    return {"bootstrap_servers": brokers(settings), **parse_security(security(settings))}
+
+
+def record_bytes(settings: Settings) -> int:
+    """The largest event, with room for Kafka's framing."""
+    return settings.max_event_bytes + 256 * 1024
+
+
+def session_ms(settings: Settings) -> int:
+    """A broker refuses sessions shorter than 6 s."""
+    return max(6000, int(settings.lease_seconds * 1000))
+
+
+def unavailable(error: Exception) -> Unavailable:
+    unprepared = isinstance(error, UnknownTopicOrPartitionError | MessageSizeTooLargeError)
+    advice = " Run `runjury migrate`, with the same settings." if unprepared else ""
+    return Unavailable(f"Kafka is not available ({type(error).__name__}).{advice}")
+
+
+def _tls(settings: Settings) -> ssl.SSLContext:
+    reading = "RUNJURY_KAFKA_CA_FILE"
+    try:
+        context = ssl.create_default_context(cafile=settings.kafka_ca_file)
+        if settings.kafka_cert_file or settings.kafka_key_file:
+            reading = "RUNJURY_KAFKA_CERT_FILE or RUNJURY_KAFKA_KEY_FILE"
+            # With no password at all, OpenSSL would ask for one on the terminal.
+            context.load_cert_chain(settings.require("kafka_cert_file"), settings.kafka_key_file, password="")
+    except OSError as error:
+        raise SetupError(f"{reading} cannot be read as unencrypted PEM: {error.strerror}") from None
+    return context
