@@ -3,6 +3,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from opentelemetry.proto.collector.metrics.v1.metrics_service_pb2 import ExportMetricsServiceRequest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from runjury_kit.service import SERVICES
@@ -16,7 +17,7 @@ PRIVATE = "a-customers-own-words"
 
 class Receiver(BaseHTTPRequestHandler):
     def do_POST(self):
-        self.server.exports.append(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.exports[self.path].append(self.rfile.read(int(self.headers["Content-Length"])))
         self.send_response(200)
         self.send_header("Content-Length", "0")
         self.end_headers()
@@ -28,7 +29,7 @@ class Receiver(BaseHTTPRequestHandler):
 @pytest.fixture
 def collector():
     with ThreadingHTTPServer(("127.0.0.1", 0), Receiver) as server:
-        server.exports = []
+        server.exports = {"/v1/traces": [], "/v1/metrics": []}
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
@@ -41,8 +42,15 @@ def spans_in(exports):
             yield from ((service.removeprefix("runjury-"), span) for scope in group.scope_spans for span in scope.spans)
 
 
+def metrics_in(exports):
+    """The last that was sent of each."""
+    groups = [group for export in exports for group in ExportMetricsServiceRequest.FromString(export).resource_metrics]
+    metrics = [metric for group in groups for scope in group.scope_metrics for metric in scope.metrics]
+    return {metric.name.removeprefix("runjury."): metric for metric in metrics}
+
+
 @pytest.mark.parametrize("way", WAYS)
-def test_one_trace_follows_a_turn_through_the_services_without_its_text(
+def test_one_trace_follows_a_turn_through_the_services_and_no_telemetry_holds_its_text(
     request, tmp_path, collector, agent, judge, way
 ):
     judge.respond = lambda received: verdict(1, PRIVATE)
@@ -68,7 +76,7 @@ def test_one_trace_follows_a_turn_through_the_services_without_its_text(
         assert {deployment.wait(name) for name in processes} == {0}
 
     parent, guarded = (received.headers["traceparent"].split("-")[2] for received in agent.received)
-    spans = {span.span_id.hex(): (name, span) for name, span in spans_in(collector.exports)}
+    spans = {span.span_id.hex(): (name, span) for name, span in spans_in(collector.exports["/v1/traces"])}
 
     def path_to(span_id):
         service, span = spans[span_id]
@@ -85,6 +93,11 @@ def test_one_trace_follows_a_turn_through_the_services_without_its_text(
         ("orchestrator", "evaluator", "judge", "judge", "orchestrator"),
         ("gateway", "evaluator", "judge", "judge", "aggregator"),
     }
-    assert not [
-        export for export in collector.exports if PRIVATE.encode() in export or deployment.api.key.encode() in export
-    ]
+    metrics = metrics_in(collector.exports["/v1/metrics"])
+    assert {
+        point.attributes[0].value.string_value: point.as_int for point in metrics["judge.calls"].sum.data_points
+    } == {"ok": 2}
+    assert [point.count for point in metrics["guard.overhead"].histogram.data_points] == [1]
+    assert {point.as_int for point in metrics["dead_letters"].gauge.data_points} == {0}
+    sent = b"".join(export for exports in collector.exports.values() for export in exports) + deployment.logs().encode()
+    assert [secret for secret in (PRIVATE, deployment.api.key) if secret.encode() in sent] == []
