@@ -81,6 +81,10 @@ class Server(ABC):
     def running(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
     def start(self) -> None:
         """Returns once the server takes requests. Does nothing if it already runs."""
         if self.running:
