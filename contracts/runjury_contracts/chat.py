@@ -24,7 +24,7 @@ class ChatRequest(Spec):
 
     model: Label
     """An agent, as `support` or `support@3`."""
-    messages: list[JsonObject] = Field(min_length=1)
+    messages: list[JsonObject] = Field(min_length=1, fail_fast=True)
     stream: bool | None = None
     user: str | None = Field(None, max_length=1000)
     runjury: TurnOptions = TurnOptions()

@@ -43,6 +43,16 @@ class Limits(Record):
     max_pattern_program: PositiveInt = 10_000
     """Instructions in a compiled pattern."""
 
+    @property
+    def most_values(self) -> int:
+        """Values in a body or a file. Memory and time go by these, and not by bytes."""
+        return max(self.max_body_bytes // 16, 100_000)
+
+    def describe_values(self, unit: str = "values", most: int | None = None) -> str:
+        """Words for a refusal, after "has"."""
+        limit = self.describe("max_body_bytes", "bytes")
+        return f"more than {most or self.most_values:,} {unit}, the most that go with {limit}"
+
     def describe(self, name: str, unit: str) -> str:
         """Words for a refusal: the limit, and the setting that moves it."""
         return f"the limit of {getattr(self, name):,} {unit} (RUNJURY_{name.upper()})"

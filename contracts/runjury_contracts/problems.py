@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from http import HTTPStatus
+from itertools import islice
 from typing import Self
 
 from runjury_contracts.base import Record
@@ -55,7 +56,8 @@ MOST_ERRORS = 50
 
 
 def invalid(*errors: FieldError) -> Refused:
-    more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+    at_least = "at least " if len(errors) >= MOST_ERRORS else ""
+    more = f" (and {at_least}{len(errors) - 1} more)" if len(errors) > 1 else ""
     return Refused(422, f"{errors[0]}{more}", errors[:MOST_ERRORS])
 
 
@@ -64,7 +66,8 @@ def invalid_field(field: str, message: str) -> Refused:
 
 
 def refuse_any(errors: Iterable[FieldError]) -> None:
-    if found := list(errors):
+    """Looks no further than a refusal lists, since finding an error can be costly."""
+    if found := list(islice(errors, MOST_ERRORS)):
         raise invalid(*found)
 
 

@@ -27,7 +27,8 @@ def _spelled(*names: str) -> Any:
 Name = Annotated[str, Field(max_length=500), AS_TYPED]
 FilledName = Annotated[str, Field(min_length=1, max_length=500), AS_TYPED]
 Figure = Annotated[int, Field(ge=0, lt=2**31), BeforeValidator(_rounded)]
-Texts = Annotated[list[str], BeforeValidator(_listed)]
+Texts = Annotated[list[str], Field(fail_fast=True), BeforeValidator(_listed)]
+Objects = Annotated[list[JsonObject], Field(fail_fast=True)]
 
 
 class PublishedUsage(Record):
@@ -56,14 +57,14 @@ class PublishedTurn(Record):
     """Which build of the publishing service answered."""
     duration_ms: Figure | None = None
     instructions: str | None = None
-    tools: list[JsonObject] | None = None
+    tools: Objects | None = None
     """The definitions of the tools that the agent had."""
-    tool_calls: list[JsonObject] | None = None
+    tool_calls: Objects | None = None
     """Each with `name`, `arguments`, and `result` or `error`; or OpenAI's or LangChain's calls or messages.
 
     An empty list says that there were none. Left out, checks that read them are undecided.
     """
-    tool_searches: list[ToolSearch] | None = None
+    tool_searches: Annotated[list[ToolSearch], Field(fail_fast=True)] | None = None
     topics: Texts | None = None
     context: Texts | None = None
     """The passages that the agent was given to answer from."""

@@ -6,13 +6,20 @@ import re
 from collections import Counter
 from typing import Any, NoReturn
 
+from runjury_contracts.census import MOST_VALUES, check_values
+
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 class WrittenNumber(float):
     """A number whose spelling a float would lose, such as `1.50`. A text field reads the spelling."""
 
+    __slots__ = ("text",)
     text: str
+
+
+class TooDeep(ValueError):
+    pass
 
 
 def clean_text(text: str) -> str:
@@ -39,14 +46,20 @@ def clean_json(value: Any, max_depth: int) -> Any:
     return visit(value, 1)
 
 
-def read_json(data: bytes | str, max_depth: int, *, as_typed: bool = False) -> Any:
+def json_text(data: bytes | str) -> str:
+    """Decoded as `json.loads` would. Raises ValueError."""
+    return data if isinstance(data, str) else data.decode(json.detect_encoding(data), "surrogatepass")
+
+
+def read_json(data: bytes | str, max_depth: int, *, as_typed: bool = False, most_values: int = MOST_VALUES) -> Any:
     """Parse and clean JSON. Raises ValueError, whose message never quotes a value.
 
     `as_typed` is for what a person wrote: numbers keep their spelling, and a key given twice is refused.
     """
     hooks: dict[str, Any] = {"parse_float": read_number, "object_pairs_hook": without_repeats} if as_typed else {}
     try:
-        return clean_json(json.loads(data, **hooks), max_depth)
+        check_values(text := json_text(data), most_values)
+        return clean_json(json.loads(text, **hooks), max_depth)
     except RecursionError:
         _too_deep(max_depth)
 
@@ -69,4 +82,4 @@ def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _too_deep(max_depth: int) -> NoReturn:
-    raise ValueError(f"nesting is past the limit of {max_depth} levels") from None
+    raise TooDeep(f"nesting is past the limit of {max_depth} levels") from None

@@ -35,16 +35,16 @@ async def chat(
 
     async def read(reply: Reply) -> Completion:
         if not reply.is_event_stream:
-            builder = CompletionBuilder()
+            builder = CompletionBuilder(outbound.limits)
             builder.add(await reply.text(), streamed=False)
-            return builder.build(connection, outbound.limits.max_depth)
-        stream = CompletionStream()
+            return builder.build(connection)
+        stream = CompletionStream(outbound.limits)
         async for chunk in reply.chunks():
             await pass_on(stream.feed(chunk))
             if stream.done:
                 break
         await pass_on(stream.flush())
-        return stream.close(connection, outbound.limits.max_depth)
+        return stream.close(connection)
 
     base = urlsplit(connection.url)
     url = base._replace(path=f"{base.path.rstrip('/')}/chat/completions").geturl()

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from runjury_contracts.base import JsonObject
+from runjury_contracts.limits import Limits
 from runjury_contracts.models import Connection
 from runjury_contracts.text import clean_text
 from runjury_contracts.turns import ToolCall, Usage
 from runjury_models.failures import AttemptFailed, error_words, is_passing
 from runjury_models.fragments import CallFragments, TextFragments
 from runjury_models.messages import content_text, function_of, thinking_text
+from runjury_models.sizes import nested_too_deeply, within_values
 
 
 @dataclass
@@ -50,7 +52,8 @@ class Delta:
 class CompletionBuilder:
     """Reads the first choice only."""
 
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
         self.finish_reason: str | None = None
         self._text = TextFragments()
         self._reasoning = TextFragments()
@@ -61,21 +64,21 @@ class CompletionBuilder:
     def add(self, data: str, *, streamed: bool) -> Delta:
         """Take in a whole reply or one chunk. Raises AttemptFailed if it reports an error or cannot be read."""
         try:
-            return self._add(_object(json.loads(data), "the reply"), streamed)
+            return self._add(_object(json.loads(within_values(data, self._limits)), "the reply"), streamed)
         except json.JSONDecodeError:
             if streamed:
                 raise AttemptFailed("the stream holds an event that is not JSON", repeat="if_repeatable") from None
             raise AttemptFailed("the reply is not JSON", data) from None
         except RecursionError:
-            raise AttemptFailed("the reply is nested too deeply") from None
+            raise nested_too_deeply(self._limits) from None
         except ValueError as error:
             raise AttemptFailed(f"the reply is not a chat completion ({error})") from None
 
-    def build(self, connection: Connection, max_depth: int) -> Completion:
+    def build(self, connection: Connection) -> Completion:
         return Completion(
             text=self._text.whole(),
             reasoning=self._reasoning.whole(),
-            tool_calls=self._calls.whole(max_depth),
+            tool_calls=self._calls.whole(self._limits.max_depth),
             finish_reason=self.finish_reason,
             usage=_usage(self._tokens.get("prompt_tokens"), self._tokens.get("completion_tokens"), connection),
             wire=replace(self._wire, tool_calls=self._calls.as_written()),

@@ -11,6 +11,7 @@ import aiohttp
 
 from runjury_contracts.limits import Limits
 from runjury_models.failures import AttemptFailed, TooLarge, error_words, is_passing
+from runjury_models.sizes import within_values
 
 
 class Reply:
@@ -35,7 +36,9 @@ class Reply:
             yield chunk
 
     async def text(self) -> str:
-        return b"".join([chunk async for chunk in self.chunks()]).decode("utf-8-sig", "replace")
+        """Raises AttemptFailed also for one that, as JSON, would be too much to parse."""
+        text = b"".join([chunk async for chunk in self.chunks()]).decode("utf-8-sig", "replace")
+        return within_values(text, self._limits)
 
     async def raise_for_status(self) -> None:
         status = self._response.status

@@ -1,5 +1,6 @@
 """A streamed chat completion, read as its bytes arrive."""
 
+from runjury_contracts.limits import Limits
 from runjury_contracts.models import Connection
 from runjury_models.completion import Completion, CompletionBuilder, Delta
 from runjury_models.failures import AttemptFailed
@@ -9,10 +10,10 @@ from runjury_models.sse import Event, EventReader
 class CompletionStream:
     """Each method raises AttemptFailed: a stream that reports an error or stops early never gives a completion."""
 
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits) -> None:
         self.done = False
         self._events = EventReader()
-        self._builder = CompletionBuilder()
+        self._builder = CompletionBuilder(limits)
 
     def feed(self, chunk: bytes) -> list[Delta]:
         """The text that this chunk completes."""
@@ -22,11 +23,11 @@ class CompletionStream:
         """At the end: the text of a last event that the server did not close."""
         return [delta for event in self._events.close() if (delta := self._read(event))]
 
-    def close(self, connection: Connection, max_depth: int) -> Completion:
+    def close(self, connection: Connection) -> Completion:
         self.flush()
         if not (self.done or self._builder.finish_reason):
             raise AttemptFailed("the stream ended before the answer was complete", repeat="if_repeatable")
-        return self._builder.build(connection, max_depth)
+        return self._builder.build(connection)
 
     def _read(self, event: Event) -> Delta | None:
         data = event.data.strip()

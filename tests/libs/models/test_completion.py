@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from runjury_contracts.limits import Limits
 from runjury_contracts.models import Connection
 from runjury_contracts.turns import Usage
 from runjury_models.completion import CompletionBuilder
@@ -21,9 +22,9 @@ ANYTHING = st.recursive(
 
 
 def read(document, streamed=False, **prices):
-    builder = CompletionBuilder()
+    builder = CompletionBuilder(Limits())
     builder.add(json.dumps(document), streamed=streamed)
-    return builder.build(Connection(id="MOD-1", url="", **prices), 64)
+    return builder.build(Connection(id="MOD-1", url="", **prices))
 
 
 def test_content_may_be_a_list_of_parts():

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from runjury_contracts.limits import Limits
 from runjury_contracts.models import Connection
 from runjury_contracts.text import clean_text
 from runjury_contracts.turns import ToolCall, Usage
@@ -26,10 +27,10 @@ QWEN_REASONING = (
 
 
 def read(raw, piece=1 << 20):
-    stream = CompletionStream()
+    stream = CompletionStream(Limits())
     for start in range(0, len(raw), piece):
         stream.feed(raw[start : start + piece])
-    return stream.close(UNPRICED, 64)
+    return stream.close(UNPRICED)
 
 
 def read_chunks(*chunks, done=True):
@@ -132,9 +133,9 @@ def test_text_is_whole_and_clean_wherever_deltas_cut_it_even_inside_a_surrogate_
     arguments = json.dumps({text: text}, ensure_ascii=False)
     chunks = [delta(content=piece, reasoning_content=piece) for piece in pieces(text)]
     chunks += [fragment("f", index=0), *(fragment(None, piece, index=0) for piece in pieces(arguments))]
-    stream, clean = CompletionStream(), clean_text(text)
+    stream, clean = CompletionStream(Limits()), clean_text(text)
     assert "".join(added.text for added in stream.feed(event_stream(*chunks).body)) == clean
-    reply = stream.close(UNPRICED, 64)
+    reply = stream.close(UNPRICED)
     assert (reply.text, reply.reasoning, reply.tool_calls[0].arguments) == (clean, clean, {clean: clean})
 
 

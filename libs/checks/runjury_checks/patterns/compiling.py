@@ -7,13 +7,16 @@ import re2
 
 from runjury_contracts.limits import Limits
 
-_OPTIONS = re2.Options()
-_OPTIONS.log_errors = False
-_OPTIONS.never_capture = True
+# RE2 gives up once a program outgrows its memory. This is room for ten times the limit, so that a near miss has a size.
+_BYTES_PER_INSTRUCTION, _LEAST_BYTES = 120, 2**16
 
 
 class BadPattern(ValueError):
     """The message says what is wrong, and reads on from the word "pattern"."""
+
+
+class _TooLarge(BadPattern):
+    pass
 
 
 @lru_cache(maxsize=256)
@@ -21,12 +24,18 @@ def compiled(pattern: str) -> Any:
     return compile_once(pattern)
 
 
-def compile_once(pattern: str) -> Any:
+def compile_once(pattern: str, most_bytes: int | None = None) -> Any:
     """For a pattern that should not push those in use out of the cache."""
+    options = re2.Options()
+    options.log_errors, options.never_capture = False, True
+    options.max_mem = min(most_bytes or options.max_mem, options.max_mem)
     try:
-        return re2.compile(pattern, _OPTIONS)
+        return re2.compile(pattern, options)
     except re2.error as error:
-        raise BadPattern(f"is not valid RE2: {error.args[0].decode(errors='replace')}") from None
+        cause = error.args[0].decode(errors="replace")
+        raise (_TooLarge if cause.startswith("pattern too large") else BadPattern)(
+            f"is not valid RE2: {cause}"
+        ) from None
 
 
 def compile_within(pattern: str, limits: Limits) -> None:
@@ -34,6 +43,10 @@ def compile_within(pattern: str, limits: Limits) -> None:
     if len(pattern) > limits.max_pattern_characters:
         limit = limits.describe("max_pattern_characters", "characters")
         raise BadPattern(f"has {len(pattern):,} characters, past {limit}")
-    if (size := compile_once(pattern).programsize) > limits.max_pattern_program:
-        limit = limits.describe("max_pattern_program", "instructions")
-        raise BadPattern(f"compiles to {size:,} instructions, past {limit}: use smaller repeats or narrower classes")
+    past = f"past {limits.describe('max_pattern_program', 'instructions')}: use smaller repeats or narrower classes"
+    try:
+        size = compile_once(pattern, _LEAST_BYTES + _BYTES_PER_INSTRUCTION * limits.max_pattern_program).programsize
+    except _TooLarge:
+        raise BadPattern(f"compiles to a size far {past}") from None
+    if size > limits.max_pattern_program:
+        raise BadPattern(f"compiles to {size:,} instructions, {past}")

@@ -5,11 +5,17 @@ import io
 import zlib
 from typing import Any
 
+from pydantic import BaseModel
 from starlette.requests import ClientDisconnect, Request
 
+from runjury_contracts.census import TooManyValues, holds_more
+from runjury_contracts.counts import MANY_VALUES, long_lists
+from runjury_contracts.floods import repeated_errors
 from runjury_contracts.limits import Limits
-from runjury_contracts.problems import Refused
-from runjury_contracts.text import read_json
+from runjury_contracts.problems import Refused, refuse_any
+from runjury_contracts.text import TooDeep, json_text, read_json
+
+_GZIP_MEMBER, _MOST_GZIP_MEMBERS = b"\x1f\x8b\x08", 10_000
 
 
 async def read_body(request: Request, limits: Limits) -> bytes:
@@ -39,14 +45,37 @@ async def read_body(request: Request, limits: Limits) -> bytes:
 
 
 def _gunzip(body: bytearray, most: int) -> bytes:
+    # An empty member adds nothing to the size, and a million take half a minute.
+    if body.count(_GZIP_MEMBER) > _MOST_GZIP_MEMBERS:
+        raise Refused(413, f"The request body is past the limit of {_MOST_GZIP_MEMBERS:,} gzip members.")
     try:
         return gzip.GzipFile(fileobj=io.BytesIO(body)).read(most)
     except (OSError, EOFError, zlib.error):
         raise Refused(400, "The request body is not valid gzip.") from None
 
 
-def parse_body(body: bytes, limits: Limits) -> Any:
+def parse_body(body: bytes, limits: Limits, shape: Any = None) -> Any:
+    """`shape` is what the document will be validated as."""
     try:
-        return read_json(body, limits.max_depth, as_typed=True)
+        text = json_text(body)
+        document = read_json(text, limits.max_depth, as_typed=True, most_values=limits.most_values)
+    except TooManyValues as error:
+        refuse_any(long_lists(error.beginning, limits, whole=False))
+        raise too_many_values(limits) from None
+    except TooDeep:
+        raise too_deep(limits) from None
     except ValueError as error:
         raise Refused(422, f"The request body is not JSON that Runjury can read: {error}.") from None
+    if holds_more(text, MANY_VALUES):
+        refuse_any(long_lists(document, limits))
+        if isinstance(shape, type) and issubclass(shape, BaseModel):
+            refuse_any(repeated_errors(document, shape))
+    return document
+
+
+def too_many_values(limits: Limits) -> Refused:
+    return Refused(413, f"The request body has {limits.describe_values()}.")
+
+
+def too_deep(limits: Limits, status: int = 422) -> Refused:
+    return Refused(status, f"The request's nesting is past {limits.describe('max_depth', 'levels')}.")

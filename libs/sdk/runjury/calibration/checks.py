@@ -52,7 +52,8 @@ def check_document(text: str) -> object:
 
 
 def _parse(text: str) -> object:
-    root, conversion = build_tree(yaml_events(text), Limits()), Conversion({})
+    limits = Limits()
+    root, conversion = build_tree(yaml_events(text, limits), limits), Conversion({})
     document = root and conversion.convert(root)
     if conversion.errors:
         raise Unreadable(None, str(next(iter(conversion.errors.values()))))

@@ -18,6 +18,8 @@ from runjury.suite.errors import START, Place, Remark, SuiteError, Unreadable
 from runjury.suite.scalars import as_typed
 from runjury.suite.syntax import Events, json_events, yaml_events
 from runjury.suite.tree import Fields, Items, Node, build_tree
+from runjury_contracts.census import holds_more
+from runjury_contracts.counts import long_lists
 from runjury_contracts.explain import explain
 from runjury_contracts.limits import Limits
 from runjury_contracts.problems import MOST_ERRORS, FieldError, Location, Problem
@@ -107,8 +109,8 @@ def _read(name: str, environment: Mapping[str, str], limits: Limits) -> SuiteFil
     return suite
 
 
-def _parse(text: str, events: Callable[[str], Events], limits: Limits) -> Fields:
-    root = build_tree(events(text), limits) if text.strip() else None
+def _parse(text: str, events: Callable[[str, Limits], Events], limits: Limits) -> Fields:
+    root = build_tree(events(text, limits), limits) if text.strip() else None
     if root is None:
         raise Unreadable(START, "the file is empty; `runjury init` writes one to start from")
     if not isinstance(root, Fields):
@@ -128,7 +130,12 @@ def _as_it_stands(text: str, limits: Limits) -> dict[str, Any] | None:
         return value
 
     with suppress(ValueError, RecursionError):
+        if holds_more(text, limits.most_values):
+            return None
         document = json.loads(text, parse_int=plain, parse_float=plain, object_pairs_hook=without_repeats)
+        # A list that is too long may also be too long to find places in, so that is tried now.
+        if any(long_lists(document, limits)):
+            return None
         if isinstance(document, dict) and "${" not in json.dumps(document):
             clean_json(document, limits.max_depth)  # Only for its refusals: the server does the cleaning.
             return document

@@ -9,6 +9,8 @@ from typing import Any
 import yaml
 
 from runjury.suite.errors import Place, Unreadable
+from runjury_contracts.census import TooManyValues, check_values
+from runjury_contracts.limits import Limits
 
 Events = Iterator[tuple[yaml.Event, Place]]
 
@@ -24,7 +26,7 @@ _JSON_BRACKETS: dict[str, yaml.Event] = {
 }
 
 
-def yaml_events(text: str) -> Events:
+def yaml_events(text: str, limits: Limits) -> Events:
     """Events rather than a loaded document, because the C composer recurses without a bound and forgets spelling."""
     try:
         for event in yaml.parse(text, yaml.CSafeLoader):
@@ -33,14 +35,15 @@ def yaml_events(text: str) -> Events:
         place = Place.after(text.encode()[: error.position].decode(errors="ignore"))
         raise Unreadable(place, f"the control character U+{error.character:04X} is not allowed in YAML") from None
     except yaml.MarkedYAMLError as error:
-        raise Unreadable(_place(error.problem_mark), _explain(error, text)) from None
+        raise Unreadable(_place(error.problem_mark), _explain(error, text, limits)) from None
 
 
-def json_events(text: str) -> Events:
+def json_events(text: str, limits: Limits) -> Events:
     """JSON is not left to the YAML parser, which refuses its surrogate pairs and folds some of its characters."""
     try:
-        # Too deep a document is refused, with its place, by whoever reads the events.
-        with suppress(RecursionError):
+        # Too deep or too large a document is refused, with its place, by whoever reads the events.
+        with suppress(RecursionError, TooManyValues):
+            check_values(text, limits.most_values)
             json.loads(text, parse_int=str, parse_float=str)
         line, line_start = 1, 0
         for match in _JSON_TOKEN.finditer(text):
@@ -78,10 +81,10 @@ def _place(mark: Any) -> Place:
     return Place(mark.line + 1, mark.column + 1)
 
 
-def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
+def _explain(error: yaml.MarkedYAMLError, text: str, limits: Limits) -> str:
     problem = error.problem or ""
     if "nesting depth" in problem:
-        return "nesting is past the limit of levels (RUNJURY_MAX_DEPTH)"
+        return f"nesting is past {limits.describe('max_depth', 'levels')}"
     number, column = _place(error.problem_mark)
     lines = text.splitlines()
     line = "".join(lines[number - 1 : number])

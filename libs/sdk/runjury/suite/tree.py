@@ -6,8 +6,12 @@ import yaml
 
 from runjury.suite.errors import START, Place, Unreadable
 from runjury.suite.syntax import QUOTE_PLACEHOLDER, Events
+from runjury_contracts.counts import MANY_VALUES, limit_at
 from runjury_contracts.limits import Limits
+from runjury_contracts.problems import FieldError
 
+# A list's length is for the server to judge, whose limits may be higher, unless it is this many times past ours.
+_LENIENCE = 10
 _TEXT_TAGS = {"!", "tag:yaml.org,2002:str"}
 _TAGS = _TEXT_TAGS | {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null", "map", "seq")}
 
@@ -44,6 +48,7 @@ class _Measured:
     size: int
     """A lower bound on its bytes as JSON."""
     depth: int
+    values: int = 1
 
 
 @dataclass(slots=True)
@@ -52,8 +57,22 @@ class _Open:
     place: Place
     anchor: str | None
     size_before: int
+    values_before: int = 0
+    location: tuple[str | int, ...] = ()
+    limit: tuple[str, str] | None = None
+    """On a list's length, with its unit."""
     children: list[Node] = field(default_factory=list)
     depth: int = 1
+
+    @property
+    def awaits_key(self) -> bool:
+        return self.is_mapping and not len(self.children) % 2
+
+    def next_location(self) -> tuple[str | int, ...]:
+        if not self.is_mapping:
+            return (*self.location, len(self.children))
+        key = None if self.awaits_key else self.children[-1]
+        return (*self.location, key.text if isinstance(key, Scalar) else "")
 
 
 def build_tree(events: Events, limits: Limits) -> Node | None:
@@ -61,28 +80,32 @@ def build_tree(events: Events, limits: Limits) -> Node | None:
     root = _Open(False, START, None, 0)
     stack = [root]
     anchors: dict[str, _Measured] = {}
-    size = 0
+    size = values = 0
     for event, place in events:
         if (tag := getattr(event, "tag", None)) and tag not in _TAGS:
             raise Unreadable(place, "YAML tags are not supported; text that starts with ! needs quotes")
         if isinstance(event, yaml.ScalarEvent):
             plain = not event.style and tag not in _TEXT_TAGS
             done, anchor = _Measured(Scalar(place, event.value, plain), len(event.value) + 1, 0), event.anchor
-            size += done.size
+            size, values = size + done.size, values + (not stack[-1].awaits_key)
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchors:
                 raise Unreadable(place, "this alias names no anchor that ends before it; text with * needs quotes")
             done, anchor = anchors[event.anchor], None
-            size += done.size
+            size, values = size + done.size, values + done.values
         elif isinstance(event, yaml.CollectionStartEvent):
-            stack.append(_Open(isinstance(event, yaml.MappingStartEvent), place, event.anchor, size))
-            size += 2
+            is_mapping = isinstance(event, yaml.MappingStartEvent)
+            location = () if len(stack) == 1 else stack[-1].next_location()
+            limit = limit_at(location) if location and not is_mapping else None
+            stack.append(_Open(is_mapping, place, event.anchor, size, values, location, limit))
+            size, values = size + 2, values + 1
             _check_depth(len(stack) - 1, place, limits)
             continue
         elif isinstance(event, yaml.CollectionEndEvent):
             closed = stack.pop()
             node = _fields(closed) if closed.is_mapping else Items(closed.place, closed.children)
-            done, anchor = _Measured(node, size - closed.size_before, closed.depth), closed.anchor
+            done = _Measured(node, size - closed.size_before, closed.depth, values - closed.values_before)
+            anchor = closed.anchor
         else:
             continue
 
@@ -90,6 +113,8 @@ def build_tree(events: Events, limits: Limits) -> Node | None:
             raise Unreadable(
                 place, f"with aliases expanded, the file is past {limits.describe('max_body_bytes', 'bytes')}"
             )
+        if values > limits.most_values:
+            raise Unreadable(place, f"with aliases expanded, the file has {limits.describe_values()}")
         _check_depth(len(stack) - 1 + done.depth, place, limits)
         if anchor:
             anchors[anchor] = done
@@ -101,7 +126,14 @@ def build_tree(events: Events, limits: Limits) -> Node | None:
             raise Unreadable(done.node.place, "a second document starts here; a suite file holds one, so join them")
         parent.children.append(done.node)
         parent.depth = max(parent.depth, done.depth + 1)
+        if parent.limit and values > MANY_VALUES:
+            _check_length(parent, parent.limit, limits)
     return root.children[0] if root.children else None
+
+
+def _check_length(items: _Open, limit: tuple[str, str], limits: Limits) -> None:
+    if len(items.children) > _LENIENCE * getattr(limits, limit[0]):
+        raise Unreadable(items.place, str(FieldError.at(items.location, f"is past {limits.describe(*limit)}")))
 
 
 def _check_depth(depth: int, place: Place, limits: Limits) -> None:

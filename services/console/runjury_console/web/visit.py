@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 from urllib.parse import quote, unquote
 
 from fastapi import Depends
-from starlette.datastructures import FormData, Headers
-from starlette.formparsers import FormParser, MultiPartException, MultiPartParser
+from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from runjury_console.forms.form import Form
 from runjury_console.web.api import Api
+from runjury_console.web.fields import read_fields
 from runjury_console.web.forgery import csrf_token, refuse_forgery
 from runjury_console.web.links import local, url
 from runjury_console.web.site import Site
@@ -26,7 +26,7 @@ from runjury_kit.web.bodies import read_body
 
 SESSION, BROWSER, NOTICE, THEME = "runjury_session", "runjury_browser", "runjury_notice", "runjury_theme"
 THEMES = ("system", "light", "dark")
-MOST_FIELDS = 100_000
+SIGN_IN_BYTES = 64 * 1024
 
 
 class Visit:
@@ -121,21 +121,11 @@ class Visit:
         """Reads a POST, and refuses it unless it came from a form of the console."""
         if self.request.method == "POST":
             limits = self.site.settings.limits
-            self.sent = await _fields(self.request.headers, await read_body(self.request, limits))
+            if self.me is None:
+                limits = limits.model_copy(update={"max_body_bytes": SIGN_IN_BYTES})
+            self.sent = await read_fields(self.request.headers, await read_body(self.request, limits))
             refuse_forgery(self.request, self.sent.get("csrf"), self.csrf)
             self.form = Form.submitted(self.sent)
-
-
-async def _fields(headers: Headers, body: bytes) -> FormData:
-    async def stream() -> AsyncIterator[bytes]:
-        yield body
-        yield b""
-
-    parser = MultiPartParser if headers.get("content-type", "").startswith("multipart/") else FormParser
-    try:
-        return await parser(headers, stream(), max_fields=MOST_FIELDS, max_part_size=len(body)).parse()  # type: ignore[arg-type]
-    except MultiPartException as error:
-        raise Refused(400, f"The form cannot be read. {error.message}") from None
 
 
 async def _anybody(request: Request) -> AsyncIterator[Visit]:

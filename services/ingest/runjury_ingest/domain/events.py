@@ -20,6 +20,8 @@ from runjury_turns.reported_calls import this_turns_calls
 _ATTRIBUTES = {f"ce{mark}{name}": name for name in TurnCompleted.model_fields if name != "data" for mark in "-_"}
 _TRACEPARENT = re.compile(r"00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")
 _MOST_ERRORS = 3
+_LEAST_CALL_BYTES = 64
+"""In a recorded turn, where a call has all its fields."""
 
 
 def binary_attributes(headers: Iterable[tuple[str, bytes | None]]) -> dict[str, str] | None:
@@ -100,6 +102,9 @@ def _validated(document: Any) -> TurnCompleted:
 def _tool_calls(data: PublishedTurn, limits: Limits) -> list[ToolCall] | None:
     if not data.tool_calls:
         return None if data.tool_calls is None else []
+    # Before each is read, which takes fifty times as long as parsing it did.
+    if len(data.tool_calls) * _LEAST_CALL_BYTES > limits.max_event_bytes:
+        raise NotKept(f"The tool calls are past {limits.describe('max_event_bytes', 'bytes')}.")
     try:
         return this_turns_calls(lambda listed: listed, data.tool_calls, [], limits.max_depth)
     except ValueError:

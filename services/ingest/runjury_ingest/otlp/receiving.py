@@ -33,7 +33,7 @@ async def receive(context: Context, intake: Intake, caller: Caller, body: bytes,
 
 def _read(body: bytes, is_json: bool, limits: Limits) -> tuple[dict[str, traces.Part], list[tuple[int, str]]]:
     by_trace, refused = defaultdict(list), []
-    for raw in wire.read_request(body, is_json, limits.max_depth):
+    for raw in wire.read_request(body, is_json, limits):
         if not (raw.trace and raw.id):
             refused.append((1, "A span needs a trace id of 16 bytes and a span id of 8, not all zero."))
             continue

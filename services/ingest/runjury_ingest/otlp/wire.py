@@ -13,20 +13,26 @@ from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
 from opentelemetry.proto.trace.v1 import trace_pb2
 
 from runjury_contracts.base import JsonObject
+from runjury_contracts.census import TooManyValues
+from runjury_contracts.limits import Limits
 from runjury_contracts.problems import Refused
-from runjury_contracts.text import clean_text, read_json
+from runjury_contracts.text import TooDeep, clean_text, read_json
+from runjury_ingest.otlp.census import holds_more
 from runjury_ingest.otlp.conventions import CONTENT_KEYS, PREFIXES
 from runjury_ingest.otlp.spans import RawSpan
+from runjury_kit.web.bodies import too_deep, too_many_values
 
 _IDS = ("traceId", "spanId", "parentSpanId", "trace_id", "span_id", "parent_span_id")
 _NESTED = ("resourceSpans", "scopeSpans", "spans", "links", "resource_spans", "scope_spans")
 _HEX_ID = re.compile(r"(?:[0-9a-fA-F]{16}){1,2}")
 _KNOWS_IF_REMOTE, _REMOTE = 0x100, 0x200
+# However empty, a span costs as much to read and store as one with a few attributes.
+_VALUES_IN_A_SPAN = 32
 
 
-def read_request(body: bytes, is_json: bool, max_depth: int) -> Iterator[RawSpan]:
+def read_request(body: bytes, is_json: bool, limits: Limits) -> Iterator[RawSpan]:
     """Raises Refused. An id that is not valid is empty."""
-    for batch in _parse(body, is_json, max_depth).resource_spans:
+    for batch in _parse(body, is_json, limits).resource_spans:
         resource = _attributes(batch.resource.attributes)
         for scope in batch.scope_spans:
             for span in scope.spans:
@@ -39,19 +45,38 @@ def write_reply(refused: int, reason: str, is_json: bool) -> bytes:
     return json_format.MessageToJson(reply, indent=None).encode() if is_json else reply.SerializeToString()
 
 
-def _parse(body: bytes, is_json: bool, max_depth: int) -> service.ExportTraceServiceRequest:
+def _parse(body: bytes, is_json: bool, limits: Limits) -> service.ExportTraceServiceRequest:
     request = service.ExportTraceServiceRequest()
     try:
         if not is_json:
+            if holds_more(body, request.DESCRIPTOR, limits.most_values):
+                raise too_many_values(limits)
             request.ParseFromString(body)
+            _check_spans(sum(len(scope.spans) for one in request.resource_spans for scope in one.scope_spans), limits)
             return request
-        document = read_json(body, max_depth)
+        document = read_json(body, limits.max_depth, most_values=limits.most_values)
         if not isinstance(document, dict):
             raise ValueError("it must be a JSON object")
+        _check_spans(_spans_in(document), limits)
         _ids_to_base64(document)
         return json_format.ParseDict(document, request, ignore_unknown_fields=True)
+    except TooManyValues:
+        raise too_many_values(limits) from None
     except (DecodeError, json_format.ParseError, ValueError, TypeError, OverflowError) as error:
+        if isinstance(error, TooDeep) or (isinstance(error, DecodeError) and "MaxDepth" in str(error)):
+            raise too_deep(limits, 400) from None
         raise Refused(400, f"The request body is not an OTLP export of traces: {str(error)[:300]}") from None
+
+
+def _check_spans(count: int, limits: Limits) -> None:
+    if count > (most := limits.most_values // _VALUES_IN_A_SPAN):
+        raise Refused(413, f"The request has {limits.describe_values('spans', most)}.")
+
+
+def _spans_in(part: JsonObject) -> int:
+    lists = {name: members for name in _NESTED if isinstance(members := part.get(name), list)}
+    inner = (member for members in lists.values() for member in members if isinstance(member, dict))
+    return len(lists["spans"]) if "spans" in lists else sum(map(_spans_in, inner))
 
 
 def _ids_to_base64(part: JsonObject) -> None:

@@ -1,17 +1,14 @@
 """Publishing turns over HTTP."""
 
-import json
 from asyncio import to_thread
-from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from fastapi import Request
 
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import Refused
 from runjury_contracts.published import Receipt, RejectedIndex
 from runjury_ingest.domain.events import binary_attributes
 from runjury_ingest.domain.submissions import HTTP, Rejection, Submission, in_order
+from runjury_ingest.routes.batches import read_batch
 from runjury_ingest.routes.state import TheIntake
 from runjury_kit.database.columns import now
 from runjury_kit.web import audit
@@ -30,7 +27,7 @@ async def publish_turns(caller: MayPublish, context: TheContext, intake: TheInta
     """One event, structured or binary, or an array of them. The reply comes once they are durable."""
     await intake.backlog.ensure_room()
     await intake.directory.admit(caller.organization, caller.key)
-    document = await to_thread(_parse, await request.body(), context.settings.limits)
+    document = await to_thread(read_batch, await request.body(), context.settings.limits)
     headers = [(name.decode("latin-1"), unquote_to_bytes(value)) for name, value in request.headers.raw]
     contents, attributes = (document, None) if isinstance(document, list) else ([document], binary_attributes(headers))
     at = now()
@@ -44,17 +41,3 @@ async def publish_turns(caller: MayPublish, context: TheContext, intake: TheInta
         turn_ids=[result.data.turn.id for result in results if not isinstance(result, Rejection)],
         rejected=[RejectedIndex(index=i, reason=r.reason) for i, r in enumerate(results) if isinstance(r, Rejection)],
     )
-
-
-def _parse(body: bytes, limits: Limits) -> Any:
-    try:
-        document = json.loads(body)
-    except RecursionError:
-        raise Refused(422, f"The request's nesting is past {limits.describe('max_depth', 'levels')}.") from None
-    except ValueError as error:
-        raise Refused(422, f"The request body is not JSON: {error}.") from None
-    if not isinstance(document, dict | list):
-        raise Refused(422, "The request body must be an event, or an array of events.")
-    if isinstance(document, list) and len(document) > limits.max_request_events:
-        raise Refused(422, f"The request is past {limits.describe('max_request_events', 'events')}.")
-    return document

@@ -60,6 +60,9 @@ class CaseReader:
         if isinstance(value, str) and not self._source.is_json:
             if not (value := cells.text_of(value)):
                 return
+            # Before it is split or parsed. A question is neither, and has a narrower limit.
+            if name != "question" and len(value) > self._source.limits.max_event_bytes:
+                raise ValueError(f"is past {self._source.limits.describe('max_event_bytes', 'bytes')}")
             if cells.holds_json(value):
                 value = cells.json_in(value, self._source.limits.max_depth)
             else:

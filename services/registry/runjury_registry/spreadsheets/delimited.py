@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from runjury_contracts.problems import Refused
 from runjury_registry.spreadsheets.entries import Entry, Source
@@ -43,11 +44,14 @@ def _readable(rows: Iterator[Row]) -> Iterator[Row]:
 
 def _rows(text: str, separator: str, source: Source) -> Iterator[Row]:
     def lines() -> Iterator[str]:
-        for found in _LINE.finditer(text):
+        every = _LINE.finditer(text)
+        for found in islice(every, source.limits.most_values):
             # Each would become a cell, at eight bytes for one.
-            if text.count(separator, *found.span()) > _MOST_SEPARATORS:
+            if len(line := found[0]) > _MOST_SEPARATORS and line.count(separator) > _MOST_SEPARATORS:
                 raise source.refusal(f"has more than {_MOST_SEPARATORS:,} separators", f"line {reader.line_num + 1}")
-            yield found[0]
+            yield line
+        if next(every, None):
+            raise source.refusal(f"the file has {source.limits.describe_values('lines')}")
 
     reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
     number = line = 1

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from runjury_contracts.census import TooManyValues, check_values
 from runjury_contracts.text import clean_json, read_number, without_repeats
 from runjury_registry.spreadsheets.entries import Entry, Source, listed
 from runjury_registry.spreadsheets.headers import Naming
@@ -14,6 +15,7 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 
 
 def read_objects(text: str, source: Source, naming: Naming) -> Iterator[Entry]:
+    _check_size(text, source)
     for number, place, value in _items(_Cursor(text, source), source, naming):
         if not isinstance(value, dict):
             raise source.refusal('must be an object, such as {"question": "…"}', place)
@@ -23,6 +25,20 @@ def read_objects(text: str, source: Source, naming: Naming) -> Iterator[Entry]:
             raise source.refusal(str(error), place) from None
         source.headers.update(dict.fromkeys(value))
         yield Entry(number, place, value)
+
+
+def _check_size(text: str, source: Source) -> None:
+    """One object may be the whole file, and is parsed whole."""
+    try:
+        check_values(text, source.limits.most_values)
+    except RecursionError:
+        raise source.past("max_depth", "levels") from None
+    except TooManyValues as error:
+        found = error.beginning
+        cases = found.get("cases") if isinstance(found, dict) else found
+        if max(len(cases) if isinstance(cases, list) else 0, error.text.count("\n{")) > source.limits.max_cases:
+            raise source.past("max_cases", "cases") from None
+        raise source.refusal(f"the file has {source.limits.describe_values()}") from None
 
 
 class _Cursor:

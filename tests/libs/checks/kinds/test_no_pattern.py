@@ -38,14 +38,14 @@ def test_a_pattern_may_be_exactly_as_long_as_max_match_and_the_refusal_gives_the
 @pytest.mark.parametrize(
     ("says", "patterns"),
     [
-        ("is not valid RE2: ", ["(a", "a(?=b)", r"(a)\1", "a{1001}", "[z-é", "(?é)", r"\pL{1000}"]),
+        ("is not valid RE2: ", ["(a", "a(?=b)", r"(a)\1", "a{1001}", "[z-é", "(?é)"]),
         ("has no longest match", [".*", r"\w+", "a{2,}", "x|y+?"]),
         ("matches the empty text", ["a?", r"\b", "^", "a|", "(?i)", "x{0}", r"a|\B$", r"\Q\E"]),
         ("can match nothing", [r"[^\s\S]", r"a\bb", "a^b", "a$b", r"\b\B", "(?m)a^b", r"^\bé", r"(?:a$){2}"]),
         ("can match nothing", [r"[^\x00-\x{10FFFF}]+", r"[\x{D800}-\x{DBFF}].", r"(?m:a)$\nb", r"a\b(b|\d)"]),
         (r"must not use \C", [r"a\C", r"\C{0}a"]),
         ("has 1,001 characters, past the limit of 1,000 characters (RUNJURY_MAX_PATTERN_CHARACTERS)", ["(" * 1001]),
-        ("past the limit of 10,000 instructions (RUNJURY_MAX_PATTERN_PROGRAM)", [r"\pL{50}"]),
+        ("past the limit of 10,000 instructions (RUNJURY_MAX_PATTERN_PROGRAM)", [r"\pL{50}", r"\pL{1000}"]),
     ],
 )
 def test_a_refusal_says_what_is_wrong(says, patterns):

@@ -95,6 +95,16 @@ def test_aliases_count_toward_the_size_limit(errors, shape):
     assert "with aliases expanded" in error
 
 
+def test_a_long_list_is_left_to_the_server_unless_it_is_ten_times_too_long(read, errors):
+    def cases(count):
+        return "evaluations:\n- test_set:\n    cases:\n" + f"    - [{'a,' * 250}]\n" * count
+
+    assert len(read(cases(100), max_cases=10).document["evaluations"][0]["test_set"]["cases"]) == 100
+    assert errors(cases(101), max_cases=10) == [
+        "suite.yaml:4:5: evaluations[0].test_set.cases: is past the limit of 10 cases (RUNJURY_MAX_CASES)"
+    ]
+
+
 def test_aliases_count_toward_the_depth_limit(read, errors):
     text = "a: &a [[x]]\nb: [*a]"
     assert read(text, max_depth=4).document["b"] == [[["x"]]]

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from runjury_contracts.limits import Limits
 from runjury_ingest.otlp.conventions import read_span
 from runjury_ingest.otlp.traces import Trace, assemble
 from runjury_ingest.otlp.wire import read_request
@@ -37,7 +38,7 @@ class Collector:
 
     def send(self, *requests):
         for request in requests:
-            for raw in read_request(json.dumps(request).encode(), True, 64):
+            for raw in read_request(json.dumps(request).encode(), True, Limits()):
                 self.waiting[raw.trace].append(read_span(raw, 64))
         return self.settle(overdue=False)
 

@@ -100,6 +100,11 @@ def test_an_ambiguous_file_is_refused_with_row_and_cause(file, message):
     assert error.startswith(f"q.csv{message}")
 
 
+def test_a_cell_of_endless_lines_or_items_is_refused_before_it_is_read():
+    assert "more than 100,000 lines" in errors('question\n"' + "a\n" * 100_000 + '"', max_body_bytes=10**6)[0]
+    assert "RUNJURY_MAX_EVENT_BYTES" in errors("question,keywords\na," + "a|" * 501, max_event_bytes=1000)[0]
+
+
 def test_reading_stops_at_the_first_case_past_the_limit():
     file = "question\n" + "Hi\n" * 3
     assert len(cases(file, max_cases=3)) == 3

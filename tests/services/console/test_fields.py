@@ -1,0 +1,18 @@
+from urllib.parse import urlencode
+
+import pytest
+from starlette.datastructures import Headers
+
+from runjury_console.web.fields import MOST_FIELDS, read_fields
+from runjury_contracts.problems import Refused
+
+
+@pytest.mark.parametrize("shift", range(9))
+async def test_a_long_field_is_read_as_it_was_typed_wherever_it_is_divided(shift):
+    typed = [("a b", "x" * shift + "€" * 20_000), ("empty", ""), ("a b", "1+1=2 & 100%\r\n")]
+    assert (await read_fields(Headers(), urlencode(typed).encode())).multi_items() == typed
+
+
+async def test_too_many_fields_are_refused():
+    with pytest.raises(Refused, match="limit of 100,000 fields"):
+        await read_fields(Headers(), b"&".join([b"a=1"] * (MOST_FIELDS + 1)))
