@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c d
 # As an installation would be. With PYTHONDONTWRITEBYTECODE set, every process would otherwise compile the source anew.
 COMPILE := $(BIN)/python -m compileall -q contracts libs services
 
-.PHONY: demo test lint servers contracts test-models bench
+.PHONY: demo test lint servers contracts test-faults test-models bench
 
 demo: .venv/installed
 	$(BIN)/runjury demo
@@ -28,6 +28,11 @@ servers: .venv/installed
 
 contracts: .venv/installed
 	$(BIN)/python -m runjury_contracts.generate
+
+test-faults: .venv/installed-dev
+	$(COMPILE)
+	$(BIN)/python -m deploy.local --fetch
+	$(BIN)/pytest tests/faults --full-form --capture=no $(ARGS)
 
 test-models: .venv/installed-dev
 	$(BIN)/pytest -m real_model --capture=no tests/real_model $(ARGS)
