@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 CACHE = CHECKOUT / ".cache"
@@ -22,16 +23,46 @@ def fetch_with(command: Sequence[str | Path], *, what: str) -> None:
         raise UnavailableError(f"Could not fetch {what}:\n{output[-2000:]}")
 
 
-def from_conda_forge(package: str, program: str, *, advice: str) -> Path:
-    """The path of a program from a conda-forge package, which micromamba installs on first use."""
+def from_conda_forge(package: str, program: str, *, advice: str, alone: bool = False) -> Path:
+    """The path of a program from a conda-forge package, which micromamba installs on first use.
+
+    `alone` leaves out the package's dependencies, for a program that needs none of them.
+    """
     prefix = CACHE / "conda" / package.partition("=")[0]
     path = prefix / "bin" / program
     if not path.exists():
         if not shutil.which("micromamba"):
             raise UnavailableError(f"{program} was not found. {advice}, or install micromamba to have it fetched.")
-        channel = ["--override-channels", "--channel", "conda-forge"]
-        fetch_with(["micromamba", "create", "--yes", "--prefix", prefix, *channel, package], what=package)
+        options = ["--override-channels", "--channel", "conda-forge", *["--no-deps"] * alone]
+        fetch_with(["micromamba", "create", "--yes", "--prefix", prefix, *options, package], what=package)
     return path
+
+
+def from_debian(packages: Sequence[str], program: str, *, advice: str) -> Path:
+    """The path of a program from the first of these packages that exists. It is unpacked, so no service starts."""
+    path = CACHE / "debian" / program
+    if path.exists():
+        return path
+    if not shutil.which("apt-get"):
+        raise UnavailableError(f"{program} was not found. {advice}.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent) as folder:
+        try:
+            _download(packages, folder)
+        except UnavailableError:
+            # The machine's lists may be empty or old, and only root can renew them.
+            own_lists = [f"--option=Dir::State::Lists={folder}", f"--option=Dir::Cache={folder}"]
+            fetch_with(["apt-get", *own_lists, "update"], what="Debian's list of packages")
+            _download(packages, folder, *own_lists)
+        fetch_with(["dpkg-deb", "--extract", *Path(folder).glob("*.deb"), Path(folder, "files")], what=program)
+        Path(folder, "files/usr/bin", program).replace(path)
+    return path
+
+
+def _download(packages: Sequence[str], folder: str, *options: str) -> None:
+    shown = subprocess.run(["apt-cache", *options, "show", *packages], capture_output=True, text=True, check=False)
+    package = next((name for name in packages if f"Package: {name}\n" in shown.stdout), packages[0])
+    fetch_with(["env", f"--chdir={folder}", "apt-get", *options, "download", package], what=package)
 
 
 def python_with(name: str, requirements: Sequence[str]) -> Path:
