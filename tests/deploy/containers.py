@@ -1,0 +1,87 @@
+"""Containers' commands and environments, run as plain processes. Only their addresses are changed, to loopback."""
+
+import os
+import re
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import httpx
+
+from deploy.local.server import HOST, free_port
+from runjury_console.web.visit import SESSION
+from tests.support.api import NO_TLS, contains, eventually, scenario, statuses, step, steps_of, suite
+from tests.support.launching import complete, launch
+from tests.support.mock_server import MockServer
+from tests.support.scripted_judge import ScriptedJudge
+
+
+class Containers(ExitStack):
+    """`described` has each one's arguments and environment. `migrate` runs to its end before the others start."""
+
+    def __init__(self, folder, described):
+        super().__init__()
+        self._folder, self._described, self._processes = folder, described, {}
+        self.addresses = {
+            (name, int(arguments[at + 1])): f"{HOST}:{free_port()}"
+            for name, (arguments, _) in described.items()
+            for at, argument in enumerate(arguments)
+            if argument.endswith("-port")
+        }
+        self.http = self.enter_context(httpx.Client(verify=NO_TLS, timeout=60))
+
+    def start(self, resolved):
+        """`resolved` has the address here of each one that an environment may hold."""
+        environments = {name: _resolve(variables, resolved) for name, (_, variables) in self._described.items()}
+        migrated = complete(self._arguments("migrate"), environments.pop("migrate"), folder=self._folder)
+        assert migrated.returncode == 0, migrated.stderr
+        for name, environment in environments.items():
+            with (self._folder / f"{name}.log").open("w") as log:
+                self._processes[name] = launch(self._arguments(name), environment, log, log, folder=self._folder)
+            self.callback(self._processes[name].wait)
+            self.callback(self._processes[name].kill)
+        for name, port in self.addresses:
+            eventually(lambda name=name, port=port: self._answers(name, port), within=90)
+
+    def url(self, name, port):
+        return f"http://{self.addresses[name, port]}"
+
+    def _arguments(self, name):
+        arguments = list(self._described[name][0])
+        for at, argument in enumerate(arguments):
+            if argument == "--host":
+                assert arguments[at + 1] == "0.0.0.0", "Nothing outside the container would reach it."
+                arguments[at + 1] = HOST
+            elif argument.endswith("-port"):
+                arguments[at + 1] = self.addresses[name, int(arguments[at + 1])].partition(":")[2]
+        return arguments
+
+    def _answers(self, name, port):
+        assert self._processes[name].poll() is None, (self._folder / f"{name}.log").read_text()
+        try:
+            return self.http.get(self.url(name, port))
+        except httpx.TransportError:
+            return None
+
+
+def _resolve(variables, resolved):
+    known = re.compile("|".join(rf"(?<![\w.-]){re.escape(address)}(?!\d)" for address in resolved))
+    here = {name: known.sub(lambda found: resolved[found[0]], value) for name, value in variables.items()}
+    for name, value in here.items():
+        if name.endswith("_URL") and name not in ("RUNJURY_PUBLIC_URL", "RUNJURY_DATABASE_URL"):
+            assert urlsplit(value).hostname == HOST, f"Nothing is deployed at {name}, {value}."
+    return os.environ | here
+
+
+def judged_run(api):
+    """The verdict of a run with a rule and a judged check, and their statuses."""
+    checks = contains("Hello"), {"kind": "llm_judge", "expected": "It greets."}
+    with MockServer() as agent, MockServer(ScriptedJudge()) as judge:
+        report = api.evaluate(suite("greeter", agent.url, scenario("Greets", step("Hi", *checks)), judge=judge.url))
+    return report["verdict"], *statuses(*steps_of(report))
+
+
+def overview_for(credentials, api, console_url):
+    """The console's first page, for whoever signs in with `email:password`."""
+    email, _, password = credentials.partition(":")
+    token = api.call("POST", "/v1/sessions", {"email": email, "password": password})["token"]
+    return httpx.get(console_url, cookies={SESSION: token}, verify=NO_TLS, timeout=60).raise_for_status().text

@@ -1,0 +1,144 @@
+"""The services, started with the very commands and environment of the rendered chart."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from aiohttp import web
+from confluent_kafka.admin import AdminClient
+from prometheus_client.parser import text_string_to_metric_families
+
+from deploy.local.server import HOST
+from runjury_gateway.routes import router as gateway_router
+from tests.deploy.chart import NAMES, Rendered
+from tests.deploy.containers import Containers, judged_run, overview_for
+from tests.deploy.monitoring import PANEL_QUERIES, RULES
+from tests.support.api import Api, eventually, scenario, step, suite, unique
+from tests.support.chat import guarded_suite, no_iban, user
+from tests.support.mock_server import Gate, MockServer
+from tests.support.people import ADMIN, PASSWORD
+from tests.support.servers import fresh_database
+
+KEY, OPEN_REQUESTS = "a-key-from-a-secret", 4
+
+
+@pytest.fixture(scope="module")
+def chart():
+    few_requests = {"name": "RUNJURY_MAX_OPEN_REQUESTS", "value": str(OPEN_REQUESTS)}
+    values = {
+        "kafka": {"topicPrefix": unique("test"), "partitions": 1},
+        "allowedNetworks": [HOST],
+        "services": {"gateway": {"extraEnv": [few_requests]}},
+        "ingress": {"enabled": True, "host": "runjury.example.com", "tlsSecret": "tls"},
+        "autoscaling": {"enabled": True},
+        "monitoring": {"serviceMonitor": {"enabled": True}},
+    }
+    return Rendered("least", values)
+
+
+@pytest.fixture(scope="module")
+def pods(chart, tmp_path_factory, postgres_url, kafka_bootstrap):
+    with fresh_database(postgres_url) as database:
+        keys = {"secret-key": "a secret", "database-url": database, "bootstrap-key": KEY}
+        keys["bootstrap-admin"] = f"{ADMIN}:{PASSWORD}"
+        secrets = {("runjury", key): value for key, value in keys.items()}
+        described = {name: (chart.container(name)["args"], chart.environment(name, secrets)) for name in chart.pods}
+        with Containers(tmp_path_factory.mktemp("pods"), described) as running:
+            resolved = {"kafka.data:9092": kafka_bootstrap}
+            for service in chart.all("Service").values():
+                for port in service["spec"]["ports"]:
+                    name, number = service["metadata"]["name"], port["port"]
+                    resolved[f"{name}:{number}"] = running.addresses[chart.behind(name, number)]
+            running.start(resolved)
+            yield running
+
+
+@pytest.fixture(scope="module")
+def api(chart, pods):
+    return Api(pods.url(*chart.routed("/v1/runs")), KEY)
+
+
+def test_every_probe_succeeds(chart, pods):
+    for name in NAMES:
+        for kind in ("startupProbe", "livenessProbe", "readinessProbe"):
+            probe = chart.container(name)[kind]["httpGet"]
+            reply = pods.http.get(pods.url(name, chart.port(name, probe["port"])) + probe["path"])
+            assert (reply.status_code, reply.json()) == (200, {"status": "ok"}), (name, kind)
+
+
+def test_a_run_with_a_judged_check_completes(api):
+    assert judged_run(api) == ("ok", "passed", "passed")
+
+
+def test_the_first_admin_sees_the_console(chart, pods, api):
+    assert ADMIN in overview_for(f"{ADMIN}:{PASSWORD}", api, pods.url(*chart.routed("/")))
+
+
+def test_the_ingress_leads_to_the_gateways_documents_and_not_to_metrics(chart, pods):
+    def status(path):
+        return pods.http.get(pods.url(*chart.routed(path)) + path).status_code
+
+    documents = [route.path for route in gateway_router.routes if not route.path.startswith("/v1/")]
+    assert "/openapi.json" in documents
+    assert {(chart.routed(path)[0], status(path)) for path in documents} == {("gateway", 200)}
+    assert status("/metrics") == 404
+
+
+def test_each_group_that_the_scaler_watches_is_its_services_and_reads_that_topic(chart, pods, kafka_bootstrap):
+    admin = AdminClient({"bootstrap.servers": kafka_bootstrap, "enable.metrics.push": False})
+
+    def reading(group):
+        members = admin.describe_consumer_groups([group])[group].result(30).members
+        return {(one.client_id, part.topic) for one in members for part in one.assignment.topic_partitions}
+
+    watched = [
+        (name, trigger["metadata"])
+        for name, scaled in chart.all("ScaledObject").items()
+        for trigger in scaled["spec"]["triggers"]
+        if trigger["type"] == "kafka"
+    ]
+    assert {name for name, _ in watched} == {"ingest", "evaluator", "judge", "orchestrator", "aggregator"}
+    for name, trigger in watched:
+        group = trigger["consumerGroup"]
+        topic = trigger.get("topic", f"{group.partition('.')[0]}.ingest.default")
+        assert eventually(lambda group=group: reading(group)) == {(f"runjury-{name}", topic)}
+
+
+def overload_the_gateway(api):
+    def status():
+        return api.http.post("/v1/chat/completions", json={"model": "busy", "messages": [user("Hi")]}).status_code
+
+    gate = Gate()
+    with MockServer(lambda _: gate.passed("Hello.")) as agent, ThreadPoolExecutor(OPEN_REQUESTS) as callers:
+        api.apply(guarded_suite("busy", agent.url, no_iban()))
+        try:
+            held = [callers.submit(status) for _ in range(OPEN_REQUESTS)]
+            eventually(lambda: len(agent.received) == OPEN_REQUESTS)
+            assert status() == 503
+        finally:
+            gate.open()
+        assert {one.result() for one in held} == {200}
+
+
+def test_every_series_that_an_alert_or_a_panel_asks_for_is_served(chart, pods, api):
+    overload_the_gateway(api)
+    with MockServer() as agent, MockServer(lambda _: web.Response(status=400)) as judge:
+        judged = step("Hi", {"kind": "llm_judge", "expected": "It greets."})
+        api.evaluate(suite("unjudged", agent.url, scenario("Greets", judged), judge=judge.url))
+    [endpoint] = chart.all("ServiceMonitor")[None]["spec"]["endpoints"]
+
+    def scrape():
+        for name, service in chart.all("Service").items():
+            url = pods.url(*chart.behind(service["metadata"]["name"], endpoint["port"])) + endpoint["path"]
+            for family in text_string_to_metric_families(pods.http.get(url).raise_for_status().text):
+                yield from ((one.name, {"service": name} | one.labels) for one in family.samples)
+
+    eventually(lambda: any(name == "runjury_consumer_lag" for name, _ in scrape()))
+    served = list(scrape())
+    for query in (*PANEL_QUERIES, *(rule["expr"] for rule in RULES.values())):
+        grouped = {label for listed in re.findall(r"by \((.*?)\)", query) for label in listed.split(", ")}
+        for metric, matchers in re.findall(r"(runjury_\w+)\{(.*?)\}", query):
+            wanted = {pair for pair in re.findall(r'(\w+)="(.*?)"', matchers) if pair[0] != "job"}
+            found = [labels for name, labels in served if name == metric and wanted <= labels.items()]
+            assert found, query
+            assert grouped - {"job", "namespace"} <= set(found[0]), query

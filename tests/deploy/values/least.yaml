@@ -1,0 +1,2 @@
+image: {repository: example/runjury}
+kafka: {bootstrap: "kafka.data:9092"}
