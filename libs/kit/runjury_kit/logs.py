@@ -13,14 +13,34 @@ from opentelemetry import trace
 
 from runjury_kit.settings import Settings
 
+REPEAT_SECONDS = 10
+
 
 def log_to_stderr(settings: Settings, service: str | None = None) -> None:
     """`service` is the one that this process runs, unless it runs all."""
     handler, level = logging.StreamHandler(), logging.getLevelNamesMapping()[settings.log_level.upper()]
     handler.setFormatter(_Lines(service, as_json=(settings.log_format or ("json" if service else "text")) == "json"))
+    handler.addFilter(_Repeats())
     logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler])
     logging.getLogger("runjury_kit").setLevel(level)
     logging.captureWarnings(True)
+
+
+class _Repeats(logging.Filter):
+    """Lets a line through once in a period. An outage would otherwise write it for every request and every retry."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._period = 0.0
+        self._seen: set[object] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if (period := record.created // REPEAT_SECONDS) != self._period:
+            self._period, self._seen = period, set()
+        line = record.getMessage(), record.exc_info and record.exc_info[0]
+        is_new = line not in self._seen
+        self._seen.add(line)
+        return is_new
 
 
 class _Lines(logging.Formatter):

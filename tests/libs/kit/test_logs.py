@@ -1,8 +1,11 @@
 import json
+import logging
 import subprocess
 import sys
 
 import pytest
+
+from runjury_kit.logs import _Repeats
 
 PROGRAM = """
 import asyncio, logging, sys, warnings
@@ -44,3 +47,12 @@ def test_a_log_says_what_failed_and_where_but_not_the_text_that_it_failed_on(ser
         first, *others = map(json.loads, log.splitlines())
         assert (first["service"], first["level"], first["message"]) == ("judge", "error", 'Job "1"\nfailed.')
         assert [line["logger"] for line in others] == ["py.warnings", "asyncio"]
+
+
+def test_a_line_that_an_outage_repeats_is_written_once_in_a_period():
+    repeats = _Repeats()
+    said = [(0, "Down."), (1, "Down."), (2, "Other."), (9, "Down."), (10, "Down.")]
+
+    records = [logging.makeLogRecord({"created": at, "msg": message}) for at, message in said]
+
+    assert [record.created for record in records if repeats.filter(record)] == [0, 2, 10]

@@ -12,7 +12,7 @@ from aiokafka.errors import CommitFailedError, IllegalStateError, KafkaError
 from runjury_kit import metrics
 from runjury_kit.inbox import Inbox, InboxRecord
 from runjury_kit.inbox.header_names import tolerate_any_header_name
-from runjury_kit.kafka.connecting import client_options, session_ms, unavailable
+from runjury_kit.kafka.connecting import client_options, membership, unavailable
 from runjury_kit.kafka.subscription import Subscription
 from runjury_kit.loops import persist, repeat
 from runjury_kit.outbox import BATCH_BYTES
@@ -38,8 +38,7 @@ async def read_inbox(settings: Settings, service: str, inbox: Inbox, subscriptio
             isolation_level="read_committed",
             fetch_max_bytes=BATCH_BYTES,
             metadata_max_age_ms=NEW_TOPICS_MS,
-            session_timeout_ms=session_ms(settings),
-            heartbeat_interval_ms=1000,
+            **membership(settings),
         )
         try:
             consumer.subscribe(pattern=topics.pattern)

@@ -12,9 +12,18 @@ from faststream import AckPolicy, Context
 from faststream.exceptions import NackMessage
 from faststream.kafka import KafkaBroker, Topic
 
+from runjury_contracts.events import JudgementRequested, OutcomesRecorded, TurnRecorded
 from runjury_kit.consumer import Consumer
 from runjury_kit.database.postgres import PostgresDatabase
-from runjury_kit.kafka.connecting import brokers, client_options, record_bytes, security, session_ms, unavailable
+from runjury_kit.kafka.connecting import (
+    RETRY_MS,
+    brokers,
+    client_options,
+    membership,
+    record_bytes,
+    security,
+    unavailable,
+)
 from runjury_kit.kafka.subscription import Subscription
 from runjury_kit.loops import Backoff, persist, repeat
 from runjury_kit.outbox import BATCH_BYTES, GATHER_SECONDS, Message, Outbox, is_full
@@ -22,7 +31,10 @@ from runjury_kit.settings import Settings
 
 log = logging.getLogger(__name__)
 _HEADERS = [("content-type", b"application/cloudevents+json")]
+_BUSY_TOPICS = {event.topic for event in (TurnRecorded, JudgementRequested, OutcomesRecorded)}
 WATCH_SECONDS = 10
+LEFTOVER_SECONDS = 3
+"""How often a relay looks for rows that another replica wrote and did not send. Its own wake it at once."""
 
 
 class KafkaBus:
@@ -37,6 +49,7 @@ class KafkaBus:
             security=security(settings),
             client_id=f"runjury-{service}",
             request_timeout_ms=15_000,
+            retry_backoff_ms=RETRY_MS,
             graceful_timeout=5,
             logger=log,
             log_level=logging.DEBUG,
@@ -111,7 +124,7 @@ class KafkaBus:
             return is_full(batch.values())
 
         await self._started.wait()
-        await repeat(relay_batch, 1, outbox.filled, GATHER_SECONDS)
+        await repeat(relay_batch, LEFTOVER_SECONDS, outbox.filled, GATHER_SECONDS)
 
     async def _connected_producer(self) -> AIOKafkaProducer:
         async with self._connecting:
@@ -156,8 +169,9 @@ class KafkaBus:
             ack_policy=AckPolicy.NACK_ON_ERROR,
             auto_offset_reset="earliest",
             fetch_max_bytes=BATCH_BYTES,
-            session_timeout_ms=session_ms(self._settings),
-            heartbeat_interval_ms=1000,
+            # A fetch ends when a record comes, but one that is waiting holds up the partitions that it left out.
+            fetch_max_wait_ms=500 if topic in _BUSY_TOPICS else 3000,
+            **membership(self._settings),
             parser=_without_headers,
             decoder=_undecoded,
             no_reply=True,

@@ -10,6 +10,8 @@ from faststream.security import BaseSecurity, SASLPlaintext, SASLScram256, SASLS
 from runjury_contracts.problems import Unavailable
 from runjury_kit.settings import Settings, SetupError
 
+RETRY_MS = 500
+"""At aiokafka's 100, the clients of one service try a dead broker 300 times a second."""
 _MECHANISMS = {"PLAIN": SASLPlaintext, "SCRAM-SHA-256": SASLScram256, "SCRAM-SHA-512": SASLScram512}
 _ONLY_FOR = {"SASL": ("username", "password"), "SSL": ("ca_file", "cert_file", "key_file")}
 
@@ -37,7 +39,7 @@ def security(settings: Settings) -> BaseSecurity:
 
 def client_options(settings: Settings) -> dict[str, Any]:
     """For any of aiokafka's clients. The certificates are read anew, so that a new client gets renewed ones."""
-    return {"bootstrap_servers": brokers(settings), **parse_security(security(settings))}
+    return {"bootstrap_servers": brokers(settings), "retry_backoff_ms": RETRY_MS, **parse_security(security(settings))}
 
 
 def record_bytes(settings: Settings) -> int:
@@ -45,9 +47,10 @@ def record_bytes(settings: Settings) -> int:
     return settings.max_event_bytes + 256 * 1024
 
 
-def session_ms(settings: Settings) -> int:
-    """A broker refuses sessions shorter than 6 s."""
-    return max(6000, int(settings.lease_seconds * 1000))
+def membership(settings: Settings) -> dict[str, Any]:
+    """A consumer's options for staying in its group. A broker refuses sessions shorter than 6 s."""
+    session = max(6000, int(settings.lease_seconds * 1000))
+    return {"session_timeout_ms": session, "heartbeat_interval_ms": min(3000, session // 4)}
 
 
 def unavailable(error: Exception) -> Unavailable:

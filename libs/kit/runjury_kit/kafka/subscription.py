@@ -13,7 +13,7 @@ from runjury_kit import metrics
 from runjury_kit.outbox import BATCH_RECORDS
 
 POLL_MS = 1000
-PATIENCE_SECONDS = 5
+PATIENCE_SECONDS = 10
 
 
 class Subscription:

@@ -1,0 +1,1 @@
+"""What a turn costs each part of a deployment, for sizing one."""
