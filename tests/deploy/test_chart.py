@@ -13,6 +13,7 @@ from runjury_kit.service import SERVICES
 from runjury_kit.settings import Settings
 from tests.deploy.chart import CHART, NAMES, Rendered, rendered, template
 from tests.deploy.monitoring import DASHBOARD, RULES
+from tests.docs.pages import code_blocks, rows
 
 CALLS = {(caller, called) for called, callers in CALLERS.items() for caller in callers} | {("console", "gateway")}
 ANY_SECRET = defaultdict(lambda: "secret")
@@ -191,6 +192,17 @@ def test_the_longest_release_name_leaves_room_for_the_names_that_keda_makes():
 def test_any_alert_can_be_left_out():
     schema = json.loads((CHART / "values.schema.json").read_text())["properties"]["monitoring"]["properties"]
     assert set(schema["alerts"]["properties"]["without"]["items"]["enum"]) == set(RULES)
+
+
+def test_the_manuals_values_render():
+    [values] = code_blocks("docs/kubernetes.md", "yml")
+    chart = Rendered("least", yaml.safe_load(values.replace("YOUR_REGISTRY", "example")))
+    assert chart.routed("/v1/runs") == ("gateway", 8000)
+
+
+def test_the_manual_has_every_alert_with_its_wait():
+    listed = {name: wait for name, _, wait in rows("docs/kubernetes.md", r"Runjury\w+")}
+    assert listed == {name: rule["for"].replace("m", " min") for name, rule in RULES.items()}
 
 
 @pytest.mark.parametrize(
