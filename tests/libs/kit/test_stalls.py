@@ -18,6 +18,7 @@ from runjury_kit.loops import running
 from runjury_kit.outbox import Message
 from runjury_kit.settings import Settings
 from runjury_kit.web.probes import Probes
+from tests.libs.kit.conftest import postgres_only
 from tests.libs.kit.sample import event, until
 from tests.libs.kit.test_consumer import Notetaker
 from tests.support.deployments import free_ports
@@ -106,6 +107,23 @@ async def test_a_consumer_that_retries_through_an_outage_keeps_moving(watched):
 
     await until(lambda: asyncio.sleep(0, watched.tries >= 3))
     assert subscription._moved_at > first
+
+
+@postgres_only
+async def test_a_handler_that_works_through_many_transactions_keeps_moving(watched, monkeypatch):
+    [subscription] = [one for one in watched.bus._subscriptions if one.topic == TOPIC]
+    stamps = []
+
+    async def work():
+        for _ in range(3):
+            await watched.db.read(lambda connection: connection.scalar(select(1)))
+            stamps.append(subscription._moved_at)
+
+    monkeypatch.setattr(watched.going, "wait", work)
+    await watched.bus.publish([Message.of(event("TRN-1"))])
+
+    await until(lambda: asyncio.sleep(0, len(stamps) == 3))
+    assert stamps[0] < stamps[1] < stamps[2]
 
 
 async def test_time_without_kafka_is_no_stall():

@@ -1,7 +1,8 @@
 """PostgreSQL, with one schema for each service."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from functools import partial
 
 import asyncpg
@@ -19,6 +20,8 @@ _LOST_A_RACE = ("40",)
 _DRIVER_ERRORS = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 IDLE_TRANSACTION_SECONDS = 30
 """The server ends a transaction that stands still for this long. A frozen process would keep its locks for good."""
+on_progress: ContextVar[Callable[[], None]] = ContextVar("on_progress", default=lambda: None)
+"""Is called whenever a transaction of the current context has ended, however it did."""
 
 
 class _LostRace(Unavailable):
@@ -86,6 +89,8 @@ class PostgresDatabase:
                 raise
             fault = _LostRace if state.startswith(_LOST_A_RACE) else Unavailable
             raise fault(f"The database is not available ({type(cause).__name__} {state}".rstrip() + ").") from error
+        finally:
+            on_progress.get()()
 
     async def scrub(self) -> None:
         """The server's files are its operator's, and autovacuum's."""

@@ -10,6 +10,7 @@ from aiokafka import AIOKafkaConsumer, ConsumerRecord
 from aiokafka.errors import ConsumerStoppedError, IllegalStateError, KafkaError
 
 from runjury_kit import metrics
+from runjury_kit.database.postgres import on_progress
 from runjury_kit.outbox import BATCH_RECORDS
 
 POLL_MS = 1000
@@ -20,7 +21,8 @@ class Subscription:
     """It moves when it asks for records and gets some, or gets none because there are none.
 
     A handler that hangs never asks again, and a client whose fetching has died gets none while there are some. A
-    batch that is refused during an outage is fetched again, which is moving: a restart would not help.
+    batch that is refused during an outage is fetched again, which is moving: a restart would not help. So is
+    each transaction of a handler that needs many, such as a large erasure's.
     """
 
     def __init__(self, service: str, topic: str, clock: Callable[[], float] = time.monotonic) -> None:
@@ -41,6 +43,7 @@ class Subscription:
         self._client, self._in_hand = client, 0
         records = tuple(chain(*(await client.getmany(timeout_ms=POLL_MS, max_records=BATCH_RECORDS)).values()))
         self._in_hand = len(records)
+        on_progress.set(self.moved)
         if records or not self._unread:
             self.moved()
         return records
