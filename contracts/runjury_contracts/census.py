@@ -11,13 +11,14 @@ MOST_VALUES = 2**21
 """What goes with the default limit on a body, for code that is not told the limits."""
 
 _PIECE = 2**16
+_SHARE_PARSED = 8
 
 
 class TooManyValues(ValueError):
     def __init__(self, most: int, text: str, beginning: Any) -> None:
         super().__init__(f"it holds more than {most:,} values")
         self.text = text
-        """As far as it was counted."""
+        """The start of the text."""
         self.beginning = beginning
         """That much of the document, which may show a narrower limit. None if it is not JSON."""
 
@@ -28,15 +29,15 @@ def holds_more(text: str, most: int) -> bool:
 
 def check_values(text: str, most: int) -> None:
     """Raises TooManyValues, or RecursionError, as a parser would, if they are in endless nesting."""
-    if (end := _passed_at(text, most)) is None:
+    if not holds_more(text, most):
         return
-    counted, beginning = text[:end], None
+    start, beginning = text[: _passed_at(text, most // _SHARE_PARSED)], None
     try:
-        beginning = from_json(counted, allow_partial=True)
+        beginning = from_json(start, allow_partial=True)
     except (ValueError, TypeError) as error:
         if "recursion" in str(error):
             raise RecursionError from None
-    raise TooManyValues(most, counted, beginning)
+    raise TooManyValues(most, start, beginning)
 
 
 def _passed_at(text: str, most: int) -> int | None:

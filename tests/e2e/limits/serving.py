@@ -1,0 +1,69 @@
+"""A capped `runjury serve`, with something behind every door."""
+
+from contextlib import contextmanager
+
+from aiohttp import web
+
+from tests.e2e.limits.caps import cap_memory, cap_time, peak_of, seconds_of
+from tests.e2e.limits.doors import CHAT, SCENARIO, chat
+from tests.support.deployments import Embedded
+from tests.support.mock_server import MockServer
+
+
+class Capped(Embedded):
+    def __init__(self, folder, agent):
+        super().__init__(folder, RUNJURY_TRACE_QUIET_SECONDS=0.1)
+        self.agent = agent
+
+    @property
+    def pid(self):
+        return self._processes["serve"].pid
+
+    def furnish(self):
+        evaluations = [
+            {"identifier": name, "agents": ["model"], "scenarios": [SCENARIO]} for name in ("stored", "small")
+        ]
+        self.api.apply(
+            {
+                "models": [{"identifier": "model", "base_url": self.agent.url, "name": "mock"}],
+                "agents": [
+                    {"identifier": "model", "model": "model"},
+                    {"identifier": "endpoint", "endpoint": {"url": self.agent.url}},
+                ],
+                "evaluations": evaluations,
+            }
+        )
+
+    def ready(self):
+        """For the next test, which has the time of one, whatever became of the last."""
+        if self._processes["serve"].poll() is not None:
+            self.revive()
+            cap_memory(self.pid)
+        self.agent.respond = lambda _: "Hello."
+        cap_time(self.pid)
+        return self
+
+    def has_stored(self, text):
+        """The database's files are searched whole, so what was written and then deleted counts too."""
+        return any(text.encode() in file.read_bytes() for file in self.data.glob("runjury.db*"))
+
+    def knock(self, door, amount):
+        """With `pytest -s`, it shows what the server spent."""
+        body, before = door.body(amount), seconds_of(self.pid)
+        reply = self._send(door, body)
+        print(f"\n{seconds_of(self.pid) - before:.2f} s, peak so far {peak_of(self.pid)} MiB: {door}, {amount:,}")
+        return reply
+
+    def _send(self, door, body):
+        if not door.replied:
+            return self.api.http.post(door.path, content=body, headers=door.headers, timeout=150)
+        self.agent.respond = lambda _: web.Response(body=body, headers=door.headers, content_type="application/json")
+        return self.api.http.post(CHAT, json=chat("Hello?", model=door.path), timeout=150)
+
+
+@contextmanager
+def capped(folder):
+    with MockServer() as agent, Capped(folder, agent) as server:
+        server.furnish()
+        cap_memory(server.pid)
+        yield server
