@@ -78,6 +78,7 @@ def test_sigterm_lets_turns_in_flight_end_hands_back_the_other_leases_and_exits_
     assert trial.calls_by_step()[: HELD_STEP + 1] == [1, 1, 1]
 
 
+@pytest.mark.full_form
 @distributed_only
 def test_a_replica_that_was_paused_past_its_lease_cannot_record_its_late_answers(deployment, trial, agent, name):
     trial.start_and_hold(reply=lambda received: "A late answer.")

@@ -1,0 +1,80 @@
+"""What a deployment still has to do, seen from outside: in Kafka, and in its outboxes and queues."""
+
+from functools import partial
+
+from confluent_kafka import ConsumerGroupTopicPartitions, KafkaException, TopicPartition
+from confluent_kafka.admin import AdminClient, OffsetSpec
+
+from runjury_contracts.topics import CATALOGUE
+from runjury_kit.service import SERVICES
+from tests.support.api import eventually
+
+
+class Backlog:
+    def __init__(self, deployment):
+        self._deployment, prefix = deployment, deployment.topic_prefix
+        options = {"bootstrap.servers": deployment.kafka_bootstrap, "enable.metrics.push": False, "log_level": 0}
+        self.admin = AdminClient(options)
+        internal = [one for one in CATALOGUE if one.event.topic.startswith("internal.")]
+        readers = {f"{service}.{one.event.topic}": one.event.topic for one in internal for service in one.consumers}
+        readers["ingest.inbox"] = "ingest.default"
+        self.topics = {f"{prefix}.{group}": f"{prefix}.{topic}" for group, topic in readers.items()}
+        """By consumer group."""
+
+    def members(self, group):
+        name = f"{self._deployment.topic_prefix}.{group}"
+        return len(self.admin.describe_consumer_groups([name])[name].result(60).members)
+
+    def records(self, topic):
+        """How many have ever been written to it."""
+        return sum(self._ends([f"{self._deployment.topic_prefix}.{topic}"]).values())
+
+    def unsent(self):
+        return self._rows(self._deployment.table(service, "outbox") for service in SERVICES)
+
+    def wait_until_done(self, within=240):
+        """Until then, a redelivery could still spoil counts that look right."""
+        eventually(self._is_done, within)
+
+    def wait_until_read(self, *groups, within=240):
+        """Each in turn has handled what is on its topic by then."""
+        for group in (f"{self._deployment.topic_prefix}.{name}" for name in groups):
+            eventually(partial(self._has_read, group, self._ends([self.topics[group]])), within)
+
+    def rewind(self, moment):
+        """As Kafka's own `--reset-offsets --to-datetime`, for every group. None may have a member."""
+        for group, topic in self.topics.items():
+            since = OffsetSpec.for_timestamp(int(moment.timestamp() * 1000))
+            found = self.admin.list_offsets(dict.fromkeys(self._partitions(topic), since))
+            firsts = [TopicPartition(topic, part.partition, first.result(60).offset) for part, first in found.items()]
+            if parts := [part for part in firsts if part.offset >= 0]:
+                altering = self.admin.alter_consumer_group_offsets([ConsumerGroupTopicPartitions(group, parts)])
+                assert not any(part.error for part in altering[group].result(60).topic_partitions)
+
+    def _is_done(self):
+        """Work that moved from one place to another while they were looked at has made a topic longer."""
+        table = self._deployment.table
+        jobs = [f"{table(service, 'jobs')} WHERE ready_at IS NOT NULL" for service in ("orchestrator", "judge")]
+        stored = [*jobs, f"{table('ingest', 'traces')} WHERE due_at IS NOT NULL"]
+        try:
+            ends = self._ends(self.topics.values())
+            if self.unsent() or not all(self._has_read(group, ends) for group in self.topics):
+                return False
+            return not self._rows(stored) and not self.unsent() and ends == self._ends(self.topics.values())
+        except KafkaException:
+            return False
+
+    def _has_read(self, group, ends):
+        asked = ConsumerGroupTopicPartitions(group, self._partitions(self.topics[group]))
+        committed = self.admin.list_consumer_group_offsets([asked])[group].result(60).topic_partitions
+        return all(max(part.offset, 0) >= ends[part.topic, part.partition] for part in committed)
+
+    def _ends(self, topics):
+        asked = {part: OffsetSpec.latest() for topic in set(topics) for part in self._partitions(topic)}
+        return {(p.topic, p.partition): end.result(60).offset for p, end in self.admin.list_offsets(asked).items()}
+
+    def _partitions(self, topic):
+        return [TopicPartition(topic, n) for n in range(int(self._deployment.environment["RUNJURY_KAFKA_PARTITIONS"]))]
+
+    def _rows(self, sources):
+        return self._deployment.sql("SELECT " + " + ".join(f"(SELECT count(*) FROM {one})" for one in sources))[0][0]

@@ -1,0 +1,54 @@
+"""One address for the replicas of a service, as a Kubernetes Service gives."""
+
+import asyncio
+import threading
+from collections import Counter
+from contextlib import closing, suppress
+
+
+class Balancer:
+    """Passes each connection to the next of `ports` that accepts it, and hangs up if none does."""
+
+    def __init__(self, ports):
+        self.ports = list(ports)
+        self.accepted = Counter()
+        self._turn = 0
+
+    def __enter__(self):
+        self._ready = threading.Event()
+        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True)
+        self._thread.start()
+        self._ready.wait()
+        return self
+
+    def __exit__(self, *exception):
+        self._loop.call_soon_threadsafe(self._stopping.set)
+        self._thread.join()
+
+    async def _serve(self):
+        self._loop, self._stopping = asyncio.get_running_loop(), asyncio.Event()
+        with closing(await asyncio.start_server(self._connect, "127.0.0.1", 0)) as server:
+            self.port = server.sockets[0].getsockname()[1]
+            self.url = f"http://127.0.0.1:{self.port}"
+            self._ready.set()
+            await self._stopping.wait()
+
+    async def _connect(self, reader, writer):
+        self._turn += 1
+        first = self._turn % max(1, len(self.ports))
+        with closing(writer), suppress(asyncio.CancelledError):
+            for port in self.ports[first:] + self.ports[:first]:
+                try:
+                    their_reader, their_writer = await asyncio.open_connection("127.0.0.1", port)
+                except OSError:
+                    continue
+                self.accepted[port] += 1
+                await asyncio.gather(_copy(reader, their_writer), _copy(their_reader, writer))
+                return
+
+
+async def _copy(reader, writer):
+    with closing(writer), suppress(OSError):
+        while data := await reader.read(65536):
+            writer.write(data)
+            await writer.drain()
