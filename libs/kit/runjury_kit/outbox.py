@@ -5,11 +5,13 @@ from collections.abc import Collection, Sequence
 from itertools import accumulate
 from typing import Any, Self
 
-from sqlalchemy import Connection, Row, Table, delete, func, insert, select
+from sqlalchemy import Connection, Row, Table, delete, func, select
 
 from runjury_contracts.events import Event
 from runjury_kit.database import after_commit
+from runjury_kit.database.bulk import insert_rows
 from runjury_kit.database.columns import now
+from runjury_kit.database.statements import among
 
 BATCH_RECORDS = 500
 BATCH_BYTES = 8 * 1024 * 1024
@@ -56,7 +58,7 @@ def within_batch_bytes(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Row[*tuple
 class Outbox:
     def __init__(self, table: Table, *, in_process: bool = False) -> None:
         """Where the consumers are `in_process`, recent events are kept at hand, so that none is parsed for nothing."""
-        self._table, self._insert = table, insert(table)
+        self._table = table
         self._in_process, self._kept_bytes = in_process, 0
         self._recent: dict[bytes, Event] = {}
         self.filled = asyncio.Event()
@@ -75,7 +77,7 @@ class Outbox:
             for event, message in zip(events, map(Message.of, events), strict=True)
         ]
         if rows:
-            connection.execute(self._insert, rows)
+            insert_rows(connection, self._table, rows)
             after_commit(connection, self.filled.set)
             if self._in_process:
                 self._keep(events)
@@ -92,10 +94,10 @@ class Outbox:
         ids = [one.id for one in within_batch_bytes(waiting)]
         if not ids:
             return {}
-        rows = connection.execute(select(self._table).where(row.id.in_(ids)).order_by(row.id))
+        query = select(row.id, row.topic, row.key, row.payload).where(among(connection, row.id, ids)).order_by(row.id)
         return {
-            r.id: Message(r.topic, r.key, self._recent.pop(r.payload, r.payload), f"{self._table.name} row {r.id}")
-            for r in rows
+            id_: Message(topic, key, self._recent.pop(payload, payload), f"{self._table.name} row {id_}")
+            for id_, topic, key, payload in connection.execute(query).all()
         }
 
     def length(self, connection: Connection) -> int:
@@ -104,7 +106,7 @@ class Outbox:
         return connection.scalar(select(last - first + 1)) or 0
 
     def remove(self, connection: Connection, ids: Sequence[int]) -> None:
-        connection.execute(delete(self._table).where(self._table.c.id.in_(ids)))
+        connection.execute(delete(self._table).where(among(connection, self._table.c.id, ids)))
 
     def _keep(self, events: Sequence[Event]) -> None:
         for event in events:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import TypeVar
 
 from sqlalchemy import ColumnElement, Connection, delete, select, true, update
@@ -10,7 +11,7 @@ from runjury_contracts.erasures import Deletion, Mark
 from runjury_contracts.events import Event
 from runjury_contracts.ids import digest
 from runjury_kit.database.columns import now
-from runjury_kit.database.statements import chunks, insert_new, lock
+from runjury_kit.database.statements import among, insert_new, lock
 from runjury_kit.schema import DATED, Schema
 
 SomeEvent = TypeVar("SomeEvent", bound=Event)
@@ -80,11 +81,8 @@ class Tombstones:
             return {}
         lock(connection, self._table.name, shared=True)
         stone = self._table.c
-        return {
-            by_name[name]: date
-            for some in chunks(by_name)
-            for name, date in connection.execute(select(stone.digest, stone.created_at).where(stone.digest.in_(some)))
-        }
+        found = select(stone.digest, stone.created_at).where(among(connection, stone.digest, by_name))
+        return {by_name[name]: date for name, date in connection.execute(found)}
 
     def _set(
         self, connection: Connection, owner: str, marks: list[Mark], moment: datetime, movable: ColumnElement[bool]
@@ -100,5 +98,7 @@ def _is_dated(kind: str) -> bool:
     return kind in ("thread", "user", "userless", "retention", "expired")
 
 
+# In one process, each service that a batch passes through asks for the same names.
+@lru_cache(maxsize=8192)
 def _name(organization: str, kind: str, id_: str) -> str:
     return (DATED if _is_dated(kind) else "") + digest(organization, kind, id_)

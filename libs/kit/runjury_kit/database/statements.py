@@ -1,32 +1,30 @@
 """The few statements that SQLite and PostgreSQL spell differently."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from itertools import islice
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Table, func, select
+from sqlalchemy import ARRAY, Column, ColumnElement, Connection, Table, any_, func, literal, literal_column, select
 
 from runjury_contracts.ids import digest
+from runjury_kit.database.bulk import Row as Row
+from runjury_kit.database.bulk import insert_rows
 
 Item = TypeVar("Item")
-Row = Mapping[str, Any]
 
 
 def insert_new(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
     """Insert the rows whose key is not there yet."""
-    if rows:
-        connection.execute(_insert_or_skip(connection.dialect.name, table, returning=False), _in_key_order(table, rows))
+    insert_rows(connection, table, _in_key_order(table, rows))
 
 
 def inserted(connection: Connection, table: Table, rows: Sequence[Row]) -> set[tuple[Any, ...]]:
     """As `insert_new`, and return the primary keys of the rows that really went in."""
-    if not rows:
-        return set()
-    statement = _insert_or_skip(connection.dialect.name, table, returning=True)
-    return {tuple(key) for key in connection.execute(statement, _in_key_order(table, rows))}
+    return insert_rows(connection, table, _in_key_order(table, rows), telling=True)
 
 
 def add_to(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
@@ -49,6 +47,13 @@ def change_mark(connection: Connection) -> object:
     return connection.scalar(select(func.total_changes()))
 
 
+def among(connection: Connection, column: Column[Any], values: Iterable[str | int]) -> ColumnElement[bool]:
+    """As `IN`, for a batch of ids. They travel as one parameter, so there is no limit and little cost for each."""
+    if connection.dialect.name == "postgresql":
+        return column == any_(literal(list(values), ARRAY(column.type, dimensions=1)))
+    return column.in_(select(literal_column("value")).select_from(func.json_each(json.dumps(list(values)))))
+
+
 def chunks(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:
     """Pieces small enough for an `IN` list."""
     remaining = iter(items)
@@ -61,13 +66,7 @@ def dialect_insert(dialect: str, table: Table) -> Any:
     return import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
 
 
-# Building one of these, and finding it in SQLAlchemy's cache, takes longer than running it on a small batch.
-@cache
-def _insert_or_skip(dialect: str, table: Table, *, returning: bool) -> Any:
-    statement = dialect_insert(dialect, table).on_conflict_do_nothing()
-    return statement.returning(*table.primary_key) if returning else statement
-
-
+# Building this, and finding it in SQLAlchemy's cache, takes longer than running it on a small batch.
 @cache
 def _insert_or_add(dialect: str, table: Table) -> Any:
     statement = dialect_insert(dialect, table)

@@ -21,15 +21,14 @@ _GZIP_MEMBER, _MOST_GZIP_MEMBERS = b"\x1f\x8b\x08", 10_000
 async def read_body(request: Request, limits: Limits) -> bytes:
     """Read and decompress, and stop as soon as the limit is passed."""
     most = limits.max_body_bytes
-    too_large = Refused(413, f"The request body is past {limits.describe('max_body_bytes', 'bytes')}.")
     if int(request.headers.get("content-length", 0)) > most:
-        raise too_large
+        raise _too_large(limits)
     body = bytearray()
     try:
         async for chunk in request.stream():
             body += chunk
             if len(body) > most:
-                raise too_large
+                raise _too_large(limits)
     except ClientDisconnect:
         raise Refused(400, "The caller hung up before sending the whole body.") from None
     match request.headers.get("content-encoding", "identity").lower():
@@ -38,10 +37,14 @@ async def read_body(request: Request, limits: Limits) -> bytes:
         case "gzip":
             plain = _gunzip(body, most + 1)
             if len(plain) > most:
-                raise too_large
+                raise _too_large(limits)
             return plain
         case _:
             raise Refused(415, "The only Content-Encoding that Runjury reads is gzip.")
+
+
+def _too_large(limits: Limits) -> Refused:
+    return Refused(413, f"The request body is past {limits.describe('max_body_bytes', 'bytes')}.")
 
 
 def _gunzip(body: bytearray, most: int) -> bytes:

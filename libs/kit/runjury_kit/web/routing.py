@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.routing import APIRoute
 from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.datastructures import MutableHeaders
 
@@ -19,6 +18,7 @@ from runjury_kit.service import Context
 from runjury_kit.web.audit import auditing, is_exempt
 from runjury_kit.web.bodies import parse_body, read_body
 from runjury_kit.web.errors import PROBLEM_TYPE
+from runjury_kit.web.lazy import LazyRoute
 from runjury_kit.web.needs import Need, describe_needs
 from runjury_kit.web.needs import require_scope as require_scope
 
@@ -41,7 +41,7 @@ class _ParsedRequest(Request):
         self._body, self._json = body, document
 
 
-class SignedRoute(APIRoute):
+class SignedRoute(LazyRoute):
     """Checks the gateway's signature before anything is read, and words validation errors for people."""
 
     @property

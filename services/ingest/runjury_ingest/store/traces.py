@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, or_, select, update
 
 from runjury_contracts.access import Caller
 from runjury_contracts.erasures import Deletion, Mark, marks_of
@@ -20,8 +20,9 @@ from runjury_ingest.otlp.spans import Judged, Span
 from runjury_ingest.otlp.traces import Trace
 from runjury_ingest.otlp.turns import first
 from runjury_ingest.tables import schema, spans, traces
+from runjury_kit.database.bulk import insert_rows
 from runjury_kit.database.columns import now
-from runjury_kit.database.statements import dialect_insert
+from runjury_kit.database.statements import among, dialect_insert
 from runjury_kit.outbox import BATCH_RECORDS, within_batch_bytes
 from runjury_kit.schema import erased_by
 from runjury_kit.tombstones import Tombstones
@@ -104,8 +105,7 @@ def add(
             about = {"thread": first(part.spans, "thread"), "user_id": first(part.spans, "user")}
             place = {"organization": caller.organization, "trace_id": total.id, "position": total.spans}
             rows.append({**place, **about, "content": part.content})
-    if rows:
-        connection.execute(insert(spans), rows)
+    insert_rows(connection, spans, rows)
     if erased := by_id.keys() - set(surviving):
         close(connection, dict.fromkeys(erased, Judged()))
     return refused
@@ -130,9 +130,9 @@ def claim(connection: Connection, lease: timedelta) -> tuple[str, list[Claimed]]
     query = select(traces).where(_row.due_at <= at).order_by(_row.due_at).limit(BATCH_RECORDS)
     due = connection.execute(query.with_for_update(skip_locked=True)).all()
     rows = {row.id: row for row in within_batch_bytes(due)}
-    connection.execute(update(traces).where(_row.id.in_(rows)).values(claim=token, due_at=at + lease))
+    connection.execute(update(traces).where(among(connection, _row.id, rows)).values(claim=token, due_at=at + lease))
     contents = defaultdict(list)
-    stored = select(spans.c.trace_id, spans.c.content).where(spans.c.trace_id.in_(rows))
+    stored = select(spans.c.trace_id, spans.c.content).where(among(connection, spans.c.trace_id, rows))
     for trace_id, content in connection.execute(stored.order_by(spans.c.trace_id, spans.c.position)):
         contents[trace_id].append(content)
     return token, [Claimed(row, contents[id_]) for id_, row in rows.items()]
@@ -140,7 +140,7 @@ def claim(connection: Connection, lease: timedelta) -> tuple[str, list[Claimed]]
 
 def still_claimed(connection: Connection, token: str, ids: Sequence[str]) -> set[str]:
     """Those that have had no new span and no other claim. They stay so until the transaction ends."""
-    query = select(_row.id).where(_row.id.in_(ids), _row.claim == token).order_by(_row.id)
+    query = select(_row.id).where(among(connection, _row.id, ids), _row.claim == token).order_by(_row.id)
     return set(connection.scalars(query.with_for_update()))
 
 
@@ -152,7 +152,7 @@ def postpone(connection: Connection, until: Mapping[str, datetime]) -> None:
 
 def close(connection: Connection, judged: Mapping[str, Judged | None]) -> None:
     """Drop the spans. Of a trace that never gave a turn, nothing needs to be remembered."""
-    connection.execute(delete(spans).where(spans.c.trace_id.in_(judged)))
+    connection.execute(delete(spans).where(among(connection, spans.c.trace_id, judged)))
     connection.execute(delete(traces).where(_row.id.in_([id_ for id_, memory in judged.items() if memory is None])))
     if remembered := [{"which": id_, "judged": memory} for id_, memory in judged.items() if memory]:
         emptied = {"began_at": None, "due_at": None, "spans": 0, "size": 0, "claim": None, "closed_at": now()}
