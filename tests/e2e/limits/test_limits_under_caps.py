@@ -111,7 +111,7 @@ def test_a_trace_with_too_long_a_message_leaves_only_its_reason(accepting):
 
 
 def test_too_long_an_answer_is_given_whole_and_recorded_cut(server):
-    answer = "a" * DEFAULTS.max_text_characters + MARK
+    answer = "a" * DEFAULTS.max_text_characters + "the end"
     server.agent.respond = lambda _: answer
     reply = server.api.call("POST", CHAT, chat("Hello?"))
     assert reply["choices"][0]["message"]["content"] == answer

@@ -17,7 +17,7 @@ class GroupCommit(Generic[Item, Result]):
     """`write` returns one result for each item. Nobody waits for a group to fill: it is what came meanwhile."""
 
     def __init__(self, db: Database, write: Callable[[Connection, Sequence[Item]], Sequence[Result]]) -> None:
-        self._db = db
+        self._transact = db.write
         self._write = write
         self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
         self._draining: asyncio.Task[None] | None = None
@@ -38,7 +38,7 @@ class GroupCommit(Generic[Item, Result]):
     async def _commit(self, group: list[tuple[Item, asyncio.Future[Result]]]) -> None:
         items = [item for item, _ in group]
         try:
-            results = await self._db.write(lambda connection: self._write(connection, items))
+            results = await self._transact(lambda connection: self._write(connection, items))
         except Exception as error:
             if len(group) > 1 and not isinstance(error, Unavailable):
                 # One item is at fault. The others must not fail with it.
@@ -52,3 +52,11 @@ class GroupCommit(Generic[Item, Result]):
             for (_, future), result in zip(group, results, strict=True):
                 if not future.done():
                     future.set_result(result)
+
+
+class GroupRead(GroupCommit[Item, Result]):
+    """The same for readers, who share a snapshot and its queries."""
+
+    def __init__(self, db: Database, read: Callable[[Connection, Sequence[Item]], Sequence[Result]]) -> None:
+        super().__init__(db, read)
+        self._transact = db.read

@@ -6,7 +6,7 @@ from functools import partial
 from runjury_contracts.events import TurnRecorded
 from runjury_contracts.problems import Refused
 from runjury_kit.database.columns import now
-from runjury_kit.database.group_commit import GroupCommit
+from runjury_kit.database.group_commit import GroupCommit, GroupRead
 from runjury_kit.directory import Directory
 from runjury_kit.jobs.queue import Lease
 from runjury_kit.jobs.worker import Worker
@@ -31,10 +31,11 @@ class Player:
         self._commits = GroupCommit(context.db, partial(steps.record, outbox=context.outbox))
         self._beginnings = GroupCommit(context.db, runs.begin)
         self._troupes: dict[str, Troupe] = {}
+        self._stages = GroupRead(context.db, partial(load, known=self._troupes))
         self.worker = Worker(context, jobs, self._play, self._fail, since=None if context.resume else now())
 
     async def _play(self, lease: Lease[Conversation]) -> None:
-        stage = await self._context.db.read(partial(load, lease=lease, known=self._troupes.get(lease.lane)))
+        stage = await self._stages.submit(lease)
         if stage is None:
             return
         self._remember(lease.lane, stage.troupe)

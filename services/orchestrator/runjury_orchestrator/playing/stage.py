@@ -1,6 +1,7 @@
 """All that a worker knows of the conversation that it plays."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -93,17 +94,37 @@ class Stage:
         return not self.script.is_graded_whole and len(self.played) + len(added) == len(self.script.steps)
 
 
-def load(connection: Connection, lease: Lease[Conversation], known: Troupe | None) -> Stage | None:
-    conversation = lease.payload()
-    run = runs.find(connection, lease.organization, conversation.run)
-    if run is None:
-        return None
-    troupe = known or Troupe(
-        snapshots.cast_of(connection, run.run_id), snapshots.terms_of(connection, run.run_id).replayed
-    )
-    script = snapshots.script_at(connection, run.run_id, conversation.scenario)
-    stored = answers.of_conversation(connection, conversation) if troupe.replayed else {}
-    said = list(utterances.of_conversation(connection, conversation)) if script.simulate else []
-    stage = Stage(lease, conversation, run, troupe, script, stored, said)
-    stage.add(steps.of_conversation(connection, conversation))
-    return stage
+def load(
+    connection: Connection, leases: Sequence[Lease[Conversation]], known: Mapping[str, Troupe]
+) -> list[Stage | None]:
+    """One for each lease, or None where its run is gone. `known` has the troupes of some runs."""
+    by_run = defaultdict(list)
+    for lease in leases:
+        by_run[lease.organization, lease.lane].append(lease)
+    stages = {}
+    for (organization, run_id), own in by_run.items():
+        if run := runs.find(connection, organization, run_id):
+            troupe = known.get(run_id) or _troupe_of(connection, run_id)
+            stages |= {stage.lease.id: stage for stage in _stages(connection, run, troupe, own)}
+    return [stages.get(lease.id) for lease in leases]
+
+
+def _troupe_of(connection: Connection, run_id: str) -> Troupe:
+    return Troupe(snapshots.cast_of(connection, run_id), snapshots.terms_of(connection, run_id).replayed)
+
+
+def _stages(
+    connection: Connection, run: runs.RunRow, troupe: Troupe, leases: Sequence[Lease[Conversation]]
+) -> Iterator[Stage]:
+    conversations = [lease.payload() for lease in leases]
+    positions = sorted({conversation.scenario for conversation in conversations})
+    scripts = dict(zip(positions, snapshots.scripts_at(connection, run.run_id, positions), strict=True))
+    begun = steps.begun(connection, run.run_id, positions)
+    for lease, conversation in zip(leases, conversations, strict=True):
+        script = scripts[conversation.scenario]
+        stored = answers.of_conversation(connection, conversation) if troupe.replayed else {}
+        said = list(utterances.of_conversation(connection, conversation)) if script.simulate else []
+        stage = Stage(lease, conversation, run, troupe, script, stored, said)
+        if (conversation.scenario, conversation.repeat) in begun:
+            stage.add(steps.of_conversation(connection, conversation))
+        yield stage

@@ -93,6 +93,12 @@ def play_of(connection: Connection, run_id: str, turn_id: str) -> tuple[int, int
     return next(((row.scenario, row.repeat) for row in rows if row.run_id == run_id), None)
 
 
+def begun(connection: Connection, run_id: str, positions: Sequence[int]) -> set[tuple[int, int]]:
+    """The scenario and the repeat of each conversation of these scenarios that has a step."""
+    query = select(steps.c.scenario, steps.c.repeat).where(steps.c.run_id == run_id, steps.c.scenario.in_(positions))
+    return {(scenario, repeat) for scenario, repeat in connection.execute(query.distinct())}
+
+
 def of_conversation(connection: Connection, conversation: Conversation) -> Sequence[PlayedStep]:
     return connection.scalars(_IN_ORDER, vars(conversation)).all()
 
