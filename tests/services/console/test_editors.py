@@ -7,7 +7,7 @@ import pytest
 from runjury_contracts.checks import KINDS
 from tests.services.console.crawling import signed_in
 from tests.services.console.parsing import button_on, form_in, form_on, text_of
-from tests.support.api import contains, eventually, scenario, step, steps_of
+from tests.support.api import contains, eventually, scenario, statuses, step, steps_of
 from tests.support.mock_server import Gate, MockServer
 from tests.support.people import PASSWORD
 from tests.support.scripted_judge import ScriptedJudge
@@ -236,6 +236,58 @@ def test_without_a_run_as_key_the_run_button_says_so(client, team):
     assert "It has no run-as key." in text_of(client.get("/evaluations/refunds"))
     accepted(button_on(client, "/evaluations", "/refunds/delete").send())
     assert team.api.items("/v1/evaluations") == []
+
+
+def test_with_nothing_to_run_the_button_says_so_wherever_it_is(client, team):
+    why = "It has no scenario or case yet."
+    assert why not in text_of(client.get("/evaluations"))
+    team.api.call("POST", "/v1/evaluations", {"identifier": "new", "agents": ["support"], "run_as": team.api.key_id})
+    team.admin.call("POST", "/v1/evaluations/refunds/drafts", {"scenarios": [], "test_set": None})
+    for address in ("/evaluations", "/evaluations/new", "/agents/support/evaluations", "/evaluations/refunds/versions"):
+        assert text_of(client.get(address)).count(why) == 1, address
+
+
+def test_a_run_is_graded_again_by_a_draft_and_names_what_it_has_no_answers_for(client, team, model):
+    first = team.api.finished(team.api.start("refunds"))["id"]
+    scenarios = [scenario("One", step("Hi", contains("Goodbye"))), scenario("Three", step("Bye", contains("Bye")))]
+    draft = team.admin.call("POST", "/v1/evaluations/refunds/drafts", {"scenarios": scenarios})["version"]
+    model.received.clear()
+    address = accepted(form_on(client, f"/runs/{first}/regrade").send({"version": str(draft)}))
+    again = team.admin.finished(address.removeprefix("/runs/"))
+    assert (again["regraded_from"], statuses(steps_of(again)[0]), model.received) == (first, ["failed"], [])
+    page = client.get(address)
+    assert "“Three” is new, so it does not pass." in text_of(page)
+    assert f'href="/runs/{first}"' in page.text
+
+
+def test_an_evaluations_rubrics_are_forgotten(client, team):
+    graded = scenario("Graded", step("Hi", {"kind": "final_response_quality"}))
+    team.api.call("POST", "/v1/evaluations/refunds/scenarios", graded)
+    team.api.finished(team.api.start("refunds", filter="Graded"))
+    assert len(team.api.items("/v1/evaluations/refunds/rubrics")) == 1
+    accepted(button_on(client, "/evaluations/refunds/settings", "/rubrics/forget").send())
+    assert team.api.items("/v1/evaluations/refunds/rubrics") == []
+
+
+def test_the_agreement_of_a_judge_follows_the_marks(client, team, model):
+    assert "No judgement is marked yet" in text_of(client.get("/agreement"))
+    team.api.call("POST", "/v1/evaluations/refunds/scenarios", scenario("Rude", step("Grr", {"kind": "polite_tone"})))
+    judge = ScriptedJudge(lambda asked: "Grr" not in asked.text)
+    model.respond = lambda received: judge(received) if received.body["model"] == "judge" else "Hello."
+    run = team.api.finished(team.api.start("refunds"))["id"]
+    judged = [one["id"] for turn in team.api.turns_of(run, 6, 6) for one in turn["outcomes"] if one["judge"]]
+    team.api.call("PUT", f"/v1/labels/{judged[0]}", {"correct": True})
+    assert "It needs answers that should pass, and some that should fail" in text_of(client.get("/agreement"))
+    for outcome in judged:
+        team.api.call("PUT", f"/v1/labels/{outcome}", {"correct": True})
+    page = text_of(client.get("/agreement?agent=support"))
+    for figures in ("Sample 3", "Balanced accuracy 1.00", "kappa 1.00", "It should pass 2 0 It should fail 0 1"):
+        assert figures in page
+
+
+def test_a_test_notice_with_nowhere_to_go_says_what_to_fill_in(client):
+    address = accepted(form_on(client, "/settings/notifications").send(intent="test"))
+    assert "Give a mail address or a Slack webhook." in text_of(client.get(address))
 
 
 def test_a_judgement_is_marked_and_unmarked_and_a_run_exported(client, team):

@@ -79,6 +79,8 @@ def with_latest(document: dict[str, Any], latest: BaseModel) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class _Refusals:
+    """A class, because a type checker takes a `contextmanager` to let every exception through."""
+
     form: Form
     inside: list[str | int]
 

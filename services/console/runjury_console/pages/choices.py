@@ -6,8 +6,10 @@ from datetime import UTC, datetime
 
 from runjury_console.web.visit import Visit
 from runjury_contracts.agents import AgentVersion
+from runjury_contracts.drafts import DraftSummary
 from runjury_contracts.keys import KeyView
 from runjury_contracts.models import ModelView
+from runjury_contracts.pages import Page
 from runjury_contracts.people import Person
 
 
@@ -40,6 +42,12 @@ async def actor_names(visit: Visit) -> dict[str, str]:
     """Of keys and people, by id."""
     people = await visit.api.at("people").every(Person) if visit.admin else []
     return {key.id: key.name for key in await all_keys(visit)} | {person.id: person.email for person in people}
+
+
+async def drafts_of(visit: Visit, evaluation: str) -> list[int] | None:
+    """The numbers of its open drafts. None if there is no such evaluation, as for cases that came with their run."""
+    found = await visit.api.at("evaluations", evaluation, "drafts").find(Page[DraftSummary], limit=500)
+    return None if found is None else [draft.version for draft in found.items]
 
 
 async def payers(visit: Visit) -> list[tuple[str, str]]:

@@ -15,9 +15,7 @@ router = APIRouter()
 @cache
 def _content(kind: Kind) -> str:
     folder = Path(__file__).parents[1] / "assets"
-    # Those of pages come last, so that their rules win.
-    files = [*sorted(folder.glob(f"*.{kind}")), *sorted(folder.glob(f"pages/*.{kind}"))]
-    return "\n".join(file.read_text("utf-8") for file in files)
+    return "\n".join(file.read_text("utf-8") for file in sorted(folder.glob(f"*.{kind}")))
 
 
 @cache

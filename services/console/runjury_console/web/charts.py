@@ -93,7 +93,7 @@ def _tally(points: list[TrendPoint]) -> tuple[int, int]:
 
 
 def columns(counts: Mapping[date, int], first: date, days: int, noun: str) -> Columns:
-    most = max(*counts.values(), 2, 2)
+    most = max([2, *counts.values()])
     step = 2 * 10 ** max(math.floor(math.log10(most)) - 1, 0)
     top, slot = math.ceil(most / step) * step, 100 / days
     dots = []

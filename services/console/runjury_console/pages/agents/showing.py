@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from fastapi import Response
 
 from runjury_console.pages.agents.opened import TheAgent
+from runjury_console.pages.evaluations.opened import has_nothing_to_run
 from runjury_console.web import charts
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
@@ -41,7 +42,8 @@ async def evaluations(visit: SignedIn, opened: TheAgent, cursor: str | None = No
     # No evaluation can list an agent that has only drafts, but any can measure it.
     listing = [one for one in found if name in one.agents or not opened.newest]
     page = await visit.api.at("runs").page(Run, agent=name, cursor=cursor, limit=20)
-    return opened.page("evaluations", evaluations=listing, page=page)
+    empty = {one.id: await has_nothing_to_run(visit, one.id, one.version) for one in listing}
+    return opened.page("evaluations", evaluations=listing, empty=empty, page=page)
 
 
 @router.post("/{agent}/delete")

@@ -4,7 +4,7 @@ from fastapi import Response
 
 from runjury_console.forms.form import Form, with_latest
 from runjury_console.pages.choices import all_agents, model_names, payers
-from runjury_console.pages.evaluations.opened import TheEvaluation
+from runjury_console.pages.evaluations.opened import TheEvaluation, has_nothing_to_run
 from runjury_console.web.links import url
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn, Visit
@@ -17,7 +17,8 @@ _UNVERSIONED = ("identifier", "description", "run_as", "min_score")
 @router.get("/evaluations")
 async def evaluations(visit: SignedIn, cursor: str | None = None) -> Response:
     page = await visit.api.at("evaluations").page(EvaluationSummary, cursor=cursor)
-    return visit.page("evaluations/list.html", page=page)
+    empty = {one.id: await has_nothing_to_run(visit, one.id, one.version) for one in page.items}
+    return visit.page("evaluations/list.html", page=page, empty=empty)
 
 
 @router.form("/new/evaluation")
@@ -50,6 +51,12 @@ async def settings(visit: SignedIn, opened: TheEvaluation) -> Response:
                 reply = await opened.api.send("PUT", given, **target)
             return opened.after(reply, "The settings are saved.", "settings")
     return opened.page("settings", form=form, keys=await payers(visit), **await _choices(visit))
+
+
+@router.post("/evaluations/{evaluation}/rubrics/forget")
+async def forget_rubrics(visit: SignedIn, evaluation: str) -> Response:
+    await visit.api.at("evaluations", evaluation, "rubrics").send("DELETE")
+    return visit.back("The next run has new rubrics written.")
 
 
 @router.post("/evaluations/{evaluation}/delete")

@@ -44,6 +44,10 @@ class OpenedEvaluation:
         return self.shown.test_set.case_count if self.shown.test_set else 0
 
     @property
+    def is_empty(self) -> bool:
+        return _is_empty(self.shown)
+
+    @property
     def target(self) -> dict[str, int]:
         """The query of an edit that fits whatever else was saved meanwhile, as an addition does."""
         return {"draft": self.shown.version} if self.shown.draft else {}
@@ -85,6 +89,18 @@ class OpenedEvaluation:
     async def agents(self) -> list[AgentVersion]:
         found = [await self.visit.api.at("agents", name).find(AgentVersion) for name in self.shown.agents]
         return [agent for agent in found if agent]
+
+
+async def has_nothing_to_run(visit: Visit, evaluation: str, version: int) -> bool:
+    """For a Run button in a list, whose rows do not say. Only an admin has one."""
+    if not visit.admin:
+        return False
+    found = await visit.api.at("evaluations", evaluation, "versions", version).find(EvaluationVersion)
+    return found is not None and _is_empty(found)
+
+
+def _is_empty(evaluation: EvaluationVersion) -> bool:
+    return not evaluation.scenarios and not (evaluation.test_set and evaluation.test_set.case_count)
 
 
 async def _open(visit: SignedIn, evaluation: str, version: int | None = None) -> OpenedEvaluation:

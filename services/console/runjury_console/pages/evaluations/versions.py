@@ -3,7 +3,7 @@
 from fastapi import Response
 
 from runjury_console.pages.choices import actor_names
-from runjury_console.pages.evaluations.opened import TheEvaluation
+from runjury_console.pages.evaluations.opened import TheEvaluation, has_nothing_to_run
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
 from runjury_contracts.agents import VersionSummary
@@ -12,9 +12,10 @@ router = Pages("agents", "evaluations", prefix="/evaluations/{evaluation}")
 
 
 @router.get("/versions")
-async def versions(opened: TheEvaluation, cursor: str | None = None) -> Response:
+async def versions(visit: SignedIn, opened: TheEvaluation, cursor: str | None = None) -> Response:
     page = await opened.api.at("versions").page(VersionSummary, cursor=cursor)
-    return opened.page("versions", page=page, names=await actor_names(opened.visit) if opened.drafts else {})
+    empty = {one.version: await has_nothing_to_run(visit, opened.shown.id, one.version) for one in opened.drafts}
+    return opened.page("versions", page=page, empty=empty, names=await actor_names(visit) if opened.drafts else {})
 
 
 @router.post("/draft")

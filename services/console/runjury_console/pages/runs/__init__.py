@@ -1,1 +1,1 @@
-"""The pages of runs: their reports, comparisons and failure clusters."""
+"""The pages of runs: their reports, comparisons, re-gradings, failure clusters and judges."""

@@ -4,16 +4,14 @@ from typing import Literal
 
 from fastapi import Response
 
-from runjury_console.pages.choices import all_agents
+from runjury_console.pages.choices import all_agents, drafts_of
 from runjury_console.web.links import url
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn, Visit
-from runjury_contracts.drafts import DraftSummary
 from runjury_contracts.evaluations import EvaluationSummary
 from runjury_contracts.imports import TableFormat
 from runjury_contracts.labels import OutcomeLabel
 from runjury_contracts.losses import Analysis
-from runjury_contracts.pages import Page
 from runjury_contracts.run_parts import PlacedScenario, RunSummary
 from runjury_contracts.runs import Run
 from runjury_contracts.statistics import Comparison
@@ -99,20 +97,12 @@ async def delete(visit: SignedIn, run: str) -> Response:
     return visit.redirect("/runs", "The run is deleted.")
 
 
-@router.post("/labels/{outcome}")
-async def label(visit: SignedIn, outcome: str) -> Response:
-    api, correct = visit.api.at("labels", outcome), visit.field("correct")
-    await (api.send("PUT", {"correct": correct == "true"}) if correct else api.send("DELETE"))
-    return visit.back()
-
-
 async def _evaluation_url(visit: Visit, run: Run) -> str | None:
     """Of the draft that it measured, while that is open. None for cases that came with their request."""
-    drafts = await visit.api.at("evaluations", run.evaluation, "drafts").find(Page[DraftSummary], limit=500)
-    if drafts is None:
+    if (drafts := await drafts_of(visit, run.evaluation)) is None:
         return None
-    is_open = any(draft.version == run.evaluation_version for draft in drafts.items)
-    return url("evaluations", run.evaluation, version=run.evaluation_version if is_open else None)
+    version = run.evaluation_version
+    return url("evaluations", run.evaluation, version=version if version in drafts else None)
 
 
 async def _others(visit: Visit, run: Run) -> list[Run]:

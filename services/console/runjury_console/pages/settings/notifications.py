@@ -7,10 +7,11 @@ from fastapi import Response
 from runjury_console.forms.form import Form
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.notifications import Deliveries, Delivery, NoticeKind, Notifications
+from runjury_contracts.notifications import Delivery, NoticeKind, Notifications
 
 router = Pages(prefix="/settings/notifications")
 KINDS = get_args(NoticeKind)
+_NOWHERE = "Saved, but a test has nowhere to go. Give a mail address or a Slack webhook."
 
 
 @router.form("")
@@ -28,9 +29,10 @@ async def notifications(visit: SignedIn, cursor: str | None = None) -> Response:
             await api.send("PUT", spec | {"disabled_kinds": [kind for kind in KINDS if not on.get(kind)]})
             if form.action != "test":
                 return visit.redirect("/settings/notifications", "The notifications are saved.")
-            sent = (await api.at("test").send("POST")).read(Deliveries).deliveries
-            failed = any(one.status == "failed" for one in sent)
-            notice = "Saved. The deliveries below show how the test went."
-            return visit.redirect("/settings/notifications", notice, "warn" if failed else "good")
+            tested = await api.at("test").attempt("POST")
+            if tested.status == 409:
+                return visit.redirect("/settings/notifications", _NOWHERE, "warn")
+            tested.check()
+            return visit.redirect("/settings/notifications", "Saved. The deliveries below show how the test went.")
     page = await api.at("deliveries").page(Delivery, cursor=cursor, limit=20)
     return visit.page("settings/notifications.html", form=form, stored=stored, page=page)
