@@ -80,6 +80,8 @@ class ComparedRun(Record):
     agent: str
     agent_version: int
     release: str | None = None
+    draft: bool = False
+    """It measured a draft of the evaluation or of the agent."""
     status: str
     repeats: int
     pass_rate: float | None

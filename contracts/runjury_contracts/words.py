@@ -1,4 +1,17 @@
-"""Counts and shares, written the same way in reports and on pages."""
+"""Counts, shares and conclusions, written the same way in reports and on pages."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from runjury_contracts.statistics import Conclusion
+
+CONCLUSIONS: dict["Conclusion", str] = {
+    "worse": "significantly worse",
+    "better": "significantly better",
+    "no_significant_change": "no significant change",
+    "too_few_cases": "too few cases to tell",
+    "nothing_paired": "nothing to compare",
+}
 
 
 def count(number: int, noun: str) -> str:

@@ -1,7 +1,6 @@
 """Blocking calls with plain JSON, so that a command can ask questions between them and print replies as they came."""
 
 import json
-import uuid
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
 from pathlib import Path
@@ -48,12 +47,12 @@ class Api:
     def call(self, method: str, path: str, body: object = None, **query: object) -> Json:
         """`path` is below /v1. Raises Refused or Unavailable."""
         from runjury.background import Held
-        from runjury.connection import as_json
+        from runjury.connection import as_json, idempotent
 
         refuse_secrets(*query.values())
         self._held = self._held or Held(self._opener())
         asked = urlencode({name: value for name, value in query.items() if value is not None}, True, errors="replace")
-        headers = {"idempotency-key": uuid.uuid4().hex} if method == "POST" else {}
+        headers = idempotent() if method == "POST" else {}
         target = f"/v1/{path}?{asked}".removesuffix("?")
         return _document(self._held.call(lambda api: api.send(method, target, as_json(body), headers)))
 

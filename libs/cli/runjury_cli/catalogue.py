@@ -5,6 +5,8 @@ from typing import Any
 
 import typer
 
+HELP_FLAGS = ["-h", "--help"]
+
 _PANELS = {
     "Evaluate": "demo init run compare regrade analyse apply import export calibrate runs",
     "Draft and schedule": "drafts try run-as schedules",
@@ -38,4 +40,14 @@ def build(name: str) -> Any:
         holder.add_typer(own)
     command: Any = typer.main.get_group(holder).commands[name]
     command.rich_help_panel = PANEL_OF[name]
+    unlabel_switches(command)
     return command
+
+
+def unlabel_switches(command: Any) -> None:
+    """Typer's help would show `--yes <bool>`, as if it took a value."""
+    for parameter in command.get_params(typer.Context(command, help_option_names=HELP_FLAGS)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for below in getattr(command, "commands", {}).values():
+        unlabel_switches(below)

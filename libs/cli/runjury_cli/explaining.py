@@ -3,11 +3,12 @@
 import asyncio
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from runjury import analyses
 from runjury.client import AsyncClient
 from runjury_cli.exits import tell
+from runjury_cli.interruption import unless_stopped
 from runjury_contracts.losses import Analysis
 from runjury_contracts.problems import Refused, Unavailable
 from runjury_contracts.runs import UNFINISHED, Report
@@ -36,17 +37,8 @@ async def explain(client: AsyncClient, reports: Sequence[Report], stop: asyncio.
 async def follow(client: AsyncClient, analysis_id: str, stop: asyncio.Event, deadline: float | None = None) -> Analysis:
     """The analysis once it has ended, or as it stands when `stop` is set or the loop's clock reaches `deadline`."""
     with _status_line() as show:
-        waiting = asyncio.create_task(analyses.wait(client.api, analysis_id, on_progress=show))
-        stopping = asyncio.create_task(stop.wait())
-        try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout_at(deadline):
-                    await asyncio.wait([waiting, stopping], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            waiting.cancel()
-            stopping.cancel()
-            await asyncio.wait([waiting, stopping])
-    return await analyses.get(client.api, analysis_id) if waiting.cancelled() else waiting.result()
+        ended = await unless_stopped(analyses.wait(client.api, analysis_id, on_progress=show), stop, deadline)
+    return ended or await analyses.get(client.api, analysis_id)
 
 
 @contextmanager

@@ -2,8 +2,9 @@
 
 import asyncio
 import signal
-from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from typing import Any, TypeVar
 
 import typer
 import uvloop
@@ -35,3 +36,19 @@ def run_interruptibly(work: Callable[[asyncio.Event], Awaitable[Result]]) -> tup
         return uvloop.run(watched()), stop.is_set()
     except asyncio.CancelledError:
         raise typer.Exit(ExitCode.UNFINISHED) from None
+
+
+async def unless_stopped(
+    work: Coroutine[Any, Any, Result], stop: asyncio.Event, deadline: float | None = None
+) -> Result | None:
+    """None, with `work` cancelled, if `stop` is set or the loop's clock reaches `deadline` before it has ended."""
+    working, stopping = asyncio.create_task(work), asyncio.create_task(stop.wait())
+    try:
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(deadline):
+                await asyncio.wait([working, stopping], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        working.cancel()
+        stopping.cancel()
+        await asyncio.wait([working, stopping])
+    return None if working.cancelled() else working.result()

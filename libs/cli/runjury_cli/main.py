@@ -23,6 +23,10 @@ class _Commands(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(catalogue.PANEL_OF)
 
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        catalogue.unlabel_switches(self)
+        super().format_help(ctx, formatter)
+
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
@@ -40,7 +44,7 @@ app = typer.Typer(
     add_completion=False,
     # Locals hold keys and conversations.
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": catalogue.HELP_FLAGS},
 )
 
 

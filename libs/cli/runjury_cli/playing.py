@@ -13,6 +13,7 @@ from runjury_cli.applying import apply_and_warn
 from runjury_cli.baselines import Baseline
 from runjury_cli.clients import client_at
 from runjury_cli.exits import tell
+from runjury_cli.interruption import unless_stopped
 from runjury_cli.progress import progress_bar
 from runjury_cli.reporting import Ended
 from runjury_contracts.problems import FieldError, Refused, Unavailable
@@ -128,16 +129,7 @@ async def finish(client: AsyncClient, runs: list[Run], stop: asyncio.Event) -> l
     """Wait for the runs, or cancel them once `stop` is set."""
     settle()
     with progress_bar() as show:
-        waiting = asyncio.create_task(client.wait(runs, on_progress=show))
-        stopping = asyncio.create_task(stop.wait())
-        try:
-            done, _ = await asyncio.wait([waiting, stopping], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            waiting.cancel()
-            stopping.cancel()
-            await asyncio.wait([waiting, stopping])
-    if waiting in done:
-        waiting.result()
-    else:
+        ended = await unless_stopped(client.wait(runs, on_progress=show), stop)
+    if ended is None:
         await client.wait([await client.cancel(run.id) for run in runs])
     return [await client.report(run.id) for run in runs]

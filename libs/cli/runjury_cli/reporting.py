@@ -25,6 +25,7 @@ from runjury_contracts.statistics import Comparison
 from runjury_kit.settings import SetupError
 
 if TYPE_CHECKING:
+    from runjury_contracts.base import Record
     from runjury_contracts.losses import Analysis
 
 Analyses = Mapping[str, "Analysis"]
@@ -80,6 +81,12 @@ class ReportFiles:
         for form, path in self.paths.items():
             with _writing(form, path), path.open("wb") as file:
                 file.writelines(_FORMATS[form](reports, comparisons, analyses))
+
+
+def write_json(path: Path, record: "Record") -> None:
+    """For a command whose `--json` is one document, and not the reports of runs."""
+    with _writing("json", path):
+        path.write_text(record.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
 
 def _probe(path: Path) -> None:

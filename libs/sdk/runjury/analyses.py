@@ -1,10 +1,9 @@
 """Loss analyses, through a client's connection: `await analyse(client.api, run=run.id)`."""
 
 import asyncio
-import uuid
 from collections.abc import AsyncIterator, Callable
 from datetime import datetime
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from runjury.client import PATIENCE_SECONDS
 from runjury.connection import Connection
@@ -12,9 +11,10 @@ from runjury_contracts.checks import KINDS, Metric
 from runjury_contracts.losses import Analysis, AnalysisSummary, Cluster, Member
 from runjury_contracts.pages import Page
 from runjury_contracts.runs import UNFINISHED, Report
-from runjury_kit.transport import Document
 
 Progress = Callable[[Analysis], object]
+
+_PAGE = 200
 
 
 async def start(api: Connection, *, idempotency_key: str | None = None, **request: object) -> AnalysisSummary:
@@ -22,10 +22,8 @@ async def start(api: Connection, *, idempotency_key: str | None = None, **reques
 
     What a judge has told an earlier analysis is not paid for again.
     """
-    given = {name: value for name, value in request.items() if value is not None}
-    body = {name: value.isoformat() if isinstance(value, datetime) else value for name, value in given.items()}
-    headers = {"idempotency-key": idempotency_key or uuid.uuid4().hex}
-    return await api.call("POST", "/v1/analyses", AnalysisSummary, body, headers)
+    body = {name: value.isoformat() if isinstance(value, datetime) else value for name, value in request.items()}
+    return await api.create("/v1/analyses", AnalysisSummary, body, idempotency_key)
 
 
 async def ensure(api: Connection, run_id: str) -> AnalysisSummary:
@@ -60,36 +58,30 @@ async def cancel(api: Connection, analysis_id: str) -> AnalysisSummary:
 
 def summaries(api: Connection, *, run: str | None = None, agent: str | None = None) -> AsyncIterator[AnalysisSummary]:
     """Newest first."""
-    return _items(api, "/v1/analyses", Page[AnalysisSummary], run=run, agent=agent)
+    return api.items("/v1/analyses", Page[AnalysisSummary], limit=_PAGE, run=run, agent=agent)
 
 
 def clusters(api: Connection, analysis_id: str) -> AsyncIterator[Cluster]:
     """All of them, largest first."""
-    return _items(api, f"{_path(analysis_id)}/clusters", Page[Cluster])
+    return api.items(f"{_path(analysis_id)}/clusters", Page[Cluster], limit=_PAGE)
+
+
+async def with_all_clusters(api: Connection, analysis: Analysis) -> Analysis:
+    """An analysis comes with only its largest."""
+    if analysis.cluster_count <= len(analysis.clusters):
+        return analysis
+    return analysis.model_copy(update={"clusters": [cluster async for cluster in clusters(api, analysis.id)]})
 
 
 def members(api: Connection, analysis_id: str, cluster_id: int) -> AsyncIterator[Member]:
     """All of them, the most typical first."""
-    return _items(api, f"{_path(analysis_id)}/clusters/{cluster_id}/members", Page[Member])
+    return api.items(f"{_path(analysis_id)}/clusters/{cluster_id}/members", Page[Member], limit=_PAGE)
 
 
 def is_analysed_unasked(report: Report) -> bool:
     """Whether the run completed with a failed rubric metric."""
     failed = (KINDS.get(check.kind) for check in report.checks if check.failed)
     return report.status == "completed" and any(kind and issubclass(kind, Metric) for kind in failed)
-
-
-async def _items(
-    api: Connection, path: str, shape: type[Page[Document]], **query: str | None
-) -> AsyncIterator[Document]:
-    while True:
-        given = urlencode({"limit": 200, **{name: value for name, value in query.items() if value}})
-        page = await api.call("GET", f"{path}?{given}", shape)
-        for item in page.items:
-            yield item
-        if page.next is None:
-            return
-        query["cursor"] = page.next
 
 
 def _path(analysis_id: str) -> str:

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import uuid
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
@@ -18,7 +17,6 @@ from runjury_contracts.problems import Refused
 from runjury_contracts.runs import UNFINISHED, Regrading, Report, Run, RunStatus, StartedRuns
 from runjury_contracts.statistics import Comparison
 from runjury_contracts.suite import Applied
-from runjury_kit.transport import Document
 
 if TYPE_CHECKING:
     from runjury.evals.service import AsyncEvals
@@ -151,14 +149,14 @@ class AsyncClient:
             "rubrics": rubrics or None,
         }
         target = f"/v1/evaluations/{quote(evaluation, safe='')}/runs"
-        return (await self._create(target, StartedRuns, request, idempotency_key)).runs
+        return (await self.api.create(target, StartedRuns, request, idempotency_key)).runs
 
     async def start_unsaved_run(self, /, *, idempotency_key: str | None = None, **request: object) -> Run:
         """Grade `cases` that an `agent` is asked, or recorded `conversations`, with no stored evaluation.
 
         The arguments are the fields of `POST /v1/runs`, as plain data.
         """
-        [run] = (await self._create("/v1/runs", StartedRuns, request, idempotency_key)).runs
+        [run] = (await self.api.create("/v1/runs", StartedRuns, request, idempotency_key)).runs
         return run
 
     async def regrade(
@@ -183,29 +181,16 @@ class AsyncClient:
             "concurrency": concurrency,
             "rubrics": rubrics or None,
         }
-        return await self._create(f"{_path(run_id)}/regrade", Regrading, request, idempotency_key)
-
-    async def _create(
-        self, target: str, expected: type[Document], request: Mapping[str, object], idempotency_key: str | None
-    ) -> Document:
-        body = {name: value for name, value in request.items() if value is not None}
-        headers = {"idempotency-key": idempotency_key or uuid.uuid4().hex}
-        return await self.api.call("POST", target, expected, body, headers)
+        return await self.api.create(f"{_path(run_id)}/regrade", Regrading, request, idempotency_key)
 
     async def run(self, run_id: str) -> Run:
         return await self.api.call("GET", _path(run_id), Run)
 
     async def runs(self, *, evaluation: str | None = None, status: Iterable[RunStatus] = ()) -> AsyncIterator[Run]:
         """Every run that matches, fetched a page at a time."""
-        query = {"evaluation": evaluation, "status": [status] if isinstance(status, str) else list(status)}
-        while True:
-            given = urlencode({name: value for name, value in query.items() if value}, doseq=True)
-            page = await self.api.call("GET", f"/v1/runs?{given}", Page[Run])
-            for run in page.items:
-                yield run
-            if page.next is None:
-                return
-            query["cursor"] = page.next
+        statuses = [status] if isinstance(status, str) else list(status)
+        async for run in self.api.items("/v1/runs", Page[Run], evaluation=evaluation, status=statuses):
+            yield run
 
     async def wait(self, runs: Iterable[Run], *, on_progress: Callable[[list[Run]], object] | None = None) -> list[Run]:
         """Return the runs once all have ended. `on_progress` is given their newest state after each look."""

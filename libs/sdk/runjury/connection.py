@@ -4,13 +4,15 @@ import asyncio
 import json
 import logging
 import time
-from collections.abc import Mapping
+import uuid
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from pydantic import ValidationError
 
 from runjury.logins import stored_token
+from runjury_contracts.pages import Page
 from runjury_contracts.problems import Unavailable
 from runjury_contracts.text import clean_text
 from runjury_kit.settings import SetupError
@@ -51,6 +53,24 @@ class Connection:
                     raise Unavailable(f"{error} Gave up after {patience:g} s; any run goes on there.") from error
             await asyncio.sleep(self.poll_seconds)
 
+    async def create(
+        self, target: str, expected: type[Document], request: Mapping[str, object], idempotency_key: str | None
+    ) -> Document:
+        """A POST that leaves out the fields that are None."""
+        body = {name: value for name, value in request.items() if value is not None}
+        return await self.call("POST", target, expected, body, idempotent(idempotency_key))
+
+    async def items(self, path: str, shape: type[Page[Document]], **query: object) -> AsyncIterator[Document]:
+        """Every item of a list, fetched a page at a time. An empty filter is left out."""
+        while True:
+            given = urlencode({name: value for name, value in query.items() if value}, doseq=True)
+            page = await self.call("GET", f"{path}?{given}", shape)
+            for item in page.items:
+                yield item
+            if page.next is None:
+                return
+            query["cursor"] = page.next
+
     async def send(
         self, method: str, target: str, data: bytes = b"", headers: Mapping[str, str] | None = None
     ) -> Reply:
@@ -64,6 +84,11 @@ class Connection:
             logging.getLogger(__name__).warning("The key is past its rate limit. Waiting %d s.", pause)
             await asyncio.sleep(pause)
         return await self.transport.request(method, target, sent, data)
+
+
+def idempotent(key: str | None = None) -> dict[str, str]:
+    """The header under which a request that is sent again creates nothing more."""
+    return {"idempotency-key": key or uuid.uuid4().hex}
 
 
 def as_json(body: object) -> bytes:

@@ -34,6 +34,16 @@ class DatasetError(SuiteError):
         super().__init__(Remark(name, None, place, cause) for place, cause in islice(mistakes, MOST_ERRORS))
 
 
+def mistakes_in(refusal: Refused, field: str, places: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The server's errors on a request's list `field`, each at the place of the row that the item was made of."""
+    for error in refusal.problem.errors:
+        match error.location:
+            case [name, int(position), *within] if name == field:
+                yield places[position], str(error.at(within, error.message))
+            case [name] if name == field:
+                yield "", error.message
+
+
 @dataclass(frozen=True)
 class Dataset:
     name: str

@@ -1,14 +1,13 @@
 """Test sets and results to and from files. The server parses and writes them."""
 
 import os
-import uuid
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from pydantic import ValidationError
 
-from runjury.connection import NOT_RUNJURY, Connection
+from runjury.connection import NOT_RUNJURY, Connection, idempotent
 from runjury.suite.attachments import read_bounded
 from runjury.suite.errors import Unreadable
 from runjury_contracts.imports import ExportFormat, Imported, ImportMode, Preview, TableFormat
@@ -40,7 +39,7 @@ class Spreadsheets:
     ) -> Imported:
         """All or nothing. `columns` gives a field's header, and `methods` replaces the shared methods."""
         query = {"mode": mode, "sheet": sheet, "methods": methods, "based_on": based_on}
-        headers = {"idempotency-key": idempotency_key or uuid.uuid4().hex}
+        headers = idempotent(idempotency_key)
         return await self._upload(f"{_path(evaluation)}/import", Imported, file, columns, query, headers)
 
     async def preview_import(

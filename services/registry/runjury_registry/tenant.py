@@ -7,7 +7,9 @@ from typing import Annotated, Any
 from fastapi import Depends
 from sqlalchemy import ColumnElement, Connection, Table
 
+from runjury_contracts.audit import Action
 from runjury_contracts.evaluations import EvaluationSummary
+from runjury_contracts.events import ActionAudited
 from runjury_contracts.limits import Limits
 from runjury_kit.database import Result
 from runjury_kit.database.statements import lock
@@ -37,6 +39,12 @@ class Tenant:
 
     def insert(self, table: Table, **values: Any) -> None:
         self.connection.execute(table.insert().values(organization=self.organization, **values))
+
+    def audit(self, action: Action) -> None:
+        """For what no caller of the API did. A request's own entry is added by the kit."""
+        self.outbox.add(
+            self.connection, [ActionAudited(source="registry", organization=self.organization, data=action)]
+        )
 
 
 class Registry:

@@ -28,6 +28,11 @@ def test_every_kind_that_is_not_slow_has_a_module_that_decides_it(model):
     assert rule_module(model.model_fields["kind"].default).decide.__annotations__["check"] is model
 
 
+@pytest.mark.parametrize("kind", [kind for kind, model in checks.KINDS.items() if model.forbids_text])
+def test_every_kind_that_forbids_text_can_watch_a_stream(kind):
+    assert callable(rule_module(kind).watch)
+
+
 def test_rules_are_decided_and_judged_checks_are_left_to_a_judge():
     decisions = decide_all([*JUDGED, *READ_TEXT, *READ_DEEDS], turn(**DEEDS))
 

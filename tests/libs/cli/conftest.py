@@ -4,13 +4,15 @@ import asyncio
 import json
 import os
 import subprocess
+import tempfile
 import threading
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
 
-from tests.support.launching import RUNJURY, complete
+from tests.support.launching import launch
 from tests.support.mock_server import MockServer
 
 SUITE = """\
@@ -62,34 +64,33 @@ class Echo:
 class Shell:
     folder: Path
     environment: dict
-    started: list
+    closing: ExitStack
+    started: dict = field(default_factory=dict)
+    """By process, the files of its two outputs."""
 
-    def start(self, *arguments, **environment):
-        """The installed command, started anew. A call of the shell itself is forked, which is much quicker."""
-        process = subprocess.Popen(
-            [RUNJURY, *arguments],
-            cwd=self.folder,
-            env={**os.environ, **self.environment, **environment},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        self.started.append(process)
+    def start(self, *arguments, forked=True, **environment):
+        outputs = [self.closing.enter_context(tempfile.TemporaryFile("w+")) for _ in range(2)]  # noqa: SIM115
+        given = {**os.environ, **self.environment, **environment}
+        process = launch(arguments, given, *outputs, folder=self.folder, forked=forked)
+        self.closing.callback(process.wait)
+        self.closing.callback(process.kill)
+        self.started[process] = outputs
         return process
 
     def finish(self, process):
-        out, err = process.communicate(timeout=90)
+        status = process.wait(90)
+        for output in self.started[process]:
+            output.seek(0)
+        out, err = (output.read() for output in self.started[process])
         assert "Traceback" not in err, err
-        return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+        return subprocess.CompletedProcess(process.args, status, out, err)
 
     def __call__(self, *arguments, **environment):
-        done = complete(arguments, {**os.environ, **self.environment, **environment}, folder=self.folder, within=90)
-        assert "Traceback" not in done.stderr, done.stderr
-        return done
+        return self.finish(self.start(*arguments, **environment))
 
     def anew(self, *arguments, **environment):
-        """With imports and a hash seed of its own."""
-        return self.finish(self.start(*arguments, **environment))
+        """The installed command, with imports and a hash seed of its own. Any other is forked, which is quicker."""
+        return self(*arguments, forked=False, **environment)
 
     def runs(self, name="out.json"):
         return json.loads((self.folder / name).read_text())["runs"]
@@ -103,9 +104,5 @@ def agent():
 @pytest.fixture
 def runjury(tmp_path, agent):
     (tmp_path / "suite.yaml").write_text(SUITE)
-    with MockServer(agent) as server:
-        shell = Shell(tmp_path, {"AGENT_URL": server.url}, [])
-        yield shell
-        for process in shell.started:
-            with process:
-                process.kill()
+    with MockServer(agent) as server, ExitStack() as closing:
+        yield Shell(tmp_path, {"AGENT_URL": server.url}, closing)

@@ -1,4 +1,5 @@
 import json
+import signal
 
 import pytest
 
@@ -59,7 +60,7 @@ def test_an_analysis_that_a_command_left_unfinished_is_taken_up_by_the_next(runj
     )
     running = runjury.start("run", "suite.yaml", "--json", "out.json")
     eventually(lambda: script.count("findings"))
-    running.terminate()
+    running.send_signal(signal.SIGTERM)
     left = runjury.finish(running)
     [report] = runjury.runs()
     assert f"`runjury analyse {report['id']}` goes on from here" in left.stderr

@@ -2,6 +2,8 @@ import subprocess
 import sys
 from importlib.metadata import version
 
+import pytest
+
 from tests.libs.cli.conftest import SUITE
 
 
@@ -20,6 +22,12 @@ commands.get_command(None, "no-such-command")
 print({heavy!r} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "['runjury_cli.commands.run']\nset()\n"
+
+
+@pytest.mark.parametrize(("command", "switch"), [([], "--version"), (["keys", "revoke"], "--yes")])
+def test_the_help_does_not_ask_for_a_value_after_a_switch(runjury, command, switch):
+    shown = runjury(*command, "-h").stdout
+    assert (switch in shown, "--help" in shown, "bool" in shown) == (True, True, False)
 
 
 def test_the_demo_passes_one_version_catches_the_next_and_leaves_nothing(runjury):

@@ -24,7 +24,7 @@ def serve(runjury, url):
             time.sleep(0.05)
         else:
             return process
-    pytest.fail(process.stderr.read())
+    pytest.fail(runjury.finish(process).stderr)
 
 
 def test_a_run_on_a_server_outlasts_its_restart(runjury, agent, url):

@@ -47,9 +47,8 @@ def analyse(
     from runjury_cli.clients import client_of_runs
     from runjury_cli.explaining import follow
     from runjury_cli.interruption import run_interruptibly
-    from runjury_cli.reporting import ReportFiles, terminal
+    from runjury_cli.reporting import ReportFiles, terminal, write_json
     from runjury_contracts.losses import Analysis
-    from runjury_kit.settings import SetupError
 
     request = {
         "since": time_of("--since", since),
@@ -76,17 +75,11 @@ def analyse(
                 if stop.is_set():
                     await analyses.cancel(client.api, started.id)
                     analysis = await analyses.get(client.api, started.id)
-            if json and analysis.cluster_count > len(analysis.clusters):
-                every = [cluster async for cluster in analyses.clusters(client.api, analysis.id)]
-                return analysis.model_copy(update={"clusters": every})
-            return analysis
+            return await analyses.with_all_clusters(client.api, analysis) if json else analysis
 
     analysis, _ = run_interruptibly(find)
     print_analysis(analysis, terminal(), top=top, examples=3)
-    try:
-        if json:
-            json.write_text(analysis.model_dump_json(indent=2) + "\n", encoding="utf-8")
-    except OSError as error:
-        raise SetupError(f"--json {json} cannot be written: {error.strerror}.") from None
+    if json:
+        write_json(json, analysis)
     if analysis.status != "completed":
         raise typer.Exit(ExitCode.UNFINISHED)

@@ -62,8 +62,7 @@ def calibrate(
     from runjury_cli.clients import client_at, home_of
     from runjury_cli.interruption import run_interruptibly
     from runjury_cli.playing import finish
-    from runjury_cli.reporting import ReportFiles, terminal
-    from runjury_kit.settings import SetupError
+    from runjury_cli.reporting import ReportFiles, terminal, write_json
 
     checks, headers, home = read_checks(check), _headers(columns or []), home_of(data, server)
     defined = read_suite(suite) if suite else None
@@ -81,11 +80,8 @@ def calibrate(
 
     calibration, _ = run_interruptibly(measure)
     print_calibration(calibration, terminal())
-    try:
-        if json:
-            json.write_text(calibration.model_dump_json(indent=2) + "\n", encoding="utf-8")
-    except OSError as error:
-        raise SetupError(f"--json {json} cannot be written: {error.strerror}.") from None
+    if json:
+        write_json(json, calibration)
     measured = {agreement.check for agreement in calibration.checks if agreement.sample_size}
     if calibration.run.status != "completed" or len(measured) < len(checks):
         raise typer.Exit(ExitCode.UNFINISHED)

@@ -4,12 +4,13 @@ These commands work on the database directly, so they need no key and no running
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from runjury_cli.options import DEFAULT_DATA, Data
+from runjury_cli.options import Data
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -82,39 +83,9 @@ def _refuse_unknown(chosen: Sequence[str] | None, done: Sequence[str]) -> None:
 
 
 def _in_every_service(data: Path | None, work: Callable[["DeadLetters", "Connection"], list[Found]]) -> list[Found]:
-    from contextlib import aclosing
-    from functools import partial
-
-    import uvloop
-    from sqlalchemy.exc import DatabaseError
-
-    from runjury_embedded.folder import DATABASE
-    from runjury_kit.database import Database
-    from runjury_kit.database.postgres import PostgresDatabase
-    from runjury_kit.database.sqlite import SqliteDatabase
+    from runjury_cli.databases import Databases
     from runjury_kit.dead_letters import DeadLetters
     from runjury_kit.service import SERVICES, schema_of
-    from runjury_kit.settings import SetupError, load_settings
 
-    settings, file = load_settings(), (data or DEFAULT_DATA) / DATABASE
-
-    def database(service: str) -> Database:
-        if settings.database_url and data is None:
-            return PostgresDatabase(settings, service)
-        if not file.is_file():
-            raise SetupError(f"There is no {file}. Name a data folder with --data, or set RUNJURY_DATABASE_URL.")
-        return SqliteDatabase(file)
-
-    async def visit() -> list[Found]:
-        found: list[Found] = []
-        for service in SERVICES:
-            async with aclosing(database(service)) as db:
-                found += await db.write(partial(work, DeadLetters(schema_of(service))))
-        return found
-
-    try:
-        return uvloop.run(visit())
-    except DatabaseError as error:
-        if settings.database_url and data is None:
-            raise
-        raise SetupError(f"Cannot open {file}: {error.orig}") from None
+    databases = Databases(data)
+    return [one for name in SERVICES for one in databases.write(name, partial(work, DeadLetters(schema_of(name))))]

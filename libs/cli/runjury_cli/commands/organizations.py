@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from runjury_cli.options import DEFAULT_DATA, Data
+from runjury_cli.options import Data
 
 if TYPE_CHECKING:
     from runjury_contracts.organizations import ChildOrganization
@@ -116,29 +116,22 @@ def _show_password(email: str, password: str) -> None:
 
 
 def _in_registry(data: Path | None, organization: str, work: Callable[["Tenant"], Result]) -> Result:
-    from contextlib import aclosing
-
-    import uvloop
     from sqlalchemy import Connection
-    from sqlalchemy.exc import DatabaseError
 
+    from runjury_cli.databases import Databases
     from runjury_embedded import folder
-    from runjury_kit.database import Database
-    from runjury_kit.database.postgres import PostgresDatabase
-    from runjury_kit.database.sqlite import SqliteDatabase
     from runjury_kit.database.statements import lock
     from runjury_kit.keyring import Keyring
     from runjury_kit.migrations import current_revision, revisions
     from runjury_kit.outbox import Outbox
-    from runjury_kit.settings import SetupError, load_settings
+    from runjury_kit.settings import SetupError
     from runjury_registry.tables import schema
     from runjury_registry.tenant import Tenant
 
-    settings, file = load_settings(), (data or DEFAULT_DATA) / folder.DATABASE
-    deployed = settings.database_url and data is None
-    if not deployed and not file.is_file():
-        raise SetupError(f"There is no {file}. Name a data folder with --data, or set RUNJURY_DATABASE_URL.")
-    secret = settings.require("secret_key") if deployed or settings.secret_key else folder.secret_key(file.parent)
+    databases = Databases(data)
+    settings, deployed = databases.settings, databases.deployed
+    from_settings = deployed or settings.secret_key
+    secret = settings.require("secret_key") if from_settings else folder.secret_key(databases.file.parent)
 
     def as_tenant(connection: Connection) -> Result:
         if (current_revision(connection, schema) or "") < revisions(schema)[-1]:
@@ -146,14 +139,4 @@ def _in_registry(data: Path | None, organization: str, work: Callable[["Tenant"]
         lock(connection, "registry", organization)
         return work(Tenant(connection, organization, Keyring(secret), settings.limits, Outbox(schema.outbox)))
 
-    async def visit() -> Result:
-        database: Database = PostgresDatabase(settings, "registry") if deployed else SqliteDatabase(file)
-        async with aclosing(database) as db:
-            return await db.write(as_tenant)
-
-    try:
-        return uvloop.run(visit())
-    except DatabaseError as error:
-        if deployed:
-            raise
-        raise SetupError(f"Cannot open {file}: {error.orig}") from None
+    return databases.write("registry", as_tenant)

@@ -10,7 +10,7 @@ from runjury.calibration.checks import Given, read_checks
 from runjury.calibration.examples import Example, Labels, examples_of
 from runjury.calibration.results import Calibration, JudgedExample
 from runjury.client import PATIENCE_SECONDS, AsyncClient
-from runjury.datasets import DatasetError, Source, read_dataset
+from runjury.datasets import DatasetError, Source, mistakes_in, read_dataset
 from runjury_contracts.labels import Agreement, Agreements
 from runjury_contracts.problems import Refused, Unavailable
 from runjury_contracts.runs import Report, Run
@@ -86,7 +86,7 @@ class Trial:
                 key=key,
             )
         except Refused as refusal:
-            if mistakes := list(self._mistakes(refusal)):
+            if mistakes := list(mistakes_in(refusal, "conversations", [one.place for one in self.examples])):
                 raise DatasetError(self.name, mistakes) from None
             match refusal.problem.errors[0].location if refusal.problem.errors else None:
                 case ["methods", int(position), "judge_model"] if not self.checks[position].named_model:
@@ -109,14 +109,6 @@ class Trial:
         return Calibration(
             run=run, judge_usage=report.judge_usage, checks=checks, examples=examples, warnings=self.warnings
         )
-
-    def _mistakes(self, refusal: Refused) -> Iterator[tuple[str, str]]:
-        for error in refusal.problem.errors:
-            match error.location:
-                case ["conversations", int(position), *within]:
-                    yield self.examples[position].place, str(error.at(within, error.message))
-                case ["conversations"]:
-                    yield "", error.message
 
     async def _agreement(self, run: str, outcomes: int) -> list[Agreement]:
         """The last outcomes reach the service that counts them a moment after the run has ended."""

@@ -9,7 +9,6 @@ from typing import Any
 
 from runjury.datasets import Dataset, DatasetError
 from runjury_contracts.explain import suggest
-from runjury_contracts.problems import Refused
 
 _SHARED = {
     "question": "questions prompt input query message",
@@ -44,14 +43,6 @@ class Rows:
     """The field of `POST /v1/runs` that takes them."""
     places: list[str]
     documents: list[dict[str, Any]]
-
-    def mistakes(self, refusal: Refused) -> Iterator[tuple[str, str]]:
-        for error in refusal.problem.errors:
-            match error.location:
-                case [self.field, int(position), *within]:
-                    yield self.places[position], str(error.at(within, error.message))
-                case [self.field]:
-                    yield "", error.message
 
 
 def read_rows(dataset: Dataset, columns: Mapping[str, str | None], *, asked: bool, tools: object = None) -> Rows:

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from runjury import analyses
 from runjury.client import AsyncClient
-from runjury.datasets import DatasetError, Source, read_dataset
+from runjury.datasets import DatasetError, Source, mistakes_in, read_dataset
 from runjury.evals.results import EvalResult, LossClusters
 from runjury.evals.rows import Rows, read_rows
 from runjury.plain import plain
@@ -143,8 +143,7 @@ class AsyncEvals:
             lambda started: analyses.wait(api, started.id, on_progress=on_progress),
             lambda analysis_id: analyses.cancel(api, analysis_id),
         )
-        if analysis.cluster_count > len(analysis.clusters):
-            analysis = analysis.model_copy(update={"clusters": [c async for c in analyses.clusters(api, analysis.id)]})
+        analysis = await analyses.with_all_clusters(api, analysis)
         if isinstance(eval_result, EvalResult):
             eval_result.analysis = analysis
         turns = [] if report else await self._live_examples(analysis)
@@ -154,7 +153,7 @@ class AsyncEvals:
         try:
             return await self._client.start_unsaved_run(idempotency_key=None, **request, **{rows.field: rows.documents})
         except Refused as refusal:
-            if mistakes := list(rows.mistakes(refusal)):
+            if mistakes := list(mistakes_in(refusal, rows.field, rows.places)):
                 raise DatasetError(rows.name, mistakes) from None
             if errors := [error for error in refusal.problem.errors if error.location[:1] == ["methods"]]:
                 raise SetupError("\n".join(f"metrics{str(one).removeprefix('methods')}" for one in errors)) from None

@@ -3,15 +3,9 @@
 from collections.abc import Iterator
 
 from runjury.reports.text import as_called, count, excerpt, rate
-from runjury_contracts.statistics import Change, ComparedRun, Comparison, Conclusion, Showing
+from runjury_contracts.statistics import Change, ComparedRun, Comparison, Showing
+from runjury_contracts.words import CONCLUSIONS as CONCLUSIONS
 
-CONCLUSIONS: dict[Conclusion, str] = {
-    "worse": "significantly worse",
-    "better": "significantly better",
-    "no_significant_change": "no significant change",
-    "too_few_cases": "too few cases to tell",
-    "nothing_paired": "nothing to compare",
-}
 _CAUSES = {"changed": "changed", "unmatched": "in this run only", "unfinished": "unfinished in one of the runs"}
 
 
@@ -28,11 +22,12 @@ def evidence_of(comparison: Comparison) -> str:
 
 
 def name_of(run: ComparedRun) -> str:
+    draft = ", a draft" if run.draft else ""
     release = f", release {excerpt(run.release, 80)}" if run.release else ""
     played = f", {run.repeats} repeats" if run.repeats > 1 else ""
     status = "" if run.status == "completed" else f", {run.status}"
     versions = f"{run.evaluation} v{run.evaluation_version} on {run.agent} v{run.agent_version}"
-    return excerpt(f"{versions}{release}{played}{status} ({run.id})", 400)
+    return excerpt(f"{versions}{draft}{release}{played}{status} ({run.id})", 400)
 
 
 def left_out_of(run: ComparedRun) -> str | None:

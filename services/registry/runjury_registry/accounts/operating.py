@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from runjury_contracts.access import Capability
 from runjury_contracts.audit import Action
-from runjury_contracts.events import ActionAudited
 from runjury_contracts.organizations import ChildOrganization, OrganizationSpec
 from runjury_contracts.people import Person
 from runjury_registry.accounts import people, tree
@@ -33,7 +32,4 @@ def reset_password(tenant: Tenant, email: str, password_hash: str) -> Person:
 
 
 def log(tenant: Tenant, action: str, **target: str) -> None:
-    done = Action(actor="operator", actor_name="operator", action=action, target=target)
-    tenant.outbox.add(
-        tenant.connection, [ActionAudited(source="registry", organization=tenant.organization, data=done)]
-    )
+    tenant.audit(Action(actor="operator", actor_name="operator", action=action, target=target))

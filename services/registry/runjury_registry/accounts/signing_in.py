@@ -5,7 +5,6 @@ from datetime import timedelta
 from pydantic import SecretStr
 
 from runjury_contracts.audit import Action
-from runjury_contracts.events import ActionAudited
 from runjury_contracts.people import NewSession, Person, SignIn
 from runjury_contracts.problems import Refused
 from runjury_kit.database.columns import now
@@ -54,7 +53,4 @@ def let_in(registry: Registry, tenant: Tenant, person: Person, method: str) -> N
 
 
 def log(tenant: Tenant, person: Person, action: str, method: str) -> None:
-    done = Action(actor=person.id, actor_name=person.email, action=action, target={"method": method})
-    tenant.outbox.add(
-        tenant.connection, [ActionAudited(source="registry", organization=tenant.organization, data=done)]
-    )
+    tenant.audit(Action(actor=person.id, actor_name=person.email, action=action, target={"method": method}))

@@ -11,10 +11,7 @@ from runjury_kit.web.idempotency import Attempt, Idempotent
 from runjury_kit.web.routing import AnAdmin, APerson, Paged, VersionNumber, public_router
 from runjury_registry.domain.suites import version_errors
 from runjury_registry.routes.editing import Base
-from runjury_registry.store import (
-    agent_drafts,
-    agents,
-)
+from runjury_registry.store import agent_drafts, agents
 from runjury_registry.tenant import Registry, Tenant, TheRegistry
 
 router = public_router("Drafts")

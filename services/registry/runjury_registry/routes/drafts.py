@@ -13,12 +13,7 @@ from runjury_kit.web.routing import AnAdmin, APerson, Paged, TheContext, Version
 from runjury_registry.domain import threads
 from runjury_registry.routes.editing import Base, Draft, Edit
 from runjury_registry.routes.evaluations import checked
-from runjury_registry.store import (
-    evaluation_drafts,
-    evaluation_versions,
-    evaluations,
-    saved_threads,
-)
+from runjury_registry.store import evaluation_drafts, evaluation_versions, evaluations, saved_threads
 from runjury_registry.tenant import Registry, Tenant, TheRegistry
 from runjury_registry.threads import turns_to_save
 

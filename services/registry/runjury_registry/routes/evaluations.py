@@ -107,18 +107,12 @@ async def get_evaluation_version(
 
 @router.post("/evaluations/{evaluation}/scenarios", status_code=201)
 async def add_scenario(
-    caller: MayManage,
-    registry: TheRegistry,
-    attempt: Idempotent,
-    edit: Editing,
-    spec: ScenarioSpec,
+    caller: MayManage, registry: TheRegistry, attempt: Idempotent, edit: Editing, spec: ScenarioSpec
 ) -> EvaluationVersion:
     """Answers with the new version, in which the scenario is the last."""
     await to_thread(refuse_any, content_errors(spec, registry.limits))
     return await registry.create(
-        attempt,
-        EvaluationVersion,
-        lambda tenant: scenarios.add(tenant, edit.open(tenant), spec),
+        attempt, EvaluationVersion, lambda tenant: scenarios.add(tenant, edit.open(tenant), spec)
     )
 
 
@@ -132,27 +126,16 @@ async def get_scenario(
 
 @router.put("/evaluations/{evaluation}/scenarios/{scenario}")
 async def replace_scenario(
-    caller: MayManage,
-    registry: TheRegistry,
-    edit: Editing,
-    scenario: str,
-    spec: ScenarioSpec,
+    caller: MayManage, registry: TheRegistry, edit: Editing, scenario: str, spec: ScenarioSpec
 ) -> EvaluationVersion:
     await to_thread(refuse_any, content_errors(spec, registry.limits))
     return await registry.change(
-        caller.organization,
-        lambda tenant: scenarios.replace(tenant, edit.open(tenant), scenario, spec),
+        caller.organization, lambda tenant: scenarios.replace(tenant, edit.open(tenant), scenario, spec)
     )
 
 
 @router.delete("/evaluations/{evaluation}/scenarios/{scenario}")
-async def delete_scenario(
-    caller: MayManage,
-    registry: TheRegistry,
-    edit: Editing,
-    scenario: str,
-) -> EvaluationVersion:
+async def delete_scenario(caller: MayManage, registry: TheRegistry, edit: Editing, scenario: str) -> EvaluationVersion:
     return await registry.change(
-        caller.organization,
-        lambda tenant: scenarios.remove(tenant, edit.open(tenant), scenario),
+        caller.organization, lambda tenant: scenarios.remove(tenant, edit.open(tenant), scenario)
     )

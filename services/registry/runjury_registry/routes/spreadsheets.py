@@ -97,11 +97,7 @@ Upload = Annotated[_Upload, Depends(_upload)]
 
 @router.post("/evaluations/{evaluation}/test-set/import", openapi_extra=_FILE_AS_BODY)
 async def import_test_set(
-    caller: MayManage,
-    registry: TheRegistry,
-    attempt: Idempotent,
-    upload: Upload,
-    edit: Editing,
+    caller: MayManage, registry: TheRegistry, attempt: Idempotent, upload: Upload, edit: Editing
 ) -> Imported:
     """All or nothing. The file's cases follow those that are there, or with `mode=replace` take their place."""
     reading = upload.reading

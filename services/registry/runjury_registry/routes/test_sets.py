@@ -31,10 +31,7 @@ async def get_test_set(caller: MayRead, registry: TheRegistry, evaluation: str, 
 
 @router.put("/evaluations/{evaluation}/test-set")
 async def replace_test_set(
-    caller: MayManage,
-    registry: TheRegistry,
-    edit: Editing,
-    test_set: TestSet,
+    caller: MayManage, registry: TheRegistry, edit: Editing, test_set: TestSet
 ) -> EvaluationVersion:
     """Of `cases`, `methods` and `values`, one that is left out stays as it is."""
 
@@ -47,11 +44,7 @@ async def replace_test_set(
 
 
 @router.delete("/evaluations/{evaluation}/test-set")
-async def delete_test_set(
-    caller: MayManage,
-    registry: TheRegistry,
-    edit: Editing,
-) -> EvaluationVersion:
+async def delete_test_set(caller: MayManage, registry: TheRegistry, edit: Editing) -> EvaluationVersion:
     return await registry.change(caller.organization, lambda t: test_sets.replace(t, edit.open(t), None))
 
 
@@ -68,36 +61,19 @@ async def list_cases(
 
 @router.post("/evaluations/{evaluation}/test-set/cases", status_code=201)
 async def add_case(
-    caller: MayManage,
-    registry: TheRegistry,
-    attempt: Idempotent,
-    edit: Editing,
-    case: Case,
+    caller: MayManage, registry: TheRegistry, attempt: Idempotent, edit: Editing, case: Case
 ) -> EvaluationVersion:
     """At the end. The first case starts the test set."""
-    return await registry.create(
-        attempt,
-        EvaluationVersion,
-        lambda t: test_sets.edit(t, edit.open(t), None, case),
-    )
+    return await registry.create(attempt, EvaluationVersion, lambda t: test_sets.edit(t, edit.open(t), None, case))
 
 
 @router.put("/evaluations/{evaluation}/test-set/cases/{position}")
 async def replace_case(
-    caller: MayManage,
-    registry: TheRegistry,
-    edit: Editing,
-    position: Position,
-    case: Case,
+    caller: MayManage, registry: TheRegistry, edit: Editing, position: Position, case: Case
 ) -> EvaluationVersion:
     return await registry.change(caller.organization, lambda t: test_sets.edit(t, edit.open(t), position, case))
 
 
 @router.delete("/evaluations/{evaluation}/test-set/cases/{position}")
-async def delete_case(
-    caller: MayManage,
-    registry: TheRegistry,
-    edit: Editing,
-    position: Position,
-) -> EvaluationVersion:
+async def delete_case(caller: MayManage, registry: TheRegistry, edit: Editing, position: Position) -> EvaluationVersion:
     return await registry.change(caller.organization, lambda t: test_sets.edit(t, edit.open(t), position, None))

@@ -26,3 +26,16 @@ def printed(reports):
 def test_every_report_says_once_that_a_run_is_a_drafts_or_has_lost_its_content(write, fields, note):
     assert unescape(write([MIXED.model_copy(update=fields)])).count(note) == 1
     assert note not in unescape(write([MIXED]))
+
+
+def test_a_comparison_marks_the_side_that_measured_a_draft():
+    comparison = runjury.compare(MIXED.model_copy(update={"draft": True, "id": "RUN-0"}), MIXED)
+    console = Console(width=200, record=True)
+    runjury.print_comparison(comparison, console)
+
+    assert (comparison.before.draft, comparison.after.draft) == (True, False)
+    for text in (
+        console.export_text(),
+        *(write([MIXED], [comparison]) for write in (runjury.to_markdown, runjury.to_html)),
+    ):
+        assert (text.count("a draft"), ", a draft (RUN-0)" in text) == (1, True)

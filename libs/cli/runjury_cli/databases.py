@@ -1,0 +1,42 @@
+"""For the operator's commands, which work on the database directly: a data folder's, or a deployment's."""
+
+from collections.abc import Callable
+from contextlib import aclosing
+from pathlib import Path
+
+import uvloop
+from sqlalchemy import Connection
+from sqlalchemy.exc import DatabaseError
+
+from runjury_cli.options import DEFAULT_DATA
+from runjury_embedded.folder import DATABASE
+from runjury_kit.database import Database, Result
+from runjury_kit.database.postgres import PostgresDatabase
+from runjury_kit.database.sqlite import SqliteDatabase
+from runjury_kit.settings import SetupError, load_settings
+
+
+class Databases:
+    """Those of the folder `data` if it is given, else of RUNJURY_DATABASE_URL, else of the default folder."""
+
+    def __init__(self, data: Path | None) -> None:
+        self.settings, self.file = load_settings(), (data or DEFAULT_DATA) / DATABASE
+        self.deployed = data is None and bool(self.settings.database_url)
+        if not self.deployed and not self.file.is_file():
+            raise SetupError(f"There is no {self.file}. Name a data folder with --data, or set RUNJURY_DATABASE_URL.")
+
+    def write(self, service: str, work: Callable[[Connection], Result]) -> Result:
+        """One transaction on a service's tables. Blocks."""
+
+        async def visit() -> Result:
+            database: Database
+            database = PostgresDatabase(self.settings, service) if self.deployed else SqliteDatabase(self.file)
+            async with aclosing(database):
+                return await database.write(work)
+
+        try:
+            return uvloop.run(visit())
+        except DatabaseError as error:
+            if self.deployed:
+                raise
+            raise SetupError(f"Cannot open {self.file}: {error.orig}") from None
