@@ -1,12 +1,16 @@
 """Pydantic's validation errors, reworded for the person who wrote the document."""
 
 import difflib
+import re
 from collections.abc import Iterable, Mapping
+from functools import reduce
+from operator import getitem
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
+from runjury_contracts.base import IDENTIFIER_PATTERN
 from runjury_contracts.problems import FieldError, Location
 
 _WORDING = {
@@ -44,6 +48,18 @@ def explain(error: Mapping[str, Any], document_type: Any) -> FieldError:
                 "String should", "must"
             )
     return FieldError.at(location, message)
+
+
+def naming_the_check(error: FieldError, document: Any) -> FieldError:
+    """An error inside a live check also says the check's name, where that is a valid one."""
+    if "live_checks" not in error.location:
+        return error
+    try:
+        name = reduce(getitem, [*error.location[: error.location.index("live_checks") + 2], "name"], document)
+    except (LookupError, TypeError):
+        return error
+    is_valid = isinstance(name, str) and re.fullmatch(IDENTIFIER_PATTERN, name)
+    return FieldError.at(error.location, f"{error.message} (in the check {name!r})") if is_valid else error
 
 
 def suggest(typed: str, names: Iterable[str]) -> str:

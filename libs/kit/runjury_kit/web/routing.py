@@ -10,8 +10,8 @@ from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.datastructures import MutableHeaders
 
 from runjury_contracts.access import Caller
-from runjury_contracts.explain import explain
-from runjury_contracts.problems import invalid
+from runjury_contracts.explain import explain, naming_the_check
+from runjury_contracts.problems import FieldError, invalid
 from runjury_kit.database.paging import Paging
 from runjury_kit.keyring import CALLER_HEADER
 from runjury_kit.service import Context
@@ -75,16 +75,16 @@ class SignedRoute(LazyRoute):
                 async with auditing(context, service, caller, self.name, request.path_params):
                     return await handle(parsed)
             except RequestValidationError as failure:
-                raise invalid(*(_explain(error, body_type) for error in failure.errors())) from None
+                raise invalid(*(_explain(error, body_type, document) for error in failure.errors())) from None
 
         return handle_signed
 
 
-def _explain(error: dict[str, Any], body_type: Any) -> Any:
+def _explain(error: dict[str, Any], body_type: Any, document: Any) -> FieldError:
     part, *location = error["loc"]
     if not location and error["type"] == "missing":
         error = {**error, "type": "value_error", "ctx": {"error": "The request needs a JSON body."}}
-    return explain({**error, "loc": location}, body_type if part == "body" else Any)
+    return naming_the_check(explain({**error, "loc": location}, body_type if part == "body" else Any), document)
 
 
 def public_router(tag: str) -> APIRouter:
