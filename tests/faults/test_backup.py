@@ -143,7 +143,10 @@ def test_with_the_old_kafka_rewound_turns_and_erasures_since_the_dump_come_back_
         assert new.tables_holding("About erased later") == []
         assert len(api.items("/v1/turns", run=lost.later.run)) == 2
         to_do_again = {entry["action"] for entry in api.items("/v1/audit")}
-        print(to_do_again, new.dead_letters())
+        assert to_do_again >= {"create_key", "revoke_key", "create_organization", "create_erasure"}
+        assert {reason for _, reason in new.dead_letters()} == {
+            f"Refused: There is no organization {lost.later.team.identifier!r}."
+        }
         assert_as_at_the_dump(api, lost)
 
 

@@ -129,8 +129,8 @@ def test_without_postgresql_guarded_turns_go_straight_to_kafka_and_a_run_takes_n
     records, taken = backlog.records("internal.turns"), len(application.taken)
     application.converse_past_the_caches()
     assert backlog.records("internal.turns") - records >= len(application.taken) - taken
-    # By this many failures of its loops, the orchestrator has met the fault with answers in hand.
-    eventually(lambda: logged(deployment, "orchestrator", "database is not available") > failures + 40)
+    # It has had its answers in hand since before those turns.
+    eventually(lambda: logged(deployment, "orchestrator", "database is not available") > failures)
     postgres.start()
 
     application.assert_each_turn_counted_once()

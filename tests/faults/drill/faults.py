@@ -4,6 +4,7 @@ import signal
 import time
 from contextlib import contextmanager
 
+from tests.faults.backlog import Backlog
 from tests.faults.drill.traps import PATIENCE, trap_for, trap_for_an_evaluator
 from tests.support.api import eventually
 
@@ -98,6 +99,8 @@ class Faults:
             self._guarded_turns(4)
         unsent = eventually(self._drill.backlog.unsent)
         self._drill.kafka.start()
+        # Our own client may never again hear from a group's coordinator that it has seen crash.
+        self._drill.backlog = Backlog(self._cluster)
         return f"A batch was handled and its offset not committed. {unsent} events waited in outboxes"
 
     def fail_the_judge_model(self):
