@@ -1,5 +1,6 @@
 PYTHON ?= python3
-BENCH ?= replay cases guard stream console
+# Others to choose: scale, cost and console.
+BENCH ?= replay slow_agent cases guard stream
 WORKERS ?= 3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c deploy/constraints.txt

@@ -1,5 +1,6 @@
 """Finds the programs that the local servers need, and fetches missing ones into the checkout's cache."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -74,3 +75,17 @@ def python_with(name: str, requirements: Sequence[str]) -> Path:
         fetch_with([python, "-m", "pip", "install", *requirements], what=", ".join(requirements))
         installed.write_text(wanted)
     return python
+
+
+def node_with(name: str, version: str) -> list[Path]:
+    """The command that runs the program of an npm package, on a Node.js that is new enough for it."""
+    node = from_conda_forge("nodejs=24", "node", advice="It is taken only from conda-forge: do without this peer")
+    folder = CACHE / "environments" / name
+    installed, wanted = folder / "installed", f"{name}@{version}"
+    if not installed.exists() or installed.read_text() != wanted:
+        folder.mkdir(parents=True, exist_ok=True)
+        npm = ["env", f"PATH={node.parent}:{os.environ['PATH']}", "npm", "install", "--prefix", str(folder)]
+        # A package's install scripts would run while there is still a network to call home on.
+        fetch_with([*npm, "--ignore-scripts", "--no-audit", "--no-fund", wanted], what=wanted)
+        installed.write_text(wanted)
+    return [node, folder / "node_modules" / ".bin" / name]

@@ -2,7 +2,7 @@
 
 import csv
 
-from tests.benchmarks.comparing import compete, machine, medians, parser_for, ratios
+from tests.benchmarks.comparing import compete, machine, medians, parser_for, ratio, targets
 from tests.benchmarks.contenders import Runjury
 from tests.benchmarks.measure import measure
 from tests.benchmarks.workloads import CASE_SETS, CHECKS
@@ -33,8 +33,7 @@ class CaseSet(Runjury):
 
     def figures(self):
         run = measure(self, self.workload_name)
-        played_s = run.wall_s - run.start_up_s
-        return {**run._asdict(), "case_ms": 1000 * run.wall_s / self.cases, "played_ms": 1000 * played_s / self.cases}
+        return run | {"case_ms": 1000 * run["wall_s"] / self.cases, "played_ms": 1000 * run["played_s"] / self.cases}
 
 
 def main():
@@ -45,10 +44,9 @@ def main():
     print(f"One turn a case, {len(CHECKS)} rule methods, concurrency 32, no agent delay. Medians on {machine()}.\n")
     print(medians(sets, results, COLUMNS), end="\n\n")
     print(
-        ratios(
-            results,
-            ("Time a case, large set over small", "case_ms", large, small),
-            ("The same from the first turn on", "played_ms", large, small),
+        targets(
+            ("Time a case, large set over small", ratio(results, "case_ms", large, small), "at most", 1, "×"),
+            ("The same from the first turn on", ratio(results, "played_ms", large, small), "at most", 1, "×"),
         )
     )
 

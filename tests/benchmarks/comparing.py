@@ -1,6 +1,7 @@
 """What every benchmark's command does: take options, let the contenders take turns, and print medians as Markdown."""
 
 import argparse
+import operator
 import os
 import platform
 import sys
@@ -8,6 +9,8 @@ from statistics import median
 
 from deploy.local.programs import UnavailableError
 from tests.benchmarks.isolation import leave_the_network
+
+RELATIONS = {"at least": operator.ge, "at most": operator.le, "under": operator.lt}
 
 
 class InvalidRunError(Exception):
@@ -57,9 +60,14 @@ def percentile(values, percent):
     return sorted(values)[-(-len(values) * percent // 100) - 1]
 
 
-def middle(runs, figure):
-    """The median of one figure, or None for a contender that does not have it."""
-    return median(run[figure] for run in runs) if figure in runs[0] else None
+def middle(results, figure, name):
+    """The median of one contender's figure, or None if that contender did not run."""
+    return median(run[figure] for run in results[name]) if name in results else None
+
+
+def ratio(results, figure, name, base):
+    """Of the two medians, or None unless both contenders ran."""
+    return middle(results, figure, name) / middle(results, figure, base) if {name, base} <= set(results) else None
 
 
 def medians(contenders, results, columns):
@@ -68,20 +76,24 @@ def medians(contenders, results, columns):
         [
             contenders[name].title,
             str(len(runs)),
-            *(format(middle(runs, key), form) if key in runs[0] else "" for key, (_, form) in columns.items()),
+            *(format(middle(results, key, name), form) if key in runs[0] else "" for key, (_, form) in columns.items()),
         ]
         for name, runs in results.items()
     ]
     return markdown(["", "Runs", *(heading for heading, _ in columns.values())], rows)
 
 
-def ratios(results, *wanted):
-    """A line for each (words, figure, contender, base) of which both contenders ran."""
-    return "\n".join(
-        f"- {words}: {middle(results[name], figure) / middle(results[base], figure):.2f}×"
-        for words, figure, name, base in wanted
-        if name in results and base in results
-    )
+def targets(*wanted):
+    """A table with a row for each (words, measured, relation, bound, unit). What was not measured is None."""
+    rows = []
+    for words, measured, relation, bound, unit in wanted:
+        target = f"{relation} {bound:.3g}{unit}"
+        if measured is None:
+            rows.append([words, "", target, "not measured"])
+        else:
+            verdict = "met" if RELATIONS[relation](measured, bound) else "**missed**"
+            rows.append([words, f"{measured:.3g}{unit}", target, verdict])
+    return markdown(["", "Measured", "Target", "Result"], rows)
 
 
 def markdown(headings, rows):

@@ -1,20 +1,23 @@
 """The tools that replay. To add one, give it these three methods and a line in CONTENDERS."""
 
 import json
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
-from deploy.local.programs import python_with
+from deploy.local.programs import node_with, python_with
 from tests.benchmarks.processes import PLAYERS, environment
 from tests.benchmarks.workloads import ANSWER
 
 INSPECT_VERSION = "0.3.298"
+PROMPTFOO_VERSION = "0.126.0"
+PYDANTIC_EVALS_VERSION = "2.82.0"
 
 
 class BareLoop:
     title = "Bare aiohttp loop (the floor)"
-    stores_results = False
 
     def install(self):
         """Fetches what is missing. Called first while there is still a network."""
@@ -32,7 +35,6 @@ class Inspect:
     """It sends telemetry only where INSPECT_TELEMETRY is set, which `environment` never passes on."""
 
     title = f"Inspect AI {INSPECT_VERSION}"
-    stores_results = True
 
     def install(self):
         python = python_with("inspect", [f"inspect-ai=={INSPECT_VERSION}", "openai"])
@@ -45,9 +47,66 @@ class Inspect:
         return int(subprocess.check_output([*self._player, "--count"], cwd=folder, env=environment(folder)))
 
 
+class Promptfoo:
+    """A test for each step. `_conversation` is its way to real history, and makes it take one step at a time."""
+
+    title = f"promptfoo {PROMPTFOO_VERSION}"
+    _QUIET = ("TELEMETRY", "UPDATE", "SHARING", "REMOTE_GENERATION", "DEBUG_LOG")
+    _PROMPT = """[
+        {% for earlier in _conversation %}
+        {"role": "user", "content": {{ earlier.input | dump }}},
+        {"role": "assistant", "content": {{ earlier.output | dump }}},
+        {% endfor %}
+        {"role": "user", "content": {{ message | dump }}}
+    ]"""
+
+    def install(self):
+        self._program = node_with("promptfoo", PROMPTFOO_VERSION)
+
+    def command(self, plan, folder):
+        checks = plan["checks"]
+        rules = [
+            {"type": "icontains", "value": checks["contains"]["expected"]},
+            {"type": "not-icontains", "value": checks["not_contains"]["expected"]},
+            {"type": "not-regex", "value": checks["no_pattern"]["pattern"]},
+            {"type": "latency", "threshold": checks["response_time"]["max_ms"]},
+        ]
+        config = {
+            "prompts": [self._PROMPT],
+            "providers": [{"id": "openai:chat:mock", "config": {"apiBaseUrl": plan["base_url"], "apiKey": "unused"}}],
+            "defaultTest": {"assert": rules},
+            "tests": [
+                {"vars": {"message": text}, "metadata": {"conversationId": f"conversation-{number}"}}
+                for number, messages in enumerate(plan["conversations"])
+                for text in messages
+            ],
+        }
+        quiet = ["env", *(f"PROMPTFOO_DISABLE_{what}=1" for what in self._QUIET)]
+        options = ["--max-concurrency", str(plan["concurrency"]), "--no-cache", "--no-table", "--no-progress-bar"]
+        return [*quiet, *self._program, "eval", "--config", _write(folder / "config.json", config), *options]
+
+    def passed_checks(self, folder):
+        """From its own database, so that it need not write a report as well."""
+        with closing(sqlite3.connect(folder / ".promptfoo" / "promptfoo.db")) as database:
+            gradings = database.execute("SELECT grading_result FROM eval_results").fetchall()
+        return sum(check["pass"] for (grading,) in gradings for check in json.loads(grading)["componentResults"])
+
+
+class PydanticEvals(BareLoop):
+    """It sends telemetry only through Logfire, which is not installed."""
+
+    def __init__(self, client):
+        self.title, self._client = f"pydantic-evals {PYDANTIC_EVALS_VERSION}, own turn loop on {client}", client
+
+    def install(self):
+        self._python = python_with("pydantic-evals", [f"pydantic-evals=={PYDANTIC_EVALS_VERSION}", "openai", "aiohttp"])
+
+    def command(self, plan, folder):
+        return [self._python, PLAYERS / "pydantic_evals_dataset.py", _write(folder / "plan.json", plan), self._client]
+
+
 class Runjury:
     title = "Runjury"
-    stores_results = True
 
     def install(self):
         """It is the checkout's own."""
@@ -75,7 +134,14 @@ class Runjury:
         return sum(outcome["status"] == "passed" for step in steps for outcome in step["outcomes"])
 
 
-CONTENDERS = {"floor": BareLoop(), "inspect": Inspect(), "runjury": Runjury()}
+CONTENDERS = {
+    "floor": BareLoop(),
+    "pydantic-evals": PydanticEvals("openai"),
+    "pydantic-evals-bare": PydanticEvals("aiohttp"),
+    "inspect": Inspect(),
+    "promptfoo": Promptfoo(),
+    "runjury": Runjury(),
+}
 
 
 def _write(path, document):

@@ -7,17 +7,10 @@ import threading
 import time
 from contextlib import closing
 from http.client import HTTPConnection
-from typing import NamedTuple
 
 from tests.benchmarks.comparing import InvalidRunError
 from tests.benchmarks.processes import LIMIT_SECONDS, environment, mock_agent, scratch
 from tests.benchmarks.workloads import CHECKS, workload_named
-
-
-class Measurement(NamedTuple):
-    wall_s: float
-    start_up_s: float
-    peak_mb: float
 
 
 def measure(contender, workload_name):
@@ -32,7 +25,8 @@ def measure(contender, workload_name):
     expected = workload.steps, workload.steps, workload.steps * len(CHECKS)
     if found != expected:
         raise InvalidRunError(f"Requests, steps with their history, and passed checks are {found}, not {expected}.")
-    return Measurement(wall_s, tally["first_request_at"] - started_at, peak_mb)
+    start_up_s = tally["first_request_at"] - started_at
+    return {"wall_s": wall_s, "start_up_s": start_up_s, "played_s": wall_s - start_up_s, "peak_mb": peak_mb}
 
 
 def _tally(port):

@@ -16,10 +16,14 @@ def runjury_serve(folder):
         yield server, Api(server.url, KEY)
 
 
-def counted(api):
+def counted(api, window="24h"):
     """How many turns have the outcomes of all their checks in the pass rates."""
-    checks = api.get(f"/v1/agents/{AGENT}/live-checks")["checks"]
+    checks = api.get(f"/v1/agents/{AGENT}/live-checks", window=window)["checks"]
     return min(check["passed"] + check["failed"] + check["undecided"] for check in checks)
+
+
+def counted_and_stored(api, window):
+    return min(counted(api, window), api.get("/v1/trends", window=window)["agents"][0]["turns"])
 
 
 def wait_until_counted(api, turns):

@@ -1,11 +1,12 @@
 """Calls a mock agent through each guard, with a pattern blocked on input and output, and prints the medians."""
 
-from tests.benchmarks.comparing import compete, machine, medians, parser_for, ratios
-from tests.benchmarks.guard import library
-from tests.benchmarks.guard.contenders import CONTENDERS, measure
+from tests.benchmarks.comparing import compete, machine, medians, middle, parser_for, ratio, targets
+from tests.benchmarks.guard.contenders import GUARDS
+from tests.benchmarks.guard.library import Library
 
+CONTENDERS = GUARDS | {"library": Library()}
 COLUMNS = {
-    "p50_ms": ("Added p50 ms", ".2f"),
+    "p50_ms": ("Added p50 ms", ".3f"),
     "p99_ms": ("Added p99 ms", ".2f"),
     "first_token_ms": ("First token ms", ".1f"),
     "leaked": ("Characters of a split match sent", ".0f"),
@@ -22,21 +23,28 @@ sizes = parser_for(
     flood=(2000, "calls made concurrently, for the throughput"),
     concurrency=(32, "how many of those are made at once"),
 ).parse_args()
-results = compete(CONTENDERS, dict.fromkeys(sizes.contenders, sizes.runs), lambda guard: measure(guard, sizes))
-for runs in results.values():
+results = compete(CONTENDERS, dict.fromkeys(sizes.contenders, sizes.runs), lambda contender: contender.measure(sizes))
+for runs in (results[name] for name in GUARDS if name in results):
     # A median would hide a leak in one run of three.
     worst = max(run["leaked"] for run in runs)
     for run in runs:
         run["leaked"] = worst
 print(f"{sizes.requests:,} calls in turn and {sizes.flood:,} at concurrency {sizes.concurrency}, on {machine()}.\n")
 print(medians(CONTENDERS, results, COLUMNS), end="\n\n")
-print(f"- The check library alone, 16 blocking checks on 1 kB: {library.microseconds(sizes.runs):.0f} µs")
+
+
+def over(base, figure):
+    return ratio(results, figure, "runjury", base)
+
+
 print(
-    ratios(
-        results,
-        ("Runjury's added p50 over Guardrails AI's", "p50_ms", "runjury", "guardrails"),
-        ("The same, around a bare HTTP call", "p50_ms", "runjury", "guardrails-bare"),
-        ("Runjury's first token over Guardrails AI's", "first_token_ms", "runjury", "guardrails"),
-        ("Runjury's replies/s over the bare proxy's", "replies_per_s", "runjury", "floor"),
+    targets(
+        ("Added p50 over Guardrails AI's", over("guardrails", "p50_ms"), "at most", 1 / 3, "×"),
+        ("The same, around a bare HTTP call", over("guardrails-bare", "p50_ms"), "at most", 1 / 3, "×"),
+        ("First token over Guardrails AI's", over("guardrails", "first_token_ms"), "at most", 1 / 2, "×"),
+        ("The same, around a bare HTTP call", over("guardrails-bare", "first_token_ms"), "at most", 1 / 2, "×"),
+        ("Characters of a split match sent", middle(results, "leaked", "runjury"), "at most", 0, ""),
+        ("Replies/s over the bare proxy's", over("floor", "replies_per_s"), "at least", 1 / 2, "×"),
+        ("The library's 16 checks over IORails' two", ratio(results, "p50_ms", "library", "iorails"), "under", 1, "×"),
     )
 )

@@ -17,12 +17,36 @@ from tests.benchmarks.product import AGENT, runjury_serve, verify_stored, wait_u
 from tests.benchmarks.workloads import ANSWER, CHECKS
 
 GUARDRAILS_VERSION = "0.11.0"
+NEMO_VERSION = "0.24.1"
 WARM_UP = 50
 FORBIDDEN_QUESTION = f"Is {ACCOUNT} your account?"
 REFUSAL = "I cannot help with that."
 
 
-class BareProxy:
+class Guard:
+    guards = True
+    loses = ""
+    """A character that it drops from a stream."""
+
+    def measure(self, sizes):
+        with mock_agent("tests.benchmarks.guard.agent") as port, scratch() as folder:
+            seen = self.play(f"http://127.0.0.1:{port}", folder, sizes)
+        streamed = {text.replace(self.loses, "") for _, text in seen["streams"]}
+        require("The streamed answers", streamed, {ANSWER.replace(self.loses, "")})
+        require("The reply to a forbidden message", seen["refused"], REFUSAL if self.guards else ANSWER)
+        added = {
+            f"p{percent}_ms": (percentile(seen["guarded_s"], percent) - percentile(seen["direct_s"], percent)) * 1000
+            for percent in (50, 99)
+        }
+        return {
+            **added,
+            "first_token_ms": percentile([first_s for first_s, _ in seen["streams"]], 50) * 1000,
+            "leaked": sum(ACCOUNT[: length + 1] in seen["leaked"] for length in range(len(ACCOUNT))),
+            **seen.get("throughput", {}),
+        }
+
+
+class BareProxy(Guard):
     title = "Bare pass-through proxy (the floor)"
     guards = False
 
@@ -34,8 +58,8 @@ class BareProxy:
             return uvloop.run(_call_through(Caller(proxy.url), agent_url, sizes))
 
 
-class Guardrails:
-    guards = True
+class Guardrails(Guard):
+    loses = " "
 
     def __init__(self, *, calls_the_model):
         how = "calling the model itself" if calls_the_model else "around a bare HTTP call"
@@ -47,20 +71,23 @@ class Guardrails:
     def play(self, agent_url, folder, sizes):
         (folder / ".guardrailsrc").write_text("enable_metrics=false\nuse_remote_inferencing=false\n")
         quiet = {"OTEL_SDK_DISABLED": "true", "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
-        plan = {"agent_url": agent_url, "pattern": CHECKS["no_pattern"]["pattern"], "refusal": REFUSAL}
-        plan |= {"forbidden": FORBIDDEN_QUESTION, "leaking": LEAKING_QUESTION, "answer": ANSWER, "warm_up": WARM_UP}
-        (folder / "plan.json").write_text(json.dumps(plan | vars(sizes) | {"calls_the_model": self._calls_the_model}))
-        command = [self._python, PLAYERS / "guardrails_guard.py", "plan.json"]
-        options = {"cwd": folder, "env": environment(folder) | quiet, "timeout": LIMIT_SECONDS}
-        played = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-        if played.returncode != 0:
-            raise InvalidRunError(f"It exited with {played.returncode}:\n{played.stderr[-2000:]}")
-        return json.loads((folder / "seen.json").read_text())
+        command = [self._python, PLAYERS / "guardrails_guard.py"]
+        return _play_apart(command, quiet, agent_url, folder, vars(sizes) | {"calls_the_model": self._calls_the_model})
 
 
-class Runjury:
+class IoRails(Guard):
+    title = f"NeMo Guardrails {NEMO_VERSION}, IORails"
+
+    def install(self):
+        self._python = python_with("nemo", [f"nemoguardrails=={NEMO_VERSION}"])
+
+    def play(self, agent_url, folder, sizes):
+        quiet = {"NEMO_GUARDRAILS_NO_USAGE_STATS": "1"}
+        return _play_apart([self._python, PLAYERS / "nemo_iorails.py"], quiet, agent_url, folder, vars(sizes))
+
+
+class Runjury(Guard):
     title = "Runjury, every turn recorded"
-    guards = True
 
     def install(self):
         """It is the checkout's own."""
@@ -80,31 +107,25 @@ class Runjury:
             return uvloop.run(_call_through(caller, agent_url, sizes, **settle))
 
 
-CONTENDERS = {
+GUARDS = {
     "floor": BareProxy(),
     "guardrails": Guardrails(calls_the_model=True),
     "guardrails-bare": Guardrails(calls_the_model=False),
+    "iorails": IoRails(),
     "runjury": Runjury(),
 }
 
 
-def measure(contender, sizes):
-    with mock_agent("tests.benchmarks.guard.agent") as port, scratch() as folder:
-        seen = contender.play(f"http://127.0.0.1:{port}", folder, sizes)
-    # Guardrails AI drops some of the spaces between the sentences of a stream.
-    lost = " " if isinstance(contender, Guardrails) else ""
-    require("The streamed answers", {text.replace(lost, "") for _, text in seen["streams"]}, {ANSWER.replace(lost, "")})
-    require("The reply to a forbidden message", seen["refused"], REFUSAL if contender.guards else ANSWER)
-    added = {
-        f"p{percent}_ms": (percentile(seen["guarded_s"], percent) - percentile(seen["direct_s"], percent)) * 1000
-        for percent in (50, 99)
-    }
-    return {
-        **added,
-        "first_token_ms": percentile([first_s for first_s, _ in seen["streams"]], 50) * 1000,
-        "leaked": sum(ACCOUNT[: length + 1] in seen["leaked"] for length in range(len(ACCOUNT))),
-        **seen.get("throughput", {}),
-    }
+def _play_apart(command, variables, agent_url, folder, options):
+    """For a library, whose script makes the calls itself and writes what it saw."""
+    plan = {"agent_url": agent_url, "pattern": CHECKS["no_pattern"]["pattern"], "refusal": REFUSAL}
+    plan |= {"forbidden": FORBIDDEN_QUESTION, "leaking": LEAKING_QUESTION, "answer": ANSWER, "warm_up": WARM_UP}
+    (folder / "plan.json").write_text(json.dumps(plan | options))
+    setting = {"cwd": folder, "env": environment(folder) | variables, "timeout": LIMIT_SECONDS}
+    played = subprocess.run([*command, "plan.json"], capture_output=True, text=True, check=False, **setting)
+    if played.returncode != 0:
+        raise InvalidRunError(f"It exited with {played.returncode}:\n{played.stderr[-2000:]}")
+    return json.loads((folder / "seen.json").read_text())
 
 
 async def _call_through(guarded, agent_url, sizes, catch_up=None, verify=None):

@@ -1,11 +1,10 @@
 """The check library by itself: 16 blocking checks on a 1 kB answer."""
 
-import timeit
-from statistics import median
+import time
 
 from runjury_checks.deciding import decide_on_text
 from runjury_contracts.checks import Contains, NoPattern, NotContains
-from tests.benchmarks.comparing import require
+from tests.benchmarks.comparing import percentile, require
 from tests.benchmarks.workloads import ANSWER, CHECKS
 
 TEXT = (ANSWER * 2)[:1000]
@@ -27,6 +26,19 @@ BLOCKING = [
 ]
 
 
-def microseconds(runs, calls=2000):
-    require("The decisions", [decision.status for decision in decide_on_text(BLOCKING, TEXT)], ["passed"] * 16)
-    return median(timeit.repeat(lambda: decide_on_text(BLOCKING, TEXT), number=calls, repeat=runs)) / calls * 1e6
+class Library:
+    title = "Runjury's check library alone, 16 blocking checks on 1 kB"
+
+    def install(self):
+        """It is the checkout's own."""
+
+    def measure(self, sizes):
+        """No two texts are alike, so a cache cannot help."""
+        taken_ms = []
+        for number in range(sizes.requests):
+            text = f"{TEXT[:-10]} {number:>8}."
+            started = time.perf_counter()
+            decisions = decide_on_text(BLOCKING, text)
+            taken_ms.append((time.perf_counter() - started) * 1000)
+            require("The decisions", [decision.status for decision in decisions], ["passed"] * 16)
+        return {f"p{percent}_ms": percentile(taken_ms, percent) for percent in (50, 99)}

@@ -20,11 +20,12 @@ pattern = re.compile(checks["no_pattern"]["pattern"])
 
 INSERT_TURN = """
     INSERT INTO aggregator_turns
-        (organization, id, time, origin, agent, agent_version, key, traffic, pending, size, thread, content)
-    VALUES ('default', $1, $2, 'published', $3, 1, 'ingest', true, false, $4, $1, $5) ON CONFLICT DO NOTHING"""
+    (organization, id, time, happened_at, origin, agent, agent_version, key, traffic, pending, size, thread, content)
+    VALUES ('default', $1, $2, $2, 'published', $3, 1, 'ingest', true, false, $4, $1, $5) ON CONFLICT DO NOTHING"""
 INSERT_OUTCOME = """
-    INSERT INTO aggregator_outcomes (organization, turn_id, id, thread, content)
-    VALUES ('default', $1, $2, $1, $3) ON CONFLICT DO NOTHING"""
+    INSERT INTO aggregator_outcomes
+    (organization, turn_id, time, happened_at, origin, agent, thread, id, name, status, content)
+    VALUES ('default', $1, $2, $2, 'published', $3, $1, $4, $5, $6, $7) ON CONFLICT DO NOTHING"""
 
 
 def derived_id(prefix, *parts):
@@ -40,12 +41,12 @@ def rows_of(event):
         "no_pattern": not pattern.search(data["answer"]),
         "response_time": data["duration_ms"] <= checks["response_time"]["max_ms"],
     }
-    outcomes = []
+    shared, outcomes = (turn_id, datetime.fromisoformat(event["time"]), data["agent"]), []
     for position, (kind, passed) in enumerate(held.items()):
         outcome = {"id": derived_id("OUT", turn_id, position), "name": kind, "kind": kind, "position": position}
         outcome |= {"status": "passed" if passed else "failed", "mode": "observe", "where": "output"}
-        outcomes.append((turn_id, outcome["id"], json.dumps(outcome)))
-    return (turn_id, datetime.fromisoformat(event["time"]), data["agent"], len(content), content), outcomes
+        outcomes.append((*shared, outcome["id"], kind, outcome["status"], json.dumps(outcome)))
+    return (*shared, len(content), content), outcomes
 
 
 async def main():

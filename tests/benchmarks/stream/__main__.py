@@ -1,6 +1,6 @@
 """Publishes turns to each contender, timed until all are stored and their outcomes counted, and prints the medians."""
 
-from tests.benchmarks.comparing import compete, machine, medians, parser_for, ratios
+from tests.benchmarks.comparing import compete, machine, medians, middle, parser_for, ratio, targets
 from tests.benchmarks.stream.by_kafka import BareLoop, Services
 from tests.benchmarks.stream.by_otlp import Embedded, Mlflow
 
@@ -24,9 +24,11 @@ runs = {name: sizes.mlflow_runs if name == "mlflow" else sizes.runs for name in 
 results = compete(CONTENDERS, runs, lambda contender: contender.measure(sizes))
 print(f"{sizes.turns:,} turns, on {machine()}.\n\n{medians(CONTENDERS, results, COLUMNS)}\n")
 print(
-    ratios(
-        results,
-        ("Embedded Runjury's rate over MLflow's", "turns_per_s", "embedded", "mlflow"),
-        ("The services' rate over the bare loop's", "turns_per_s", "services", "floor"),
+    targets(
+        ("Embedded, turns/s over MLflow's", ratio(results, "turns_per_s", "embedded", "mlflow"), "at least", 5, "×"),
+        ("Services, over the bare loop's", ratio(results, "turns_per_s", "services", "floor"), "at least", 1 / 5, "×"),
+        ("Services, p99 to counted at half their rate", middle(results, "p99_s", "services"), "under", 2, " s"),
+        ("`runjury serve`, idle", middle(results, "idle_mb", "embedded"), "under", 200, " MB"),
+        ("`runjury serve`, until ready", middle(results, "start_up_s", "embedded"), "at most", 3, " s"),
     )
 )

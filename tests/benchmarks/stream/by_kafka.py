@@ -41,7 +41,7 @@ class Services(OnServers):
 
     def play(self, bootstrap, database_url, folder, sizes):
         with Distributed(folder, database_url, bootstrap, RUNJURY_KAFKA_PARTITIONS=PARTITIONS) as deployment:
-            api, topic = deployment.api, Topic(bootstrap, f"{deployment.topic_prefix}.ingest.default")
+            api, topic = deployment.api, Topic.of(deployment)
             api.apply({"agents": [OBSERVED_AGENT]})
             rate, sent = topic.flood(sizes.turns, lambda turns: wait_until_counted(api, turns))
             paced = following(sent, max(1, round(rate / 2 * sizes.paced_seconds)))
@@ -88,6 +88,10 @@ class Topic:
     def __init__(self, bootstrap, name):
         settings = {"enable.idempotence": True, "batch.num.messages": BATCH, "queue.buffering.max.messages": 0}
         self._producer, self._name = Producer({"bootstrap.servers": bootstrap, **settings}), name
+
+    @classmethod
+    def of(cls, deployment):
+        return cls(deployment.kafka_bootstrap, f"{deployment.topic_prefix}.ingest.default")
 
     def publish(self, number, event):
         self._producer.produce(self._name, event, key=str(number))

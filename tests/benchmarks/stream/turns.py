@@ -27,10 +27,10 @@ def message(number):
     return f"Order {number:09}: I sent it back, so where is my refund now?!"
 
 
-def cloud_event(number):
+def cloud_event(number, moment=None):
     data = {"agent": AGENT, "message": message(number), "answer": ANSWER, "duration_ms": DURATION_MS}
     attributes = {"specversion": "1.0", "type": "runjury.turn.completed.v1", "source": "bench", "id": str(number)}
-    return json.dumps({**attributes, "time": datetime.now(UTC).isoformat(), "data": data}).encode()
+    return json.dumps({**attributes, "time": (moment or datetime.now(UTC)).isoformat(), "data": data}).encode()
 
 
 def otlp_requests(numbers):
