@@ -1,6 +1,7 @@
 """The manual, parsed."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -13,8 +14,27 @@ def tokens(page):
     return MarkdownIt().enable("table").parse((ROOT / page).read_text(encoding="utf-8"))
 
 
+@dataclass(frozen=True)
+class Example:
+    place: str
+    language: str
+    text: str
+    file: str | None
+    """The name that the page tells its reader to save it under, from a fence such as ```csv title=cases.csv."""
+
+
+def examples(page):
+    """Every fenced block but those that show what a command prints."""
+    found = []
+    for token in tokens(page):
+        language, _, file = token.info.partition(" title=")
+        if token.type == "fence" and language not in ("", "text"):
+            found.append(Example(f"{page}:{token.map[0] + 1}", language, token.content, file or None))
+    return found
+
+
 def code_blocks(page, language):
-    return [token.content for token in tokens(page) if token.type == "fence" and token.info == language]
+    return [example.text for example in examples(page) if example.language == language]
 
 
 def links(page):

@@ -1,81 +1,62 @@
-"""The manual's suites are applied for real, so they pass every rule of saving and not only the schema."""
+"""Every fenced example of the manual, so that a new one needs no new test.
+
+Shell, Python and YAML are run in their page's order, against one server and loopback stand-ins. JSON is held to the
+schemas. What cannot be run like that is in `exceptions.py`.
+"""
 
 import json
-import re
-import subprocess
-import sys
-from pathlib import Path
-from types import SimpleNamespace
+from contextlib import closing
 
 import pytest
 
-import runjury
-from tests.docs.pages import PAGES, code_blocks
-from tests.support.api import statuses, steps_of
-from tests.support.asgi_server import serving
+from tests.docs import stand_ins
+from tests.docs.exceptions import NOT_RUN, RUN_ELSEWHERE, exception_for
+from tests.docs.pages import PAGES, ROOT, examples
+from tests.docs.reader import Reader
+from tests.docs.shapes import is_sent
+from tests.support.api import eventually
+from tests.support.mock_server import MockServer
 
-SUITES = {
-    f"{page}-{position}": block
-    for page in PAGES
-    for position, block in enumerate(code_blocks(page, "yaml"), 1)
-    if re.search(r"^(models|agents|evaluations):", block, re.MULTILINE)
-}
-
-
-def test_the_readme_has_a_suite():
-    assert "evaluations:" in SUITES["README.md-1"]
+ALL = [example for page in PAGES for example in examples(page)]
+DOCUMENTS = [example for example in ALL if example.language == "json" and not exception_for(example)]
+TO_FOLLOW = {page: [one for one in examples(page) if one not in DOCUMENTS and not exception_for(one)] for page in PAGES}
+PUBLISHED = {"docs/publishing.md": "chat-4711", "docs/traces.md": "chat-4714", "docs/sdk.md": "chat-4711"}
+"""The thread of each page that publishes a turn. Publishing succeeds even if the turn is then rejected."""
 
 
-@pytest.mark.parametrize("example", SUITES)
-async def test_a_suite_in_the_manual_applies_without_a_warning(example, tmp_path, monkeypatch):
-    for variable in re.findall(r"\$\{(\w+)\}", SUITES[example]):
-        monkeypatch.setenv(variable, "a-secret")
-    (tmp_path / "suite.yaml").write_text(SUITES[example], encoding="utf-8")
-    async with runjury.AsyncClient.local(tmp_path / "data") as client:
-        applied = await client.apply(tmp_path / "suite.yaml")
-    assert {item.change for item in [*applied.models, *applied.agents, *applied.evaluations]} == {"created"}
-    assert applied.warnings == []
+@pytest.fixture
+def reader(server, tmp_path):
+    with MockServer(stand_ins.respond) as mocks, closing(Reader(tmp_path, server, mocks)) as reading:
+        yield reading
 
 
-def tracking_graph():
-    """A real graph with a real tool. A function stands in for the model, and gives every call the same id."""
-    from langchain_core.messages import AIMessage
-    from langgraph.checkpoint.memory import InMemorySaver
-    from langgraph.graph import START, MessagesState, StateGraph
-    from langgraph.prebuilt import ToolNode, tools_condition
-
-    def track(order: str) -> str:
-        """Find an order."""
-        return f"{order} has shipped"
-
-    def model(state):
-        last = state["messages"][-1]
-        if last.type == "tool":
-            return {"messages": [AIMessage(last.content)]}
-        call = {"id": "call_0", "name": "track", "args": {"order": re.search(r"[A-Z]\d", last.content)[0]}}
-        return {"messages": [AIMessage("", tool_calls=[call])]}
-
-    graph = StateGraph(MessagesState).add_node("model", model).add_node("tools", ToolNode([track]))
-    graph.add_edge(START, "model").add_conditional_edges("model", tools_condition).add_edge("tools", "model")
-    return graph.compile(checkpointer=InMemorySaver())
+@pytest.mark.parametrize("page", [page for page in PAGES if TO_FOLLOW[page]])
+def test_a_reader_can_follow_the_examples_of_a_page(page, reader):
+    if page != "README.md":
+        reader.take_the_readmes_suite()
+    for example in TO_FOLLOW[page]:
+        try:
+            reader.follow(example)
+        except Exception as error:
+            error.add_note(f"In the example at {example.place}:\n{example.text}")
+            raise
+    if page in PUBLISHED:
+        [turn] = eventually(lambda: reader.api.items("/v1/turns", thread=PUBLISHED[page]))
+        assert (turn["agent"], turn["origin"], bool(turn["answer"])) == ("support", "published", True)
+    assert reader.api.items("/v1/events/rejected") == []
 
 
-def test_a_langgraph_agent_is_evaluated_by_following_the_manual(tmp_path, monkeypatch):
-    for name in ("LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2"):
-        monkeypatch.setenv(name, "false")
-    monkeypatch.setitem(sys.modules, "my_agent", SimpleNamespace(graph=tracking_graph()))
-    [code] = (block for block in code_blocks("docs/agents.md", "python") if "my_agent" in block)
-    [suite] = (block for block in code_blocks("docs/agents.md", "yaml") if "identifier: graph" in block)
-    service = {}
-    exec(code, service)
+@pytest.mark.parametrize("example", DOCUMENTS, ids=lambda example: example.place)
+def test_json_in_the_manual_is_what_runjury_sends(example, openapi):
+    assert is_sent(json.loads(example.text), openapi)
 
-    with serving(service["app"]) as url:
-        (tmp_path / "suite.yaml").write_text(suite.replace("http://127.0.0.1:8000", url), encoding="utf-8")
-        command = [Path(sys.executable).with_name("runjury"), "run", "suite.yaml", "--json", "report.json"]
-        ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
-    assert ran.returncode == 0, ran.stdout + ran.stderr
-    [report] = json.loads((tmp_path / "report.json").read_text(encoding="utf-8"))["runs"]
-    assert [statuses(played) for played in steps_of(report)] == [["passed", "passed"], ["passed"]]
-    calls = [[(call["name"], call["result"]) for call in played["tool_calls"]] for played in steps_of(report)]
-    assert calls == [[("track", "A7 has shipped")], [("track", "B2 has shipped")]]
+@pytest.mark.parametrize("wrong", [{"nmae": "no-iban"}, {"name": "no-iban", "passed": "many"}])
+def test_a_wrong_field_deep_in_json_is_noticed(wrong, openapi):
+    assert is_sent({"agent": "support", "window": "7d", "checks": [{"name": "no-iban"}]}, openapi)
+    assert not is_sent({"agent": "support", "window": "7d", "checks": [wrong]}, openapi)
+
+
+def test_every_exception_is_still_needed():
+    assert {*RUN_ELSEWHERE, *NOT_RUN} - set(map(exception_for, ALL)) == set()
+    assert [path for path in RUN_ELSEWHERE.values() if not (ROOT / path).exists()] == []

@@ -1,21 +1,19 @@
-"""The page's examples, run as written but for the broker's address and the topic's prefix."""
+"""The examples that publish to Kafka, run as written but for the broker's address and the topic's prefix."""
 
 import os
-import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from deploy.local.kafka import fetch_kafka
+from tests.docs.pages import code_blocks
 from tests.services.ingest.publishing import topic_of
 from tests.support.api import eventually, statuses
 from tests.support.deployments import deploy
 from tests.support.servers import own_server
 
-PAGE = (Path(__file__).parents[2] / "docs/publishing.md").read_text()
-APPLY, CURL, KAFKA, JAVA, OTLP = re.findall(r"```(?:sh|python|java)\n(.*?)```", PAGE, re.DOTALL)
+APPLY, KAFKA, JAVA = (code_blocks("docs/publishing.md", language)[0] for language in ("sh", "python", "java"))
 
 
 @pytest.fixture(scope="module")
@@ -42,11 +40,6 @@ def checked(deployment, thread):
     return turn["answer"], statuses(turn)
 
 
-def test_the_curl_example_publishes_a_turn(deployment):
-    run(deployment, "sh", "-c", CURL)
-    assert checked(deployment, "chat-4711") == ("It was sent today.", ["passed"])
-
-
 def test_the_python_example_publishes_a_turn_to_kafka(deployment):
     run(deployment, sys.executable, "-c", here(deployment, KAFKA))
     assert checked(deployment, "chat-4712") == ("Yes, three are left.", ["passed"])
@@ -59,8 +52,3 @@ def test_the_java_example_publishes_a_turn_to_kafka_with_any_compression(deploym
     options = ["-XX:TieredStopAtLevel=1", f"-Djava.io.tmpdir={tmp_path}", "-cp", f"{own_server(fetch_kafka)}/*"]
     run(deployment, "java", *options, source)
     assert checked(deployment, thread) == ("I guarantee it.", ["failed"])
-
-
-def test_the_opentelemetry_example_publishes_a_turn(deployment):
-    run(deployment, sys.executable, "-c", OTLP)
-    assert checked(deployment, "chat-4714") == ("Yes, within 30 days.", ["passed"])

@@ -2,7 +2,6 @@
 
 import re
 
-import httpx
 import pytest
 
 from runjury_contracts.access import ALL_SCOPES
@@ -11,20 +10,14 @@ from runjury_contracts.topics import CATALOGUE
 from runjury_kit.settings import Settings
 from tests.docs.pages import PAGES, ROOT, rows
 from tests.support.access.operations import operations_of
-from tests.support.deployments import KEY, Embedded
 
 CLIENT_SETTINGS = {"RUNJURY_URL": "", "RUNJURY_API_KEY": ""}
 DEFAULTS = CLIENT_SETTINGS | {
     f"RUNJURY_{name.upper()}": "" if field.default in (None, []) else str(field.default)
     for name, field in Settings.model_fields.items()
 }
+SUITE_PAGES = ["suite-file", "checks", "live-checks", "tools"]
 ROUTES = {route: scope for route, scope, _ in rows("docs/api.md", r"[A-Z]+ /v1/.*")}
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Embedded(tmp_path_factory.mktemp("server")) as deployment, httpx.Client(base_url=deployment.url) as client:
-        yield client
 
 
 def test_the_settings_page_has_every_setting_with_its_default():
@@ -46,18 +39,15 @@ def scope_cell(operation):
     return ", ".join(needs["scopes"]) or "any"
 
 
-def test_the_api_page_has_every_route_with_what_it_needs_and_no_other(server):
-    operations = operations_of(server.get("/openapi.json", timeout=120).json())
+def test_the_api_page_has_every_route_with_what_it_needs_and_no_other(openapi):
+    operations = operations_of(openapi)
     assert {str(one): scope_cell(one.described) for one in operations} == ROUTES
 
 
 @pytest.mark.parametrize("scope", ALL_SCOPES)
 def test_a_scope_opens_exactly_the_routes_that_the_api_page_gives_it(server, scope):
-    def call(key, method, path, **body):
-        return server.request(method, path, headers={"Authorization": f"Bearer {key}"}, json=body, timeout=60)
-
-    key = call(KEY, "POST", "/v1/keys", name=scope, scopes=[scope]).json()["key"]
-    opened = {route for route in ROUTES if call(key, *re.sub(r"\{\w+\}", "1", route).split()).status_code != 403}
+    call = server.api.with_new_key(scope).http.request
+    opened = {route for route in ROUTES if call(*re.sub(r"\{\w+\}", "1", route).split(), json={}).status_code != 403}
     assert opened == {route for route, needed in ROUTES.items() if needed in (scope, "any", "none")}
 
 
@@ -68,5 +58,23 @@ def test_the_events_page_has_every_event_with_its_topic_and_services():
     ]
 
 
-def test_the_evaluations_page_has_every_option_of_a_run():
-    assert set(RunRequest.model_fields) <= {row[0] for row in rows("docs/evaluations.md", r"\w+")}
+def test_the_runs_page_has_every_option_of_a_run():
+    assert set(RunRequest.model_fields) <= {row[0] for row in rows("docs/runs.md", r"\w+")}
+
+
+def test_the_checks_page_has_every_kind_of_check(openapi):
+    schemas = openapi["components"]["schemas"].values()
+    checks = [schema["properties"] for schema in schemas if {"kind", "required"} <= set(schema.get("properties", ()))]
+    kinds = {check["kind"]["const"] for check in checks if "const" in check["kind"]}
+    listed = {kind for row in rows("docs/checks.md", r"[a-z_, ]+") for kind in row[0].split(", ")}
+    assert "contains" in kinds
+    assert kinds <= listed
+
+
+def test_the_suite_page_names_every_field_of_a_suite_but_those_of_checks(server):
+    parts = server.api.get("/suite.schema.json")["$defs"].values()
+    fields = {
+        field for part in parts if "kind" not in part.get("properties", ()) for field in part.get("properties", ())
+    }
+    pages = "".join((ROOT / f"docs/{page}.md").read_text(encoding="utf-8") for page in SUITE_PAGES)
+    assert fields - set(re.findall(r"`(\w+)", pages)) == set()

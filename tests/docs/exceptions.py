@@ -1,0 +1,29 @@
+"""The examples that `test_examples.py` does not run, each found by a pattern in its text."""
+
+import re
+
+RUN_ELSEWHERE = {
+    r"from my_agent import|identifier: graph": "tests/docs/test_langgraph.py",
+    r"confluent_kafka|KafkaProducer": "tests/docs/test_publishing.py",
+    r"^image: \{repository": "tests/deploy/test_chart.py",
+    r'^\{"passed": false': "tests/docs/stand_ins.py",
+    r"MaxWords": "tests/docs/test_excerpts.py",
+    r'"logger": ': "tests/docs/test_excerpts.py",
+}
+"""With the file that runs or checks them, since they need more than a folder and a server."""
+
+NOT_RUN = {
+    r"^(docker|kubectl|helm) ": "It needs Docker or a cluster. tests/deploy runs the same commands as processes.",
+    r"^make |\bpytest |python -m (tests|deploy)\.": "It runs the tests or benchmarks of a clone, or installs one.",
+    r"^pip install ": "It needs a package index.",
+    r"^runjury (serve|service|migrate)\b": "It serves until it is stopped. tests/e2e starts both ways of running.",
+    r"RUNJURY_KAFKA_SECURITY_PROTOCOL=": "It only sets variables, for a Kafka with TLS and SASL.",
+    r"^runjury dead-letters ": "It needs a deployment's database with a dead letter in it.",
+}
+"""With the reason."""
+
+
+def exception_for(example):
+    """The pattern that excepts it, if any."""
+    patterns = (*RUN_ELSEWHERE, *NOT_RUN)
+    return next((pattern for pattern in patterns if re.search(pattern, example.text, re.MULTILINE)), None)
