@@ -15,7 +15,7 @@ demo: .venv/installed
 test: lint
 	$(COMPILE)
 	$(BIN)/python -m deploy.local --fetch
-	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup $(ARGS)
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from deploy.local.kafka import Kafka
 from deploy.local.postgres import Postgres
+from tests.support.scheduling import group_of, rank_of
 from tests.support.servers import own_server
 
 # Neither a busy machine nor an earlier run may change a test's result.
@@ -21,8 +22,6 @@ settings.register_profile(
 )
 settings.load_profile("repeatable")
 
-SHARING_FOLDERS = ("tests/faults/", "tests/libs/kit/", "tests/services/aggregator/", "tests/services/console/")
-
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "real_model: asks a real language model; runs only with -m real_model")
@@ -32,18 +31,11 @@ def pytest_configure(config):
             del os.environ[name]
 
 
-def _sharing_servers(item):
-    """Tests that share a deployment stay on one worker, so that it is started once."""
-    file = item.nodeid.partition("::")[0]
-    if file.startswith("tests/e2e/behaviour/"):
-        return "distributed" if "distributed" in item.name else "embedded"
-    return next((folder for folder in SHARING_FOLDERS if file.startswith(folder)), file)
-
-
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    items.sort(key=lambda item: rank_of(item.nodeid))
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(_sharing_servers(item)))
+        item.add_marker(pytest.mark.xdist_group(group_of(item.nodeid)))
     if "real_model" not in config.option.markexpr:
         unwanted = [item for item in items if item.get_closest_marker("real_model")]
         config.hook.pytest_deselected(items=unwanted)

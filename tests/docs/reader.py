@@ -17,7 +17,7 @@ from tests.support.api import eventually, steps_of
 from tests.support.people import ADMIN, PASSWORD, new_organization
 
 NO_DOWNLOADS = {"HF_HUB_OFFLINE": "1"}
-VARIABLES = {name: "a-value-of-the-readers" for name in ("PROVIDER_KEY", "SHOP_TOKEN", "POLICY_KEY", "COMMIT")}
+VARIABLES = dict.fromkeys(("PROVIDER_KEY", "SHOP_TOKEN", "POLICY_KEY", "COMMIT"), "a-value-of-the-readers")
 README_SUITE = code_blocks("README.md", "yaml")[0]
 THEIR_SERVERS = r"http://127\.0\.0\.1:8080|https://[\w.]+\.example(\.com)?"
 AROUND_FRAGMENT = {

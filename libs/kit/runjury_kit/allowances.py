@@ -11,6 +11,7 @@ from runjury_contracts.allowances import TERM_SECONDS, UNITS, Allowance, Amounts
 from runjury_contracts.ids import new_id
 from runjury_contracts.keys import Key, Unit
 from runjury_contracts.problems import Refused, Unavailable
+from runjury_contracts.words import count
 from runjury_kit.database.columns import now
 
 REPORT_SECONDS = 1.0
@@ -28,7 +29,7 @@ class NotAdmitted(Refused):
 class LimitReached(NotAdmitted):
     def __init__(self, key: Key, unit: Unit, moment: datetime) -> None:
         figure = key.monthly_limit.figures.get(unit, 0) if key.monthly_limit else 0
-        limit = f"{figure:,.10g} in cost" if unit == "cost" else f"{figure:,} {unit}"
+        limit = f"{figure:,.10g} in cost" if unit == "cost" else count(int(figure), unit.removesuffix("s"))
         end = end_of(month_of(moment))
         detail = f"The key {key.name!r} has reached its monthly limit of {limit}. It starts afresh on {end.date()}."
         super().__init__(429, detail, retry_after=math.ceil((end - moment).total_seconds()))

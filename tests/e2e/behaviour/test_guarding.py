@@ -320,6 +320,8 @@ def test_a_refused_save_names_the_check_and_the_field(api, agent, name):
     assert all("'second'" in message for message in errors.values())
     unjudged = {"identifier": name, "live_checks": [live("polite", "polite_tone", "review")]}
     assert "'polite'" in api.errors("POST", "/v1/agents", unjudged)["live_checks[0].judge_model"]
+    mistyped = {"identifier": name, "live_checks": [no_iban("third", max_match="many")]}
+    assert "'third'" in api.errors("POST", "/v1/agents", mistyped)["live_checks[0].max_match"]
 
 
 def test_a_change_to_a_live_check_is_a_new_version_and_a_doubtful_pattern_is_flagged(api, agent, name):

@@ -129,7 +129,7 @@ def test_a_run_fails_with_that_reason_when_a_step_or_its_judge_is_past_the_limit
     api.apply(suite(name, agent.url, scenario("Judged", step("a", JUDGED)), judge=judge.url))
     run = api.finished(api.with_new_key("turns", monthly_limit={"turns": 1}).start(name))
     assert (run["status"], run["verdict"], judge.received) == ("failed", None, [])
-    assert "monthly limit of 1 turns" in run["reason"]
+    assert "monthly limit of 1 turn." in run["reason"]
     [turn] = api.turns_of(run["id"], 1, outcomes=1)
     assert statuses(turn) == ["undecided"]
 

@@ -146,6 +146,13 @@ def test_a_million_empty_gzip_members_are_refused(server):
     assert "10,000 gzip members" in refusal["detail"]
 
 
+def test_a_mistake_that_a_large_document_repeats_is_refused_at_its_first_places(server):
+    case = {f"misspelt{number}": "a" for number in range(150)}
+    body = around(evaluation(test_set={"cases": ...}), many(case, 10_000))
+    refusal = server.api.refusal(422, "POST", APPLY, content=body, headers=JSON)
+    assert refusal["errors"][0]["field"].startswith("evaluations[0].test_set.cases[0].")
+
+
 def in_yaml(field, member, count):
     return f"evaluations:\n- identifier: {MARK}\n  agents: [model]\n  {field}\n" + f"    - {member}\n" * count
 

@@ -30,6 +30,7 @@ NEEDS = {
 EVERY_KIND = [
     {
         "kind": name,
+        **{key: 3 for key, field in kind.model_fields.items() if field.is_required() and field.annotation is int},
         **({"expected": "\nSome\r\ntext "} if "expected" in kind.model_fields else {}),
         **NEEDS.get(name, {}),
     }

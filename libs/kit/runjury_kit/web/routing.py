@@ -63,7 +63,7 @@ class SignedRoute(LazyRoute):
             caller = context.keyring.verify(signature, request.method, request.scope["raw_path"].decode())
             request.state.caller = caller
             body = await read_body(request, context.settings.limits)
-            document = parse_body(body, context.settings.limits) if body and body_type else None
+            document = parse_body(body, context.settings.limits, body_type) if body and body_type else None
             if body_type:
                 # Whatever the caller called it, it is JSON: `curl -d` calls it a form.
                 MutableHeaders(scope=request.scope)["content-type"] = "application/json"

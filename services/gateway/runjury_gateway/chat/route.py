@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from runjury_contracts.access import Caller
+from runjury_contracts.chat import ChatRequest
 from runjury_contracts.events import TurnRecorded
 from runjury_contracts.problems import Refused
 from runjury_gateway.chat.parameters import wants_usage
@@ -78,7 +79,7 @@ class Chat:
 
     async def _prepare(self, request: Request) -> tuple[Caller, Prepared]:
         caller, limits = require_scope(await self._door.authenticate(request), "turns"), self._context.settings.limits
-        asked = read_request(parse_body(await read_body(request, limits), limits))
+        asked = read_request(parse_body(await read_body(request, limits), limits, ChatRequest))
         await self._recorder.ensure_ready()
         return caller, await prepare(self._context, self._door.directory, caller, asked, self._recorder.database_is_up)
 

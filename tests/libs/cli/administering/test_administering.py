@@ -25,7 +25,7 @@ def test_a_key_is_made_limited_accounted_for_and_revoked(admin, server, shop, mo
     usage = admin("usage --by key")
     assert " ".join(usage.stdout.split()[6:]) == f"{key} (ci) 1 0 11 7 unknown total 1 0 11 7 unknown"
     assert "unknown cost of 1" in usage.stderr
-    assert "monthly limit of 1 turns" in admin.refusal(f"try shop again --key {key}")
+    assert "monthly limit of 1 turn." in admin.refusal(f"try shop again --key {key}")
 
     assert admin.json(f"keys change {key} --monthly-cost 2.5")["monthly_limit"]["cost"] == 2.5
     unlimited = "--monthly-turns none --monthly-tokens none --monthly-cost none"
