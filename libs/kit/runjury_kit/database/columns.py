@@ -20,7 +20,7 @@ def now() -> datetime:
 
 def _as_text(moment: datetime | None) -> str | None:
     """The very text that SQLAlchemy would store in SQLite, made in a quarter of the time."""
-    return moment and moment.astimezone(UTC).isoformat(" ", "microseconds").removesuffix("+00:00")
+    return moment.astimezone(UTC).isoformat(" ", "microseconds").removesuffix("+00:00") if moment else None
 
 
 class Moment(TypeDecorator[datetime]):

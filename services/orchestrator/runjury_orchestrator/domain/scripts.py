@@ -129,7 +129,7 @@ def undecided(subject: Subject, checks: Sequence[BaseCheck], reason: str) -> lis
 
 def outcome_of(subject: Subject, position: int, check: BaseCheck, decision: Decision) -> Outcome:
     # Not validated, since what only stands in for a check is none of the kinds.
-    planned = PlannedCheck.model_construct(position=position, check=check)  # type: ignore[arg-type]
+    planned = PlannedCheck.model_construct(position=position, check=check)
     return subject.outcome(planned, decision)
 
 

@@ -101,7 +101,7 @@ def load(
     by_run = defaultdict(list)
     for lease in leases:
         by_run[lease.organization, lease.lane].append(lease)
-    stages = {}
+    stages: dict[str, Stage] = {}
     for (organization, run_id), own in by_run.items():
         if run := runs.find(connection, organization, run_id):
             troupe = known.get(run_id) or _troupe_of(connection, run_id)
