@@ -7,6 +7,7 @@ RUN_ELSEWHERE = {
     r"confluent_kafka|KafkaProducer": "tests/docs/test_publishing.py",
     r"^image: \{repository": "tests/deploy/test_chart.py",
     r'^\{"passed": false': "tests/docs/stand_ins.py",
+    r"^ *(pg_dump|pg_restore|psql|kafka-consumer-groups.sh) ": "tests/faults/test_backup.py",
     r"MaxWords": "tests/docs/test_excerpts.py",
     r'"logger": ': "tests/docs/test_excerpts.py",
 }
