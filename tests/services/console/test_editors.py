@@ -261,6 +261,15 @@ def test_a_run_is_graded_again_by_a_draft_and_names_what_it_has_no_answers_for(c
     assert f'href="/runs/{first}"' in page.text
 
 
+def test_a_comparison_says_which_run_measured_a_draft(client, team):
+    published = team.api.finished(team.api.start("refunds"))["id"]
+    team.admin.call("POST", "/v1/agents/support/drafts", {"identifier": "support", "model": "main", "prompt": "New."})
+    drafted = team.admin.finished(team.admin.start("refunds", agent="support@2"))["id"]
+    page = text_of(client.get(f"/runs/{drafted}/compare"))
+    assert ("version 1 Draft" in page, "version 2 Draft" in page) == (False, True)
+    assert "support, version 2 (draft): 100%" in text_of(client.get(f"/runs/{published}/compare"))
+
+
 def test_an_evaluations_rubrics_are_forgotten(client, team):
     graded = scenario("Graded", step("Hi", {"kind": "final_response_quality"}))
     team.api.call("POST", "/v1/evaluations/refunds/scenarios", graded)

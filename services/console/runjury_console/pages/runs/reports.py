@@ -8,6 +8,7 @@ from runjury_console.pages.choices import all_agents, drafts_of
 from runjury_console.web.links import url
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn, Visit
+from runjury_contracts import words
 from runjury_contracts.evaluations import EvaluationSummary
 from runjury_contracts.imports import TableFormat
 from runjury_contracts.labels import OutcomeLabel
@@ -73,10 +74,7 @@ async def compare(visit: SignedIn, run: str, baseline: str | None = None) -> Res
         with form.refusals():
             api = visit.api.at("runs", run, "comparison")
             comparison = await api.get(Comparison, baseline=baseline, limit=CHANGES_SHOWN)
-    options = [
-        (one.id, f"{one.agent}, version {one.agent_version}: {one.score:.0f}%, {one.queued_at:%d %b %H:%M}")
-        for one in others
-    ]
+    options = [(one.id, _as_choice(one)) for one in others]
     return visit.page("runs/compare.html", run=found, form=form, options=options, comparison=comparison)
 
 
@@ -103,6 +101,11 @@ async def _evaluation_url(visit: Visit, run: Run) -> str | None:
         return None
     version = run.evaluation_version
     return url("evaluations", run.evaluation, version=version if version in drafts else None)
+
+
+def _as_choice(run: Run) -> str:
+    draft = " (draft)" if run.draft else ""
+    return f"{run.agent}, version {run.agent_version}{draft}: {words.percent(run.score)}, {run.queued_at:%d %b %H:%M}"
 
 
 async def _others(visit: Visit, run: Run) -> list[Run]:
