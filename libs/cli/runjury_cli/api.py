@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from runjury_cli.showing import Json
 from runjury_cli.values import mistake, refuse_secrets
@@ -47,13 +47,12 @@ class Api:
     def call(self, method: str, path: str, body: object = None, **query: object) -> Json:
         """`path` is below /v1. Raises Refused or Unavailable."""
         from runjury.background import Held
-        from runjury.connection import as_json, idempotent
+        from runjury.connection import as_json, idempotent, with_query
 
         refuse_secrets(*query.values())
         self._held = self._held or Held(self._opener())
-        asked = urlencode({name: value for name, value in query.items() if value is not None}, True, errors="replace")
         headers = idempotent() if method == "POST" else {}
-        target = f"/v1/{path}?{asked}".removesuffix("?")
+        target = with_query(f"/v1/{path}", query)
         return _document(self._held.call(lambda api: api.send(method, target, as_json(body), headers)))
 
     def get(self, path: str, **query: object) -> Json:

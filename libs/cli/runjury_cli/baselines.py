@@ -8,6 +8,7 @@ from pathlib import Path
 from runjury.client import AsyncClient
 from runjury.reports.reading import read_reports
 from runjury.reports.text import excerpt
+from runjury_cli.clients import stored_report
 from runjury_contracts.runs import Report
 from runjury_contracts.statistics import Comparison
 from runjury_kit.settings import SetupError
@@ -35,7 +36,7 @@ class Baseline:
         ]
 
     async def fetch_runs(self, client: AsyncClient) -> None:
-        self._runs += [Results.of(await client.report(run)) for run in self.sources if is_run_id(run)]
+        self._runs += [Results.of(await stored_report(client, run)) for run in self.sources if is_run_id(run)]
 
     def match(self, wanted: Sequence[Pairing]) -> None:
         """Choose a run for each that has one. Raises SetupError if none has, or if a chosen one is of no use."""

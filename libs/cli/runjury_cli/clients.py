@@ -6,6 +6,7 @@ from pathlib import Path
 
 from runjury.client import AsyncClient
 from runjury_cli.options import DEFAULT_DATA, refuse_together
+from runjury_contracts.runs import Report
 from runjury_kit.settings import SetupError
 
 
@@ -25,3 +26,8 @@ def client_of_runs(data: Path | None, server: str | None) -> AbstractAsyncContex
     if isinstance(home, Path) and not home.exists():
         raise SetupError(f"There is no data folder {home}. Say where the run is, with --data or --server.")
     return client_at(home)
+
+
+async def stored_report(client: AsyncClient, run_id: str) -> Report:
+    """The run is asked for first: a report is waited for while the server is away, and a wrong address must not be."""
+    return await client.report((await client.run(run_id)).id)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from runjury_cli.gate import BY_BASELINE, FailOn, Gate
+from runjury_cli.values import mistake
 
 DEFAULT_DATA = Path(".runjury")
 
@@ -25,6 +26,10 @@ PayingKey = Annotated[
 ]
 Concurrency = Annotated[
     int | None, typer.Option(metavar="N", min=1, show_default="32", help="Conversations that a run plays at once.")
+]
+Model = Annotated[str | None, typer.Option(metavar="NAME", help="The model for agents that name none.")]
+Repeats = Annotated[
+    int | None, typer.Option(metavar="N", min=1, show_default="1", help="Times that each scenario is played.")
 ]
 Host = Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on; 0.0.0.0 for all.")]
 Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The port to listen on; 0 for a free one.")]
@@ -65,18 +70,14 @@ MinScore = Annotated[
 
 
 def gate_of(fail_on: list[FailOn] | None, min_score: float | None, baseline: list[str] | None) -> Gate:
-    from runjury_kit.settings import SetupError
-
     if min_score is not None and not 0 <= min_score <= 100:
-        raise SetupError("--min-score must be a percentage, from 0 to 100.")
+        raise mistake("--min-score must be a percentage, from 0 to 100.")
     if not baseline and (comparing := BY_BASELINE.intersection(fail_on or ())):
-        raise SetupError(f"--fail-on {min(comparing)} needs --baseline, with a run's id or a JSON report.")
+        raise mistake(f"--fail-on {min(comparing)} needs --baseline, with a run's id or a JSON report.")
     return Gate(fail_on or (), min_score)
 
 
 def refuse_together(flag: str, value: object, others: Mapping[str, object]) -> None:
     """Refuse flags that `flag` would leave without effect. A flag that was not given is None."""
-    from runjury_kit.settings import SetupError
-
     if value is not None and (given := [name for name, other in others.items() if other is not None]):
-        raise SetupError(f"{flag} cannot be combined with {' or '.join(given)}.")
+        raise mistake(f"{flag} cannot be combined with {' or '.join(given)}.")

@@ -117,10 +117,11 @@ class CompletionBuilder:
         )
 
     def _add_usage(self, usage: object) -> None:
-        if isinstance(usage, dict):
-            self._wire.usage = usage
+        if not isinstance(usage, dict):
+            return
+        self._wire.usage = usage
         for name in ("prompt_tokens", "completion_tokens"):
-            if isinstance(usage, dict) and type(tokens := usage.get(name)) is int and 0 <= tokens < 2**31:
+            if type(tokens := usage.get(name)) is int and 0 <= tokens < 2**31:
                 self._tokens[name] = tokens
 
 

@@ -3,10 +3,9 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from datetime import datetime
-from urllib.parse import quote
 
 from runjury.client import PATIENCE_SECONDS
-from runjury.connection import Connection
+from runjury.connection import Connection, path_of
 from runjury_contracts.checks import KINDS, Metric
 from runjury_contracts.losses import Analysis, AnalysisSummary, Cluster, Member
 from runjury_contracts.pages import Page
@@ -28,7 +27,7 @@ async def start(api: Connection, *, idempotency_key: str | None = None, **reques
 
 async def ensure(api: Connection, run_id: str) -> AnalysisSummary:
     """The analysis that the run has or is about to get. With none, one starts that downloads nothing."""
-    return await api.call("POST", f"/v1/runs/{quote(run_id, safe='')}/loss-clusters", AnalysisSummary)
+    return await api.call("POST", path_of("runs", run_id, "loss-clusters"), AnalysisSummary)
 
 
 async def wait(api: Connection, analysis_id: str, *, on_progress: Progress | None = None) -> Analysis:
@@ -85,4 +84,4 @@ def is_analysed_unasked(report: Report) -> bool:
 
 
 def _path(analysis_id: str) -> str:
-    return f"/v1/analyses/{quote(analysis_id, safe='')}"
+    return path_of("analyses", analysis_id)

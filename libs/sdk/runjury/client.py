@@ -7,9 +7,8 @@ from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
-from urllib.parse import quote, urlencode
 
-from runjury.connection import Connection, connect
+from runjury.connection import Connection, connect, path_of, with_query
 from runjury.publishing import CLOSING_SECONDS, MOST_WAITING, Delivery, Publisher, TurnFields
 from runjury.suite.file import SuiteFile, read_suite
 from runjury_contracts.pages import Page
@@ -148,7 +147,7 @@ class AsyncClient:
             "concurrency": concurrency,
             "rubrics": rubrics or None,
         }
-        target = f"/v1/evaluations/{quote(evaluation, safe='')}/runs"
+        target = path_of("evaluations", evaluation, "runs")
         return (await self.api.create(target, StartedRuns, request, idempotency_key)).runs
 
     async def start_unsaved_run(self, /, *, idempotency_key: str | None = None, **request: object) -> Run:
@@ -181,10 +180,10 @@ class AsyncClient:
             "concurrency": concurrency,
             "rubrics": rubrics or None,
         }
-        return await self.api.create(f"{_path(run_id)}/regrade", Regrading, request, idempotency_key)
+        return await self.api.create(path_of("runs", run_id, "regrade"), Regrading, request, idempotency_key)
 
     async def run(self, run_id: str) -> Run:
-        return await self.api.call("GET", _path(run_id), Run)
+        return await self.api.call("GET", path_of("runs", run_id), Run)
 
     async def runs(self, *, evaluation: str | None = None, status: Iterable[RunStatus] = ()) -> AsyncIterator[Run]:
         """Every run that matches, fetched a page at a time."""
@@ -198,7 +197,7 @@ class AsyncClient:
         unfinished = deque(run.id for run in newest.values() if run.status in UNFINISHED)
         # One look per pause, in turn, so that the load on the server does not grow with the number of runs.
         while unfinished:
-            run = await self.api.call("GET", _path(unfinished.popleft()), Run, patience=self._patience)
+            run = await self.api.call("GET", path_of("runs", unfinished.popleft()), Run, patience=self._patience)
             newest[run.id] = run
             if on_progress:
                 on_progress(list(newest.values()))
@@ -211,18 +210,13 @@ class AsyncClient:
 
     async def report(self, run_id: str) -> Report:
         """Every step with its answer and outcomes, as far as the run has come."""
-        return await self.api.call("GET", f"{_path(run_id)}/report", Report, patience=self._patience)
+        return await self.api.call("GET", path_of("runs", run_id, "report"), Report, patience=self._patience)
 
     async def compare(self, baseline_id: str, run_id: str) -> Comparison:
         """Whether the second run is worse than the first. For reports at hand there is `runjury.compare`."""
-        return await self.api.call(
-            "GET", f"{_path(run_id)}/comparison?{urlencode({'baseline': baseline_id})}", Comparison
-        )
+        target = with_query(path_of("runs", run_id, "comparison"), {"baseline": baseline_id})
+        return await self.api.call("GET", target, Comparison)
 
     async def cancel(self, run_id: str) -> Run:
         """Stop a run at its next step. One that has ended stays as it is."""
-        return await self.api.call("POST", f"{_path(run_id)}/cancel", Run)
-
-
-def _path(run_id: str) -> str:
-    return f"/v1/runs/{quote(run_id, safe='')}"
+        return await self.api.call("POST", path_of("runs", run_id, "cancel"), Run)

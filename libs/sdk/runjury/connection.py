@@ -7,7 +7,7 @@ import time
 import uuid
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from pydantic import ValidationError
 
@@ -63,8 +63,8 @@ class Connection:
     async def items(self, path: str, shape: type[Page[Document]], **query: object) -> AsyncIterator[Document]:
         """Every item of a list, fetched a page at a time. An empty filter is left out."""
         while True:
-            given = urlencode({name: value for name, value in query.items() if value}, doseq=True)
-            page = await self.call("GET", f"{path}?{given}", shape)
+            given = {name: value for name, value in query.items() if value}
+            page = await self.call("GET", with_query(path, given), shape)
             for item in page.items:
                 yield item
             if page.next is None:
@@ -84,6 +84,17 @@ class Connection:
             logging.getLogger(__name__).warning("The key is past its rate limit. Waiting %d s.", pause)
             await asyncio.sleep(pause)
         return await self.transport.request(method, target, sent, data)
+
+
+def path_of(*parts: str) -> str:
+    """Below /v1. A part may hold a lone surrogate, which is what an argument that is not UTF-8 becomes."""
+    return "/".join(["/v1", *(quote(clean_text(part), safe="") for part in parts)])
+
+
+def with_query(path: str, query: Mapping[str, object]) -> str:
+    """What is None is left out, and a list repeats its name."""
+    given = urlencode({name: value for name, value in query.items() if value is not None}, doseq=True, errors="replace")
+    return f"{path}?{given}" if given else path
 
 
 def idempotent(key: str | None = None) -> dict[str, str]:

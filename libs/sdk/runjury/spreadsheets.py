@@ -3,11 +3,10 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from urllib.parse import quote, urlencode
 
 from pydantic import ValidationError
 
-from runjury.connection import NOT_RUNJURY, Connection, idempotent
+from runjury.connection import NOT_RUNJURY, Connection, idempotent, path_of, with_query
 from runjury.suite.attachments import read_bounded
 from runjury.suite.errors import Unreadable
 from runjury_contracts.imports import ExportFormat, Imported, ImportMode, Preview, TableFormat
@@ -65,7 +64,7 @@ class Spreadsheets:
 
     async def export_results(self, run_id: str, format: TableFormat = "csv") -> bytes:
         """A file with a row for each step of the run."""
-        return (await self._send("GET", f"/v1/runs/{quote(run_id, safe='')}/export", {"format": format})).body
+        return (await self._send("GET", path_of("runs", run_id, "export"), {"format": format})).body
 
     async def _upload(
         self,
@@ -96,12 +95,11 @@ class Spreadsheets:
         headers: Mapping[str, str] | None = None,
         data: bytes = b"",
     ) -> Reply:
-        given = urlencode({name: value for name, value in query.items() if value is not None}, True, errors="replace")
         sent = {"content-type": "application/octet-stream", **(headers or {})}
-        reply = await self._connection.send(method, f"{path}?{given}", data, sent)
+        reply = await self._connection.send(method, with_query(path, query), data, sent)
         reply.check()
         return reply
 
 
 def _path(evaluation: str) -> str:
-    return f"/v1/evaluations/{quote(evaluation, safe='')}/test-set"
+    return path_of("evaluations", evaluation, "test-set")

@@ -133,6 +133,14 @@ def test_a_scenario_is_saved_whole_and_a_save_based_on_an_old_version_overwrites
     assert [one["title"] for one in api.get(f"/v1/evaluations/{name}/versions/2")["scenarios"]] == ["One", "Two"]
 
 
+def test_a_scenario_is_flagged_once_its_agent_requires_a_value_that_it_lacks(api, agent, name):
+    api.apply(suite(name, agent.url, scenario("One", step("a"))))
+    api.call("PUT", f"/v1/agents/{name}", {"identifier": name, "model": name, "variables": [{"name": "plan"}]})
+
+    [warning] = api.get(f"/v1/evaluations/{name}")["warnings"]
+    assert (warning["field"], warning["message"]) == ("scenarios[0].values.plan", f"is required by the agent {name!r}")
+
+
 def test_one_scenario_serves_agents_with_different_variables(api, agent, name):
     plan = {"name": "plan", "type": "choice", "choices": ["free"]}
     company, seats = {"name": "company", "default": "Acme"}, {"name": "seats", "type": "integer"}

@@ -56,3 +56,10 @@ def test_run_goes_to_a_server_only_by_the_flag_and_exits_3_when_it_is_away(runju
     result = runjury("run", "suite.yaml", "--server", url, RUNJURY_API_KEY=KEY)
     assert result.returncode == 3
     assert result.stderr.startswith(f"runjury: {url} does not answer")
+
+
+def test_a_stored_run_is_not_waited_for_at_an_address_that_never_answered(runjury, url):
+    result = runjury("compare", "RUN-1", "RUN-2", "--server", url, RUNJURY_API_KEY=KEY)
+    assert result.returncode == 3
+    assert result.stderr.startswith(f"runjury: {url} does not answer")
+    assert "Gave up" not in result.stderr

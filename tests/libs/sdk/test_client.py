@@ -112,3 +112,12 @@ async def test_a_rate_limit_is_waited_out_and_a_monthly_limit_is_not(caplog):
                 await client.run("RUN-1")
             client.publish(agent="shop", message="Hi", answer="Hello")
             assert await client.flush() == runjury.Delivery(0, 1, 0, 0, ("Wait 86400 s.",))
+
+
+async def test_a_name_that_is_not_utf_8_is_refused_like_any_unknown_one():
+    with MockServer(lambda received: web.json_response({"status": 404, "detail": "None."}, status=404)) as server:
+        async with AsyncClient(server.url, "key") as client:
+            for call in (client.compare("a\udcff", "b/\udcff"), client.spreadsheets.export_test_set("\udcff")):
+                with pytest.raises(Refused):
+                    await call
+    assert server.received[0].path.startswith("/v1/runs/b%2F%EF%BF%BD/comparison?baseline=a")

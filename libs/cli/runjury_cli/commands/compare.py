@@ -35,7 +35,7 @@ def compare(
 
     from runjury.reports.reading import read_reports
     from runjury_cli.baselines import Baseline, is_run_id
-    from runjury_cli.clients import client_of_runs
+    from runjury_cli.clients import client_of_runs, stored_report
     from runjury_cli.reporting import ReportFiles, print_comparisons
 
     baseline = Baseline([before])
@@ -49,7 +49,7 @@ def compare(
         async with client_of_runs(data, server) as client:
             await baseline.fetch_runs(client)
             if is_run_id(after):
-                reports.append(await client.report(after))
+                reports.append(await stored_report(client, after))
 
     if is_run_id(before) or is_run_id(after):
         uvloop.run(fetch())

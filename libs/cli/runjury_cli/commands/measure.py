@@ -13,6 +13,8 @@ from runjury_cli.options import (
     JunitPath,
     MarkdownPath,
     MinScore,
+    Model,
+    Repeats,
     Server,
     gate_of,
 )
@@ -24,8 +26,8 @@ def measure(
         str | None, typer.Option(metavar="NAME@N", help="One of its agents, such as support@3. By default, each.")
     ] = None,
     filter: Annotated[str | None, typer.Option(metavar="TEXT", help="Only scenarios with this in their title.")] = None,
-    repeats: Annotated[int | None, typer.Option(metavar="N", min=1, help="Times that each scenario is played.")] = None,
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="The model for agents that name none.")] = None,
+    repeats: Repeats = None,
+    model: Model = None,
     concurrency: Concurrency = None,
     server: Server = None,
     json: JsonPath = None,

@@ -15,6 +15,8 @@ from runjury_cli.options import (
     JunitPath,
     MarkdownPath,
     MinScore,
+    Model,
+    Repeats,
     SuitePath,
     gate_of,
     refuse_together,
@@ -30,10 +32,8 @@ def run(
         str | None, typer.Option(metavar="LABEL", help="Which build of your service is tested, such as a commit.")
     ] = None,
     concurrency: Concurrency = None,
-    repeats: Annotated[
-        int | None, typer.Option(metavar="N", min=1, show_default="1", help="Times that each scenario is played.")
-    ] = None,
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="The model for agents that name none.")] = None,
+    repeats: Repeats = None,
+    model: Model = None,
     data: Data = None,
     server: Annotated[
         str | None, typer.Option(metavar="URL", help="Run on a deployment. Uses RUNJURY_API_KEY, or else your login.")

@@ -52,7 +52,7 @@ def report(
     """Print a run's report, as far as it has come. Exits as `run` does, so 3 unless it has completed."""
     import uvloop
 
-    from runjury_cli.clients import client_of_runs
+    from runjury_cli.clients import client_of_runs, stored_report
     from runjury_cli.reporting import Ended, ReportFiles, report_and_exit
     from runjury_cli.values import id_of
 
@@ -61,8 +61,7 @@ def report(
 
     async def fetch() -> Ended:
         async with client_of_runs(data, server) as client:
-            # A report is waited for while the server is away, which a mistyped address should not be.
-            return Ended([await client.report((await client.run(run)).id)], {})
+            return Ended([await stored_report(client, run)], {})
 
     report_and_exit(uvloop.run(fetch()), [], files, gate_of(None, None, None), interrupted=False)
 

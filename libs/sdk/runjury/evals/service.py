@@ -8,10 +8,10 @@ from contextlib import suppress
 from datetime import datetime
 from hashlib import sha256
 from typing import Any, TypeVar
-from urllib.parse import quote
 
 from runjury import analyses
 from runjury.client import AsyncClient
+from runjury.connection import path_of
 from runjury.datasets import DatasetError, Source, mistakes_in, read_dataset
 from runjury.evals.results import EvalResult, LossClusters
 from runjury.evals.rows import Rows, read_rows
@@ -177,7 +177,7 @@ class AsyncEvals:
         turns = []
         for turn_id in dict.fromkeys(member.turn_id for member in examples):
             with suppress(Refused):
-                turns.append(await self._client.api.call("GET", f"/v1/turns/{quote(turn_id, safe='')}", CheckedTurn))
+                turns.append(await self._client.api.call("GET", path_of("turns", turn_id), CheckedTurn))
         return turns
 
 

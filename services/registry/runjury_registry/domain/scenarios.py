@@ -58,9 +58,7 @@ def fit_errors(
     scenario: ScenarioSpec, agents: Sequence[AgentVersion], judge_model: str | None, bench: Bench
 ) -> Iterator[FieldError]:
     """What is wrong given the evaluation's agents and the organization's models."""
-    for agent in agents:
-        for name in missing_values(agent, scenario.values):
-            yield FieldError.at(["values", name], f"is required by the agent {agent.identifier!r}")
+    yield from _lacking_values(scenario, agents)
     yield from model_errors(checks_of(scenario), agents, judge_model, bench)
     yield from override_errors(scenario, agents)
     if scenario.simulate is None:
@@ -71,6 +69,12 @@ def fit_errors(
     elif alone := unjudged(agents, judge_model, bench):
         lacks = f"is required, as the agent {alone.identifier!r} has no model and no judge that could play the user"
         yield FieldError.at(["simulate", "model"], lacks)
+
+
+def _lacking_values(scenario: ScenarioSpec, agents: Sequence[AgentVersion]) -> Iterator[FieldError]:
+    for agent in agents:
+        for name in missing_values(agent, scenario.values):
+            yield FieldError.at(["values", name], f"is required by the agent {agent.identifier!r}")
 
 
 def _runs_its_own_tools(agent: AgentVersion) -> bool:
@@ -92,6 +96,8 @@ def override_errors(scenario: ScenarioSpec, agents: Sequence[AgentVersion]) -> I
 
 
 def warnings(scenario: ScenarioSpec, agents: Sequence[AgentVersion]) -> Iterator[FieldError]:
+    # Saving refuses these, but an agent may have come to require a value since.
+    yield from _lacking_values(scenario, agents)
     yield from unasked_values(scenario.values, agents)
     for location, check in checks_of(scenario):
         yield from (warning.under(*location) for warning in check_warnings(check))
