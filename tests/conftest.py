@@ -1,6 +1,7 @@
 """What holds for every test: a clean environment, repeatable examples, and real servers on demand."""
 
 import os
+import signal
 from collections import Counter
 
 import pytest
@@ -25,6 +26,8 @@ settings.load_profile("repeatable")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "real_model: asks a real language model; runs only with -m real_model")
+    # A shell starts a background job with SIGINT ignored, and tests press Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # Before collection, so that a developer's settings reach no import, fixture or subprocess.
     for name in list(os.environ):
         if name.startswith(("RUNJURY_", "OTEL_")) and not name.startswith("RUNJURY_TEST_"):

@@ -24,10 +24,10 @@ class StartError(Exception):
     """A server is installed but did not come up. The message ends with its log."""
 
 
-def free_port() -> int:
+def free_port(among: range = _PORTS) -> int:
     while True:
         # Not `random`: test runs that seed it alike would pick the same ports.
-        port = secrets.choice(_PORTS)
+        port = secrets.choice(among)
         with socket.socket() as probe:
             try:
                 probe.bind((HOST, port))

@@ -82,5 +82,9 @@ def test_the_first_admin_sees_the_console(services, containers, api):
 def test_a_notice_arrives_in_the_mail_catcher(api, containers, mailpit):
     api.call("PUT", "/v1/notifications", {"emails": ["ops@example.com"]})
     api.call("POST", "/v1/notifications/test")
-    mail, *_ = eventually(lambda: containers.http.get(f"{mailpit.url}/api/v1/messages").json()["messages"])
-    assert [one["Address"] for one in mail["To"]] == ["ops@example.com"]
+
+    def recipients():
+        mails = containers.http.get(f"{mailpit.url}/api/v1/messages").json()["messages"]
+        return sorted(one["Address"] for mail in mails for one in mail["To"])
+
+    eventually(lambda: recipients() == ["admin@example.com", "ops@example.com"])

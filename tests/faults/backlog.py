@@ -34,7 +34,11 @@ class Backlog:
 
     def wait_until_done(self, within=240):
         """Until then, a redelivery could still spoil counts that look right."""
-        eventually(self._is_done, within)
+        try:
+            eventually(lambda: not self._what_is_left(), within)
+        except AssertionError as late:
+            late.add_note(f"Left: {self._what_is_left()}.")
+            raise
 
     def wait_until_read(self, *groups, within=240):
         """Each in turn has handled what is on its topic by then."""
@@ -51,18 +55,22 @@ class Backlog:
                 altering = self.admin.alter_consumer_group_offsets([ConsumerGroupTopicPartitions(group, parts)])
                 assert not any(part.error for part in altering[group].result(60).topic_partitions)
 
-    def _is_done(self):
+    def _what_is_left(self):
         """Work that moved from one place to another while they were looked at has made a topic longer."""
         table = self._deployment.table
         jobs = [f"{table(service, 'jobs')} WHERE ready_at IS NOT NULL" for service in ("orchestrator", "judge")]
         stored = [*jobs, f"{table('ingest', 'traces')} WHERE due_at IS NOT NULL"]
         try:
             ends = self._ends(self.topics.values())
-            if self.unsent() or not all(self._has_read(group, ends) for group in self.topics):
-                return False
-            return not self._rows(stored) and not self.unsent() and ends == self._ends(self.topics.values())
-        except KafkaException:
-            return False
+            if self.unsent():
+                return "events in an outbox"
+            if behind := next((group for group in self.topics if not self._has_read(group, ends)), None):
+                return f"records for {behind}"
+            if self._rows(stored):
+                return "jobs or traces"
+            return "new events" if self.unsent() or ends != self._ends(self.topics.values()) else None
+        except KafkaException as error:
+            return f"what Kafka does not tell: {error}"
 
     def _has_read(self, group, ends):
         asked = ConsumerGroupTopicPartitions(group, self._partitions(self.topics[group]))

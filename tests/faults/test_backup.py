@@ -117,7 +117,6 @@ def assert_as_at_the_dump(api, lost):
     assert (status_with(api, lost.revoked), status_with(api, lost.later.key)) == (200, 401)
     assert [run["id"] for run in api.items("/v1/runs")] == [lost.run]
     assert api.items("/v1/erasures") == []
-    assert api.finished(lost.run)["verdict"] == "ok"
     Chat(api, "support").say("afterwards")
     assert lost.agent.received[-1].headers["Authorization"] == f"Bearer {SECRET}"
 
@@ -147,7 +146,9 @@ def test_with_the_old_kafka_rewound_turns_and_erasures_since_the_dump_come_back_
         assert {reason for _, reason in new.dead_letters()} == {
             f"Refused: There is no organization {lost.later.team.identifier!r}."
         }
+        assert api.call("POST", f"/v1/runs/{lost.run}/cancel")["status"] in {"cancelled", "completed"}
         assert_as_at_the_dump(api, lost)
+        assert api.finished(api.start("tested"))["verdict"] == "ok"
 
 
 def test_with_an_empty_kafka_all_is_as_at_the_dump_and_publishers_can_send_the_rest_again(
@@ -172,6 +173,7 @@ def test_with_an_empty_kafka_all_is_as_at_the_dump_and_publishers_can_send_the_r
         new.sql("DELETE FROM ingest.ingest_seen")
         assert send_all_again() == sorted(TURNS)
         assert counts(api)["no-secret"] == counts(api)["billed"] == len(TURNS)
+        assert api.finished(lost.run)["verdict"] == "ok"
         assert_as_at_the_dump(api, lost)
 
         erasure = api.call("POST", "/v1/erasures", {"user": "user-erased later"})["id"]

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 
 import httpx
 
+from deploy.local.server import free_port
 from runjury_kit.service import SERVICES
 from tests.support.api import NO_TLS, Api, eventually
 from tests.support.launching import RUNJURY as RUNJURY
@@ -18,14 +19,16 @@ from tests.support.servers import fresh_database, query
 
 KEY = "the-tests-bootstrap-key"
 WAYS = ["embedded", "distributed"]
+# No other worker, no local server and no outgoing connection takes one of these while its process is not listening.
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "0").removeprefix("gw"))
+_OWN_PORTS = range(10_100 + _WORKER, 15_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
 
 
 def free_ports(count):
-    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-    ports = [taken.getsockname()[1] for taken in sockets]
-    for taken in sockets:
-        taken.close()
-    return ports
+    ports = set()
+    while len(ports) < count:
+        ports.add(free_port(_OWN_PORTS))
+    return list(ports)
 
 
 class Deployment:

@@ -19,7 +19,6 @@ class Cluster(Distributed):
         self.replicas = {service: (service, f"{service}-2") for service in (*SERVICES, "console")}
         named = [(service, name) for service, names in self.replicas.items() for name in names]
         self._balancing, self._starting = ExitStack(), threading.local()
-        # These take their ports first, so that none takes a port that was found free for a replica.
         self.balancers = {service: self._balancing.enter_context(Balancer([])) for service in self.replicas}
         for (service, name), port in zip(named, free_ports(len(named)), strict=True):
             self.ports[name], self._commands[name] = port, ["service", service]

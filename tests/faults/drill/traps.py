@@ -24,7 +24,7 @@ BEGIN
 END $$"""
 _WAITING = """
 SELECT application_name FROM pg_stat_activity
-WHERE {holder} = ANY(pg_blocking_pids(pid)) AND (wait_event = 'advisory' OR query LIKE '%digest IN%')"""
+WHERE {holder} = ANY(pg_blocking_pids(pid)) AND (wait_event = 'advisory' OR query LIKE 'SELECT%tombstones.digest%')"""
 
 
 def lay_traps(cluster):

@@ -115,9 +115,11 @@ async def test_a_rate_limit_is_waited_out_and_a_monthly_limit_is_not(caplog):
 
 
 async def test_a_name_that_is_not_utf_8_is_refused_like_any_unknown_one():
-    with MockServer(lambda received: web.json_response({"status": 404, "detail": "None."}, status=404)) as server:
+    problem = {"title": "Not Found", "status": 404, "detail": "There is none."}
+    with MockServer(lambda received: web.json_response(problem, status=404)) as server:
         async with AsyncClient(server.url, "key") as client:
-            for call in (client.compare("a\udcff", "b/\udcff"), client.spreadsheets.export_test_set("\udcff")):
-                with pytest.raises(Refused):
-                    await call
+            with pytest.raises(Refused):
+                await client.compare("a\udcff", "b/\udcff")
+            with pytest.raises(Refused):
+                await client.spreadsheets.export_test_set("\udcff")
     assert server.received[0].path.startswith("/v1/runs/b%2F%EF%BF%BD/comparison?baseline=a")
