@@ -4,12 +4,12 @@ import asyncio
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from urllib.parse import urlencode
 
 from runjury.calibration.checks import Given, read_checks
 from runjury.calibration.examples import Example, Labels, examples_of
 from runjury.calibration.results import Calibration, JudgedExample
 from runjury.client import PATIENCE_SECONDS, AsyncClient
+from runjury.connection import with_query
 from runjury.datasets import DatasetError, Source, mistakes_in, read_dataset
 from runjury_contracts.labels import Agreement, Agreements
 from runjury_contracts.problems import Refused, Unavailable
@@ -112,7 +112,7 @@ class Trial:
 
     async def _agreement(self, run: str, outcomes: int) -> list[Agreement]:
         """The last outcomes reach the service that counts them a moment after the run has ended."""
-        target, api = f"/v1/agreement?{urlencode({'run': run})}", self.client.api
+        target, api = with_query("/v1/agreement", {"run": run}), self.client.api
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
             checks = (await api.call("GET", target, Agreements, patience=PATIENCE_SECONDS)).checks
