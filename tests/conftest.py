@@ -57,6 +57,14 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.line(f"{count} skipped: {reason}")
 
 
+@pytest.fixture(autouse=True)
+def signals_are_given_back():
+    """A handler that is left behind would fail some later test, and only when both run on one worker."""
+    before = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    yield
+    assert {number: signal.signal(number, handler) for number, handler in before.items()} == before
+
+
 @pytest.fixture(scope="session")
 def kafka_bootstrap():
     """`host:port` of a broker that tests share. It creates no topic by itself."""

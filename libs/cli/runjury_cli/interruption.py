@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 def run_interruptibly(work: Callable[[asyncio.Event], Awaitable[Result]]) -> tuple[Result, bool]:
     """Run `work`, which watches the event that it is given. Also return whether a signal came."""
     stop = asyncio.Event()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
 
     async def watched() -> Result:
         task = asyncio.ensure_future(work(stop))
@@ -28,7 +29,7 @@ def run_interruptibly(work: Callable[[asyncio.Event], Awaitable[Result]]) -> tup
                 stop.set()
                 tell("Cancelling. Interrupt again to leave at once, without reports.")
 
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in handlers:
             asyncio.get_running_loop().add_signal_handler(number, interrupt)
         return await task
 
@@ -36,6 +37,10 @@ def run_interruptibly(work: Callable[[asyncio.Event], Awaitable[Result]]) -> tup
         return uvloop.run(watched()), stop.is_set()
     except asyncio.CancelledError:
         raise typer.Exit(ExitCode.UNFINISHED) from None
+    finally:
+        # uvloop leaves its own in place, which would swallow every signal while the reports are written.
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
 async def unless_stopped(

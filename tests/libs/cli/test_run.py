@@ -1,3 +1,4 @@
+import os
 import signal
 from xml.etree import ElementTree
 
@@ -5,6 +6,7 @@ import pytest
 
 from runjury import AsyncClient
 from tests.libs.cli.conftest import SUITE
+from tests.support.api import eventually
 from tests.support.mock_server import MockServer
 
 
@@ -115,6 +117,16 @@ def test_an_interruption_cancels_the_run_and_still_reports(runjury, agent, numbe
     result = runjury.finish(process)
     assert (result.returncode, runjury.runs()[0]["status"]) == (3, "cancelled")
     assert "CANCELLED" in result.stdout
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, -signal.SIGTERM)])
+def test_an_interruption_ends_the_wait_for_a_report_that_nobody_reads(runjury, number, status):
+    os.mkfifo(runjury.folder / "pipe")
+    (written_first := runjury.folder / "out.json").touch()
+    process = runjury.start("run", "suite.yaml", "--json", "out.json", "--html", "pipe")
+    eventually(written_first.read_bytes)
+    process.send_signal(number)
+    assert runjury.finish(process).returncode == status
 
 
 def test_a_killed_run_is_mentioned_until_it_is_resumed(runjury, agent):
