@@ -34,8 +34,8 @@ class Recorder:
         """Raises Unavailable if a turn could not be recorded now, so that no agent is called for nothing."""
         if self._bus is None or time.monotonic() - self._written_at <= TRUST_SECONDS:
             return
-        # Kafka is the last resort, so it is asked anew for every turn that depends on it.
-        if not await self._probes.get(None) and not await self._bus.reachable():
+        # No turn is refused on an old or hasty answer: Kafka is asked anew, and then the database, with more patience.
+        if not (await self._probes.get(None) or await self._bus.reachable() or await self._probe(PATIENCE_SECONDS)):
             raise Unavailable("Neither the database nor Kafka is available, so the turn could not be recorded.")
 
     async def record(self, event: TurnRecorded) -> None:
@@ -60,9 +60,9 @@ class Recorder:
         self._outbox.add(connection, events)
         return [None] * len(events)
 
-    async def _probe(self) -> bool:
+    async def _probe(self, within: float = 1) -> bool:
         try:
-            await reach_database(self._db, schema, within=1)
+            await reach_database(self._db, schema, within)
             self.database_is_up = True
         except Unavailable:
             self.database_is_up = False
