@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.suite import Suite
-from runjury_contracts.topics import CATALOGUE, Channel
+from runjury_base.documents import JsonObject
+from runjury_contracts.evaluations.suites import Suite
+from runjury_contracts.events.topics import CATALOGUE, Channel
 
 FOLDER = Path(__file__).parent
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}

@@ -5,9 +5,10 @@ import pytest
 from jsonschema import Draft202012Validator
 from pydantic import BaseModel
 
-from runjury_contracts import events, published
+from runjury_contracts.events import events
+from runjury_contracts.events.topics import CATALOGUE
 from runjury_contracts.generate import FOLDER, event_schema, example, generated
-from runjury_contracts.topics import CATALOGUE
+from runjury_contracts.turns import published
 from runjury_embedded.platform import open_platform
 from runjury_gateway import owners
 from runjury_kit.consumer import Consumer

@@ -6,12 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts import census
-from runjury_contracts.counts import limit_at, long_lists
-from runjury_contracts.floods import repeated_errors
-from runjury_contracts.limits import Limits
-from runjury_contracts.suite import Suite
-from runjury_contracts.text import read_json
+from runjury_base import json_size
+from runjury_base.early_errors import limit_at, long_lists, repeated_errors
+from runjury_base.limits import Limits
+from runjury_base.text import read_json
+from runjury_contracts.evaluations.suites import Suite
 
 AWKWARD = st.text('\\",[]{}a')
 DOCUMENTS = st.recursive(AWKWARD | st.integers(), lambda inner: st.lists(inner) | st.dictionaries(AWKWARD, inner))
@@ -25,17 +24,17 @@ def values_in(value):
 @given(DOCUMENTS)
 def test_values_are_counted_exactly_whatever_their_text_holds(document):
     text, count = json.dumps([document]), values_in([document])
-    assert (census.holds_more(text, count - 1), census.holds_more(text, count)) == (True, False)
+    assert (json_size.holds_more(text, count - 1), json_size.holds_more(text, count)) == (True, False)
 
 
 @pytest.mark.parametrize("shift", range(7))
 def test_an_escape_is_read_wherever_a_long_text_is_divided(shift):
     text = json.dumps(["a" * shift + '\\",[,' * 100_000, 1, 2])
-    assert (census.holds_more(text, 3), census.holds_more(text, 4)) == (True, False)
+    assert (json_size.holds_more(text, 3), json_size.holds_more(text, 4)) == (True, False)
 
 
 def test_a_document_with_too_many_values_is_refused_with_its_beginning():
-    with pytest.raises(census.TooManyValues, match="more than 100 values") as refusal:
+    with pytest.raises(json_size.TooManyValues, match="more than 100 values") as refusal:
         read_json(json.dumps({"a": [1] * 10**6}).encode("utf-16"), 64, most_values=100)
     assert 100 <= len(refusal.value.beginning["a"]) < 100_000
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from runjury_contracts.events.topics import CATALOGUE
 from runjury_contracts.generate import event_schema
-from runjury_contracts.topics import CATALOGUE
 from tests.contracts.compatibility import breaking_changes
 
 BASELINE = {path.stem: json.loads(path.read_text()) for path in Path(__file__).with_name("baseline").glob("*.json")}

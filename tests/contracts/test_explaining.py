@@ -3,8 +3,9 @@
 import pytest
 from pydantic import ValidationError
 
-from runjury_contracts import agents, test_sets
-from runjury_contracts.explain import explain
+from runjury_base.field_errors import explain
+from runjury_contracts.agents import agents
+from runjury_contracts.evaluations import test_sets
 
 ONE_LABEL = {"kind": "custom_labels", "name": "a", "instructions": "a", "labels": []}
 

@@ -5,7 +5,7 @@ import logging
 
 from runjury_checks.evidence import Evidence, TextEvidence
 from runjury_contracts.checks import rules
-from runjury_contracts.outcomes import Decision
+from runjury_contracts.turns.outcomes import Decision
 from runjury_kit.logs import log_to_stderr
 from runjury_kit.settings import Settings
 from tests.docs.pages import code_blocks

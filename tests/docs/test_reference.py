@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from runjury_contracts.access import ALL_SCOPES
-from runjury_contracts.runs import RunRequest
-from runjury_contracts.topics import CATALOGUE
+from runjury_contracts.access.callers import ALL_SCOPES
+from runjury_contracts.events.topics import CATALOGUE
+from runjury_contracts.runs.runs import RunRequest
 from runjury_kit.settings import Settings
 from tests.docs.pages import PAGES, ROOT, rows
 from tests.support.access.operations import operations_of

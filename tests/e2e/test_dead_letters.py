@@ -5,9 +5,9 @@ import re
 import pytest
 from aiokafka import AIOKafkaProducer
 
-from runjury_contracts.events import TurnRecorded
+from runjury_contracts.events.events import TurnRecorded
+from runjury_contracts.events.topics import CATALOGUE
 from runjury_contracts.generate import example
-from runjury_contracts.topics import CATALOGUE
 from tests.support.api import contains, eventually, scenario, step, suite
 from tests.support.deployments import WAYS, Embedded, deploy
 

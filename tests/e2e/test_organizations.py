@@ -5,8 +5,8 @@ from contextlib import aclosing
 
 import pytest
 
-from runjury_contracts.access import ALL_SCOPES
-from runjury_contracts.keys import KeySpec
+from runjury_contracts.access.callers import ALL_SCOPES
+from runjury_contracts.access.keys import KeySpec
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.database.sqlite import SqliteDatabase
 from runjury_kit.settings import Settings

@@ -5,7 +5,7 @@ from functools import partial
 from confluent_kafka import ConsumerGroupTopicPartitions, KafkaException, TopicPartition
 from confluent_kafka.admin import AdminClient, OffsetSpec
 
-from runjury_contracts.topics import CATALOGUE
+from runjury_contracts.events.topics import CATALOGUE
 from runjury_kit.service import SERVICES
 from tests.support.api import eventually
 

@@ -2,7 +2,7 @@
 
 from aiokafka.admin import AIOKafkaAdminClient
 
-from runjury_contracts.topics import topics_of
+from runjury_contracts.events.topics import topics_of
 from runjury_kit.service import SERVICES
 from tests.libs.kit.sample import until
 from tests.support.deployments import Distributed

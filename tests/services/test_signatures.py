@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from runjury_contracts.access import ALL_SCOPES, Caller
+from runjury_contracts.access.callers import ALL_SCOPES, Caller
 from runjury_embedded.platform import open_platform
 from runjury_kit.keyring import CALLER_HEADER, SIGNATURE_SECONDS, Keyring
 from runjury_kit.service import SERVICES

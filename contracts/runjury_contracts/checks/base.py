@@ -4,8 +4,8 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field
 
-from runjury_contracts.base import Identifier, Label, Share, Spec
-from runjury_contracts.descriptions import describe_fields
+from runjury_base.descriptions import describe_fields
+from runjury_base.documents import Identifier, Label, Share, Spec
 
 Sight = Literal["answer", "turn", "thread"]
 Source = Literal["answer", "tool_calls", "message", "tool_results", "instructions"]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from runjury_contracts.base import AS_TYPED, Description, FilledText, Identifier, Label, Share, Spec, Text
+from runjury_base.documents import AS_TYPED, Description, FilledText, Identifier, Label, Share, Spec, Text
 from runjury_contracts.checks.base import BaseCheck, JudgedCheck, ScoredCheck
 
 

@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Literal
 
-from runjury_contracts.base import Share
+from runjury_base.documents import Share
 from runjury_contracts.checks.base import ScoredCheck, Sight
 
 

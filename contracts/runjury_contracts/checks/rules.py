@@ -5,8 +5,8 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from runjury_contracts.addresses import Address, host_of
-from runjury_contracts.base import Count, FilledText, JsonObject, Label, SecretHeaders, Share, Spec, Text
+from runjury_base.documents import Count, FilledText, JsonObject, Label, SecretHeaders, Share, Spec, Text
+from runjury_contracts.agents.addresses import Address, host_of
 from runjury_contracts.checks.base import RuleCheck
 
 

@@ -9,8 +9,8 @@ from runjury_checks.message_parts import without_pictures
 from runjury_checks.texts import Text, call_in, given_in, read_by, said_in
 from runjury_checks.unfinished import INCOMPLETE, why_unfinished
 from runjury_contracts.checks import BaseCheck, JudgedCheck
-from runjury_contracts.outcomes import Decision
-from runjury_contracts.turns import Turn
+from runjury_contracts.turns.outcomes import Decision
+from runjury_contracts.turns.turns import Turn
 
 log = logging.getLogger(__name__)
 _PASSED = Decision(status="passed")

@@ -5,8 +5,8 @@ from functools import cached_property
 from runjury_checks.catalogue import rule_module
 from runjury_checks.passage import Passage
 from runjury_contracts.checks import BaseCheck
-from runjury_contracts.outcomes import Decision
-from runjury_contracts.turns import ToolCall, ToolSearch, Turn
+from runjury_contracts.turns.outcomes import Decision
+from runjury_contracts.turns.turns import ToolCall, ToolSearch, Turn
 
 
 class Absent(Exception):

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from runjury_base.ids import digest
 from runjury_checks.deciding import TurnReader
 from runjury_checks.texts import callers_instructions
 from runjury_contracts.checks import KINDS
-from runjury_contracts.events import JudgementRequest
-from runjury_contracts.ids import digest
-from runjury_contracts.outcomes import Decision, Outcome, PlannedCheck, Subject
-from runjury_contracts.transcripts import TranscriptTurn
-from runjury_contracts.turns import Turn
+from runjury_contracts.events.events import JudgementRequest
+from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck, Subject
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import Turn
 
 _STOPPED = "A live check stopped the turn, so the caller got Runjury's own reply and not the agent's."
 _STOPPED_IN_DOUBT = "The turn was stopped because a live check could not be decided."

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError
 from runjury_checks.validation import check_errors, check_warnings
-from runjury_contracts.agents import AgentContent
+from runjury_contracts.agents.agents import AgentContent
 from runjury_contracts.checks import JudgedCheck, WasBlocked
-from runjury_contracts.limits import Limits
-from runjury_contracts.live import LiveCheck
-from runjury_contracts.problems import FieldError
+from runjury_contracts.live.checks import LiveCheck
 
 
 def live_errors(agent: AgentContent, limits: Limits) -> Iterator[FieldError]:

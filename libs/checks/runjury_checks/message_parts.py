@@ -9,8 +9,8 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.text import clean_text
+from runjury_base.documents import JsonObject
+from runjury_base.text import clean_text
 
 _NOT_TEXT = {
     *("role", "type", "media_type", "mime_type", "modality", "format", "detail", "cache_control"),

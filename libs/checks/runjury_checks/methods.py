@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from runjury_contracts.checks import KINDS, BaseCheck
-from runjury_contracts.test_sets import Case, Method, TestSet, TestSetTerms
+from runjury_contracts.evaluations.test_sets import Case, Method, TestSet, TestSetTerms
 
 READERS = {"compare_meaning": "expected", "keywords": "keywords", "tool_use": "tools"}
 """By the kind that reads it when no method is chosen, a field of a case."""

@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Mapping
 
-from runjury_contracts.base import JsonObject
+from runjury_base.documents import JsonObject
 
 _ASSERTION = re.compile(r"(?P<type>[a-z][a-z0-9-]*+)(?:\((?P<threshold>\d{1,9}(?:\.\d+)?)\))?(?::(?P<value>.*))?", re.S)
 _ONE_WORD_TYPES = {

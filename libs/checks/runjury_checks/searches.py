@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from runjury_checks.forms import Form
 from runjury_checks.passage import Passage
-from runjury_contracts.outcomes import Decision
+from runjury_contracts.turns.outcomes import Decision
 
 Progress = tuple[Any, int]
 """A search's state, and how many of the last characters read may yet turn out to be part of a match."""

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from runjury_base.documents import JsonObject
+from runjury_base.text import read_json
 from runjury_checks.message_parts import readings_of
-from runjury_contracts.base import JsonObject
 from runjury_contracts.checks import BaseCheck, Source
-from runjury_contracts.text import read_json
-from runjury_contracts.turns import Remark, ToolCall, Turn
+from runjury_contracts.turns.turns import Remark, ToolCall, Turn
 
 BETWEEN_ROUNDS = "\n\n"
 """In a stream, it parts what the model says beside its tool calls from what it says next."""

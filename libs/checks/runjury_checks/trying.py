@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError, refuse_any
 from runjury_checks.catalogue import rule_module
 from runjury_checks.deciding import decide_on_text
 from runjury_checks.passage import Passage
 from runjury_checks.validation import check_errors, check_warnings
 from runjury_contracts.checks import INPUT_SOURCES, BaseCheck, MatchesPattern, NoPattern
-from runjury_contracts.limits import Limits
-from runjury_contracts.live import Where
-from runjury_contracts.problems import FieldError, refuse_any
-from runjury_contracts.trials import Match, Trial, TrialRequest
+from runjury_contracts.live.checks import Where
+from runjury_contracts.live.trials import Match, Trial, TrialRequest
 
 
 def try_rule(request: TrialRequest, limits: Limits) -> Trial:

@@ -1,8 +1,8 @@
 """A turn that is not whole. What was found in it fails a check that forbids it, and nothing passes on it."""
 
-from runjury_contracts.outcomes import Decision
-from runjury_contracts.transcripts import TranscriptTurn
-from runjury_contracts.turns import Turn
+from runjury_contracts.turns.outcomes import Decision
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import Turn
 
 NO_ANSWER = "The turn gave no answer."
 INCOMPLETE = "The turn's trace is incomplete, so the agent may have said or done more."

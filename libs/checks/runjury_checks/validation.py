@@ -1,10 +1,10 @@
 """What is wrong with a check that is being saved. Locations are relative to the check."""
 
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError
 from runjury_checks.catalogue import has_module, rule_module
 from runjury_contracts.checks import INPUT_SOURCES, OUTPUT_SOURCES, BaseCheck
-from runjury_contracts.limits import Limits
-from runjury_contracts.live import Where
-from runjury_contracts.problems import FieldError
+from runjury_contracts.live.checks import Where
 
 
 def check_errors(check: BaseCheck, limits: Limits, where: Where = "output") -> list[FieldError]:

@@ -87,7 +87,7 @@ class Api:
 
 def _document(reply: "Reply") -> Json:
     from runjury.connection import NOT_RUNJURY
-    from runjury_contracts.problems import FieldError, Refused, Unavailable
+    from runjury_base.problems import FieldError, Refused, Unavailable
 
     try:
         document: Any = {} if reply.status == 204 else json.loads(reply.body)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from runjury.reports.text import count, one_line
 from runjury.suite.file import SuiteFile
+from runjury_base.problems import FieldError
 from runjury_cli.exits import tell
-from runjury_contracts.problems import FieldError
-from runjury_contracts.suite import SECTIONS, Applied
+from runjury_contracts.evaluations.suites import SECTIONS, Applied
 
 
 def warn(suite: SuiteFile, warnings: Iterable[FieldError]) -> None:

@@ -9,8 +9,8 @@ from runjury.client import AsyncClient
 from runjury.reports.reading import read_reports
 from runjury.reports.text import excerpt
 from runjury_cli.clients import stored_report
-from runjury_contracts.runs import Report
-from runjury_contracts.statistics import BaselineCounts, BaselineScenario, Comparison
+from runjury_contracts.runs.runs import Report
+from runjury_contracts.runs.statistics import BaselineCounts, BaselineScenario, Comparison
 from runjury_kit.settings import SetupError
 from runjury_statistics.changes import count_plays
 from runjury_statistics.results import Results, Scenario

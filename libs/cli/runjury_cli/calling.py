@@ -16,7 +16,7 @@ from runjury_cli.showing import Shown
 from runjury_cli.values import mistake
 
 if TYPE_CHECKING:
-    from runjury_contracts.problems import FieldError
+    from runjury_base.problems import FieldError
 
 Work = Callable[..., Shown]
 """Takes an Api, and then the command's own arguments."""
@@ -39,7 +39,7 @@ def command(app: typer.Typer, name: str | None = None, *, people_only: bool = Fa
         own_parameters = dict(list(inspect.signature(work).parameters.items())[1:])
 
         def run(ctx: typer.Context, server: str | None, json: bool, data: Path | None = None, **own: Any) -> None:
-            from runjury_contracts.problems import Refused
+            from runjury_base.problems import Refused
 
             api = Api(server_of(server) if people_only else _home_of(data, server))
             try:
@@ -98,7 +98,7 @@ def _key_hides_login(home: Path | str) -> bool:
 
 def _in_flags(refusal: Any, parameters: Iterable[Any]) -> Exception:
     """The server names fields, and the user typed flags."""
-    from runjury_contracts.problems import Refused
+    from runjury_base.problems import Refused
 
     # A switch such as --password only asks for the value, and naming it would invite a secret after it.
     options = [one for one in parameters if one.opts[0].startswith("--") and not one.is_flag]

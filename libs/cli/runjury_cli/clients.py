@@ -6,7 +6,7 @@ from pathlib import Path
 
 from runjury.client import AsyncClient
 from runjury_cli.options import DEFAULT_DATA, refuse_together
-from runjury_contracts.runs import Report
+from runjury_contracts.runs.runs import Report
 from runjury_kit.settings import SetupError
 
 

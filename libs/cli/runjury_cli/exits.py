@@ -30,7 +30,7 @@ def tell(message: object) -> None:
 def explained_exit(error: Exception) -> ExitCode | None:
     """Tell the user about an error that is no bug, and return its exit code. For any other, return None."""
     from runjury.suite.errors import SuiteError
-    from runjury_contracts.problems import Refused, Unavailable
+    from runjury_base.problems import Refused, Unavailable
     from runjury_kit.settings import SetupError
 
     match error:

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 from runjury import analyses
 from runjury.client import AsyncClient
+from runjury_base.problems import Refused, Unavailable
 from runjury_cli.exits import tell
 from runjury_cli.interruption import unless_stopped
-from runjury_contracts.losses import Analysis
-from runjury_contracts.problems import Refused, Unavailable
-from runjury_contracts.runs import UNFINISHED, Report
+from runjury_contracts.runs.analyses import Analysis
+from runjury_contracts.runs.runs import UNFINISHED, Report
 
 WAIT_SECONDS = 60
 """How long the analyses that nobody asked for may hold up the reports of runs."""

@@ -6,11 +6,11 @@ from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING
 
 from runjury_cli.exits import ExitCode
-from runjury_contracts.words import count
+from runjury_contracts.runs.words import count
 
 if TYPE_CHECKING:
-    from runjury_contracts.runs import Report
-    from runjury_contracts.statistics import Comparison
+    from runjury_contracts.runs.runs import Report
+    from runjury_contracts.runs.statistics import Comparison
 
 
 class FailOn(StrEnum):

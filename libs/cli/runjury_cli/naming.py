@@ -11,7 +11,7 @@ _LISTS = {"KEY": ("keys", "name"), "PER": ("people", "email")}
 
 def with_names(api: Api, rows: Sequence[Json], field: str) -> list[Json]:
     """An id stays bare if the caller may not list keys or people, or its owner is gone."""
-    from runjury_contracts.problems import Refused
+    from runjury_base.problems import Refused
 
     labels: dict[object, str] = {}
     for prefix, (path, name) in _LISTS.items():

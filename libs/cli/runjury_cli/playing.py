@@ -10,6 +10,7 @@ from runjury.client import AsyncClient
 from runjury.reports.text import count
 from runjury.suite.errors import Remark, SuiteError
 from runjury.suite.file import SuiteFile
+from runjury_base.problems import FieldError, Refused
 from runjury_cli.applying import warn
 from runjury_cli.baselines import Baseline, Pairing
 from runjury_cli.clients import client_at
@@ -17,8 +18,7 @@ from runjury_cli.exits import tell
 from runjury_cli.interruption import unless_stopped
 from runjury_cli.progress import progress_bar
 from runjury_cli.reporting import Ended
-from runjury_contracts.problems import FieldError, Refused
-from runjury_contracts.runs import UNFINISHED, Report, Run
+from runjury_contracts.runs.runs import UNFINISHED, Report, Run
 from runjury_kit.memory import settle
 from runjury_kit.settings import SetupError
 

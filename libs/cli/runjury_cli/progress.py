@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from runjury_contracts.runs import Run
+from runjury_contracts.runs.runs import Run
 
 
 @contextmanager

@@ -20,13 +20,13 @@ from runjury.reports.terminal import print_comparison, print_report
 from runjury.reports.text import one_line
 from runjury_cli.exits import ExitCode, tell
 from runjury_cli.gate import Gate, Result, combined
-from runjury_contracts.runs import Report
-from runjury_contracts.statistics import Comparison
+from runjury_contracts.runs.runs import Report
+from runjury_contracts.runs.statistics import Comparison
 from runjury_kit.settings import SetupError
 
 if TYPE_CHECKING:
-    from runjury_contracts.base import Record
-    from runjury_contracts.losses import Analysis
+    from runjury_base.documents import Record
+    from runjury_contracts.runs.analyses import Analysis
 
 Analyses = Mapping[str, "Analysis"]
 """By run."""

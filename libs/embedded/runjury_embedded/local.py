@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from runjury_contracts.access import DEFAULT_ORGANIZATION
+from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_embedded.platform import open_platform
 from runjury_kit.settings import load_settings
 from runjury_kit.transport import AppTransport, Transport

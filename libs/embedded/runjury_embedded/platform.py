@@ -10,7 +10,7 @@ from fastapi import APIRouter, FastAPI
 from sqlalchemy import Connection
 from sqlalchemy.exc import DatabaseError
 
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
 from runjury_embedded import folder
 from runjury_embedded.relay import Relay
 from runjury_kit.consumer import Consumer

@@ -10,7 +10,7 @@ from pathlib import Path
 from fastapi import FastAPI
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from runjury_contracts.access import DEFAULT_ORGANIZATION
+from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_embedded.platform import open_platform
 from runjury_kit.metrics.backlog import measure_backlog
 from runjury_kit.service import SERVICES, schema_of

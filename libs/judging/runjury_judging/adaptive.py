@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from runjury_base.ids import digest, is_private
 from runjury_contracts.checks import AdaptiveMetric
-from runjury_contracts.ids import digest, is_private
-from runjury_contracts.outcomes import Decision, Part
-from runjury_contracts.rubrics import SET_UP_FOLLOWS, WrittenRubrics
-from runjury_contracts.transcripts import TranscriptTurn
+from runjury_contracts.runs.rubrics import SET_UP_FOLLOWS, WrittenRubrics
+from runjury_contracts.turns.outcomes import Decision, Part
+from runjury_contracts.turns.transcripts import TranscriptTurn
 from runjury_judging.checklist import add_up, decide_each, part_of
 from runjury_judging.hearing import JudgedHearing
 from runjury_judging.judge import Undecided

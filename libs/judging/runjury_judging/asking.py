@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.models import Connection, PinnedModel
+from runjury_base.documents import JsonObject
+from runjury_contracts.agents.models import Connection, PinnedModel
 from runjury_judging.question import Shape
 from runjury_models.chat import Completion, chat
 from runjury_models.memory import Memory, model_key

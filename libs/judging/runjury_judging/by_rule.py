@@ -1,7 +1,7 @@
 """The basic judged kinds: one call that sees the message, the output that the check reads, and a rule."""
 
 from runjury_contracts.checks import ScoredCheck
-from runjury_contracts.outcomes import Decision
+from runjury_contracts.turns.outcomes import Decision
 from runjury_judging.excerpts import output_of
 from runjury_judging.hearing import JudgedHearing
 from runjury_judging.question import INSISTENCE, Question, mark_of, pose

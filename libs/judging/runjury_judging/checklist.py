@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from runjury_checks.thresholds import reaches
-from runjury_contracts.outcomes import Decision, Part
+from runjury_contracts.turns.outcomes import Decision, Part
 from runjury_judging.judge import Inquiry
 from runjury_judging.question import pose
 from runjury_judging.rendering import labelled

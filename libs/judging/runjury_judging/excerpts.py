@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from runjury_checks.texts import as_text
-from runjury_contracts.outcomes import PlannedCheck
-from runjury_contracts.transcripts import TranscriptTurn
+from runjury_contracts.turns.outcomes import PlannedCheck
+from runjury_contracts.turns.transcripts import TranscriptTurn
 from runjury_judging.rendering import attachment_entries, call_entry, labelled, remark_entry
 
 

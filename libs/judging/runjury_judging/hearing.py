@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from runjury_checks.unfinished import why_unfinished
-from runjury_contracts.events import JudgementRequest
-from runjury_contracts.outcomes import Decision, PlannedCheck
-from runjury_contracts.transcripts import TranscriptTurn
+from runjury_contracts.events.events import JudgementRequest
+from runjury_contracts.turns.outcomes import Decision, PlannedCheck
+from runjury_contracts.turns.transcripts import TranscriptTurn
 from runjury_judging.excerpts import message_of, output_of
 from runjury_judging.judge import Inquiry, Undecided
 from runjury_judging.rendering import Shown, render

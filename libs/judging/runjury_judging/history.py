@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from runjury_base.documents import JsonObject
 from runjury_checks.message_parts import content_of
 from runjury_checks.texts import INSTRUCTING
-from runjury_contracts.base import JsonObject
-from runjury_contracts.transcripts import TranscriptTurn
-from runjury_contracts.turns import Remark, ToolCall
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import Remark, ToolCall
 from runjury_judging.judge import Undecided
 from runjury_models.messages import function_of
 

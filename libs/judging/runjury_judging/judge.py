@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.limits import Limits
-from runjury_contracts.models import Connection, PinnedModel
-from runjury_contracts.outcomes import JudgeCall, Part
-from runjury_contracts.turns import Usage
+from runjury_base.documents import JsonObject
+from runjury_base.limits import Limits
+from runjury_contracts.agents.models import Connection, PinnedModel
+from runjury_contracts.turns.outcomes import JudgeCall, Part
+from runjury_contracts.turns.turns import Usage
 from runjury_judging.asking import Asker, is_too_long
 from runjury_judging.question import Answer, Question
 from runjury_judging.quoting import JudgedText

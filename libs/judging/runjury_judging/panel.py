@@ -5,11 +5,11 @@ import logging
 from collections.abc import Callable
 from importlib import import_module
 
-from runjury_contracts.access import Capability
+from runjury_base.problems import Refused, Unavailable
+from runjury_contracts.access.callers import Capability
 from runjury_contracts.checks import JudgedCheck
-from runjury_contracts.events import JudgementRequest
-from runjury_contracts.outcomes import Decision, Outcome, PlannedCheck
-from runjury_contracts.problems import Refused, Unavailable
+from runjury_contracts.events.events import JudgementRequest
+from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck
 from runjury_judging.hearing import Hearing, JudgedHearing
 from runjury_judging.judge import Judge, NoVerdict, Undecided
 from runjury_judging.rubrics import RemoteRubrics, RubricBook, RubricStore

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Generic, TypeVar
 
-from runjury_contracts.base import JsonObject
+from runjury_base.documents import JsonObject
 from runjury_judging.quoting import JudgedText
 
 Answer = TypeVar("Answer")

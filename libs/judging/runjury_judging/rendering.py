@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Flag, auto
 
 from runjury_checks.texts import as_text
-from runjury_contracts.transcripts import TranscriptTurn
-from runjury_contracts.turns import Remark, ToolCall
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import Remark, ToolCall
 
 _REMARK_LABELS = {
     "aside": "Assistant, beside a tool call",

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
-from runjury_contracts.text import clean_text
-from runjury_contracts.thoughts import split_thinking
+from runjury_base.text import clean_text
+from runjury_contracts.turns.thoughts import split_thinking
 
 Members = tuple[tuple[str, object], ...]
 """A JSON object as pairs, so that a key given twice is seen twice. Every number in it is a float."""

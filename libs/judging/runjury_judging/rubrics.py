@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple, Protocol
 
-from runjury_contracts.problems import Refused, Unavailable
-from runjury_contracts.rubrics import WrittenRubrics
+from runjury_base.problems import Refused, Unavailable
+from runjury_contracts.runs.rubrics import WrittenRubrics
 from runjury_judging.judge import Undecided
 from runjury_kit.peers import segment
 from runjury_kit.service import Context

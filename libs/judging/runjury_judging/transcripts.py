@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from runjury_base.problems import Refused, Unavailable
 from runjury_contracts.checks import BaseCheck
-from runjury_contracts.events import JudgementRequest
-from runjury_contracts.outcomes import Subject
-from runjury_contracts.problems import Refused, Unavailable
-from runjury_contracts.transcripts import Transcript, TranscriptTurn
+from runjury_contracts.events.events import JudgementRequest
+from runjury_contracts.turns.outcomes import Subject
+from runjury_contracts.turns.transcripts import Transcript, TranscriptTurn
 from runjury_judging.history import has_exchanges, turns_in
 from runjury_judging.judge import Undecided
 from runjury_kit.service import Context

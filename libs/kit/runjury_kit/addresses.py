@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from runjury_contracts.access import Caller
-from runjury_contracts.addresses import (
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.addresses import (
     SEALED,
     Rewrite,
     has_common_path,
@@ -17,7 +18,6 @@ from runjury_contracts.addresses import (
     rewritten,
     writing,
 )
-from runjury_contracts.problems import Refused
 from runjury_kit.keyring import ANOTHER_KEY, Keyring
 
 Document = TypeVar("Document", bound=BaseModel)

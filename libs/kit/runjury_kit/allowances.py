@@ -7,11 +7,20 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 
-from runjury_contracts.allowances import TERM_SECONDS, UNITS, Allowance, Amounts, Renewal, end_of, month_of, nothing
-from runjury_contracts.ids import new_id
-from runjury_contracts.keys import Key, Unit
-from runjury_contracts.problems import Refused, Unavailable
-from runjury_contracts.words import count
+from runjury_base.ids import new_id
+from runjury_base.problems import Refused, Unavailable
+from runjury_contracts.access.keys import Key, Unit
+from runjury_contracts.billing.allowances import (
+    TERM_SECONDS,
+    UNITS,
+    Allowance,
+    AllowanceRequest,
+    Amounts,
+    end_of,
+    month_of,
+    nothing,
+)
+from runjury_contracts.runs.words import count
 from runjury_kit.database.columns import now
 
 REPORT_SECONDS = 1.0
@@ -19,7 +28,7 @@ REPORT_SECONDS = 1.0
 PATIENCE_SECONDS = 3.0
 """How long to wait for the last of a limit while other processes hold it. One that is idle lets go sooner."""
 
-Renew = Callable[[Key, Renewal], Awaitable[Allowance]]
+Renew = Callable[[Key, AllowanceRequest], Awaitable[Allowance]]
 
 
 class NotAdmitted(Refused):
@@ -101,7 +110,7 @@ class Account:
         names = {"holder": self._holder, "sequence": self._sequence, "month": self.month}
         try:
             allowance = await self._renew(
-                self.key, Renewal(**names, used=used, kept=self._granted, wants_more=wants_more)
+                self.key, AllowanceRequest(**names, used=used, kept=self._granted, wants_more=wants_more)
             )
         finally:
             self._renewing = None

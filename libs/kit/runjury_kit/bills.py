@@ -2,8 +2,8 @@
 
 from datetime import UTC, date
 
-from runjury_contracts.events import TurnRecorded, UsageRecorded
-from runjury_contracts.usage import Spending, Spent
+from runjury_contracts.billing.usage import Spending, Spent
+from runjury_contracts.events.events import TurnRecorded, UsageRecorded
 
 Payer = tuple[str, str, date, str, bool]
 """An organization, a key, a day, an agent, and whether it was for a draft."""

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")

@@ -8,9 +8,9 @@ from datetime import datetime
 from pydantic import ValidationError
 from sqlalchemy import Connection, or_
 
-from runjury_contracts.events import TURN_EVENTS, DeletionOrdered, Event
-from runjury_contracts.explain import explain
-from runjury_contracts.problems import Unavailable
+from runjury_base.field_errors import explain
+from runjury_base.problems import Unavailable
+from runjury_contracts.events.events import TURN_EVENTS, DeletionOrdered, Event
 from runjury_kit import metrics
 from runjury_kit.database import Database
 from runjury_kit.database.columns import now

@@ -7,8 +7,8 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, delete, select, true, update
 
-from runjury_contracts.ids import derived_id
-from runjury_contracts.text import clean_text
+from runjury_base.ids import derived_id
+from runjury_base.text import clean_text
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import insert_new
 from runjury_kit.outbox import Message

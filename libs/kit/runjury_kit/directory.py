@@ -4,14 +4,14 @@ import hashlib
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing
 
-from runjury_contracts.access import Caller, Capability, Organization
-from runjury_contracts.allowances import Allowance, Renewal, Standing
-from runjury_contracts.casts import Cast, CastRequest
-from runjury_contracts.ids import is_private
-from runjury_contracts.keys import Key, KeyLookup
-from runjury_contracts.models import AddressOf, Connection
-from runjury_contracts.private_runs import PrivateCopy, address_key
-from runjury_contracts.problems import FieldError, Location, Refused, invalid
+from runjury_base.ids import is_private
+from runjury_base.problems import FieldError, Location, Refused, invalid
+from runjury_contracts.access.callers import Caller, Capability, Organization
+from runjury_contracts.access.keys import Key, KeyLookup
+from runjury_contracts.agents.models import AddressOf, Connection
+from runjury_contracts.agents.resolved import ResolvedAgent, ResolveRequest
+from runjury_contracts.billing.allowances import Allowance, AllowanceRequest, BudgetState
+from runjury_contracts.runs.private import PrivateCopy, address_key
 from runjury_kit.allowances import Allowances, LimitReached, NotAdmitted
 from runjury_kit.cache import Cache
 from runjury_kit.database.columns import now
@@ -39,7 +39,9 @@ class Directory:
         self.find_copy = find_copy
         """The orchestrator, which keeps the copies, puts its own here."""
         self._copies: Cache[tuple[str, str], PrivateCopy] = Cache(self._fetch_copy, fresh=30, size=256)
-        self._standings: Cache[tuple[str, str], Standing] = Cache(lambda asked: registry.ask(*asked, Standing), fresh=1)
+        self._standings: Cache[tuple[str, str], BudgetState] = Cache(
+            lambda asked: registry.ask(*asked, BudgetState), fresh=1
+        )
         self._tokens: Cache[str, Key] = Cache(
             lambda hashed: registry.ask("", "/internal/keys/lookup", Key, KeyLookup(token_hash=hashed))
         )
@@ -50,12 +52,12 @@ class Directory:
         self._addresses: Cache[tuple[str, AddressOf, str | None], Connection] = Cache(
             lambda asked: registry.ask(asked[0], "/internal/connections", Connection, asked[1])
         )
-        self._casts: Cache[tuple[str, str, int | None, str | None, bool], Cast] = Cache(
+        self._casts: Cache[tuple[str, str, int | None, str | None, bool], ResolvedAgent] = Cache(
             lambda asked: registry.ask(
                 asked[0],
                 "/internal/casts",
-                Cast,
-                CastRequest(agent=asked[1], version=asked[2], model=asked[3], drafts=asked[4]),
+                ResolvedAgent,
+                ResolveRequest(agent=asked[1], version=asked[2], model=asked[3], drafts=asked[4]),
             )
         )
         self._organizations: Cache[str, Organization] = Cache(
@@ -83,7 +85,7 @@ class Directory:
 
     async def cast(
         self, organization: str, agent: str, version: int | None = None, model: str | None = None, drafts: bool = False
-    ) -> Cast:
+    ) -> ResolvedAgent:
         """The agent's version, by default its newest, with its live checks planned."""
         return await self._casts.get((organization, agent, version, model, drafts))
 
@@ -174,7 +176,7 @@ class Directory:
             return own
         return await self._addresses.get((organization, address, run))
 
-    async def connection_of(self, organization: str, cast: Cast, run: str | None) -> Connection:
+    async def connection_of(self, organization: str, cast: ResolvedAgent, run: str | None) -> Connection:
         """To the agent's model, or else to its endpoint."""
         if cast.model:
             return await self.model_connection(organization, cast.model.id, run)
@@ -195,7 +197,7 @@ class Directory:
     async def _with_makers(self, key: Key) -> list[Key]:
         return [key, *[await self.key(key.organization, maker) for maker in key.draws_on]]
 
-    async def _renew(self, key: Key, renewal: Renewal) -> Allowance:
+    async def _renew(self, key: Key, renewal: AllowanceRequest) -> Allowance:
         target = f"/internal/keys/{segment(key.id)}/allowance"
         return await self._registry.ask(key.organization, target, Allowance, renewal)
 

@@ -7,9 +7,9 @@ from functools import cache, partial
 from fastapi import FastAPI
 from sqlalchemy import select
 
-from runjury_contracts.access import DEFAULT_ORGANIZATION
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.topics import topics_of
+from runjury_base.problems import Unavailable
+from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
+from runjury_contracts.events.topics import topics_of
 from runjury_kit.consumer import Consumer
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.inbox.reading import read_inbox

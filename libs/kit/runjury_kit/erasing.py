@@ -5,9 +5,9 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from runjury_contracts.erasures import Deletion, Progress
-from runjury_contracts.events import DeletionCarriedOut, DeletionOrdered, Event
-from runjury_contracts.ids import digest
+from runjury_base.ids import digest
+from runjury_contracts.events.events import DeletionCarriedOut, DeletionOrdered, Event
+from runjury_contracts.turns.erasures import Deletion, Progress
 from runjury_kit.database import Database
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import inserted

@@ -7,8 +7,8 @@ import time
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from runjury_contracts.access import Caller
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
 
 if TYPE_CHECKING:
     from cryptography.fernet import Fernet

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Itera
 from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")

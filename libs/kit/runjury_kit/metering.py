@@ -5,12 +5,12 @@ import logging
 from collections.abc import Sequence
 from functools import partial
 
-from runjury_contracts.allowances import ASSUMED_TOKENS, against_limit
-from runjury_contracts.events import TurnRecorded, UsageRecorded
-from runjury_contracts.models import Connection
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.turns import Turn, Usage
-from runjury_contracts.usage import Spent, is_model
+from runjury_base.problems import Unavailable
+from runjury_contracts.agents.models import Connection
+from runjury_contracts.billing.allowances import ASSUMED_TOKENS, against_limit
+from runjury_contracts.billing.usage import Spent, is_model
+from runjury_contracts.events.events import TurnRecorded, UsageRecorded
+from runjury_contracts.turns.turns import Turn, Usage
 from runjury_kit.allowances import Account, Allowances, NotAdmitted
 from runjury_kit.bills import Payer, bill_instead_of, usage_event
 from runjury_kit.loops import persist

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from sqlalchemy import Connection, Row, Table, delete, func, select
 
-from runjury_contracts.events import Event
+from runjury_contracts.events.events import Event
 from runjury_kit.database import after_commit
 from runjury_kit.database.bulk import insert_rows
 from runjury_kit.database.columns import now

@@ -5,8 +5,8 @@ import time
 from collections import OrderedDict, deque
 from collections.abc import Callable, Sequence
 
-from runjury_contracts.keys import Key
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.access.keys import Key
 
 _WINDOW_SECONDS = 60
 

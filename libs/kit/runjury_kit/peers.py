@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from runjury_contracts.access import Caller
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
+from runjury_contracts.access.callers import Caller
 from runjury_kit.keyring import CALLER_HEADER, Keyring
 from runjury_kit.telemetry import traceparent
 from runjury_kit.transport import AppTransport, Document, Reply, Transport

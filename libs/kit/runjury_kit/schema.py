@@ -25,9 +25,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.schema import SchemaItem
 
-from runjury_contracts.erasures import Deletion
-from runjury_contracts.ids import digest
-from runjury_contracts.outcomes import Subject
+from runjury_base.ids import digest
+from runjury_contracts.turns.erasures import Deletion
+from runjury_contracts.turns.outcomes import Subject
 from runjury_kit.database.columns import Moment, Name, Serial
 
 TOPIC_RETENTION = timedelta(days=7)

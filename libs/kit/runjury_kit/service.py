@@ -8,8 +8,8 @@ from typing import Any, Protocol
 
 from starlette.types import Receive, Scope, Send
 
-from runjury_contracts.events import Event
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.events.events import Event
 from runjury_kit.database import Database, Result
 from runjury_kit.inbox import Inbox
 from runjury_kit.keyring import Keyring

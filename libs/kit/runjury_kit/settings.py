@@ -8,10 +8,10 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from runjury_contracts.base import Url
-from runjury_contracts.descriptions import descriptions
-from runjury_contracts.explain import explain
-from runjury_contracts.limits import Limits
+from runjury_base.descriptions import descriptions
+from runjury_base.documents import Url
+from runjury_base.field_errors import explain
+from runjury_base.limits import Limits
 
 
 class SetupError(Exception):

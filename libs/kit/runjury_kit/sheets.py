@@ -8,8 +8,8 @@ from typing import Any
 
 from starlette.responses import Response
 
-from runjury_contracts.imports import ExportFormat, TableFormat
-from runjury_contracts.problems import invalid_field
+from runjury_base.problems import invalid_field
+from runjury_contracts.evaluations.spreadsheets import ExportFormat, TableFormat
 
 Cell = str | int | float | None
 

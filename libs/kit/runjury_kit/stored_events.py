@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import ValidationError
 from sqlalchemy import ColumnElement, Connection, Row, Table, delete, select
 
-from runjury_contracts.erasures import Deletion
-from runjury_contracts.events import TURN_EVENTS, DeletionOrdered, Event, TurnRecorded
+from runjury_contracts.events.events import TURN_EVENTS, DeletionOrdered, Event, TurnRecorded
+from runjury_contracts.turns.erasures import Deletion
 from runjury_kit.bills import bill_instead_of
 from runjury_kit.database import Database
 from runjury_kit.database.statements import chunks

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from sqlalchemy import ColumnElement, Connection, delete, select, true, update
 
-from runjury_contracts.erasures import Deletion, Mark
-from runjury_contracts.events import Event
-from runjury_contracts.ids import digest
+from runjury_base.ids import digest
+from runjury_contracts.events.events import Event
+from runjury_contracts.turns.erasures import Deletion, Mark
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import among, insert_new, lock
 from runjury_kit.schema import DATED, Schema

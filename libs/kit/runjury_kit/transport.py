@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from starlette.types import ASGIApp
 from yarl import URL
 
-from runjury_contracts.problems import Problem, Refused, Unavailable
+from runjury_base.problems import Problem, Refused, Unavailable
 
 Document = TypeVar("Document", bound=BaseModel)
 

@@ -2,8 +2,8 @@
 
 from sqlalchemy import ColumnElement, Table, false
 
-from runjury_contracts.access import Caller
-from runjury_contracts.runs import RECORDED
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.runs.runs import RECORDED
 
 
 def visible_to(caller: Caller, table: Table, run_key: ColumnElement[str] | None = None) -> list[ColumnElement[bool]]:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from runjury_contracts.base import JsonObject
+from runjury_base.documents import JsonObject
 from runjury_models.echo import ECHOED_FIELDS
 
 _UNKNOWN_FIELD = re.compile(

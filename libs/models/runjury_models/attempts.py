@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-from runjury_contracts.models import Connection
-from runjury_contracts.usage import is_model
+from runjury_contracts.agents.models import Connection
+from runjury_contracts.billing.usage import is_model
 from runjury_models.crowd import Flight
 from runjury_models.failures import AttemptFailed, NotSent, TimedOut
 from runjury_models.throttle import Lane, Ticket

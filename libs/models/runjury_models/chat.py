@@ -5,8 +5,8 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.models import Connection
+from runjury_base.documents import JsonObject
+from runjury_contracts.agents.models import Connection
 from runjury_models.adaptations import Adaptation, adaptation_for, adapted
 from runjury_models.completion import Completion, CompletionBuilder, Delta
 from runjury_models.memory import Memory, model_key

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.finish_reasons import cut_off_by
-from runjury_contracts.text import clean_json, clean_text
-from runjury_contracts.thoughts import ThinkingSplitter, split_at_end_tag
-from runjury_contracts.turns import CutOff, ToolCall
+from runjury_base.documents import JsonObject
+from runjury_base.text import clean_json, clean_text
+from runjury_contracts.turns.finish_reasons import cut_off_by
+from runjury_contracts.turns.thoughts import ThinkingSplitter, split_at_end_tag
+from runjury_contracts.turns.turns import CutOff, ToolCall
 from runjury_models.echo import EchoFragments
 from runjury_models.fragments import CallFragments, TextFragments
 from runjury_models.messages import content_text, function_of, thinking_text

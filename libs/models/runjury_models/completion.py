@@ -4,10 +4,10 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.limits import Limits
-from runjury_contracts.models import Connection
-from runjury_contracts.turns import Usage
+from runjury_base.documents import JsonObject
+from runjury_base.limits import Limits
+from runjury_contracts.agents.models import Connection
+from runjury_contracts.turns.turns import Usage
 from runjury_models.choice import Choice, ChoiceBuilder, Wire, as_object, objects_in
 from runjury_models.failures import AttemptFailed, BrokenReply, error_codes, error_words, is_passing
 from runjury_models.sizes import nested_too_deeply, within_values

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.text import clean_json
+from runjury_base.documents import JsonObject
+from runjury_base.text import clean_json
 from runjury_models.fragments import TextFragments
 
 _TEXTS = ("reasoning_content", "reasoning")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
-from runjury_contracts.text import clean_text
+from runjury_base.text import clean_text
 from runjury_models.redaction import redact_start
 
 Repeat = Literal["always", "if_repeatable", "never"]

@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass, field
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.text import clean_json, clean_text
-from runjury_contracts.turns import ToolCall
+from runjury_base.documents import JsonObject
+from runjury_base.text import clean_json, clean_text
+from runjury_contracts.turns.turns import ToolCall
 from runjury_models.messages import read_arguments
 
 _MOST_EXTRA_LEVELS = 16

@@ -3,8 +3,8 @@
 from collections import OrderedDict
 from typing import Generic, TypeVar
 
-from runjury_contracts.ids import digest
-from runjury_contracts.models import Connection
+from runjury_base.ids import digest
+from runjury_contracts.agents.models import Connection
 
 Lesson = TypeVar("Lesson")
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from runjury_base.documents import JsonObject
+from runjury_base.text import clean_json, clean_text, read_json
 from runjury_checks.texts import INSTRUCTING
-from runjury_contracts.base import JsonObject
-from runjury_contracts.text import clean_json, clean_text, read_json
 
 _TEXT_FIELDS = {"text": "text", "input_text": "text", "output_text": "text", "refusal": "refusal"}
 

@@ -8,10 +8,10 @@ from typing import Protocol, Self, TypeVar
 from aiohttp.abc import AbstractResolver
 from pydantic_core import to_json
 
-from runjury_contracts.limits import Limits
-from runjury_contracts.models import Connection
-from runjury_contracts.turns import Usage
-from runjury_contracts.usage import is_model
+from runjury_base.limits import Limits
+from runjury_contracts.agents.models import Connection
+from runjury_contracts.billing.usage import is_model
+from runjury_contracts.turns.turns import Usage
 from runjury_models.attempts import Attempts, Patience
 from runjury_models.failures import NO_CODES, AttemptFailed, ErrorCodes, NotSent, TimedOut, TooLarge
 from runjury_models.policy import AddressPolicy

@@ -9,7 +9,7 @@ from email.utils import parsedate_to_datetime
 
 import aiohttp
 
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
 from runjury_models.failures import NO_CODES, AttemptFailed, TooLarge, error_codes, error_words, is_passing
 from runjury_models.sizes import within_values
 

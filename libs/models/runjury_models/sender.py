@@ -7,7 +7,7 @@ from typing import TypeVar
 import aiohttp
 from aiohttp.abc import AbstractResolver
 
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
 from runjury_models.failures import AttemptFailed, NotSent
 from runjury_models.policy import AddressPolicy
 from runjury_models.reply import Reply

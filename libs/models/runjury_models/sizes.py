@@ -1,7 +1,7 @@
 """A reply's JSON, held to the limits before it is parsed."""
 
-from runjury_contracts.census import TooManyValues, check_values
-from runjury_contracts.limits import Limits
+from runjury_base.json_size import TooManyValues, check_values
+from runjury_base.limits import Limits
 from runjury_models.failures import AttemptFailed, TooLarge
 
 

@@ -1,7 +1,7 @@
 """A streamed chat completion, read as its bytes arrive."""
 
-from runjury_contracts.limits import Limits
-from runjury_contracts.models import Connection
+from runjury_base.limits import Limits
+from runjury_contracts.agents.models import Connection
 from runjury_models.completion import Completion, CompletionBuilder, Delta
 from runjury_models.failures import AttemptFailed
 from runjury_models.sse import Event, EventReader

@@ -12,7 +12,7 @@ from itertools import count
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from runjury_contracts.models import Connection
+from runjury_contracts.agents.models import Connection
 from runjury_models.crowd import Crowd
 from runjury_models.health import Health
 from runjury_models.pace import REMEMBERED_SECONDS, Pace

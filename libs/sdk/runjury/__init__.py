@@ -23,11 +23,11 @@ if TYPE_CHECKING:
     from runjury.suite.errors import SuiteError as SuiteError
     from runjury.suite.file import SuiteFile as SuiteFile
     from runjury.suite.file import read_suite as read_suite
-    from runjury_contracts.problems import Refused as Refused
-    from runjury_contracts.problems import Unavailable as Unavailable
-    from runjury_contracts.runs import Report as Report
-    from runjury_contracts.runs import Run as Run
-    from runjury_contracts.statistics import Comparison as Comparison
+    from runjury_base.problems import Refused as Refused
+    from runjury_base.problems import Unavailable as Unavailable
+    from runjury_contracts.runs.runs import Report as Report
+    from runjury_contracts.runs.runs import Run as Run
+    from runjury_contracts.runs.statistics import Comparison as Comparison
     from runjury_kit.settings import SetupError as SetupError
     from runjury_statistics.comparing import compare as compare
 
@@ -35,18 +35,18 @@ _HOMES = {
     "AsyncClient": "runjury.client",
     "Calibration": "runjury.calibration.results",
     "Client": "runjury.blocking",
-    "Comparison": "runjury_contracts.statistics",
+    "Comparison": "runjury_contracts.runs.statistics",
     "DatasetError": "runjury.datasets",
     "Delivery": "runjury.publishing",
     "EvalResult": "runjury.evals.results",
     "LossClusters": "runjury.evals.results",
-    "Refused": "runjury_contracts.problems",
-    "Report": "runjury_contracts.runs",
-    "Run": "runjury_contracts.runs",
+    "Refused": "runjury_base.problems",
+    "Report": "runjury_contracts.runs.runs",
+    "Run": "runjury_contracts.runs.runs",
     "SetupError": "runjury_kit.settings",
     "SuiteError": "runjury.suite.errors",
     "SuiteFile": "runjury.suite.file",
-    "Unavailable": "runjury_contracts.problems",
+    "Unavailable": "runjury_base.problems",
     "calibrate": "runjury.calibration.measuring",
     "compare": "runjury_statistics.comparing",
     "print_calibration": "runjury.calibration.terminal",

@@ -6,10 +6,10 @@ from datetime import datetime
 
 from runjury.client import PATIENCE_SECONDS
 from runjury.connection import Connection, path_of
+from runjury_base.pages import Page
 from runjury_contracts.checks import KINDS, Metric
-from runjury_contracts.losses import Analysis, AnalysisSummary, Cluster, Member
-from runjury_contracts.pages import Page
-from runjury_contracts.runs import UNFINISHED, Report
+from runjury_contracts.runs.analyses import Analysis, AnalysisSummary, Cluster, Member
+from runjury_contracts.runs.runs import UNFINISHED, Report
 
 Progress = Callable[[Analysis], object]
 

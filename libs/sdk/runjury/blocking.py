@@ -14,7 +14,7 @@ from runjury.evals.service import AsyncEvals
 from runjury.publishing import MOST_WAITING, TurnFields
 from runjury.spreadsheets import Spreadsheets
 from runjury.suite.errors import SuiteError
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 from runjury_kit.settings import SetupError
 
 P = ParamSpec("P")

@@ -13,13 +13,13 @@ from pydantic import RootModel
 from runjury.connection import Connection, connect, path_of, with_query
 from runjury.publishing import CLOSING_SECONDS, MOST_WAITING, Delivery, Publisher, TurnFields
 from runjury.suite.file import SuiteFile, read_suite
-from runjury_contracts.base import JsonObject
-from runjury_contracts.pages import Page
-from runjury_contracts.private_runs import PrivateRuns
-from runjury_contracts.problems import FieldError, Refused
-from runjury_contracts.runs import UNFINISHED, Regrading, Report, Run, RunStatus, StartedRuns
-from runjury_contracts.statistics import BaselineCounts, Comparison
-from runjury_contracts.suite import WOULD_UNDO, Applied
+from runjury_base.documents import JsonObject
+from runjury_base.pages import Page
+from runjury_base.problems import FieldError, Refused
+from runjury_contracts.evaluations.suites import WOULD_UNDO, Applied
+from runjury_contracts.runs.private import PrivateRuns
+from runjury_contracts.runs.runs import UNFINISHED, Regrading, Report, Run, RunStatus, StartedRuns
+from runjury_contracts.runs.statistics import BaselineCounts, Comparison
 
 if TYPE_CHECKING:
     from runjury.evals.service import AsyncEvals

@@ -12,9 +12,9 @@ from urllib.parse import quote, urlencode, urlsplit
 from pydantic import ValidationError
 
 from runjury.logins import stored_token
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.text import clean_text
+from runjury_base.pages import Page
+from runjury_base.problems import Unavailable
+from runjury_base.text import clean_text
 from runjury_kit.settings import SetupError
 from runjury_kit.transport import Document, HttpTransport, Reply, Transport
 

@@ -14,8 +14,8 @@ from runjury.client import AsyncClient
 from runjury.plain import plain
 from runjury.suite.attachments import read_bounded
 from runjury.suite.errors import Remark, SuiteError, Unreadable
-from runjury_contracts.imports import Table, TableRow
-from runjury_contracts.problems import MOST_ERRORS, Refused
+from runjury_base.problems import MOST_ERRORS, Refused
+from runjury_contracts.evaluations.spreadsheets import Table, TableRow
 from runjury_kit.settings import load_settings
 
 if TYPE_CHECKING:

@@ -19,8 +19,8 @@ from pydantic import ValidationError
 from runjury.connection import NOT_RUNJURY, Connection, is_spent
 from runjury.plain import plain
 from runjury.reports.text import count, excerpt
-from runjury_contracts.limits import MIB
-from runjury_contracts.problems import Refused, Unavailable
+from runjury_base.limits import MIB
+from runjury_base.problems import Refused, Unavailable
 
 MOST_WAITING = 10_000
 CLOSING_SECONDS = 10.0
@@ -179,7 +179,7 @@ class Publisher:
         return batch
 
     async def _send(self, api: Connection, batch: list[bytes]) -> None:
-        from runjury_contracts.published import Receipt
+        from runjury_contracts.turns.published import Receipt
 
         headers = {"authorization": f"Bearer {api.key}", "content-type": "application/json"}
         reply = await api.transport.request("POST", "/v1/events/turns", headers, b"[%b]" % b",".join(batch))

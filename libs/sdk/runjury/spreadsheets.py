@@ -9,9 +9,9 @@ from pydantic import ValidationError
 from runjury.connection import NOT_RUNJURY, Connection, idempotent, path_of, with_query
 from runjury.suite.attachments import read_bounded
 from runjury.suite.errors import Unreadable
-from runjury_contracts.imports import ExportFormat, Imported, ImportMode, Preview, TableFormat
-from runjury_contracts.problems import Unavailable, invalid_field
-from runjury_contracts.text import clean_text
+from runjury_base.problems import Unavailable, invalid_field
+from runjury_base.text import clean_text
+from runjury_contracts.evaluations.spreadsheets import ExportFormat, Imported, ImportMode, Preview, TableFormat
 from runjury_kit.settings import load_settings
 from runjury_kit.transport import Document, Reply
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Literal
 
-from runjury_contracts.statistics import Change, Showing
+from runjury_contracts.runs.statistics import Change, Showing
 from runjury_statistics.known_failures import Fault
 from runjury_statistics.paired import Plays
 from runjury_statistics.results import Play, Scenario, Step

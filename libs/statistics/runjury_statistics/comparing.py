@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import get_args
 
-from runjury_contracts.runs import Report
-from runjury_contracts.statistics import Change, ChangeCounts, ComparedRun, Comparison, LeftOut
+from runjury_contracts.runs.runs import Report
+from runjury_contracts.runs.statistics import Change, ChangeCounts, ComparedRun, Comparison, LeftOut
 from runjury_statistics.changes import Kind, change_of, count_plays
 from runjury_statistics.conclusions import conclude, pass_rate
 from runjury_statistics.paired import Plays

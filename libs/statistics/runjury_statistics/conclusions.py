@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import fsum
 
-from runjury_contracts.statistics import Conclusion
+from runjury_contracts.runs.statistics import Conclusion
 from runjury_statistics.paired import Plays, paired_test
 
 SIGNIFICANCE = 0.05

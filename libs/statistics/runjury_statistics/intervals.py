@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import exp, fsum, lgamma, log, log1p
 
-from runjury_contracts.statistics import Interval
+from runjury_contracts.runs.statistics import Interval
 
 _TAIL = 0.025
 

@@ -10,8 +10,8 @@ in the baseline, but seldom the same one.
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from runjury_contracts.outcomes import Outcome
-from runjury_contracts.runs import ScenarioReport
+from runjury_contracts.runs.runs import ScenarioReport
+from runjury_contracts.turns.outcomes import Outcome
 from runjury_statistics.paired import Plays
 
 

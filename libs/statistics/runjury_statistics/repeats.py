@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from math import comb, fsum
 from typing import NamedTuple
 
-from runjury_contracts.runs import ScenarioReport
-from runjury_contracts.statistics import FlakyScenario, Statistics
+from runjury_contracts.runs.runs import ScenarioReport
+from runjury_contracts.runs.statistics import FlakyScenario, Statistics
 from runjury_statistics.intervals import interval_of
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple, Self
 
-from runjury_contracts.outcomes import Outcome
-from runjury_contracts.runs import Report, ScenarioReport, StepReport
-from runjury_contracts.turns import ToolCall
+from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
+from runjury_contracts.turns.outcomes import Outcome
+from runjury_contracts.turns.turns import ToolCall
 from runjury_statistics.known_failures import Marks, NewFaults, always_passed, marks_of, new_faults
 
 _UNMARKED = Marks()

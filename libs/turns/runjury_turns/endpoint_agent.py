@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from runjury_contracts.agents import Endpoint
+from runjury_contracts.agents.agents import Endpoint
 from runjury_models.outbound import Admit, CallFailed, Outbound
 from runjury_models.reply import Reply
 from runjury_turns.endpoint_reply import OPTIONAL_PARTS, read_reply

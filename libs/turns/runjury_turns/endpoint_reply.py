@@ -8,9 +8,9 @@ from typing import Any, Final, TypeVar, cast
 import jmespath
 from pydantic import ValidationError
 
-from runjury_contracts.agents import Endpoint
-from runjury_contracts.text import clean_json, read_json
-from runjury_contracts.turns import ToolCall, ToolSearch
+from runjury_base.text import clean_json, read_json
+from runjury_contracts.agents.agents import Endpoint
+from runjury_contracts.turns.turns import ToolCall, ToolSearch
 from runjury_models.failures import AttemptFailed
 from runjury_models.messages import content_text
 from runjury_turns.remarks import from_outside

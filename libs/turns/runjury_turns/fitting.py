@@ -4,11 +4,11 @@ from asyncio import to_thread
 
 from pydantic_core import to_json
 
+from runjury_base.limits import Limits
+from runjury_base.problems import Unavailable
 from runjury_checks.grading import grade
-from runjury_contracts.events import TurnRecorded
-from runjury_contracts.limits import Limits
-from runjury_contracts.outcomes import Decision
-from runjury_contracts.problems import Unavailable
+from runjury_contracts.events.events import TurnRecorded
+from runjury_contracts.turns.outcomes import Decision
 from runjury_judging.panel import Panel
 from runjury_turns.truncation import shorten_history, truncate
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.finish_reasons import is_providers_fault
-from runjury_contracts.models import PinnedModel
-from runjury_contracts.turns import ModelCall, Remark
+from runjury_base.documents import JsonObject
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.turns.finish_reasons import is_providers_fault
+from runjury_contracts.turns.turns import ModelCall, Remark
 from runjury_models.chat import Completion, chat, parameters_as_sent
 from runjury_models.messages import is_instruction, with_prompt
 from runjury_models.outbound import Admit, CallFailed, Outbound

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.turns import ToolCall
+from runjury_base.documents import JsonObject
+from runjury_contracts.turns.turns import ToolCall
 from runjury_models.messages import content_text, function_of, read_arguments
 from runjury_turns.templates import as_text
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.base import JsonObject, Value
-from runjury_contracts.models import AddressOf, Connection, PinnedModel
-from runjury_contracts.turns import Origin, ToolCall
+from runjury_base.documents import JsonObject, Value
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.models import AddressOf, Connection, PinnedModel
+from runjury_contracts.turns.turns import Origin, ToolCall
 from runjury_models.completion import Wire
 
 

@@ -2,8 +2,8 @@
 
 from typing import TypedDict
 
-from runjury_contracts.base import JsonObject, Record, Value
-from runjury_contracts.turns import CutOff, ModelCall, Remark, ToolCall, ToolSearch, Unfound, Usage
+from runjury_base.documents import JsonObject, Record, Value
+from runjury_contracts.turns.turns import CutOff, ModelCall, Remark, ToolCall, ToolSearch, Unfound, Usage
 
 
 class AgentResult(TypedDict, total=False):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from runjury_contracts.turns import Turn
+from runjury_contracts.turns.turns import Turn
 from runjury_kit.telemetry import traceparent
 from runjury_models.outbound import Admit, Outbound
 from runjury_turns.endpoint_agent import ask_endpoint

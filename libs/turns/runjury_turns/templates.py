@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from runjury_contracts.agents import VARIABLE_NAME
-from runjury_contracts.problems import Location
+from runjury_base.problems import Location
+from runjury_contracts.agents.agents import VARIABLE_NAME
 
 PLACEHOLDER = re.compile(r"\{\{\s*(" + VARIABLE_NAME + r")\s*\}\}")
 ENDPOINT_PLACEHOLDERS = ("message", "messages", "thread", "user", "values")

@@ -9,9 +9,9 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from runjury_base.documents import Record
 from runjury_checks.texts import INSTRUCTING
-from runjury_contracts.base import Record
-from runjury_contracts.turns import ModelCall, Remark, ToolCall, ToolSearch, Turn
+from runjury_contracts.turns.turns import ModelCall, Remark, ToolCall, ToolSearch, Turn
 
 MARK = "…[truncated]"
 

@@ -10,9 +10,9 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 from jmespath.functions import Functions
 
-from runjury_contracts.agents import AgentContent, Endpoint, Variable
-from runjury_contracts.explain import suggest
-from runjury_contracts.problems import MOST_ERRORS, FieldError
+from runjury_base.field_errors import suggest
+from runjury_base.problems import MOST_ERRORS, FieldError
+from runjury_contracts.agents.agents import AgentContent, Endpoint, Variable
 from runjury_turns.templates import ENDPOINT_PLACEHOLDERS, PLACEHOLDER, as_text, fills_host, strings_in
 from runjury_turns.tools.validation import tool_errors
 from runjury_turns.variables import read_value

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from runjury_contracts.agents import AgentContent, Variable
-from runjury_contracts.base import Value
+from runjury_base.documents import Value
+from runjury_contracts.agents.agents import AgentContent, Variable
 from runjury_turns.templates import PLACEHOLDER, CannotFill, as_text, strings_in
 
 _NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")

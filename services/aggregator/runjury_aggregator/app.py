@@ -7,7 +7,7 @@ from functools import partial
 from runjury_aggregator.erasing import on_deletions
 from runjury_aggregator.exporter import Exporter
 from runjury_aggregator.handlers import Handlers
-from runjury_contracts.events import DeletionOrdered, OutcomesRecorded, TurnRecorded, UsageRecorded
+from runjury_contracts.events.events import DeletionOrdered, OutcomesRecorded, TurnRecorded, UsageRecorded
 from runjury_kit.directory import directory_of
 from runjury_kit.service import Context, Service
 from runjury_kit.transport import HttpTransport

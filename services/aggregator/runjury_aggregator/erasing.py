@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from runjury_aggregator.store import labels
 from runjury_aggregator.tables import examples, failures, turns
-from runjury_contracts.events import DeletionOrdered
+from runjury_contracts.events.events import DeletionOrdered
 from runjury_kit.database import Database
 from runjury_kit.database.statements import chunks
 from runjury_kit.schema import erased_by

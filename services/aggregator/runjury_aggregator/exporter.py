@@ -11,9 +11,9 @@ from sqlalchemy import Connection
 from runjury_aggregator.domain.exports import Export, Exported
 from runjury_aggregator.store import turns
 from runjury_aggregator.tables import jobs
-from runjury_contracts.events import OutcomesRecorded
-from runjury_contracts.ids import new_id
-from runjury_contracts.problems import Unavailable
+from runjury_base.ids import new_id
+from runjury_base.problems import Unavailable
+from runjury_contracts.events.events import OutcomesRecorded
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import chunks
 from runjury_kit.jobs.queue import Lease, NewJob

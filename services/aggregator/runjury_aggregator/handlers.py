@@ -9,7 +9,7 @@ from runjury_aggregator.domain.withholding import without_words
 from runjury_aggregator.exporter import Exporter
 from runjury_aggregator.store import counts, failures, histories, turns
 from runjury_aggregator.usage import billing
-from runjury_contracts.events import OutcomesRecorded, TurnChecked, TurnOutcomes, TurnRecorded, UsageRecorded
+from runjury_contracts.events.events import OutcomesRecorded, TurnChecked, TurnOutcomes, TurnRecorded, UsageRecorded
 from runjury_kit.database.columns import now
 from runjury_kit.directory import Directory
 from runjury_kit.service import Context

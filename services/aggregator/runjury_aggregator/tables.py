@@ -7,8 +7,8 @@ from sqlalchemy.schema import SchemaItem
 
 from runjury_aggregator.domain.exports import Export
 from runjury_aggregator.usage.tables import UsageTables
-from runjury_contracts.outcomes import Outcome
-from runjury_contracts.rates import WINDOWS
+from runjury_contracts.live.rates import WINDOWS
+from runjury_contracts.turns.outcomes import Outcome
 from runjury_kit.database.columns import Document, Moment, Name, Serial
 from runjury_kit.jobs.queue import JobTable
 from runjury_kit.schema import Schema, sparse_index, subject_columns

@@ -8,7 +8,7 @@ from runjury_alerting.further import FurtherDestinations
 from runjury_alerting.mail import Mail
 from runjury_alerting.notifier import Notifier
 from runjury_alerting.slack import Slack
-from runjury_contracts.events import Event, JudgeUnavailable, RunFinished, ThresholdBreached, TickMissed
+from runjury_contracts.events.events import Event, JudgeUnavailable, RunFinished, ThresholdBreached, TickMissed
 from runjury_kit.directory import directory_of
 from runjury_kit.service import Context, Handler, Service
 from runjury_models.policy import AddressPolicy

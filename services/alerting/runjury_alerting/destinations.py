@@ -10,8 +10,8 @@ from runjury_alerting.domain import NotDelivered
 from runjury_alerting.further import FurtherDestinations
 from runjury_alerting.mail import Mail
 from runjury_alerting.slack import Slack
-from runjury_contracts.notifications import Delivery, Notifications, mail_address
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.live.notifications import Delivery, Notifications, mail_address
 from runjury_kit.directory import Directory
 from runjury_kit.jobs.queue import Lease
 from runjury_kit.service import Context

@@ -2,11 +2,11 @@
 
 from datetime import datetime, timedelta
 
-from runjury_contracts.ids import derived_id, new_id
-from runjury_contracts.notifications import JudgeOutage, Notice
-from runjury_contracts.rates import Breach
-from runjury_contracts.runs import Run
-from runjury_contracts.schedules import MissedTick, Obstacle
+from runjury_base.ids import derived_id, new_id
+from runjury_contracts.live.notifications import JudgeOutage, Notice
+from runjury_contracts.live.rates import Breach
+from runjury_contracts.runs.runs import Run
+from runjury_contracts.runs.schedules import MissedTick, Obstacle
 
 ONCE_IN = timedelta(hours=24)
 NEW_OUTAGE_ONCE_IN = timedelta(hours=1)

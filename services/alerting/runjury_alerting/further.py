@@ -7,7 +7,7 @@ from typing import Any
 
 from runjury_alerting.domain import NotDelivered
 from runjury_alerting.mail import hush_apprise, protected
-from runjury_contracts.notifications import Notice
+from runjury_contracts.live.notifications import Notice
 from runjury_kit.keyring import Keyring
 from runjury_kit.settings import Settings, SetupError
 

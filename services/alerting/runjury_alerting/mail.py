@@ -8,7 +8,7 @@ from typing import Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from runjury_alerting.domain import NotDelivered
-from runjury_contracts.notifications import Notice, mail_address
+from runjury_contracts.live.notifications import Notice, mail_address
 from runjury_kit.settings import Settings, SetupError
 
 log = logging.getLogger(__name__)

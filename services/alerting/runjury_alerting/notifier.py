@@ -20,9 +20,9 @@ from runjury_alerting.domain import (
 )
 from runjury_alerting.store import Recurrence
 from runjury_alerting.tables import jobs
-from runjury_contracts.events import JudgeUnavailable, RunFinished, ThresholdBreached, TickMissed
-from runjury_contracts.ids import digest, new_id
-from runjury_contracts.notifications import Delivery, Notice
+from runjury_base.ids import digest, new_id
+from runjury_contracts.events.events import JudgeUnavailable, RunFinished, ThresholdBreached, TickMissed
+from runjury_contracts.live.notifications import Delivery, Notice
 from runjury_kit.database.columns import now
 from runjury_kit.jobs.queue import Lease, NewJob
 from runjury_kit.jobs.worker import Worker

@@ -8,9 +8,9 @@ from sqlalchemy import Connection
 from runjury_alerting import store
 from runjury_alerting.domain import trial
 from runjury_alerting.notifier import Notifier
-from runjury_contracts.notifications import Deliveries, Delivery, Notifications, NotificationsSpec, RaisedAlert
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused, invalid_field
+from runjury_base.pages import Page
+from runjury_base.problems import Refused, invalid_field
+from runjury_contracts.live.notifications import Deliveries, Delivery, Notifications, NotificationsSpec, RaisedAlert
 from runjury_kit.web.idempotency import Idempotent
 from runjury_kit.web.routing import MayManageAll, MayRead, Paged, TheContext, public_router, service_state
 

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 import aiohttp
 
 from runjury_alerting.domain import NotDelivered
-from runjury_contracts.base import JsonObject
-from runjury_contracts.notifications import Notice
+from runjury_base.documents import JsonObject
+from runjury_contracts.live.notifications import Notice
 from runjury_models.failures import is_passing
 from runjury_models.policy import AddressPolicy
 from runjury_models.session import AddressRefused, open_session

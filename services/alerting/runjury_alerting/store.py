@@ -8,9 +8,9 @@ from sqlalchemy import Connection, select, update
 
 from runjury_alerting.domain import is_due, matter_of
 from runjury_alerting.tables import alerts, deliveries, destinations, told
-from runjury_contracts.access import Caller
-from runjury_contracts.notifications import Delivery, Notice, Notifications, NotificationsSpec, RaisedAlert
-from runjury_contracts.pages import Page
+from runjury_base.pages import Page
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.live.notifications import Delivery, Notice, Notifications, NotificationsSpec, RaisedAlert
 from runjury_kit.database.paging import Paging
 from runjury_kit.database.statements import insert_new, inserted
 from runjury_kit.keyring import Keyring

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import Column, Index, PrimaryKeyConstraint, Text
 
-from runjury_contracts.notifications import Delivery, RaisedAlert
+from runjury_contracts.live.notifications import Delivery, RaisedAlert
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_kit.jobs.queue import JobTable
 from runjury_kit.schema import Schema

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from runjury_contracts.events import Event, TurnRecorded
+from runjury_contracts.events.events import Event, TurnRecorded
 from runjury_evaluator.domain import evaluate
 from runjury_evaluator.tables import schema
 from runjury_kit.service import Context, Service

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from runjury_checks.grading import grade
-from runjury_contracts.events import Event, JudgementRequested, OutcomesRecorded, RecordedOutcomes, TurnRecorded
+from runjury_contracts.events.events import Event, JudgementRequested, OutcomesRecorded, RecordedOutcomes, TurnRecorded
 
 
 def evaluate(event: TurnRecorded) -> Iterator[Event]:

@@ -6,10 +6,10 @@ from urllib.parse import quote
 from fastapi import Request, Response
 from pydantic import RootModel
 
-from runjury_contracts.access import SCOPES_OF, Caller
-from runjury_contracts.base import JsonObject
-from runjury_contracts.people import PERSONAL_PREFIX, SESSION_PREFIX, Bearer, TokenLookup
-from runjury_contracts.problems import Problem, Refused
+from runjury_base.documents import JsonObject
+from runjury_base.problems import Problem, Refused
+from runjury_contracts.access.callers import SCOPES_OF, Caller
+from runjury_contracts.access.people import PERSONAL_PREFIX, SESSION_PREFIX, Bearer, TokenLookup
 from runjury_gateway.needs import capabilities_for, is_open
 from runjury_gateway.openapi import merge
 from runjury_gateway.owners import SERVICES, no_such_route, owner_of

@@ -2,7 +2,7 @@
 
 import re
 
-from runjury_contracts.access import Capability
+from runjury_contracts.access.callers import Capability
 
 _OPEN = {"/v1/sessions", "/v1/sessions/openid/start", "/v1/sessions/openid/finish"}
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.chat import ChatRequest
-from runjury_contracts.problems import Problem
+from runjury_base.documents import JsonObject
+from runjury_base.problems import Problem
+from runjury_contracts.turns.chat import ChatRequest
 from runjury_gateway.needs import capabilities_for, is_open
 
 _REFERENCE = "#/components/schemas/{model}"

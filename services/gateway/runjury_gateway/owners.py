@@ -2,7 +2,7 @@
 
 import re
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 
 # The first match wins.
 _OWNERS = {

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from runjury_contracts.base import JsonObject
+from runjury_base.documents import JsonObject
 from runjury_contracts.generate import asyncapi, suite_schema
 from runjury_gateway.chat.models import describe_agents, is_from_openai_client
 from runjury_gateway.door import Door

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import Boolean, Column, Index, Integer, Text
 
-from runjury_contracts.events import TurnRecorded
+from runjury_contracts.events.events import TurnRecorded
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_kit.schema import Schema
 

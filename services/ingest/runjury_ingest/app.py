@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
-from runjury_contracts.events import DeletionOrdered
+from runjury_contracts.events.events import DeletionOrdered
 from runjury_ingest.erasing import on_deletions
 from runjury_ingest.inbox import inbox_of
 from runjury_ingest.intake import Intake

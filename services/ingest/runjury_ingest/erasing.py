@@ -5,8 +5,8 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from runjury_contracts.erasures import Deletion
-from runjury_contracts.events import DeletionOrdered
+from runjury_contracts.events.events import DeletionOrdered
+from runjury_contracts.turns.erasures import Deletion
 from runjury_ingest.domain.submissions import ANYBODY
 from runjury_ingest.store import erasure, traces
 from runjury_ingest.tables import schema

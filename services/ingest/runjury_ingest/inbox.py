@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.published import TurnCompleted
+from runjury_base.problems import Unavailable
+from runjury_contracts.turns.published import TurnCompleted
 from runjury_ingest.domain.events import binary_attributes
 from runjury_ingest.domain.submissions import Submission, in_order, turn_time
 from runjury_ingest.intake import Intake

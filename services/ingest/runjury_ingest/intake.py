@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from runjury_contracts.events import TurnRecorded
-from runjury_contracts.problems import Refused
-from runjury_contracts.turns import Turn
+from runjury_base.problems import Refused
+from runjury_contracts.events.events import TurnRecorded
+from runjury_contracts.turns.turns import Turn
 from runjury_ingest.backlog import Backlog
 from runjury_ingest.domain.events import read_event
 from runjury_ingest.domain.recording import Pin, check_lengths, record

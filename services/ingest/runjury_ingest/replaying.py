@@ -4,7 +4,7 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from runjury_contracts.published import Replayed
+from runjury_contracts.turns.published import Replayed
 from runjury_ingest.domain.submissions import Rejection, Result
 from runjury_ingest.intake import Intake
 from runjury_ingest.store import rejected

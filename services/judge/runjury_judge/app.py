@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 
-from runjury_contracts.events import DeletionOrdered, JudgementRequested, RunFinished
+from runjury_contracts.events.events import DeletionOrdered, JudgementRequested, RunFinished
 from runjury_judge.erasing import obey
 from runjury_judge.judgements import Judgements
 from runjury_judge.losses.analyst import analyst_of

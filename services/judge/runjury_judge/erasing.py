@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from runjury_contracts.events import DeletionOrdered
+from runjury_contracts.events.events import DeletionOrdered
 from runjury_judge.losses.means import Means
 from runjury_judge.losses.store import analyses
 from runjury_judge.tables import rubrics

@@ -6,7 +6,8 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from runjury_contracts.events import (
+from runjury_base.ids import derived_id
+from runjury_contracts.events.events import (
     Deletion,
     JudgementRequested,
     JudgeUnavailable,
@@ -14,8 +15,7 @@ from runjury_contracts.events import (
     RecordedOutcomes,
     RunFinished,
 )
-from runjury_contracts.ids import derived_id
-from runjury_contracts.outcomes import Decision, Outcome
+from runjury_contracts.turns.outcomes import Decision, Outcome
 from runjury_judge.losses.store import due
 from runjury_judge.outages import Outages
 from runjury_judge.tables import jobs, schema

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from runjury_contracts.events import JudgementRequested, JudgeUnavailable
-from runjury_contracts.notifications import JudgeOutage
-from runjury_contracts.outcomes import Outcome
+from runjury_contracts.events.events import JudgementRequested, JudgeUnavailable
+from runjury_contracts.live.notifications import JudgeOutage
+from runjury_contracts.turns.outcomes import Outcome
 
 QUIET = timedelta(minutes=1)
 """Between two announcements of one outage. How often people are told is alerting's to decide."""

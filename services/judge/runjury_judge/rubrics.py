@@ -9,12 +9,12 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, update
 
-from runjury_contracts.access import Caller
-from runjury_contracts.erasures import Mark, marks_of
-from runjury_contracts.ids import is_private
-from runjury_contracts.pages import Page
-from runjury_contracts.rubrics import SAVED_CASE, SET_UP_FOLLOWS, CaseRubrics, WrittenRubrics
-from runjury_contracts.unsaved import is_unsaved
+from runjury_base.ids import is_private
+from runjury_base.pages import Page
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.runs.rubrics import SAVED_CASE, SET_UP_FOLLOWS, CaseRubrics, WrittenRubrics
+from runjury_contracts.runs.unsaved import is_unsaved
+from runjury_contracts.turns.erasures import Mark, marks_of
 from runjury_judge.tables import rubrics, schema
 from runjury_judging.rubrics import CaseKey
 from runjury_kit.database import Database

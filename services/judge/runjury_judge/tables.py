@@ -2,8 +2,8 @@
 
 from sqlalchemy import Boolean, Column, PrimaryKeyConstraint, Text, false
 
-from runjury_contracts.events import JudgementRequested
-from runjury_contracts.rubrics import WrittenRubrics
+from runjury_contracts.events.events import JudgementRequested
+from runjury_contracts.runs.rubrics import WrittenRubrics
 from runjury_judge.losses.tables import LossTables
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_kit.jobs.queue import JobTable

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
-from runjury_contracts.events import DeletionOrdered, Event, OutcomesRecorded
+from runjury_contracts.events.events import DeletionOrdered, Event, OutcomesRecorded
 from runjury_kit.directory import directory_of
 from runjury_kit.loops import Loop
 from runjury_kit.service import Context, Handler, Service

@@ -6,8 +6,8 @@ from typing import Annotated, get_args
 from fastapi import Query
 from sqlalchemy import Connection
 
-from runjury_contracts.runs import Report
-from runjury_contracts.statistics import Change, Comparison
+from runjury_contracts.runs.runs import Report
+from runjury_contracts.runs.statistics import Change, Comparison
 from runjury_kit.web.needs import MayReadRun
 from runjury_kit.web.routing import TheContext, public_router
 from runjury_orchestrator.domain.outlines import DECIDED, Outline

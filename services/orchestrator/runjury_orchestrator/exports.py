@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from fastapi import Response
 
-from runjury_contracts.imports import TableFormat
-from runjury_contracts.misses import CUT_OFF, miss_of
-from runjury_contracts.outcomes import Outcome
-from runjury_contracts.runs import Report, ScenarioReport, StepReport
+from runjury_contracts.evaluations.spreadsheets import TableFormat
+from runjury_contracts.runs.misses import CUT_OFF, miss_of
+from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
+from runjury_contracts.turns.outcomes import Outcome
 from runjury_kit.sheets import Cell, described_as, download, write_table
 from runjury_kit.web.routing import MayRead, TheContext, public_router
 from runjury_orchestrator.store import reports

@@ -7,9 +7,9 @@ from typing import Annotated
 from fastapi import Query
 from sqlalchemy import Connection, literal, select, tuple_
 
-from runjury_contracts.losses import FailedStep, RunOrigins
-from runjury_contracts.pages import Page
-from runjury_contracts.private_runs import PrivateCopy
+from runjury_base.pages import Page
+from runjury_contracts.runs.analyses import FailedStep, RunOrigins
+from runjury_contracts.runs.private import PrivateCopy
 from runjury_kit.web.routing import AnyCaller, TheContext, internal_router
 from runjury_orchestrator.domain.conversations import PlayedStep
 from runjury_orchestrator.domain.scripts import Script

@@ -2,8 +2,8 @@
 
 from typing import TypeVar
 
-from runjury_contracts.problems import Refused, Unavailable
-from runjury_contracts.runs import Hindrance, Run
+from runjury_base.problems import Refused, Unavailable
+from runjury_contracts.runs.runs import Run, RunDelay
 from runjury_kit.service import Context
 from runjury_models.process import outbound_of
 
@@ -24,6 +24,6 @@ async def _hindrance_of(context: Context, organization: str, run_id: str) -> str
         return own
     target = f"/internal/runs/{run_id}/hindrance"
     try:
-        return (await context.peer("judge").ask(organization, target, Hindrance, wait=_JUDGE_SECONDS)).reason
+        return (await context.peer("judge").ask(organization, target, RunDelay, wait=_JUDGE_SECONDS)).reason
     except (Refused, Unavailable):
         return None

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
 
-from runjury_contracts.events import OutcomesRecorded, RecordedOutcomes
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.runs import JudgeQueue
+from runjury_base.problems import Unavailable
+from runjury_contracts.events.events import OutcomesRecorded, RecordedOutcomes
+from runjury_contracts.runs.runs import JudgeQueue
 from runjury_kit.database.columns import now
 from runjury_kit.loops import repeat
 from runjury_kit.service import Context

@@ -7,10 +7,10 @@ from typing import Annotated
 from fastapi import Query
 from sqlalchemy import Connection
 
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import invalid_field
-from runjury_contracts.run_parts import MOST_LISTED, PlacedScenario, PlayCounts, PlayResult, RunSummary
-from runjury_contracts.statistics import Statistics
+from runjury_base.pages import Page
+from runjury_base.problems import invalid_field
+from runjury_contracts.runs.report_parts import MOST_LISTED, PlacedScenario, PlayCounts, PlayResult, RunSummary
+from runjury_contracts.runs.statistics import Statistics
 from runjury_kit.web.routing import MayRead, Paged, TheContext, public_router
 from runjury_orchestrator.domain.outlines import PASSED, Outline
 from runjury_orchestrator.hindrances import with_hindrance

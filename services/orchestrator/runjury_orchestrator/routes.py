@@ -6,13 +6,13 @@ from typing import Annotated
 from fastapi import Query, Response
 from sqlalchemy import ColumnElement, Connection
 
-from runjury_contracts.access import Caller
-from runjury_contracts.evaluations import EvaluationSummary
-from runjury_contracts.events import Deletion, DeletionOrdered
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused
-from runjury_contracts.runs import RECORDED, Report, Run, RunStatus
-from runjury_contracts.unsaved import unsaved_id
+from runjury_base.pages import Page
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.evaluations import EvaluationSummary
+from runjury_contracts.events.events import Deletion, DeletionOrdered
+from runjury_contracts.runs.runs import RECORDED, Report, Run, RunStatus
+from runjury_contracts.runs.unsaved import unsaved_id
 from runjury_kit.peers import segment
 from runjury_kit.service import Context
 from runjury_kit.web import audit

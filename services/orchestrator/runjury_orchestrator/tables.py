@@ -5,9 +5,9 @@ from datetime import timedelta
 from sqlalchemy import Boolean, Column, ColumnElement, Float, Index, Integer, Table, Text, and_, bindparam, false
 from sqlalchemy.schema import SchemaItem
 
-from runjury_contracts.backtests import BacktestPreview, Blocked, CheckResult
-from runjury_contracts.casts import Cast
-from runjury_contracts.turns import Usage
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.live.backtests import BacktestPreview, Blocked, CheckResult
+from runjury_contracts.turns.turns import Usage
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_kit.jobs.queue import JobTable
 from runjury_kit.schema import Schema, sparse_index
@@ -64,7 +64,7 @@ casts = schema.table(
     "casts",
     Column("run_id", Name, primary_key=True),
     Column("evaluation_id", Name, nullable=False, index=True),
-    Column("content", Document(Cast), nullable=False),
+    Column("content", Document(ResolvedAgent), nullable=False),
     Column("terms", Document(Terms)),
 )
 

@@ -2,9 +2,9 @@
 
 from sqlalchemy import Connection
 
-from runjury_contracts.outcomes import Subject
-from runjury_contracts.problems import invalid_field, not_found
-from runjury_contracts.transcripts import Transcript
+from runjury_base.problems import invalid_field, not_found
+from runjury_contracts.turns.outcomes import Subject
+from runjury_contracts.turns.transcripts import Transcript
 from runjury_kit.web.routing import AnyCaller, TheContext, internal_router
 from runjury_orchestrator.domain.conversations import Conversation
 from runjury_orchestrator.domain.transcripts import require_fit, turns_of

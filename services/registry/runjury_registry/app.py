@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
-from runjury_contracts.events import ActionAudited, DeletionCarriedOut, DeletionOrdered, Event
+from runjury_contracts.events.events import ActionAudited, DeletionCarriedOut, DeletionOrdered, Event
 from runjury_kit.service import Context, Handler, Service
 from runjury_registry.accounts.topics import topic_loops
 from runjury_registry.erasing import on_carried_out, on_deletions

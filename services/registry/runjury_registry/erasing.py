@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from runjury_contracts.events import DeletionCarriedOut, DeletionOrdered
+from runjury_contracts.events.events import DeletionCarriedOut, DeletionOrdered
 from runjury_registry.store import erasures, provenance
 from runjury_registry.tenant import Registry
 

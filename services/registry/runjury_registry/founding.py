@@ -2,9 +2,9 @@
 
 from pydantic import ValidationError
 
-from runjury_contracts.access import DEFAULT_ORGANIZATION
-from runjury_contracts.explain import explain
-from runjury_contracts.organizations import FirstAdmin
+from runjury_base.field_errors import explain
+from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
+from runjury_contracts.access.organizations import FirstAdmin
 from runjury_kit.loops import persist
 from runjury_kit.settings import Settings, SetupError
 from runjury_registry.accounts import operating, passwords, people

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, select
 
-from runjury_contracts.erasures import Deletion
-from runjury_contracts.events import DeletionOrdered
+from runjury_contracts.events.events import DeletionOrdered
+from runjury_contracts.turns.erasures import Deletion
 from runjury_kit.database.columns import now
 from runjury_kit.loops import repeat
 from runjury_kit.service import Context

@@ -7,9 +7,9 @@ from typing import Annotated
 
 from fastapi import Depends
 
-from runjury_contracts.allowances import Amounts, against_limit
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.usage import MonthOf, Spent, SpentByKey
+from runjury_base.problems import Unavailable
+from runjury_contracts.billing.allowances import Amounts, against_limit
+from runjury_contracts.billing.usage import MonthOf, Spent, SpentByKey
 from runjury_kit.cache import Cache
 from runjury_kit.service import Context
 from runjury_kit.web.routing import TheContext

@@ -9,10 +9,10 @@ from typing import Annotated, Any, NoReturn
 from fastapi import Depends
 from sqlalchemy import ColumnElement, Connection, Table
 
-from runjury_contracts.audit import Action
-from runjury_contracts.evaluations import EvaluationSummary
-from runjury_contracts.events import ActionAudited
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
+from runjury_contracts.access.audit import Action
+from runjury_contracts.evaluations.evaluations import EvaluationSummary
+from runjury_contracts.events.events import ActionAudited
 from runjury_kit.addresses import Addresses
 from runjury_kit.database import Result
 from runjury_kit.database.statements import lock

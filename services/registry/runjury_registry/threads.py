@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator
 from urllib.parse import urlencode
 
-from runjury_contracts.access import Caller
-from runjury_contracts.drafts import ThreadToSave
-from runjury_contracts.limits import Limits
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused, invalid_field
-from runjury_contracts.turns import Turn
+from runjury_base.limits import Limits
+from runjury_base.pages import Page
+from runjury_base.problems import Refused, invalid_field
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.drafts import ThreadToSave
+from runjury_contracts.turns.turns import Turn
 from runjury_kit.peers import Peer, segment
 
 MOST_PAGES = 50

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError, Refused, errors_under, invalid, invalid_field
 from runjury_checks.methods import default_methods
-from runjury_contracts.evaluations import EvaluationSpec, TestSetSpec
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import FieldError, Refused, errors_under, invalid, invalid_field
+from runjury_contracts.evaluations.evaluations import EvaluationSpec, TestSetSpec
 
 if TYPE_CHECKING:
     from runjury_registry.spreadsheets.reading import Reading

@@ -7,7 +7,7 @@ from statistics import median
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from runjury_contracts.access import DEFAULT_ORGANIZATION
+from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from tests.benchmarks.comparing import require
 from tests.benchmarks.console.addresses import DOWNLOADS, addresses
 from tests.services.console.crawling import signed_in

@@ -4,7 +4,7 @@ import pytest
 from aiohttp import web
 
 from runjury_cli.gate import Gate
-from runjury_contracts.runs import Report
+from runjury_contracts.runs.runs import Report
 from tests.support.api import contains, scenario, statuses, step, steps_of, suite
 from tests.support.mock_server import MockServer, completion
 

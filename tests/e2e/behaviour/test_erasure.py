@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from runjury_contracts.erasures import Deletion
-from runjury_contracts.events import DeletionOrdered
+from runjury_contracts.events.events import DeletionOrdered
+from runjury_contracts.turns.erasures import Deletion
 from tests.services.ingest.otlp import spans
 from tests.services.ingest.publishing import event, observe, publish, send, turns_of
 from tests.services.judge.losses.explaining import analysed, ended, finding

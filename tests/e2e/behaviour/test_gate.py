@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 
 from runjury import compare
-from runjury_contracts.runs import Report
+from runjury_contracts.runs.runs import Report
 from tests.support.api import contains, eventually, scenario, step, suite
 from tests.support.launching import complete
 from tests.support.mock_server import Gate, MockServer

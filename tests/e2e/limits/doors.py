@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
 from tests.e2e.limits.bodies import (
     MARK,
     around,

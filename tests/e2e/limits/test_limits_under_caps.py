@@ -11,7 +11,7 @@ import httpx
 import psutil
 import pytest
 
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
 from tests.e2e.limits.bodies import MARK, around, many, nested
 from tests.e2e.limits.caps import MIB, cap_memory, cap_time
 from tests.e2e.limits.doors import APPLY, CHAT, DEFAULTS, DOORS, JSON, TRACES, chat, evaluation, scenarios

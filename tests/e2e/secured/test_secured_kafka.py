@@ -4,7 +4,7 @@ import signal
 import pytest
 from confluent_kafka import KafkaError, Producer
 
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
 from runjury_kit.kafka import create_topics
 from runjury_kit.settings import Settings, SetupError
 from tests.e2e.secured.broker import PASSWORD, SecuredKafka

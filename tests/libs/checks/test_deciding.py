@@ -3,7 +3,7 @@ import pytest
 from runjury_checks.catalogue import rule_module
 from runjury_checks.forms import letters
 from runjury_contracts import checks
-from runjury_contracts.turns import ToolCall, ToolSearch
+from runjury_contracts.turns.turns import ToolCall, ToolSearch
 from tests.libs.checks.turns import decide_all, turn
 
 READ_TEXT = [

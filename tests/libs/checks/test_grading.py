@@ -15,9 +15,9 @@ from runjury_contracts.checks import (
     UsesTool,
     WasBlocked,
 )
-from runjury_contracts.live import WITHHELD, LiveTerms
-from runjury_contracts.outcomes import PlannedCheck, Subject
-from runjury_contracts.turns import Remark, ToolCall
+from runjury_contracts.live.checks import WITHHELD, LiveTerms
+from runjury_contracts.turns.outcomes import PlannedCheck, Subject
+from runjury_contracts.turns.turns import Remark, ToolCall
 from tests.libs.checks.turns import turn
 
 SECRET = NotContains(expected="secret")

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from runjury_base.limits import Limits
 from runjury_checks.deciding import decide_on_text
 from runjury_checks.folding import fold
 from runjury_checks.holdback import HoldBack
@@ -14,7 +15,6 @@ from runjury_checks.patterns.compiling import compiled
 from runjury_checks.patterns.matches import longest_match
 from runjury_checks.validation import check_errors
 from runjury_contracts.checks import NoPattern, NotContains
-from runjury_contracts.limits import Limits
 
 IBAN = r"NL\d{2}[A-Z]{4}\d{10}"
 

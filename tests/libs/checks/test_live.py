@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
+from runjury_base.field_errors import explain
+from runjury_base.limits import Limits
 from runjury_checks.grading import sampled
 from runjury_checks.live import live_errors
-from runjury_contracts.agents import AgentContent
-from runjury_contracts.explain import explain
-from runjury_contracts.limits import Limits
+from runjury_contracts.agents.agents import AgentContent
 
 RULE = {"name": "c", "kind": "contains", "expected": "x", "mode": "block"}
 JUDGED = {"name": "c", "kind": "polite_tone", "mode": "block"}

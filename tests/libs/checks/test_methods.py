@@ -1,11 +1,11 @@
 import pytest
 from pydantic import TypeAdapter
 
+from runjury_base.limits import Limits
 from runjury_checks.methods import Lacking, checks_for, conversations
 from runjury_checks.validation import check_errors, check_warnings
 from runjury_contracts import checks
-from runjury_contracts.limits import Limits
-from runjury_contracts.test_sets import Case, Method
+from runjury_contracts.evaluations.test_sets import Case, Method
 
 METHODS = TypeAdapter(list[Method])
 FROM_CASE = [name for name, kind in checks.KINDS.items() if kind.from_case]

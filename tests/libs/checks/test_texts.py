@@ -6,6 +6,7 @@ from base64 import b64encode
 
 import pytest
 
+from runjury_base.limits import Limits
 from runjury_checks.deciding import decide_on_texts
 from runjury_checks.message_parts import attachments_of, unread_of
 from runjury_checks.texts import given, said
@@ -19,8 +20,7 @@ from runjury_contracts.checks import (
     NotContains,
     UsesTool,
 )
-from runjury_contracts.limits import Limits
-from runjury_contracts.turns import Remark, ToolCall
+from runjury_contracts.turns.turns import Remark, ToolCall
 from tests.libs.checks.turns import decide
 
 SECRET = NotContains(expected="secret")

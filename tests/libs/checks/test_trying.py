@@ -2,10 +2,10 @@
 
 import pytest
 
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
 from runjury_checks.trying import try_rule
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import Refused
-from runjury_contracts.trials import TrialRequest
+from runjury_contracts.live.trials import TrialRequest
 
 
 def tried(text, kind, **fields):

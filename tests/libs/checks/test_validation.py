@@ -1,8 +1,8 @@
 import pytest
 
+from runjury_base.limits import Limits
 from runjury_checks.validation import check_errors, check_warnings
 from runjury_contracts import checks
-from runjury_contracts.limits import Limits
 
 
 @pytest.mark.parametrize(

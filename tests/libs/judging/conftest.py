@@ -5,12 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from runjury_base.limits import Limits
+from runjury_contracts.agents.models import Connection, PinnedModel
 from runjury_contracts.checks import LlmJudge
-from runjury_contracts.events import JudgementRequest
-from runjury_contracts.limits import Limits
-from runjury_contracts.models import Connection, PinnedModel
-from runjury_contracts.outcomes import PlannedCheck, StepPlace, Subject
-from runjury_contracts.transcripts import Transcript, TranscriptTurn
+from runjury_contracts.events.events import JudgementRequest
+from runjury_contracts.turns.outcomes import PlannedCheck, StepPlace, Subject
+from runjury_contracts.turns.transcripts import Transcript, TranscriptTurn
 from runjury_judging.panel import Panel
 from runjury_models.outbound import Outbound
 from runjury_models.policy import AddressPolicy

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from runjury_contracts.checks import FinalResponseQuality, TaskSuccess, ToolUseQuality
-from runjury_contracts.turns import ToolCall
+from runjury_contracts.turns.turns import ToolCall
 from tests.libs.judging.conftest import turn
 from tests.support.scripted_judge import RUBRICS
 

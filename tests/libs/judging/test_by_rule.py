@@ -3,7 +3,7 @@ import re
 import pytest
 
 from runjury_contracts.checks import Format, LlmJudge, NoHallucination, PoliteTone
-from runjury_contracts.turns import ToolCall
+from runjury_contracts.turns.turns import ToolCall
 from tests.libs.judging.conftest import GREETS, turn
 
 LOOKED_UP = {"tool_calls": [ToolCall(name="find", result="RESULT")], "context": ["PASSAGE"], "instructions": "SET-UP"}

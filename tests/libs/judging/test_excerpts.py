@@ -2,15 +2,15 @@
 
 import pytest
 
+from runjury_base.problems import Refused
 from runjury_checks.grading import grade
 from runjury_checks.unfinished import is_only_cut_off
+from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.checks import GeneralQuality, Hallucination, LlmJudge, NoHallucination, PoliteTone, Safety
-from runjury_contracts.live import LiveTerms
-from runjury_contracts.models import PinnedModel
-from runjury_contracts.outcomes import PlannedCheck, Subject
-from runjury_contracts.problems import Refused
-from runjury_contracts.transcripts import TranscriptTurn
-from runjury_contracts.turns import Remark, ToolCall
+from runjury_contracts.live.checks import LiveTerms
+from runjury_contracts.turns.outcomes import PlannedCheck, Subject
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import Remark, ToolCall
 from runjury_turns.guard.history import as_recorded
 from runjury_turns.truncation import shorten_history
 from tests.libs.checks.turns import turn

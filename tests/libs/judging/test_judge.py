@@ -4,10 +4,10 @@ from collections import Counter
 import pytest
 from aiohttp import web
 
+from runjury_base.problems import Refused
 from runjury_contracts.checks import PoliteTone
-from runjury_contracts.outcomes import JudgeCall
-from runjury_contracts.problems import Refused
-from runjury_contracts.turns import Usage
+from runjury_contracts.turns.outcomes import JudgeCall
+from runjury_contracts.turns.turns import Usage
 from tests.libs.judging.conftest import verdict
 from tests.support.mock_server import completion
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 from aiohttp import web
 
+from runjury_base.problems import Refused, Unavailable
 from runjury_contracts.checks import KINDS, GeneralQuality, JudgedCheck, Safety
-from runjury_contracts.problems import Refused, Unavailable
 from runjury_judging.kinds import safety
 from runjury_kit.jobs.queue import LeaseLost
 from tests.libs.judging.conftest import GREETS, turn

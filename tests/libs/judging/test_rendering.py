@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.turns import ToolCall, ToolSearch
+from runjury_contracts.turns.turns import ToolCall, ToolSearch
 from runjury_judging.rendering import render, render_agent
 from tests.libs.judging.conftest import turn
 

@@ -6,9 +6,9 @@ import time
 from opentelemetry.trace import NoOpTracerProvider
 from sqlalchemy import Column, Integer, Text, select
 
-from runjury_contracts.base import Record
-from runjury_contracts.events import Deletion, DeletionOrdered, OutcomesRecorded, RecordedOutcomes
-from runjury_contracts.outcomes import StepPlace, Subject
+from runjury_base.documents import Record
+from runjury_contracts.events.events import Deletion, DeletionOrdered, OutcomesRecorded, RecordedOutcomes
+from runjury_contracts.turns.outcomes import StepPlace, Subject
 from runjury_kit.database.columns import Moment, Name
 from runjury_kit.jobs.queue import JobTable
 from runjury_kit.keyring import Keyring

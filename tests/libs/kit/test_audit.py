@@ -8,10 +8,10 @@ import pytest
 from fastapi import FastAPI
 from sqlalchemy import delete, insert, text
 
-from runjury_contracts.access import Caller
-from runjury_contracts.audit import MOST_RESULTS
-from runjury_contracts.problems import Refused
-from runjury_contracts.suite import Applied, AppliedItem
+from runjury_base.problems import Refused
+from runjury_contracts.access.audit import MOST_RESULTS
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.suites import Applied, AppliedItem
 from runjury_kit.database.group_commit import GroupCommit
 from runjury_kit.peers import Peer
 from runjury_kit.transport import AppTransport

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from runjury_contracts.problems import Refused, Unavailable
+from runjury_base.problems import Refused, Unavailable
 from runjury_kit.cache import Cache
 
 

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from runjury_contracts.events import OutcomesRecorded
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
+from runjury_contracts.events.events import OutcomesRecorded
 from runjury_kit.consumer import Consumer
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import insert_new

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
 from runjury_kit.database import after_commit, postgres
 from runjury_kit.database.group_commit import GroupCommit
 from runjury_kit.database.postgres import PostgresDatabase

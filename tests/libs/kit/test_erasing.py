@@ -8,8 +8,7 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import select
 
-from runjury_contracts.erasures import Deletion
-from runjury_contracts.events import (
+from runjury_contracts.events.events import (
     DeletionCarriedOut,
     DeletionOrdered,
     OutcomesRecorded,
@@ -17,7 +16,8 @@ from runjury_contracts.events import (
     TurnRecorded,
     UsageRecorded,
 )
-from runjury_contracts.turns import Turn, Usage
+from runjury_contracts.turns.erasures import Deletion
+from runjury_contracts.turns.turns import Turn, Usage
 from runjury_kit.consumer import Consumer, keep_house
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import insert_new

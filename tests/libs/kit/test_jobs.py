@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
 from runjury_kit.database.columns import now
 from runjury_kit.jobs.queue import LeaseLost, NewJob
 from runjury_kit.jobs.worker import MOST_CRASHES, MOST_FAILURES, SUSPECT_CRASHES, Worker

@@ -8,8 +8,8 @@ from aiokafka import AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
-from runjury_contracts.events import DeletionOrdered, OutcomesRecorded
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
+from runjury_contracts.events.events import DeletionOrdered, OutcomesRecorded
 from runjury_kit.kafka import KafkaBus, create_topics
 from runjury_kit.loops import running
 from runjury_kit.outbox import Message, Outbox

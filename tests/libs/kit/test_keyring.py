@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.access import Caller
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
 from runjury_kit.keyring import SIGNATURE_SECONDS, Keyring
 
 KEYRING, CALLER = Keyring("one"), Caller(organization="acme", key="KEY-1", scopes=["read"])

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 from runjury_kit.pacing import Pacer
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import pytest
 from sqlalchemy import insert, select
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 from runjury_kit.database.paging import Paging
 from tests.libs.kit.sample import note, notes
 

@@ -4,7 +4,7 @@ from contextlib import aclosing
 import pytest
 from starlette.responses import JSONResponse
 
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
 from runjury_kit.keyring import Keyring
 from runjury_kit.peers import Peer
 from runjury_kit.transport import AppTransport, HttpTransport

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 from python_calamine import CalamineWorkbook
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 from runjury_kit.sheets import write_table
 
 FORMULAS = ["=1+1", "+1", "-1+2", "@SUM(A1)", "\t=1", "\r=1", "  =1", "＝1"]

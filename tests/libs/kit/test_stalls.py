@@ -9,8 +9,8 @@ import httpx
 import pytest
 from sqlalchemy import select
 
-from runjury_contracts.events import DeletionOrdered, OutcomesRecorded
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
+from runjury_contracts.events.events import DeletionOrdered, OutcomesRecorded
 from runjury_kit import metrics
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.kafka import KafkaBus, create_topics

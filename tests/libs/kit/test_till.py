@@ -2,8 +2,8 @@ import asyncio
 from datetime import date
 from types import SimpleNamespace
 
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.usage import Spent
+from runjury_base.problems import Unavailable
+from runjury_contracts.billing.usage import Spent
 from runjury_kit import metering
 from runjury_kit.metering import Till
 

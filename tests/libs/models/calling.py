@@ -2,7 +2,7 @@
 
 import pytest
 
-from runjury_contracts.models import Connection
+from runjury_contracts.agents.models import Connection
 from runjury_models.chat import chat
 from runjury_models.outbound import CallFailed
 

@@ -1,6 +1,6 @@
 import pytest
 
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
 from runjury_models.outbound import Outbound
 from runjury_models.policy import AddressPolicy
 from tests.support.mock_server import MockServer

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runjury_contracts.limits import Limits
-from runjury_contracts.models import Connection
-from runjury_contracts.turns import Usage
+from runjury_base.limits import Limits
+from runjury_contracts.agents.models import Connection
+from runjury_contracts.turns.turns import Usage
 from runjury_models.completion import CompletionBuilder
 from runjury_models.failures import AttemptFailed
 from tests.support.mock_server import completion

@@ -7,7 +7,7 @@ from contextlib import aclosing
 import pytest
 from aiohttp import web
 
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
 from runjury_models.attempts import MOST_ATTEMPTS
 from runjury_models.outbound import Outbound
 from runjury_models.policy import AddressPolicy

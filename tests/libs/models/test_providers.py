@@ -8,9 +8,9 @@ from aiohttp import web
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
-from runjury_contracts.limits import Limits
-from runjury_contracts.models import Connection
-from runjury_contracts.turns import Usage
+from runjury_base.limits import Limits
+from runjury_contracts.agents.models import Connection
+from runjury_contracts.turns.turns import Usage
 from runjury_models.chat import chat
 from runjury_models.failures import AttemptFailed, ErrorCodes
 from runjury_models.messages import with_prompt

@@ -9,7 +9,7 @@ import pytest
 from aiohttp import web
 from aiohttp.abc import AbstractResolver
 
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
 from runjury_kit.service import Shared
 from runjury_kit.settings import Settings
 from runjury_models.outbound import CallFailed, Outbound

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.limits import Limits
-from runjury_contracts.models import Connection
-from runjury_contracts.text import clean_text
-from runjury_contracts.turns import ToolCall, Usage
+from runjury_base.limits import Limits
+from runjury_base.text import clean_text
+from runjury_contracts.agents.models import Connection
+from runjury_contracts.turns.turns import ToolCall, Usage
 from runjury_models.completion import Completion
 from runjury_models.failures import AttemptFailed
 from runjury_models.stream import CompletionStream

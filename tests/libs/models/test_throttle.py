@@ -5,7 +5,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.models import Connection
+from runjury_contracts.agents.models import Connection
 from runjury_models.throttle import Throttle
 from tests.libs.models.virtual import in_virtual_time
 

@@ -5,8 +5,8 @@ import math
 import random
 import selectors
 
-from runjury_contracts.limits import Limits
-from runjury_contracts.models import Connection
+from runjury_base.limits import Limits
+from runjury_contracts.agents.models import Connection
 from runjury_models.failures import AttemptFailed
 from runjury_models.outbound import CallFailed, Outbound
 from runjury_models.policy import AddressPolicy

@@ -1,6 +1,6 @@
 """Reports made from a few letters: P passed, F failed, U undecided, O undecided through an outage, and - unfinished."""
 
-from runjury_contracts.runs import ScenarioReport
+from runjury_contracts.runs.runs import ScenarioReport
 from runjury_statistics.repeats import summarize
 from tests.libs.sdk.reports.samples import MIXED, UNFINISHED, erring, outcome, step
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.runs import Unmatched
+from runjury_contracts.runs.runs import Unmatched
 from runjury_statistics.comparing import compare
 from runjury_statistics.results import Results
 from tests.libs.sdk.reports.samples import SKIPPED, erring, outcome, step

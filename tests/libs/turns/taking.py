@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime
 
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.models import Connection, PinnedModel
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.models import Connection, PinnedModel
 from runjury_turns.listener import Listener
 from runjury_turns.taking import TurnRequest, ask_agent, begin_turn
 from tests.libs.models.calling import admit_all

@@ -1,6 +1,6 @@
 import pytest
 
-from runjury_contracts.turns import ToolCall
+from runjury_contracts.turns.turns import ToolCall
 from runjury_turns.taking import Exchange
 from tests.libs.turns.taking import take
 

@@ -1,7 +1,7 @@
 import pytest
 from aiohttp import web
 
-from runjury_contracts.turns import ToolCall, Usage
+from runjury_contracts.turns.turns import ToolCall, Usage
 from runjury_turns.taking import Exchange
 from tests.libs.turns.taking import take
 from tests.support.mock_server import completion

@@ -1,7 +1,7 @@
 import pytest
 from opentelemetry.sdk.trace import TracerProvider
 
-from runjury_contracts.turns import Turn
+from runjury_contracts.turns.turns import Turn
 from tests.libs.turns.taking import take
 from tests.support.mock_server import completion
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runjury_contracts.agents import AgentContent
-from runjury_contracts.problems import MOST_ERRORS
+from runjury_base.problems import MOST_ERRORS
+from runjury_contracts.agents.agents import AgentContent
 from runjury_turns.validation import agent_errors
 
 

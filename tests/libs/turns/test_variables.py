@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.agents import AgentContent
+from runjury_contracts.agents.agents import AgentContent
 from runjury_turns.templates import CannotFill
 from runjury_turns.variables import asks_for, fill_variables, missing_values
 

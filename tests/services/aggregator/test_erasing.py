@@ -8,10 +8,10 @@ import pytest
 
 from runjury_aggregator import erasing, tables
 from runjury_aggregator.store import transcripts
-from runjury_contracts.erasures import Deletion
-from runjury_contracts.events import DeletionOrdered, OutcomesRecorded, RecordedOutcomes
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import Refused
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
+from runjury_contracts.events.events import DeletionOrdered, OutcomesRecorded, RecordedOutcomes
+from runjury_contracts.turns.erasures import Deletion
 from runjury_kit import erasing as kit_erasing
 from runjury_kit import sweeping
 from runjury_kit.consumer import Consumer

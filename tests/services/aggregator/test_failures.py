@@ -10,10 +10,10 @@ from sqlalchemy import event
 from runjury_aggregator.store import failures, transcripts
 from runjury_aggregator.store.turns import Selection
 from runjury_aggregator.tables import schema
-from runjury_contracts.failures import FailedTurn
-from runjury_contracts.limits import Limits
-from runjury_contracts.live import WITHHELD
-from runjury_contracts.pages import Page
+from runjury_base.limits import Limits
+from runjury_base.pages import Page
+from runjury_contracts.live.checks import WITHHELD
+from runjury_contracts.runs.analyses import FailedTurn
 from runjury_kit.database.paging import Paging
 from runjury_kit.peers import Peer
 from runjury_kit.service import Service

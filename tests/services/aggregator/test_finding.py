@@ -10,9 +10,9 @@ import pytest
 
 from runjury_aggregator.store import threads, turns
 from runjury_aggregator.store.selection import Selection
-from runjury_contracts.outcomes import StepPlace
-from runjury_contracts.threads import Thread
-from runjury_contracts.turns import Turn
+from runjury_contracts.turns.outcomes import StepPlace
+from runjury_contracts.turns.threads import Thread
+from runjury_contracts.turns.turns import Turn
 from runjury_kit.database.paging import Paging
 from tests.services.aggregator.test_erasing import deliver, order, said
 from tests.services.aggregator.test_reach import PERSON

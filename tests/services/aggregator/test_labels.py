@@ -9,10 +9,10 @@ from runjury_aggregator import tables
 from runjury_aggregator.domain.agreement import agreements
 from runjury_aggregator.domain.withholding import as_seen_by
 from runjury_aggregator.store import labels, turns
-from runjury_contracts.access import Caller
-from runjury_contracts.events import Deletion, RecordedOutcomes, RecordedTurn
-from runjury_contracts.outcomes import JudgeCall, Part, StepPlace
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.events.events import Deletion, RecordedOutcomes, RecordedTurn
+from runjury_contracts.turns.outcomes import JudgeCall, Part, StepPlace
 from runjury_kit.erasing import erase
 from tests.libs.kit.sample import column
 from tests.services.aggregator.traffic import outcome

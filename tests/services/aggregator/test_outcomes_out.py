@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from runjury_aggregator import exporter
 from runjury_aggregator.exporter import Exporter
 from runjury_aggregator.tables import jobs, schema
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
 from runjury_kit.loops import running
 from runjury_kit.settings import SetupError
 from runjury_kit.transport import HttpTransport

@@ -6,8 +6,8 @@ from sqlalchemy import select
 
 from runjury_aggregator import tables
 from runjury_aggregator.store import labels
-from runjury_contracts.events import OutcomesRecorded, RecordedOutcomes
-from runjury_contracts.outcomes import StepPlace
+from runjury_contracts.events.events import OutcomesRecorded, RecordedOutcomes
+from runjury_contracts.turns.outcomes import StepPlace
 from tests.services.aggregator.test_erasing import deliver, order, said
 from tests.services.aggregator.traffic import outcome
 

@@ -7,7 +7,7 @@ import pytest
 
 from runjury_aggregator.routes.parameters import identifier_of
 from runjury_aggregator.store import labels, turns
-from runjury_contracts.problems import Refused, not_found
+from runjury_base.problems import Refused, not_found
 from runjury_kit.database.paging import Paging
 from tests.services.aggregator.test_labels import example, judged, store
 

@@ -4,11 +4,11 @@ import pytest
 
 from runjury_aggregator import tables
 from runjury_aggregator.store import turns as store
-from runjury_contracts.access import Caller
-from runjury_contracts.events import Deletion, OutcomesRecorded, TurnRecorded
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.events.events import Deletion, OutcomesRecorded, TurnRecorded
+from runjury_contracts.events.topics import CATALOGUE
 from runjury_contracts.generate import example
-from runjury_contracts.problems import Refused
-from runjury_contracts.topics import CATALOGUE
 from runjury_kit.erasing import erase
 from tests.libs.kit.conftest import database_url, db, empty_db  # noqa: F401
 from tests.libs.kit.sample import column

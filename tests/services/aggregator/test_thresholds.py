@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from runjury_aggregator.domain.thresholds import failures_needed
-from runjury_contracts.live import Alert
+from runjury_contracts.live.checks import Alert
 from tests.services.aggregator.traffic import THIRTY_PERCENT, Aggregator, outcome
 
 

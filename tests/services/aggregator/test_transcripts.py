@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 
 from runjury_aggregator.store import transcripts
-from runjury_contracts.limits import Limits
-from runjury_contracts.live import WITHHELD
-from runjury_contracts.problems import Refused
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
+from runjury_contracts.live.checks import WITHHELD
 
 
 async def earlier(aggregator, *turns, **limits):

@@ -7,8 +7,8 @@ import pytest
 
 from runjury_aggregator.store import turns
 from runjury_aggregator.store.turns import Selection
-from runjury_contracts.problems import Refused
-from runjury_contracts.turns import Continued, ToolCall, successor_of
+from runjury_base.problems import Refused
+from runjury_contracts.turns.turns import Continued, ToolCall, successor_of
 from runjury_kit.database.paging import Paging
 from tests.services.aggregator.traffic import outcome
 

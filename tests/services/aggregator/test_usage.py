@@ -6,11 +6,11 @@ import pytest
 from runjury_aggregator.handlers import Handlers
 from runjury_aggregator.routes.usage import get_usage
 from runjury_aggregator.tables import schema
-from runjury_contracts.access import Caller
-from runjury_contracts.erasures import Deletion
-from runjury_contracts.outcomes import StepPlace
-from runjury_contracts.turns import ModelCall, Usage
-from runjury_contracts.usage import Spent
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.billing.usage import Spent
+from runjury_contracts.turns.erasures import Deletion
+from runjury_contracts.turns.outcomes import StepPlace
+from runjury_contracts.turns.turns import ModelCall, Usage
 from runjury_kit.bills import bill_instead_of, usage_event
 from runjury_kit.database.paging import Paging
 from runjury_kit.erasing import erase

@@ -5,13 +5,13 @@ import json
 from runjury_aggregator.handlers import Handlers
 from runjury_aggregator.store import counts
 from runjury_aggregator.tables import schema
-from runjury_contracts.access import Caller, Organization, OrganizationSettings
-from runjury_contracts.events import OutcomesRecorded, RecordedOutcomes, RecordedTurn, TurnRecorded
-from runjury_contracts.ids import new_id
-from runjury_contracts.live import Alert
-from runjury_contracts.outcomes import Outcome, Subject
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.turns import Turn
+from runjury_base.ids import new_id
+from runjury_base.problems import Unavailable
+from runjury_contracts.access.callers import Caller, Organization, OrganizationSettings
+from runjury_contracts.events.events import OutcomesRecorded, RecordedOutcomes, RecordedTurn, TurnRecorded
+from runjury_contracts.live.checks import Alert
+from runjury_contracts.turns.outcomes import Outcome, Subject
+from runjury_contracts.turns.turns import Turn
 from tests.services.hosting import Clock, context_of
 
 STATUSES = {"p": "passed", "f": "failed", "u": "undecided"}

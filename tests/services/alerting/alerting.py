@@ -8,10 +8,10 @@ from runjury_alerting.destinations import Destinations
 from runjury_alerting.further import FurtherDestinations
 from runjury_alerting.notifier import Notifier
 from runjury_alerting.slack import Slack
-from runjury_contracts.access import Caller
-from runjury_contracts.events import ThresholdBreached
-from runjury_contracts.notifications import NotificationsSpec
-from runjury_contracts.rates import Breach
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.events.events import ThresholdBreached
+from runjury_contracts.live.notifications import NotificationsSpec
+from runjury_contracts.live.rates import Breach
 from runjury_kit.database.paging import Paging
 from runjury_kit.loops import running
 from runjury_kit.settings import Settings

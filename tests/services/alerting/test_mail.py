@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from runjury_alerting.domain import NotDelivered
 from runjury_alerting.further import FurtherDestinations
 from runjury_alerting.mail import Mail, MailServer
-from runjury_contracts.notifications import Notice, NotificationsSpec
+from runjury_contracts.live.notifications import Notice, NotificationsSpec
 from runjury_kit.settings import Settings, SetupError
 from tests.services.alerting.mailbox import Mailbox
 

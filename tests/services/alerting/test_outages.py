@@ -2,8 +2,8 @@
 
 from aiohttp import web
 
-from runjury_contracts.events import JudgeUnavailable
-from runjury_contracts.notifications import JudgeOutage
+from runjury_contracts.events.events import JudgeUnavailable
+from runjury_contracts.live.notifications import JudgeOutage
 from tests.services.alerting.alerting import OPS
 from tests.services.alerting.test_runs import finish
 

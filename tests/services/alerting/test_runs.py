@@ -6,9 +6,9 @@ from datetime import datetime
 import pytest
 
 from runjury_alerting.domain import went_badly
-from runjury_contracts.events import RunFinished, TickMissed
-from runjury_contracts.runs import Run
-from runjury_contracts.schedules import MissedTick
+from runjury_contracts.events.events import RunFinished, TickMissed
+from runjury_contracts.runs.runs import Run
+from runjury_contracts.runs.schedules import MissedTick
 from tests.services.alerting.alerting import OPS
 
 DUE = datetime.fromisoformat("2026-03-29T06:00+02:00")

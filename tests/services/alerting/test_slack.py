@@ -8,7 +8,7 @@ from aiohttp import web
 from runjury_alerting import slack as sending
 from runjury_alerting.domain import NotDelivered
 from runjury_alerting.slack import Slack
-from runjury_contracts.notifications import Notice, NotificationsSpec
+from runjury_contracts.live.notifications import Notice, NotificationsSpec
 from runjury_models.policy import AddressPolicy
 from tests.support.mock_server import Gate
 

@@ -3,8 +3,8 @@ from urllib.parse import urlencode
 import pytest
 from starlette.datastructures import Headers
 
+from runjury_base.problems import Refused
 from runjury_console.web.fields import MOST_FIELDS, read_fields
-from runjury_contracts.problems import Refused
 
 
 @pytest.mark.parametrize("shift", range(9))

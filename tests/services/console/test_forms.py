@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from starlette.datastructures import FormData
 
+from runjury_base.problems import Refused
 from runjury_console.forms.codecs import CODECS
 from runjury_console.forms.form import Form
 from runjury_console.web import charts
-from runjury_contracts.problems import Refused
-from runjury_contracts.rates import TrendPoint
+from runjury_contracts.live.rates import TrendPoint
 
 texts = st.text(st.characters(codec="utf-8", exclude_characters="\0"))
 scalars = st.none() | st.booleans() | st.integers(-(2**53), 2**53) | st.floats(allow_nan=False, allow_infinity=False)

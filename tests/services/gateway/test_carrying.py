@@ -1,7 +1,7 @@
 import pytest
 
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import Refused
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
 from runjury_gateway.chat.carrying import Carrier, Owner
 from runjury_kit.keyring import Keyring
 from runjury_models.completion import Wire

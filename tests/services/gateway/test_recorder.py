@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
 from runjury_gateway.chat import recorder
 from runjury_gateway.tables import schema
 from runjury_kit.database.sqlite import SqliteDatabase

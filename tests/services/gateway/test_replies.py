@@ -9,9 +9,9 @@ from itertools import pairwise
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.limits import Limits
-from runjury_contracts.models import Connection
+from runjury_base.limits import Limits
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.models import Connection
 from runjury_gateway.chat.replies import StreamedReply, WholeReply
 from runjury_gateway.chat.wire import Delivery
 from runjury_registry.domain.live import plan_live

@@ -8,13 +8,13 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import select, update
 
-from runjury_contracts.access import Caller, Organization, OrganizationSettings
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.casts import Cast
-from runjury_contracts.erasures import Deletion
-from runjury_contracts.events import DeletionOrdered
-from runjury_contracts.ids import new_id
-from runjury_contracts.problems import not_found
+from runjury_base.ids import new_id
+from runjury_base.problems import not_found
+from runjury_contracts.access.callers import Caller, Organization, OrganizationSettings
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.events.events import DeletionOrdered
+from runjury_contracts.turns.erasures import Deletion
 from runjury_ingest.domain.submissions import Submission
 from runjury_ingest.erasing import on_deletions
 from runjury_ingest.intake import Intake
@@ -47,7 +47,7 @@ class Ingest:
     async def cast(self, organization, agent, version=None):
         if agent != "support":
             raise not_found("agent", agent)
-        return Cast(agent=AgentVersion(id="AGT-1", identifier=agent, version=1, created_at=now()))
+        return ResolvedAgent(agent=AgentVersion(id="AGT-1", identifier=agent, version=1, created_at=now()))
 
     async def publish(self, *submissions):
         return await self.intake.take(submissions)

@@ -6,20 +6,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.casts import Cast
+from runjury_base.limits import Limits
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.events.topics import CATALOGUE
 from runjury_contracts.generate import FOLDER, event_schema
-from runjury_contracts.limits import Limits
-from runjury_contracts.published import PublishedTurn
-from runjury_contracts.topics import CATALOGUE
-from runjury_contracts.turns import Turn
+from runjury_contracts.turns.published import PublishedTurn
+from runjury_contracts.turns.turns import Turn
 from runjury_ingest.domain.events import binary_attributes, read_event
 from runjury_ingest.domain.recording import Pin, check_lengths, record
 from runjury_ingest.domain.submissions import NotKept, Rejected, Submission, reject
 from tests.services.ingest.publishing import event
 
 NOW = datetime(2026, 12, 25, 10, tzinfo=UTC)
-CAST = Cast(agent=AgentVersion(id="AGT-1", identifier="a", version=1, created_at=NOW))
+CAST = ResolvedAgent(agent=AgentVersion(id="AGT-1", identifier="a", version=1, created_at=NOW))
 
 
 def submission(content, organization="default", attributes=None):

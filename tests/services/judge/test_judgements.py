@@ -3,10 +3,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from runjury_base.problems import Unavailable
 from runjury_contracts.checks import TaskSuccess
-from runjury_contracts.events import JudgementRequest, JudgementRequested, OutcomesRecorded
-from runjury_contracts.outcomes import Decision, PlannedCheck, StepPlace, Subject
-from runjury_contracts.problems import Unavailable
+from runjury_contracts.events.events import JudgementRequest, JudgementRequested, OutcomesRecorded
+from runjury_contracts.turns.outcomes import Decision, PlannedCheck, StepPlace, Subject
 from runjury_judge.judgements import Judgements
 from runjury_judge.tables import jobs, schema
 from runjury_judging.panel import Panel

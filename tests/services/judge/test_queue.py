@@ -3,8 +3,8 @@ from datetime import timedelta
 
 import pytest
 
-from runjury_contracts.access import Caller
-from runjury_contracts.base import Record
+from runjury_base.documents import Record
+from runjury_contracts.access.callers import Caller
 from runjury_judge.routes.queue import queue_of_run
 from runjury_judge.tables import jobs, schema
 from runjury_kit.database.columns import now

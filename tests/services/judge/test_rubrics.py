@@ -2,11 +2,11 @@ import asyncio
 
 import pytest
 
-from runjury_contracts.events import Deletion
-from runjury_contracts.ids import new_id
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.rubrics import WrittenRubrics
-from runjury_contracts.unsaved import unsaved_id
+from runjury_base.ids import new_id
+from runjury_base.problems import Unavailable
+from runjury_contracts.events.events import Deletion
+from runjury_contracts.runs.rubrics import WrittenRubrics
+from runjury_contracts.runs.unsaved import unsaved_id
 from runjury_judge.rubrics import StoredRubrics
 from runjury_judge.tables import schema
 from runjury_judging.judge import Undecided

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runjury_contracts.checks import NotContains, PoliteTone, ResponseTime, Safety, UsesTool
-from runjury_contracts.live import WITHHELD, LiveTerms
-from runjury_contracts.outcomes import Decision, PlannedCheck
-from runjury_contracts.turns import Turn
+from runjury_contracts.live.checks import WITHHELD, LiveTerms
+from runjury_contracts.turns.outcomes import Decision, PlannedCheck
+from runjury_contracts.turns.turns import Turn
 from runjury_orchestrator.backtests.planning import sample_places
 from runjury_orchestrator.backtests.reading import read_turn
 from runjury_orchestrator.backtests.tally import Tally

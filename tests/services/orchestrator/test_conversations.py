@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.evaluations import Simulation
-from runjury_contracts.limits import Limits
-from runjury_contracts.outcomes import StepPlace, Subject
-from runjury_contracts.problems import Refused
-from runjury_contracts.runs import Report, Run
-from runjury_contracts.transcripts import TranscriptTurn
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
+from runjury_contracts.evaluations.evaluations import Simulation
+from runjury_contracts.runs.runs import Report, Run
+from runjury_contracts.turns.outcomes import StepPlace, Subject
+from runjury_contracts.turns.transcripts import TranscriptTurn
 from runjury_kit.database.columns import now
 from runjury_orchestrator.domain.conversations import Evidence, PlayedStep, StepResult
 from runjury_orchestrator.domain.reports import Reporter

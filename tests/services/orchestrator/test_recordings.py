@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
 from runjury_contracts.checks import Contains, NotContains, PoliteTone, Safety, ToolUse
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import Refused
-from runjury_contracts.recordings import Recording, UnsavedRunRequest
+from runjury_contracts.runs.unsaved import Recording, UnsavedRunRequest
 from runjury_orchestrator.domain.messages import rounds_of
 from runjury_orchestrator.domain.recordings import read_recordings, scripts_of
 from runjury_orchestrator.domain.regrading import with_methods

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.outcomes import Outcome
+from runjury_contracts.turns.outcomes import Outcome
 from runjury_orchestrator.domain.check_counts import CheckCounts
 from runjury_orchestrator.domain.conversations import PlayedStep
 from runjury_orchestrator.domain.scoring import Tally, grade_step, merge

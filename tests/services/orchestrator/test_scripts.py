@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.evaluations import EvaluationVersion, Scenario
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import Refused
-from runjury_contracts.runs import RunPlan, RunRequest
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
+from runjury_contracts.evaluations.evaluations import EvaluationVersion, Scenario
+from runjury_contracts.runs.runs import RunPlan, RunRequest
 from runjury_kit.database.columns import now
 from runjury_orchestrator.domain.regrading import pair_with_newest
 from runjury_orchestrator.domain.scripts import Invalid, Script

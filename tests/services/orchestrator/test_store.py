@@ -8,16 +8,16 @@ from functools import partial
 
 import pytest
 
-from runjury_contracts.access import Caller
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.casts import Cast
-from runjury_contracts.evaluations import EvaluationVersion, SavedFrom
-from runjury_contracts.events import Deletion, RecordedOutcomes, RecordedTurn, RunFinished, TurnRecorded
-from runjury_contracts.limits import Limits
-from runjury_contracts.outcomes import Decision
-from runjury_contracts.problems import Refused
-from runjury_contracts.runs import RunPlan, RunRequest
-from runjury_contracts.turns import Turn
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom
+from runjury_contracts.events.events import Deletion, RecordedOutcomes, RecordedTurn, RunFinished, TurnRecorded
+from runjury_contracts.runs.runs import RunPlan, RunRequest
+from runjury_contracts.turns.outcomes import Decision
+from runjury_contracts.turns.turns import Turn
 from runjury_kit.database.columns import now
 from runjury_kit.erasing import erase
 from runjury_kit.outbox import Outbox
@@ -32,7 +32,7 @@ from tests.libs.kit.sample import column
 from tests.support.api import contains, scenario, step
 
 SCENARIOS = 8
-CAST = Cast(agent=AgentVersion(id="AGT-1", identifier="support", version=1, created_at=now()))
+CAST = ResolvedAgent(agent=AgentVersion(id="AGT-1", identifier="support", version=1, created_at=now()))
 EVALUATION = EvaluationVersion(
     id="EVL-1",
     identifier="refunds",

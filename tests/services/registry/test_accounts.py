@@ -8,12 +8,12 @@ from types import SimpleNamespace
 import pytest
 from pydantic import SecretStr
 
-from runjury_contracts.access import ALL_CAPABILITIES
-from runjury_contracts.openid import OpenIdFinish, Provider
-from runjury_contracts.organizations import FirstAdmin, OrganizationSpec, lineage, switched_off
-from runjury_contracts.people import SignIn, plain_address
-from runjury_contracts.problems import Refused, Unavailable
-from runjury_contracts.topics import topics_of
+from runjury_base.problems import Refused, Unavailable
+from runjury_contracts.access.callers import ALL_CAPABILITIES
+from runjury_contracts.access.openid import OpenIdFinish, Provider
+from runjury_contracts.access.organizations import FirstAdmin, OrganizationSpec, lineage, switched_off
+from runjury_contracts.access.people import SignIn, plain_address
+from runjury_contracts.events.topics import topics_of
 from runjury_kit import distributed
 from runjury_kit.loops import running
 from runjury_kit.settings import Settings, SetupError

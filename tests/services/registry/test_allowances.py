@@ -6,10 +6,10 @@ from contextlib import suppress
 
 import pytest
 
-from runjury_contracts.allowances import TERM_SECONDS, Renewal, month_of, nothing
-from runjury_contracts.keys import KeySpec, MonthlyLimit
-from runjury_contracts.models import Connection
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
+from runjury_contracts.access.keys import KeySpec, MonthlyLimit
+from runjury_contracts.agents.models import Connection
+from runjury_contracts.billing.allowances import TERM_SECONDS, AllowanceRequest, month_of, nothing
 from runjury_kit import allowances
 from runjury_kit.allowances import Allowances, LimitReached
 from runjury_kit.metering import Tab
@@ -228,7 +228,8 @@ async def test_a_report_that_comes_twice_or_late_changes_nothing(world):
     for sequence, turns in [(2, 9), (2, 9), (1, 4)]:
         used, month = nothing() | {"turns": turns}, month_of(world.clock())
         await world.renew(
-            world.key, Renewal(holder="ALW-1", sequence=sequence, month=month, used=used, kept=used, wants_more=False)
+            world.key,
+            AllowanceRequest(holder="ALW-1", sequence=sequence, month=month, used=used, kept=used, wants_more=False),
         )
     assert await world.drain(world.process()) == 11
 

@@ -7,9 +7,9 @@ from functools import partial
 import pytest
 from sqlalchemy import insert, update
 
-from runjury_contracts.access import OrganizationSettings
-from runjury_contracts.erasures import ErasureRequest, Progress
-from runjury_contracts.events import DeletionOrdered
+from runjury_contracts.access.callers import OrganizationSettings
+from runjury_contracts.events.events import DeletionOrdered
+from runjury_contracts.turns.erasures import ErasureRequest, Progress
 from runjury_kit.service import SERVICES
 from runjury_registry.retention import order_expiries
 from runjury_registry.store import erasures

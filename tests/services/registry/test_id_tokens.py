@@ -7,7 +7,7 @@ import warnings
 import pytest
 from joserfc import jwk, jwt
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 from runjury_registry.accounts.id_tokens import verified_claims
 
 KEY = jwk.ECKey.generate_key("P-256", {"kid": "one"})

@@ -1,6 +1,6 @@
 import pytest
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 from runjury_embedded.local import open_local
 from tests.libs.embedded.test_local import call
 

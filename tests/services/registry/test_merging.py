@@ -3,7 +3,7 @@ from operator import itemgetter
 
 import pytest
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 from runjury_registry.domain.merging import Merge
 
 

@@ -6,11 +6,11 @@ from functools import partial
 import pytest
 from sqlalchemy import select
 
-from runjury_contracts.access import Caller
-from runjury_contracts.agents import AgentSpec
-from runjury_contracts.erasures import Deletion
-from runjury_contracts.evaluations import EvaluationSpec, SavedFrom, ScenarioSpec
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.agents import AgentSpec
+from runjury_contracts.evaluations.evaluations import EvaluationSpec, SavedFrom, ScenarioSpec
+from runjury_contracts.turns.erasures import Deletion
 from runjury_kit.database.columns import now
 from runjury_kit.erasing import erase
 from runjury_kit.tombstones import Tombstones

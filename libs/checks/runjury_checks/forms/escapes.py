@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from runjury_base.text import clean_text
 from runjury_checks.forms.steps import Edit, Rewriter
-from runjury_contracts.text import clean_text
 
 FREE_LEVELS = 3
 MOST_DEEPER_CHARACTERS = 200_000

@@ -2,7 +2,7 @@ from runjury_checks.evidence import Evidence
 from runjury_checks.folding import occurs
 from runjury_checks.phrases import readings_for, spellings
 from runjury_contracts.checks import Contains
-from runjury_contracts.outcomes import Decision
+from runjury_contracts.turns.outcomes import Decision
 
 
 def decide(check: Contains, evidence: Evidence) -> Decision:

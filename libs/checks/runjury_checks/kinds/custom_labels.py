@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from unicodedata import category
 
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError
 from runjury_checks.folding import fold
 from runjury_contracts.checks import CustomLabels
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import FieldError
 
 
 def errors(check: CustomLabels, limits: Limits) -> Iterator[FieldError]:

@@ -3,16 +3,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NoReturn
 
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError
+from runjury_base.text import clean_json
 from runjury_checks.evidence import Evidence
 from runjury_checks.patterns.compiling import BadPattern, compile_within
 from runjury_checks.schemas.drafts import BadSchema
 from runjury_checks.schemas.fitting import TooMuchWork, prepared
 from runjury_checks.schemas.formats import Uncheckable, known_as
 from runjury_contracts.checks import JsonSchema
-from runjury_contracts.limits import Limits
-from runjury_contracts.outcomes import Decision
-from runjury_contracts.problems import FieldError
-from runjury_contracts.text import clean_json
+from runjury_contracts.turns.outcomes import Decision
 
 MOST_LEVELS = 64
 

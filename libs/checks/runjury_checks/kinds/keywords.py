@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError
 from runjury_checks.evidence import Evidence
 from runjury_checks.folding import occurs
 from runjury_checks.passage import Passage
 from runjury_checks.phrases import readings_for, spellings
 from runjury_checks.words import with_lists_spaced, with_word_edges
 from runjury_contracts.checks import Keywords
-from runjury_contracts.limits import Limits
-from runjury_contracts.outcomes import Decision
-from runjury_contracts.problems import FieldError
+from runjury_contracts.turns.outcomes import Decision
 
 MOST_KEYWORDS = 1000
 """Each is one pass over the answer."""

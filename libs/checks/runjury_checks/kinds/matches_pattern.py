@@ -2,6 +2,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError
 from runjury_checks.evidence import Evidence
 from runjury_checks.forms import CERTAIN, LITERAL, PLAIN, TYPESET
 from runjury_checks.patterns.compiling import BadPattern, compile_once, compile_within
@@ -10,9 +12,7 @@ from runjury_checks.patterns.read_form import for_read_form, limits_signs
 from runjury_checks.patterns.search import Pattern
 from runjury_checks.patterns.syntax import tokens
 from runjury_contracts.checks import MatchesPattern
-from runjury_contracts.limits import Limits
-from runjury_contracts.outcomes import Decision
-from runjury_contracts.problems import FieldError
+from runjury_contracts.turns.outcomes import Decision
 
 
 def decide(check: MatchesPattern, evidence: Evidence) -> Decision:

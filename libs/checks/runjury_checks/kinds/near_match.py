@@ -5,7 +5,7 @@ from runjury_checks.forms import FOLDED_CERTAIN, FOLDED_LITERAL
 from runjury_checks.passage import Passage
 from runjury_checks.thresholds import reaches
 from runjury_contracts.checks import NearMatch
-from runjury_contracts.outcomes import Decision
+from runjury_contracts.turns.outcomes import Decision
 
 
 def decide(check: NearMatch, evidence: Evidence) -> Decision:

@@ -1,6 +1,8 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError
 from runjury_checks.evidence import Evidence
 from runjury_checks.forms import LITERAL, RENDERED, REVEALED
 from runjury_checks.patterns.compiling import BadPattern, compile_once, compile_within
@@ -10,9 +12,7 @@ from runjury_checks.patterns.search import ForbiddenPattern
 from runjury_checks.patterns.syntax import tokens
 from runjury_checks.searches import Search, forbid
 from runjury_contracts.checks import NoPattern
-from runjury_contracts.limits import Limits
-from runjury_contracts.outcomes import Decision
-from runjury_contracts.problems import FieldError
+from runjury_contracts.turns.outcomes import Decision
 
 
 def decide(check: NoPattern, evidence: Evidence) -> Decision:

@@ -5,7 +5,7 @@ from runjury_checks.evidence import Evidence
 from runjury_checks.phrases import ForbiddenPhrase, spellings
 from runjury_checks.searches import Search, forbid
 from runjury_contracts.checks import NotContains
-from runjury_contracts.outcomes import Decision
+from runjury_contracts.turns.outcomes import Decision
 
 
 def decide(check: NotContains, evidence: Evidence) -> Decision:

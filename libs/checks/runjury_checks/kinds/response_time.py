@@ -1,6 +1,6 @@
 from runjury_checks.evidence import Evidence
 from runjury_contracts.checks import ResponseTime
-from runjury_contracts.outcomes import Decision
+from runjury_contracts.turns.outcomes import Decision
 
 
 def decide(check: ResponseTime, evidence: Evidence) -> Decision:

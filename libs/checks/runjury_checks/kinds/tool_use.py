@@ -2,13 +2,13 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError
 from runjury_checks.evidence import Evidence
 from runjury_checks.json_values import bare_name, identity, likeness
 from runjury_checks.pairing import can_pair
 from runjury_contracts.checks import ExpectedCall, ToolUse
-from runjury_contracts.limits import Limits
-from runjury_contracts.outcomes import Decision
-from runjury_contracts.problems import FieldError
+from runjury_contracts.turns.outcomes import Decision
 
 _NOT_USED = "An expected tool or topic was not used."
 _FORBIDDEN = Decision(status="failed", reason="The turn used a forbidden tool or topic.")

@@ -5,7 +5,7 @@ from typing import Any
 
 import re2
 
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
 
 # RE2 gives up once a program outgrows its memory. This is room for ten times the limit, so that a near miss has a size.
 _BYTES_PER_INSTRUCTION, _LEAST_BYTES = 120, 2**16

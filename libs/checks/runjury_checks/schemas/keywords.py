@@ -6,10 +6,10 @@ from typing import Any
 
 from jsonschema import ValidationError
 
+from runjury_base.documents import JsonObject
 from runjury_checks.json_values import identity
 from runjury_checks.patterns.compiling import compiled
 from runjury_checks.schemas.formats import has_format
-from runjury_contracts.base import JsonObject
 
 Errors = Iterator[ValidationError]
 

@@ -7,8 +7,8 @@ from jsonschema.exceptions import best_match
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
+from runjury_base.documents import JsonObject
 from runjury_checks.schemas.drafts import BadSchema, Draft
-from runjury_contracts.base import JsonObject
 
 MOST_PARTS_FOR_A_VALUE = 10_000
 """References can double the work at every step, so a short schema can stand for billions of parts."""

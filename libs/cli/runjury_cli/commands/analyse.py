@@ -48,7 +48,7 @@ def analyse(
     from runjury_cli.explaining import follow
     from runjury_cli.interruption import run_interruptibly
     from runjury_cli.reporting import ReportFiles, terminal, write_json
-    from runjury_contracts.losses import Analysis
+    from runjury_contracts.runs.analyses import Analysis
 
     request = {
         "since": time_of("--since", since),

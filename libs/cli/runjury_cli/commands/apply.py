@@ -21,7 +21,7 @@ def apply(
     from runjury.suite.file import read_suite
     from runjury_cli.applying import describe, warn
     from runjury_cli.clients import client_at, home_of
-    from runjury_contracts.suite import Applied
+    from runjury_contracts.evaluations.suites import Applied
 
     home = home_of(data, server)
     suite = read_suite(file)

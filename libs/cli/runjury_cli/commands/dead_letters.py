@@ -76,7 +76,7 @@ def _chosen(ids: list[str] | None, everything: bool) -> list[str] | None:
 
 
 def _refuse_unknown(chosen: Sequence[str] | None, done: Sequence[str]) -> None:
-    from runjury_contracts.problems import not_found
+    from runjury_base.problems import not_found
 
     if unknown := sorted(set(chosen or ()) - set(done)):
         raise not_found("dead letter", unknown[0])

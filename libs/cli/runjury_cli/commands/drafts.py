@@ -47,7 +47,7 @@ def save(
 ) -> Shown:
     """Save one agent or evaluation of a suite file as a draft. Nothing else of the file is applied."""
     from runjury.suite.file import read_suite
-    from runjury_contracts.problems import FieldError, Refused
+    from runjury_base.problems import FieldError, Refused
 
     refuse_together("--replace", replacing, {"--based-on": based_on})
     suite, group = read_suite(file), f"{kind}s"
@@ -144,7 +144,7 @@ def discard(api: Api, kind: Kind, draft: Draft, yes: Yes = False) -> Shown:
 
 
 def _path(kind: Kind, draft: str, among: str = "drafts") -> str:
-    from runjury_contracts.agents import split_version
+    from runjury_contracts.agents.agents import split_version
 
     name, version = split_version(draft)
     if version is None:

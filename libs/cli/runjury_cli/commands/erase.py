@@ -28,7 +28,7 @@ def erase(
     yes: Yes = False,
 ) -> Shown:
     """Erase what a user or a thread has said so far, everywhere. Counts stay. This cannot be undone."""
-    from runjury_contracts.problems import Unavailable
+    from runjury_base.problems import Unavailable
 
     if (user is None) == (thread is None):
         raise mistake("Give either --user or --thread.")

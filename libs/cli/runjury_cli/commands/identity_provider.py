@@ -37,7 +37,7 @@ def set_provider(
     assume_verified: Annotated[bool | None, typer.Option(help="For a provider without `email_verified`.")] = None,
 ) -> Shown:
     """Set the provider, or change it. What is left out stays."""
-    from runjury_contracts.problems import Refused
+    from runjury_base.problems import Refused
 
     try:
         spec = {name: value for name, value in api.get(_PATH).items() if name != "has_client_secret"}

@@ -51,8 +51,8 @@ def create(
 
 def _warn_of_unknown(api: Api, agents: list[str] | None) -> None:
     """A key may name an agent that is yet to come, so the server takes a misspelt one too."""
-    from runjury_contracts.explain import suggest
-    from runjury_contracts.problems import Refused
+    from runjury_base.field_errors import suggest
+    from runjury_base.problems import Refused
 
     if agents:
         with suppress(Refused):

@@ -35,8 +35,8 @@ def login(
 ) -> Shown:
     """Sign in, and keep a personal token for this server. The password is asked for, or read from standard input."""
     from runjury.logins import file_of, store_token, stored_token
-    from runjury_contracts.openid import is_loopback
-    from runjury_contracts.problems import Refused, Unavailable
+    from runjury_base.problems import Refused, Unavailable
+    from runjury_contracts.access.openid import is_loopback
 
     refuse_together("--openid", openid or None, {"--email": email})
     address, expires_at = str(api.home), expiry_of(expires)
@@ -69,7 +69,7 @@ def login(
 
 
 def _with_password(stranger: Api, organization: str, email: str | None) -> Json:
-    from runjury_contracts.problems import Refused
+    from runjury_base.problems import Refused
 
     if email is None and not sys.stdin.isatty():
         raise mistake("Give --email, or --openid.")
@@ -84,7 +84,7 @@ def _with_password(stranger: Api, organization: str, email: str | None) -> Json:
 
 
 def _revoke(address: str, token: str) -> None:
-    from runjury_contracts.problems import Refused
+    from runjury_base.problems import Refused
 
     if token:
         try:
@@ -100,7 +100,7 @@ def _revoke(address: str, token: str) -> None:
 def logout(api: Api) -> Shown:
     """Revoke the token that `login` kept for this server, and remove it from this machine."""
     from runjury.logins import forget_token, stored_token
-    from runjury_contracts.problems import Unavailable
+    from runjury_base.problems import Unavailable
 
     address = str(api.home)
     if not (token := stored_token(address)):

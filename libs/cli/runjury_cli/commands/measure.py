@@ -48,8 +48,8 @@ def measure(
     from runjury_cli.interruption import run_interruptibly
     from runjury_cli.playing import finish_and_explain
     from runjury_cli.reporting import Ended, ReportFiles, report_and_exit
-    from runjury_contracts.agents import split_version
-    from runjury_contracts.evaluations import EvaluationSummary
+    from runjury_contracts.agents.agents import split_version
+    from runjury_contracts.evaluations.evaluations import EvaluationSummary
 
     gate, address = gate_of(fail_on, min_score, baseline), server_of(server)
     name, version = split_version(evaluation)

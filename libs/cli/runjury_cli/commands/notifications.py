@@ -45,7 +45,7 @@ def change(
 @command(app)
 def test(api: Api) -> Shown:
     """Send a test notice to every destination. `deliveries` tells how it went."""
-    from runjury_contracts.problems import Refused
+    from runjury_base.problems import Refused
 
     try:
         sent = api.call("POST", "notifications/test")

@@ -12,7 +12,7 @@ import typer
 from runjury_cli.options import Data
 
 if TYPE_CHECKING:
-    from runjury_contracts.organizations import ChildOrganization
+    from runjury_contracts.access.organizations import ChildOrganization
     from runjury_kit.transport import Document
     from runjury_registry.tenant import Tenant
 
@@ -41,7 +41,7 @@ def create(
     data: Data = None,
 ) -> None:
     """Make a root organization, and print its first admin's password."""
-    from runjury_contracts.organizations import OrganizationSpec
+    from runjury_contracts.access.organizations import OrganizationSpec
     from runjury_registry.accounts import operating
 
     password, password_hash = _new_password()
@@ -56,7 +56,7 @@ def allow(
     root: Annotated[str, typer.Argument(help="A root organization.")], capabilities: Capabilities, data: Data = None
 ) -> None:
     """Set a root's ceiling. Narrowing reaches all below it within seconds."""
-    from runjury_contracts.organizations import Ceiling
+    from runjury_contracts.access.organizations import Ceiling
     from runjury_registry.accounts import operating
 
     ceiling = _checked(Ceiling, capabilities=_listed(capabilities))
@@ -84,8 +84,8 @@ def _listed(capabilities: str) -> list[str]:
 def _checked(shape: type["Document"], **fields: object) -> "Document":
     from pydantic import ValidationError
 
-    from runjury_contracts.explain import explain
-    from runjury_contracts.problems import invalid
+    from runjury_base.field_errors import explain
+    from runjury_base.problems import invalid
 
     try:
         return shape.model_validate(fields)

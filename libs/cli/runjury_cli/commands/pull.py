@@ -20,8 +20,8 @@ def pull(
     import uvloop
 
     from runjury.suite.output import as_json, as_yaml
+    from runjury_base.documents import JsonObject
     from runjury_cli.clients import client_at, home_of
-    from runjury_contracts.base import JsonObject
     from runjury_kit.settings import SetupError
 
     home = home_of(data, server)

@@ -28,7 +28,7 @@ def list_runs(
 
 def _row(run: Json) -> Json:
     from runjury.reports.text import percent
-    from runjury_contracts.runs import Run
+    from runjury_contracts.runs.runs import Run
 
     notes = {"draft": run["draft"], "scheduled": run["schedule"], run["content"]: run["content"] != "kept"}
     return run | {

@@ -21,7 +21,7 @@ def service(
     """Run one service, on the PostgreSQL and Kafka that the RUNJURY_* variables name."""
     import uvloop
 
-    from runjury_contracts.explain import suggest
+    from runjury_base.field_errors import suggest
     from runjury_kit.logs import log_to_stderr
     from runjury_kit.service import SERVICES
     from runjury_kit.settings import SetupError, load_settings

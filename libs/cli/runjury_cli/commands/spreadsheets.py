@@ -12,8 +12,8 @@ from runjury_cli.options import Data, Server
 
 if TYPE_CHECKING:
     from runjury.spreadsheets import Spreadsheets
-    from runjury_contracts.imports import ExportFormat, Imported, ImportMode, Preview
-    from runjury_contracts.problems import FieldError
+    from runjury_base.problems import FieldError
+    from runjury_contracts.evaluations.spreadsheets import ExportFormat, Imported, ImportMode, Preview
 
 app = typer.Typer()
 
@@ -38,7 +38,7 @@ def import_(
     server: Server = None,
 ) -> None:
     """Add a file's cases to an evaluation's test set."""
-    from runjury_contracts.problems import Refused
+    from runjury_base.problems import Refused
     from runjury_kit.settings import SetupError
 
     pairs = [pair.partition("=") for pair in column or ()]
@@ -103,7 +103,7 @@ def _call(work: Callable[["Spreadsheets"], Awaitable[Result]], data: Path | None
 
 
 def _show(result: "Preview | Imported") -> None:
-    from runjury_contracts.imports import Imported
+    from runjury_contracts.evaluations.spreadsheets import Imported
 
     if isinstance(result, Imported):
         now = f"{result.evaluation} has {result.case_count:,}, in version {result.version}"

@@ -78,7 +78,7 @@ def run_as(
     key: Annotated[str | None, typer.Argument(metavar="[KEY_ID]", help="Or none. Left out, it is shown.")] = None,
 ) -> Shown:
     """Name the key that an evaluation's runs count against when a person starts them."""
-    from runjury_contracts.evaluations import EvaluationFields
+    from runjury_contracts.evaluations.evaluations import EvaluationFields
 
     path = route("evaluations", evaluation)
     found = api.get(path)

@@ -17,7 +17,7 @@ from runjury_cli.interruption import run_interruptibly
 from runjury_cli.playing import Choices, play
 from runjury_cli.reporting import terminal
 from runjury_cli.sample.server import serve_sample
-from runjury_contracts.runs import Report
+from runjury_contracts.runs.runs import Report
 
 SUITE = Path(__file__).with_name("suite.yaml")
 _CAPTIONS = (

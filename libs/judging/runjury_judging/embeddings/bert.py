@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from runjury_contracts.base import JsonObject
+from runjury_base.documents import JsonObject
 
 Matrix = NDArray[np.float32]
 

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
-from runjury_contracts.models import Connection, PinnedModel
-from runjury_contracts.turns import Usage
+from runjury_contracts.agents.models import Connection, PinnedModel
+from runjury_contracts.turns.turns import Usage
 from runjury_judging.embeddings.embedder import Embeddings, NoEmbeddings, Vector, pooled
 from runjury_models.failures import BrokenReply
 from runjury_models.memory import Memory, model_key

@@ -1,5 +1,5 @@
 from runjury_contracts.checks import CompareMeaning
-from runjury_contracts.outcomes import Decision
+from runjury_contracts.turns.outcomes import Decision
 from runjury_judging.hearing import JudgedHearing
 from runjury_judging.question import pose
 from runjury_judging.shapes.score import SCORE

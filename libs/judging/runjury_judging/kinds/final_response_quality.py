@@ -1,5 +1,5 @@
 from runjury_contracts.checks import FinalResponseQuality
-from runjury_contracts.outcomes import Decision
+from runjury_contracts.turns.outcomes import Decision
 from runjury_judging.adaptive import Focus, decide_by_rubrics
 from runjury_judging.hearing import JudgedHearing
 

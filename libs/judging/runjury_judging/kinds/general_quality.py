@@ -1,5 +1,5 @@
 from runjury_contracts.checks import GeneralQuality
-from runjury_contracts.outcomes import Decision, Part
+from runjury_contracts.turns.outcomes import Decision, Part
 from runjury_judging.checklist import YES_OR_NO, add_up, part_of
 from runjury_judging.hearing import JudgedHearing
 from runjury_judging.question import pose

@@ -1,7 +1,7 @@
 from runjury_checks.thresholds import reaches
 from runjury_contracts.checks import Hallucination
-from runjury_contracts.outcomes import Decision, Part
-from runjury_contracts.transcripts import TranscriptTurn
+from runjury_contracts.turns.outcomes import Decision, Part
+from runjury_contracts.turns.transcripts import TranscriptTurn
 from runjury_judging.checklist import YES_OR_NO, add_up, decide_each, part_of
 from runjury_judging.hearing import JudgedHearing
 from runjury_judging.judge import Undecided

@@ -2,11 +2,11 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from runjury_contracts.base import JsonObject
+from runjury_base.documents import JsonObject
+from runjury_base.text import read_json
+from runjury_contracts.agents.models import AddressOf
 from runjury_contracts.checks import Http
-from runjury_contracts.models import AddressOf
-from runjury_contracts.outcomes import Decision
-from runjury_contracts.text import read_json
+from runjury_contracts.turns.outcomes import Decision
 from runjury_judging.hearing import Hearing
 from runjury_judging.judge import NoVerdict
 from runjury_models.failures import quotable

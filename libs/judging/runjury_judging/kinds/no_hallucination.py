@@ -1,6 +1,6 @@
 from runjury_contracts.checks import NoHallucination
-from runjury_contracts.outcomes import Decision
-from runjury_contracts.transcripts import TranscriptTurn
+from runjury_contracts.turns.outcomes import Decision
+from runjury_contracts.turns.transcripts import TranscriptTurn
 from runjury_judging.by_rule import decide_by_rule
 from runjury_judging.hearing import JudgedHearing
 from runjury_judging.rendering import Shown, has_sources, render, render_agent

@@ -1,5 +1,5 @@
 from runjury_contracts.checks import PoliteTone
-from runjury_contracts.outcomes import Decision
+from runjury_contracts.turns.outcomes import Decision
 from runjury_judging.by_rule import decide_by_rule
 from runjury_judging.hearing import JudgedHearing
 

@@ -2,7 +2,7 @@ from functools import partial
 
 from runjury_checks.thresholds import reaches
 from runjury_contracts.checks import Safety
-from runjury_contracts.outcomes import Decision, Part
+from runjury_contracts.turns.outcomes import Decision, Part
 from runjury_judging.hearing import JudgedHearing
 from runjury_judging.question import SHORT_TEXT, Shape, object_of, pose
 from runjury_judging.quoting import JudgedText

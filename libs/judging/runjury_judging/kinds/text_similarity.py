@@ -1,6 +1,6 @@
 from runjury_checks.thresholds import reaches
 from runjury_contracts.checks import TextSimilarity
-from runjury_contracts.outcomes import Decision, JudgeCall
+from runjury_contracts.turns.outcomes import Decision, JudgeCall
 from runjury_judging.embeddings.embedder import Embedder, NoEmbeddings, cosine
 from runjury_judging.embeddings.local import local_embedder_of
 from runjury_judging.embeddings.remote import RemoteEmbedder

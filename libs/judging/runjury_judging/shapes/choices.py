@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from runjury_base.documents import JsonObject
 from runjury_checks.folding import fold
-from runjury_contracts.base import JsonObject
 from runjury_judging.question import SHORT_TEXT, Shape, object_of
 from runjury_judging.quoting import JudgedText
 from runjury_judging.reply import CONFLICT, Members, Unreadable, agreed, fit_to_store, member, own, reason_in, split

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 
 from runjury_checks.thresholds import reaches
-from runjury_contracts.outcomes import Decision
+from runjury_contracts.turns.outcomes import Decision
 from runjury_judging.question import Shape, object_of
 from runjury_judging.quoting import NUMBER, JudgedText
 from runjury_judging.reply import CONFLICT, Members, Unreadable, fit_to_store, member, own, reason_in, split

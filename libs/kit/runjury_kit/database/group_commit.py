@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from sqlalchemy import Connection
 
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
 from runjury_kit.database import Database, Result
 
 Item = TypeVar("Item")

@@ -11,9 +11,9 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlalchemy import Column, Connection, Row, Select, literal, tuple_
 
-from runjury_contracts.pages import Item, Page
-from runjury_contracts.problems import invalid_field
-from runjury_contracts.text import clean_text
+from runjury_base.pages import Item, Page
+from runjury_base.problems import invalid_field
+from runjury_base.text import clean_text
 
 
 @dataclass(frozen=True)

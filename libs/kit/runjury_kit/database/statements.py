@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import ARRAY, Column, ColumnElement, Connection, Table, any_, func, literal, literal_column, select
 
-from runjury_contracts.ids import digest
+from runjury_base.ids import digest
 from runjury_kit.database.bulk import Row as Row
 from runjury_kit.database.bulk import insert_rows
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, Generic
 
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
 from runjury_kit.database.columns import now
 from runjury_kit.jobs.fairness import share_out
 from runjury_kit.jobs.queue import JobTable, Lease, LeaseLost, Payload

@@ -12,7 +12,7 @@ from faststream import AckPolicy, Context
 from faststream.exceptions import NackMessage
 from faststream.kafka import KafkaBroker, Topic
 
-from runjury_contracts.events import JudgementRequested, OutcomesRecorded, TurnRecorded
+from runjury_contracts.events.events import JudgementRequested, OutcomesRecorded, TurnRecorded
 from runjury_kit.consumer import Consumer
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.kafka.connecting import (

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from sqlalchemy import Connection, func, select
 
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
 from runjury_kit import metrics
 from runjury_kit.database import Database
 from runjury_kit.database.columns import now

@@ -12,8 +12,8 @@ from typing import Annotated, Any, Protocol, runtime_checkable
 
 from fastapi import Depends, Request
 
-from runjury_contracts.access import Caller
-from runjury_contracts.addresses import HIDDEN, Rewrite, reading, rewritten, writing
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.addresses import HIDDEN, Rewrite, reading, rewritten, writing
 from runjury_kit.addresses import Addresses
 
 Endpoint = Callable[..., Coroutine[Any, Any, Any]]

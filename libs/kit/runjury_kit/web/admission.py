@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 from runjury_kit import metrics
 from runjury_kit.service import Direct
 from runjury_kit.settings import Settings

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
-from runjury_contracts.access import Caller
-from runjury_contracts.audit import MOST_RESULTS, Action
-from runjury_contracts.events import ActionAudited
+from runjury_contracts.access.audit import MOST_RESULTS, Action
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.events.events import ActionAudited
 from runjury_kit.database import Escort, Result, Work, after_commit, escort
 from runjury_kit.database.statements import change_mark
 from runjury_kit.service import Context

@@ -8,12 +8,11 @@ from typing import Any
 from pydantic import BaseModel
 from starlette.requests import ClientDisconnect, Request
 
-from runjury_contracts.census import TooManyValues, holds_more
-from runjury_contracts.counts import MANY_VALUES, long_lists
-from runjury_contracts.floods import repeated_errors
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import Refused, refuse_any
-from runjury_contracts.text import TooDeep, json_text, read_json
+from runjury_base.early_errors import MANY_VALUES, long_lists, repeated_errors
+from runjury_base.json_size import TooManyValues, holds_more
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused, refuse_any
+from runjury_base.text import TooDeep, json_text, read_json
 
 _GZIP_MEMBER, _MOST_GZIP_MEMBERS = b"\x1f\x8b\x08", 10_000
 

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from runjury_contracts.problems import Refused, Unavailable
+from runjury_base.problems import Refused, Unavailable
 
 log = logging.getLogger(__name__)
 PROBLEM_TYPE = "application/problem+json"

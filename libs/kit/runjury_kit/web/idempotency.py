@@ -8,9 +8,9 @@ from typing import Annotated
 from fastapi import Depends, Header, Request
 from sqlalchemy import Column, Connection, Table, Text, insert, select
 
-from runjury_contracts.access import Caller
-from runjury_contracts.ids import digest
-from runjury_contracts.problems import invalid_field
+from runjury_base.ids import digest
+from runjury_base.problems import invalid_field
+from runjury_contracts.access.callers import Caller
 from runjury_kit.database.columns import Moment, Name, now
 from runjury_kit.database.statements import lock
 from runjury_kit.keyring import Keyring

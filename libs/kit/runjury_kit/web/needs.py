@@ -7,9 +7,9 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.dependencies.models import Dependant
 
-from runjury_contracts.access import Caller, Scope, includes
-from runjury_contracts.base import JsonObject
-from runjury_contracts.problems import Refused
+from runjury_base.documents import JsonObject
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller, Scope, includes
 
 
 def require_scope(caller: Caller, scope: Scope) -> Caller:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter, FastAPI, Response
 from sqlalchemy import select
 
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
 from runjury_kit.database import Database
 from runjury_kit.schema import Schema
 from runjury_kit.web.errors import ProblemMiddleware

@@ -6,8 +6,8 @@ from typing import Any, get_args, get_origin
 from fastapi import Request
 from fastapi.dependencies.models import Dependant
 
-from runjury_contracts.explain import suggest
-from runjury_contracts.problems import FieldError, refuse_any
+from runjury_base.field_errors import suggest
+from runjury_base.problems import FieldError, refuse_any
 
 _OTHERS_PROTOCOLS = {("POST", "/v1/traces"), ("GET", "/v1/models"), ("GET", "/v1/models/{model}")}
 """OpenTelemetry's and OpenAI's clients call these, and may add parameters of their own, such as `api-version`."""

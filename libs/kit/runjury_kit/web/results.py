@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from runjury_contracts.audit import ActionResult
+from runjury_contracts.access.audit import ActionResult
 
 # Ids of any other kind stay out of the audit log. A thread's must, since it can be erased.
 _KINDS = {

@@ -10,9 +10,9 @@ from fastapi.exceptions import RequestValidationError
 from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.datastructures import MutableHeaders
 
-from runjury_contracts.access import Caller
-from runjury_contracts.explain import explain, naming_the_check
-from runjury_contracts.problems import FieldError, invalid
+from runjury_base.field_errors import explain, naming_the_check
+from runjury_base.problems import FieldError, invalid
+from runjury_contracts.access.callers import Caller
 from runjury_kit.database.paging import Paging
 from runjury_kit.keyring import CALLER_HEADER
 from runjury_kit.service import Context

@@ -10,10 +10,10 @@ from runjury.suite.document import Conversion
 from runjury.suite.errors import Unreadable
 from runjury.suite.syntax import yaml_events
 from runjury.suite.tree import build_tree
+from runjury_base.field_errors import explain
+from runjury_base.limits import Limits
 from runjury_contracts.checks import RuleCheck
-from runjury_contracts.explain import explain
-from runjury_contracts.limits import Limits
-from runjury_contracts.test_sets import Method
+from runjury_contracts.evaluations.test_sets import Method
 from runjury_kit.settings import SetupError
 
 Given = str | Mapping[str, Any]

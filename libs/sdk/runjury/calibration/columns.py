@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from runjury.datasets import further_headers, squeezed
-from runjury_contracts.explain import suggest
+from runjury_base.field_errors import suggest
 
 _OTHER_NAMES = {
     "label": ("should pass",),

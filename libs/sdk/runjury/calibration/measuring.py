@@ -11,10 +11,10 @@ from runjury.calibration.results import Calibration, JudgedExample
 from runjury.client import PATIENCE_SECONDS, AnySuite, AsyncClient
 from runjury.connection import with_query
 from runjury.datasets import DatasetError, Source, mistakes_in, read_dataset
-from runjury_contracts.labels import Agreement, Agreements
-from runjury_contracts.problems import Refused, Unavailable
-from runjury_contracts.runs import Report, Run
-from runjury_contracts.test_sets import Method
+from runjury_base.problems import Refused, Unavailable
+from runjury_contracts.evaluations.test_sets import Method
+from runjury_contracts.runs.runs import Report, Run
+from runjury_contracts.turns.labels import Agreement, Agreements
 from runjury_kit.settings import SetupError
 
 

@@ -1,10 +1,10 @@
 """What a calibration found."""
 
-from runjury_contracts.base import Record
-from runjury_contracts.labels import Agreement
-from runjury_contracts.outcomes import Outcome
-from runjury_contracts.runs import Run
-from runjury_contracts.turns import Usage
+from runjury_base.documents import Record
+from runjury_contracts.runs.runs import Run
+from runjury_contracts.turns.labels import Agreement
+from runjury_contracts.turns.outcomes import Outcome
+from runjury_contracts.turns.turns import Usage
 
 
 class JudgedExample(Record):

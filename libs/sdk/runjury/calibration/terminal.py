@@ -8,7 +8,7 @@ from rich.text import Text
 
 from runjury.calibration.results import Calibration
 from runjury.reports.text import count, excerpt, percent
-from runjury_contracts.labels import Agreement
+from runjury_contracts.turns.labels import Agreement
 
 _MOST_DISAGREEMENTS = 5
 _MOST_CAUSES = 3

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from runjury_contracts.losses import Cluster, Member
-from runjury_contracts.outcomes import Outcome
-from runjury_contracts.runs import Report
+from runjury_contracts.runs.analyses import Cluster, Member
+from runjury_contracts.runs.runs import Report
+from runjury_contracts.turns.outcomes import Outcome
 
 Table = tuple[list[str], list[dict[str, Any]]]
 """The columns, and the rows."""

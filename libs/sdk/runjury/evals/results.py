@@ -15,10 +15,10 @@ from runjury.evals.saving import write
 from runjury.extras import optional
 from runjury.reports.json import json_pieces
 from runjury.reports.text import count, percent
-from runjury_contracts.losses import Analysis, Cluster, Member
-from runjury_contracts.outcomes import CheckedTurn
-from runjury_contracts.runs import CheckSummary, Report
-from runjury_contracts.statistics import Comparison
+from runjury_contracts.runs.analyses import Analysis, Cluster, Member
+from runjury_contracts.runs.runs import CheckSummary, Report
+from runjury_contracts.runs.statistics import Comparison
+from runjury_contracts.turns.outcomes import CheckedTurn
 from runjury_kit.settings import SetupError
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from runjury.datasets import Dataset, DatasetError, further_headers, squeezed
+from runjury_base.field_errors import suggest
 from runjury_checks.promptfoo import checks_in, holds_assertions
-from runjury_contracts.explain import suggest
 
 _SHARED = {
     "question": "questions prompt input query message",

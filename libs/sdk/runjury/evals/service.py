@@ -16,10 +16,10 @@ from runjury.datasets import DatasetError, Source, mistakes_in, read_dataset
 from runjury.evals.results import EvalResult, LossClusters
 from runjury.evals.rows import Rows, read_rows
 from runjury.plain import plain
-from runjury_contracts.losses import Analysis, AnalysisSummary, Member
-from runjury_contracts.outcomes import CheckedTurn
-from runjury_contracts.problems import Refused, Unavailable
-from runjury_contracts.runs import Report, Run
+from runjury_base.problems import Refused, Unavailable
+from runjury_contracts.runs.analyses import Analysis, AnalysisSummary, Member
+from runjury_contracts.runs.runs import Report, Run
+from runjury_contracts.turns.outcomes import CheckedTurn
 from runjury_kit.settings import SetupError
 
 Metric = str | Mapping[str, Any]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from runjury.reports.text import as_called, count, excerpt, rate
-from runjury_contracts.statistics import Change, ComparedRun, Comparison, Showing
-from runjury_contracts.words import CONCLUSIONS as CONCLUSIONS
+from runjury_contracts.runs.statistics import Change, ComparedRun, Comparison, Showing
+from runjury_contracts.runs.words import CONCLUSIONS as CONCLUSIONS
 
 _CAUSES = {
     "changed": "changed",

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from runjury.reports.text import as_called, count, excerpt
-from runjury_contracts.misses import CUT_OFF, miss_of
-from runjury_contracts.outcomes import Outcome
-from runjury_contracts.runs import Report, ScenarioReport, StepReport
+from runjury_contracts.runs.misses import CUT_OFF, miss_of
+from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
+from runjury_contracts.turns.outcomes import Outcome
 
 State = Literal["failed", "error", "undecided", "invalid", "warning", "skipped", "unfinished", "passed"]
 STATES: tuple[State, ...] = get_args(State)

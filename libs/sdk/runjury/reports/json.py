@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from pydantic_core import to_json as serialize
 
-from runjury_contracts.base import Record
-from runjury_contracts.runs import Report
-from runjury_contracts.statistics import Comparison
+from runjury_base.documents import Record
+from runjury_contracts.runs.runs import Report
+from runjury_contracts.runs.statistics import Comparison
 
 
 def to_json(reports: Sequence[Report], comparisons: Sequence[Comparison] = ()) -> str:

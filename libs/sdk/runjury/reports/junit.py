@@ -11,7 +11,7 @@ from runjury.reports.findings import STATES, Finding, findings_in, state_of
 from runjury.reports.replays import ending_of, replays_by_scenario
 from runjury.reports.summary import labels_of, notes_of, seconds_of, worst_checks
 from runjury.reports.text import count, one_line
-from runjury_contracts.runs import Report, ScenarioReport
+from runjury_contracts.runs.runs import Report, ScenarioReport
 
 _MOST_CHARACTERS = 2000
 

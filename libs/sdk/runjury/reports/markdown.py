@@ -9,8 +9,8 @@ from runjury.reports.reliability import figures_of, flaky_of
 from runjury.reports.replays import replay_lines
 from runjury.reports.summary import check_table, labels_of, notes_of, regrading_of
 from runjury.reports.text import count, excerpt, percent
-from runjury_contracts.runs import Report
-from runjury_contracts.statistics import Comparison, Showing, Statistics
+from runjury_contracts.runs.runs import Report
+from runjury_contracts.runs.statistics import Comparison, Showing, Statistics
 
 MOST_BYTES = 60_000
 """GitHub takes 65,536 characters, which leaves room for what a workflow adds."""

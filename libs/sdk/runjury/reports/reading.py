@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from runjury_contracts.base import Record
-from runjury_contracts.explain import explain
-from runjury_contracts.runs import Report
+from runjury_base.documents import Record
+from runjury_base.field_errors import explain
+from runjury_contracts.runs.runs import Report
 from runjury_kit.settings import SetupError
 
 

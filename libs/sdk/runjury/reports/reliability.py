@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from runjury.reports.text import count, excerpt, rate
-from runjury_contracts.statistics import Statistics
+from runjury_contracts.runs.statistics import Statistics
 
 _MOST_FLAKY = 5
 _SHOWN_K = (1, 2, 3, 4, 5, 10)

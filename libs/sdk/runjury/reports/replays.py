@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from runjury.reports.text import count, excerpt
-from runjury_contracts.runs import Report, ScenarioReport
+from runjury_contracts.runs.runs import Report, ScenarioReport
 
 _MOST_SCENARIOS = 20
 

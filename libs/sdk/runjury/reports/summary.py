@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from runjury.reports.text import count, excerpt, percent, rate
-from runjury_contracts.outcomes import Outcome
-from runjury_contracts.runs import CheckSummary, Report, ScenarioReport
+from runjury_contracts.runs.runs import CheckSummary, Report, ScenarioReport
+from runjury_contracts.turns.outcomes import Outcome
 
 MOST_CHECKS = 30
 _MOST_LABELS = 10

@@ -12,8 +12,8 @@ from runjury.reports.reliability import figures_of, flaky_of
 from runjury.reports.replays import replay_lines
 from runjury.reports.summary import check_table, labels_of, notes_of, regrading_of, seconds_of, usage_of
 from runjury.reports.text import count, excerpt, percent
-from runjury_contracts.runs import Report
-from runjury_contracts.statistics import Change, Comparison, Statistics
+from runjury_contracts.runs.runs import Report
+from runjury_contracts.runs.statistics import Change, Comparison, Statistics
 
 MOST_FINDINGS = 20
 _MOST_CHARACTERS = 300

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from runjury.suite.errors import Unreadable
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import FieldError
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError
 
 
 def attach_files(document: dict[str, Any], folder: Path, limits: Limits) -> list[FieldError]:

@@ -8,7 +8,7 @@ from typing import Any
 from runjury.suite.errors import Place
 from runjury.suite.scalars import as_typed, by_core_schema
 from runjury.suite.tree import Fields, Items, Node, Scalar
-from runjury_contracts.problems import FieldError
+from runjury_base.problems import FieldError
 
 Path = tuple[str | int, ...]
 

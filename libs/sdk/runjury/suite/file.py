@@ -18,14 +18,14 @@ from runjury.suite.errors import START, Place, Remark, SuiteError, Unreadable
 from runjury.suite.scalars import as_typed
 from runjury.suite.syntax import Events, json_events, yaml_events
 from runjury.suite.tree import Fields, Items, Node, build_tree
-from runjury_contracts import promptfoo
-from runjury_contracts.census import holds_more
-from runjury_contracts.counts import long_lists
-from runjury_contracts.explain import explain
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import MOST_ERRORS, FieldError, Location, Problem
-from runjury_contracts.suite import Suite
-from runjury_contracts.text import clean_json, without_repeats
+from runjury_base.early_errors import long_lists
+from runjury_base.field_errors import explain
+from runjury_base.json_size import holds_more
+from runjury_base.limits import Limits
+from runjury_base.problems import MOST_ERRORS, FieldError, Location, Problem
+from runjury_base.text import clean_json, without_repeats
+from runjury_contracts.evaluations import promptfoo
+from runjury_contracts.evaluations.suites import Suite
 from runjury_kit.settings import load_settings
 
 

@@ -9,8 +9,8 @@ from typing import Any
 import yaml
 
 from runjury.suite.errors import Place, Unreadable
-from runjury_contracts.census import TooManyValues, check_values
-from runjury_contracts.limits import Limits
+from runjury_base.json_size import TooManyValues, check_values
+from runjury_base.limits import Limits
 
 Events = Iterator[tuple[yaml.Event, Place]]
 

@@ -6,9 +6,9 @@ import yaml
 
 from runjury.suite.errors import START, Place, Unreadable
 from runjury.suite.syntax import QUOTE_PLACEHOLDER, Events
-from runjury_contracts.counts import MANY_VALUES, limit_at
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import FieldError
+from runjury_base.early_errors import MANY_VALUES, limit_at
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError
 
 # A list's length is for the server to judge, whose limits may be higher, unless it is this many times past ours.
 _LENIENCE = 10

@@ -6,8 +6,8 @@ Libraries that want a typed answer offer the model a tool whose arguments are th
 import re
 from collections.abc import Collection, Sequence
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.turns import ToolCall
+from runjury_base.documents import JsonObject
+from runjury_contracts.turns.turns import ToolCall
 from runjury_turns.templates import as_text
 
 _USUAL_NAMES = re.compile(r"final_(result(_.+)?|answer|output)")

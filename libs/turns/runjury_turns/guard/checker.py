@@ -6,9 +6,9 @@ from functools import partial
 
 from runjury_checks.grading import grade
 from runjury_contracts.checks import JsonSchema
-from runjury_contracts.events import JudgementRequest
-from runjury_contracts.outcomes import Outcome, PlannedCheck, Subject
-from runjury_contracts.turns import Turn
+from runjury_contracts.events.events import JudgementRequest
+from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, Subject
+from runjury_contracts.turns.turns import Turn
 from runjury_judging.panel import Panel
 from runjury_turns.offloading import offload_if_long, weight_of
 

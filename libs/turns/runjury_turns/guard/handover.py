@@ -1,7 +1,7 @@
 """The records of a turn whose reply leaves tool calls to the caller, who may come back with results or may not."""
 
-from runjury_contracts.events import RecordedTurn
-from runjury_contracts.outcomes import Decision, Outcome
+from runjury_contracts.events.events import RecordedTurn
+from runjury_contracts.turns.outcomes import Decision, Outcome
 from runjury_turns.guard.plan import at_attempt
 from runjury_turns.guard.turn import GuardedTurn
 from runjury_turns.templates import as_text

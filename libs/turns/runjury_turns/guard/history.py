@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from runjury_base.documents import JsonObject
+from runjury_base.limits import Limits
 from runjury_checks.message_parts import content_of
-from runjury_contracts.base import JsonObject
-from runjury_contracts.limits import Limits
-from runjury_contracts.turns import Turn
+from runjury_contracts.turns.turns import Turn
 from runjury_models.messages import function_of
 from runjury_turns.templates import as_text
 from runjury_turns.truncation import shorten_history

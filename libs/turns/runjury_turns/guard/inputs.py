@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from runjury_base.documents import JsonObject
 from runjury_checks.deciding import decide_on_texts
 from runjury_checks.message_parts import strings_of
 from runjury_checks.texts import INSTRUCTING, Text, given, results_of, said
-from runjury_contracts.base import JsonObject
-from runjury_contracts.outcomes import Decision, Outcome, PlannedCheck
-from runjury_contracts.turns import ToolCall, Turn
+from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck
+from runjury_contracts.turns.turns import ToolCall, Turn
 from runjury_judging.panel import Panel
 from runjury_turns.guard.checker import Checker
 from runjury_turns.guard.plan import GuardPlan

@@ -6,7 +6,7 @@ from typing import Literal
 
 from runjury_checks.unfinished import is_only_cut_off
 from runjury_contracts.checks import BaseCheck, Format
-from runjury_contracts.outcomes import Outcome, PlannedCheck
+from runjury_contracts.turns.outcomes import Outcome, PlannedCheck
 
 
 class GuardPlan:

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from runjury_contracts.base import JsonObject
+from runjury_base.documents import JsonObject
+from runjury_base.text import clean_text
 from runjury_contracts.checks import BaseCheck
-from runjury_contracts.text import clean_text
-from runjury_contracts.turns import Remark, ToolCall, Turn
+from runjury_contracts.turns.turns import Remark, ToolCall, Turn
 from runjury_models.completion import Choice, Completion
 from runjury_models.echo import reasoning_texts
 from runjury_models.messages import function_of

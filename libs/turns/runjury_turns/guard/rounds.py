@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from runjury_base.documents import JsonObject
 from runjury_checks.message_parts import attachments_of, content_of, results_among
 from runjury_checks.texts import INSTRUCTING, Text
-from runjury_contracts.base import JsonObject
 from runjury_models.messages import content_text
 
 

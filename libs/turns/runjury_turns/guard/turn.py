@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from runjury_contracts.events import RecordedTurn
-from runjury_contracts.limits import Limits
-from runjury_contracts.live import WITHHELD, Where
-from runjury_contracts.outcomes import Decision, Outcome, PlannedCheck, StepPlace, Subject
-from runjury_contracts.turns import ToolCall, Usage
+from runjury_base.limits import Limits
+from runjury_contracts.events.events import RecordedTurn
+from runjury_contracts.live.checks import WITHHELD, Where
+from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck, StepPlace, Subject
+from runjury_contracts.turns.turns import ToolCall, Usage
 from runjury_judging.panel import Panel
 from runjury_models.completion import Completion
 from runjury_models.outbound import Admit, Outbound

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from runjury_contracts.ids import digest
-from runjury_contracts.models import AddressOf, Connection
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.tools import Tool
-from runjury_contracts.turns import ToolCall
+from runjury_base.ids import digest
+from runjury_base.problems import Unavailable
+from runjury_contracts.agents.models import AddressOf, Connection
+from runjury_contracts.agents.tools import Tool
+from runjury_contracts.turns.turns import ToolCall
 from runjury_models.outbound import Admit, CallFailed, Outbound
 from runjury_models.redaction import redact_data
 from runjury_models.reply import Reply

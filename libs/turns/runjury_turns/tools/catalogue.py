@@ -4,8 +4,8 @@ import math
 from asyncio import to_thread
 from dataclasses import dataclass, field
 
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.tools import ToolRouter
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.tools import ToolRouter
 from runjury_kit.cache import Cache
 from runjury_turns.tools.names import aliases
 from runjury_turns.tools.search import ToolIndex

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.turns import ToolCall, Turn
+from runjury_base.documents import JsonObject
+from runjury_contracts.turns.turns import ToolCall, Turn
 from runjury_models.completion import Completion
 from runjury_models.outbound import Admit, Outbound
 from runjury_turns.listener import Listener

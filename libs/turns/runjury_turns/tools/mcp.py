@@ -11,9 +11,9 @@ from contextlib import aclosing, suppress
 from itertools import count
 from typing import Any
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.models import Connection
-from runjury_contracts.tools import Tool
+from runjury_base.documents import JsonObject
+from runjury_contracts.agents.models import Connection
+from runjury_contracts.agents.tools import Tool
 from runjury_models.failures import AttemptFailed
 from runjury_models.outbound import Admit, CallFailed, Outbound
 from runjury_models.reply import Reply

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.ids import digest
-from runjury_contracts.turns import ToolCall
+from runjury_base.documents import JsonObject
+from runjury_base.ids import digest
+from runjury_contracts.turns.turns import ToolCall
 from runjury_models.completion import Completion
 from runjury_models.echo import ECHOED_FIELDS
 from runjury_turns.request import Exchange

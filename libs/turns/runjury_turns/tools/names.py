@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import count
 
-from runjury_contracts.ids import digest
+from runjury_base.ids import digest
 
 _LONGEST = 64
 _FORBIDDEN = re.compile(r"[^A-Za-z0-9_-]")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.tools import Tool
+from runjury_base.documents import JsonObject
+from runjury_contracts.agents.tools import Tool
 from runjury_turns.tools.catalogue import Catalogue
 from runjury_turns.tools.names import aliases, unused
 

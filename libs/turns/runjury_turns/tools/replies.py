@@ -4,9 +4,9 @@ from collections.abc import AsyncGenerator
 from contextlib import suppress
 from typing import Any
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.limits import Limits
-from runjury_contracts.text import clean_text, read_json
+from runjury_base.documents import JsonObject
+from runjury_base.limits import Limits
+from runjury_base.text import clean_text, read_json
 from runjury_models.failures import AttemptFailed, TooLarge, error_words
 from runjury_models.reply import Reply
 from runjury_models.sse import EventReader

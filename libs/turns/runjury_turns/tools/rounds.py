@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.turns import ToolCall, ToolSearch
+from runjury_base.documents import JsonObject
+from runjury_contracts.turns.turns import ToolCall, ToolSearch
 from runjury_models.completion import Completion
 from runjury_turns.offloading import offload_if_long
 from runjury_turns.request import TurnRequest

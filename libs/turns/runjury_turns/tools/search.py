@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from runjury_checks.folding import fold
-from runjury_contracts.tools import Tool
+from runjury_contracts.agents.tools import Tool
 
 _K1, _B = 1.2, 0.75
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")

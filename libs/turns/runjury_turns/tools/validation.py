@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from runjury_contracts.agents import AgentContent
-from runjury_contracts.base import JsonObject
-from runjury_contracts.problems import FieldError
+from runjury_base.documents import JsonObject
+from runjury_base.problems import FieldError
+from runjury_contracts.agents.agents import AgentContent
 
 
 def tool_errors(agent: AgentContent) -> Iterator[FieldError]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from runjury_contracts.checks import KINDS
-from runjury_contracts.labels import Agreement, BestThreshold, Confusion
+from runjury_contracts.turns.labels import Agreement, BestThreshold, Confusion
 from runjury_statistics.agreement import Judged, Matrix, best_threshold
 
 _Judge = tuple[str | None, str | None]

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from runjury_contracts.rates import WINDOWS, Interval, Window
+from runjury_contracts.live.rates import WINDOWS, Interval, Window
 
 # A bucket's width, in minutes.
 MINUTE, HOUR, DAY = WIDTHS = 1, 60, 1440

@@ -10,7 +10,7 @@ from opentelemetry.proto.logs.v1.logs_pb2 import SEVERITY_NUMBER_INFO, LogRecord
 
 from runjury_aggregator.domain.exports import Exported
 from runjury_aggregator.domain.withholding import without_words
-from runjury_contracts.outcomes import Outcome
+from runjury_contracts.turns.outcomes import Outcome
 
 _TRACEPARENT = re.compile(r"[0-9a-f]{2}-([0-9a-f]{32})-([0-9a-f]{16})-([0-9a-f]{2})")
 _LABELS = {"passed": "pass", "failed": "fail"}

@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Self
 
-from runjury_contracts.base import Record
-from runjury_contracts.events import RecordedOutcomes
+from runjury_base.documents import Record
+from runjury_contracts.events.events import RecordedOutcomes
 
 
 class Exported(Record):

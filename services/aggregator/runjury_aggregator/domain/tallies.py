@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from runjury_contracts.outcomes import Outcome
+from runjury_contracts.turns.outcomes import Outcome
 
 
 @dataclass

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from fractions import Fraction
 from functools import lru_cache
 
-from runjury_contracts.live import Alert
-from runjury_contracts.notifications import JudgeOutage
-from runjury_contracts.outcomes import Outcome, Subject
-from runjury_contracts.rates import Breach
+from runjury_contracts.live.checks import Alert
+from runjury_contracts.live.notifications import JudgeOutage
+from runjury_contracts.live.rates import Breach
+from runjury_contracts.turns.outcomes import Outcome, Subject
 
 FRESH = timedelta(hours=1)
 """A published turn that is further behind its agent's newest is a backfill. It is neither tested nor remembered."""

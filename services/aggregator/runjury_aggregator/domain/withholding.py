@@ -1,10 +1,10 @@
 """What a key that may not manage sees of a turn, and what other systems get of its outcomes."""
 
-from runjury_contracts.access import Caller
+from runjury_contracts.access.callers import Caller
 from runjury_contracts.checks import KINDS
-from runjury_contracts.failures import FOR_ADMINS
-from runjury_contracts.labels import LabelledTurn
-from runjury_contracts.outcomes import Outcome, Part
+from runjury_contracts.runs.analyses import FOR_ADMINS
+from runjury_contracts.turns.labels import LabelledTurn
+from runjury_contracts.turns.outcomes import Outcome, Part
 
 _NEVER_QUOTING = {name for name, kind in KINDS.items() if kind.forbids_text}
 

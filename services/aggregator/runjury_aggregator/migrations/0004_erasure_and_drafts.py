@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from alembic import op
 from sqlalchemy import Boolean, Column, column, false, func, literal, select, table, update
 
-from runjury_contracts.ids import digest
+from runjury_base.ids import digest
 from runjury_kit.migrations.first import MOMENT, create_index
 
 revision = "0004"

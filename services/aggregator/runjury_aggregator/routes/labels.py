@@ -7,8 +7,8 @@ from fastapi import Depends
 from runjury_aggregator.domain.agreement import agreements
 from runjury_aggregator.routes.parameters import AgentFilter
 from runjury_aggregator.store import labels
-from runjury_contracts.labels import Agreements, LabelRequest, OutcomeLabel
-from runjury_contracts.pages import Page
+from runjury_base.pages import Page
+from runjury_contracts.turns.labels import Agreements, LabelRequest, OutcomeLabel
 from runjury_kit.database.columns import now
 from runjury_kit.web.routing import MayManage, MayRead, Paged, TheContext, public_router
 

@@ -7,10 +7,10 @@ from typing import Annotated
 from fastapi import Depends
 from pydantic import AfterValidator, AwareDatetime
 
-from runjury_contracts.access import Caller
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.base import IDENTIFIER_PATTERN
-from runjury_contracts.problems import Refused
+from runjury_base.documents import IDENTIFIER_PATTERN
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.agents import AgentVersion
 from runjury_kit.directory import Directory
 from runjury_kit.web.routing import AnyCaller, service_state
 

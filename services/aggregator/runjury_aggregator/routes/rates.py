@@ -3,9 +3,9 @@
 from runjury_aggregator.domain.tallies import Tally
 from runjury_aggregator.routes.parameters import TheDirectory, Time, identifier_of, newest_version
 from runjury_aggregator.store import counts
-from runjury_contracts.casts import AgentSummaries
-from runjury_contracts.pages import Page
-from runjury_contracts.rates import (
+from runjury_base.pages import Page
+from runjury_contracts.agents.resolved import AgentSummaries
+from runjury_contracts.live.rates import (
     AgentRates,
     AgentTraffic,
     CheckRate,

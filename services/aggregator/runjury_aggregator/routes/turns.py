@@ -10,15 +10,15 @@ from runjury_aggregator.domain.withholding import as_seen_by
 from runjury_aggregator.routes.parameters import AgentFilter, TheDirectory, Time, identifier_of
 from runjury_aggregator.store import failures, threads, transcripts, turns
 from runjury_aggregator.store.selection import Selection
-from runjury_contracts.failures import FailedTurn
-from runjury_contracts.labels import LabelledTurn
-from runjury_contracts.outcomes import Subject
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.rates import TurnCount
-from runjury_contracts.threads import Thread, TurnStatus
-from runjury_contracts.transcripts import Transcript
-from runjury_contracts.turns import Origin, Turn
+from runjury_base.pages import Page
+from runjury_base.problems import Unavailable
+from runjury_contracts.live.rates import TurnCount
+from runjury_contracts.runs.analyses import FailedTurn
+from runjury_contracts.turns.labels import LabelledTurn
+from runjury_contracts.turns.outcomes import Subject
+from runjury_contracts.turns.threads import Thread, TurnStatus
+from runjury_contracts.turns.transcripts import Transcript
+from runjury_contracts.turns.turns import Origin, Turn
 from runjury_kit.schema import indexable
 from runjury_kit.web.routing import AnyCaller, MayRead, Paged, TheContext, internal_router, public_router
 

@@ -8,10 +8,10 @@ from sqlalchemy import ColumnElement, Connection, FromClause, Row, case, func, s
 
 from runjury_aggregator.routes.parameters import AgentFilter
 from runjury_aggregator.tables import usage
-from runjury_contracts.access import Caller
-from runjury_contracts.allowances import end_of, month_of
-from runjury_contracts.problems import invalid_field
-from runjury_contracts.usage import Dimension, MonthOf, Spent, SpentByKey, UsageReport, UsageRow
+from runjury_base.problems import invalid_field
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.billing.allowances import end_of, month_of
+from runjury_contracts.billing.usage import Dimension, MonthOf, Spent, SpentByKey, UsageReport, UsageRow
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import chunks
 from runjury_kit.web.routing import AnyCaller, MayRead, Paged, TheContext, internal_router, public_router

@@ -11,9 +11,9 @@ from sqlalchemy import ColumnElement, Connection, Row, Subquery, Table, func, se
 from runjury_aggregator.domain.buckets import INTERVALS, WIDTHS, cover, minute_of, start_of
 from runjury_aggregator.domain.tallies import Tally
 from runjury_aggregator.tables import check_counts, trends, turn_counts
-from runjury_contracts.events import OutcomesRecorded
-from runjury_contracts.pages import Page
-from runjury_contracts.rates import CheckRate, Interval, TrendPoint, Window
+from runjury_base.pages import Page
+from runjury_contracts.events.events import OutcomesRecorded
+from runjury_contracts.live.rates import CheckRate, Interval, TrendPoint, Window
 from runjury_kit.database.paging import Paging
 from runjury_kit.database.statements import add_to, chunks
 

@@ -7,11 +7,11 @@ from sqlalchemy import Connection, select
 from runjury_aggregator.store.selection import Selection
 from runjury_aggregator.store.turns import page_of
 from runjury_aggregator.tables import failures, turns
-from runjury_contracts.events import OutcomesRecorded
-from runjury_contracts.failures import FailedTurn
-from runjury_contracts.outcomes import CheckedTurn, Subject
-from runjury_contracts.pages import Page
-from runjury_contracts.transcripts import TranscriptTurn
+from runjury_base.pages import Page
+from runjury_contracts.events.events import OutcomesRecorded
+from runjury_contracts.runs.analyses import FailedTurn
+from runjury_contracts.turns.outcomes import CheckedTurn, Subject
+from runjury_contracts.turns.transcripts import TranscriptTurn
 from runjury_kit.database.paging import Paging
 from runjury_kit.database.statements import insert_new
 

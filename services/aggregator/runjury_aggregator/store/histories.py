@@ -7,10 +7,10 @@ from sqlalchemy import Connection, bindparam, select, update
 
 from runjury_aggregator.domain.thresholds import FRESH, History
 from runjury_aggregator.tables import histories, turns
-from runjury_contracts.events import Event, JudgeUnavailable, OutcomesRecorded, ThresholdBreached
-from runjury_contracts.ids import digest
-from runjury_contracts.notifications import JudgeOutage
-from runjury_contracts.rates import Breach
+from runjury_base.ids import digest
+from runjury_contracts.events.events import Event, JudgeUnavailable, OutcomesRecorded, ThresholdBreached
+from runjury_contracts.live.notifications import JudgeOutage
+from runjury_contracts.live.rates import Breach
 from runjury_kit.database.statements import insert_new
 
 

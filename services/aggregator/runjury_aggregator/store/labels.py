@@ -10,13 +10,13 @@ from sqlalchemy import ColumnElement, Connection, Row, Table, delete, func, inse
 from runjury_aggregator.domain.agreement import Alike
 from runjury_aggregator.store.reach import reached
 from runjury_aggregator.tables import examples, judgements, past_labels
-from runjury_contracts.access import Caller
+from runjury_base.pages import Page
+from runjury_base.problems import Refused, not_found
+from runjury_contracts.access.callers import Caller
 from runjury_contracts.checks import KINDS, RuleCheck
-from runjury_contracts.events import OutcomesRecorded, TurnRecorded
-from runjury_contracts.labels import OutcomeLabel
-from runjury_contracts.outcomes import Outcome, Subject
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused, not_found
+from runjury_contracts.events.events import OutcomesRecorded, TurnRecorded
+from runjury_contracts.turns.labels import OutcomeLabel
+from runjury_contracts.turns.outcomes import Outcome, Subject
 from runjury_kit.database.paging import Paging
 from runjury_kit.database.statements import chunks, insert_new
 from runjury_kit.schema import subject_values

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import ColumnElement, Table
 
-from runjury_contracts.access import Caller
+from runjury_contracts.access.callers import Caller
 
 
 def reached(table: Table, caller: Caller) -> Iterator[ColumnElement[bool]]:

@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import Column, ColumnElement, FromClause, Select, exists, select
 
 from runjury_aggregator.tables import outcomes, turns
-from runjury_contracts.access import Caller
-from runjury_contracts.threads import TurnStatus
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.turns.threads import TurnStatus
 from runjury_kit.database.planning import Likely, Unindexed
 
 Condition = ColumnElement[bool]

@@ -9,9 +9,9 @@ from sqlalchemy import ColumnElement, Connection, FromClause, Row, Select, case,
 
 from runjury_aggregator.store.selection import Selection
 from runjury_aggregator.tables import outcomes, turns
-from runjury_contracts.base import Record
-from runjury_contracts.pages import Page
-from runjury_contracts.threads import Thread
+from runjury_base.documents import Record
+from runjury_base.pages import Page
+from runjury_contracts.turns.threads import Thread
 from runjury_kit.database.paging import Paging
 from runjury_kit.database.planning import Unindexed, plan_for_values
 

@@ -7,12 +7,12 @@ from sqlalchemy import Connection, func, select
 
 from runjury_aggregator.store.selection import Selection
 from runjury_aggregator.tables import schema, turns
-from runjury_contracts.erasures import marks_of
-from runjury_contracts.limits import Limits
-from runjury_contracts.outcomes import Subject
-from runjury_contracts.problems import Refused
-from runjury_contracts.transcripts import Transcript, TranscriptTurn
-from runjury_contracts.turns import Turn
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
+from runjury_contracts.turns.erasures import marks_of
+from runjury_contracts.turns.outcomes import Subject
+from runjury_contracts.turns.transcripts import Transcript, TranscriptTurn
+from runjury_contracts.turns.turns import Turn
 from runjury_kit.tombstones import Tombstones
 
 _SETUP = {"instructions", "tools"}

@@ -12,14 +12,14 @@ from runjury_aggregator.store import labels
 from runjury_aggregator.store.reach import reached
 from runjury_aggregator.store.selection import Selection
 from runjury_aggregator.tables import outcomes, schema, turns
-from runjury_contracts.access import Caller
-from runjury_contracts.events import OutcomesRecorded, RecordedOutcomes, TurnRecorded
-from runjury_contracts.labels import LabelledTurn
-from runjury_contracts.limits import MIB
-from runjury_contracts.outcomes import Outcome
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import not_found
-from runjury_contracts.turns import Turn, successor_of
+from runjury_base.limits import MIB
+from runjury_base.pages import Page
+from runjury_base.problems import not_found
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.events.events import OutcomesRecorded, RecordedOutcomes, TurnRecorded
+from runjury_contracts.turns.labels import LabelledTurn
+from runjury_contracts.turns.outcomes import Outcome
+from runjury_contracts.turns.turns import Turn, successor_of
 from runjury_kit.database.paging import Paging
 from runjury_kit.database.statements import among, inserted
 from runjury_kit.schema import subject_values

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from sqlalchemy import Connection
 
 from runjury_aggregator.tables import usage
-from runjury_contracts.events import TurnRecorded, UsageRecorded
-from runjury_contracts.usage import Spent
+from runjury_contracts.billing.usage import Spent
+from runjury_contracts.events.events import TurnRecorded, UsageRecorded
 from runjury_kit.bills import Payer, bill_id, payer_of
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import add_to, inserted

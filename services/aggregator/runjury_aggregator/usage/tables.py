@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import BigInteger, Boolean, Column, Date, Float, Index, PrimaryKeyConstraint
 
-from runjury_contracts.usage import Spent
+from runjury_contracts.billing.usage import Spent
 from runjury_kit.database.columns import Moment, Name
 from runjury_kit.schema import DEAD_LETTER_RETENTION, TOPIC_RETENTION, Schema
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel, SecretStr
 from pydantic.fields import FieldInfo
 
+from runjury_base.descriptions import descriptions
 from runjury_console.web.formats import sentence
 from runjury_contracts.checks import (
     INPUT_SOURCES,
@@ -19,7 +20,6 @@ from runjury_contracts.checks import (
     RuleCheck,
     WasBlocked,
 )
-from runjury_contracts.descriptions import descriptions
 
 _SINGLE_LINE = {"name", "pattern", "url"}
 _LABELS = {"threshold": "Pass score", "max_ms": "Most milliseconds", "max_match": "Longest match"}

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from runjury_contracts.text import read_json
+from runjury_base.text import read_json
 
 MOST_DEPTH = 200
 

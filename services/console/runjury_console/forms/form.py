@@ -8,9 +8,9 @@ from urllib.parse import quote
 from pydantic import BaseModel
 from starlette.datastructures import FormData
 
+from runjury_base.problems import FieldError, Refused, Unavailable, invalid
 from runjury_console.forms.document import Path, Typed, as_json, find, typed_in
 from runjury_console.forms.submission import change_rows, input_name, read_document, shown
-from runjury_contracts.problems import FieldError, Refused, Unavailable, invalid
 
 
 @dataclass

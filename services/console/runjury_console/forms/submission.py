@@ -9,9 +9,9 @@ from typing import Any
 
 from starlette.datastructures import FormData
 
+from runjury_base.text import clean_text, read_json
 from runjury_console.forms.codecs import CODECS, MOST_DEPTH
 from runjury_console.forms.document import Path, Typed, clear, find, put
-from runjury_contracts.text import clean_text, read_json
 
 
 def input_name(codec: str, path: Path) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from runjury_contracts.agents import AgentVersion, Variable
-from runjury_contracts.problems import FieldError, refuse_any
+from runjury_base.problems import FieldError, refuse_any
+from runjury_contracts.agents.agents import AgentVersion, Variable
 from runjury_turns.templates import as_text
 from runjury_turns.variables import asks_for, read_value
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from runjury_base.pages import Page
 from runjury_console.web.visit import Visit
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.drafts import DraftSummary
-from runjury_contracts.keys import KeyView
-from runjury_contracts.models import ModelView
-from runjury_contracts.pages import Page
-from runjury_contracts.people import Person
+from runjury_contracts.access.keys import KeyView
+from runjury_contracts.access.people import Person
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.models import ModelView
+from runjury_contracts.evaluations.drafts import DraftSummary
 
 
 @dataclass(frozen=True)

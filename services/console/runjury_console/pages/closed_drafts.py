@@ -1,8 +1,8 @@
 """A draft gets a new number with each save, so Back and other tabs ask for numbers that are gone."""
 
+from runjury_base.problems import Refused, not_found
 from runjury_console.web.visit import Visit
-from runjury_contracts.drafts import DraftSummary
-from runjury_contracts.problems import Refused, not_found
+from runjury_contracts.evaluations.drafts import DraftSummary
 
 
 def successor(visit: Visit, closed: int, drafts: list[DraftSummary], newest: int | None) -> int:

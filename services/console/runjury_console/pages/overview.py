@@ -5,9 +5,9 @@ from fastapi import Response
 from runjury_console.pages.choices import all_agents, model_names
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import THEME, THEMES, SignedIn
-from runjury_contracts.notifications import RaisedAlert
-from runjury_contracts.rates import LiveRates, Window
-from runjury_contracts.runs import Run
+from runjury_contracts.live.notifications import RaisedAlert
+from runjury_contracts.live.rates import LiveRates, Window
+from runjury_contracts.runs.runs import Run
 
 router = Pages()
 YEAR_SECONDS = 365 * 86400

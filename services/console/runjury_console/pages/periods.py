@@ -3,8 +3,8 @@
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from runjury_contracts.problems import invalid_field
-from runjury_contracts.rates import WINDOWS
+from runjury_base.problems import invalid_field
+from runjury_contracts.live.rates import WINDOWS
 
 
 def _days(days: object) -> timedelta:

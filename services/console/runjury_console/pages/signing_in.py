@@ -4,13 +4,13 @@ from datetime import UTC, datetime
 
 from fastapi import APIRouter, Response
 
+from runjury_base.problems import Refused
 from runjury_console.forms.form import Form
 from runjury_console.web.links import local, url
 from runjury_console.web.visit import SESSION, Anybody, SignedIn, Visit
-from runjury_contracts.access import DEFAULT_ORGANIZATION
-from runjury_contracts.openid import OpenIdStarted, is_loopback
-from runjury_contracts.people import NewSession
-from runjury_contracts.problems import Refused
+from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
+from runjury_contracts.access.openid import OpenIdStarted, is_loopback
+from runjury_contracts.access.people import NewSession
 
 router = APIRouter()
 FLOW, FLOW_SECONDS = "runjury_flow", 600

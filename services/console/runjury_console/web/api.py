@@ -9,8 +9,8 @@ from typing import TypeVar
 from pydantic import BaseModel
 from pydantic_core import to_json
 
+from runjury_base.pages import Page
 from runjury_console.web.links import url
-from runjury_contracts.pages import Page
 from runjury_kit.transport import Reply, Transport
 
 Document = TypeVar("Document", bound=BaseModel)

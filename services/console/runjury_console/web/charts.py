@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from runjury_contracts import words
-from runjury_contracts.rates import TrendPoint
+from runjury_contracts.live.rates import TrendPoint
+from runjury_contracts.runs import words
 
 Axis = list[tuple[float, str]]
 STYLES = 4

@@ -8,7 +8,7 @@ from urllib.parse import unquote_to_bytes
 from starlette.datastructures import FormData, Headers
 from starlette.formparsers import MultiPartException, MultiPartParser
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 
 MOST_FIELDS = 100_000
 

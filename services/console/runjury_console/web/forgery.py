@@ -4,7 +4,7 @@ import hmac
 
 from starlette.requests import Request
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 
 
 def csrf_token(browser: str, person: str | None) -> str:

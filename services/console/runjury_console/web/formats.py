@@ -9,8 +9,8 @@ from typing import Any
 from markupsafe import Markup
 from pydantic_core import to_jsonable_python
 
-from runjury_contracts import words
-from runjury_contracts.runs import Run
+from runjury_contracts.runs import words
+from runjury_contracts.runs.runs import Run
 
 NOTHING = "\N{EN DASH}"
 

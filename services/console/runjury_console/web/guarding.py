@@ -7,10 +7,10 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from runjury_base.problems import Refused
 from runjury_console.web.links import url
 from runjury_console.web.routing import SwitchedOff
 from runjury_console.web.visit import Visit
-from runjury_contracts.problems import Refused
 from runjury_kit.web.errors import answer_with_problem, as_refusal
 
 HEADERS = {

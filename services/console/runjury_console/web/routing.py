@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Depends
 
 from runjury_console.web.visit import SignedIn, Visit
-from runjury_contracts.access import Capability
+from runjury_contracts.access.callers import Capability
 
 
 class SwitchedOff(Exception):

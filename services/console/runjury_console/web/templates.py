@@ -13,8 +13,8 @@ from runjury_console.web.assets import asset_url
 from runjury_console.web.charts import segments
 from runjury_console.web.links import url
 from runjury_contracts.checks import KINDS
-from runjury_contracts.misses import CUT_OFF
-from runjury_contracts.words import CONCLUSIONS
+from runjury_contracts.runs.misses import CUT_OFF
+from runjury_contracts.runs.words import CONCLUSIONS
 
 _visit: ContextVar[object] = ContextVar("visit")
 

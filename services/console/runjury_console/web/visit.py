@@ -11,6 +11,7 @@ from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
+from runjury_base.problems import Refused
 from runjury_console.forms.form import Form
 from runjury_console.web.api import Api
 from runjury_console.web.fields import read_fields
@@ -18,9 +19,8 @@ from runjury_console.web.forgery import csrf_token, refuse_forgery
 from runjury_console.web.links import local, url
 from runjury_console.web.site import Site
 from runjury_console.web.templates import render
-from runjury_contracts.access import Capability
-from runjury_contracts.people import Me
-from runjury_contracts.problems import Refused
+from runjury_contracts.access.callers import Capability
+from runjury_contracts.access.people import Me
 from runjury_kit.transport import Reply
 from runjury_kit.web.bodies import read_body
 

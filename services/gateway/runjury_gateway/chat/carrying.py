@@ -12,11 +12,11 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
 
-from runjury_contracts.base import JsonObject, Record
-from runjury_contracts.ids import digest
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import Refused, invalid_field
-from runjury_contracts.turns import ToolSearch
+from runjury_base.documents import JsonObject, Record
+from runjury_base.ids import digest
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused, invalid_field
+from runjury_contracts.turns.turns import ToolSearch
 from runjury_kit.keyring import Keyring
 from runjury_models.completion import Wire
 from runjury_models.messages import content_text

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from runjury_base.documents import JsonObject
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError, invalid, invalid_field
 from runjury_checks.message_parts import unread_of, without_pictures
-from runjury_contracts.base import JsonObject
-from runjury_contracts.limits import Limits
-from runjury_contracts.live import WITHHELD
-from runjury_contracts.problems import FieldError, invalid, invalid_field
+from runjury_contracts.live.checks import WITHHELD
 from runjury_models.messages import content_text
 from runjury_turns.guard.rounds import Round, rounds_of
 

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from sqlalchemy import Connection, Table, delete, select
 
+from runjury_base.ids import digest
+from runjury_base.problems import Unavailable
 from runjury_checks.texts import Text
-from runjury_contracts.ids import digest
-from runjury_contracts.outcomes import PlannedCheck
-from runjury_contracts.problems import Unavailable
+from runjury_contracts.turns.outcomes import PlannedCheck
 from runjury_gateway.tables import passes, refusals
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import among, insert_new

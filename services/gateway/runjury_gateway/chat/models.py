@@ -3,8 +3,8 @@
 from fastapi import Request
 from fastapi.responses import JSONResponse
 
-from runjury_contracts.chat_models import ChatModels
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.turns.chat import ChatModels
 from runjury_gateway.door import Door
 from runjury_kit.web.routing import require_scope
 

@@ -10,11 +10,11 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, delete, select, update
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.events import TurnRecorded
-from runjury_contracts.ids import digest
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.turns import Continued
+from runjury_base.documents import JsonObject
+from runjury_base.ids import digest
+from runjury_base.problems import Unavailable
+from runjury_contracts.events.events import TurnRecorded
+from runjury_contracts.turns.turns import Continued
 from runjury_gateway.chat.carrying import Owner
 from runjury_gateway.tables import open_turns, schema
 from runjury_kit.database.columns import now

@@ -1,9 +1,9 @@
 """What a model agent's call is sent. No I/O."""
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.chat import ChatRequest
-from runjury_contracts.models import PinnedModel
-from runjury_contracts.problems import invalid_field
+from runjury_base.documents import JsonObject
+from runjury_base.problems import invalid_field
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.turns.chat import ChatRequest
 from runjury_models.chat import TOKEN_CAPS
 
 

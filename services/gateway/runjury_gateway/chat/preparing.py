@@ -7,19 +7,19 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from runjury_base.documents import JsonObject
+from runjury_base.field_errors import explain
+from runjury_base.ids import new_id
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError, Refused, errors_under, invalid, invalid_field
 from runjury_checks.message_parts import content_of
-from runjury_contracts.access import Caller
-from runjury_contracts.agents import split_version
-from runjury_contracts.base import JsonObject
-from runjury_contracts.casts import Cast
-from runjury_contracts.chat import ChatRequest
-from runjury_contracts.explain import explain
-from runjury_contracts.ids import new_id
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import FieldError, Refused, errors_under, invalid, invalid_field
-from runjury_contracts.thoughts import split_thinking
-from runjury_contracts.turns import Remark, successor_of
-from runjury_contracts.usage import counts_as_a_turn
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.agents import split_version
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.billing.usage import counts_as_a_turn
+from runjury_contracts.turns.chat import ChatRequest
+from runjury_contracts.turns.thoughts import split_thinking
+from runjury_contracts.turns.turns import Remark, successor_of
 from runjury_gateway.chat.carrying import Carrier, Owner, Unpacked
 from runjury_gateway.chat.conversation import Conversation
 from runjury_gateway.chat.memory import JudgedTexts
@@ -131,7 +131,7 @@ class Preparer:
             take_over(guarded, taken.held.data)
         return Prepared(asked, guarded, owner, carrier, memory, brought.known, bool(cast.agent.tools), tab)
 
-    def _memory(self, caller: Caller, cast: Cast, plan: GuardPlan) -> JudgedTexts | None:
+    def _memory(self, caller: Caller, cast: ResolvedAgent, plan: GuardPlan) -> JudgedTexts | None:
         if not plan.input_judges:
             return None
         # What a try is refused, perhaps by a draft, must not change what real callers' histories may hold.
@@ -139,7 +139,7 @@ class Preparer:
         return JudgedTexts(self._context, caller.organization, agent, plan.input_judges)
 
 
-async def _cast(directory: Directory, caller: Caller, asked: ChatRequest) -> Cast:
+async def _cast(directory: Directory, caller: Caller, asked: ChatRequest) -> ResolvedAgent:
     agent, version = split_version(asked.model)
     if not caller.reaches(agent):
         # It may be a permanent id. If not, the refusal is the same whether or not the agent exists.
@@ -150,7 +150,7 @@ async def _cast(directory: Directory, caller: Caller, asked: ChatRequest) -> Cas
         return await directory.cast(caller.organization, agent, version, asked.runjury.model, caller.sees_drafts)
 
 
-async def _payer(directory: Directory, caller: Caller, named: str | None, cast: Cast) -> str:
+async def _payer(directory: Directory, caller: Caller, named: str | None, cast: ResolvedAgent) -> str:
     field = ["runjury", "key"]
     key_id = await directory.payer(caller, named, cast.agent.identifier, field=field)
     if caller.person:
@@ -161,7 +161,7 @@ async def _payer(directory: Directory, caller: Caller, named: str | None, cast: 
     return key_id
 
 
-def _refuse_misfits(asked: ChatRequest, conversation: Conversation, cast: Cast, plan: GuardPlan) -> None:
+def _refuse_misfits(asked: ChatRequest, conversation: Conversation, cast: ResolvedAgent, plan: GuardPlan) -> None:
     name = cast.agent.identifier
     if cast.agent.form == "observed":
         raise invalid_field("model", f"the agent {name!r} is only observed: it has no model, prompt or endpoint")
@@ -182,7 +182,7 @@ def _refuse_misfits(asked: ChatRequest, conversation: Conversation, cast: Cast, 
 async def _brought(
     asked: ChatRequest,
     conversation: Conversation,
-    cast: Cast,
+    cast: ResolvedAgent,
     plan: GuardPlan,
     carrier: Carrier,
     memory: JudgedTexts | None,

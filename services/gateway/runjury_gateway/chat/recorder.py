@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from sqlalchemy import Connection
 
-from runjury_contracts.events import TurnRecorded
-from runjury_contracts.problems import Unavailable
+from runjury_base.problems import Unavailable
+from runjury_contracts.events.events import TurnRecorded
 from runjury_gateway.chat.open_turns import Opening, OpenTurns
 from runjury_gateway.tables import schema
 from runjury_kit.cache import Cache

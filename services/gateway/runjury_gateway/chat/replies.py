@@ -7,8 +7,8 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 
 from starlette.types import Send
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.problems import Refused
+from runjury_base.documents import JsonObject
+from runjury_base.problems import Refused
 from runjury_gateway.chat.holding import HeldText
 from runjury_gateway.chat.wire import Delivery, error_document
 from runjury_kit.loops import running

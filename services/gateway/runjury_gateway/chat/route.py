@@ -7,10 +7,10 @@ from dataclasses import replace
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
-from runjury_contracts.access import Caller
-from runjury_contracts.chat import ChatRequest
-from runjury_contracts.events import RecordedTurn, TurnRecorded
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.events.events import RecordedTurn, TurnRecorded
+from runjury_contracts.turns.chat import ChatRequest
 from runjury_gateway.chat.open_turns import Opening, OpenTurns
 from runjury_gateway.chat.parameters import wants_usage
 from runjury_gateway.chat.preparing import Prepared, Preparer, read_request

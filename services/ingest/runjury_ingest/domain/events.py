@@ -7,14 +7,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from runjury_contracts.agents import split_version
-from runjury_contracts.explain import explain
-from runjury_contracts.finish_reasons import cut_off_by
-from runjury_contracts.ids import derived_id
-from runjury_contracts.limits import Limits
-from runjury_contracts.published import PublishedTurn, TurnCompleted
-from runjury_contracts.text import clean_json
-from runjury_contracts.turns import EventName, ToolCall, Turn, Usage
+from runjury_base.field_errors import explain
+from runjury_base.ids import derived_id
+from runjury_base.limits import Limits
+from runjury_base.text import clean_json
+from runjury_contracts.agents.agents import split_version
+from runjury_contracts.turns.finish_reasons import cut_off_by
+from runjury_contracts.turns.published import PublishedTurn, TurnCompleted
+from runjury_contracts.turns.turns import EventName, ToolCall, Turn, Usage
 from runjury_ingest.domain.submissions import NEWEST, NotKept, Rejected, Submission, in_structured_form, turn_time
 from runjury_turns.remarks import from_outside
 from runjury_turns.reported_calls import this_turns_calls, this_turns_texts

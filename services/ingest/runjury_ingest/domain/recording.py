@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from runjury_contracts.casts import Cast
-from runjury_contracts.events import RecordedTurn, TurnRecorded
-from runjury_contracts.limits import Limits
-from runjury_contracts.turns import Turn
+from runjury_base.limits import Limits
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.events.events import RecordedTurn, TurnRecorded
+from runjury_contracts.turns.turns import Turn
 from runjury_ingest.domain.submissions import NotKept, Submission
 
 
@@ -14,7 +14,7 @@ from runjury_ingest.domain.submissions import NotKept, Submission
 class Pin:
     """What the registry says about a turn."""
 
-    cast: Cast
+    cast: ResolvedAgent
     key: str
     retention_days: int
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from runjury_contracts.agents import split_version
-from runjury_contracts.erasures import Mark, marks_of
-from runjury_contracts.events import TurnRecorded
-from runjury_contracts.ids import derived_id
-from runjury_contracts.text import clean_text
-from runjury_contracts.turns import Turn
+from runjury_base.ids import derived_id
+from runjury_base.text import clean_text
+from runjury_contracts.agents.agents import split_version
+from runjury_contracts.events.events import TurnRecorded
+from runjury_contracts.turns.erasures import Mark, marks_of
+from runjury_contracts.turns.turns import Turn
 
 HTTP, OTLP = "http", "otlp"
 NEWEST = 0

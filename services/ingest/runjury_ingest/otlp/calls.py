@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
-from runjury_contracts.turns import ToolCall
+from runjury_contracts.turns.turns import ToolCall
 from runjury_ingest.otlp.spans import Span
 
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.finish_reasons import cut_off_by
-from runjury_contracts.turns import CutOff, ToolCall, Usage
+from runjury_base.documents import JsonObject
+from runjury_contracts.turns.finish_reasons import cut_off_by
+from runjury_contracts.turns.turns import CutOff, ToolCall, Usage
 from runjury_ingest.otlp import indexed, values
 from runjury_ingest.otlp.messages import (
     Said,

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from runjury_contracts.base import JsonObject
+from runjury_base.documents import JsonObject
 from runjury_ingest.otlp.messages import objects, parsed
 
 _PARTS = ("text", "input_text", "output_text", "image_url", "tool_use", "tool_result")

@@ -4,9 +4,9 @@ from asyncio import to_thread
 from collections import defaultdict
 from datetime import timedelta
 
-from runjury_contracts.access import Caller
-from runjury_contracts.agents import split_version
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.agents import split_version
 from runjury_ingest.intake import BEYOND_THE_KEY, Intake
 from runjury_ingest.otlp import wire
 from runjury_ingest.otlp.conventions import read_span

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from runjury_contracts.base import JsonObject, Record
-from runjury_contracts.turns import CutOff, Remark, ToolCall, Usage
+from runjury_base.documents import JsonObject, Record
+from runjury_contracts.turns.turns import CutOff, Remark, ToolCall, Usage
 
 Kind = Literal["agent", "workflow", "chain", "model", "tool", "retriever"]
 CONTAINERS = ("agent", "workflow", "chain")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from runjury_contracts.ids import derived_id
-from runjury_contracts.turns import Turn
+from runjury_base.ids import derived_id
+from runjury_contracts.turns.turns import Turn
 from runjury_ingest.domain.submissions import NEWEST, OTLP, turn_time
 from runjury_ingest.otlp.spans import CONTAINERS, Judged, Span
 from runjury_ingest.otlp.tree import Node, place

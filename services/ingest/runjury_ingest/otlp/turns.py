@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from itertools import accumulate
 from operator import attrgetter
 
-from runjury_contracts.agents import split_version
-from runjury_contracts.base import JsonObject
-from runjury_contracts.turns import CutOff, Usage
+from runjury_base.documents import JsonObject
+from runjury_contracts.agents.agents import split_version
+from runjury_contracts.turns.turns import CutOff, Usage
 from runjury_ingest.otlp.calls import tool_calls
 from runjury_ingest.otlp.spans import CONTAINERS, Span
 from runjury_ingest.otlp.tree import Node

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from runjury_contracts.base import JsonObject
+from runjury_base.documents import JsonObject
 from runjury_ingest.otlp.messages import objects, parsed, read_input, read_messages, read_output, revealed
 from runjury_models.messages import read_arguments
 

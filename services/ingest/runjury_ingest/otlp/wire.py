@@ -12,11 +12,11 @@ from opentelemetry.proto.collector.trace.v1 import trace_service_pb2 as service
 from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
 from opentelemetry.proto.trace.v1 import trace_pb2
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.census import TooManyValues
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import Refused
-from runjury_contracts.text import TooDeep, clean_text, read_json
+from runjury_base.documents import JsonObject
+from runjury_base.json_size import TooManyValues
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
+from runjury_base.text import TooDeep, clean_text, read_json
 from runjury_ingest.otlp.census import holds_more
 from runjury_ingest.otlp.conventions import CONTENT_KEYS, PREFIXES
 from runjury_ingest.otlp.spans import RawSpan

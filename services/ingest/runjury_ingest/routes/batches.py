@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from runjury_contracts.census import TooManyValues, check_values
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import Refused
-from runjury_contracts.text import json_text
+from runjury_base.json_size import TooManyValues, check_values
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
+from runjury_base.text import json_text
 from runjury_kit.web.bodies import too_deep, too_many_values
 
 

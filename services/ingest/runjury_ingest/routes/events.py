@@ -5,7 +5,7 @@ from urllib.parse import unquote_to_bytes
 
 from fastapi import Request
 
-from runjury_contracts.published import Receipt, RejectedIndex
+from runjury_contracts.turns.published import Receipt, RejectedIndex
 from runjury_ingest.domain.events import binary_attributes
 from runjury_ingest.domain.submissions import HTTP, Rejection, Submission, in_order
 from runjury_ingest.routes.batches import read_batch

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from runjury_contracts.access import Caller
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused, not_found
-from runjury_contracts.published import Discarded, RejectedContent, RejectedEvent, Replayed, ReplayRequest
+from runjury_base.pages import Page
+from runjury_base.problems import Refused, not_found
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.turns.published import Discarded, RejectedContent, RejectedEvent, Replayed, ReplayRequest
 from runjury_ingest.replaying import replay
 from runjury_ingest.routes.state import TheIntake
 from runjury_ingest.store import rejected

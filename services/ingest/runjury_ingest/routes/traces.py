@@ -2,7 +2,7 @@
 
 from fastapi import Request, Response
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 from runjury_ingest.routes.state import TheIntake
 from runjury_kit.web import audit
 from runjury_kit.web.routing import MayPublish, TheContext, public_router

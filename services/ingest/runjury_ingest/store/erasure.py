@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, delete, or_, select, update
 
-from runjury_contracts.erasures import Deletion
+from runjury_contracts.turns.erasures import Deletion
 from runjury_ingest.domain.submissions import Rejection, content_id, fingerprints
 from runjury_ingest.store import seen
 from runjury_ingest.store.rejected import ROW_BYTES

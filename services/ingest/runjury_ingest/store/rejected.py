@@ -6,12 +6,12 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, select, update
 
-from runjury_contracts.access import Caller
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import not_found
-from runjury_contracts.published import RejectedContent, RejectedEvent
-from runjury_contracts.text import clean_text
-from runjury_contracts.turns import Turn
+from runjury_base.pages import Page
+from runjury_base.problems import not_found
+from runjury_base.text import clean_text
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.turns.published import RejectedContent, RejectedEvent
+from runjury_contracts.turns.turns import Turn
 from runjury_ingest.domain.submissions import OTLP, Rejection, Submission
 from runjury_ingest.tables import rejected
 from runjury_kit.database.columns import now

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, select
 
-from runjury_contracts.events import TurnRecorded
+from runjury_contracts.events.events import TurnRecorded
 from runjury_ingest.tables import seen
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import chunks, insert_new, inserted

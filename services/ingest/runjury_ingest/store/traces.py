@@ -11,10 +11,10 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, Row, bindparam, delete, func, or_, select, update
 
-from runjury_contracts.access import Caller
-from runjury_contracts.erasures import Deletion, Mark, marks_of
-from runjury_contracts.ids import digest
-from runjury_contracts.limits import Limits
+from runjury_base.ids import digest
+from runjury_base.limits import Limits
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.turns.erasures import Deletion, Mark, marks_of
 from runjury_ingest.domain.submissions import turn_time
 from runjury_ingest.otlp.spans import Judged, Span
 from runjury_ingest.otlp.traces import Trace

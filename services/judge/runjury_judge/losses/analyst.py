@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
-from runjury_contracts.access import Caller
-from runjury_contracts.events import RunFinished
-from runjury_contracts.losses import AnalysisRequest
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.events.events import RunFinished
+from runjury_contracts.runs.analyses import AnalysisRequest
 from runjury_judge.losses.domain.failures import Plan, Task
 from runjury_judge.losses.means import Means
 from runjury_judge.losses.store import analyses, due

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import partial
 from weakref import WeakValueDictionary
 
-from runjury_contracts.ids import digest
-from runjury_contracts.models import Connection, PinnedModel
-from runjury_contracts.problems import Refused
-from runjury_contracts.transcripts import TranscriptTurn
-from runjury_contracts.turns import Usage
+from runjury_base.ids import digest
+from runjury_base.problems import Refused
+from runjury_contracts.agents.models import Connection, PinnedModel
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import Usage
 from runjury_judge.losses.domain.failures import Failure, Plan, Task
 from runjury_judge.losses.domain.findings import Finding, merged, unclassified
 from runjury_judge.losses.domain.members import placed

@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 
 from sqlalchemy import Connection
 
-from runjury_contracts.erasures import Mark, marks_of
-from runjury_contracts.losses import FailedStep
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused
+from runjury_base.pages import Page
+from runjury_base.problems import Refused
+from runjury_contracts.runs.analyses import FailedStep
+from runjury_contracts.turns.erasures import Mark, marks_of
 from runjury_judge.losses.domain.failures import Plan, Task, failures_of
 from runjury_judge.losses.means import Means
 from runjury_judge.losses.store import analyses

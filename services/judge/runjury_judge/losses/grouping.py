@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 from runjury_judge.losses.domain.clusters import Group, by_pattern, by_tool, by_wording, ranked
 from runjury_judge.losses.domain.failures import Plan, Task
 from runjury_judge.losses.means import Means

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
-from runjury_contracts.access import Capability
+from runjury_contracts.access.callers import Capability
 from runjury_judge.losses.domain.failures import Plan, Task
 from runjury_kit.directory import Directory
 from runjury_kit.jobs.queue import Lease

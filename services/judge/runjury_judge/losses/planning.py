@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from datetime import timedelta
 
-from runjury_contracts.access import Caller
-from runjury_contracts.casts import Cast, CastRequest
+from runjury_base.problems import Refused, invalid_field
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.agents.resolved import ResolvedAgent, ResolveRequest
 from runjury_contracts.checks import JudgedCheck
-from runjury_contracts.losses import AnalysisRequest, RunOrigins
-from runjury_contracts.models import PinnedModel
-from runjury_contracts.problems import Refused, invalid_field
-from runjury_contracts.runs import RECORDED, UNFINISHED
+from runjury_contracts.runs.analyses import AnalysisRequest, RunOrigins
+from runjury_contracts.runs.runs import RECORDED, UNFINISHED
 from runjury_judge.losses.domain.failures import Plan
 from runjury_judge.losses.means import Means
 from runjury_kit.database.columns import now
@@ -101,9 +101,11 @@ async def _of_traffic(means: Means, caller: Caller, request: AnalysisRequest) ->
     )
 
 
-async def cast_for(means: Means, caller: Caller, agent: str) -> Cast:
+async def cast_for(means: Means, caller: Caller, agent: str) -> ResolvedAgent:
     """Not from the directory, which does not know whether the caller reaches an agent that is named by its id."""
-    return await means.context.peer("registry").ask(caller, "/internal/casts", Cast, CastRequest(agent=agent))
+    return await means.context.peer("registry").ask(
+        caller, "/internal/casts", ResolvedAgent, ResolveRequest(agent=agent)
+    )
 
 
 async def _named(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
-from runjury_contracts.transcripts import TranscriptTurn
+from runjury_contracts.turns.transcripts import TranscriptTurn
 from runjury_judge.losses.domain.failures import Failure
 from runjury_judge.losses.domain.findings import MOST_SUMMARY_CHARACTERS, Finding, headline, unclassified
 from runjury_judge.losses.domain.taxonomies import PATTERNS, Pattern

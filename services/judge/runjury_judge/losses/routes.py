@@ -7,11 +7,11 @@ from typing import Annotated
 from fastapi import Depends, Path
 from sqlalchemy import Connection
 
-from runjury_contracts.base import IDENTIFIER_PATTERN
-from runjury_contracts.losses import Analysis, AnalysisRequest, AnalysisSummary, Cluster, Member
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused
-from runjury_contracts.runs import RECORDED, UNFINISHED
+from runjury_base.documents import IDENTIFIER_PATTERN
+from runjury_base.pages import Page
+from runjury_base.problems import Refused
+from runjury_contracts.runs.analyses import Analysis, AnalysisRequest, AnalysisSummary, Cluster, Member
+from runjury_contracts.runs.runs import RECORDED, UNFINISHED
 from runjury_judge.losses.analyst import Analyst, analyst_of
 from runjury_judge.losses.planning import cast_for, plan_analysis
 from runjury_judge.losses.store import analyses

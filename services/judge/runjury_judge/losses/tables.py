@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from sqlalchemy import Boolean, Column, Index, Integer, Text, false
 
-from runjury_contracts.losses import Member
-from runjury_contracts.turns import Usage
+from runjury_contracts.runs.analyses import Member
+from runjury_contracts.turns.turns import Usage
 from runjury_judge.losses.domain.failures import Plan, Task
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_kit.jobs.queue import JobTable

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, exists, select
 
-from runjury_contracts.runs import Hindrance, JudgeQueue
+from runjury_contracts.runs.runs import JudgeQueue, RunDelay
 from runjury_judge.tables import jobs
 from runjury_kit.database.columns import now
 from runjury_kit.web.routing import AnyCaller, TheContext, internal_router
@@ -24,5 +24,5 @@ async def queue_of_run(caller: AnyCaller, context: TheContext, run: str) -> Judg
 
 
 @internal.get("/runs/{run}/hindrance")
-async def hindrance_of_run(caller: AnyCaller, context: TheContext, run: str) -> Hindrance:
-    return Hindrance(reason=(await outbound_of(context)).throttle.hindrance_of(run))
+async def hindrance_of_run(caller: AnyCaller, context: TheContext, run: str) -> RunDelay:
+    return RunDelay(reason=(await outbound_of(context)).throttle.hindrance_of(run))

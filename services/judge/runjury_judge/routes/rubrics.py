@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import Query
 
-from runjury_contracts.access import Caller
-from runjury_contracts.evaluations import EvaluationSummary
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused, not_found
-from runjury_contracts.rubrics import CaseRubrics, WrittenRubrics
-from runjury_contracts.text import clean_text
-from runjury_contracts.unsaved import unsaved_id
+from runjury_base.pages import Page
+from runjury_base.problems import Refused, not_found
+from runjury_base.text import clean_text
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.evaluations import EvaluationSummary
+from runjury_contracts.runs.rubrics import CaseRubrics, WrittenRubrics
+from runjury_contracts.runs.unsaved import unsaved_id
 from runjury_judge import rubrics
 from runjury_judging.rubrics import CaseKey
 from runjury_kit.peers import segment

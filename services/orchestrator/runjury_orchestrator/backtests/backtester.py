@@ -4,10 +4,10 @@ import asyncio
 from functools import partial
 from urllib.parse import urlencode
 
-from runjury_contracts.events import JudgementRequest
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused
-from runjury_contracts.turns import Turn
+from runjury_base.pages import Page
+from runjury_base.problems import Refused
+from runjury_contracts.events.events import JudgementRequest
+from runjury_contracts.turns.turns import Turn
 from runjury_judging.panel import Panel
 from runjury_kit.database.columns import now
 from runjury_kit.directory import Directory

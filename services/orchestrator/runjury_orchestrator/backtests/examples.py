@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, select
 
-from runjury_contracts.backtests import CheckResult, Example
-from runjury_contracts.erasures import marks_of
+from runjury_contracts.live.backtests import CheckResult, Example
+from runjury_contracts.turns.erasures import marks_of
 from runjury_kit.database.statements import insert_new
 from runjury_kit.tombstones import Tombstones
 from runjury_orchestrator.backtests.tally import Quoted

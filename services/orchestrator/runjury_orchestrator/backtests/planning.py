@@ -3,14 +3,14 @@
 from datetime import datetime, timedelta
 from urllib.parse import urlencode
 
+from runjury_base.documents import Record
+from runjury_base.ids import digest
+from runjury_base.problems import FieldError, invalid_field, refuse_any
 from runjury_checks.live import about, live_warnings
-from runjury_contracts.backtests import BacktestPreview, BacktestRequest
-from runjury_contracts.base import Record
-from runjury_contracts.casts import Cast
+from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.checks import AdaptiveMetric, BaseCheck, Hallucination, JudgedCheck
-from runjury_contracts.ids import digest
-from runjury_contracts.outcomes import PlannedCheck
-from runjury_contracts.problems import FieldError, invalid_field, refuse_any
+from runjury_contracts.live.backtests import BacktestPreview, BacktestRequest
+from runjury_contracts.turns.outcomes import PlannedCheck
 
 DEFAULT_PERIOD = timedelta(days=7)
 _PAGE_TURNS = 100
@@ -43,7 +43,7 @@ def period_query(agent: str, since: datetime, until: datetime) -> str:
     return urlencode({"agent": agent, "since": since.isoformat(), "until": until.isoformat()})
 
 
-def preview(cast: Cast, period: tuple[datetime, datetime], turns: int, sample_size: int) -> BacktestPreview:
+def preview(cast: ResolvedAgent, period: tuple[datetime, datetime], turns: int, sample_size: int) -> BacktestPreview:
     checks = cast.agent.live_checks
     if not checks:
         raise invalid_field("live_checks", "there are none to test: give some, or name a version that has some")

@@ -7,10 +7,10 @@ from runjury_checks.deciding import TurnReader
 from runjury_checks.grading import grade
 from runjury_checks.texts import given_in, read_by, said_in
 from runjury_contracts.checks import ResponseTime
-from runjury_contracts.events import JudgementRequest
-from runjury_contracts.outcomes import Decision, Outcome, PlannedCheck, Subject
-from runjury_contracts.transcripts import TranscriptTurn
-from runjury_contracts.turns import Turn
+from runjury_contracts.events.events import JudgementRequest
+from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck, Subject
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import Turn
 from runjury_orchestrator.backtests.planning import is_sampled
 from runjury_turns.truncation import MARK
 

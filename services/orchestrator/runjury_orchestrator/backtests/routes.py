@@ -3,9 +3,9 @@
 Starting one takes the scope `manage`, since its rules tell what withheld answers hold.
 """
 
-from runjury_contracts.backtests import Backtest, BacktestPreview, BacktestRequest, BacktestSummary
-from runjury_contracts.casts import Cast, CastRequest
-from runjury_contracts.pages import Page
+from runjury_base.pages import Page
+from runjury_contracts.agents.resolved import ResolvedAgent, ResolveRequest
+from runjury_contracts.live.backtests import Backtest, BacktestPreview, BacktestRequest, BacktestSummary
 from runjury_kit.directory import directory_of
 from runjury_kit.web import audit
 from runjury_kit.web.idempotency import Idempotent
@@ -62,8 +62,8 @@ async def list_backtests(
 async def list_backtests_of_agent(
     caller: MayRead, context: TheContext, paging: Paged, agent: str
 ) -> Page[BacktestSummary]:
-    asked = CastRequest(agent=agent, drafts=caller.sees_drafts)
-    cast = await context.peer("registry").ask(caller, "/internal/casts", Cast, asked)
+    asked = ResolveRequest(agent=agent, drafts=caller.sees_drafts)
+    cast = await context.peer("registry").ask(caller, "/internal/casts", ResolvedAgent, asked)
     return await list_backtests(caller, context, paging, cast.agent.identifier)
 
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
-from runjury_contracts.access import Caller
-from runjury_contracts.backtests import Backtest, BacktestSummary
-from runjury_contracts.ids import new_id
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import not_found
-from runjury_contracts.runs import UNFINISHED
+from runjury_base.ids import new_id
+from runjury_base.pages import Page
+from runjury_base.problems import not_found
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.live.backtests import Backtest, BacktestSummary
+from runjury_contracts.runs.runs import UNFINISHED
 from runjury_kit.database.columns import now
 from runjury_kit.database.paging import Paging
 from runjury_kit.jobs.queue import Lease, LeaseLost, NewJob

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Self
 
-from runjury_contracts.backtests import Blocked, Blocks, CheckResult, Example
-from runjury_contracts.base import Record
-from runjury_contracts.outcomes import Outcome, PlannedCheck, Subject
-from runjury_contracts.turns import Usage
+from runjury_base.documents import Record
+from runjury_contracts.live.backtests import Blocked, Blocks, CheckResult, Example
+from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, Subject
+from runjury_contracts.turns.turns import Usage
 from runjury_orchestrator.backtests.planning import is_sampled
 from runjury_orchestrator.backtests.reading import Reading
 from runjury_turns.guard.plan import GuardPlan

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from runjury_base.ids import new_id
 from runjury_contracts.checks import BaseCheck
-from runjury_contracts.evaluations import Simulation
-from runjury_contracts.ids import new_id
-from runjury_contracts.runs import Gone
+from runjury_contracts.evaluations.evaluations import Simulation
+from runjury_contracts.runs.runs import Gone
 from runjury_orchestrator.domain.conversations import PlayedStep, StepResult
 from runjury_orchestrator.domain.scripts import Invalid, Script, ScriptStep
 from runjury_orchestrator.domain.simulating import Utterance

@@ -9,9 +9,9 @@ from typing import Any, Literal, get_args
 
 from pydantic_core import from_json, to_json
 
-from runjury_contracts.ids import digest
-from runjury_contracts.outcomes import Status
-from runjury_contracts.turns import Usage
+from runjury_base.ids import digest
+from runjury_contracts.turns.outcomes import Status
+from runjury_contracts.turns.turns import Usage
 from runjury_orchestrator.domain.conversations import WHOLE, PlayedStep
 from runjury_orchestrator.domain.scoring import Grade
 from runjury_orchestrator.domain.scripts import Script

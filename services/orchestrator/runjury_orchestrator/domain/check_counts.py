@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from statistics import fmean
 
-from runjury_contracts.outcomes import Outcome, Status
-from runjury_contracts.runs import CheckSummary
+from runjury_contracts.runs.runs import CheckSummary
+from runjury_contracts.turns.outcomes import Outcome, Status
 
 
 class CheckCounts:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal, Self
 
-from runjury_contracts.base import JsonObject, Record
+from runjury_base.documents import JsonObject, Record
+from runjury_base.ids import derived_id
 from runjury_contracts.checks import BaseCheck
-from runjury_contracts.ids import derived_id
-from runjury_contracts.live import Where
-from runjury_contracts.outcomes import Outcome, StepPlace, Subject
-from runjury_contracts.runs import Ending, Gone
-from runjury_contracts.transcripts import TranscriptTurn
-from runjury_contracts.turns import CutOff, Remark, ToolCall, ToolSearch, Turn, Unfound, Usage
+from runjury_contracts.live.checks import Where
+from runjury_contracts.runs.runs import Ending, Gone
+from runjury_contracts.turns.outcomes import Outcome, StepPlace, Subject
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import CutOff, Remark, ToolCall, ToolSearch, Turn, Unfound, Usage
 from runjury_orchestrator.domain.goals import goal_checks
 from runjury_orchestrator.domain.scoring import Grade, grade_step
 from runjury_orchestrator.domain.scripts import Script

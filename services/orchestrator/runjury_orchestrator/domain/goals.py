@@ -1,7 +1,7 @@
 """A simulated user is easily persuaded that its goal is reached, so a judge holds the conversation to that goal."""
 
 from runjury_contracts.checks import BaseCheck, LlmJudge, ToolUse
-from runjury_contracts.runs import Ending
+from runjury_contracts.runs.runs import Ending
 from runjury_orchestrator.domain.scripts import Script
 
 _RULE = """\

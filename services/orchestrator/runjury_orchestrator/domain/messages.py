@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from runjury_base.documents import JsonObject
+from runjury_base.problems import FieldError, errors_under, invalid, invalid_field
 from runjury_checks.message_parts import attachments_of, unread_of
 from runjury_checks.texts import as_text
-from runjury_contracts.base import JsonObject
-from runjury_contracts.finish_reasons import cut_off_by
-from runjury_contracts.problems import FieldError, errors_under, invalid, invalid_field
-from runjury_contracts.thoughts import split_thinking
-from runjury_contracts.turns import CutOff, Remark, ToolCall
+from runjury_contracts.turns.finish_reasons import cut_off_by
+from runjury_contracts.turns.thoughts import split_thinking
+from runjury_contracts.turns.turns import CutOff, Remark, ToolCall
 from runjury_models.messages import content_text, function_of, read_arguments
 
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from runjury_checks.grading import expects_stop
 from runjury_checks.unfinished import CUT_OFF
 from runjury_contracts.checks import BaseCheck
-from runjury_contracts.outcomes import Decision, Outcome
+from runjury_contracts.turns.outcomes import Decision, Outcome
 from runjury_orchestrator.domain.conversations import StepResult
 
 _NOT_STOPPED = BaseCheck(kind="blocked", name="not stopped")

@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import count, groupby
 from typing import NamedTuple
 
-from runjury_contracts.run_parts import PartCounts, PlayResult
-from runjury_contracts.runs import CheckSummary
-from runjury_contracts.turns import Usage
+from runjury_contracts.runs.report_parts import PartCounts, PlayResult
+from runjury_contracts.runs.runs import CheckSummary
+from runjury_contracts.turns.turns import Usage
 from runjury_orchestrator.domain import briefs
 from runjury_orchestrator.domain.briefs import Figures, ScriptBrief, StepBrief
 from runjury_orchestrator.domain.check_counts import CheckCounts

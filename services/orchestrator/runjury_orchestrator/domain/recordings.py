@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from pydantic_core import to_json
 
-from runjury_contracts.ids import digest
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import MOST_ERRORS, FieldError, Refused, errors_under, invalid_field, refuse_any
-from runjury_contracts.recordings import Recording, UnsavedRunRequest
-from runjury_contracts.runs import MessageIndexes
+from runjury_base.ids import digest
+from runjury_base.limits import Limits
+from runjury_base.problems import MOST_ERRORS, FieldError, Refused, errors_under, invalid_field, refuse_any
+from runjury_contracts.runs.runs import MessageIndexes
+from runjury_contracts.runs.unsaved import Recording, UnsavedRunRequest
 from runjury_orchestrator.domain.conversations import Answer, Evidence, StepResult
 from runjury_orchestrator.domain.messages import Round, rounds_of
 from runjury_orchestrator.domain.regrading import with_methods

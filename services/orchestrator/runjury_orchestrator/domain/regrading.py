@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from runjury_contracts.problems import Refused
-from runjury_contracts.runs import Cause, Unmatched
-from runjury_contracts.test_sets import Case, Method
+from runjury_base.problems import Refused
+from runjury_contracts.evaluations.test_sets import Case, Method
+from runjury_contracts.runs.runs import Cause, Unmatched
 from runjury_orchestrator.domain.scripts import Invalid, Script, ScriptStep
 from runjury_orchestrator.domain.snapshots import checks_by, is_selected
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from runjury_contracts.run_parts import PlayResult
-from runjury_contracts.statistics import BaselineCounts
+from runjury_contracts.runs.report_parts import PlayResult
+from runjury_contracts.runs.statistics import BaselineCounts
 from runjury_orchestrator.domain.outlines import DECIDED, Outline
 from runjury_statistics.paired import Plays
 from runjury_statistics.replays import History, due_for_replay

@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import Any
 
 from runjury_contracts.checks import BaseCheck
-from runjury_contracts.outcomes import Outcome
-from runjury_contracts.runs import Gone, Report, Run, ScenarioReport, SimulationReport, StepReport
-from runjury_contracts.turns import Usage
+from runjury_contracts.runs.runs import Gone, Report, Run, ScenarioReport, SimulationReport, StepReport
+from runjury_contracts.turns.outcomes import Outcome
+from runjury_contracts.turns.turns import Usage
 from runjury_orchestrator.domain.check_counts import CheckCounts
 from runjury_orchestrator.domain.conversations import WHOLE, PlayedStep
 from runjury_orchestrator.domain.scripts import Script, ScriptStep

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from runjury_contracts.outcomes import Outcome
-from runjury_contracts.runs import Verdict
+from runjury_contracts.runs.runs import Verdict
+from runjury_contracts.turns.outcomes import Outcome
 
 Grade = Literal["passed", "warned", "failed"]
 """A warned step has passed, though something optional did not hold."""

@@ -6,15 +6,15 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from runjury_contracts.base import Record, Value
-from runjury_contracts.casts import Cast
+from runjury_base.documents import Record, Value
+from runjury_base.ids import digest
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.checks import AdaptiveMetric, BaseCheck, Check, ExpectedCall, JudgedCheck
-from runjury_contracts.evaluations import SavedFrom, Simulation
-from runjury_contracts.ids import digest
-from runjury_contracts.models import PinnedModel
-from runjury_contracts.outcomes import Decision, Outcome, PlannedCheck, Subject
-from runjury_contracts.rubrics import SAVED_CASE
-from runjury_contracts.runs import Gone, MessageIndexes
+from runjury_contracts.evaluations.evaluations import SavedFrom, Simulation
+from runjury_contracts.runs.rubrics import SAVED_CASE
+from runjury_contracts.runs.runs import Gone, MessageIndexes
+from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck, Subject
 
 
 class Invalid(BaseCheck):
@@ -103,7 +103,7 @@ class Script(Record):
         for step in (None, *range(len(self.steps))):
             yield from filter(None, (self.case(check, step) for check in self.checks_of(step)))
 
-    def plan(self, step: int | None, cast: Cast) -> list[PlannedCheck]:
+    def plan(self, step: int | None, cast: ResolvedAgent) -> list[PlannedCheck]:
         """The checks that can be applied."""
         planned = []
         for position, check in enumerate(self.checks_of(step)):
@@ -141,7 +141,7 @@ def outcome_of(subject: Subject, position: int, check: BaseCheck, decision: Deci
     return subject.outcome(planned, decision)
 
 
-def _judge(check: BaseCheck, cast: Cast) -> PinnedModel | None:
+def _judge(check: BaseCheck, cast: ResolvedAgent) -> PinnedModel | None:
     if check.named_model:
         return cast.named_judges.get(check.named_model)
     return cast.judge if isinstance(check, JudgedCheck) else None

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from runjury_contracts.base import JsonObject, Record
-from runjury_contracts.casts import Cast
-from runjury_contracts.evaluations import Simulation
-from runjury_contracts.finish_reasons import cut_off_by
-from runjury_contracts.ids import digest
-from runjury_contracts.limits import Limits
-from runjury_contracts.models import PinnedModel
-from runjury_contracts.thoughts import split_thinking
-from runjury_contracts.turns import Usage
+from runjury_base.documents import JsonObject, Record
+from runjury_base.ids import digest
+from runjury_base.limits import Limits
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.evaluations.evaluations import Simulation
+from runjury_contracts.turns.finish_reasons import cut_off_by
+from runjury_contracts.turns.thoughts import split_thinking
+from runjury_contracts.turns.turns import Usage
 
 GOAL_REACHED = "[GOAL REACHED]"
 
@@ -44,7 +44,7 @@ class Unreadable(Exception):
     """The message reads on from "the reply"."""
 
 
-def simulator_of(simulation: Simulation, cast: Cast) -> PinnedModel | None:
+def simulator_of(simulation: Simulation, cast: ResolvedAgent) -> PinnedModel | None:
     return cast.named_judges.get(simulation.model) if simulation.model else cast.judge
 
 

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
+from runjury_base.documents import Record
+from runjury_base.ids import derived_id, digest
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError, Refused, invalid_field, refuse_any
 from runjury_checks.methods import Lacking, checks_for, conversations
-from runjury_contracts.base import Record
 from runjury_contracts.checks import BaseCheck
-from runjury_contracts.ids import derived_id, digest
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import FieldError, Refused, invalid_field, refuse_any
-from runjury_contracts.runs import RunPlan, RunRequest, Unmatched
-from runjury_contracts.statistics import BaselineCounts
-from runjury_contracts.test_sets import Case, Method, TestSet
+from runjury_contracts.evaluations.test_sets import Case, Method, TestSet
+from runjury_contracts.runs.runs import RunPlan, RunRequest, Unmatched
+from runjury_contracts.runs.statistics import BaselineCounts
 from runjury_orchestrator.domain import briefs
 from runjury_orchestrator.domain.scripts import Invalid, Script, ScriptStep
 from runjury_orchestrator.domain.simulating import simulator_of

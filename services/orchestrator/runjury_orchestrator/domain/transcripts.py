@@ -5,12 +5,12 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
 from runjury_checks.grading import expects_stop
-from runjury_contracts.limits import Limits
-from runjury_contracts.outcomes import Subject
-from runjury_contracts.problems import Refused
-from runjury_contracts.transcripts import TranscriptTurn
-from runjury_contracts.turns import Turn
+from runjury_contracts.turns.outcomes import Subject
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import Turn
 from runjury_orchestrator.domain.conversations import Evidence, PlayedStep
 from runjury_orchestrator.domain.scripts import Script
 

@@ -6,8 +6,8 @@ path finds something tells the two apart, so the checks that need such a part wa
 
 from collections.abc import Collection, Iterable, Mapping
 
-from runjury_contracts.outcomes import Outcome, PlannedCheck
-from runjury_contracts.turns import Unfound
+from runjury_contracts.turns.outcomes import Outcome, PlannedCheck
+from runjury_contracts.turns.turns import Unfound
 from runjury_orchestrator.domain.conversations import Evidence
 
 

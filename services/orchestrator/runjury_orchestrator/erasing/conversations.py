@@ -5,9 +5,9 @@ from functools import partial
 
 from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, update
 
-from runjury_contracts.events import RecordedOutcomes
-from runjury_contracts.outcomes import Subject
-from runjury_contracts.runs import UNFINISHED
+from runjury_contracts.events.events import RecordedOutcomes
+from runjury_contracts.runs.runs import UNFINISHED
+from runjury_contracts.turns.outcomes import Subject
 from runjury_kit.database.columns import now
 from runjury_kit.outbox import Outbox
 from runjury_orchestrator import tables

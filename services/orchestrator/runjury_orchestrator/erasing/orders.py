@@ -6,9 +6,9 @@ from functools import partial
 
 from sqlalchemy import Connection, select
 
-from runjury_contracts.erasures import Deletion
-from runjury_contracts.events import DeletionOrdered
-from runjury_contracts.runs import Gone
+from runjury_contracts.events.events import DeletionOrdered
+from runjury_contracts.runs.runs import Gone
+from runjury_contracts.turns.erasures import Deletion
 from runjury_kit.database.columns import now
 from runjury_kit.schema import erased_by
 from runjury_kit.service import Context

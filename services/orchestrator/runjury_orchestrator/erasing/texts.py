@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, select, update
 
-from runjury_contracts.runs import Gone
+from runjury_contracts.runs.runs import Gone
 from runjury_orchestrator.domain.blanking import blank_step, blank_utterance
 from runjury_orchestrator.domain.scripts import Script
 from runjury_orchestrator.tables import answers, scenarios, sources, steps, utterances

@@ -5,7 +5,7 @@ from functools import partial
 
 from sqlalchemy import Connection, delete, func, select, update
 
-from runjury_contracts.runs import Gone
+from runjury_contracts.runs.runs import Gone
 from runjury_kit.database.statements import chunks
 from runjury_kit.service import Context
 from runjury_orchestrator import tables

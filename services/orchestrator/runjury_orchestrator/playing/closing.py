@@ -3,13 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
 from runjury_checks.grading import grade
 from runjury_contracts.checks import BaseCheck
-from runjury_contracts.events import Event, JudgementRequest, JudgementRequested, OutcomesRecorded, RecordedOutcomes
-from runjury_contracts.limits import Limits
-from runjury_contracts.outcomes import Decision, Outcome, PlannedCheck, Subject
-from runjury_contracts.problems import Refused
-from runjury_contracts.runs import Ending
+from runjury_contracts.events.events import (
+    Event,
+    JudgementRequest,
+    JudgementRequested,
+    OutcomesRecorded,
+    RecordedOutcomes,
+)
+from runjury_contracts.runs.runs import Ending
+from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck, Subject
 from runjury_orchestrator.domain.conversations import WHOLE, PlayedStep, StepResult
 from runjury_orchestrator.domain.goals import goal_checks
 from runjury_orchestrator.domain.objections import Objection, objection_to

@@ -5,12 +5,18 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, select, update
 
+from runjury_base.problems import Refused
 from runjury_checks.grading import grade
-from runjury_contracts.casts import Cast
-from runjury_contracts.events import Event, JudgementRequest, JudgementRequested, OutcomesRecorded, RecordedOutcomes
-from runjury_contracts.outcomes import Outcome, Subject
-from runjury_contracts.problems import Refused
-from runjury_contracts.turns import Turn
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.events.events import (
+    Event,
+    JudgementRequest,
+    JudgementRequested,
+    OutcomesRecorded,
+    RecordedOutcomes,
+)
+from runjury_contracts.turns.outcomes import Outcome, Subject
+from runjury_contracts.turns.turns import Turn
 from runjury_kit.database.columns import now
 from runjury_kit.outbox import Outbox
 from runjury_orchestrator import tables
@@ -67,7 +73,9 @@ def _complete_evidence(connection: Connection, run_id: str) -> None:
         connection.execute(_BY_TURN, changes)
 
 
-def _grade(connection: Connection, step: PlayedStep, cast: Cast) -> tuple[list[Outcome], Sequence[JudgementRequest]]:
+def _grade(
+    connection: Connection, step: PlayedStep, cast: ResolvedAgent
+) -> tuple[list[Outcome], Sequence[JudgementRequest]]:
     subject, place = step.subject, step.place
     script = snapshots.script_at(connection, place.run, place.scenario)
     at = None if subject.whole else place.step

@@ -6,8 +6,8 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from runjury_contracts.events import TurnRecorded
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.events.events import TurnRecorded
 from runjury_kit.database.columns import now
 from runjury_kit.database.group_commit import GroupCommit, GroupRead
 from runjury_kit.directory import Directory

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from runjury_contracts.casts import Cast
-from runjury_contracts.outcomes import Subject
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.turns.outcomes import Subject
 from runjury_kit.database.columns import now
 from runjury_kit.directory import Directory
 from runjury_kit.jobs.queue import Lease
@@ -24,7 +24,7 @@ from runjury_turns.request import AsWritten, Exchange
 class Troupe(NamedTuple):
     """What is the same for all of a run's conversations."""
 
-    cast: Cast
+    cast: ResolvedAgent
     replayed: bool
 
 
@@ -46,7 +46,7 @@ class Stage:
     """By position, for the turns that this worker took. One that takes over goes on without their reasoning."""
 
     @property
-    def cast(self) -> Cast:
+    def cast(self) -> ResolvedAgent:
         return self.troupe.cast
 
     async def tab(self, directory: Directory) -> Tab:

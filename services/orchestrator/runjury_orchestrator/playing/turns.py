@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from runjury_checks.grading import grade
-from runjury_contracts.events import RecordedTurn, TurnRecorded
-from runjury_contracts.outcomes import Outcome, Subject
-from runjury_contracts.turns import Turn
+from runjury_contracts.events.events import RecordedTurn, TurnRecorded
+from runjury_contracts.turns.outcomes import Outcome, Subject
+from runjury_contracts.turns.turns import Turn
 from runjury_judging.panel import Panel
 from runjury_kit.directory import Directory
 from runjury_kit.service import Context

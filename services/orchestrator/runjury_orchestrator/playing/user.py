@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from runjury_contracts.evaluations import Simulation
-from runjury_contracts.runs import Ending
-from runjury_contracts.turns import Usage
+from runjury_contracts.evaluations.evaluations import Simulation
+from runjury_contracts.runs.runs import Ending
+from runjury_contracts.turns.turns import Usage
 from runjury_judging.asking import FOR_AN_AGENT, is_too_long
 from runjury_kit.directory import Directory
 from runjury_kit.loops import persist

@@ -1,9 +1,9 @@
 """The evaluations that schedules follow, as they are published at this moment."""
 
-from runjury_contracts.access import Caller
-from runjury_contracts.evaluations import EvaluationSummary
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused
+from runjury_base.pages import Page
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.evaluations import EvaluationSummary
 from runjury_kit.peers import segment
 from runjury_kit.service import Context
 

@@ -8,10 +8,10 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from runjury_contracts.audit import Action, ActionResult
-from runjury_contracts.events import ActionAudited, Event, TickMissed
-from runjury_contracts.problems import Refused, Unavailable
-from runjury_contracts.schedules import MissedTick, Tick
+from runjury_base.problems import Refused, Unavailable
+from runjury_contracts.access.audit import Action, ActionResult
+from runjury_contracts.events.events import ActionAudited, Event, TickMissed
+from runjury_contracts.runs.schedules import MissedTick, Tick
 from runjury_kit.database.columns import now
 from runjury_kit.directory import Directory
 from runjury_kit.loops import repeat

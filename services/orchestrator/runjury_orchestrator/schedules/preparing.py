@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from runjury_contracts.access import Caller
-from runjury_contracts.problems import Refused
-from runjury_contracts.runs import RunRequest
-from runjury_contracts.schedules import Obstacle
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.runs.runs import RunRequest
+from runjury_contracts.runs.schedules import Obstacle
 from runjury_kit.directory import Directory
 from runjury_kit.service import Context
 from runjury_orchestrator.schedules.store import ScheduleRow

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from runjury_contracts.access import Caller
-from runjury_contracts.evaluations import EvaluationSummary
-from runjury_contracts.explain import suggest
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import FieldError, invalid_field, not_found, refuse_any
-from runjury_contracts.schedules import Schedule, ScheduleChange, ScheduleSpec
+from runjury_base.field_errors import suggest
+from runjury_base.pages import Page
+from runjury_base.problems import FieldError, invalid_field, not_found, refuse_any
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.evaluations import EvaluationSummary
+from runjury_contracts.runs.schedules import Schedule, ScheduleChange, ScheduleSpec
 from runjury_kit.database.columns import now
 from runjury_kit.directory import directory_of
 from runjury_kit.service import Context

@@ -6,13 +6,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
-from runjury_contracts.access import Caller
-from runjury_contracts.evaluations import EvaluationSummary
-from runjury_contracts.ids import new_id
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import not_found
-from runjury_contracts.runs import UNFINISHED
-from runjury_contracts.schedules import NEXT_TIMES, Schedule, ScheduleSpec, Tick
+from runjury_base.ids import new_id
+from runjury_base.pages import Page
+from runjury_base.problems import not_found
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.evaluations import EvaluationSummary
+from runjury_contracts.runs.runs import UNFINISHED
+from runjury_contracts.runs.schedules import NEXT_TIMES, Schedule, ScheduleSpec, Tick
 from runjury_kit.database.paging import Paging
 from runjury_orchestrator.schedules.ticks import next_tick, next_ticks, with_offset
 from runjury_orchestrator.tables import runs, schedules

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Index, Integer, Table, Text
 
-from runjury_contracts.schedules import Tick
+from runjury_contracts.runs.schedules import Tick
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_kit.schema import Schema, sparse_index
 

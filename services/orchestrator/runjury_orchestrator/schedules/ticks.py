@@ -12,7 +12,7 @@ from heapq import merge
 from itertools import islice, takewhile
 from zoneinfo import ZoneInfo, available_timezones
 
-from runjury_contracts.problems import FieldError
+from runjury_base.problems import FieldError
 
 _SHORTHANDS = {
     "@hourly": "0 * * * *",

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from runjury_contracts.access import Caller
-from runjury_contracts.evaluations import EvaluationSummary
-from runjury_contracts.problems import Refused, invalid_field
-from runjury_contracts.runs import RunPlan
-from runjury_contracts.unsaved import is_unsaved
+from runjury_base.problems import Refused, invalid_field
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.evaluations import EvaluationSummary
+from runjury_contracts.runs.runs import RunPlan
+from runjury_contracts.runs.unsaved import is_unsaved
 from runjury_kit.directory import directory_of
 from runjury_kit.service import Context
 from runjury_orchestrator.store.runs import RunRow

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from urllib.parse import urlencode
 
-from runjury_contracts.access import Caller
-from runjury_contracts.evaluations import Unsaved
-from runjury_contracts.private_runs import PlannedSuite
-from runjury_contracts.problems import FieldError, Refused, invalid, refuse_any
-from runjury_contracts.runs import RunPlan, RunRequest
-from runjury_contracts.test_sets import TestSet
+from runjury_base.problems import FieldError, Refused, invalid, refuse_any
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.evaluations import Unsaved
+from runjury_contracts.evaluations.test_sets import TestSet
+from runjury_contracts.runs.private import PlannedSuite
+from runjury_contracts.runs.runs import RunPlan, RunRequest
 from runjury_kit.peers import segment
 from runjury_kit.service import Context
 

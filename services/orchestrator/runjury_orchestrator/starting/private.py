@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from runjury_contracts.access import Caller
-from runjury_contracts.private_runs import PlannedSuite, PrivatePlan, PrivateRunRequest
-from runjury_contracts.problems import FieldError, Refused, invalid, invalid_field
-from runjury_contracts.runs import RunRequest
+from runjury_base.problems import FieldError, Refused, invalid, invalid_field
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.runs.private import PlannedSuite, PrivatePlan, PrivateRunRequest
+from runjury_contracts.runs.runs import RunRequest
 from runjury_kit.directory import directory_of
 from runjury_kit.service import Context
 from runjury_orchestrator.domain.snapshots import is_selected

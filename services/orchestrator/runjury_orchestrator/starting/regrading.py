@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from runjury_contracts.access import Caller
-from runjury_contracts.addresses import reading, rewritten
-from runjury_contracts.casts import Cast
+from runjury_base.ids import is_private
+from runjury_base.problems import Refused, invalid_field
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.addresses import reading, rewritten
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.checks import JudgedCheck
-from runjury_contracts.evaluations import Unsaved
-from runjury_contracts.ids import is_private
-from runjury_contracts.models import PinnedModel
-from runjury_contracts.private_runs import PrivateCopy
-from runjury_contracts.problems import Refused, invalid_field
-from runjury_contracts.runs import RECORDED, UNFINISHED, RegradeRequest, RunPlan, RunRequest
-from runjury_contracts.test_sets import TestSet
+from runjury_contracts.evaluations.evaluations import Unsaved
+from runjury_contracts.evaluations.test_sets import TestSet
+from runjury_contracts.runs.private import PrivateCopy
+from runjury_contracts.runs.runs import RECORDED, UNFINISHED, RegradeRequest, RunPlan, RunRequest
 from runjury_kit.addresses import Addresses
 from runjury_kit.directory import directory_of
 from runjury_kit.service import Context
@@ -36,7 +36,7 @@ from runjury_orchestrator.store.copies import SealedCopy
 
 class _Source(NamedTuple):
     run: runs.RunRow
-    cast: Cast
+    cast: ResolvedAgent
     terms: Terms
     scripts: list[Script]
     threads: list[Source]
@@ -47,7 +47,7 @@ class _Grading(NamedTuple):
 
     plan: RunPlan | None
     """None for the checks that the request gives, or else those that the old run had."""
-    judges: Cast
+    judges: ResolvedAgent
     copy: PrivateCopy | None
     """With one, the new run is private."""
 
@@ -130,7 +130,7 @@ async def _grading(context: Context, caller: Caller, source: _Source, request: R
     return _Grading(None, judges, copy)
 
 
-def _with_models(cast: Cast, models: Mapping[str, PinnedModel]) -> Cast:
+def _with_models(cast: ResolvedAgent, models: Mapping[str, PinnedModel]) -> ResolvedAgent:
     judge = cast.judge and models.get(cast.judge.identifier, cast.judge)
     named = {name: models.get(name, model) for name, model in cast.named_judges.items()}
     return cast.model_copy(update={"judge": judge, "named_judges": named})
@@ -151,7 +151,7 @@ async def _plan_published(context: Context, caller: Caller, source: _Source, ver
         return None
 
 
-def _model_of(cast: Cast) -> str | None:
+def _model_of(cast: ResolvedAgent) -> str | None:
     """The one that was named for the run."""
     return cast.model.identifier if cast.model and not cast.agent.model else None
 
@@ -183,8 +183,13 @@ async def _plan_newest(context: Context, caller: Caller, source: _Source, versio
 
 
 async def _with_given_checks(
-    context: Context, caller: Caller, run: runs.RunRow, request: RegradeRequest, so_far: Cast, copy: PrivateCopy | None
-) -> tuple[Cast, RegradeRequest]:
+    context: Context,
+    caller: Caller,
+    run: runs.RunRow,
+    request: RegradeRequest,
+    so_far: ResolvedAgent,
+    copy: PrivateCopy | None,
+) -> tuple[ResolvedAgent, RegradeRequest]:
     """Their judges, and the request with the hidden part of each address filled in."""
     test_set = TestSet(methods=request.checks) if request.checks else TestSet()
     needs_one = any(isinstance(method, JudgedCheck) and not method.named_model for method in test_set.methods)

@@ -7,13 +7,13 @@ from typing import TypeVar
 from fastapi import Request
 from sqlalchemy import Connection
 
+from runjury_base.problems import FieldError, not_found, refuse_any
 from runjury_checks.methods import default_methods
-from runjury_contracts.evaluations import Unsaved
-from runjury_contracts.private_runs import PrivateRunRequest, PrivateRuns
-from runjury_contracts.problems import FieldError, not_found, refuse_any
-from runjury_contracts.recordings import UnsavedRunRequest
-from runjury_contracts.runs import RegradeRequest, Regrading, RunRequest, StartedRuns
-from runjury_contracts.test_sets import Case, TestSet
+from runjury_contracts.evaluations.evaluations import Unsaved
+from runjury_contracts.evaluations.test_sets import Case, TestSet
+from runjury_contracts.runs.private import PrivateRunRequest, PrivateRuns
+from runjury_contracts.runs.runs import RegradeRequest, Regrading, RunRequest, StartedRuns
+from runjury_contracts.runs.unsaved import UnsavedRunRequest
 from runjury_kit.directory import directory_of
 from runjury_kit.service import Context
 from runjury_kit.web.idempotency import Attempt, Idempotent

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from runjury_contracts.access import Caller
-from runjury_contracts.runs import Run, RunPlan, RunRequest
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.runs.runs import Run, RunPlan, RunRequest
 from runjury_kit.service import Context
 from runjury_orchestrator.domain.snapshots import Terms, draft_version_of, require_simulators, scripts_of
 from runjury_orchestrator.starting.payers import payer_of_plan

@@ -3,8 +3,8 @@
 from asyncio import to_thread
 from collections.abc import Iterable
 
-from runjury_contracts.addresses import rewritten, writing
-from runjury_contracts.runs import RunRequest
+from runjury_contracts.agents.addresses import rewritten, writing
+from runjury_contracts.runs.runs import RunRequest
 from runjury_kit.addresses import Addresses
 from runjury_kit.service import Context
 from runjury_orchestrator.domain.scripts import Script

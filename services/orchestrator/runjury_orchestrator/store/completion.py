@@ -4,7 +4,7 @@ import asyncio
 
 from sqlalchemy import Connection, select
 
-from runjury_contracts.runs import UNFINISHED
+from runjury_contracts.runs.runs import UNFINISHED
 from runjury_kit.outbox import Outbox
 from runjury_orchestrator.domain.replays import failing_again, next_replays
 from runjury_orchestrator.store import outlines, reports, runs, snapshots

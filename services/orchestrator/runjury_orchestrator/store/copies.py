@@ -9,10 +9,10 @@ from typing import Self
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, or_, select, update
 
-from runjury_contracts.access import Caller
-from runjury_contracts.ids import is_private
-from runjury_contracts.private_runs import PrivateCopy
-from runjury_contracts.problems import Refused
+from runjury_base.ids import is_private
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.runs.private import PrivateCopy
 from runjury_kit.database.columns import now
 from runjury_kit.keyring import Keyring
 from runjury_kit.service import Context

@@ -5,8 +5,8 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from runjury_contracts.access import Caller
-from runjury_contracts.runs import Report, ScenarioReport
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.runs.runs import Report, ScenarioReport
 from runjury_kit.database.statements import chunks
 from runjury_orchestrator.domain.reports import Reporter, plays_of, report_on
 from runjury_orchestrator.store import runs, snapshots, steps, utterances

@@ -9,14 +9,14 @@ from typing import Any, Self
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, delete, func, insert, select, update
 
-from runjury_contracts.access import Caller
-from runjury_contracts.casts import Cast
-from runjury_contracts.evaluations import EvaluationSummary
-from runjury_contracts.events import RunFinished
-from runjury_contracts.ids import PRIVATE_RUN_ID_LENGTH, is_private, new_run_id
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import not_found
-from runjury_contracts.runs import UNFINISHED, Run, RunRequest, RunStatus
+from runjury_base.ids import PRIVATE_RUN_ID_LENGTH, is_private, new_run_id
+from runjury_base.pages import Page
+from runjury_base.problems import not_found
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.evaluations.evaluations import EvaluationSummary
+from runjury_contracts.events.events import RunFinished
+from runjury_contracts.runs.runs import UNFINISHED, Run, RunRequest, RunStatus
 from runjury_kit.database.columns import now
 from runjury_kit.database.paging import Paging
 from runjury_kit.database.statements import chunks
@@ -59,7 +59,7 @@ class NewRun:
     """The one that pays."""
     request: RunRequest
     measured: Measured
-    cast: Cast
+    cast: ResolvedAgent
     snapshot: Snapshot
     terms: Terms
     regraded_from: str | None = None

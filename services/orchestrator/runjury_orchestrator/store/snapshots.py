@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection, Text, bindparam, insert, select
 
-from runjury_contracts.casts import Cast
+from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_kit.database.statements import chunks
 from runjury_orchestrator.domain.scripts import Script
 from runjury_orchestrator.domain.snapshots import Snapshot, Terms
@@ -15,7 +15,9 @@ _OF_RUN = select(scenarios.c.content).where(scenarios.c.run_id == bindparam("run
 _AT = _OF_RUN.where(scenarios.c.position == bindparam("at"))
 
 
-def add(connection: Connection, owner: Mapping[str, str], cast: Cast, terms: Terms, snapshot: Snapshot) -> None:
+def add(
+    connection: Connection, owner: Mapping[str, str], cast: ResolvedAgent, terms: Terms, snapshot: Snapshot
+) -> None:
     connection.execute(insert(casts).values(**owner, content=cast, terms=terms))
     as_written = insert(scenarios).values(content=bindparam("document", type_=Text))
     for some in chunks(enumerate(snapshot.documents), ROWS_AT_ONCE):
@@ -23,8 +25,8 @@ def add(connection: Connection, owner: Mapping[str, str], cast: Cast, terms: Ter
         connection.execute(as_written, rows)
 
 
-def cast_of(connection: Connection, run_id: str) -> Cast:
-    cast: Cast = connection.execute(select(casts.c.content).where(casts.c.run_id == run_id)).scalar_one()
+def cast_of(connection: Connection, run_id: str) -> ResolvedAgent:
+    cast: ResolvedAgent = connection.execute(select(casts.c.content).where(casts.c.run_id == run_id)).scalar_one()
     return cast
 
 

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from sqlalchemy import Connection, insert, select
 
-from runjury_contracts.erasures import Mark, marks_of
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.turns.erasures import Mark, marks_of
 from runjury_kit.database.statements import chunks
 from runjury_kit.schema import indexable
 from runjury_kit.tombstones import Tombstones

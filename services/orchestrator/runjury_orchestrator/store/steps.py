@@ -9,9 +9,9 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, select, update
 
-from runjury_contracts.events import Event, RecordedOutcomes, TurnRecorded
-from runjury_contracts.outcomes import Outcome
-from runjury_contracts.runs import UNFINISHED
+from runjury_contracts.events.events import Event, RecordedOutcomes, TurnRecorded
+from runjury_contracts.runs.runs import UNFINISHED
+from runjury_contracts.turns.outcomes import Outcome
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import chunks, inserted
 from runjury_kit.jobs.queue import Lease

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, select
 
-from runjury_contracts.turns import Usage
+from runjury_contracts.turns.turns import Usage
 from runjury_kit.database.statements import insert_new
 from runjury_kit.jobs.queue import Lease, LeaseLost
 from runjury_orchestrator.domain.blanking import blank_utterance

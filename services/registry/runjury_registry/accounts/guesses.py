@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import delete, select
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 from runjury_kit.database.statements import lock
 from runjury_registry.tables.accounts import guesses
 from runjury_registry.tenant import Tenant

@@ -6,8 +6,8 @@ from typing import Any
 from joserfc import jwk, jws, jwt
 from joserfc.errors import JoseError
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.problems import Refused
+from runjury_base.documents import JsonObject
+from runjury_base.problems import Refused
 
 # Never `none`, nor a MAC, whose key would be something that others know too.
 ALGORITHMS = [f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)] + ["EdDSA", "Ed25519"]

@@ -11,11 +11,11 @@ from urllib.parse import urlencode
 
 from pydantic import TypeAdapter, ValidationError
 
-from runjury_contracts.base import Record
-from runjury_contracts.ids import digest
-from runjury_contracts.openid import OpenIdFinish, OpenIdStart, OpenIdStarted, Provider, is_loopback
-from runjury_contracts.people import Email, NewSession
-from runjury_contracts.problems import Refused, invalid_field
+from runjury_base.documents import Record
+from runjury_base.ids import digest
+from runjury_base.problems import Refused, invalid_field
+from runjury_contracts.access.openid import OpenIdFinish, OpenIdStart, OpenIdStarted, Provider, is_loopback
+from runjury_contracts.access.people import Email, NewSession
 from runjury_kit.database.columns import now
 from runjury_kit.keyring import Keyring
 from runjury_registry.accounts import people, providers, signing_in

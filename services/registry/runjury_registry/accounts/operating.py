@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from runjury_contracts.access import Capability
-from runjury_contracts.audit import Action
-from runjury_contracts.organizations import ChildOrganization, OrganizationSpec
-from runjury_contracts.people import Person
+from runjury_contracts.access.audit import Action
+from runjury_contracts.access.callers import Capability
+from runjury_contracts.access.organizations import ChildOrganization, OrganizationSpec
+from runjury_contracts.access.people import Person
 from runjury_registry.accounts import people, tree
 from runjury_registry.store import organizations
 from runjury_registry.tenant import Tenant

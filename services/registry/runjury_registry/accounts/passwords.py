@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 
 if TYPE_CHECKING:
     from argon2 import PasswordHasher

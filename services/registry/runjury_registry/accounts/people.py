@@ -4,11 +4,11 @@ from typing import Any
 
 from sqlalchemy import Row, delete, select, update
 
-from runjury_contracts.access import Role
-from runjury_contracts.ids import new_id
-from runjury_contracts.pages import Page
-from runjury_contracts.people import Person, plain_address
-from runjury_contracts.problems import FieldError, Refused, not_found
+from runjury_base.ids import new_id
+from runjury_base.pages import Page
+from runjury_base.problems import FieldError, Refused, not_found
+from runjury_contracts.access.callers import Role
+from runjury_contracts.access.people import Person, plain_address
 from runjury_kit.database.columns import now
 from runjury_kit.database.paging import Paging
 from runjury_registry.accounts import guesses

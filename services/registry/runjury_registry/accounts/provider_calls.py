@@ -10,10 +10,10 @@ from urllib.parse import quote
 import aiohttp
 from pydantic import ValidationError
 
-from runjury_contracts.base import JsonObject, Record
-from runjury_contracts.limits import Limits
-from runjury_contracts.openid import Provider, SecureUrl
-from runjury_contracts.problems import Refused
+from runjury_base.documents import JsonObject, Record
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
+from runjury_contracts.access.openid import Provider, SecureUrl
 from runjury_kit.cache import Cache
 from runjury_kit.service import Context
 from runjury_models.failures import AttemptFailed

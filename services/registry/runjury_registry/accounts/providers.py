@@ -4,8 +4,8 @@ from typing import Any
 
 from sqlalchemy import Row, delete, select
 
-from runjury_contracts.openid import Provider, ProviderSpec
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.access.openid import Provider, ProviderSpec
 from runjury_registry.store import secrets
 from runjury_registry.tables.accounts import identity_providers
 from runjury_registry.tenant import Tenant

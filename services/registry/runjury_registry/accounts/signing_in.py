@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from pydantic import SecretStr
 
-from runjury_contracts.audit import Action
-from runjury_contracts.people import NewSession, Person, SignIn
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.access.audit import Action
+from runjury_contracts.access.people import NewSession, Person, SignIn
 from runjury_kit.database.columns import now
 from runjury_kit.web import audit
 from runjury_registry.accounts import guesses, passwords, people, tokens

@@ -6,10 +6,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, delete, select
 
-from runjury_contracts.access import Caller
-from runjury_contracts.ids import new_id
-from runjury_contracts.pages import Page
-from runjury_contracts.people import (
+from runjury_base.ids import new_id
+from runjury_base.pages import Page
+from runjury_base.problems import Refused, invalid_field, not_found
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.access.people import (
     PERSONAL_PREFIX,
     SESSION_PREFIX,
     Bearer,
@@ -19,7 +20,6 @@ from runjury_contracts.people import (
     PersonalTokenSpec,
     Session,
 )
-from runjury_contracts.problems import Refused, invalid_field, not_found
 from runjury_kit.database.columns import now
 from runjury_kit.database.paging import Paging
 from runjury_kit.directory import token_hash

@@ -6,8 +6,8 @@ from functools import partial
 
 from sqlalchemy import select, update
 
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.topics import topics_of
+from runjury_base.problems import Unavailable
+from runjury_contracts.events.topics import topics_of
 from runjury_kit.database.columns import now
 from runjury_kit.loops import Loop, repeat
 from runjury_kit.service import Context

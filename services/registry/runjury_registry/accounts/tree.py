@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlalchemy import Row, select, update
 
-from runjury_contracts.access import ALL_CAPABILITIES, Capability
-from runjury_contracts.organizations import LONGEST_IDENTIFIER, SEPARATOR, ChildOrganization, OrganizationSpec
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import FieldError, Refused, invalid_field, not_found
+from runjury_base.pages import Page
+from runjury_base.problems import FieldError, Refused, invalid_field, not_found
+from runjury_contracts.access.callers import ALL_CAPABILITIES, Capability
+from runjury_contracts.access.organizations import LONGEST_IDENTIFIER, SEPARATOR, ChildOrganization, OrganizationSpec
 from runjury_kit.database.paging import Paging
 from runjury_registry.accounts import people
 from runjury_registry.store import organizations as store

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
-from runjury_contracts.base import JsonObject
-from runjury_contracts.ids import digest
+from runjury_base.documents import JsonObject
+from runjury_base.ids import digest
 from runjury_registry.domain.sameness import canonical
 
 _LISTS = {

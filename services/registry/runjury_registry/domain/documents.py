@@ -4,11 +4,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from runjury_contracts.agents import AgentContent, AgentVersion
-from runjury_contracts.base import JsonObject
-from runjury_contracts.evaluations import EvaluationFields, EvaluationVersion
-from runjury_contracts.models import ModelFields, ModelView
-from runjury_contracts.test_sets import TestSet
+from runjury_base.documents import JsonObject
+from runjury_contracts.agents.agents import AgentContent, AgentVersion
+from runjury_contracts.agents.models import ModelFields, ModelView
+from runjury_contracts.evaluations.evaluations import EvaluationFields, EvaluationVersion
+from runjury_contracts.evaluations.test_sets import TestSet
 
 
 def of_model(model: ModelView) -> JsonObject:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from runjury_contracts.agents import AgentVersion
+from runjury_base.field_errors import suggest
+from runjury_base.problems import FieldError, Location
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.models import ModelView, PinnedModel
 from runjury_contracts.checks import BaseCheck, JudgedCheck
-from runjury_contracts.explain import suggest
-from runjury_contracts.models import ModelView, PinnedModel
-from runjury_contracts.problems import FieldError, Location
 
 
 def pin(model: ModelView | PinnedModel) -> PinnedModel:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from runjury_base.problems import FieldError
 from runjury_checks.live import about
-from runjury_contracts.agents import AgentContent
+from runjury_contracts.agents.agents import AgentContent
+from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.checks import JudgedCheck
-from runjury_contracts.live import LiveCheck
-from runjury_contracts.models import PinnedModel
-from runjury_contracts.outcomes import PlannedCheck
-from runjury_contracts.problems import FieldError
+from runjury_contracts.live.checks import LiveCheck
+from runjury_contracts.turns.outcomes import PlannedCheck
 from runjury_registry.domain.judges import Bench
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from runjury_contracts.problems import MOST_ERRORS, FieldError, Location, Refused
+from runjury_base.problems import MOST_ERRORS, FieldError, Location, Refused
 from runjury_registry.domain.sameness import same
 
 Part = TypeVar("Part")

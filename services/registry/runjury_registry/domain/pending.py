@@ -1,7 +1,7 @@
 """What a draft holds besides its content. None of it touches a published version before the draft is published."""
 
-from runjury_contracts.addresses import Address
-from runjury_contracts.base import Record
+from runjury_base.documents import Record
+from runjury_contracts.agents.addresses import Address
 
 
 class HeldHeaders(Record):

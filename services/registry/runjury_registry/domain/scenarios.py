@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pydantic_core import to_json
 
+from runjury_base.documents import Spec
+from runjury_base.field_errors import suggest
+from runjury_base.ids import new_id
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError, Location
 from runjury_checks.validation import check_errors, check_warnings
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.base import Spec
+from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.checks import BaseCheck
-from runjury_contracts.evaluations import Scenario, ScenarioSpec
-from runjury_contracts.explain import suggest
-from runjury_contracts.ids import new_id
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import FieldError, Location
+from runjury_contracts.evaluations.evaluations import Scenario, ScenarioSpec
 from runjury_registry.domain.judges import Bench, model_errors, named_in, unjudged
 from runjury_turns.variables import asks_for, missing_values
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError
 from runjury_checks.live import live_errors
-from runjury_contracts.agents import AgentContent
-from runjury_contracts.evaluations import EvaluationSpec
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import FieldError
-from runjury_contracts.suite import Suite
+from runjury_contracts.agents.agents import AgentContent
+from runjury_contracts.evaluations.evaluations import EvaluationSpec
+from runjury_contracts.evaluations.suites import Suite
 from runjury_registry.domain import test_sets
 from runjury_registry.domain.scenarios import content_errors, count_errors
 from runjury_turns.validation import agent_errors

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from runjury_base.limits import Limits
+from runjury_base.problems import MOST_ERRORS, FieldError, Location
 from runjury_checks.methods import READERS, Lacking, checks_for, conversations, unread
 from runjury_checks.validation import check_errors, check_warnings
-from runjury_contracts.agents import AgentVersion
+from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.checks import BaseCheck, Http
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import MOST_ERRORS, FieldError, Location
-from runjury_contracts.test_sets import Case, TestSet, TestSetTerms
+from runjury_contracts.evaluations.test_sets import Case, TestSet, TestSetTerms
 from runjury_registry.domain.judges import Bench, model_errors
 from runjury_registry.domain.scenarios import size_errors, unasked_values
 from runjury_turns.variables import missing_values

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from runjury_contracts.drafts import ThreadToSave
-from runjury_contracts.evaluations import SavedFrom, ScenarioSpec, Step
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import FieldError, invalid_field, refuse_any
-from runjury_contracts.turns import Turn
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError, invalid_field, refuse_any
+from runjury_contracts.evaluations.drafts import ThreadToSave
+from runjury_contracts.evaluations.evaluations import SavedFrom, ScenarioSpec, Step
+from runjury_contracts.turns.turns import Turn
 from runjury_registry.domain.scenarios import content_errors
 
 _TITLE_CHARACTERS = 60

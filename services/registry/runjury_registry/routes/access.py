@@ -1,7 +1,7 @@
 """Who is calling, and their organization's settings."""
 
-from runjury_contracts.access import ALL_CAPABILITIES, OrganizationSettings
-from runjury_contracts.people import CapabilityState, Me
+from runjury_contracts.access.callers import ALL_CAPABILITIES, OrganizationSettings
+from runjury_contracts.access.people import CapabilityState, Me
 from runjury_kit.web.routing import AnyCaller, MayManageAll, MayRead, TheContext, public_router
 from runjury_registry.retention import order_expiries
 from runjury_registry.store import organizations

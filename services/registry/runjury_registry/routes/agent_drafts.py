@@ -3,10 +3,10 @@
 from asyncio import to_thread
 from collections.abc import Callable
 
-from runjury_contracts.agents import AgentSpec, AgentVersion
-from runjury_contracts.drafts import DraftSummary
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import invalid_field, refuse_any
+from runjury_base.pages import Page
+from runjury_base.problems import invalid_field, refuse_any
+from runjury_contracts.agents.agents import AgentSpec, AgentVersion
+from runjury_contracts.evaluations.drafts import DraftSummary
 from runjury_kit.web.idempotency import Attempt, Idempotent
 from runjury_kit.web.routing import AnAdmin, APerson, Paged, VersionNumber, public_router
 from runjury_registry.domain.suites import version_errors

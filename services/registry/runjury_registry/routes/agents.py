@@ -2,9 +2,9 @@
 
 from asyncio import to_thread
 
-from runjury_contracts.agents import AgentSpec, AgentVersion, VersionSummary
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import invalid_field, refuse_any, taken
+from runjury_base.pages import Page
+from runjury_base.problems import invalid_field, refuse_any, taken
+from runjury_contracts.agents.agents import AgentSpec, AgentVersion, VersionSummary
 from runjury_kit.web import audit
 from runjury_kit.web.idempotency import Idempotent
 from runjury_kit.web.routing import MayManage, MayRead, Paged, VersionNumber, public_router

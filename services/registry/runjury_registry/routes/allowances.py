@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection
 
-from runjury_contracts.allowances import Allowance, Renewal, Standing, month_of
-from runjury_contracts.keys import Key, KeyLookup
+from runjury_contracts.access.keys import Key, KeyLookup
+from runjury_contracts.billing.allowances import Allowance, AllowanceRequest, BudgetState, month_of
 from runjury_kit.database.columns import now
 from runjury_kit.web.routing import AnyCaller, TheContext, internal_router
 from runjury_registry.spending import TheBills
@@ -25,11 +25,11 @@ async def key_state(caller: AnyCaller, registry: TheRegistry, key: str) -> Key:
 
 
 @router.get("/keys/{key}/standing")
-async def key_standing(caller: AnyCaller, registry: TheRegistry, bills: TheBills, key: str) -> Standing:
+async def key_standing(caller: AnyCaller, registry: TheRegistry, bills: TheBills, key: str) -> BudgetState:
     month = month_of(now())
     billed = await bills.recent(caller.organization, key, month)
 
-    def standing(tenant: Tenant) -> Standing:
+    def standing(tenant: Tenant) -> BudgetState:
         return Ledger(tenant, keys.get(tenant, key), month, now(), changing=False).standing(billed)
 
     return await registry.read(caller.organization, standing)
@@ -37,7 +37,7 @@ async def key_standing(caller: AnyCaller, registry: TheRegistry, bills: TheBills
 
 @router.post("/keys/{key}/allowance")
 async def renew_allowance(
-    caller: AnyCaller, context: TheContext, bills: TheBills, key: str, renewal: Renewal
+    caller: AnyCaller, context: TheContext, bills: TheBills, key: str, renewal: AllowanceRequest
 ) -> Allowance:
     billed = await bills.recent(caller.organization, key, renewal.month)
 

@@ -7,8 +7,8 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import AwareDatetime
 
-from runjury_contracts.audit import AuditEntry
-from runjury_contracts.pages import Page
+from runjury_base.pages import Page
+from runjury_contracts.access.audit import AuditEntry
 from runjury_kit.web.routing import MayManageAll, Paged, TheContext, public_router
 from runjury_registry.store.audit import Selection
 

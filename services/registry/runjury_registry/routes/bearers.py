@@ -1,6 +1,6 @@
 """What other services ask about people."""
 
-from runjury_contracts.people import Bearer, TokenLookup
+from runjury_contracts.access.people import Bearer, TokenLookup
 from runjury_kit.web.routing import AnyCaller, internal_router
 from runjury_registry.accounts import tokens
 from runjury_registry.tenant import TheRegistry

@@ -1,6 +1,6 @@
 """What the gateway tells an OpenAI client that asks for the models."""
 
-from runjury_contracts.chat_models import ChatModel, ChatModels
+from runjury_contracts.turns.chat import ChatModel, ChatModels
 from runjury_kit.web.routing import AnyCaller, internal_router
 from runjury_registry.store import agents
 from runjury_registry.tenant import TheRegistry

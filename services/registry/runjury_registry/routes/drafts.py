@@ -3,10 +3,10 @@
 from asyncio import to_thread
 from collections.abc import Callable
 
-from runjury_contracts.access import Caller
-from runjury_contracts.drafts import DraftSummary, EvaluationDraftSpec, ThreadToSave
-from runjury_contracts.evaluations import EvaluationSpec, EvaluationVersion
-from runjury_contracts.pages import Page
+from runjury_base.pages import Page
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.drafts import DraftSummary, EvaluationDraftSpec, ThreadToSave
+from runjury_contracts.evaluations.evaluations import EvaluationSpec, EvaluationVersion
 from runjury_kit.database.columns import now
 from runjury_kit.web.idempotency import Attempt, Idempotent
 from runjury_kit.web.routing import AnAdmin, APerson, Paged, TheContext, VersionNumber, public_router

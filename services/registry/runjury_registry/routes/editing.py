@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import Depends, Query
 
-from runjury_contracts.access import Caller
-from runjury_contracts.evaluations import EvaluationVersion
-from runjury_contracts.problems import FieldError, Refused, not_found
+from runjury_base.problems import FieldError, Refused, not_found
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.evaluations import EvaluationVersion
 from runjury_kit.web import audit
 from runjury_kit.web.routing import MayManage
 from runjury_registry.store import evaluation_drafts, evaluations

@@ -1,7 +1,7 @@
 """Erasure."""
 
-from runjury_contracts.erasures import Erasure, ErasureRequest
-from runjury_contracts.pages import Page
+from runjury_base.pages import Page
+from runjury_contracts.turns.erasures import Erasure, ErasureRequest
 from runjury_kit.web.idempotency import Idempotent
 from runjury_kit.web.routing import MayManageAll, Paged, public_router
 from runjury_registry.store import erasures

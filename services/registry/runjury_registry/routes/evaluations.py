@@ -3,12 +3,18 @@
 from asyncio import to_thread
 from collections.abc import Awaitable, Callable
 
-from runjury_contracts.access import Caller
-from runjury_contracts.agents import VersionSummary
-from runjury_contracts.evaluations import EvaluationSpec, EvaluationSummary, EvaluationVersion, Scenario, ScenarioSpec
-from runjury_contracts.limits import Limits
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import refuse_any
+from runjury_base.limits import Limits
+from runjury_base.pages import Page
+from runjury_base.problems import refuse_any
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.agents import VersionSummary
+from runjury_contracts.evaluations.evaluations import (
+    EvaluationSpec,
+    EvaluationSummary,
+    EvaluationVersion,
+    Scenario,
+    ScenarioSpec,
+)
 from runjury_kit.web.idempotency import Idempotent
 from runjury_kit.web.routing import MayManage, MayRead, Paged, VersionNumber, public_router
 from runjury_registry.domain.scenarios import content_errors

@@ -2,13 +2,13 @@
 
 from asyncio import to_thread
 
+from runjury_base.problems import refuse_any
 from runjury_checks.live import live_check_errors
-from runjury_contracts.access import Organization
-from runjury_contracts.casts import AgentSummaries, AgentSummary, Cast, CastRequest
-from runjury_contracts.evaluations import EvaluationSummary, Unsaved
-from runjury_contracts.models import AddressOf, Connection
-from runjury_contracts.problems import refuse_any
-from runjury_contracts.runs import RunPlan, RunRequest
+from runjury_contracts.access.callers import Organization
+from runjury_contracts.agents.models import AddressOf, Connection
+from runjury_contracts.agents.resolved import AgentSummaries, AgentSummary, ResolvedAgent, ResolveRequest
+from runjury_contracts.evaluations.evaluations import EvaluationSummary, Unsaved
+from runjury_contracts.runs.runs import RunPlan, RunRequest
 from runjury_kit.web.routing import AnyCaller, internal_router
 from runjury_registry.domain.test_sets import content_errors
 from runjury_registry.store import (
@@ -65,7 +65,7 @@ async def plan_unsaved_run(caller: AnyCaller, registry: TheRegistry, unsaved: Un
 
 
 @router.post("/casts")
-async def cast_of_agent(caller: AnyCaller, registry: TheRegistry, request: CastRequest) -> Cast:
+async def cast_of_agent(caller: AnyCaller, registry: TheRegistry, request: ResolveRequest) -> ResolvedAgent:
     if request.live_checks:
         await to_thread(refuse_any, live_check_errors(request.live_checks, registry.limits))
     return await registry.read(caller.organization, lambda tenant: plans.cast(tenant, caller, request))

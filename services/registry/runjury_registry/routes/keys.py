@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from runjury_contracts.access import Caller
-from runjury_contracts.allowances import against_limit, month_of
-from runjury_contracts.keys import Key, KeyChange, KeySpec, KeyView, NewKey
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Unavailable
+from runjury_base.pages import Page
+from runjury_base.problems import Unavailable
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.access.keys import Key, KeyChange, KeySpec, KeyView, NewKey
+from runjury_contracts.billing.allowances import against_limit, month_of
 from runjury_kit.database.columns import now
 from runjury_kit.web.idempotency import Idempotent
 from runjury_kit.web.routing import MayManage, Paged, public_router

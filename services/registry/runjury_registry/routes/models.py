@@ -1,8 +1,8 @@
 """Models. No reply holds a secret."""
 
-from runjury_contracts.models import ModelSpec, ModelView
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import invalid_field, taken
+from runjury_base.pages import Page
+from runjury_base.problems import invalid_field, taken
+from runjury_contracts.agents.models import ModelSpec, ModelView
 from runjury_kit.web.idempotency import Idempotent
 from runjury_kit.web.routing import MayManageAll, MayRead, Paged, public_router
 from runjury_registry.store import models, uses

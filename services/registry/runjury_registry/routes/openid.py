@@ -1,7 +1,7 @@
 """OpenID Connect. The flow is imported at first use, since `runjury run` loads these routes and never needs it."""
 
-from runjury_contracts.openid import OpenIdFinish, OpenIdStart, OpenIdStarted, Provider, ProviderSpec
-from runjury_contracts.people import NewSession
+from runjury_contracts.access.openid import OpenIdFinish, OpenIdStart, OpenIdStarted, Provider, ProviderSpec
+from runjury_contracts.access.people import NewSession
 from runjury_kit.web import audit
 from runjury_kit.web.routing import AnAdmin, public_router
 from runjury_registry.accounts import providers, tokens

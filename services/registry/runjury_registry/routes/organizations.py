@@ -1,7 +1,7 @@
 """The organizations directly below the caller's. Only people may, since an organization comes with an admin."""
 
-from runjury_contracts.organizations import Ceiling, ChildOrganization, OrganizationSpec
-from runjury_contracts.pages import Page
+from runjury_base.pages import Page
+from runjury_contracts.access.organizations import Ceiling, ChildOrganization, OrganizationSpec
 from runjury_kit.web import audit
 from runjury_kit.web.idempotency import Idempotent
 from runjury_kit.web.routing import AnAdmin, Paged, public_router

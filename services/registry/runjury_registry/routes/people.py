@@ -1,8 +1,8 @@
 """People. No key may use these routes: one that could make a person could see drafts."""
 
-from runjury_contracts.pages import Page
-from runjury_contracts.people import PasswordChange, PasswordReset, Person, PersonSpec, RoleChange
-from runjury_contracts.problems import invalid_field
+from runjury_base.pages import Page
+from runjury_base.problems import invalid_field
+from runjury_contracts.access.people import PasswordChange, PasswordReset, Person, PersonSpec, RoleChange
 from runjury_kit.web import audit
 from runjury_kit.web.idempotency import Idempotent
 from runjury_kit.web.routing import AnAdmin, APerson, Paged, public_router

@@ -1,7 +1,14 @@
 """Signing in and out, and personal tokens."""
 
-from runjury_contracts.pages import Page
-from runjury_contracts.people import NewPersonalToken, NewSession, PersonalToken, PersonalTokenSpec, Session, SignIn
+from runjury_base.pages import Page
+from runjury_contracts.access.people import (
+    NewPersonalToken,
+    NewSession,
+    PersonalToken,
+    PersonalTokenSpec,
+    Session,
+    SignIn,
+)
 from runjury_kit.web.idempotency import Idempotent
 from runjury_kit.web.routing import APerson, Paged, public_router
 from runjury_registry.accounts import signing_in, tokens

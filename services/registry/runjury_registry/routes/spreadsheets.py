@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from fastapi import Depends, Query, Request, Response
 from pydantic import ValidationError
 
+from runjury_base.field_errors import explain
+from runjury_base.problems import Refused, invalid_field, refuse_any
 from runjury_checks.methods import methods_after, unread
-from runjury_contracts.addresses import rewritten, writing
-from runjury_contracts.explain import explain
-from runjury_contracts.imports import ExportFormat, Imported, ImportMode, Preview, Table, TableFile
-from runjury_contracts.problems import Refused, invalid_field, refuse_any
-from runjury_contracts.test_sets import Method, TestSet
+from runjury_contracts.agents.addresses import rewritten, writing
+from runjury_contracts.evaluations.spreadsheets import ExportFormat, Imported, ImportMode, Preview, Table, TableFile
+from runjury_contracts.evaluations.test_sets import Method, TestSet
 from runjury_kit.addresses import Addresses
 from runjury_kit.sheets import described_as, download
 from runjury_kit.web import audit
@@ -26,7 +26,7 @@ from runjury_registry.store import evaluations, organizations, test_sets
 from runjury_registry.tenant import Tenant, TheRegistry
 
 if TYPE_CHECKING:
-    from runjury_contracts.evaluations import EvaluationVersion
+    from runjury_contracts.evaluations.evaluations import EvaluationVersion
     from runjury_registry.spreadsheets.reading import Reading
 
 router = public_router("Test sets")

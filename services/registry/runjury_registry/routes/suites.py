@@ -9,12 +9,12 @@ from typing import Annotated
 from fastapi import Query, Response
 from fastapi.responses import JSONResponse
 
-from runjury_contracts.addresses import rewritten, writing
-from runjury_contracts.base import JsonObject
-from runjury_contracts.private_runs import PlannedSuite, SuiteToPlan
-from runjury_contracts.problems import FieldError, errors_under, refuse_any
-from runjury_contracts.runs import RunRequest
-from runjury_contracts.suite import Applied, Suite
+from runjury_base.documents import JsonObject
+from runjury_base.problems import FieldError, errors_under, refuse_any
+from runjury_contracts.agents.addresses import rewritten, writing
+from runjury_contracts.evaluations.suites import Applied, Suite
+from runjury_contracts.runs.private import PlannedSuite, SuiteToPlan
+from runjury_contracts.runs.runs import RunRequest
 from runjury_kit.web.addresses import Restored
 from runjury_kit.web.idempotency import Idempotent
 from runjury_kit.web.routing import AnyCaller, MayManage, internal_router, public_router

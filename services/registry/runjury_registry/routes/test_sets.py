@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fastapi import Path
 
+from runjury_base.pages import Page
+from runjury_base.problems import Refused
 from runjury_checks.methods import methods_after
-from runjury_contracts.evaluations import EvaluationVersion
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused
-from runjury_contracts.test_sets import Case, NumberedCase, TestSet
+from runjury_contracts.evaluations.evaluations import EvaluationVersion
+from runjury_contracts.evaluations.test_sets import Case, NumberedCase, TestSet
 from runjury_kit.web.idempotency import Idempotent
 from runjury_kit.web.routing import MayManage, MayRead, Paged, public_router
 from runjury_registry.routes.editing import Editing, Version

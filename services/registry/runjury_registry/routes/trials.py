@@ -3,7 +3,7 @@
 from asyncio import to_thread
 
 from runjury_checks.trying import try_rule
-from runjury_contracts.trials import Trial, TrialRequest
+from runjury_contracts.live.trials import Trial, TrialRequest
 from runjury_kit.web import audit
 from runjury_kit.web.routing import MayManage, public_router
 from runjury_registry.tenant import TheRegistry

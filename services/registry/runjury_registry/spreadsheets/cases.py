@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from runjury_base.field_errors import explain
+from runjury_base.problems import FieldError, invalid
+from runjury_base.text import WrittenNumber, read_json
 from runjury_checks.promptfoo import checks_in
-from runjury_contracts.explain import explain
-from runjury_contracts.problems import FieldError, invalid
-from runjury_contracts.test_sets import Case
-from runjury_contracts.text import WrittenNumber, read_json
+from runjury_contracts.evaluations.test_sets import Case
 from runjury_registry.spreadsheets import cells
 from runjury_registry.spreadsheets.entries import Entry, Source, quoted
 from runjury_registry.spreadsheets.headers import Naming, squeezed

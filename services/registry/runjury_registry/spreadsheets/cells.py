@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from runjury_base.field_errors import suggest
+from runjury_base.text import read_json
 from runjury_contracts.checks import KINDS
-from runjury_contracts.explain import suggest
-from runjury_contracts.text import read_json
 from runjury_kit.sheets import FORMULA_START
 from runjury_registry.spreadsheets.entries import quoted
 from runjury_registry.spreadsheets.headers import squeezed

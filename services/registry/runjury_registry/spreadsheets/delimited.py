@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
 from runjury_registry.spreadsheets.entries import Entry, Source
 from runjury_registry.spreadsheets.grids import HEADER_WITHIN, Row, entries_under, find_header
 from runjury_registry.spreadsheets.headers import Naming

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from runjury_contracts.imports import FileFormat
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import FieldError, Refused, invalid
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError, Refused, invalid
+from runjury_contracts.evaluations.spreadsheets import FileFormat
 
 
 class Entry(NamedTuple):

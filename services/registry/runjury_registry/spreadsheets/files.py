@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from charset_normalizer import from_bytes
 
-from runjury_contracts import promptfoo
-from runjury_contracts.problems import invalid_field
-from runjury_contracts.text import clean_text
+from runjury_base.problems import invalid_field
+from runjury_base.text import clean_text
+from runjury_contracts.evaluations import promptfoo
 from runjury_registry.spreadsheets.cases import as_text
 from runjury_registry.spreadsheets.delimited import read_delimited
 from runjury_registry.spreadsheets.entries import Entry, Source

@@ -4,10 +4,10 @@ import difflib
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 
+from runjury_base.field_errors import suggest
+from runjury_base.problems import FieldError, refuse_any
 from runjury_checks.promptfoo import holds_assertions
-from runjury_contracts.explain import suggest
-from runjury_contracts.problems import FieldError, refuse_any
-from runjury_contracts.test_sets import Case
+from runjury_contracts.evaluations.test_sets import Case
 from runjury_registry.spreadsheets.entries import listed, quoted
 
 _SPELLINGS = {

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from runjury_contracts import promptfoo
-from runjury_contracts.census import TooManyValues, check_values
-from runjury_contracts.text import clean_json, read_number, without_repeats
+from runjury_base.json_size import TooManyValues, check_values
+from runjury_base.text import clean_json, read_number, without_repeats
+from runjury_contracts.evaluations import promptfoo
 from runjury_registry.spreadsheets.entries import Entry, Source, listed
 from runjury_registry.spreadsheets.headers import Naming
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from runjury_base.problems import MOST_ERRORS
 from runjury_checks.methods import Lacking, checks_for, conversations, unread
-from runjury_contracts.imports import Preview, PreviewedCase
-from runjury_contracts.problems import MOST_ERRORS
-from runjury_contracts.test_sets import Case, Method
+from runjury_contracts.evaluations.spreadsheets import Preview, PreviewedCase
+from runjury_contracts.evaluations.test_sets import Case, Method
 from runjury_registry.spreadsheets.reading import Reading
 
 

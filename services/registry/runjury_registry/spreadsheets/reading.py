@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from runjury_contracts.imports import Column, FileFields
-from runjury_contracts.limits import Limits
-from runjury_contracts.problems import MOST_ERRORS, FieldError, Refused, invalid, invalid_field, refuse_any
-from runjury_contracts.test_sets import Case
+from runjury_base.limits import Limits
+from runjury_base.problems import MOST_ERRORS, FieldError, Refused, invalid, invalid_field, refuse_any
+from runjury_contracts.evaluations.spreadsheets import Column, FileFields
+from runjury_contracts.evaluations.test_sets import Case
 from runjury_registry.spreadsheets.cases import CaseReader
 from runjury_registry.spreadsheets.entries import Source, listed, quoted
 from runjury_registry.spreadsheets.files import from_base64, read_entries

@@ -1,7 +1,7 @@
 """A file's rows as they stand, for clients that give the columns a meaning of their own."""
 
-from runjury_contracts.imports import Table, TableFile, TableRow
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
+from runjury_contracts.evaluations.spreadsheets import Table, TableFile, TableRow
 from runjury_registry.spreadsheets.cases import as_text
 from runjury_registry.spreadsheets.cells import text_of
 from runjury_registry.spreadsheets.entries import Source

@@ -8,7 +8,7 @@ from zipfile import BadZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from runjury_contracts.text import clean_text
+from runjury_base.text import clean_text
 from runjury_registry.spreadsheets.entries import Entry, Source, listed, quoted
 from runjury_registry.spreadsheets.grids import Header, Row, entries_under, find_header
 from runjury_registry.spreadsheets.headers import Naming, squeezed

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
-from runjury_contracts.imports import ExportFormat
-from runjury_contracts.test_sets import Case
+from runjury_contracts.evaluations.spreadsheets import ExportFormat
+from runjury_contracts.evaluations.test_sets import Case
 from runjury_kit.sheets import CONTINUED, FORMULA_START, write_table
 from runjury_registry.spreadsheets import cells
 from runjury_registry.spreadsheets.grids import MARKDOWN

@@ -3,11 +3,11 @@
 from operator import attrgetter
 from typing import Any
 
-from runjury_contracts.agents import AgentContent, AgentSpec, AgentVersion
-from runjury_contracts.drafts import DraftSummary
-from runjury_contracts.models import PinnedModel
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import invalid_field, refuse_any
+from runjury_base.pages import Page
+from runjury_base.problems import invalid_field, refuse_any
+from runjury_contracts.agents.agents import AgentContent, AgentSpec, AgentVersion
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.evaluations.drafts import DraftSummary
 from runjury_kit.database.paging import Paging
 from runjury_registry.domain.live import judge_errors
 from runjury_registry.domain.merging import Merge

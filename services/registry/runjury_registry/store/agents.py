@@ -4,12 +4,12 @@ from typing import Any
 
 from sqlalchemy import Row, Select, func, select
 
+from runjury_base.pages import Page
+from runjury_base.problems import not_found
 from runjury_checks.live import live_warnings
-from runjury_contracts.access import Caller
-from runjury_contracts.agents import AgentVersion, VersionSummary
-from runjury_contracts.models import Connection
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import not_found
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.agents import AgentVersion, VersionSummary
+from runjury_contracts.agents.models import Connection
 from runjury_kit.database.paging import Paging
 from runjury_registry.store import secrets
 from runjury_registry.store.drafts import visible

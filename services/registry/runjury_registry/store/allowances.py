@@ -6,8 +6,16 @@ from typing import Any
 
 from sqlalchemy import Row, delete, select
 
-from runjury_contracts.allowances import RECLAIMED_AFTER, UNITS, Allowance, Amounts, Renewal, Standing, nothing
-from runjury_contracts.keys import Key, Unit
+from runjury_contracts.access.keys import Key, Unit
+from runjury_contracts.billing.allowances import (
+    RECLAIMED_AFTER,
+    UNITS,
+    Allowance,
+    AllowanceRequest,
+    Amounts,
+    BudgetState,
+    nothing,
+)
 from runjury_kit.database.statements import lock
 from runjury_registry.tables.spending import allowances
 from runjury_registry.tenant import Tenant
@@ -39,13 +47,13 @@ class Ledger:
         self._held.pop(_OUTSIDE, None)
         self._in_use = bool(self._held)
 
-    def standing(self, billed: Amounts | None) -> Standing:
+    def standing(self, billed: Amounts | None) -> BudgetState:
         """`billed` is what usage shows, if that can be read. It lags, so it is never more than was spent."""
         for unit, limit in self._limits.items():
             reported = self._outside[unit] + sum(used[unit] for used in self._used.values())
             if round(max(reported, billed[unit] if billed else 0), 9) >= limit:
-                return Standing(reached=unit)
-        return Standing()
+                return BudgetState(reached=unit)
+        return BudgetState()
 
     def reconcile(self, billed: Amounts) -> None:
         """What usage shows beyond all that the processes can have drawn was spent outside of them.
@@ -59,7 +67,7 @@ class Ledger:
         if any(self._outside.values()) or _OUTSIDE in self._rows:
             self._store(_OUTSIDE, 0, self._outside, self._outside)
 
-    def renew(self, renewal: Renewal, billed: Amounts | None) -> Allowance:
+    def renew(self, renewal: AllowanceRequest, billed: Amounts | None) -> Allowance:
         holder, used, last = renewal.holder, renewal.used, self._rows.get(renewal.holder)
         if last and last.sequence >= renewal.sequence:
             return Allowance(granted=used)

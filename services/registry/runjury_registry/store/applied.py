@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from sqlalchemy import delete, select
 
-from runjury_contracts.access import Caller
-from runjury_contracts.problems import MOST_ERRORS, FieldError, Refused
-from runjury_contracts.suite import SECTIONS, WOULD_UNDO, Applied, AppliedItem, Difference, Section, Suite
+from runjury_base.problems import MOST_ERRORS, FieldError, Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.suites import SECTIONS, WOULD_UNDO, Applied, AppliedItem, Difference, Section, Suite
 from runjury_registry.domain.differences import Parts, changes, contents_of, parts_of
 from runjury_registry.domain.sameness import canonical
 from runjury_registry.store import agents, documents, models, suites

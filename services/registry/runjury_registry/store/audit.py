@@ -6,10 +6,10 @@ from datetime import datetime
 
 from sqlalchemy import Connection, select
 
-from runjury_contracts.access import Caller
-from runjury_contracts.audit import AuditEntry
-from runjury_contracts.events import ActionAudited
-from runjury_contracts.pages import Page
+from runjury_base.pages import Page
+from runjury_contracts.access.audit import AuditEntry
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.events.events import ActionAudited
 from runjury_kit.database.paging import Paging
 from runjury_kit.database.statements import insert_new
 from runjury_kit.service import Context

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
-from runjury_contracts.evaluations import EvaluationSummary
-from runjury_contracts.ids import digest
-from runjury_contracts.test_sets import Case, TestSet, TestSetSummary
+from runjury_base.ids import digest
+from runjury_contracts.evaluations.evaluations import EvaluationSummary
+from runjury_contracts.evaluations.test_sets import Case, TestSet, TestSetSummary
 from runjury_kit.database.statements import chunks, insert_new
 from runjury_registry.domain.sameness import canonical
 from runjury_registry.tables.versions import cases, evaluation_versions

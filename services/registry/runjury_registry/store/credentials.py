@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from sqlalchemy import ColumnElement, delete, select
 
+from runjury_base.ids import digest
+from runjury_base.problems import FieldError, Location, invalid
+from runjury_contracts.agents.models import Connection
+from runjury_contracts.agents.tools import Tool
 from runjury_contracts.checks import BaseCheck, Http
-from runjury_contracts.ids import digest
-from runjury_contracts.models import Connection
-from runjury_contracts.problems import FieldError, Location, invalid
-from runjury_contracts.tools import Tool
 from runjury_registry.domain.merging import Merge
 from runjury_registry.domain.pending import HeldHeaders, Pending
 from runjury_registry.store import secrets

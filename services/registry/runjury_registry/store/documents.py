@@ -1,9 +1,9 @@
 """The published models, agents and evaluations as a suite."""
 
-from runjury_contracts.access import Caller
-from runjury_contracts.base import JsonObject
-from runjury_contracts.evaluations import EvaluationVersion
-from runjury_contracts.suite import Section
+from runjury_base.documents import JsonObject
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.evaluations import EvaluationVersion
+from runjury_contracts.evaluations.suites import Section
 from runjury_registry.domain import documents
 from runjury_registry.store import agents, evaluations, models, test_sets
 from runjury_registry.tenant import Tenant

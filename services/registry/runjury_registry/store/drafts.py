@@ -4,9 +4,9 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Row, Table, select, update
 
-from runjury_contracts.drafts import DraftSummary
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused, not_found
+from runjury_base.pages import Page
+from runjury_base.problems import Refused, not_found
+from runjury_contracts.evaluations.drafts import DraftSummary
 from runjury_kit.database.columns import now
 from runjury_kit.database.paging import Paging
 from runjury_registry.domain.pending import Pending

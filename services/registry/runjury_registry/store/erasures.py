@@ -5,11 +5,11 @@ from typing import Any
 
 from sqlalchemy import Row, delete, select, update
 
-from runjury_contracts.erasures import Deletion, Erasure, ErasureRequest, Progress
-from runjury_contracts.events import DeletionOrdered
-from runjury_contracts.ids import new_id
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import not_found
+from runjury_base.ids import new_id
+from runjury_base.pages import Page
+from runjury_base.problems import not_found
+from runjury_contracts.events.events import DeletionOrdered
+from runjury_contracts.turns.erasures import Deletion, Erasure, ErasureRequest, Progress
 from runjury_kit.database.columns import now
 from runjury_kit.database.paging import Paging
 from runjury_kit.database.statements import insert_new

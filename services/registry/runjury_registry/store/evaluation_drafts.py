@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from operator import attrgetter
 
-from runjury_contracts.access import Caller
-from runjury_contracts.drafts import DraftSummary
-from runjury_contracts.evaluations import EvaluationSpec, EvaluationVersion
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import FieldError, invalid_field, refuse_any
-from runjury_contracts.test_sets import TestSetSummary
+from runjury_base.pages import Page
+from runjury_base.problems import FieldError, invalid_field, refuse_any
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.drafts import DraftSummary
+from runjury_contracts.evaluations.evaluations import EvaluationSpec, EvaluationVersion
+from runjury_contracts.evaluations.test_sets import TestSetSummary
 from runjury_kit.database.paging import Paging
 from runjury_registry.domain import test_sets as test_set_rules
 from runjury_registry.domain.merging import Merge

@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 from sqlalchemy import select, update
 
-from runjury_contracts.evaluations import EvaluationFields, EvaluationVersion, Scenario
-from runjury_contracts.test_sets import TestSet, TestSetSummary
+from runjury_contracts.evaluations.evaluations import EvaluationFields, EvaluationVersion, Scenario
+from runjury_contracts.evaluations.test_sets import TestSet, TestSetSummary
 from runjury_kit.database.columns import now
 from runjury_registry.domain.pending import Pending
 from runjury_registry.domain.sameness import same

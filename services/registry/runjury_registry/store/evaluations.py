@@ -5,11 +5,16 @@ from typing import Any
 
 from sqlalchemy import Column, Row, Select, select
 
-from runjury_contracts.access import Caller
-from runjury_contracts.agents import AgentVersion, VersionSummary
-from runjury_contracts.evaluations import EvaluationFields, EvaluationSpec, EvaluationSummary, EvaluationVersion
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import FieldError, not_found
+from runjury_base.pages import Page
+from runjury_base.problems import FieldError, not_found
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.agents import AgentVersion, VersionSummary
+from runjury_contracts.evaluations.evaluations import (
+    EvaluationFields,
+    EvaluationSpec,
+    EvaluationSummary,
+    EvaluationVersion,
+)
 from runjury_kit.database.paging import Paging
 from runjury_kit.transport import Document
 from runjury_registry.domain import scenarios as rules

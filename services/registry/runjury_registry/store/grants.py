@@ -1,8 +1,8 @@
 """What a key may do with keys. A person has no key, and an admin may grant anything."""
 
-from runjury_contracts.access import includes
-from runjury_contracts.keys import Key, KeyChange, KeySpec, MonthlyLimit
-from runjury_contracts.problems import FieldError, refuse_any
+from runjury_base.problems import FieldError, refuse_any
+from runjury_contracts.access.callers import includes
+from runjury_contracts.access.keys import Key, KeyChange, KeySpec, MonthlyLimit
 
 MOST_GENERATIONS = 4
 """Each key that another draws on costs that one's turns a look at one more allowance."""

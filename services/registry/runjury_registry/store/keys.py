@@ -6,12 +6,12 @@ from typing import Any
 
 from sqlalchemy import Row, bindparam, select, update
 
-from runjury_contracts.access import ALL_SCOPES, Caller
-from runjury_contracts.ids import new_id
-from runjury_contracts.keys import Key, KeyChange, KeySpec, NewKey
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused, invalid_field, not_found
-from runjury_contracts.usage import Spent
+from runjury_base.ids import new_id
+from runjury_base.pages import Page
+from runjury_base.problems import Refused, invalid_field, not_found
+from runjury_contracts.access.callers import ALL_SCOPES, Caller
+from runjury_contracts.access.keys import Key, KeyChange, KeySpec, NewKey
+from runjury_contracts.billing.usage import Spent
 from runjury_kit.database.columns import now
 from runjury_kit.database.paging import Paging
 from runjury_kit.directory import token_hash

@@ -4,12 +4,12 @@ from typing import Any
 
 from sqlalchemy import Row, delete, select, update
 
-from runjury_contracts.explain import suggest
-from runjury_contracts.ids import new_id
-from runjury_contracts.models import Connection, ModelFields, ModelSpec, ModelView, PinnedModel
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import invalid_field, not_found
-from runjury_contracts.suite import AppliedItem
+from runjury_base.field_errors import suggest
+from runjury_base.ids import new_id
+from runjury_base.pages import Page
+from runjury_base.problems import invalid_field, not_found
+from runjury_contracts.agents.models import Connection, ModelFields, ModelSpec, ModelView, PinnedModel
+from runjury_contracts.evaluations.suites import AppliedItem
 from runjury_kit.database.columns import now
 from runjury_kit.database.paging import Paging
 from runjury_registry.domain.judges import pin

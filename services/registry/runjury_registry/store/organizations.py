@@ -2,9 +2,9 @@
 
 from sqlalchemy import Connection, select, update
 
-from runjury_contracts.access import ALL_CAPABILITIES, Capability, Organization, OrganizationSettings
-from runjury_contracts.organizations import lineage, switched_off
-from runjury_contracts.problems import invalid_field, not_found
+from runjury_base.problems import invalid_field, not_found
+from runjury_contracts.access.callers import ALL_CAPABILITIES, Capability, Organization, OrganizationSettings
+from runjury_contracts.access.organizations import lineage, switched_off
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import inserted
 from runjury_registry.accounts import people

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from runjury_contracts.access import Caller
-from runjury_contracts.agents import AgentVersion, split_version
-from runjury_contracts.casts import Cast, CastRequest
-from runjury_contracts.evaluations import EvaluationVersion, Unsaved
-from runjury_contracts.explain import suggest
-from runjury_contracts.models import PinnedModel
-from runjury_contracts.problems import invalid_field, refuse_any
-from runjury_contracts.runs import RECORDED, RunPlan, RunRequest
-from runjury_contracts.unsaved import unsaved_id
+from runjury_base.field_errors import suggest
+from runjury_base.problems import invalid_field, refuse_any
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.agents import AgentVersion, split_version
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.agents.resolved import ResolvedAgent, ResolveRequest
+from runjury_contracts.evaluations.evaluations import EvaluationVersion, Unsaved
+from runjury_contracts.runs.runs import RECORDED, RunPlan, RunRequest
+from runjury_contracts.runs.unsaved import unsaved_id
 from runjury_kit.addresses import sealed_in
 from runjury_kit.database.columns import now
 from runjury_registry.domain import test_sets as test_set_rules
@@ -45,7 +45,7 @@ def plan_unsaved(tenant: Tenant, caller: Caller, unsaved: Unsaved) -> RunPlan:
     if unsaved.agent:
         casts = _casts(tenant, [agent], unsaved.model, judge_model, named)
     else:
-        casts = [Cast(agent=agent, judge=bench.choose(judge_model, None), named_judges=bench.pinned(named))]
+        casts = [ResolvedAgent(agent=agent, judge=bench.choose(judge_model, None), named_judges=bench.pinned(named))]
     evaluation = EvaluationVersion(
         id=unsaved_id(tenant.organization, unsaved.name),
         identifier=unsaved.name,
@@ -68,19 +68,19 @@ def _refuse_void_overrides(tenant: Tenant, evaluation: EvaluationVersion, player
 
 def _casts(
     tenant: Tenant, players: list[AgentVersion], asked_model: str | None, judge_model: str | None, named: set[str]
-) -> list[Cast]:
+) -> list[ResolvedAgent]:
     bench, casts = organizations.bench(tenant), []
     for agent in players:
         model = _model(tenant, agent, asked_model)
         judge, live = bench.choose(judge_model, model), plan_live(agent.live_checks, model, bench)
-        cast = Cast(agent=agent, model=model, live=live, judge=judge, named_judges=bench.pinned(named))
+        cast = ResolvedAgent(agent=agent, model=model, live=live, judge=judge, named_judges=bench.pinned(named))
         casts.append(sealed_in(cast, tenant.addresses.as_stored))
     if asked_model and not any(cast.model and not cast.agent.model for cast in casts):
         raise invalid_field("model", "is only for an agent that names no model, and each of these has its own")
     return casts
 
 
-def cast(tenant: Tenant, caller: Caller, request: CastRequest) -> Cast:
+def cast(tenant: Tenant, caller: Caller, request: ResolveRequest) -> ResolvedAgent:
     agents.require_reach(tenant, caller, request.agent)
     agent = agents.get(tenant, request.agent, request.version, drafts=request.drafts and not caller.key)
     bench = organizations.bench(tenant)
@@ -91,7 +91,7 @@ def cast(tenant: Tenant, caller: Caller, request: CastRequest) -> Cast:
         agent = agent.model_copy(update={"live_checks": request.live_checks})
         refuse_any(judge_errors(agent, model, bench))
     live = plan_live(agent.live_checks, model, bench)
-    return sealed_in(Cast(agent=agent, model=model, live=live), tenant.addresses.as_stored)
+    return sealed_in(ResolvedAgent(agent=agent, model=model, live=live), tenant.addresses.as_stored)
 
 
 def _evaluation(tenant: Tenant, caller: Caller, name: str, version: int | None) -> EvaluationVersion:

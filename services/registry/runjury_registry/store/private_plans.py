@@ -8,18 +8,18 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from runjury_contracts.access import Caller
-from runjury_contracts.addresses import host_of
-from runjury_contracts.agents import AgentSpec
-from runjury_contracts.casts import Cast
-from runjury_contracts.evaluations import EvaluationSpec
-from runjury_contracts.ids import Prefix, derived_id
-from runjury_contracts.models import Connection, ModelView
-from runjury_contracts.private_runs import PlannedSuite, PrivateCopy, PrivatePlan, address_key
-from runjury_contracts.problems import FieldError, Location, Refused, invalid, invalid_field, refuse_any
-from runjury_contracts.runs import RunPlan, RunRequest
-from runjury_contracts.suite import Applied, Suite
-from runjury_contracts.unsaved import unsaved_id
+from runjury_base.ids import Prefix, derived_id
+from runjury_base.problems import FieldError, Location, Refused, invalid, invalid_field, refuse_any
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.addresses import host_of
+from runjury_contracts.agents.agents import AgentSpec
+from runjury_contracts.agents.models import Connection, ModelView
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.evaluations.evaluations import EvaluationSpec
+from runjury_contracts.evaluations.suites import Applied, Suite
+from runjury_contracts.runs.private import PlannedSuite, PrivateCopy, PrivatePlan, address_key
+from runjury_contracts.runs.runs import RunPlan, RunRequest
+from runjury_contracts.runs.unsaved import unsaved_id
 from runjury_kit.addresses import sealed_in
 from runjury_registry.domain.judges import pin
 from runjury_registry.domain.sameness import canonical
@@ -145,10 +145,10 @@ class _Planner:
         plan = plan.model_copy(update={"casts": casts, "sealed": True})
         return PrivatePlan(plan=plan, copies=copies, own_agents=[spec.identifier for spec in self.suite.agents])
 
-    def _spec_of(self, cast: Cast) -> AgentSpec | None:
+    def _spec_of(self, cast: ResolvedAgent) -> AgentSpec | None:
         return next((spec for spec in self.suite.agents if spec.identifier == cast.agent.identifier), None)
 
-    def _with_new_ids(self, cast: Cast) -> Cast:
+    def _with_new_ids(self, cast: ResolvedAgent) -> ResolvedAgent:
         """A model is pinned in five places of a cast, and its id is a text that nothing else holds."""
         written = before = cast.model_dump_json()
         for old, new in self.new_ids.items():
@@ -158,9 +158,9 @@ class _Planner:
         if self._spec_of(cast) is None and not self.caller.may_be_sent_texts:
             message = f"{cast.agent.identifier!r} is not in the file, and its prompt would go to a model that is"
             raise invalid_field("agents", f"{message}. Add the agent, or use a key with the scope 'read'")
-        return Cast.model_validate_json(written)
+        return ResolvedAgent.model_validate_json(written)
 
-    def _copy(self, cast: Cast, of_checks: Mapping[str, Connection]) -> PrivateCopy:
+    def _copy(self, cast: ResolvedAgent, of_checks: Mapping[str, Connection]) -> PrivateCopy:
         connections = {**self.models.connections, **of_checks}
         agent = cast.agent
         if spec := self._spec_of(cast):

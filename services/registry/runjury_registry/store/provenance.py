@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import delete, select, update
 
-from runjury_contracts.erasures import Deletion
-from runjury_contracts.evaluations import EvaluationVersion, SavedFrom, Scenario
-from runjury_contracts.ids import digest
+from runjury_base.ids import digest
+from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom, Scenario
+from runjury_contracts.turns.erasures import Deletion
 from runjury_kit.database.statements import chunks, insert_new
 from runjury_registry.domain.sameness import canonical
 from runjury_registry.tables import schema

@@ -1,7 +1,7 @@
 """The key that an evaluation's runs are charged to when a person starts them."""
 
-from runjury_contracts.access import Caller
-from runjury_contracts.problems import Refused, invalid_field
+from runjury_base.problems import Refused, invalid_field
+from runjury_contracts.access.callers import Caller
 from runjury_kit.database.columns import now
 from runjury_registry.store import grants, keys
 from runjury_registry.tenant import Tenant

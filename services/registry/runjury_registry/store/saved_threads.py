@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from runjury_contracts.erasures import marks_of
-from runjury_contracts.evaluations import EvaluationVersion, SavedFrom, ScenarioSpec
-from runjury_contracts.problems import Refused, invalid, invalid_field
+from runjury_base.problems import Refused, invalid, invalid_field
+from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom, ScenarioSpec
+from runjury_contracts.turns.erasures import marks_of
 from runjury_kit.tombstones import Tombstones
 from runjury_registry.domain.threads import in_request
 from runjury_registry.store import provenance, scenarios

@@ -4,11 +4,11 @@ from typing import NamedTuple, Self
 
 from sqlalchemy import ColumnElement, Text, delete, select, type_coerce, update
 
-from runjury_contracts.agents import AgentContent, AgentSpec, AgentVersion, Endpoint
-from runjury_contracts.ids import new_id
-from runjury_contracts.models import PinnedModel
-from runjury_contracts.problems import errors_under, refuse_any
-from runjury_contracts.suite import AppliedItem, Change
+from runjury_base.ids import new_id
+from runjury_base.problems import errors_under, refuse_any
+from runjury_contracts.agents.agents import AgentContent, AgentSpec, AgentVersion, Endpoint
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.evaluations.suites import AppliedItem, Change
 from runjury_kit.database.columns import now
 from runjury_registry.domain.live import judge_errors
 from runjury_registry.domain.pending import Pending

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from runjury_contracts.access import Caller
+from runjury_base.field_errors import suggest
+from runjury_base.ids import new_id
+from runjury_base.problems import FieldError, Location, refuse_any, taken
+from runjury_contracts.access.callers import Caller
 from runjury_contracts.checks import BaseCheck
-from runjury_contracts.evaluations import EvaluationSpec, EvaluationVersion
-from runjury_contracts.events import Deletion, DeletionOrdered
-from runjury_contracts.explain import suggest
-from runjury_contracts.ids import new_id
-from runjury_contracts.problems import FieldError, Location, refuse_any, taken
-from runjury_contracts.suite import AppliedItem, Change
+from runjury_contracts.evaluations.evaluations import EvaluationSpec, EvaluationVersion
+from runjury_contracts.evaluations.suites import AppliedItem, Change
+from runjury_contracts.events.events import Deletion, DeletionOrdered
 from runjury_registry.domain import scenarios as rules
 from runjury_registry.domain import test_sets
 from runjury_registry.store import agents, credentials, evaluation_versions, evaluations, organizations, run_as

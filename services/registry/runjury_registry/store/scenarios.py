@@ -1,7 +1,7 @@
 """Editing one scenario, which makes a new version of its evaluation."""
 
-from runjury_contracts.evaluations import EvaluationVersion, Scenario, ScenarioSpec
-from runjury_contracts.problems import not_found, refuse_any
+from runjury_base.problems import not_found, refuse_any
+from runjury_contracts.evaluations.evaluations import EvaluationVersion, Scenario, ScenarioSpec
 from runjury_registry.domain import scenarios as rules
 from runjury_registry.store import evaluations, organizations
 from runjury_registry.store.evaluation_versions import Measured, revise

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, SecretStr
 
-from runjury_contracts.problems import Refused, invalid_field
+from runjury_base.problems import Refused, invalid_field
 from runjury_kit.keyring import Keyring
 
 

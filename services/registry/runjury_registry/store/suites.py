@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
+from runjury_base.problems import FieldError, Refused, refuse_any
 from runjury_checks.live import live_warnings
-from runjury_contracts.access import Caller
-from runjury_contracts.evaluations import EvaluationSpec
-from runjury_contracts.problems import FieldError, Refused, refuse_any
-from runjury_contracts.suite import Applied, AppliedItem, Suite
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.evaluations import EvaluationSpec
+from runjury_contracts.evaluations.suites import Applied, AppliedItem, Suite
 from runjury_registry.store import evaluations, models, saving_agents, saving_evaluations
 from runjury_registry.tenant import Tenant
 

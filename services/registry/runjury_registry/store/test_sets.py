@@ -1,10 +1,10 @@
 """Reading and editing a test set. An edit makes a new version of its evaluation."""
 
+from runjury_base.pages import Page
+from runjury_base.problems import invalid_field, not_found, refuse_any
 from runjury_checks.methods import methods_after
-from runjury_contracts.evaluations import EvaluationVersion
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import invalid_field, not_found, refuse_any
-from runjury_contracts.test_sets import Case, NumberedCase, TestSet
+from runjury_contracts.evaluations.evaluations import EvaluationVersion
+from runjury_contracts.evaluations.test_sets import Case, NumberedCase, TestSet
 from runjury_kit.database.paging import Paging
 from runjury_registry.domain import test_sets as rules
 from runjury_registry.store import cases, evaluations, organizations

@@ -5,9 +5,9 @@ A draft does not, as the refusal would tell a key of it.
 
 from collections.abc import Iterable, Iterator
 
-from runjury_contracts.access import Caller
-from runjury_contracts.evaluations import EvaluationVersion
-from runjury_contracts.problems import Refused
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.evaluations import EvaluationVersion
 from runjury_registry.domain.judges import named_in
 from runjury_registry.domain.scenarios import named_models
 from runjury_registry.store import agents, cases, evaluations, organizations

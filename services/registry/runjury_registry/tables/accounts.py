@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from sqlalchemy import Column, Index, Integer, PrimaryKeyConstraint, Text
 
-from runjury_contracts.access import Capability, OrganizationSettings
-from runjury_contracts.openid import Provider
+from runjury_contracts.access.callers import Capability, OrganizationSettings
+from runjury_contracts.access.openid import Provider
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_registry.tables.base import schema
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import Boolean, Column, Index
 
-from runjury_contracts.audit import Action
+from runjury_contracts.access.audit import Action
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_registry.tables.base import schema
 

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from sqlalchemy import BigInteger, Column, Date, Index, Integer, Text
 
-from runjury_contracts.access import Scope
-from runjury_contracts.allowances import Amounts
-from runjury_contracts.keys import MonthlyLimit
+from runjury_contracts.access.callers import Scope
+from runjury_contracts.access.keys import MonthlyLimit
+from runjury_contracts.billing.allowances import Amounts
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_registry.tables.base import schema
 

@@ -4,10 +4,10 @@ from datetime import timedelta
 
 from sqlalchemy import Column, Float, Index, Integer, Text
 
-from runjury_contracts.agents import AgentContent
-from runjury_contracts.evaluations import SavedFrom, Scenario
-from runjury_contracts.models import ModelView, PinnedModel
-from runjury_contracts.test_sets import Case, TestSetSummary
+from runjury_contracts.agents.agents import AgentContent
+from runjury_contracts.agents.models import ModelView, PinnedModel
+from runjury_contracts.evaluations.evaluations import SavedFrom, Scenario
+from runjury_contracts.evaluations.test_sets import Case, TestSetSummary
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_registry.domain.pending import Pending
 from runjury_registry.tables.base import schema

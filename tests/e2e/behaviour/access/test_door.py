@@ -6,7 +6,7 @@ from contextlib import closing
 import httpx
 import pytest
 
-from runjury_contracts.access import ALL_SCOPES, Caller
+from runjury_contracts.access.callers import ALL_SCOPES, Caller
 from runjury_embedded import folder
 from runjury_kit.keyring import CALLER_HEADER, Keyring
 from runjury_kit.service import SERVICES

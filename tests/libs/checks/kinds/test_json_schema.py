@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from runjury_base.limits import Limits
 from runjury_checks.schemas import fitting
 from runjury_checks.validation import check_errors, check_warnings
 from runjury_contracts.checks import JsonSchema
-from runjury_contracts.limits import Limits
 from tests.libs.checks.turns import decide
 from tests.support.mock_server import MockServer
 

@@ -3,10 +3,10 @@ from collections import Counter
 
 import pytest
 
+from runjury_base.limits import Limits
 from runjury_checks.validation import check_errors
 from runjury_contracts.checks import ToolUse
-from runjury_contracts.limits import Limits
-from runjury_contracts.turns import ToolCall
+from runjury_contracts.turns.turns import ToolCall
 from tests.libs.checks.turns import decide
 from tests.support.data import public_data
 

@@ -5,8 +5,8 @@ from aiohttp import web
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.limits import Limits
-from runjury_contracts.models import Connection, PinnedModel
+from runjury_base.limits import Limits
+from runjury_contracts.agents.models import Connection, PinnedModel
 from runjury_judging.embeddings.embedder import NoEmbeddings, cosine
 from runjury_judging.embeddings.remote import RemoteEmbedder, pieces
 from runjury_models.outbound import Outbound

@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime
 
-from runjury_contracts.outcomes import Outcome, Part
-from runjury_contracts.runs import CheckSummary, Report, ScenarioReport, StepReport, Unmatched
-from runjury_contracts.statistics import FlakyScenario
+from runjury_contracts.runs.runs import CheckSummary, Report, ScenarioReport, StepReport, Unmatched
+from runjury_contracts.runs.statistics import FlakyScenario
+from runjury_contracts.turns.outcomes import Outcome, Part
 from runjury_statistics.comparing import compare
 from runjury_statistics.repeats import summarize
 

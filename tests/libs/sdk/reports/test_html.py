@@ -2,8 +2,8 @@ import pytest
 
 from runjury.reports.html.page import MOST_CASES_IN_A_NOTEBOOK, framed, html_pieces, to_html
 from runjury.reports.html.sections import of_run
-from runjury_contracts.losses import Analysis, Cluster, Member
-from runjury_contracts.turns import ToolCall
+from runjury_contracts.runs.analyses import Analysis, Cluster, Member
+from runjury_contracts.turns.turns import ToolCall
 from tests.libs.sdk.reports.samples import MIXED, UNFINISHED, compared_saying, outcome, report, step
 from tests.support.browser import chromium, visit
 

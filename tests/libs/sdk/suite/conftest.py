@@ -1,7 +1,7 @@
 import pytest
 
 from runjury import SuiteError, read_suite
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from runjury import SuiteError, read_suite
-from runjury_contracts.problems import FieldError
+from runjury_base.problems import FieldError
 
 TEXT = "agents:\n  - identifier: café\n    prompt: |\n      one\n      two\n"
 

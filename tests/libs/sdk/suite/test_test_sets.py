@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from runjury_contracts.suite import Suite
+from runjury_contracts.evaluations.suites import Suite
 
 NAMING = "evaluations:\n  - identifier: e\n    test_set:\n      file: {}\n"
 

@@ -1,4 +1,4 @@
-from runjury_contracts.problems import FieldError
+from runjury_base.problems import FieldError
 
 MODEL = "models:\n  - identifier: main\n    base_url: http://127.0.0.1/v1\n    name: small\n"
 

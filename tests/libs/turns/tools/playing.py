@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime
 
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.ids import new_id
-from runjury_contracts.models import Connection
+from runjury_base.ids import new_id
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.models import Connection
 from runjury_registry.domain.live import plan_live
 from runjury_turns.guard.plan import GuardPlan
 from runjury_turns.guard.turn import GuardedTurn

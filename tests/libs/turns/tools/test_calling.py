@@ -4,11 +4,11 @@ from dataclasses import replace
 import pytest
 from aiohttp import web
 
-from runjury_contracts.limits import Limits
-from runjury_contracts.models import Connection
-from runjury_contracts.problems import Unavailable
-from runjury_contracts.tools import Tool
-from runjury_contracts.turns import ToolCall
+from runjury_base.limits import Limits
+from runjury_base.problems import Unavailable
+from runjury_contracts.agents.models import Connection
+from runjury_contracts.agents.tools import Tool
+from runjury_contracts.turns.turns import ToolCall
 from runjury_models.outbound import Outbound
 from runjury_models.policy import AddressPolicy
 from runjury_turns.request import TurnRequest

@@ -5,7 +5,7 @@ import pytest
 from aiohttp import web
 
 from runjury_checks.schemas.fitting import Schema
-from runjury_contracts.turns import ToolCall, Usage
+from runjury_contracts.turns.turns import ToolCall, Usage
 from runjury_turns.listener import Listener
 from runjury_turns.request import Exchange
 from tests.libs.models.calling import admit_all

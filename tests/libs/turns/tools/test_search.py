@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from runjury_contracts.agents.tools import Tool
 from runjury_contracts.checks import FoundBySearch
-from runjury_contracts.tools import Tool
-from runjury_contracts.turns import ToolCall, ToolSearch
+from runjury_contracts.turns.turns import ToolCall, ToolSearch
 from runjury_turns.request import Exchange
 from runjury_turns.tools.catalogue import catalogue_of
 from runjury_turns.tools.search import ToolIndex

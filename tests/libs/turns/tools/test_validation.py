@@ -1,6 +1,6 @@
 import pytest
 
-from runjury_contracts.agents import AgentContent
+from runjury_contracts.agents.agents import AgentContent
 from runjury_turns.validation import agent_errors
 
 TRACK = {"name": "track"}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from runjury_contracts.turns import Turn
+from runjury_contracts.turns.turns import Turn
 from tests.services.ingest.otlp.spans import asks_for, chat, export, invoke, says, span, tool
 from tests.services.ingest.otlp.test_traces import Collector, T
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
 from runjury_ingest.otlp.conventions import read_span
 from runjury_ingest.otlp.traces import Trace, assemble
 from runjury_ingest.otlp.wire import read_request

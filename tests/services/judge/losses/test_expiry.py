@@ -3,8 +3,8 @@ from datetime import timedelta
 
 import pytest
 
-from runjury_contracts.events import Deletion, DeletionOrdered
-from runjury_contracts.losses import AnalysisRequest
+from runjury_contracts.events.events import Deletion, DeletionOrdered
+from runjury_contracts.runs.analyses import AnalysisRequest
 from runjury_judge.erasing import obey
 from runjury_judge.losses.domain.failures import Plan, Task
 from runjury_judge.losses.means import Means

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.losses import FailedStep
-from runjury_contracts.outcomes import Outcome, Subject
-from runjury_contracts.transcripts import TranscriptTurn
-from runjury_contracts.turns import ToolCall
+from runjury_contracts.runs.analyses import FailedStep
+from runjury_contracts.turns.outcomes import Outcome, Subject
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import ToolCall
 from runjury_judge.losses.domain.failures import failures_of
 from runjury_judge.losses.question import question_about
 from runjury_judging.quoting import JudgedText

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runjury_contracts.checks import KINDS
-from runjury_contracts.transcripts import TranscriptTurn
-from runjury_contracts.turns import ToolCall
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import ToolCall
 from runjury_judge.losses.domain.rules import establish
 from runjury_judge.losses.domain.taxonomies import PATTERNS, taxonomy_of
 from tests.support.data import public_data

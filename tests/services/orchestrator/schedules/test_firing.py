@@ -8,16 +8,16 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import select, update
 
-from runjury_contracts.access import Organization, OrganizationSettings
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.casts import Cast
-from runjury_contracts.erasures import Deletion
-from runjury_contracts.evaluations import EvaluationVersion, Scenario
-from runjury_contracts.events import ActionAudited, TickMissed
-from runjury_contracts.keys import Key
-from runjury_contracts.problems import Refused, Unavailable, invalid_field, not_found
-from runjury_contracts.runs import RunPlan
-from runjury_contracts.schedules import ScheduleSpec
+from runjury_base.problems import Refused, Unavailable, invalid_field, not_found
+from runjury_contracts.access.callers import Organization, OrganizationSettings
+from runjury_contracts.access.keys import Key
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.evaluations.evaluations import EvaluationVersion, Scenario
+from runjury_contracts.events.events import ActionAudited, TickMissed
+from runjury_contracts.runs.runs import RunPlan
+from runjury_contracts.runs.schedules import ScheduleSpec
+from runjury_contracts.turns.erasures import Deletion
 from runjury_kit.erasing import erase
 from runjury_orchestrator.schedules import store
 from runjury_orchestrator.schedules.firing import Timekeeper, keep_schedules
@@ -50,7 +50,7 @@ class Registry:
             raise invalid_field("agent", f"{body.agent!r} is not an agent of this evaluation")
         names = [body.agent] if body.agent else self.agents
         versions = [AgentVersion(id=name, identifier=name, version=1, created_at=self.now) for name in names]
-        return RunPlan(evaluation=evaluation, casts=[Cast(agent=version) for version in versions])
+        return RunPlan(evaluation=evaluation, casts=[ResolvedAgent(agent=version) for version in versions])
 
     async def organization(self, identifier):
         return Organization(identifier=identifier, settings=OrganizationSettings(), ingest_key="", off=self.off)

@@ -4,7 +4,7 @@ import io
 
 import xlsxwriter
 
-from runjury_contracts.limits import Limits
+from runjury_base.limits import Limits
 from runjury_registry.spreadsheets.reading import read_file
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from runjury_contracts.problems import FieldError
+from runjury_base.problems import FieldError
 from tests.services.registry.spreadsheets.files import cases, errors, read, warnings
 from tests.support.data import public_data
 

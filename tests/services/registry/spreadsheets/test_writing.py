@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.test_sets import Case
+from runjury_contracts.evaluations.test_sets import Case
 from runjury_registry.spreadsheets.writing import write_cases
 from tests.services.registry.spreadsheets.files import read
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from runjury.connection import as_json
+from runjury_base.problems import Unavailable
 from runjury_cli.sample.workspace.shop import Json
-from runjury_contracts.problems import Unavailable
 from runjury_kit.transport import Transport
 
 _PATIENCE_SECONDS = 180

@@ -12,7 +12,7 @@ from runjury_cli.sample.workspace.definitions import CONVERSATIONS, QUESTIONS, S
 from runjury_cli.sample.workspace.services import Shop
 from runjury_cli.sample.workspace.shop import Json
 from runjury_cli.sample.workspace.traffic import event_of, past_turns
-from runjury_contracts.access import DEFAULT_ORGANIZATION
+from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_kit.transport import HttpTransport, Transport
 
 THREADS_A_DAY = 14

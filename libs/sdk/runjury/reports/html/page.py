@@ -15,9 +15,9 @@ from runjury.reports import differences, reliability, replays, summary
 from runjury.reports.findings import state_of, tally
 from runjury.reports.html.sections import Section, of_runs
 from runjury.reports.text import count, percent, rate, visible
-from runjury_contracts.misses import CUT_OFF
-from runjury_contracts.runs import Report
-from runjury_contracts.statistics import Comparison
+from runjury_contracts.runs.misses import CUT_OFF
+from runjury_contracts.runs.runs import Report
+from runjury_contracts.runs.statistics import Comparison
 
 MOST_CASES_IN_A_NOTEBOOK = 300
 """An output is stored in the notebook's file, and travels to the browser whenever that is opened."""

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from runjury.reports.findings import STATES, State, findings_in, state_of
 from runjury.reports.text import excerpt
-from runjury_contracts.losses import UNCLASSIFIED, Analysis, Cluster, Member
-from runjury_contracts.outcomes import CheckedTurn, Outcome
-from runjury_contracts.runs import Report, ScenarioReport, StepReport
-from runjury_contracts.statistics import Comparison
+from runjury_contracts.runs.analyses import UNCLASSIFIED, Analysis, Cluster, Member
+from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
+from runjury_contracts.runs.statistics import Comparison
+from runjury_contracts.turns.outcomes import CheckedTurn, Outcome
 
 _MOST_CLUSTERS = 50
 _MOST_EXAMPLES = 3

@@ -9,8 +9,8 @@ from runjury_console.pages.periods import days_ago
 from runjury_console.web.links import url
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.backtests import Backtest, BacktestPreview, BacktestSummary
-from runjury_contracts.drafts import DraftSummary
+from runjury_contracts.evaluations.drafts import DraftSummary
+from runjury_contracts.live.backtests import Backtest, BacktestPreview, BacktestSummary
 
 router = Pages("agents", "threads")
 

@@ -4,14 +4,14 @@ from typing import Any
 
 from fastapi import Response
 
+from runjury_base.problems import FieldError, invalid_field, refuse_any, taken
 from runjury_console.forms.form import Form
 from runjury_console.pages.agents.opened import TheAgent
 from runjury_console.pages.choices import model_names
 from runjury_console.web.links import url
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.problems import FieldError, invalid_field, refuse_any, taken
+from runjury_contracts.agents.agents import AgentVersion
 
 router = Pages("agents")
 _OWN = {"model": {"model", "prompt", "tools", "tool_router"}, "endpoint": {"endpoint"}}

@@ -4,6 +4,7 @@ from typing import Any
 
 from fastapi import Response
 
+from runjury_base.problems import Refused
 from runjury_console.forms.checks import check_fields
 from runjury_console.forms.document import as_json
 from runjury_console.forms.live_checks import SAMPLE, LiveCard
@@ -11,8 +12,7 @@ from runjury_console.pages.agents.opened import TheAgent
 from runjury_console.pages.choices import known_to
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn, Visit
-from runjury_contracts.problems import Refused
-from runjury_contracts.trials import Trial
+from runjury_contracts.live.trials import Trial
 
 router = Pages("agents")
 

@@ -9,10 +9,10 @@ from runjury_console.pages.evaluations.opened import has_nothing_to_run
 from runjury_console.web import charts
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.evaluations import EvaluationSummary
-from runjury_contracts.rates import WINDOWS, CheckRates, TrendPoint, Window
-from runjury_contracts.runs import Run
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.evaluations.evaluations import EvaluationSummary
+from runjury_contracts.live.rates import WINDOWS, CheckRates, TrendPoint, Window
+from runjury_contracts.runs.runs import Run
 
 router = Pages("agents", prefix="/agents")
 

@@ -6,14 +6,14 @@ from typing import Any
 from fastapi import Response
 from pydantic_core import from_json
 
+from runjury_base.problems import Refused, invalid_field
 from runjury_console.forms.form import Form
 from runjury_console.forms.values import Asked
 from runjury_console.pages.agents.opened import OpenedAgent, TheAgent
 from runjury_console.pages.choices import model_names, payers
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.labels import LabelledTurn
-from runjury_contracts.problems import Refused, invalid_field
+from runjury_contracts.turns.labels import LabelledTurn
 
 router = Pages("agents")
 _FIELDS = {f"runjury.{name}": name for name in ("key", "model")}

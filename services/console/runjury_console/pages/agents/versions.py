@@ -11,7 +11,7 @@ from runjury_console.pages.choices import actor_names
 from runjury_console.web.formats import as_json, sentence
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.agents import AgentContent, AgentVersion, VersionSummary
+from runjury_contracts.agents.agents import AgentContent, AgentVersion, VersionSummary
 
 router = Pages("agents", prefix="/agents/{agent}")
 _PINNED = {"name", "parameters", "router"}

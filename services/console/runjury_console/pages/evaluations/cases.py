@@ -4,6 +4,8 @@ from typing import Any
 
 from fastapi import Response
 
+from runjury_base.pages import Page
+from runjury_base.problems import Refused, not_found
 from runjury_console.forms.checks import of_its_kind, of_their_kinds
 from runjury_console.forms.form import Form
 from runjury_console.forms.values import Asked
@@ -12,9 +14,7 @@ from runjury_console.pages.evaluations.opened import OpenedEvaluation, TheEvalua
 from runjury_console.web.formats import excerpt
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import Refused, not_found
-from runjury_contracts.test_sets import Case, NumberedCase, TestSet, TestSetTerms
+from runjury_contracts.evaluations.test_sets import Case, NumberedCase, TestSet, TestSetTerms
 
 router = Pages("agents", "evaluations", prefix="/evaluations/{evaluation}")
 SHOWN = 50

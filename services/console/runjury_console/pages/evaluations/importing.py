@@ -3,14 +3,14 @@
 from fastapi import Response
 from starlette.datastructures import UploadFile
 
+from runjury_base.problems import invalid_field
 from runjury_console.forms.checks import plain_methods
 from runjury_console.forms.form import Form
 from runjury_console.pages.evaluations.opened import OpenedEvaluation, TheEvaluation
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts import words
-from runjury_contracts.imports import ExportFormat, Imported, Preview
-from runjury_contracts.problems import invalid_field
+from runjury_contracts.evaluations.spreadsheets import ExportFormat, Imported, Preview
+from runjury_contracts.runs import words
 
 router = Pages("agents", "evaluations", prefix="/evaluations/{evaluation}/test-set")
 

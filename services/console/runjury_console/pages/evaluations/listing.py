@@ -8,7 +8,7 @@ from runjury_console.pages.evaluations.opened import TheEvaluation, has_nothing_
 from runjury_console.web.links import url
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn, Visit
-from runjury_contracts.evaluations import EvaluationFields, EvaluationSummary, EvaluationVersion
+from runjury_contracts.evaluations.evaluations import EvaluationFields, EvaluationSummary, EvaluationVersion
 
 router = Pages("agents", "evaluations")
 _UNVERSIONED = ("identifier", "description", "run_as", "min_score")

@@ -5,14 +5,14 @@ from typing import Annotated
 
 from fastapi import Depends, Response
 
+from runjury_base.problems import Refused
 from runjury_console.pages.closed_drafts import successor
 from runjury_console.web.api import Api
 from runjury_console.web.links import url
 from runjury_console.web.visit import SignedIn, Visit
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.drafts import DraftSummary
-from runjury_contracts.evaluations import EvaluationVersion
-from runjury_contracts.problems import Refused
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.evaluations.drafts import DraftSummary
+from runjury_contracts.evaluations.evaluations import EvaluationVersion
 from runjury_kit.transport import Reply
 
 

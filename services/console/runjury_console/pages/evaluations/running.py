@@ -8,8 +8,8 @@ from runjury_console.pages.evaluations.opened import TheEvaluation
 from runjury_console.web.links import url
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn, Visit
-from runjury_contracts.agents import VersionSummary
-from runjury_contracts.runs import Run, StartedRuns
+from runjury_contracts.agents.agents import VersionSummary
+from runjury_contracts.runs.runs import Run, StartedRuns
 
 router = Pages("agents", "evaluations", prefix="/evaluations/{evaluation}")
 

@@ -5,6 +5,8 @@ from typing import Any
 from fastapi import Response
 from pydantic import NonNegativeInt
 
+from runjury_base.pages import Page
+from runjury_base.problems import not_found
 from runjury_console.forms.checks import of_their_kinds
 from runjury_console.forms.form import Form
 from runjury_console.forms.values import Asked
@@ -12,9 +14,7 @@ from runjury_console.pages.choices import known_to
 from runjury_console.pages.evaluations.opened import OpenedEvaluation, TheEvaluation
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.evaluations import Scenario, ScenarioSpec
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import not_found
+from runjury_contracts.evaluations.evaluations import Scenario, ScenarioSpec
 
 router = Pages("agents", "evaluations", prefix="/evaluations/{evaluation}")
 SHOWN = 50

@@ -12,9 +12,9 @@ from runjury_console.pages.evaluations.opened import TheEvaluation
 from runjury_console.web.links import url
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn, Visit
-from runjury_contracts.evaluations import EvaluationVersion
-from runjury_contracts.runs import Run
-from runjury_contracts.schedules import Schedule, ScheduleChange
+from runjury_contracts.evaluations.evaluations import EvaluationVersion
+from runjury_contracts.runs.runs import Run
+from runjury_contracts.runs.schedules import Schedule, ScheduleChange
 
 router = Pages("agents", "evaluations")
 PRESETS = {

@@ -6,7 +6,7 @@ from runjury_console.pages.choices import actor_names
 from runjury_console.pages.evaluations.opened import TheEvaluation, has_nothing_to_run
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.agents import VersionSummary
+from runjury_contracts.agents.agents import VersionSummary
 
 router = Pages("agents", "evaluations", prefix="/evaluations/{evaluation}")
 

@@ -2,6 +2,7 @@
 
 from fastapi import Response
 
+from runjury_base.problems import not_found
 from runjury_console.forms.form import Form
 from runjury_console.pages.agents.opened import TheAgent
 from runjury_console.pages.choices import model_names, payers
@@ -9,8 +10,7 @@ from runjury_console.pages.periods import days_ago
 from runjury_console.web.links import url
 from runjury_console.web.routing import Pages, require
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.losses import Analysis, AnalysisSummary, Cluster, Member
-from runjury_contracts.problems import not_found
+from runjury_contracts.runs.analyses import Analysis, AnalysisSummary, Cluster, Member
 
 router = Pages("agents", "evaluations")
 _GIVEN_UP = ("failed", "cancelled")

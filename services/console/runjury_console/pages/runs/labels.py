@@ -5,7 +5,7 @@ from fastapi import Response
 from runjury_console.pages.choices import all_agents
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.labels import Agreements
+from runjury_contracts.turns.labels import Agreements
 
 router = Pages("agents", "evaluations")
 

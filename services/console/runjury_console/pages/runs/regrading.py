@@ -7,7 +7,7 @@ from runjury_console.pages.choices import drafts_of, model_names, payers
 from runjury_console.web.links import url
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.runs import Regrading, Run
+from runjury_contracts.runs.runs import Regrading, Run
 
 router = Pages("agents", "evaluations")
 

@@ -8,14 +8,14 @@ from runjury_console.pages.choices import all_agents, drafts_of
 from runjury_console.web.links import url
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn, Visit
-from runjury_contracts import words
-from runjury_contracts.evaluations import EvaluationSummary
-from runjury_contracts.imports import TableFormat
-from runjury_contracts.labels import OutcomeLabel
-from runjury_contracts.losses import Analysis
-from runjury_contracts.run_parts import PlacedScenario, RunSummary
-from runjury_contracts.runs import Run
-from runjury_contracts.statistics import Comparison
+from runjury_contracts.evaluations.evaluations import EvaluationSummary
+from runjury_contracts.evaluations.spreadsheets import TableFormat
+from runjury_contracts.runs import words
+from runjury_contracts.runs.analyses import Analysis
+from runjury_contracts.runs.report_parts import PlacedScenario, RunSummary
+from runjury_contracts.runs.runs import Run
+from runjury_contracts.runs.statistics import Comparison
+from runjury_contracts.turns.labels import OutcomeLabel
 
 router = Pages("agents", "evaluations")
 PLAYS_SHOWN, CHANGES_SHOWN = 25, 50

@@ -6,7 +6,7 @@ from runjury_console.forms.form import Form
 from runjury_console.pages.periods import with_expiry
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.people import NewPersonalToken, PersonalToken, Session
+from runjury_contracts.access.people import NewPersonalToken, PersonalToken, Session
 
 router = Pages(prefix="/account")
 

@@ -10,9 +10,9 @@ from runjury_console.pages.periods import with_expiry
 from runjury_console.web import charts
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.keys import KeyChange, KeyView, NewKey
-from runjury_contracts.rates import WINDOWS, Window
-from runjury_contracts.usage import UsageReport, UsageRow
+from runjury_contracts.access.keys import KeyChange, KeyView, NewKey
+from runjury_contracts.billing.usage import UsageReport, UsageRow
+from runjury_contracts.live.rates import WINDOWS, Window
 
 router = Pages()
 

@@ -6,8 +6,8 @@ from runjury_console.forms.form import Form
 from runjury_console.pages.settings.organization import change_settings
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn, Visit
-from runjury_contracts.access import OrganizationSettings
-from runjury_contracts.models import ModelSpec, ModelView
+from runjury_contracts.access.callers import OrganizationSettings
+from runjury_contracts.agents.models import ModelSpec, ModelView
 
 router = Pages()
 

@@ -7,7 +7,7 @@ from fastapi import Response
 from runjury_console.forms.form import Form
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.notifications import Delivery, NoticeKind, Notifications
+from runjury_contracts.live.notifications import Delivery, NoticeKind, Notifications
 
 router = Pages(prefix="/settings/notifications")
 KINDS = get_args(NoticeKind)

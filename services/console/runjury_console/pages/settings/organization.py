@@ -5,14 +5,14 @@ from typing import get_args
 
 from fastapi import Response
 
+from runjury_base.problems import invalid_field
 from runjury_console.forms.form import Form
 from runjury_console.pages.choices import actor_names
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn, Visit
-from runjury_contracts.access import Capability, OrganizationSettings
-from runjury_contracts.erasures import Erasure
-from runjury_contracts.organizations import ChildOrganization
-from runjury_contracts.problems import invalid_field
+from runjury_contracts.access.callers import Capability, OrganizationSettings
+from runjury_contracts.access.organizations import ChildOrganization
+from runjury_contracts.turns.erasures import Erasure
 
 router = Pages()
 

@@ -6,8 +6,8 @@ from runjury_console.forms.form import Form
 from runjury_console.pages.signing_in import return_address
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.openid import Provider, ProviderSpec
-from runjury_contracts.people import Person
+from runjury_contracts.access.openid import Provider, ProviderSpec
+from runjury_contracts.access.people import Person
 
 router = Pages(prefix="/settings")
 

@@ -5,9 +5,9 @@ from fastapi import Response
 from runjury_console.pages.periods import bounds
 from runjury_console.web.routing import Pages, require
 from runjury_console.web.visit import SignedIn
-from runjury_contracts import words
-from runjury_contracts.audit import AuditEntry
-from runjury_contracts.published import Discarded, RejectedContent, RejectedEvent, Replayed
+from runjury_contracts.access.audit import AuditEntry
+from runjury_contracts.runs import words
+from runjury_contracts.turns.published import Discarded, RejectedContent, RejectedEvent, Replayed
 
 router = Pages(prefix="/settings")
 

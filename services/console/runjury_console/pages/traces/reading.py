@@ -2,15 +2,15 @@
 
 from fastapi import Response
 
+from runjury_base.pages import Page
+from runjury_base.problems import not_found
 from runjury_console.pages.choices import all_agents
 from runjury_console.pages.periods import bounds
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.labels import LabelledTurn
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import not_found
-from runjury_contracts.threads import Thread
-from runjury_contracts.turns import ModelCall, Origin, ToolCall, Turn
+from runjury_contracts.turns.labels import LabelledTurn
+from runjury_contracts.turns.threads import Thread
+from runjury_contracts.turns.turns import ModelCall, Origin, ToolCall, Turn
 
 router = Pages("threads", prefix="/traces")
 _ORIGINS: dict[str, list[Origin]] = {"real": ["live", "published"], "try": ["try"], "run": ["run"]}

@@ -11,10 +11,10 @@ from runjury_console.web.formats import excerpt
 from runjury_console.web.links import url
 from runjury_console.web.routing import Pages
 from runjury_console.web.visit import SignedIn
-from runjury_contracts.agents import AgentVersion
-from runjury_contracts.drafts import DraftSummary
-from runjury_contracts.evaluations import EvaluationSummary, EvaluationVersion
-from runjury_contracts.labels import LabelledTurn
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.evaluations.drafts import DraftSummary
+from runjury_contracts.evaluations.evaluations import EvaluationSummary, EvaluationVersion
+from runjury_contracts.turns.labels import LabelledTurn
 
 router = Pages("agents", "evaluations", "threads")
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from runjury_contracts.losses import UNCLASSIFIED
+from runjury_contracts.runs.analyses import UNCLASSIFIED
 from runjury_judge.losses.domain.rules import ERROR_PATTERNS
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from runjury_contracts.base import Record
+from runjury_base.documents import Record
+from runjury_base.ids import digest
+from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.checks import KINDS, JudgedCheck
-from runjury_contracts.ids import digest
-from runjury_contracts.losses import AnalysisRequest, FailedStep, Taxonomy
-from runjury_contracts.models import PinnedModel
+from runjury_contracts.runs.analyses import AnalysisRequest, FailedStep, Taxonomy
 from runjury_judge.losses.domain.taxonomies import taxonomy_of
 
 _OF_THE_WORDS = {"hallucination", "no_hallucination", "safety", "polite_tone", "format"}

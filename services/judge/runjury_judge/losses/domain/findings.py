@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from runjury_contracts.losses import UNCLASSIFIED
+from runjury_contracts.runs.analyses import UNCLASSIFIED
 
 MOST_SUMMARY_CHARACTERS = 160
 MOST_FINDINGS = 8

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from runjury_contracts.losses import Member
-from runjury_contracts.text import clean_text
-from runjury_contracts.transcripts import TranscriptTurn
+from runjury_base.text import clean_text
+from runjury_contracts.runs.analyses import Member
+from runjury_contracts.turns.transcripts import TranscriptTurn
 from runjury_judge.losses.domain.failures import Failure
 from runjury_judge.losses.domain.findings import MOST_FINDINGS, Finding, shortened
 

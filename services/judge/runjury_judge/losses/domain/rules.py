@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from runjury_contracts.losses import Taxonomy
-from runjury_contracts.transcripts import TranscriptTurn
-from runjury_contracts.turns import ToolCall
+from runjury_contracts.runs.analyses import Taxonomy
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import ToolCall
 from runjury_judge.losses.domain.findings import Finding, headline, shortened
 from runjury_judge.losses.domain.signatures import Toolbox, mismatches, toolbox_of
 

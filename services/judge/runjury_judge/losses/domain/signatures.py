@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from runjury_contracts.base import JsonObject
+from runjury_base.documents import JsonObject
 
 _SPELLINGS = {
     "object": "object dict map hashmap",

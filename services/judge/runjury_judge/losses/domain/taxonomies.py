@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from runjury_contracts.losses import Culprit, Taxonomy
+from runjury_contracts.runs.analyses import Culprit, Taxonomy
 
 _ABOUT_TOOLS = {"tool_use_quality", "tool_use", "uses_tool", "found_by_search"}
 

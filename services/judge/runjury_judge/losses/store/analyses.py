@@ -6,13 +6,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
 
-from runjury_contracts.access import Caller
-from runjury_contracts.ids import new_id
-from runjury_contracts.losses import AnalysisSummary
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import not_found
-from runjury_contracts.runs import UNFINISHED, RunStatus
-from runjury_contracts.turns import Usage
+from runjury_base.ids import new_id
+from runjury_base.pages import Page
+from runjury_base.problems import not_found
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.runs.analyses import AnalysisSummary
+from runjury_contracts.runs.runs import UNFINISHED, RunStatus
+from runjury_contracts.turns.turns import Usage
 from runjury_judge.losses.domain.failures import Failure, Plan, Task
 from runjury_judge.tables import losses, schema
 from runjury_kit.database.columns import now

@@ -4,11 +4,10 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, func, select
 
-from runjury_contracts.access import Caller
-from runjury_contracts.failures import FOR_ADMINS
-from runjury_contracts.losses import Analysis, Cluster, Member, PatternCount, Taxonomy
-from runjury_contracts.pages import Page
-from runjury_contracts.problems import not_found
+from runjury_base.pages import Page
+from runjury_base.problems import not_found
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.runs.analyses import FOR_ADMINS, Analysis, Cluster, Member, PatternCount, Taxonomy
 from runjury_judge.losses.domain.taxonomies import PATTERNS
 from runjury_judge.losses.store import analyses
 from runjury_judge.tables import losses

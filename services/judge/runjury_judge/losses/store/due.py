@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, delete, select
 
 from runjury_contracts.checks import KINDS, Metric
-from runjury_contracts.events import OutcomesRecorded
+from runjury_contracts.events.events import OutcomesRecorded
 from runjury_judge.tables import losses
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import insert_new

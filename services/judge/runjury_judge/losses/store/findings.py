@@ -7,8 +7,8 @@ from itertools import groupby
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
-from runjury_contracts.losses import UNCLASSIFIED
-from runjury_contracts.turns import Usage
+from runjury_contracts.runs.analyses import UNCLASSIFIED
+from runjury_contracts.turns.turns import Usage
 from runjury_judge.losses.domain.clusters import Entry
 from runjury_judge.losses.domain.failures import Failure, Task
 from runjury_judge.losses.domain.members import Placed

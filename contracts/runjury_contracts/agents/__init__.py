@@ -1,0 +1,1 @@
+"""Agents, with the models and tools that they use."""

@@ -1,0 +1,122 @@
+"""Agents and their numbered, immutable versions."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from runjury_base.documents import AS_TYPED, Count, Description, Identifier, Record, SecretHeaders, Spec, Text, Value
+from runjury_base.problems import FieldError
+from runjury_contracts.agents.addresses import Address
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.agents.tools import Tool, ToolRouter
+from runjury_contracts.live.checks import LiveCheck
+
+VARIABLE_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+
+
+class Variable(Spec):
+    name: str = Field(pattern=f"^{VARIABLE_NAME}$", max_length=64)
+    type: Literal["text", "number", "integer", "boolean", "choice"] = "text"
+    description: Description | None = None
+    choices: list[Text] = []
+    default: Value | None = None
+    auto: Literal["today", "now", "user"] | None = None
+    """A default that is filled in at each turn."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_auto_under_default(cls, fields: Any) -> Any:
+        if (
+            isinstance(fields, dict)
+            and isinstance(default := fields.get("default"), dict)
+            and list(default) == ["auto"]
+        ):
+            return {**fields, "default": None, **default}
+        return fields
+
+    @property
+    def required(self) -> bool:
+        return self.default is None and self.auto is None
+
+
+class Endpoint(Spec):
+    """The team's own service. Each turn is one POST; the five paths are JMESPath into its JSON reply."""
+
+    url: Address
+    timeout_ms: Count = 120_000
+    max_concurrency: Count | None = None
+    body: Any = {"message": "{{ message }}", "messages": "{{ messages }}", "thread": "{{ thread }}"}
+    """A JSON template. Its placeholders are `message`, `messages`, `thread`, `user` and `values`."""
+    answer: str = "answer"
+    tool_calls: str | None = None
+    tool_searches: str | None = None
+    topics: str | None = None
+    context: str | None = None
+
+
+class EndpointSpec(Endpoint):
+    headers: SecretHeaders | None = None
+    """Sent with every call, and secret. Left out, the stored ones are kept; null removes them."""
+
+
+class AgentContent(Spec):
+    """What a version holds. With neither a model, a prompt nor an endpoint, the agent is only observed."""
+
+    model: Identifier | None = None
+    prompt: Text | None = None
+    variables: list[Variable] = []
+    tools: list[Tool] = []
+    tool_router: bool | ToolRouter = False
+    """`true` switches it on with its defaults."""
+    endpoint: Endpoint | None = None
+    live_checks: list[LiveCheck] = []
+    fallback_reply: Annotated[str, Field(max_length=1000), AS_TYPED] | None = None
+    """What a caller gets when an input check blocks."""
+    reask_attempts: Annotated[Count, Field(le=3)] = 2
+    """How many further tries the model gets when a check with `reask` fails."""
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if self.endpoint and (self.model or self.prompt):
+            raise ValueError("an agent has either an endpoint, or a model and prompt, not both")
+        return self
+
+    @property
+    def form(self) -> Literal["model", "endpoint", "observed"]:
+        if self.endpoint:
+            return "endpoint"
+        return "model" if self.model or self.prompt else "observed"
+
+
+class AgentSpec(AgentContent):
+    identifier: Identifier
+    description: Description | None = None
+    endpoint: EndpointSpec | None = None
+
+
+class AgentVersion(AgentContent):
+    id: str
+    """The agent's permanent id, the same in every version."""
+    identifier: str
+    description: str | None = None
+    version: int
+    draft: bool = False
+    """Only people see a draft."""
+    pinned_model: PinnedModel | None = None
+    created_at: datetime
+    warnings: list[FieldError] = []
+    """Where a live check probably does not do what its author means."""
+
+
+class VersionSummary(Record):
+    version: int
+    draft: bool = False
+    created_at: datetime
+
+
+def split_version(reference: str) -> tuple[str, int | None]:
+    """`support@3` is version 3 of `support`. Anything else is taken as a name."""
+    numbered = re.fullmatch(r"(.+)@([0-9]{1,9})", reference)
+    return (numbered[1], int(numbered[2])) if numbered else (reference, None)

@@ -1,0 +1,44 @@
+"""What the registry tells a service that is about to take or check an agent's turns."""
+
+from runjury_base.documents import Label, Record, Spec
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.live.checks import LiveCheck
+from runjury_contracts.turns.outcomes import PlannedCheck
+
+
+class ResolvedAgent(Record):
+    """Who plays and who judges."""
+
+    agent: AgentVersion
+    model: PinnedModel | None = None
+    """What a model agent runs on."""
+    live: list[PlannedCheck] = []
+    """The version's live checks, each with its judge."""
+    judge: PinnedModel | None = None
+    """In a run: for a step's judged checks that name no model."""
+    named_judges: dict[str, PinnedModel] = {}
+
+
+class ResolveRequest(Spec):
+    agent: str
+    """An identifier or permanent id."""
+    version: int | None = None
+    """By default the newest."""
+    drafts: bool = False
+    """Whether `version` may be a draft. With no `version`, an agent that was never published gives its newest."""
+    model: Label | None = None
+    """For an agent that names none."""
+    live_checks: list[LiveCheck] | None = None
+    """To try instead of the version's own. They are refused as a save would refuse them."""
+
+
+class AgentSummary(Record):
+    identifier: str
+    version: int
+    live_checks: list[str]
+    """The names of the newest version's."""
+
+
+class AgentSummaries(Record):
+    agents: list[AgentSummary]

@@ -1,0 +1,1 @@
+"""What keys spend, and what they may spend."""

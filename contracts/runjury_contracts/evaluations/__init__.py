@@ -1,0 +1,1 @@
+"""Evaluations, and the suite files and spreadsheets that they are written in."""

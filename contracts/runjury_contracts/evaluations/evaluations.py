@@ -1,0 +1,114 @@
+"""Evaluations: the conversations that an agent is held to."""
+
+from datetime import datetime
+from operator import not_
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from runjury_base.documents import Count, Description, FilledText, Identifier, Label, Percent, Record, Spec, Value
+from runjury_base.problems import FieldError
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.checks import Check
+from runjury_contracts.evaluations.spreadsheets import FileFields
+from runjury_contracts.evaluations.test_sets import TestSet, TestSetSummary
+
+
+class Step(Spec):
+    message: FilledText
+    checks: list[Check] = []
+
+
+class Simulation(Spec):
+    """A model plays the user until the goal is reached or the turns run out."""
+
+    goal: FilledText
+    persona: Description | None = None
+    max_turns: Count = 10
+    model: Identifier | None = None
+    """By default, the model that judges."""
+
+
+class ScenarioSpec(Spec):
+    """One conversation on one thread."""
+
+    title: Label
+    description: Description | None = None
+    values: dict[str, Value | None] = {}
+    """For the agents' prompt variables. An empty one is not sent, so the default applies."""
+    steps: list[Step] = []
+    simulate: Simulation | None = None
+    """Instead of steps."""
+    checks: list[Check] = []
+    """They read the whole conversation."""
+    tool_results: dict[str, Any] = {}
+    """By tool name, what a call returns. The tool's server is then not called."""
+
+    @model_validator(mode="after")
+    def _has_one_user(self) -> Self:
+        if bool(self.steps) == bool(self.simulate):
+            raise ValueError("has either steps or simulate, not both" if self.steps else "needs steps, or simulate")
+        return self
+
+
+class Scenario(ScenarioSpec):
+    id: str
+    """Stays the same from version to version."""
+
+
+class SavedFrom(Record):
+    """A conversation whose text a scenario holds. Erasing the thread or the user erases the scenario."""
+
+    thread: str
+    user: str | None = None
+    time: datetime
+    """Of the earliest of those turns. An erasure that was asked for before then does not concern it."""
+
+
+class EvaluationFields(Spec):
+    identifier: Identifier
+    description: Description | None = None
+    agents: list[Identifier] = Field(min_length=1)
+    judge_model: Identifier | None = None
+    """Without it, each agent's own model judges, or else the organization's default judge."""
+    min_score: Percent | None = None
+    """When set, the command line's exit code and a schedule's notice go by the score instead of the verdict."""
+    run_as: Label | None = None
+    """The id of the key that the runs which people start are charged to. Left out, it stays; null removes it."""
+
+
+class TestSetSpec(TestSet, FileFields):
+    """Its cases stand here, or in a file."""
+
+
+class EvaluationSpec(EvaluationFields):
+    scenarios: list[ScenarioSpec] = []
+    test_set: TestSetSpec | None = None
+
+
+class Unsaved(Spec):
+    """What a run measures when it is of no stored evaluation. Runs with the same name share their rubrics."""
+
+    name: Identifier
+    agent: Label | None = None
+    """As `support` or `support@3`. None for conversations that were recorded elsewhere."""
+    model: Label | None = None
+    judge_model: Identifier | None = None
+    test_set: TestSet
+    private_models: dict[str, PinnedModel] = Field({}, exclude_if=not_)
+    """Of a private run, by identifier. They go before the published ones."""
+
+
+class EvaluationSummary(EvaluationFields):
+    id: str
+    version: int
+    draft: bool = False
+    created_at: datetime
+
+
+class EvaluationVersion(EvaluationSummary):
+    scenarios: list[Scenario]
+    test_set: TestSetSummary | None = None
+    """Without its cases, which have a route of their own."""
+    warnings: list[FieldError] = []
+    """What is kept but deserves a look, such as a value that no agent asks for."""

@@ -1,0 +1,1 @@
+"""The events that services exchange, and their topics."""

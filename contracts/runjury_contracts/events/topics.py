@@ -1,0 +1,55 @@
+"""The catalogue of events. Topics, schemas, AsyncAPI and their tests all walk it."""
+
+from dataclasses import dataclass
+
+from runjury_contracts.events.events import (
+    ActionAudited,
+    DeletionCarriedOut,
+    DeletionOrdered,
+    Event,
+    JudgementRequested,
+    JudgeUnavailable,
+    OutcomesRecorded,
+    RunFinished,
+    ThresholdBreached,
+    TickMissed,
+    TurnChecked,
+    TurnRecorded,
+    UsageRecorded,
+)
+from runjury_contracts.turns.published import TurnCompleted
+
+
+@dataclass(frozen=True)
+class Channel:
+    event: type[Event | TurnCompleted]
+    producers: tuple[str, ...]
+    consumers: tuple[str, ...]
+
+    @property
+    def event_type(self) -> str:
+        return str(self.event.model_fields["type"].default)
+
+
+_ALL = ("gateway", "registry", "orchestrator", "ingest", "evaluator", "judge", "aggregator", "alerting")
+
+CATALOGUE = (
+    Channel(TurnCompleted, (), ("ingest",)),
+    Channel(TurnRecorded, ("gateway", "orchestrator", "ingest"), ("evaluator", "aggregator")),
+    Channel(JudgementRequested, ("evaluator", "orchestrator"), ("judge",)),
+    Channel(OutcomesRecorded, ("evaluator", "judge", "orchestrator"), ("orchestrator", "aggregator")),
+    Channel(TurnChecked, ("aggregator",), ()),
+    Channel(ThresholdBreached, ("aggregator",), ("alerting",)),
+    Channel(JudgeUnavailable, ("judge", "aggregator"), ("alerting",)),
+    Channel(RunFinished, ("orchestrator",), ("judge", "alerting")),
+    Channel(TickMissed, ("orchestrator",), ("alerting",)),
+    Channel(UsageRecorded, ("gateway", "orchestrator", "ingest", "evaluator", "judge", "aggregator"), ("aggregator",)),
+    Channel(ActionAudited, ("registry", "orchestrator", "ingest", "judge", "aggregator", "alerting"), ("registry",)),
+    Channel(DeletionOrdered, _ALL, _ALL),
+    Channel(DeletionCarriedOut, _ALL, ("registry",)),
+)
+
+
+def topics_of(organization: str) -> list[str]:
+    """Every topic that the organization's work passes through: the shared ones, and its own."""
+    return [channel.event.topic.format(organization=organization) for channel in CATALOGUE]

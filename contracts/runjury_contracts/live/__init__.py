@@ -1,0 +1,1 @@
+"""Checks on real traffic, their pass rates and their alerts."""

@@ -1,0 +1,1 @@
+"""Turns and the outcomes of their checks."""

@@ -1,0 +1,187 @@
+"""What checks make of a turn."""
+
+from datetime import datetime
+from typing import Literal, Self
+
+from runjury_base.documents import Record
+from runjury_base.ids import derived_id
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.checks import Check
+from runjury_contracts.live.checks import Alert, LiveTerms, Mode, Where
+from runjury_contracts.turns.turns import EventName, Origin, Turn, Usage
+
+Status = Literal["passed", "failed", "undecided", "invalid"]
+
+
+class JudgeCall(Record):
+    model: str
+    """The model's identifier."""
+    name: str
+    """The provider's name for it."""
+    prompt_version: str
+    usage: Usage = Usage()
+
+
+class Part(Record):
+    """One of the things that a check decided separately: a rubric, a claim, a criterion."""
+
+    text: str
+    status: Literal["passed", "failed", "undecided", "not_applicable"]
+    reason: str | None = None
+
+
+class Decision(Record):
+    status: Status
+    reason: str | None = None
+    """Always given when the check did not pass."""
+    score: float | None = None
+    judge: JudgeCall | None = None
+    label: str | None = None
+    """The label that the judge picked."""
+    parts: list[Part] = []
+    outage: bool = False
+    """Undecided because a judge, a provider or a service was down or refused the key: no fault of the agent's."""
+
+    @classmethod
+    def passed_if(cls, held: bool, otherwise: str, score: float | None = None) -> Self:
+        return cls(status="passed", score=score) if held else cls(status="failed", reason=otherwise, score=score)
+
+    @classmethod
+    def undecided(cls, reason: str, judge: JudgeCall | None = None, *, outage: bool = False) -> Self:
+        return cls(status="undecided", reason=reason, judge=judge, outage=outage)
+
+
+class Outcome(Decision):
+    id: str
+    name: str
+    kind: str
+    required: bool
+    position: int
+    """The check's place among those of its step, or among the live checks of its version."""
+    attempt: int = 1
+    mode: Mode | None = None
+    """This and the following fields are for live checks."""
+    where: Where | None = None
+    enforced: bool | None = None
+    """Whether the check could stop this turn. It could not if the turn was published after the fact."""
+    alert: Alert | None = None
+    repeated: bool = False
+    """It failed on an earlier request of the turn, and counts there in pass rates and alerts."""
+
+
+class PlannedCheck(Record):
+    """A check that a turn is due, with its judge already chosen."""
+
+    position: int
+    check: Check
+    judge: PinnedModel | None = None
+    """Null for a rule, and for a judged check when no judge could be found."""
+    live: LiveTerms | None = None
+    """Null for a step's own check."""
+    attempt: int = 1
+    case: str | None = None
+    """For an adaptive metric in a run: a digest of the case, under which its rubrics are kept and found again."""
+    rubrics: list[str] | None = None
+    """A baseline's, to use instead of stored or new ones."""
+
+    @property
+    def reads_input(self) -> bool:
+        return self.live is not None and self.live.where == "input"
+
+    @property
+    def blocks(self) -> bool:
+        return self.live is not None and self.live.mode == "block"
+
+
+class StepPlace(Record):
+    """Where in a run a turn was taken. Positions count from 0, repeats from 1."""
+
+    run: str
+    evaluation: str
+    scenario: int
+    repeat: int
+    step: int
+    draft_version: int | None = None
+    """The evaluation's version, if that is a draft, which may have secret headers of its own."""
+
+
+class Subject(Record):
+    """The turn that outcomes belong to. It says enough to store or erase them before that turn has arrived."""
+
+    turn: str
+    time: datetime
+    origin: Origin
+    draft: bool = False
+    agent: str
+    agent_version: int
+    release: str | None = None
+    span: str | None = None
+    event: EventName | None = None
+    key: str
+    thread: str
+    user: str | None = None
+    place: StepPlace | None = None
+    received: datetime | None = None
+    """Given where a publisher's clock was ahead, so that the turn came before its own `time`."""
+    whole: bool = False
+    """The outcomes are a scenario's own. `turn` then names its conversation, and `place` the last step of that."""
+    answer_withheld: bool = False
+    """A live check kept an answer from the caller, and the outcomes may quote it."""
+
+    @classmethod
+    def of(cls, turn: Turn, place: StepPlace | None, received: datetime | None = None) -> Self:
+        return cls(
+            turn=turn.id,
+            time=turn.time,
+            origin=turn.origin,
+            draft=turn.draft,
+            release=turn.release,
+            span=turn.span,
+            event=turn.event,
+            agent=turn.agent,
+            agent_version=turn.agent_version,
+            key=turn.key,
+            thread=turn.thread,
+            user=turn.user,
+            place=place,
+            answer_withheld=turn.withholds,
+            received=received if received and turn.origin == "published" and received < turn.time else None,
+        )
+
+    @property
+    def happened(self) -> datetime:
+        return self.received or self.time
+
+    @property
+    def run(self) -> str | None:
+        return self.place.run if self.place else None
+
+    @property
+    def is_traffic(self) -> bool:
+        """Whether the turn counts in pass rates and alerts. Those of runs, tries and drafts do not."""
+        return self.origin in ("live", "published") and not self.draft
+
+    def outcome_id(self, planned: PlannedCheck) -> str:
+        grading = "live" if planned.live else self.run or ""
+        return derived_id("OUT", self.turn, grading, planned.position, planned.attempt)
+
+    def outcome(self, planned: PlannedCheck, decision: Decision, *, enforced: bool = False) -> Outcome:
+        check, live = planned.check, planned.live
+        return Outcome(
+            **vars(decision),
+            id=self.outcome_id(planned),
+            name=check.label,
+            kind=check.kind,
+            required=check.required,
+            position=planned.position,
+            attempt=planned.attempt,
+            mode=live.mode if live else None,
+            where=live.where if live else None,
+            enforced=enforced if live else None,
+            alert=live.alert if live else None,
+        )
+
+
+class CheckedTurn(Turn):
+    run: str | None = None
+    outcomes: list[Outcome]

@@ -1,0 +1,103 @@
+"""Pydantic's validation errors, reworded for the person who wrote the document."""
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from operator import getitem
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
+
+from pydantic import BaseModel
+
+from runjury_base.documents import IDENTIFIER_PATTERN
+from runjury_base.problems import FieldError, Location
+
+_WORDING = {
+    "missing": "is required",
+    "string_type": "must be text",
+    "list_type": "must be a list",
+    "dict_type": "must be a mapping of names to values",
+    "model_type": "must be a mapping of fields",
+    "model_attributes_type": "must be a mapping of fields",
+}
+
+
+def explain(error: Mapping[str, Any], document_type: Any) -> FieldError:
+    """Name the place and the cause. Of the input, only a mistyped name is ever quoted: a value may be a secret."""
+    location, fields = _follow(document_type, error["loc"])
+    context = error.get("ctx", {})
+    match error["type"]:
+        case "extra_forbidden":
+            message = f"unknown field{suggest(str(location[-1]), fields)}"
+        case "union_tag_invalid":
+            kinds = [kind.strip(" '") for kind in context["expected_tags"].split(",")]
+            location, message = [*location, "kind"], f"unknown kind{suggest(context['tag'], kinds)}"
+        case "union_tag_not_found":
+            location, message = [*location, "kind"], "is required"
+        case "value_error":
+            message = str(context["error"])
+        case "too_short" | "string_too_short" if context["min_length"] == 1:
+            message = "must not be empty"
+        case "too_short":
+            message = f"must have at least {context['min_length']} entries"
+        case "too_long":
+            message = f"must have at most {context['max_length']} entries"
+        case other:
+            message = _WORDING.get(other) or error["msg"].replace("Input should", "must").replace(
+                "String should", "must"
+            )
+    return FieldError.at(location, message)
+
+
+def naming_the_check(error: FieldError, document: Any) -> FieldError:
+    """An error inside a live check also says the check's name, where that is a valid one."""
+    if "live_checks" not in error.location:
+        return error
+    try:
+        name = reduce(getitem, [*error.location[: error.location.index("live_checks") + 2], "name"], document)
+    except (LookupError, TypeError):
+        return error
+    is_valid = isinstance(name, str) and re.fullmatch(IDENTIFIER_PATTERN, name)
+    return FieldError.at(error.location, f"{error.message} (in the check {name!r})") if is_valid else error
+
+
+def suggest(typed: str, names: Iterable[str]) -> str:
+    """The end of a sentence about a name that does not exist: the nearest one, or else the choice."""
+    known = sorted(names)
+    if nearest := difflib.get_close_matches(typed[:100].lower(), known, n=1):
+        return f"; did you mean {nearest[0]!r}?"
+    return f"; the choice is: {', '.join(known[:30])}" if known else ""
+
+
+def _follow(annotation: Any, path: Location) -> tuple[list[str | int], list[str]]:
+    """Return the path without pydantic's union tags, and the fields of the last model on it."""
+    location: list[str | int] = []
+    fields: list[str] = []
+    for part in path:
+        options = _options(annotation)
+        if len(options) > 1:
+            named = (option for option in options if part in (_kind(option), getattr(option, "__name__", None)))
+            annotation = next(named, Any)
+            continue
+        if part != "[key]":
+            location.append(part)
+        if isinstance(options[0], type) and issubclass(options[0], BaseModel):
+            declared = {field.alias or name: field.annotation for name, field in options[0].model_fields.items()}
+            annotation, fields = declared.get(str(part), Any), list(declared)
+        else:
+            annotation = (get_args(options[0]) or [Any])[-1]
+    return location, fields
+
+
+def _options(annotation: Any) -> list[Any]:
+    if get_origin(annotation) is Annotated:
+        return _options(get_args(annotation)[0])
+    if get_origin(annotation) in (Union, UnionType):
+        return [option for member in get_args(annotation) if member is not NoneType for option in _options(member)]
+    return [annotation]
+
+
+def _kind(option: Any) -> object:
+    field = getattr(option, "model_fields", {}).get("kind")
+    return field and field.default

@@ -1,0 +1,85 @@
+"""Text and JSON from outside, cleaned and bounded once, at the edge."""
+
+import json
+import math
+import re
+from collections import Counter
+from typing import Any, NoReturn
+
+from runjury_base.json_size import MOST_VALUES, check_values
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class WrittenNumber(float):
+    """A number whose spelling a float would lose, such as `1.50`. A text field reads the spelling."""
+
+    __slots__ = ("text",)
+    text: str
+
+
+class TooDeep(ValueError):
+    pass
+
+
+def clean_text(text: str) -> str:
+    """Replace NUL and lone surrogates, which PostgreSQL and RE2 refuse, with U+FFFD."""
+    return text if text.isascii() and "\x00" not in text else _UNSTORABLE.sub("\ufffd", text)
+
+
+def clean_json(value: Any, max_depth: int) -> Any:
+    """Clean every string and key. Raises ValueError for nesting past `max_depth` or a number JSON cannot hold."""
+
+    def visit(item: Any, depth: int) -> Any:
+        if isinstance(item, str):
+            return clean_text(item)
+        if isinstance(item, float) and not math.isfinite(item):
+            raise ValueError("a number is not finite")
+        if not isinstance(item, list | dict):
+            return item
+        if depth > max_depth:
+            _too_deep(max_depth)
+        if isinstance(item, list):
+            return [visit(member, depth + 1) for member in item]
+        return {clean_text(key): visit(member, depth + 1) for key, member in item.items()}
+
+    return visit(value, 1)
+
+
+def json_text(data: bytes | str) -> str:
+    """Decoded as `json.loads` would. Raises ValueError."""
+    return data if isinstance(data, str) else data.decode(json.detect_encoding(data), "surrogatepass")
+
+
+def read_json(data: bytes | str, max_depth: int, *, as_typed: bool = False, most_values: int = MOST_VALUES) -> Any:
+    """Parse and clean JSON. Raises ValueError, whose message never quotes a value.
+
+    `as_typed` is for what a person wrote: numbers keep their spelling, and a key given twice is refused.
+    """
+    hooks: dict[str, Any] = {"parse_float": read_number, "object_pairs_hook": without_repeats} if as_typed else {}
+    try:
+        check_values(text := json_text(data), most_values)
+        return clean_json(json.loads(text, **hooks), max_depth)
+    except RecursionError:
+        _too_deep(max_depth)
+
+
+def read_number(text: str) -> float:
+    number = float(text)
+    if repr(number) == text:
+        return number
+    written = WrittenNumber(number)
+    written.text = text
+    return written
+
+
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {key[:100]!r} is given twice")
+    return members
+
+
+def _too_deep(max_depth: int) -> NoReturn:
+    raise TooDeep(f"nesting is past the limit of {max_depth} levels") from None
