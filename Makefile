@@ -6,8 +6,9 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c deploy/constraints.txt
 # As an installation would be. With PYTHONDONTWRITEBYTECODE set, every process would otherwise compile the source anew.
 COMPILE := $(BIN)/python -m compileall -q contracts libs services
+PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder
 
-.PHONY: demo test lint servers contracts test-faults test-models bench
+.PHONY: demo test test-long lint servers contracts test-faults test-models bench
 
 demo: .venv/installed
 	$(BIN)/runjury demo
@@ -15,7 +16,12 @@ demo: .venv/installed
 test: lint
 	$(COMPILE)
 	$(BIN)/python -m deploy.local --fetch
-	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder $(ARGS)
+	$(PYTEST) -m "not long" $(ARGS)
+
+test-long: .venv/installed-dev
+	$(COMPILE)
+	$(BIN)/python -m deploy.local --fetch
+	$(PYTEST) -m long $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

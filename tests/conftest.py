@@ -25,7 +25,6 @@ settings.load_profile("repeatable")
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "real_model: asks a real language model; runs only with -m real_model")
     # A shell starts a background job with SIGINT ignored, and tests press Ctrl-C.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Before collection, so that a developer's settings reach no import, fixture or subprocess.
