@@ -62,6 +62,11 @@ class Caller(Capable):
     def sees_drafts(self) -> bool:
         return self.person is not None
 
+    def require_scope(self, scope: Scope) -> None:
+        if not includes(self.scopes, scope):
+            admin = "an admin or " if self.person and scope != "publish" else ""
+            raise Refused(403, f"This needs {admin}a key with the scope {scope!r}.")
+
     def reaches(self, *agents: str) -> bool:
         return self.agents is None or all(agent in self.agents for agent in agents)
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any, Protocol
 
 from starlette.types import Receive, Scope, Send
@@ -78,6 +80,8 @@ class Context:
     """How long a stopping worker waits for calls in flight."""
     bus: Bus | None = None
     """For going past the outbox while the database is down. Embedded, there is none."""
+    service: str = ""
+    """The name of the service, such as `registry`."""
 
 
 @dataclass(frozen=True)
@@ -92,12 +96,28 @@ class Service:
     """Read only where there is a Kafka."""
 
 
+def modules_named(name: str, service: str) -> list[str]:
+    """The dotted names of the service's module called `name`, and of each of its features' modules called so."""
+    package = f"runjury_{service}"
+    [folder] = map(Path, import_module(package).__path__)
+    found = [f"{package}.{file.parent.name}.{name}" for file in sorted(folder.glob(f"*/{name}.py"))]
+    if (folder / f"{name}.py").exists() or (folder / name / "__init__.py").exists():
+        found.insert(0, f"{package}.{name}")
+    return found
+
+
+@cache
 def schema_of(name: str) -> Schema:
+    """A service's schema, with the tables of all its features."""
+    for module in modules_named("tables", name):
+        if module != "runjury_registry.spreadsheets.tables":  # SHIM
+            import_module(module)
     schema: Schema = import_module(f"runjury_{name}.tables").schema
     return schema
 
 
 def open_service(name: str, context: Context) -> AbstractAsyncContextManager[Service]:
     """Services are found by name, so that a process imports only those it runs."""
+    context = replace(context, service=name)
     opened: AbstractAsyncContextManager[Service] = import_module(f"runjury_{name}.app").open_service(context)
     return opened

@@ -53,7 +53,7 @@ def merge(documents: Iterable[JsonObject]) -> JsonObject:
 def _with_needs(path: str, operations: JsonObject) -> JsonObject:
     return {
         method: operation
-        | {"x-needs": operation["x-needs"] | {"capabilities": capabilities_for(path)}}
+        | {"x-needs": {"capabilities": capabilities_for(path)} | operation["x-needs"]}
         | ({"security": []} if is_open(method.upper(), path) else {})
         for method, operation in operations.items()
     }

@@ -13,9 +13,7 @@ from runjury_contracts.access.callers import Caller, Scope, includes
 
 
 def require_scope(caller: Caller, scope: Scope) -> Caller:
-    if not includes(caller.scopes, scope):
-        needed = f"a key with the scope {scope!r}"
-        raise Refused(403, f"This needs {'an admin or ' if caller.person and scope != 'publish' else ''}{needed}.")
+    caller.require_scope(scope)
     return caller
 
 

@@ -1,0 +1,61 @@
+"""Finds the route for a request's method and path."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from typing import Generic, Protocol, TypeVar
+
+from starlette.routing import compile_path
+
+
+class Addressed(Protocol):
+    @property
+    def method(self) -> str: ...
+
+    @property
+    def path(self) -> str: ...
+
+
+Entry = TypeVar("Entry", bound=Addressed)
+
+
+class PathTable(Generic[Entry]):
+    """A fixed segment wins over a parameter, so the order in which routes are declared does not matter."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._by_resource: dict[str, list[Entry]] = defaultdict(list)
+        for entry in sorted(entries, key=_fixed_segments_first):
+            self._by_resource[_resource(entry.path)].append(entry)
+
+    def beside(self, path: str) -> list[Entry]:
+        """The entries whose paths begin with the same resource as `path`, such as `/v1/agents`."""
+        return self._by_resource.get(_resource(path), [])
+
+    def find(self, method: str, path: str) -> Entry | None:
+        for entry in self.beside(path):
+            if entry.method == method and _matches(entry.path, path):
+                return entry
+        return None
+
+    def at(self, path: str) -> list[Entry]:
+        """The entries that match `path`, whatever their method."""
+        return [entry for entry in self.beside(path) if _matches(entry.path, path)]
+
+
+def _resource(path: str) -> str:
+    return "/".join(path.split("/", 3)[:3])
+
+
+def _fixed_segments_first(entry: Addressed) -> list[bool]:
+    return [segment.startswith("{") for segment in entry.path.split("/")]
+
+
+def _matches(template: str, path: str) -> bool:
+    # Most templates are ruled out by their ending, which saves compiling them.
+    return path.endswith(template.rpartition("}")[2]) and _pattern(template).match(path) is not None
+
+
+@cache
+def _pattern(template: str) -> re.Pattern[str]:
+    return compile_path(template)[0]

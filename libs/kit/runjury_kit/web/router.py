@@ -1,0 +1,117 @@
+"""How a feature declares its routes, and how a service's routes are found."""
+
+from collections.abc import Callable, Coroutine, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, TypeVar
+
+from runjury_contracts.access.callers import Capability
+from runjury_kit.service import modules_named
+
+Endpoint = Callable[..., Coroutine[Any, Any, Any]]
+AnEndpoint = TypeVar("AnEndpoint", bound=Endpoint)
+
+
+@dataclass(frozen=True)
+class Route:
+    """One declared route. FastAPI takes milliseconds to analyse a route, so it gets each at its first call."""
+
+    method: str
+    path: str
+    endpoint: Endpoint
+    capabilities: tuple[Capability, ...]
+    anonymous: bool
+    audited: bool
+    any_query: bool
+    options: dict[str, Any]
+    """For FastAPI's `add_api_route`."""
+
+    @property
+    def name(self) -> str:
+        """The operation's id in the API, which is also its action in the audit log."""
+        return self.endpoint.__name__
+
+    @property
+    def is_public(self) -> bool:
+        return self.path.startswith("/v1/")
+
+
+class Router:
+    """A feature's public routes, under /v1. They need `capabilities`, unless one of them names its own."""
+
+    prefix = "/v1"
+
+    def __init__(self, tag: str, *, capabilities: Sequence[Capability]) -> None:
+        self._tag = tag
+        self._capabilities = capabilities
+        self.routes: list[Route] = []
+
+    def get(self, path: str, **options: Any) -> Callable[[AnEndpoint], AnEndpoint]:
+        return self.route("GET", path, audited=False, **options)
+
+    def post(self, path: str, **options: Any) -> Callable[[AnEndpoint], AnEndpoint]:
+        return self.route("POST", path, **options)
+
+    def put(self, path: str, **options: Any) -> Callable[[AnEndpoint], AnEndpoint]:
+        return self.route("PUT", path, **options)
+
+    def patch(self, path: str, **options: Any) -> Callable[[AnEndpoint], AnEndpoint]:
+        return self.route("PATCH", path, **options)
+
+    def delete(self, path: str, **options: Any) -> Callable[[AnEndpoint], AnEndpoint]:
+        return self.route("DELETE", path, **options)
+
+    def route(
+        self,
+        method: str,
+        path: str,
+        *,
+        capabilities: Sequence[Capability] | None = None,
+        anonymous: bool = False,
+        audited: bool = True,
+        any_query: bool = False,
+        **options: Any,
+    ) -> Callable[[AnEndpoint], AnEndpoint]:
+        """Declare a route. The scope that it needs is the type of its `caller` parameter, such as `MayRead`.
+
+        - `capabilities`: those that the caller's organization must have.
+        - `anonymous`: it takes no credentials, as signing in does.
+        - `audited`: false for a route that changes nothing, or that takes turns, which name their key themselves.
+        - `any_query`: unknown query parameters are ignored. OpenAI's and OpenTelemetry's clients add their own.
+        - `options` go to FastAPI: `status_code`, `response_model` and so on.
+        """
+        needed = self._capabilities if capabilities is None else capabilities
+
+        def declare(endpoint: AnEndpoint) -> AnEndpoint:
+            route = Route(
+                method=method,
+                path=self.prefix + path,
+                endpoint=endpoint,
+                capabilities=tuple(needed),
+                anonymous=anonymous,
+                audited=audited,
+                any_query=any_query,
+                options={"tags": [self._tag], **options},
+            )
+            self.routes.append(route)
+            return endpoint
+
+        return declare
+
+
+class InternalRouter(Router):
+    """A feature's routes for other services. The gateway passes on nothing under this prefix."""
+
+    prefix = "/internal"
+
+    def __init__(self) -> None:
+        super().__init__("Internal", capabilities=[])
+
+
+def routes_of(service: str) -> list[Route]:
+    """The routes of every router in the `routes.py` of the service and of each of its features."""
+    routes = []
+    for module in map(import_module, modules_named("routes", service)):
+        routers = [found for found in vars(module).values() if isinstance(found, Router)]
+        routes += [route for router in routers for route in router.routes]
+    return routes
