@@ -1,0 +1,1 @@
+"""Runs one service as its own process, on PostgreSQL and Kafka."""
