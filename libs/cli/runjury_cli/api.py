@@ -1,41 +1,53 @@
-"""Blocking calls with plain JSON, so that a command can ask questions between them and print replies as they came."""
+"""Commands that call the API and print its reply, such as `runjury keys list`."""
 
 import json
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
+import os
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import aclosing, asynccontextmanager, suppress
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
-from urllib.parse import quote
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from runjury_cli.showing import Json
+import typer
+from typer.core import TyperCommand
+
+from runjury_cli.exits import tell
+from runjury_cli.options import Data, Server
+from runjury_cli.showing import Json, Shown
 from runjury_cli.values import mistake, refuse_secrets
 
 if TYPE_CHECKING:
-    from collections.abc import AsyncIterator
-
     from runjury.background import Held
-    from runjury.connection import Connection
-    from runjury_kit.transport import Reply
+    from runjury_base.problems import FieldError, Refused
+    from runjury_client.api import Api
 
-_PAGE = 500
+Route = str | tuple[object, ...]
+"""A path below /v1: its one part, or its parts."""
+Newest = Annotated[int, typer.Option("--limit", metavar="N", min=0, help="How many of the newest; 0 for all.")]
+_AsJson = Annotated[bool, typer.Option("--json", help="Print the reply as JSON.")]
+_PARAMETERS = {
+    "expires_at": "expires",
+    "monthly_limit.turns": "monthly_turns",
+    "monthly_limit.tokens": "monthly_tokens",
+    "monthly_limit.cost": "monthly_cost",
+    "admin.email": "admin",
+}
+"""For a field of the API, the parameter that fills it, where their names differ."""
+_NAMED_BY = {"KEY": ("keys", "name"), "PER": ("people", "email")}
+"""By the prefix of an id, the list that has its owner, and the field that names that."""
 
 
-def route(*parts: object) -> str:
-    if unusable := [part for part in parts if part in ("", ".", "..")]:
-        raise mistake(f"{unusable[0]!r} is not a name or an id.")
-    refuse_secrets(*parts)
-    return "/".join(quote(str(part), safe="", errors="replace") for part in parts)
+class BlockingApi:
+    """Blocking calls with plain JSON, so that a command can ask questions between them and print replies as they came.
 
-
-class Api:
-    """`home` is a server's address or a data folder. It is opened by the first call.
-
-    A `token` is used instead of the usual credentials. An empty one sends none.
+    `home` is a server's address or a data folder, which the first call opens. A `token` is used instead of the usual
+    credentials, and an empty one sends none.
     """
 
     def __init__(self, home: Path | str, token: str | None = None) -> None:
-        self.home, self._token = home, token
-        self._held: Held[Connection] | None = None
+        self.home = home
+        self._token = token
+        self._held: Held[Api] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -44,63 +56,154 @@ class Api:
         if self._held:
             self._held.close()
 
-    def call(self, method: str, path: str, body: object = None, **query: object) -> Json:
-        """`path` is below /v1. Raises Refused or Unavailable."""
-        from runjury.background import Held
-        from runjury.connection import as_json, idempotent, with_query
+    def call(self, method: str, route: Route, body: object = None, **query: object) -> Json:
+        """Raises Refused or Unavailable."""
+        held, api = self._open(route, query)
+        if method == "POST":
+            api = api.idempotent()
+        return held.call(lambda _: api.json(method, body, **query))
 
-        refuse_secrets(*query.values())
-        self._held = self._held or Held(self._opener())
-        headers = idempotent() if method == "POST" else {}
-        target = with_query(f"/v1/{path}", query)
-        return _document(self._held.call(lambda api: api.send(method, target, as_json(body), headers)))
+    def get(self, route: Route, **query: object) -> Json:
+        return self.call("GET", route, None, **query)
 
-    def get(self, path: str, **query: object) -> Json:
-        return self.call("GET", path, None, **query)
-
-    def every(self, path: str, most: int | None = None, **query: object) -> Json:
+    def every(self, route: Route, most: int | None = None, **query: object) -> Json:
         """A list's pages as one. Its `next` is null unless there are more than `most` items."""
-        items: list[Json] = []
-        while True:
-            page = self.get(path, **query, limit=min(most - len(items), _PAGE) if most else _PAGE)
-            items += page["items"]
-            if page["next"] is None or len(items) == most:
-                return page | {"items": items}
-            query["cursor"] = page["next"]
+        held, api = self._open(route, query)
+        return held.call(lambda _: api.json_list(most, **query))
 
-    def _opener(self) -> Callable[[], AbstractAsyncContextManager["Connection"]]:
-        from runjury.connection import Connection
+    def with_names(self, rows: Sequence[Json], field: str) -> list[Json]:
+        """Puts its name beside each id in `field`, unless the caller may not list keys or people, or it is gone."""
+        from runjury_base.problems import Refused
+
+        labels: dict[object, str] = {}
+        for prefix, (route, name) in _NAMED_BY.items():
+            if any(str(row.get(field)).startswith(f"{prefix}-") for row in rows):
+                with suppress(Refused):
+                    labels |= {one["id"]: f"{one['id']} ({one[name]})" for one in self.every(route)["items"]}
+        return [row | {field: labels.get(row.get(field), row.get(field))} for row in rows]
+
+    def _open(self, route: Route, query: Json) -> "tuple[Held[Api], Api]":
+        from runjury.background import Held
+
+        parts = checked_route(route)
+        refuse_secrets(*query.values())
+        self._held = self._held or Held(self._connect)
+        return self._held, self._held.value.at(*parts)
+
+    @asynccontextmanager
+    async def _connect(self) -> "AsyncIterator[Api]":
         from runjury_cli.clients import client_at
+        from runjury_client.api import Api
         from runjury_kit.transport import HttpTransport
 
-        @asynccontextmanager
-        async def connected() -> "AsyncIterator[Connection]":
-            if self._token is None:
-                async with client_at(self.home) as client:
-                    yield client.api
-            else:
-                async with aclosing(HttpTransport(str(self.home))) as transport:
-                    yield Connection(transport, self._token, poll_seconds=0.5)
-
-        return connected
+        if self._token is None:
+            async with client_at(self.home) as client:
+                yield client.api
+        else:
+            async with aclosing(HttpTransport(str(self.home))) as transport:
+                yield Api(transport, self._token, waits_out_rate_limit=bool(self._token))
 
 
-def _document(reply: "Reply") -> Json:
-    from runjury.connection import NOT_RUNJURY
-    from runjury_base.problems import FieldError, Refused, Unavailable
+def checked_route(route: Route) -> tuple[object, ...]:
+    """The parts of a path, unless the user typed one that is no name, or that is a secret."""
+    parts = (route,) if isinstance(route, str) else route
+    if unusable := [part for part in parts if part in ("", ".", "..")]:
+        raise mistake(f"{unusable[0]!r} is not a name or an id.")
+    refuse_secrets(*parts)
+    return parts
 
-    try:
-        document: Any = {} if reply.status == 204 else json.loads(reply.body)
-    except ValueError:
-        document = None
-    match document:
-        # The chat route's errors have OpenAI's shape.
-        case {"error": {"message": str(message), "param": field}} if reply.status >= 500:
-            raise Unavailable(message)
-        case {"error": {"message": str(message), "param": field}} if reply.status >= 400:
-            cause = message.removeprefix(f"{field}: ")
-            raise Refused(reply.status, message, [FieldError.at(str(field).split("."), cause)] if field else [])
-    reply.check()
-    if not isinstance(document, dict):
-        raise Unavailable(NOT_RUNJURY)
-    return document
+
+class ApiContext(typer.Context):
+    api: BlockingApi
+    prints_json: bool
+
+
+class ApiCommand(TyperCommand):
+    """The `cls` of a command that calls `ctx.api` and returns what to print. Adds `--data`, `--server` and `--json`."""
+
+    context_class = ApiContext
+    takes_data = True
+
+    def __init__(self, *arguments: Any, params: list[Any], **settings: Any) -> None:
+        shared = [option for option in _shared_options() if self.takes_data or option.name != "data"]
+        super().__init__(*arguments, params=[*params, *shared], **settings)
+
+    def invoke(self, ctx: Any) -> None:
+        from runjury_base.problems import Refused
+
+        server = ctx.params.pop("server")
+        home = _existing_home(ctx.params.pop("data"), server) if self.takes_data else server_of(server)
+        ctx.prints_json = ctx.params.pop("json")
+        try:
+            with BlockingApi(home) as ctx.api:
+                output: Shown = super().invoke(ctx)
+        except Refused as refusal:
+            if refusal.problem.status == 403 and _key_hides_login(home):
+                tell("RUNJURY_API_KEY is set, so it was used instead of your login.")
+            raise _in_flags(refusal, self.params) from None
+        if ctx.prints_json:
+            typer.echo(json.dumps(output.document, indent=2))
+        elif output.lines:
+            typer.echo("\n".join(output.lines))
+        if output.document.get("next"):
+            tell("There are more. --limit 0 lists all.")
+
+
+class PersonCommand(ApiCommand):
+    """An ApiCommand that only people may use. It has no `--data`, since a data folder is used with a key."""
+
+    takes_data = False
+
+
+@cache
+def _shared_options() -> list[Any]:
+    holder = typer.Typer(add_completion=False)
+
+    @holder.command()
+    def options(data: Data = None, server: Server = None, json: _AsJson = False) -> None: ...
+
+    return typer.main.get_command(holder).params
+
+
+def server_of(server: str | None) -> str:
+    from runjury.connection import address_of
+
+    if not (url := os.environ.get("RUNJURY_URL", "") if server is None else server):
+        raise mistake("This is for people, who sign in to a server. Name it with --server, or set RUNJURY_URL.")
+    return address_of(url.strip())
+
+
+def _existing_home(data: Path | None, server: str | None) -> Path | str:
+    from runjury_cli.clients import home_of
+
+    home = home_of(data, server)
+    if isinstance(home, Path) and not home.exists():
+        raise mistake(f"There is no data folder {home}. Name a server with --server or RUNJURY_URL, or give --data.")
+    return home
+
+
+def _key_hides_login(home: Path | str) -> bool:
+    from runjury.connection import address_of
+    from runjury.logins import file_of
+
+    return (
+        isinstance(home, str) and bool(os.environ.get("RUNJURY_API_KEY")) and file_of(address_of(home.strip())).exists()
+    )
+
+
+def _in_flags(refusal: "Refused", parameters: Iterable[Any]) -> Exception:
+    """The server names fields, and the user typed flags."""
+    from runjury_base.problems import Refused
+
+    # A switch such as --password only asks for the value, and naming it would invite a secret after it.
+    options = [one for one in parameters if one.opts[0].startswith("--") and not one.is_flag]
+    flags = {one.name: one.opts[0] for one in options}
+
+    def renamed(error: "FieldError") -> "FieldError":
+        field = ".".join(part for part in error.location if isinstance(part, str)).removeprefix("runjury.")
+        return error.model_copy(update={"field": flags.get(_PARAMETERS.get(field, field), error.field)})
+
+    errors = [renamed(error) for error in refusal.problem.errors]
+    if refusal.problem.status not in (400, 422) or not errors:
+        return Refused(refusal.problem.status, str(refusal), errors)
+    return Refused(refusal.problem.status, str(errors[0]), errors)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-from runjury_cli.api import Api
+from runjury_cli.api import BlockingApi
 from runjury_cli.exits import tell
 from runjury_cli.showing import Json
 from runjury_cli.values import given, mistake
@@ -15,7 +15,7 @@ from runjury_cli.values import given, mistake
 _FLOW_SECONDS = 600
 
 
-def sign_in(api: Api, organization: str, port: int, *, open_browser: bool) -> Json:
+def sign_in(api: BlockingApi, organization: str, port: int, *, open_browser: bool) -> Json:
     """Returns the session."""
     returned: queue.Queue[dict[str, str]] = queue.Queue()
 
@@ -42,7 +42,9 @@ def sign_in(api: Api, organization: str, port: int, *, open_browser: bool) -> Js
         raise mistake(f"Cannot listen on 127.0.0.1:{port}: {error.strerror}.") from None
     with listener:
         back = f"http://127.0.0.1:{listener.server_port}/callback"
-        started = api.call("POST", "sessions/openid/start", {"organization": organization, "redirect_uri": back})
+        started = api.call(
+            "POST", ("sessions", "openid", "start"), {"organization": organization, "redirect_uri": back}
+        )
         url = started["url"]
         if not url.startswith(("https://", "http://")):
             raise mistake("The identity provider's sign-in page is not a web address.")
@@ -61,7 +63,7 @@ def sign_in(api: Api, organization: str, port: int, *, open_browser: bool) -> Js
     if "code" not in query:
         raise mistake(f"The identity provider refused: {query.get('error_description') or query.get('error')}")
     finishing = given(flow=started["flow"], code=query["code"], state=state, iss=query.get("iss"))
-    return api.call("POST", "sessions/openid/finish", finishing)
+    return api.call("POST", ("sessions", "openid", "finish"), finishing)
 
 
 def _query_of(url: str) -> dict[str, str]:

@@ -1,12 +1,11 @@
-"""Loss analyses, through a client's connection: `await analyse(client.api, run=run.id)`."""
+"""Loss analyses, through a client's `api`: `await analyse(client.api, run=run.id)`."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from datetime import datetime
 
-from runjury.client import PATIENCE_SECONDS
-from runjury.connection import Connection, path_of
-from runjury_base.pages import Page
+from runjury.runs import PATIENCE_SECONDS
+from runjury_client.api import Api
 from runjury_contracts.checks import KINDS, Metric
 from runjury_contracts.runs.analyses import Analysis, AnalysisSummary, Cluster, Member
 from runjury_contracts.runs.runs import UNFINISHED, Report
@@ -16,24 +15,24 @@ Progress = Callable[[Analysis], object]
 _PAGE = 200
 
 
-async def start(api: Connection, *, idempotency_key: str | None = None, **request: object) -> AnalysisSummary:
+async def start(api: Api, *, idempotency_key: str | None = None, **request: object) -> AnalysisSummary:
     """The arguments are the fields of `AnalysisRequest`: `run`, or `agent` with `since` and `until`, and the models.
 
     What a judge has told an earlier analysis is not paid for again.
     """
     body = {name: value.isoformat() if isinstance(value, datetime) else value for name, value in request.items()}
-    return await api.create("/v1/analyses", AnalysisSummary, body, idempotency_key)
+    return await api.at("analyses").create(AnalysisSummary, body, idempotency_key)
 
 
-async def ensure(api: Connection, run_id: str) -> AnalysisSummary:
+async def ensure(api: Api, run_id: str) -> AnalysisSummary:
     """The analysis that the run has or is about to get. With none, one starts that downloads nothing."""
-    return await api.call("POST", path_of("runs", run_id, "loss-clusters"), AnalysisSummary)
+    return await api.at("runs", run_id, "loss-clusters").call("POST", AnalysisSummary)
 
 
-async def wait(api: Connection, analysis_id: str, *, on_progress: Progress | None = None) -> Analysis:
+async def wait(api: Api, analysis_id: str, *, on_progress: Progress | None = None) -> Analysis:
     """Return the analysis once it has ended, which it may have by failing: look at its `status`."""
     while True:
-        analysis = await api.call("GET", _path(analysis_id), Analysis, patience=PATIENCE_SECONDS)
+        analysis = await get(api.with_patience(PATIENCE_SECONDS), analysis_id)
         if on_progress:
             on_progress(analysis)
         if analysis.status not in UNFINISHED:
@@ -41,47 +40,43 @@ async def wait(api: Connection, analysis_id: str, *, on_progress: Progress | Non
         await asyncio.sleep(api.poll_seconds * (4 if analysis.failures - analysis.examined > 200 else 1))
 
 
-async def analyse(api: Connection, *, on_progress: Progress | None = None, **request: object) -> Analysis:
+async def analyse(api: Api, *, on_progress: Progress | None = None, **request: object) -> Analysis:
     """`start`, and then `wait`."""
     started = await start(api, idempotency_key=None, **request)
     return await wait(api, started.id, on_progress=on_progress)
 
 
-async def get(api: Connection, analysis_id: str) -> Analysis:
-    return await api.call("GET", _path(analysis_id), Analysis)
+async def get(api: Api, analysis_id: str) -> Analysis:
+    return await api.at("analyses", analysis_id).get(Analysis)
 
 
-async def cancel(api: Connection, analysis_id: str) -> AnalysisSummary:
-    return await api.call("POST", f"{_path(analysis_id)}/cancel", AnalysisSummary)
+async def cancel(api: Api, analysis_id: str) -> AnalysisSummary:
+    return await api.at("analyses", analysis_id, "cancel").call("POST", AnalysisSummary)
 
 
-def summaries(api: Connection, *, run: str | None = None, agent: str | None = None) -> AsyncIterator[AnalysisSummary]:
+def summaries(api: Api, *, run: str | None = None, agent: str | None = None) -> AsyncIterator[AnalysisSummary]:
     """Newest first."""
-    return api.items("/v1/analyses", Page[AnalysisSummary], limit=_PAGE, run=run, agent=agent)
+    return api.at("analyses").items(AnalysisSummary, limit=_PAGE, run=run, agent=agent)
 
 
-def clusters(api: Connection, analysis_id: str) -> AsyncIterator[Cluster]:
+def clusters(api: Api, analysis_id: str) -> AsyncIterator[Cluster]:
     """All of them, largest first."""
-    return api.items(f"{_path(analysis_id)}/clusters", Page[Cluster], limit=_PAGE)
+    return api.at("analyses", analysis_id, "clusters").items(Cluster, limit=_PAGE)
 
 
-async def with_all_clusters(api: Connection, analysis: Analysis) -> Analysis:
+async def with_all_clusters(api: Api, analysis: Analysis) -> Analysis:
     """An analysis comes with only its largest."""
     if analysis.cluster_count <= len(analysis.clusters):
         return analysis
     return analysis.model_copy(update={"clusters": [cluster async for cluster in clusters(api, analysis.id)]})
 
 
-def members(api: Connection, analysis_id: str, cluster_id: int) -> AsyncIterator[Member]:
+def members(api: Api, analysis_id: str, cluster_id: int) -> AsyncIterator[Member]:
     """All of them, the most typical first."""
-    return api.items(f"{_path(analysis_id)}/clusters/{cluster_id}/members", Page[Member], limit=_PAGE)
+    return api.at("analyses", analysis_id, "clusters", cluster_id, "members").items(Member, limit=_PAGE)
 
 
 def is_analysed_unasked(report: Report) -> bool:
     """Whether the run completed with a failed rubric metric."""
     failed = (KINDS.get(check.kind) for check in report.checks if check.failed)
     return report.status == "completed" and any(kind and issubclass(kind, Metric) for kind in failed)
-
-
-def _path(analysis_id: str) -> str:
-    return path_of("analyses", analysis_id)

@@ -1,31 +1,34 @@
 """An event loop on a thread of its own, so that blocking calls work whether or not the caller runs a loop too."""
 
 import asyncio
-import concurrent.futures.thread
 import os
 import threading
 from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 _UNWINDING_SECONDS = 10
-_held: set["Held[Any]"] = set()
+_WATCHING_SECONDS = 0.1
 
 
 class Held(Generic[T]):
-    """Keeps an async context open until `close`, or until the interpreter exits."""
+    """Keeps an async context open until `close`, or until the main thread ends."""
 
     def __init__(self, enter: Callable[[], AbstractAsyncContextManager[T]]) -> None:
         self._process = os.getpid()
-        self._opened: concurrent.futures.Future[T] = concurrent.futures.Future()
-        self._closed: concurrent.futures.Future[None] = concurrent.futures.Future()
+        self._opened: Future[T] = Future()
+        self._closed: Future[None] = Future()
         self._closing = asyncio.Event()
+        self._is_closing = False
         self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._run, args=[enter], name="runjury", daemon=True)
+        self._loop.set_default_executor(_LastingExecutor())
+        # No daemon, so that a process waits for it to close. `atexit` would not do: `multiprocessing` skips that.
+        self._thread = threading.Thread(target=self._run, args=[enter], name="runjury", daemon=False)
         self._thread.start()
-        _held.add(self)
         try:
             self.value = self._opened.result()
         except BaseException:
@@ -39,9 +42,9 @@ class Held(Generic[T]):
 
     @property
     def is_open(self) -> bool:
-        return self in _held and not self.is_inherited and not self._closed.done()
+        return not (self._is_closing or self.is_inherited or self._closed.done())
 
-    def call(self, work: Callable[[T], Coroutine[Any, Any, Any]]) -> Any:
+    def call(self, work: Callable[[T], Coroutine[Any, Any, R]]) -> R:
         """Blocks. When interrupted, it cancels the work and lets that tidy up before it raises."""
         if threading.current_thread() is self._thread:
             raise RuntimeError("A callback of the client cannot call the client, which is waiting for it.")
@@ -49,7 +52,7 @@ class Held(Generic[T]):
             raise RuntimeError("The client is closed.") from self._closed.exception() if self._closed.done() else None
         unwound = threading.Event()
 
-        async def run() -> Any:
+        async def run() -> R:
             try:
                 return await work(self.value)
             finally:
@@ -64,19 +67,22 @@ class Held(Generic[T]):
             raise
 
     def close(self) -> None:
-        if self not in _held or self.is_inherited:
+        if self._is_closing or self.is_inherited:
             return
+        self._is_closing = True
         # The loop is gone already if the context could not be entered.
         with suppress(RuntimeError):
             self._loop.call_soon_threadsafe(self._closing.set)
-        _held.discard(self)
         self._closed.result()
 
     def _run(self, enter: Callable[[], AbstractAsyncContextManager[T]]) -> None:
         async def hold() -> None:
             async with enter() as value:
                 self._opened.set_result(value)
-                await self._closing.wait()
+                while threading.main_thread().is_alive() and not self._closing.is_set():
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(self._closing.wait(), _WATCHING_SECONDS)
+                self._is_closing = True
 
         try:
             with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
@@ -87,11 +93,13 @@ class Held(Generic[T]):
             self._closed.set_result(None)
 
 
-def _close_all() -> None:
-    for held in list(_held):
-        held.close()
+class _LastingExecutor(ThreadPoolExecutor):
+    """Once the main thread has ended, pools take no more work, and closing still needs DNS and `to_thread`."""
 
-
-# By the time `atexit` runs, thread pools take no more work, and both SQLite and DNS need them. These hooks run
-# earlier, the last registered first, which is why `concurrent.futures.thread` is imported above.
-threading._register_atexit(_close_all)  # type: ignore[attr-defined]
+    def submit(self, fn: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
+        try:
+            return super().submit(fn, *arguments, **named)
+        except RuntimeError:
+            done: Future[T] = Future()
+        done.set_result(fn(*arguments, **named))
+        return done

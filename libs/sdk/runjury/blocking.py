@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 from runjury.background import Held
-from runjury.client import PATIENCE_SECONDS, AsyncClient
+from runjury.client import AsyncClient
 from runjury.evals.service import AsyncEvals
 from runjury.publishing import MOST_WAITING, TurnFields
+from runjury.runs import PATIENCE_SECONDS
 from runjury.spreadsheets import Spreadsheets
 from runjury.suite.errors import SuiteError
 from runjury_base.problems import Refused
@@ -35,11 +36,10 @@ def _blocking(method: Callable[Concatenate[Any, P], Coroutine[Any, Any, R]]) -> 
     @wraps(method)
     def call(self: _Twin, /, *arguments: P.args, **named: P.kwargs) -> R:
         try:
-            result: R = self._held().call(lambda client: method(self._part(client), *arguments, **named))
+            return self._held().call(lambda client: method(self._part(client), *arguments, **named))
         except (Refused, SetupError, SuiteError) as mistake:
             # The message says it all, and a notebook would bury it under the frames of the background loop.
             raise mistake.with_traceback(None) from None
-        return result
 
     return call
 

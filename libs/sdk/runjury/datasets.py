@@ -10,11 +10,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from runjury.client import AsyncClient
 from runjury.plain import plain
 from runjury.suite.attachments import read_bounded
 from runjury.suite.errors import Remark, SuiteError, Unreadable
 from runjury_base.problems import MOST_ERRORS, Refused
+from runjury_client.api import Api
 from runjury_contracts.evaluations.spreadsheets import Table, TableRow
 from runjury_kit.settings import load_settings
 
@@ -81,14 +81,14 @@ class Dataset:
             yield f"{unit} {row.number}" if sharing[row.number] == 1 else f"item {item}", row
 
 
-async def read_dataset(client: AsyncClient, source: Source, sheet: str | None = None) -> Dataset:
+async def read_dataset(api: Api, source: Source, sheet: str | None = None) -> Dataset:
     """Raises DatasetError."""
     if not isinstance(source, str | os.PathLike):
         return dataset_of(source)
     name = os.fspath(source)
     upload = {"file": Path(name).name, "content": _content(name), "sheet": sheet}
     try:
-        return Dataset(name, await client.api.call("POST", "/v1/tables", Table, upload))
+        return Dataset(name, await api.at("tables").call("POST", Table, upload))
     except Refused as refusal:
         if refusal.problem.status not in (400, 413, 422):
             raise

@@ -9,18 +9,16 @@ import uuid
 from collections import Counter, deque
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice
 from typing import Any, Required, TypedDict
 
-from pydantic import ValidationError
-
-from runjury.connection import NOT_RUNJURY, Connection, is_spent
 from runjury.plain import plain
 from runjury.reports.text import count, excerpt
 from runjury_base.limits import MIB
 from runjury_base.problems import Refused, Unavailable
+from runjury_client.api import Api, is_over_budget, read
 
 MOST_WAITING = 10_000
 CLOSING_SECONDS = 10.0
@@ -128,10 +126,14 @@ class Publisher:
             return Delivery(**counts, waiting=len(self._waiting), reasons=tuple(self._reasons))
 
     @asynccontextmanager
-    async def sending(self, api: Connection) -> AsyncIterator[None]:
+    async def sending(self, api: Api) -> AsyncIterator[None]:
         self._arrived, self._hurry, self._moved = asyncio.Event(), asyncio.Event(), asyncio.Condition()
         self._loop = asyncio.get_running_loop()
-        sender = asyncio.create_task(self._keep_sending(api))
+        # A batch is written already, and the sender has pauses of its own.
+        turns = replace(
+            api.at("events", "turns"), headers={"content-type": "application/json"}, waits_out_rate_limit=False
+        )
+        sender = asyncio.create_task(self._keep_sending(turns))
         try:
             yield
         finally:
@@ -147,7 +149,7 @@ class Publisher:
                     self._lose("dropped", left, f"The client closed before the server confirmed them: {self._outage}")
                     self._settle(left)
 
-    async def _keep_sending(self, api: Connection) -> None:
+    async def _keep_sending(self, api: Api) -> None:
         pause = _GATHERING_SECONDS
         while True:
             await self._arrived.wait()
@@ -178,21 +180,18 @@ class Publisher:
                 batch.append(event)
         return batch
 
-    async def _send(self, api: Connection, batch: list[bytes]) -> None:
+    async def _send(self, api: Api, batch: list[bytes]) -> None:
         from runjury_contracts.turns.published import Receipt
 
-        headers = {"authorization": f"Bearer {api.key}", "content-type": "application/json"}
-        reply = await api.transport.request("POST", "/v1/events/turns", headers, b"[%b]" % b",".join(batch))
-        if reply.status in (408, 429) and not is_spent(reply):
+        reply = await api.attempt("POST", b"[%b]" % b",".join(batch))
+        if reply.status in (408, 429) and not is_over_budget(reply):
             raise Unavailable(f"The server answered HTTP {reply.status}.")
         if reply.status in (400, 413, 422) and len(batch) > 1:
             # The batch is past a limit, or one of its events spoils it. Halving finds out which.
             self._batch = len(batch) // 2
             return
         try:
-            rejected = reply.read(Receipt).rejected
-        except ValidationError:
-            raise Unavailable(NOT_RUNJURY) from None
+            rejected = read(reply, Receipt).rejected
         except (Refused, Unavailable) as error:
             if isinstance(error, Unavailable) and reply.status != 413:
                 raise

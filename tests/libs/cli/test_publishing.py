@@ -10,9 +10,9 @@ from tests.support.scripted_judge import ScriptedJudge
 
 
 async def add_scenario(data):
-    added = json.dumps(scenario("From a thread", step("Where is it?"))).encode()
+    added = scenario("From a thread", step("Where is it?"))
     async with AsyncClient.local(data) as client:
-        await client.api.send("POST", "/v1/evaluations/greetings/scenarios", added)
+        await client.api.at("evaluations", "greetings", "scenarios").send("POST", added)
 
 
 def test_a_run_leaves_the_data_folders_published_state_alone(runjury):

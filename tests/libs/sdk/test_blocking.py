@@ -1,3 +1,4 @@
+import asyncio
 import subprocess
 import sys
 
@@ -36,17 +37,39 @@ def test_a_client_that_cannot_open_says_so_at_once():
         runjury.Client()
 
 
-def test_a_program_that_never_closes_sends_its_turns_and_so_does_its_forked_child():
+def run_program(code, argument):
+    ended = subprocess.run([sys.executable, "-c", code, argument], capture_output=True, text=True, check=False)
+    assert (ended.returncode, ended.stderr) == (0, "")
+
+
+def test_a_program_that_never_closes_sends_its_turns_and_so_do_its_children():
     code = """
-import os, sys, runjury
+import multiprocessing, os, sys, runjury
 client = runjury.Client(sys.argv[1], "key")
+turn = {"agent": "shop", "answer": "Hello"}
+worker = multiprocessing.get_context("fork").Process(target=client.publish, kwargs=turn | {"message": "worker"})
+worker.start()
+worker.join()
 child = os.fork()
-client.publish(agent="shop", message="parent" if child else "child", answer="Hello")
+client.publish(**turn, message="parent" if child else "child")
 if child:
     os.waitpid(child, 0)
 """
     with MockServer(take_all) as server:
-        command = [sys.executable, "-c", code, server.url.replace("127.0.0.1", "localhost")]
-        ended = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert (ended.returncode, ended.stderr) == (0, "")
-    assert sorted(event["data"]["message"] for one in server.received for event in one.body) == ["child", "parent"]
+        run_program(code, server.url.replace("127.0.0.1", "localhost"))
+    messages = sorted(event["data"]["message"] for one in server.received for event in one.body)
+    assert messages == ["child", "parent", "worker"]
+
+
+async def test_a_program_that_never_closes_its_data_folder_leaves_its_turns_there(tmp_path):
+    code = """
+import sys, runjury
+client = runjury.Client.local(sys.argv[1])
+client.apply({"agents": [{"identifier": "shop", "endpoint": {"url": "http://127.0.0.1:1"}}]})
+client.publish(agent="shop", message="Last words", answer="Hello")
+"""
+    run_program(code, tmp_path)
+    async with runjury.AsyncClient.local(tmp_path) as client, asyncio.timeout(30):
+        while not (turns := (await client.api.at("turns").json("GET"))["items"]):
+            await asyncio.sleep(0.05)
+    assert [turn["message"] for turn in turns] == ["Last words"]

@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import Api
-from runjury_cli.calling import Newest, command
+from runjury_cli.api import ApiCommand, ApiContext, Newest
 from runjury_cli.showing import Json, Shown, table
 from runjury_cli.values import iso_time, mistake
 
@@ -13,9 +12,9 @@ app = typer.Typer()
 _MOST_RESULTS = 3
 
 
-@command(app)
+@app.command(cls=ApiCommand)
 def audit(
-    api: Api,
+    ctx: ApiContext,
     actor: Annotated[str | None, typer.Option(metavar="WHO", help="An id, or a person's mail address.")] = None,
     action: Annotated[str | None, typer.Option(metavar="NAME", help="Such as create_key.")] = None,
     since: Annotated[str | None, typer.Option(metavar="TIME", help="An ISO time, or 90m, 24h, 7d.")] = None,
@@ -25,11 +24,11 @@ def audit(
     """Show who did what, newest first."""
     period = {"since": iso_time("--since", since), "until": iso_time("--until", until)}
     if actor and "@" in actor:
-        people = {person["email"].lower(): person["id"] for person in api.every("people")["items"]}
+        people = {person["email"].lower(): person["id"] for person in ctx.api.every("people")["items"]}
         if actor.lower() not in people:
             raise mistake(f"There is no person {actor!r}. For one who was removed, give the id that the log shows.")
         actor = people[actor.lower()]
-    log = api.every("audit", limit or None, actor=actor, action=action, **period)
+    log = ctx.api.every("audit", limit or None, actor=actor, action=action, **period)
     return table(log, "time who action target results", [_row(entry) for entry in log["items"]])
 
 

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import Api, route
+from runjury_cli.api import ApiContext, PersonCommand
 from runjury_cli.asking import Yes, confirm, secret
-from runjury_cli.calling import command
 from runjury_cli.exits import tell
 from runjury_cli.showing import Shown, record, table
 from runjury_cli.values import listed
@@ -17,9 +16,9 @@ Child = Annotated[str, typer.Argument(help="Its name or its identifier.")]
 _CAPABILITIES = "Of agents, evaluations and threads. Or none."
 
 
-@command(app, people_only=True)
+@app.command(cls=PersonCommand)
 def create(
-    api: Api,
+    ctx: ApiContext,
     name: Annotated[str, typer.Argument(help="Its identifier is yours, two hyphens and this.")],
     admin: Annotated[str, typer.Option(metavar="EMAIL", help="Its first admin's mail address.")],
     capabilities: Annotated[
@@ -29,36 +28,36 @@ def create(
     """Make an organization below yours. Its admin's password is asked for, or read from standard input."""
     first = {"email": admin, "password": secret("Its admin's password", new=True)}
     spec = {"name": name, "admin": first, "capabilities": listed(capabilities)}
-    made = api.call("POST", "organizations", spec)
-    login = shlex.join(["--server", str(api.home), "--organization", made["identifier"], "--email", admin])
+    made = ctx.api.call("POST", "organizations", spec)
+    login = shlex.join(["--server", str(ctx.api.home), "--organization", made["identifier"], "--email", admin])
     tell(f"Its admin signs in with: runjury login {login}")
     return record(made)
 
 
-@command(app, "list", people_only=True)
-def list_children(api: Api) -> Shown:
+@app.command("list", cls=PersonCommand)
+def list_children(ctx: ApiContext) -> Shown:
     """Show each with the capabilities that it was given, and those that are off."""
-    children = api.every("organizations")
+    children = ctx.api.every("organizations")
     rows = [child | {"off": list(child["off"])} for child in children["items"]]
     return table(children, "identifier capabilities off created_at", rows)
 
 
-@command(app, people_only=True)
-def show(api: Api, child: Child) -> Shown:
+@app.command(cls=PersonCommand)
+def show(ctx: ApiContext, child: Child) -> Shown:
     """Show one, with who can switch on what is off."""
-    return record(api.get(route("organizations", child)))
+    return record(ctx.api.get(("organizations", child)))
 
 
-@command(app, people_only=True)
+@app.command(cls=PersonCommand)
 def allow(
-    api: Api,
+    ctx: ApiContext,
     child: Child,
     capabilities: Annotated[list[str], typer.Option(metavar="LIST", help=_CAPABILITIES)],
     yes: Yes = False,
 ) -> Shown:
     """Set all of its capabilities. Narrowing is confirmed first, and reaches all below it within seconds."""
-    found, allowed = api.get(route("organizations", child)), listed(capabilities) or []
+    found, allowed = ctx.api.get(("organizations", child)), listed(capabilities) or []
     if lost := [name for name in found["capabilities"] if name not in allowed]:
         confirm(f"Switch off {', '.join(lost)} for {found['identifier']} and all below it?", yes)
     ceiling = {"capabilities": allowed}
-    return record(api.call("PUT", route("organizations", child, "capabilities"), ceiling))
+    return record(ctx.api.call("PUT", ("organizations", child, "capabilities"), ceiling))

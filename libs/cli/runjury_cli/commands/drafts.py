@@ -6,12 +6,10 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import Api, route
+from runjury_cli.api import ApiContext, PersonCommand
 from runjury_cli.asking import Yes, confirm
-from runjury_cli.calling import command
 from runjury_cli.commands.measure import measure
 from runjury_cli.exits import tell
-from runjury_cli.naming import with_names
 from runjury_cli.options import SuitePath, refuse_together
 from runjury_cli.showing import Json, Shown, record, said, table
 from runjury_cli.values import mistake, pairs_of
@@ -34,9 +32,9 @@ Checks = list[str] | None
 _UNVERSIONED = ("identifier", "description", "min_score", "run_as")
 
 
-@command(app, people_only=True)
+@app.command(cls=PersonCommand)
 def save(
-    api: Api,
+    ctx: ApiContext,
     kind: Kind,
     name: Name,
     file: SuitePath,
@@ -64,9 +62,9 @@ def save(
         spec = {field: value for field, value in spec.items() if field not in _UNVERSIONED}
     try:
         if replacing:
-            saved = api.call("PUT", route(group, name, "drafts", replacing), spec)
+            saved = ctx.api.call("PUT", (group, name, "drafts", replacing), spec)
         else:
-            saved = api.call("POST", route(group, name, "drafts"), spec, based_on=based_on)
+            saved = ctx.api.call("POST", (group, name, "drafts"), spec, based_on=based_on)
     except Refused as refusal:
         if not (errors := refusal.problem.errors) or errors[0].field == "based_on":
             raise
@@ -77,9 +75,9 @@ def save(
     return said(f"Saved the draft {_name_of(saved)}.", saved)
 
 
-@command(app, people_only=True)
+@app.command(cls=PersonCommand)
 def save_thread(
-    api: Api,
+    ctx: ApiContext,
     evaluation: str,
     thread: Annotated[str, typer.Argument(help="A thread, tried or real, or the id of any of its turns.")],
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="By default, its first message.")] = None,
@@ -105,51 +103,51 @@ def save_thread(
         "last": last,
         "stop_at_turn": stop_at_turn,
     }
-    turns = [{"id": thread}] if thread.startswith("TRN-") else api.get("turns", thread=thread, limit=1)["items"]
+    turns = [{"id": thread}] if thread.startswith("TRN-") else ctx.api.get("turns", thread=thread, limit=1)["items"]
     if not turns:
         raise mistake(f"There is no thread {thread!r}.")
-    path = route("evaluations", evaluation, "drafts", "from-thread")
-    saved = _warned(api.call("POST", path, asked | {"turn": turns[0]["id"]}, draft=replacing))
+    path = ("evaluations", evaluation, "drafts", "from-thread")
+    saved = _warned(ctx.api.call("POST", path, asked | {"turn": turns[0]["id"]}, draft=replacing))
     return said(f"Saved the scenario {saved['scenarios'][-1]['title']!r} in the draft {_name_of(saved)}.", saved)
 
 
-@command(app, "list", people_only=True)
-def list_drafts(api: Api, kind: Kind, name: Name) -> Shown:
+@app.command("list", cls=PersonCommand)
+def list_drafts(ctx: ApiContext, kind: Kind, name: Name) -> Shown:
     """Show the drafts of an agent or an evaluation."""
-    drafts = api.every(route(f"{kind}s", name, "drafts"))
-    return table(drafts, "version based_on overtaken author created_at", with_names(api, drafts["items"], "author"))
+    drafts = ctx.api.every((f"{kind}s", name, "drafts"))
+    return table(drafts, "version based_on overtaken author created_at", ctx.api.with_names(drafts["items"], "author"))
 
 
-@command(app, people_only=True)
-def show(api: Api, kind: Kind, draft: Draft) -> Shown:
+@app.command(cls=PersonCommand)
+def show(ctx: ApiContext, kind: Kind, draft: Draft) -> Shown:
     """Show what a draft holds."""
-    return record(api.get(_path(kind, draft, "versions")))
+    return record(ctx.api.get(_path(kind, draft, "versions")))
 
 
-@command(app, people_only=True)
-def publish(api: Api, kind: Kind, draft: Draft) -> Shown:
+@app.command(cls=PersonCommand)
+def publish(ctx: ApiContext, kind: Kind, draft: Draft) -> Shown:
     """Make it the newest version. If others were published meanwhile, it is merged with them or refused."""
-    published = _warned(api.call("POST", f"{_path(kind, draft)}/publish"))
+    published = _warned(ctx.api.call("POST", (*_path(kind, draft), "publish")))
     merged = "" if draft.endswith(f"@{published['version']}") else f", which merges {draft} with what overtook it"
     return said(f"Published {_name_of(published)}{merged}.", published)
 
 
-@command(app, people_only=True)
-def discard(api: Api, kind: Kind, draft: Draft, yes: Yes = False) -> Shown:
+@app.command(cls=PersonCommand)
+def discard(ctx: ApiContext, kind: Kind, draft: Draft, yes: Yes = False) -> Shown:
     """Throw a draft away. Its runs stay."""
-    if api.get(_path(kind, draft, "versions"))["draft"]:
+    if ctx.api.get(_path(kind, draft, "versions"))["draft"]:
         confirm(f"Discard the draft {draft} of the {kind}, for good?", yes)
-    api.call("DELETE", _path(kind, draft))
+    ctx.api.call("DELETE", _path(kind, draft))
     return said(f"Discarded {draft}.")
 
 
-def _path(kind: Kind, draft: str, among: str = "drafts") -> str:
+def _path(kind: Kind, draft: str, among: str = "drafts") -> tuple[object, ...]:
     from runjury_contracts.agents.agents import split_version
 
     name, version = split_version(draft)
     if version is None:
         raise mistake(f"Name a draft with its number, as {name}@3. `runjury drafts list {kind} {name}` shows them.")
-    return route(f"{kind}s", name, among, version)
+    return (f"{kind}s", name, among, version)
 
 
 def _name_of(version: Json) -> str:

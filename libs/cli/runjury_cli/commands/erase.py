@@ -6,19 +6,17 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import Api, route
+from runjury_cli.api import ApiCommand, ApiContext, Newest
 from runjury_cli.asking import Yes, confirm
-from runjury_cli.calling import Newest, command
-from runjury_cli.naming import with_names
 from runjury_cli.showing import Shown, said, table
 from runjury_cli.values import mistake
 
 app = typer.Typer()
 
 
-@command(app)
+@app.command(cls=ApiCommand)
 def erase(
-    api: Api,
+    ctx: ApiContext,
     user: Annotated[str | None, typer.Option(metavar="ID", help="An end user, as your turns name them.")] = None,
     thread: Annotated[str | None, typer.Option(metavar="ID", help="One conversation.")] = None,
     wait: Annotated[
@@ -34,23 +32,25 @@ def erase(
         raise mistake("Give either --user or --thread.")
     kind, named = ("user", user) if thread is None else ("thread", thread)
     if not yes:
-        confirm(f"Erase the {kind} {named!r} from {api.get('me')['organization']} on {api.home}, for good?", yes)
-    erasure = api.call("POST", "erasures", {kind: named})
+        confirm(
+            f"Erase the {kind} {named!r} from {ctx.api.get('me')['organization']} on {ctx.api.home}, for good?", yes
+        )
+    erasure = ctx.api.call("POST", "erasures", {kind: named})
     deadline, pause = time.monotonic() + timeout, 0.05
     # Nothing works on a data folder once this process has ended.
-    while (wait or isinstance(api.home, Path)) and erasure["status"] != "erased":
+    while (wait or isinstance(ctx.api.home, Path)) and erasure["status"] != "erased":
         if time.monotonic() >= deadline:
             left = ", ".join(erasure["waiting_for"])
             raise Unavailable(f"{erasure['id']} still waits for {left}. It stands: see `runjury erasures`.")
         time.sleep(pause := min(2 * pause, 2))
-        erasure = api.get(route("erasures", erasure["id"]))
+        erasure = ctx.api.get(("erasures", erasure["id"]))
     state = "is carried out" if erasure["status"] == "erased" else "is under way. `runjury erasures` shows its progress"
     return said(f"The erasure {erasure['id']} {state}.", erasure)
 
 
-@command(app)
-def erasures(api: Api, limit: Newest = 50) -> Shown:
+@app.command(cls=ApiCommand)
+def erasures(ctx: ApiContext, limit: Newest = 50) -> Shown:
     """Show erasures, newest first, with the services that have yet to finish."""
-    listed = api.every("erasures", limit or None)
-    rows = with_names(api, listed["items"], "requested_by")
+    listed = ctx.api.every("erasures", limit or None)
+    rows = ctx.api.with_names(listed["items"], "requested_by")
     return table(listed, "id kind status requested_at requested_by waiting_for", rows)

@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import Api
+from runjury_cli.api import ApiContext, PersonCommand
 from runjury_cli.asking import Yes, confirm, secret
-from runjury_cli.calling import command
 from runjury_cli.showing import Shown, record, said
 from runjury_cli.values import listed
 
@@ -14,15 +13,15 @@ app = typer.Typer(help="Where your organization's people sign in with OpenID Con
 _PATH = "identity-provider"
 
 
-@command(app, people_only=True)
-def show(api: Api) -> Shown:
+@app.command(cls=PersonCommand)
+def show(ctx: ApiContext) -> Shown:
     """Show the provider."""
-    return record(api.get(_PATH))
+    return record(ctx.api.get(_PATH))
 
 
-@command(app, "set", people_only=True)
+@app.command("set", cls=PersonCommand)
 def set_provider(
-    api: Api,
+    ctx: ApiContext,
     issuer: Annotated[str | None, typer.Option(metavar="URL", help="Such as https://id.example.com.")] = None,
     client_id: Annotated[str | None, typer.Option(metavar="ID", help="As the provider knows Runjury.")] = None,
     client_secret: Annotated[
@@ -40,7 +39,7 @@ def set_provider(
     from runjury_base.problems import Refused
 
     try:
-        spec = {name: value for name, value in api.get(_PATH).items() if name != "has_client_secret"}
+        spec = {name: value for name, value in ctx.api.get(_PATH).items() if name != "has_client_secret"}
     except Refused as refusal:
         if refusal.problem.status != 404:
             raise
@@ -55,12 +54,12 @@ def set_provider(
     spec |= {name: value for name, value in changes.items() if value is not None}
     if client_secret is not None:
         spec["client_secret"] = secret("Client secret") if client_secret else None
-    return record(api.call("PUT", _PATH, spec))
+    return record(ctx.api.call("PUT", _PATH, spec))
 
 
-@command(app, people_only=True)
-def remove(api: Api, yes: Yes = False) -> Shown:
+@app.command(cls=PersonCommand)
+def remove(ctx: ApiContext, yes: Yes = False) -> Shown:
     """Stop signing in with OpenID Connect."""
-    confirm(f"Remove {api.get(_PATH)['issuer']}? People without a password can then not sign in.", yes)
-    api.call("DELETE", _PATH)
+    confirm(f"Remove {ctx.api.get(_PATH)['issuer']}? People without a password can then not sign in.", yes)
+    ctx.api.call("DELETE", _PATH)
     return said("Removed the identity provider.")

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import Api, route
+from runjury_cli.api import ApiCommand, ApiContext, BlockingApi, Route
 from runjury_cli.asking import Yes, confirm
-from runjury_cli.calling import command
 from runjury_cli.exits import tell
 from runjury_cli.showing import Json, Shown, costed, record, said, table
 from runjury_cli.values import expiry_of, figure_of, given, id_of, listed, mistake
@@ -27,9 +26,9 @@ Tokens = Annotated[str | None, _limit("Input and output tokens in a month.")]
 Cost = Annotated[str | None, _limit("Cost in a month, in the currency of the models' prices.")]
 
 
-@command(app)
+@app.command(cls=ApiCommand)
 def create(
-    api: Api,
+    ctx: ApiContext,
     name: Annotated[str, typer.Argument(help="What it is for.")],
     scopes: Annotated[list[str], typer.Option(metavar="LIST", help="Of turns, publish, read, evaluate and manage.")],
     agents: Annotated[
@@ -44,12 +43,12 @@ def create(
     """Make a key, and show it once."""
     spec = {"name": name, "scopes": listed(scopes), "agents": listed(agents), "expires_at": expiry_of(expires)}
     limits = _limits({}, rate_limit, turns=monthly_turns, tokens=monthly_tokens, cost=monthly_cost)
-    _warn_of_unknown(api, listed(agents))
-    made = api.call("POST", "keys", spec | limits)
+    _warn_of_unknown(ctx.api, listed(agents))
+    made = ctx.api.call("POST", "keys", spec | limits)
     return Shown(made, record({name: value for name, value in made.items() if name != "spent"}, secret="key").lines)
 
 
-def _warn_of_unknown(api: Api, agents: list[str] | None) -> None:
+def _warn_of_unknown(api: BlockingApi, agents: list[str] | None) -> None:
     """A key may name an agent that is yet to come, so the server takes a misspelt one too."""
     from runjury_base.field_errors import suggest
     from runjury_base.problems import Refused
@@ -62,24 +61,24 @@ def _warn_of_unknown(api: Api, agents: list[str] | None) -> None:
                     tell(f"warning: there is no agent {name!r} yet{suggest(name, known) if known else ''}")
 
 
-@command(app, "list")
-def list_keys(api: Api) -> Shown:
+@app.command("list", cls=ApiCommand)
+def list_keys(ctx: ApiContext) -> Shown:
     """Show every key, with its limits and what it has spent this month."""
-    keys = api.every("keys")
+    keys = ctx.api.every("keys")
     rows = [key | costed(key["spent"] or {}) for key in keys["items"]]
     columns = "id name scopes agents rate_limit monthly_limit turns judge_calls cost expires_at revoked_at"
     return table(keys, columns, rows)
 
 
-@command(app)
-def show(api: Api, key: KeyId) -> Shown:
+@app.command(cls=ApiCommand)
+def show(ctx: ApiContext, key: KeyId) -> Shown:
     """Show one key, with what it has spent this month."""
-    return record(api.get(_path(key)))
+    return record(ctx.api.get(_path(key)))
 
 
-@command(app)
+@app.command(cls=ApiCommand)
 def change(
-    api: Api,
+    ctx: ApiContext,
     key: KeyId,
     name: Annotated[str | None, typer.Option(metavar="TEXT")] = None,
     rate_limit: Rate = None,
@@ -88,23 +87,23 @@ def change(
     monthly_cost: Cost = None,
 ) -> Shown:
     """Change a key's name or limits. What is left out stays."""
-    before = api.get(_path(key))["monthly_limit"] or {}
+    before = ctx.api.get(_path(key))["monthly_limit"] or {}
     changes = _limits(before, rate_limit, turns=monthly_turns, tokens=monthly_tokens, cost=monthly_cost)
     if name is None and not changes:
         raise mistake("Say what to change: --name, --rate-limit, or one of the monthly limits.")
-    return record(api.call("PATCH", _path(key), {"name": name, **changes} if name is not None else changes))
+    return record(ctx.api.call("PATCH", _path(key), {"name": name, **changes} if name is not None else changes))
 
 
-@command(app)
-def revoke(api: Api, key: KeyId, yes: Yes = False) -> Shown:
+@app.command(cls=ApiCommand)
+def revoke(ctx: ApiContext, key: KeyId, yes: Yes = False) -> Shown:
     """End a key for good, within seconds."""
-    confirm(f"Revoke the key {api.get(_path(key))['name']!r}? Whatever uses it stops working.", yes)
-    revoked = api.call("DELETE", _path(key))
+    confirm(f"Revoke the key {ctx.api.get(_path(key))['name']!r}? Whatever uses it stops working.", yes)
+    revoked = ctx.api.call("DELETE", _path(key))
     return said(f"Revoked {revoked['id']} ({revoked['name']}).", revoked)
 
 
-def _path(key: str) -> str:
-    return route("keys", id_of("KEY", key))
+def _path(key: str) -> Route:
+    return ("keys", id_of("KEY", key))
 
 
 def _limits(before: Json, rate_limit: str | None, **monthly: str | None) -> Json:

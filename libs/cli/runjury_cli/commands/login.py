@@ -8,9 +8,8 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import Api
+from runjury_cli.api import ApiCommand, ApiContext, BlockingApi, PersonCommand
 from runjury_cli.asking import secret
-from runjury_cli.calling import command
 from runjury_cli.exits import tell
 from runjury_cli.options import refuse_together
 from runjury_cli.showing import Json, Shown, record, said
@@ -19,9 +18,9 @@ from runjury_cli.values import expiry_of, mistake
 app = typer.Typer()
 
 
-@command(app, people_only=True)
+@app.command(cls=PersonCommand)
 def login(
-    api: Api,
+    ctx: ApiContext,
     email: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Asked for if it is left out.")] = None,
     organization: Annotated[
         str, typer.Option(metavar="NAME", help="Its whole identifier, such as default--payments.")
@@ -39,25 +38,25 @@ def login(
     from runjury_contracts.access.openid import is_loopback
 
     refuse_together("--openid", openid or None, {"--email": email})
-    address, expires_at = str(api.home), expiry_of(expires)
+    address, expires_at = str(ctx.api.home), expiry_of(expires)
     earlier = stored_token(address)
     if not (address.lower().startswith("https:") or is_loopback(address)):
         tell(f"warning: {address} is not https, so what you send can be read on the way.")
-    with Api(address, "") as stranger:
+    with BlockingApi(address, "") as stranger:
         if openid:
             from runjury_cli.browser import sign_in
 
             session = sign_in(stranger, organization, port, open_browser=browser)
         else:
             session = _with_password(stranger, organization, email)
-    with Api(address, session["token"]) as person:
+    with BlockingApi(address, session["token"]) as person:
         try:
             name = f"runjury login on {socket.gethostname()[:100]}"
             token = person.call("POST", "tokens", {"name": name, "expires_at": expires_at})
             store_token(address, token.pop("token"))
         finally:
             with suppress(Refused, Unavailable):
-                person.call("DELETE", "sessions/current")
+                person.call("DELETE", ("sessions", "current"))
     with suppress(Refused, Unavailable):
         _revoke(address, earlier)
     if os.environ.get("RUNJURY_API_KEY"):
@@ -68,7 +67,7 @@ def login(
     return said(f"Signed in as {who}. The token is in {file_of(address)}.", {**token, "person": session["person"]})
 
 
-def _with_password(stranger: Api, organization: str, email: str | None) -> Json:
+def _with_password(stranger: BlockingApi, organization: str, email: str | None) -> Json:
     from runjury_base.problems import Refused
 
     if email is None and not sys.stdin.isatty():
@@ -88,21 +87,21 @@ def _revoke(address: str, token: str) -> None:
 
     if token:
         try:
-            with Api(address, token) as holder:
-                holder.call("DELETE", "tokens/current")
+            with BlockingApi(address, token) as holder:
+                holder.call("DELETE", ("tokens", "current"))
         except Refused as refusal:
             # It has ended already.
             if refusal.problem.status not in (401, 404):
                 raise
 
 
-@command(app, people_only=True)
-def logout(api: Api) -> Shown:
+@app.command(cls=PersonCommand)
+def logout(ctx: ApiContext) -> Shown:
     """Revoke the token that `login` kept for this server, and remove it from this machine."""
     from runjury.logins import forget_token, stored_token
     from runjury_base.problems import Unavailable
 
-    address = str(api.home)
+    address = str(ctx.api.home)
     if not (token := stored_token(address)):
         return said(f"You are not signed in to {address}.")
     forget_token(address)
@@ -113,21 +112,21 @@ def logout(api: Api) -> Shown:
     return said(f"Signed out of {address}.")
 
 
-@command(app)
-def whoami(api: Api) -> Shown:
+@app.command(cls=ApiCommand)
+def whoami(ctx: ApiContext) -> Shown:
     """Show which key or person you are, and what you may do."""
-    me = api.get("me")
+    me = ctx.api.get("me")
     states = {
         name: "on" if state["on"] else f"off; ask {state['switched_on_by']}"
         for name, state in me["capabilities"].items()
     }
     known = {name: value for name, value in me.items() if value is not None or name == "agents"}
-    return Shown(me, record({"at": str(api.home), **known, "capabilities": states}).lines)
+    return Shown(me, record({"at": str(ctx.api.home), **known, "capabilities": states}).lines)
 
 
-@command(app, people_only=True)
-def password(api: Api) -> Shown:
+@app.command(cls=PersonCommand)
+def password(ctx: ApiContext) -> Shown:
     """Change your password, which ends your other sessions and tokens. It reads the current one, then the new one."""
     change = {"current_password": secret("Current password"), "password": secret("New password", new=True)}
-    person = api.call("PUT", "me/password", change)
+    person = ctx.api.call("PUT", ("me", "password"), change)
     return said("Your password is changed, and your other sessions and tokens have ended.", person)

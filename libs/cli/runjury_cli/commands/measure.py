@@ -41,9 +41,8 @@ def measure(
     """Run a draft of an evaluation, of an agent or of both, as the evaluation's `run_as`. Exits as `run` does."""
     import asyncio
 
-    from runjury_cli.api import route
+    from runjury_cli.api import checked_route, server_of
     from runjury_cli.baselines import Baseline
-    from runjury_cli.calling import server_of
     from runjury_cli.clients import client_at
     from runjury_cli.interruption import run_interruptibly
     from runjury_cli.playing import finish_and_explain
@@ -60,8 +59,8 @@ def measure(
 
     async def play(stop: asyncio.Event) -> Ended:
         async with client_at(address) as client:
-            path = route("evaluations", name, *(() if version is None else ("versions", version)))
-            found = await client.api.call("GET", f"/v1/{path}", EvaluationSummary)
+            route = ("evaluations", name) if version is None else ("evaluations", name, "versions", version)
+            found = await client.api.at(*checked_route(route)).get(EvaluationSummary)
             await earlier.fetch_runs(client)
             earlier.match([(found.identifier, one) for one in ([split_version(agent)[0]] if agent else found.agents)])
             rubrics = earlier.rubrics_of(found.identifier)

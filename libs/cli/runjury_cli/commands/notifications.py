@@ -4,24 +4,23 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import Api
+from runjury_cli.api import ApiCommand, ApiContext, Newest
 from runjury_cli.asking import secret
-from runjury_cli.calling import Newest, command
 from runjury_cli.showing import Shown, record, table
 from runjury_cli.values import listed, mistake
 
 app = typer.Typer(help="Where notices of failing checks and scheduled runs go.")
 
 
-@command(app)
-def show(api: Api) -> Shown:
+@app.command(cls=ApiCommand)
+def show(ctx: ApiContext) -> Shown:
     """Show where notices go, besides the organization's admins."""
-    return record(api.get("notifications"))
+    return record(ctx.api.get("notifications"))
 
 
-@command(app)
+@app.command(cls=ApiCommand)
 def change(
-    api: Api,
+    ctx: ApiContext,
     emails: Annotated[list[str] | None, typer.Option(metavar="LIST", help="All the addresses, or none.")] = None,
     slack_webhook: Annotated[
         bool | None, typer.Option(help="Ask for its address or read it from standard input, or remove it.")
@@ -35,20 +34,20 @@ def change(
     lists = {"emails": listed(emails), "disabled_kinds": listed(disabled_kinds)}
     if not emails and not disabled_kinds and slack_webhook is None:
         raise mistake("Say what to change: --emails, --slack-webhook or --disabled-kinds.")
-    before = api.get("notifications")
+    before = ctx.api.get("notifications")
     spec = {name: before[name] if new is None else new for name, new in lists.items()}
     if slack_webhook is not None:
         spec["slack_webhook"] = secret("Slack webhook") if slack_webhook else None
-    return record(api.call("PUT", "notifications", spec))
+    return record(ctx.api.call("PUT", "notifications", spec))
 
 
-@command(app)
-def test(api: Api) -> Shown:
+@app.command(cls=ApiCommand)
+def test(ctx: ApiContext) -> Shown:
     """Send a test notice to every destination. `deliveries` tells how it went."""
     from runjury_base.problems import Refused
 
     try:
-        sent = api.call("POST", "notifications/test")
+        sent = ctx.api.call("POST", ("notifications", "test"))
     except Refused as refusal:
         if refusal.problem.status != 409:
             raise
@@ -56,9 +55,9 @@ def test(api: Api) -> Shown:
     return table(sent, "id channel address status", sent["deliveries"])
 
 
-@command(app)
-def deliveries(api: Api, limit: Newest = 50) -> Shown:
+@app.command(cls=ApiCommand)
+def deliveries(ctx: ApiContext, limit: Newest = 50) -> Shown:
     """Show what was sent where, newest first."""
-    log = api.every("notifications/deliveries", limit or None)
+    log = ctx.api.every(("notifications", "deliveries"), limit or None)
     rows = [delivery | {"title": delivery["notice"]["title"]} for delivery in log["items"]]
     return table(log, "created_at channel address status attempts title error", rows)

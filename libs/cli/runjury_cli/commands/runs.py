@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import Api, route
-from runjury_cli.calling import Newest, command
+from runjury_cli.api import ApiCommand, ApiContext, Newest
 from runjury_cli.options import Data, HtmlPath, JsonPath, JunitPath, MarkdownPath, Server, gate_of
 from runjury_cli.showing import Json, Shown, said, table
 
@@ -13,16 +12,16 @@ app = typer.Typer(help="Stored runs and their reports, whoever started them.")
 RunId = Annotated[str, typer.Argument(metavar="RUN_ID")]
 
 
-@command(app, "list")
+@app.command("list", cls=ApiCommand)
 def list_runs(
-    api: Api,
+    ctx: ApiContext,
     evaluation: Annotated[str | None, typer.Option(metavar="NAME", help="Only this evaluation's.")] = None,
     agent: Annotated[str | None, typer.Option(metavar="NAME", help="Only this agent's.")] = None,
     schedule: Annotated[str | None, typer.Option(metavar="SCHEDULE_ID", help="Only this schedule's.")] = None,
     limit: Newest = 20,
 ) -> Shown:
     """Show runs, newest first."""
-    runs = api.every("runs", limit or None, evaluation=evaluation, agent=agent, schedule=schedule)
+    runs = ctx.api.every("runs", limit or None, evaluation=evaluation, agent=agent, schedule=schedule)
     return table(runs, "id queued_at evaluation agent result score notes", [_row(run) for run in runs["items"]])
 
 
@@ -67,8 +66,8 @@ def report(
     report_and_exit(uvloop.run(fetch()), [], files, gate_of(None, None, None), interrupted=False)
 
 
-@command(app)
-def cancel(api: Api, run: RunId) -> Shown:
+@app.command(cls=ApiCommand)
+def cancel(ctx: ApiContext, run: RunId) -> Shown:
     """Stop a run. One that has ended stays as it is."""
-    ended = api.call("POST", route("runs", run, "cancel"))
+    ended = ctx.api.call("POST", ("runs", run, "cancel"))
     return said(f"{ended['id']} is {ended['status']}.", ended)

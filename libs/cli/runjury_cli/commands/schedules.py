@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import Api, route
+from runjury_cli.api import ApiCommand, ApiContext
 from runjury_cli.asking import Yes, confirm
-from runjury_cli.calling import command
 from runjury_cli.exits import tell
 from runjury_cli.showing import Shown, record, said, table
 from runjury_cli.values import given, listed, mistake
@@ -22,9 +21,9 @@ Key = Annotated[
 _CRON = "Such as '0 6 * * MON-FRI', or @daily."
 
 
-@command(app)
+@app.command(cls=ApiCommand)
 def create(
-    api: Api,
+    ctx: ApiContext,
     evaluation: str,
     cron: Annotated[str, typer.Option(metavar="EXPRESSION", help=_CRON)],
     time_zone: Zone = None,
@@ -34,18 +33,18 @@ def create(
 ) -> Shown:
     """Run an evaluation by the clock, and show the next times."""
     spec = {"evaluation": evaluation, "cron": cron, "paused": paused}
-    made = api.call("POST", "schedules", spec | given(time_zone=time_zone, key=key) | _agents(agents))
-    if isinstance(api.home, Path):
-        tell(f"It fires only while `runjury serve` runs on {api.home}.")
+    made = ctx.api.call("POST", "schedules", spec | given(time_zone=time_zone, key=key) | _agents(agents))
+    if isinstance(ctx.api.home, Path):
+        tell(f"It fires only while `runjury serve` runs on {ctx.api.home}.")
     return record(made)
 
 
-@command(app, "list")
+@app.command("list", cls=ApiCommand)
 def list_schedules(
-    api: Api, evaluation: Annotated[str | None, typer.Option(metavar="NAME", help="Only this one's.")] = None
+    ctx: ApiContext, evaluation: Annotated[str | None, typer.Option(metavar="NAME", help="Only this one's.")] = None
 ) -> Shown:
     """Show each with its next time, and how its last tick went."""
-    schedules = api.every("schedules", evaluation=evaluation)
+    schedules = ctx.api.every("schedules", evaluation=evaluation)
     rows = [
         one | {"next": one["next_times"][:1] or "paused", "last": (one["last_tick"] or {}).get("status")}
         for one in schedules["items"]
@@ -53,15 +52,15 @@ def list_schedules(
     return table(schedules, "id evaluation agents cron time_zone next last", rows)
 
 
-@command(app)
-def show(api: Api, schedule: Schedule) -> Shown:
+@app.command(cls=ApiCommand)
+def show(ctx: ApiContext, schedule: Schedule) -> Shown:
     """Show one, with its next times and the runs of its last tick."""
-    return record(api.get(route("schedules", schedule)))
+    return record(ctx.api.get(("schedules", schedule)))
 
 
-@command(app)
+@app.command(cls=ApiCommand)
 def change(
-    api: Api,
+    ctx: ApiContext,
     schedule: Schedule,
     cron: Annotated[str | None, typer.Option(metavar="EXPRESSION", help=_CRON)] = None,
     time_zone: Zone = None,
@@ -72,27 +71,27 @@ def change(
     changes = given(cron=cron, time_zone=time_zone, key=key) | _agents(agents)
     if not changes:
         raise mistake("Say what to change: --cron, --time-zone, --agents or --key.")
-    return record(api.call("PATCH", route("schedules", schedule), changes))
+    return record(ctx.api.call("PATCH", ("schedules", schedule), changes))
 
 
-@command(app)
-def pause(api: Api, schedule: Schedule) -> Shown:
+@app.command(cls=ApiCommand)
+def pause(ctx: ApiContext, schedule: Schedule) -> Shown:
     """Start no runs until it is resumed."""
-    return said(f"Paused {schedule}.", api.call("PATCH", route("schedules", schedule), {"paused": True}))
+    return said(f"Paused {schedule}.", ctx.api.call("PATCH", ("schedules", schedule), {"paused": True}))
 
 
-@command(app)
-def resume(api: Api, schedule: Schedule) -> Shown:
+@app.command(cls=ApiCommand)
+def resume(ctx: ApiContext, schedule: Schedule) -> Shown:
     """Go on from its next time."""
-    return record(api.call("PATCH", route("schedules", schedule), {"paused": False}))
+    return record(ctx.api.call("PATCH", ("schedules", schedule), {"paused": False}))
 
 
-@command(app)
-def delete(api: Api, schedule: Schedule, yes: Yes = False) -> Shown:
+@app.command(cls=ApiCommand)
+def delete(ctx: ApiContext, schedule: Schedule, yes: Yes = False) -> Shown:
     """Delete one. Its runs stay."""
-    found = api.get(route("schedules", schedule))
+    found = ctx.api.get(("schedules", schedule))
     confirm(f"Delete the schedule of {found['evaluation']} at {found['cron']!r}?", yes)
-    api.call("DELETE", route("schedules", schedule))
+    ctx.api.call("DELETE", ("schedules", schedule))
     return said(f"Deleted {schedule}.")
 
 

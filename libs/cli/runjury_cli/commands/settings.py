@@ -4,24 +4,23 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import Api
+from runjury_cli.api import ApiCommand, ApiContext
 from runjury_cli.asking import Yes, confirm
-from runjury_cli.calling import command
 from runjury_cli.showing import Shown, record
 from runjury_cli.values import given, mistake
 
 app = typer.Typer(help="Your organization's retention period and default judge.")
 
 
-@command(app)
-def show(api: Api) -> Shown:
+@app.command(cls=ApiCommand)
+def show(ctx: ApiContext) -> Shown:
     """Show the settings."""
-    return record(api.get("settings"))
+    return record(ctx.api.get("settings"))
 
 
-@command(app)
+@app.command(cls=ApiCommand)
 def change(
-    api: Api,
+    ctx: ApiContext,
     retention_days: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="How long the content of turns is kept.")
     ] = None,
@@ -33,7 +32,7 @@ def change(
     changes = given(retention_days=retention_days, default_judge=default_judge, publish_outcomes=publish_outcomes)
     if not changes:
         raise mistake("Say what to change: --retention-days, --default-judge or --publish-outcomes.")
-    before = api.get("settings")
+    before = ctx.api.get("settings")
     if retention_days and retention_days < before["retention_days"]:
-        confirm(f"On {api.home}, erase the content of all turns once they are {retention_days} days old?", yes)
-    return record(api.call("PUT", "settings", before | changes))
+        confirm(f"On {ctx.api.home}, erase the content of all turns once they are {retention_days} days old?", yes)
+    return record(ctx.api.call("PUT", "settings", before | changes))

@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import Api, route
-from runjury_cli.calling import command
+from runjury_cli.api import ApiCommand, ApiContext, PersonCommand
 from runjury_cli.exits import tell
 from runjury_cli.options import PayingKey
 from runjury_cli.showing import Json, Shown, said
@@ -17,10 +16,9 @@ from runjury_cli.values import NONE, id_of, mistake, pairs_of
 app = typer.Typer()
 
 
-@command(app, "try", people_only=True)
+@app.command("try", cls=PersonCommand)
 def try_agent(
-    api: Api,
-    ctx: typer.Context,
+    ctx: ApiContext,
     agent: Annotated[str, typer.Argument(help="Such as support, or support@3 for any version or draft.")],
     messages: Annotated[
         list[str] | None, typer.Argument(help="What you say, in turn. Without any, each line of standard input.")
@@ -34,7 +32,7 @@ def try_agent(
     """Chat with an agent, under its live checks. A try is no real traffic, and can be saved as a scenario."""
     from runjury.reports.text import visible
 
-    if not api.get("me")["person"]:
+    if not ctx.api.get("me")["person"]:
         raise mistake("A key's turns are real traffic. To try an agent, unset RUNJURY_API_KEY and use `runjury login`.")
     if not key:
         raise mistake("A person has no key, so name one to charge with --key. `runjury keys list` shows them.")
@@ -45,11 +43,13 @@ def try_agent(
     try:
         for message in messages or _typed():
             history.append({"role": "user", "content": message})
-            reply = api.call("POST", "chat/completions", {"model": agent, "messages": history, "runjury": options})
+            reply = ctx.api.call(
+                "POST", ("chat", "completions"), {"model": agent, "messages": history, "runjury": options}
+            )
             # It goes back whole, since it may carry the agent's tool rounds.
             history.append(answer := reply["choices"][0]["message"])
             turns.append({"message": message, "answer": answer.get("content") or "", **reply["runjury"]})
-            if not ctx.params["json"]:
+            if not ctx.prints_json:
                 typer.echo(visible(turns[-1]["answer"]).replace("\r\n", "\n").replace("\r", "\\r"))
             if blocked := turns[-1]["blocked_by"]:
                 tell(f"Blocked by {', '.join(blocked)}.")
@@ -71,21 +71,21 @@ def _typed() -> Iterator[str]:
             yield line.rstrip("\r\n")
 
 
-@command(app)
+@app.command(cls=ApiCommand)
 def run_as(
-    api: Api,
+    ctx: ApiContext,
     evaluation: str,
     key: Annotated[str | None, typer.Argument(metavar="[KEY_ID]", help="Or none. Left out, it is shown.")] = None,
 ) -> Shown:
     """Name the key that an evaluation's runs count against when a person starts them."""
     from runjury_contracts.evaluations.evaluations import EvaluationFields
 
-    path = route("evaluations", evaluation)
-    found = api.get(path)
+    path = ("evaluations", evaluation)
+    found = ctx.api.get(path)
     if key is not None:
         fields = {name: found[name] for name in EvaluationFields.model_fields}
         fields["run_as"] = None if key == NONE else id_of("KEY", key)
-        found = api.call("PUT", path, fields, based_on=found["version"])
+        found = ctx.api.call("PUT", path, fields, based_on=found["version"])
     name, payer = found["identifier"], found["run_as"]
     sentence = f"People run {name} as {payer}." if payer else f"People cannot run {name}: it has no `run_as`."
     return said(sentence, {"evaluation": name, "run_as": payer})

@@ -5,19 +5,17 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import Api
-from runjury_cli.calling import command
+from runjury_cli.api import ApiCommand, ApiContext
 from runjury_cli.exits import tell
-from runjury_cli.naming import with_names
 from runjury_cli.showing import Shown, costed, table
 from runjury_cli.values import id_of, iso_time, listed
 
 app = typer.Typer()
 
 
-@command(app)
+@app.command(cls=ApiCommand)
 def usage(
-    api: Api,
+    ctx: ApiContext,
     by: Annotated[
         list[str] | None, typer.Option(metavar="LIST", show_default="day,key,agent", help="What a row stands for.")
     ] = None,
@@ -31,13 +29,13 @@ def usage(
     """Show turns, judge calls, tokens and cost, by key, agent and day."""
     grouped = listed(by) or ["day", "key", "agent"]
     days = {"since": _day("--since", since), "until": _day("--until", until)}
-    report = api.every("usage", None, by=grouped, key=key and id_of("KEY", key), agent=agent, **days)
+    report = ctx.api.every("usage", None, by=grouped, key=key and id_of("KEY", key), agent=agent, **days)
     for unknown, figure in (("without_tokens", "tokens"), ("without_cost", "cost")):
         if times := report["total"][unknown]:
             tell(f"The total leaves out the unknown {figure} of {times:,} of these turns and calls.")
     total = report["total"] | dict.fromkeys(grouped, " ") | {grouped[0]: "total"}
     columns = f"{' '.join(grouped)} turns judge_calls input_tokens output_tokens cost"
-    return table(report, columns, [costed(row) for row in (*with_names(api, report["items"], "key"), total)])
+    return table(report, columns, [costed(row) for row in (*ctx.api.with_names(report["items"], "key"), total)])
 
 
 def _day(flag: str, text: str | None) -> str | None:

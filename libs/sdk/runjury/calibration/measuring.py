@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from runjury.calibration.checks import Given, read_checks
 from runjury.calibration.examples import Example, Labels, examples_of
 from runjury.calibration.results import Calibration, JudgedExample
-from runjury.client import PATIENCE_SECONDS, AnySuite, AsyncClient
-from runjury.connection import with_query
 from runjury.datasets import DatasetError, Source, mistakes_in, read_dataset
+from runjury.runs import PATIENCE_SECONDS, AnySuite, RunsClient
 from runjury_base.problems import Refused, Unavailable
 from runjury_contracts.evaluations.test_sets import Method
 from runjury_contracts.runs.runs import Report, Run
@@ -19,7 +18,7 @@ from runjury_kit.settings import SetupError
 
 
 async def calibrate(
-    client: AsyncClient,
+    client: RunsClient,
     examples: Source,
     checks: Given | Iterable[Given],
     *,
@@ -45,7 +44,7 @@ async def calibrate(
 class Trial:
     """The stages of `calibrate`, for a caller that does its own waiting."""
 
-    client: AsyncClient
+    client: RunsClient
     name: str
     examples: list[Example]
     checks: list[Method]
@@ -54,7 +53,7 @@ class Trial:
     @classmethod
     async def of(
         cls,
-        client: AsyncClient,
+        client: RunsClient,
         source: Source,
         checks: list[Method],
         columns: Mapping[str, str | None],
@@ -63,7 +62,7 @@ class Trial:
         fail_labels: Collection[str],
     ) -> "Trial":
         labels = Labels(pass_labels, fail_labels)
-        dataset = await read_dataset(client, source, sheet)
+        dataset = await read_dataset(client.api, source, sheet)
         examples = examples_of(dataset, columns, labels)
         needing = next((check for check in checks if check.from_case == "expected" and not check.about), None)
         if needing and (lacking := [one.place for one in examples if not one.recording["expected"]]):
@@ -113,13 +112,14 @@ class Trial:
 
     async def _agreement(self, run: str, outcomes: int) -> list[Agreement]:
         """The last outcomes reach the service that counts them a moment after the run has ended."""
-        target, api = with_query("/v1/agreement", {"run": run}), self.client.api
+        api = self.client.api.at("agreement").with_patience(PATIENCE_SECONDS)
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
-            checks = (await api.call("GET", target, Agreements, patience=PATIENCE_SECONDS)).checks
+            checks = (await api.get(Agreements, run=run)).checks
             if sum(check.sample_size + check.undecided for check in checks) >= outcomes:
                 return checks
             await asyncio.sleep(api.poll_seconds)
+        target = f"/v1/agreement?run={run}"
         raise Unavailable(f"The server has not counted all outcomes of the run yet. GET {target} will have them.")
 
 

@@ -10,12 +10,11 @@ from hashlib import sha256
 from typing import Any, TypeVar
 
 from runjury import analyses
-from runjury.client import AsyncClient
-from runjury.connection import path_of
 from runjury.datasets import DatasetError, Source, mistakes_in, read_dataset
 from runjury.evals.results import EvalResult, LossClusters
 from runjury.evals.rows import Rows, read_rows
 from runjury.plain import plain
+from runjury.runs import RunsClient
 from runjury_base.problems import Refused, Unavailable
 from runjury_contracts.runs.analyses import Analysis, AnalysisSummary, Member
 from runjury_contracts.runs.runs import Report, Run
@@ -34,7 +33,7 @@ _CLUSTERS_WITH_TURNS = 20
 class AsyncEvals:
     """`client.evals`."""
 
-    def __init__(self, client: AsyncClient) -> None:
+    def __init__(self, client: RunsClient) -> None:
         self._client = client
 
     async def evaluate(
@@ -66,7 +65,7 @@ class AsyncEvals:
             raise SetupError("`tools` describes recorded conversations. An agent has tools of its own.")
         given = [metrics] if isinstance(metrics, str | Mapping) else metrics
         methods = None if given is None else [{"kind": one} if isinstance(one, str) else plain(one) for one in given]
-        table = await read_dataset(self._client, dataset, sheet)
+        table = await read_dataset(self._client.api, dataset, sheet)
         for warning in table.warnings:
             warnings.warn(f"{table.name}: {warning}", stacklevel=2)
         rows = read_rows(table, columns or {}, asked=bool(agent), tools=plain(tools))
@@ -179,7 +178,7 @@ class AsyncEvals:
         turns = []
         for turn_id in dict.fromkeys(member.turn_id for member in examples):
             with suppress(Refused):
-                turns.append(await self._client.api.call("GET", path_of("turns", turn_id), CheckedTurn))
+                turns.append(await self._client.api.at("turns", turn_id).get(CheckedTurn))
         return turns
 
 

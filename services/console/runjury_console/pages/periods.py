@@ -20,7 +20,7 @@ def days_ago(days: object) -> str:
 def with_expiry(document: dict[str, Any]) -> dict[str, Any]:
     """With `expires_at` in place of a number of `days`."""
     days = document.pop("days", None)
-    return document if days is None else document | {"expires_at": datetime.now(UTC) + _days(days)}
+    return document if days is None else document | {"expires_at": (datetime.now(UTC) + _days(days)).isoformat()}
 
 
 def bounds(chosen: dict[str, Any]) -> dict[str, str]:

@@ -28,7 +28,7 @@ async def sign_in(visit: Anybody, next: str = "/") -> Response:
         given = form.document()
         if form.action == "openid":
             return await _leave_for_provider(visit, str(given.get("organization", DEFAULT_ORGANIZATION)), next)
-        return _admit(visit, (await visit.api.at("sessions").send("POST", given)).read(NewSession), next)
+        return _admit(visit, await visit.api.at("sessions").call("POST", NewSession, given), next)
     return visit.page("sign_in.html", form=form)
 
 
@@ -43,8 +43,10 @@ async def return_from_provider(visit: Anybody, organization: str) -> Response:
         if "code" not in query:
             raise Refused(400, "The identity provider did not let you in.")
         returned = {name: query[name] for name in ("code", "state", "iss") if name in query}
-        finished = await visit.api.at("sessions", "openid", "finish").send("POST", {"flow": flow, **returned})
-        response = _admit(visit, finished.read(NewSession), next)
+        session = await visit.api.at("sessions", "openid", "finish").call(
+            "POST", NewSession, {"flow": flow, **returned}
+        )
+        response = _admit(visit, session, next)
         visit.remember(response, FLOW, None)
         return response
     return visit.page("sign_in.html", form=form)
@@ -68,7 +70,7 @@ def return_address(visit: Visit, organization: str) -> str:
 
 async def _leave_for_provider(visit: Visit, organization: str, next: str) -> Response:
     asked = {"organization": organization, "redirect_uri": return_address(visit, organization)}
-    started = (await visit.api.at("sessions", "openid", "start").send("POST", asked)).read(OpenIdStarted)
+    started = await visit.api.at("sessions", "openid", "start").call("POST", OpenIdStarted, asked)
     # The page's policy lets no form be redirected to another origin.
     response = visit.redirect(started.url) if visit.scripted else visit.page("leaving.html", target=started.url)
     visit.remember(response, FLOW, f"{url(organization)}|{started.flow}|{local(next[:500])}", FLOW_SECONDS)

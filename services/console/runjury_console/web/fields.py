@@ -2,11 +2,12 @@
 
 import re
 from asyncio import to_thread
-from collections.abc import AsyncIterator
 from urllib.parse import unquote_to_bytes
 
-from starlette.datastructures import FormData, Headers
-from starlette.formparsers import MultiPartException, MultiPartParser
+from starlette.datastructures import FormData
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.types import Message
 
 from runjury_base.problems import Refused
 
@@ -15,18 +16,18 @@ MOST_FIELDS = 100_000
 _PIECE = re.compile(rb".{1,65536}[^%]*", re.DOTALL)
 
 
-async def read_fields(headers: Headers, body: bytes) -> FormData:
-    if not headers.get("content-type", "").startswith("multipart/"):
+async def read_fields(request: Request, body: bytes) -> FormData:
+    """`body` is the request's, which has been read already so as to bound its size."""
+    if not request.headers.get("content-type", "").startswith("multipart/"):
         return await to_thread(_url_encoded, body)
 
-    async def stream() -> AsyncIterator[bytes]:
-        yield body
-        yield b""
+    async def receive() -> Message:
+        return {"type": "http.request", "body": body}
 
     try:
-        return await MultiPartParser(headers, stream(), max_fields=MOST_FIELDS, max_part_size=len(body)).parse()  # type: ignore[arg-type]
-    except MultiPartException as error:
-        raise Refused(400, f"The form cannot be read. {error.message}") from None
+        return await Request(request.scope, receive).form(max_fields=MOST_FIELDS, max_part_size=len(body))
+    except HTTPException as error:
+        raise Refused(400, f"The form cannot be read. {error.detail}") from None
 
 
 def _url_encoded(body: bytes) -> FormData:

@@ -1,13 +1,11 @@
 """Addresses, made so that a name can never be read as a path or a query."""
 
-from urllib.parse import quote, urlencode
+from runjury_client.api import address
 
 
 def url(*path: str | int, **query: object) -> str:
     """`url("runs", id, status=["failed"])`. A parameter that is None or empty is left out."""
-    given = {name: value for name, value in query.items() if value is not None and value != ""}
-    search = urlencode(given, doseq=True)
-    return "/" + "/".join(quote(str(part), safe="") for part in path) + (f"?{search}" if search else "")
+    return address(path, {name: value for name, value in query.items() if value != ""})
 
 
 def local(target: str | None) -> str:

@@ -12,8 +12,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from runjury_base.problems import Refused
+from runjury_client.api import Api
 from runjury_console.forms.form import Form
-from runjury_console.web.api import Api
 from runjury_console.web.fields import read_fields
 from runjury_console.web.forgery import csrf_token, refuse_forgery
 from runjury_console.web.links import local, url
@@ -34,7 +34,8 @@ class Visit:
         self.request = request
         self.site: Site = request.app.state.site
         token = request.cookies.get(SESSION, "")
-        self.api = Api(self.site.gateway, token if re.fullmatch(r"[\w-]+", token, re.ASCII) else None)
+        is_token = re.fullmatch(r"[\w-]+", token, re.ASCII)
+        self.api = Api(self.site.gateway, token if is_token else "", omits_empty=True)
         self.me: Me | None = None
         self.sent = FormData()
         """The fields and files of a POST, as they came."""
@@ -130,7 +131,7 @@ class Visit:
             limits = self.site.settings.limits
             if self.me is None:
                 limits = limits.model_copy(update={"max_body_bytes": SIGN_IN_BYTES})
-            self.sent = await read_fields(self.request.headers, await read_body(self.request, limits))
+            self.sent = await read_fields(self.request, await read_body(self.request, limits))
             refuse_forgery(self.request, self.sent.get("csrf"), self.csrf)
             self.form = Form.submitted(self.sent)
 
@@ -144,7 +145,7 @@ async def _anybody(request: Request) -> AsyncIterator[Visit]:
 
 async def _signed_in(request: Request) -> AsyncIterator[Visit]:
     visit = request.state.visit = Visit(request)
-    if visit.api.token is None:
+    if not visit.api.token:
         raise Refused(401, "Nobody is signed in.")
     visit.me = await visit.api.at("me").get(Me)
     await visit.receive()

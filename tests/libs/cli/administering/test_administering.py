@@ -1,7 +1,7 @@
 import shlex
 
 import runjury
-from runjury_cli import api
+from runjury_client import api
 from tests.libs.sdk.reports.samples import HOSTILE
 from tests.support.api import Api, eventually
 from tests.support.chat import Chat
@@ -36,7 +36,7 @@ def test_a_key_is_made_limited_accounted_for_and_revoked(admin, server, shop, mo
     admin(f"keys revoke {key} --yes")
     assert admin.json(f"keys show {key}")["revoked_at"]
     whole = admin("keys list").stdout
-    monkeypatch.setattr(api, "_PAGE", 1)
+    monkeypatch.setattr(api, "PAGE_SIZE", 1)
     assert admin("keys list").stdout == whole
     assert len(whole.splitlines()) > 2
     assert client.key not in whole

@@ -1,22 +1,27 @@
 """Fills an empty organization through the public API. Every result in it is one that Runjury came to itself."""
 
 import asyncio
+import time
+from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from runjury_base.problems import Unavailable
 from runjury_cli.sample.workspace import customers
 from runjury_cli.sample.workspace import definitions as named
-from runjury_cli.sample.workspace.calls import Caller
 from runjury_cli.sample.workspace.definitions import CONVERSATIONS, QUESTIONS, SMOKE, SUPPORT, Definitions
 from runjury_cli.sample.workspace.services import Shop
 from runjury_cli.sample.workspace.shop import Json
 from runjury_cli.sample.workspace.traffic import event_of, past_turns
+from runjury_client.api import Api, address
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_kit.transport import HttpTransport, Transport
 
 THREADS_A_DAY = 14
 _EVENTS_AT_ONCE = 500
+_PATIENCE_SECONDS = 180
+_POLL_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -53,53 +58,51 @@ async def furnish(
             return await furnish(
                 transport, email, password, shop, organization=organization, threads_a_day=threads_a_day
             )
-    session = await Caller(server).post(
-        "sessions", {"email": email, "password": password, "organization": organization}
-    )
-    admin = Caller(server, session["token"])
+    session = await _post(Api(server), "sessions", {"email": email, "password": password, "organization": organization})
+    admin = Api(server, session["token"])
     workspace = await _fill(admin, shop, threads_a_day)
-    await admin.call("DELETE", "sessions/current")
+    await admin.at("sessions", "current").send("DELETE")
     return workspace
 
 
-async def _fill(admin: Caller, shop: Shop, threads_a_day: int) -> Workspace:
-    payer = await admin.post("keys", {"name": "Sample: runs and tries", "scopes": ["turns", "read"]})
+async def _fill(admin: Api, shop: Shop, threads_a_day: int) -> Workspace:
+    payer = await _post(admin, "keys", {"name": "Sample: runs and tries", "scopes": ["turns", "read"]})
     definitions = Definitions(shop.url, payer["id"])
-    await admin.post("apply", definitions.suite)
-    await admin.call("PUT", f"agents/{SUPPORT}", definitions.support(2))
-    await admin.call("PUT", "settings", {"default_judge": named.JUDGE})
-    await admin.post("people", {"email": "sample-viewer@example.com", "role": "viewer"})
-    publisher = await admin.post("keys", {"name": "Sample: the shop's service", "scopes": ["publish"]})
+    await _post(admin, "apply", definitions.suite)
+    await admin.at("agents", SUPPORT).send("PUT", definitions.support(2))
+    await admin.at("settings").send("PUT", {"default_judge": named.JUDGE})
+    await _post(admin, "people", {"email": "sample-viewer@example.com", "role": "viewer"})
+    publisher = await _post(admin, "keys", {"name": "Sample: the shop's service", "scopes": ["publish"]})
     limits = {"agents": [SUPPORT], "rate_limit": 600, "monthly_limit": {"turns": 200, "cost": 5}}
-    limited = await admin.post("keys", {"name": "Sample: chat widget", "scopes": ["turns"], **limits})
-    schedule = await admin.post("schedules", {"evaluation": SMOKE, "cron": "0 6 * * *"})
+    limited = await _post(admin, "keys", {"name": "Sample: chat widget", "scopes": ["turns"], **limits})
+    schedule = await _post(admin, "schedules", {"evaluation": SMOKE, "cron": "0 6 * * *"})
 
     # Played while nothing else is, so that its durations are the agents' own.
     events = await past_turns(shop, definitions, threads_a_day)
     runs, turns, rejected = await asyncio.gather(
         _run_evaluations(admin),
-        _chat(Caller(admin.transport, limited["key"])),
-        _publish(admin, Caller(admin.transport, publisher["key"]), shop, events),
+        _chat(Api(admin.transport, limited["key"])),
+        _publish(admin, Api(admin.transport, publisher["key"]), shop, events),
     )
     analyses = {
-        name: await admin.post(f"runs/{runs[name, 2]}/loss-clusters", {}) for name in (CONVERSATIONS, QUESTIONS)
+        name: await _post(admin, f"runs/{runs[name, 2]}/loss-clusters", {}) for name in (CONVERSATIONS, QUESTIONS)
     }
     # Without an embedding model of its own, an analysis that is asked for would download one.
     live = {"agent": SUPPORT, "key": payer["id"], "judge_model": named.JUDGE, "embedding_model": named.EMBEDDER}
-    analyses[SUPPORT] = await admin.post("analyses", live)
-    backtest = await admin.post(f"agents/{SUPPORT}/backtests", {"key": payer["id"], "sample_size": 20})
+    analyses[SUPPORT] = await _post(admin, "analyses", live)
+    backtest = await _post(admin, f"agents/{SUPPORT}/backtests", {"key": payer["id"], "sample_size": 20})
 
-    agent_draft = await admin.post(f"agents/{SUPPORT}/drafts", definitions.support(3))
-    await admin.until("turns?thread=sample-widget-wrong-order", lambda page: len(page["items"]) > 1)
+    agent_draft = await _post(admin, f"agents/{SUPPORT}/drafts", definitions.support(3))
+    await _until(admin.at("turns"), lambda page: len(page["items"]) > 1, thread="sample-widget-wrong-order")
     right_item = {"name": "names the right item", "kind": "contains", "expected": "wool blanket"}
     saved = {"turn": turns["wrong_order"], "title": "Asks about a second parcel", "last_step_checks": [right_item]}
-    evaluation_draft = await admin.post(f"evaluations/{CONVERSATIONS}/drafts/from-thread", saved)
+    evaluation_draft = await _post(admin, f"evaluations/{CONVERSATIONS}/drafts/from-thread", saved)
     return Workspace(
         keys={"runs": payer["id"], "publisher": publisher["id"], "limited": limited["id"]},
         runs=runs,
-        analyses={name: await admin.completed("analyses", started) for name, started in analyses.items()},
+        analyses={name: await _completed(admin, "analyses", started) for name, started in analyses.items()},
         turns=turns,
-        backtest=await admin.completed("backtests", backtest),
+        backtest=await _completed(admin, "backtests", backtest),
         schedule=schedule["id"],
         rejected_event=rejected,
         agent_draft=agent_draft["version"],
@@ -107,23 +110,23 @@ async def _fill(admin: Caller, shop: Shop, threads_a_day: int) -> Workspace:
     )
 
 
-async def _run_evaluations(admin: Caller) -> dict[tuple[str, int], str]:
-    started = {(SMOKE, 1): await admin.post(f"evaluations/{SMOKE}/runs", {"repeats": 3})}
+async def _run_evaluations(admin: Api) -> dict[tuple[str, int], str]:
+    started = {(SMOKE, 1): await _post(admin, f"evaluations/{SMOKE}/runs", {"repeats": 3})}
     for version, release in named.RELEASES.items():
         for name in (QUESTIONS, CONVERSATIONS):
             options = {"agent": f"{SUPPORT}@{version}", "release": release}
-            started[name, version] = await admin.post(f"evaluations/{name}/runs", options)
-    return {which: await admin.completed("runs", reply["runs"][0]) for which, reply in started.items()}
+            started[name, version] = await _post(admin, f"evaluations/{name}/runs", options)
+    return {which: await _completed(admin, "runs", reply["runs"][0]) for which, reply in started.items()}
 
 
-async def _chat(widget: Caller) -> dict[str, str]:
+async def _chat(widget: Api) -> dict[str, str]:
     async def converse(name: str, messages: list[str]) -> str:
         history: list[Json] = []
         for message in messages:
             history.append({"role": "user", "content": message})
             extra = {"thread": f"sample-widget-{name.replace('_', '-')}", "release": named.RELEASES[2]}
-            reply = await widget.post(
-                "chat/completions", {"model": f"{SUPPORT}@2", "messages": history, "runjury": extra}
+            reply = await _post(
+                widget, "chat/completions", {"model": f"{SUPPORT}@2", "messages": history, "runjury": extra}
             )
             history.append({"role": "assistant", "content": reply["choices"][0]["message"]["content"]})
         return str(reply["runjury"]["turn_id"])
@@ -138,13 +141,38 @@ async def _chat(widget: Caller) -> dict[str, str]:
     return dict(zip(notable, last_turns, strict=False))
 
 
-async def _publish(admin: Caller, service: Caller, shop: Shop, events: list[Json]) -> str:
+async def _publish(admin: Api, service: Api, shop: Shop, events: list[Json]) -> str:
     """Returns the id of an event that is rejected, since its agent was never added."""
     question = "Do you sell gift cards?"
     stray = {"agent": "sample-gift-finder", "message": question, **await shop.faq([question])}
     sent = [*events, event_of("sample-stray-1", datetime.now(UTC), stray)]
     for start in range(0, len(sent), _EVENTS_AT_ONCE):
-        await service.post("events/turns", sent[start : start + _EVENTS_AT_ONCE])
-    await admin.until("trends?window=30d", lambda now: sum(one["turns"] for one in now["agents"]) >= len(events))
-    await admin.until("alerts", lambda page: page["items"])
-    return str((await admin.until("events/rejected", lambda page: page["items"]))["items"][0]["id"])
+        await _post(service, "events/turns", sent[start : start + _EVENTS_AT_ONCE])
+    await _until(
+        admin.at("trends"), lambda now: sum(one["turns"] for one in now["agents"]) >= len(events), window="30d"
+    )
+    await _until(admin.at("alerts"), lambda page: page["items"])
+    rejected = await _until(admin.at("events", "rejected"), lambda page: page["items"])
+    return str(rejected["items"][0]["id"])
+
+
+async def _post(api: Api, path: str, body: object) -> Json:
+    return await api.at(*path.split("/")).json("POST", body)
+
+
+async def _until(api: Api, holds: Callable[[Json], object], **query: object) -> Json:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not holds(document := await api.json("GET", **query)):
+        if time.monotonic() > deadline:
+            awaited = address(api.path, query)
+            raise Unavailable(f"The sample workspace was still waiting for {awaited} after {_PATIENCE_SECONDS} s.")
+        await asyncio.sleep(_POLL_SECONDS)
+    return document
+
+
+async def _completed(api: Api, collection: str, started: Json) -> str:
+    """Wait for a run, an analysis or a backtest, and return its id."""
+    ended = await _until(api.at(collection, started["id"]), lambda now: now["finished_at"])
+    if ended["status"] != "completed":
+        raise Unavailable(f"{ended['id']} of the sample workspace is {ended['status']}. {ended['reason'] or ''}")
+    return str(ended["id"])

@@ -24,8 +24,9 @@ async def start(visit: SignedIn, opened: TheAgent, cursor: str | None = None) ->
             asked = form.document()
             asked |= {"since": days_ago(asked.pop("days", None)), "version": opened.shown.version}
             if form.action == "save":
-                return visit.redirect(url("backtests", (await api.send("POST", asked)).read(Backtest).id))
-            preview = (await api.at("preview").send("POST", asked)).read(BacktestPreview)
+                started = await api.call("POST", Backtest, asked)
+                return visit.redirect(url("backtests", started.id))
+            preview = await api.at("preview").call("POST", BacktestPreview, asked)
     page = await api.page(BacktestSummary, cursor=cursor, limit=20)
     return opened.page("backtest", form=form, keys=keys, preview=preview, page=page)
 

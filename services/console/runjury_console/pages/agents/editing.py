@@ -27,14 +27,14 @@ async def new(visit: SignedIn) -> Response:
         with form.refusals():
             document = _to_save(form, None)
             if form.action == "publish":
-                reply = await visit.api.at("agents").send("POST", document)
+                added = await visit.api.at("agents").call("POST", AgentVersion, document)
             elif not (name := document.get("identifier")):
                 raise invalid_field("identifier", "is required")
             elif await visit.api.at("agents", name).find(AgentVersion):
                 raise taken("agent", name)
             else:
-                reply = await visit.api.at("agents", name, "drafts").send("POST", document)
-            return visit.redirect(url("agents", reply.read(AgentVersion).identifier), "The agent is added.")
+                added = await visit.api.at("agents", name, "drafts").call("POST", AgentVersion, document)
+            return visit.redirect(url("agents", added.identifier), "The agent is added.")
     return visit.page("agents/new.html", form=form, models=models)
 
 

@@ -49,7 +49,7 @@ async def _tried(visit: Visit, check: dict[str, Any]) -> dict[str, object] | Non
     own = {"kind", *(field.key for field in check_fields(str(check.get("kind"))))}
     rule = {key: value for key, value in as_json(check, with_typed=False).items() if key in own}
     try:
-        reply = await visit.api.at("checks", "try").send("POST", {"check": rule, "text": text})
+        tried = await visit.api.at("checks", "try").call("POST", Trial, {"check": rule, "text": text})
     except Refused as refusal:
         return {"problem": refusal.problem.detail.replace("check.", "", 1)}
-    return {"problem": None, "text": text, "trial": reply.read(Trial)}
+    return {"problem": None, "text": text, "trial": tried}

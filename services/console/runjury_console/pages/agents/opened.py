@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from fastapi import Depends, Response
 
 from runjury_base.problems import Refused, not_found
+from runjury_client.api import Api
 from runjury_console.forms.form import Form, with_latest
 from runjury_console.pages.closed_drafts import successor
-from runjury_console.web.api import Api
 from runjury_console.web.links import url
 from runjury_console.web.visit import SignedIn, Visit
 from runjury_contracts.agents.agents import AgentSpec, AgentVersion
@@ -47,7 +47,7 @@ class OpenedAgent:
         """`intent` is `publish`, `draft`, or the page to take the draft to."""
         document = with_latest(document, self.shown)
         if intent == "publish" and self.is_newest:
-            saved = (await self.api.send("PUT", document)).read(AgentVersion)
+            saved = await self.api.call("PUT", AgentVersion, document)
             changed = saved.version != self.shown.version
             return self.visit.redirect(self.url(), f"Version {saved.version} is live." if changed else "Saved.")
         draft = await self._save_draft(document)
@@ -61,15 +61,15 @@ class OpenedAgent:
             return self.visit.redirect(self.url(version=draft.version), notice, "warn")
 
     async def publish(self, draft: int) -> Response:
-        published = (await self.api.at("drafts", draft, "publish").send("POST")).read(AgentVersion)
+        published = await self.api.at("drafts", draft, "publish").call("POST", AgentVersion)
         return self.visit.redirect(self.url(version=None), f"Version {published.version} is live.")
 
     async def _save_draft(self, document: dict[str, Any]) -> AgentVersion:
         if self.shown.draft:
-            return (await self.api.at("drafts", self.shown.version).send("PUT", document)).read(AgentVersion)
+            return await self.api.at("drafts", self.shown.version).call("PUT", AgentVersion, document)
         # An old version that is opened on purpose is a rollback. One that was overtaken while it was edited is merged.
         base = self.visit.request.query_params.get("based_on", self.shown.version)
-        return (await self.api.at("drafts").send("POST", document, based_on=base)).read(AgentVersion)
+        return await self.api.at("drafts").call("POST", AgentVersion, document, based_on=base)
 
     @property
     def saved_at(self) -> str:

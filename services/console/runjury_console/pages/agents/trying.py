@@ -4,7 +4,6 @@ import secrets
 from typing import Any
 
 from fastapi import Response
-from pydantic_core import from_json
 
 from runjury_base.problems import Refused, invalid_field
 from runjury_console.forms.form import Form
@@ -54,15 +53,14 @@ async def _take_turn(opened: OpenedAgent, chat: dict[str, Any]) -> dict[str, Any
         "messages": [*messages, {"role": "user", "content": chat["message"]}],
         "runjury": {name: chat[name] for name in ("thread", "values", "key", "model") if name in chat},
     }
-    reply = await opened.visit.api.at("chat", "completions").attempt("POST", request)
-    if not reply.headers.get("content-type", "").startswith("application/json"):
-        reply.check()
-    body = from_json(reply.body)
-    if reply.status != 200:
-        if field := _FIELDS.get(body["error"].get("param")):
-            raise invalid_field(field, body["error"]["message"].removeprefix(f"runjury.{field}: "))
+    try:
+        body = await opened.visit.api.at("chat", "completions").json("POST", request)
+    except Refused as refusal:
+        for error in refusal.problem.errors:
+            if field := _FIELDS.get(error.field):
+                raise invalid_field(field, error.message) from None
         # The session was good a moment ago, so no refusal here means that it has ended.
-        raise Refused(400, body["error"]["message"])
+        raise Refused(400, refusal.problem.detail) from None
     answer = body["choices"][0]["message"]
     return {
         "message": chat["message"],

@@ -27,8 +27,8 @@ async def import_file(visit: SignedIn, opened: TheEvaluation) -> Response:
             if form.action == "import" and not preview.errors:
                 replaces = form("mode").value == "replace"
                 target = opened.target_unless("The cases may have changed." if replaces else None)
-                reply = await opened.api.at("test-set", "import").send("POST", content, **_options(form), **target)
-                done = reply.read(Imported)
+                api = opened.api.at("test-set", "import")
+                done = await api.call("POST", Imported, content, **_options(form), **target)
                 address = opened.url("test-set", version=done.version if opened.shown.draft else None)
                 return visit.redirect(address, f"Imported {words.count(done.imported, 'case')}.")
         elif form.action:
@@ -47,10 +47,8 @@ async def _preview(opened: OpenedEvaluation, form: Form, name: str, content: byt
         form.data = {"mode": form("mode").value, "file": name}
     if form("sheet").value != form("_sheet").value:
         form.data.pop("columns", None)
-    reply = await opened.api.at("test-set", "preview").send(
-        "POST", content, limit=10, **_options(form), **opened.target
-    )
-    preview = reply.read(Preview)
+    api = opened.api.at("test-set", "preview")
+    preview = await api.call("POST", Preview, content, limit=10, **_options(form), **opened.target)
     # Kept in the form, so that a choice which is refused can still be changed.
     form.data["_sheets"] = preview.sheets or form("_sheets").value
     form.data["_headers"] = [column.header for column in preview.columns] or form("_headers").value

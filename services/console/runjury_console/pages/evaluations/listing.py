@@ -28,7 +28,7 @@ async def new(visit: SignedIn, agent: str | None = None) -> Response:
     form = visit.form_or(Form({"agents": [agent] if agent else [], **({"run_as": keys[0][0]} if keys else {})}))
     if form.action:
         with form.refusals():
-            made = (await visit.api.at("evaluations").send("POST", form.document())).read(EvaluationVersion)
+            made = await visit.api.at("evaluations").call("POST", EvaluationVersion, form.document())
             return visit.redirect(url("evaluations", made.identifier), "The evaluation is added.")
     return visit.page("evaluations/new.html", form=form, keys=keys, **await _choices(visit))
 

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import Depends, Response
 
 from runjury_base.problems import Refused
+from runjury_client.api import Api, read
 from runjury_console.pages.closed_drafts import successor
-from runjury_console.web.api import Api
 from runjury_console.web.links import url
 from runjury_console.web.visit import SignedIn, Visit
 from runjury_contracts.agents.agents import AgentVersion
@@ -82,7 +82,7 @@ class OpenedEvaluation:
 
     def after(self, reply: Reply, notice: str, *path: str, **query: object) -> Response:
         """Leads to a page of the version that an edit made."""
-        saved = reply.read(EvaluationVersion)
+        saved = read(reply, EvaluationVersion)
         version = saved.version if saved.draft else None
         return self.visit.redirect(url("evaluations", saved.identifier, *path, version=version, **query), notice)
 

@@ -44,5 +44,5 @@ async def with_options(visit: SignedIn, opened: TheEvaluation) -> Response:
 
 
 async def _start(visit: Visit, evaluation: str, asked: object) -> Response:
-    runs = (await visit.api.at("evaluations", evaluation, "runs").send("POST", asked)).read(StartedRuns).runs
+    runs = (await visit.api.at("evaluations", evaluation, "runs").call("POST", StartedRuns, asked)).runs
     return visit.redirect(url("runs", runs[0].id) if len(runs) == 1 else url("evaluations", evaluation, "runs"))

@@ -34,7 +34,7 @@ async def schedules(visit: SignedIn, opened: TheEvaluation) -> Response:
     if form.action:
         with form.refusals():
             spec = _to_save(form) | {"evaluation": evaluation.identifier}
-            made = (await visit.api.at("schedules").send("POST", spec)).read(Schedule)
+            made = await visit.api.at("schedules").call("POST", Schedule, spec)
             return visit.redirect(url("schedules", made.id), "The schedule is added.")
     found = await visit.api.at("schedules").every(Schedule, evaluation=evaluation.identifier)
     return opened.page("schedules", form=form, schedules=found, **choices)

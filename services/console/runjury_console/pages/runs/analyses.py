@@ -19,7 +19,8 @@ _GIVEN_UP = ("failed", "cancelled")
 @router.post("/runs/{run}/analyse")
 async def analyse_run(visit: SignedIn, run: str) -> Response:
     # The automatic analysis downloads no model, but is started only once.
-    if (await visit.api.at("runs", run, "loss-clusters").send("POST", {})).read(AnalysisSummary).status in _GIVEN_UP:
+    automatic = await visit.api.at("runs", run, "loss-clusters").call("POST", AnalysisSummary, {})
+    if automatic.status in _GIVEN_UP:
         await visit.api.at("analyses").send("POST", {"run": run})
     return visit.back()
 
@@ -32,7 +33,8 @@ async def analyse_traffic(visit: SignedIn, opened: TheAgent, cursor: str | None 
         with form.refusals():
             asked = form.document()
             asked |= {"agent": agent, "since": days_ago(asked.pop("days", None))}
-            return visit.redirect(url("analyses", (await api.send("POST", asked)).read(AnalysisSummary).id))
+            started = await api.call("POST", AnalysisSummary, asked)
+            return visit.redirect(url("analyses", started.id))
     page = await api.page(AnalysisSummary, agent=agent, cursor=cursor, limit=20)
     return opened.page("analyses", form=form, keys=await payers(visit), models=await model_names(visit), page=page)
 

@@ -18,7 +18,7 @@ async def regrade(visit: SignedIn, run: str) -> Response:
     form, api = visit.form_or(Form()), visit.api.at("runs", run)
     if form.action:
         with form.refusals():
-            [started] = (await api.at("regrade").send("POST", form.document())).read(Regrading).runs
+            [started] = (await api.at("regrade").call("POST", Regrading, form.document())).runs
             return visit.redirect(url("runs", started.id))
     found = await api.get(Run)
     return visit.page(

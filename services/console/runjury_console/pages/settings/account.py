@@ -20,7 +20,7 @@ async def account(visit: SignedIn) -> Response:
             return visit.redirect("/account", "Your password is changed.")
     if token.action:
         with token.refusals():
-            made = (await visit.api.at("tokens").send("POST", with_expiry(token.document()))).read(NewPersonalToken)
+            made = await visit.api.at("tokens").call("POST", NewPersonalToken, with_expiry(token.document()))
             return visit.page("settings/secret.html", name=made.name, secret=made.token, back="/account")
     return visit.page(
         "settings/account.html",

@@ -30,7 +30,7 @@ async def new(visit: SignedIn) -> Response:
     if form.action:
         with form.refusals():
             spec = with_expiry(form.document())
-            made = (await visit.api.at("keys").send("POST", spec | {"agents": spec.get("agents") or None})).read(NewKey)
+            made = await visit.api.at("keys").call("POST", NewKey, spec | {"agents": spec.get("agents") or None})
             return visit.page("settings/secret.html", name=made.name, secret=made.key, back="/settings/keys")
     agents = [agent.identifier for agent in await all_agents(visit) if not agent.draft]
     return visit.page("settings/key.html", form=form, key=None, agents=agents)

@@ -62,7 +62,8 @@ async def new(visit: SignedIn) -> Response:
     form = visit.form_or(Form({"capabilities": [name for name in get_args(Capability) if visit.can(name)]}))
     if form.action:
         with form.refusals():
-            reply = await visit.api.at("organizations").send("POST", {"admin": {}} | form.document())
-            made = reply.read(ChildOrganization).identifier
-            return visit.redirect("/settings/capabilities", f"Its admin signs in to the organization {made}.")
+            made = await visit.api.at("organizations").call("POST", ChildOrganization, {"admin": {}} | form.document())
+            return visit.redirect(
+                "/settings/capabilities", f"Its admin signs in to the organization {made.identifier}."
+            )
     return visit.page("settings/organization.html", form=form)

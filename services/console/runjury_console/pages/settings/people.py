@@ -17,7 +17,7 @@ async def people(visit: SignedIn, cursor: str | None = None) -> Response:
     form, api = visit.form_or(Form({"role": "viewer"})), visit.api.at("people")
     if form.action:
         with form.refusals():
-            added = (await api.send("POST", form.document())).read(Person)
+            added = await api.call("POST", Person, form.document())
             return visit.redirect("/settings/people", f"{added.email} is added.")
     page = await api.page(Person, cursor=cursor) if visit.admin else None
     return visit.page("settings/people.html", form=form, page=page)

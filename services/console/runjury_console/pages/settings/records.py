@@ -30,7 +30,7 @@ async def rejected_event(visit: SignedIn, event: str) -> Response:
 async def replay(visit: SignedIn) -> Response:
     event = visit.field("event")
     api = visit.api.at("events", "rejected", *([event] if event else []), "replay")
-    done = (await api.send("POST", None if event else {})).read(Replayed)
+    done = await api.call("POST", Replayed, None if event else {})
     notice = f"Took {words.count(done.replayed, 'event')}. Still rejected: {done.still_rejected}."
     return visit.redirect("/settings/rejected", notice, "warn" if done.still_rejected else "good")
 
@@ -43,7 +43,7 @@ async def discard(visit: SignedIn, event: str) -> Response:
 
 @router.post("/discard")
 async def discard_all(visit: SignedIn) -> Response:
-    done = (await visit.api.at("events", "rejected").send("DELETE")).read(Discarded)
+    done = await visit.api.at("events", "rejected").call("DELETE", Discarded)
     return visit.redirect("/settings/rejected", f"Discarded {words.count(done.discarded, 'event')}.")
 
 

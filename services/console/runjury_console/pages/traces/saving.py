@@ -41,7 +41,7 @@ async def save(visit: SignedIn, turn: str) -> Response:
             del asked["_evaluation"]
             of_their_kinds(asked, "last_step_checks")
             draft = asked.pop("_draft", None)
-            saved = (await api.at("from-thread").send("POST", asked, draft=draft)).read(EvaluationVersion)
+            saved = await api.at("from-thread").call("POST", EvaluationVersion, asked, draft=draft)
             target = url("evaluations", saved.identifier, version=saved.version)
             return visit.redirect(target, "The thread is a scenario of this draft. Measure it, then publish.")
     options = [(version, f"Draft {version}") for version in drafts]
