@@ -6,6 +6,9 @@ from pydantic import ConfigDict, Field
 
 from runjury_base.documents import JsonObject, Label, Record, Spec, Value
 
+ROLES = ("system", "developer", "user", "assistant", "tool", "function")
+"""The roles that a chat message may have."""
+
 
 class TurnOptions(Spec):
     values: dict[str, Value | None] = {}
