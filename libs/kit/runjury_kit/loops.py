@@ -33,7 +33,7 @@ class Backoff:
         await asyncio.sleep(min(0.05 * 2 ** min(self._failures, 10), 3))
 
 
-async def persist(attempt: Callable[[], Awaitable[Result]]) -> Result:
+async def until_available(attempt: Callable[[], Awaitable[Result]]) -> Result:
     """Try until what it depends on is available."""
     backoff = Backoff()
     while True:
@@ -79,3 +79,6 @@ async def running(loops: Iterable[Loop]) -> AsyncIterator[None]:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+
+persist = until_available  # SHIM

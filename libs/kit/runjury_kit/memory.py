@@ -9,12 +9,12 @@ from typing import NoReturn
 _STARTING = 1_000_000
 
 
-def start_up() -> None:
+def pause_collection() -> None:
     """What a process makes while it starts lives as long as it does, so searching that for cycles is time lost."""
     gc.set_threshold(_STARTING, 20, 100)
 
 
-def settle() -> None:
+def resume_collection() -> None:
     """Call once started. By default a batch of events sets off dozens of searches, which cost a quarter of the time."""
     # A program that embeds us has not called `start_up`, and keeps its own settings.
     if gc.get_threshold()[0] == _STARTING:
@@ -22,9 +22,18 @@ def settle() -> None:
         gc.set_threshold(50_000, 20, 100)
 
 
-def leave_at_once(status: int) -> NoReturn:
+def exit_immediately(status: int) -> NoReturn:
     """Exit without taking every module and object apart first. Whatever needs closing must have been closed."""
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError):
             stream.flush()
     os._exit(status)
+
+
+leave_at_once = exit_immediately  # SHIM
+
+
+start_up = pause_collection  # SHIM
+
+
+settle = resume_collection  # SHIM

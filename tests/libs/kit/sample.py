@@ -9,21 +9,21 @@ from sqlalchemy import Column, Integer, Text, select
 from runjury_base.documents import Record
 from runjury_contracts.events.events import Deletion, DeletionOrdered, OutcomesRecorded, RecordedOutcomes
 from runjury_contracts.turns.outcomes import StepPlace, Subject
+from runjury_erasure.schema import ErasableSchema
+from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database.columns import Moment, Name
 from runjury_kit.jobs.queue import JobTable
 from runjury_kit.keyring import Keyring
-from runjury_kit.outbox import Outbox
-from runjury_kit.schema import Schema
 from runjury_kit.service import Context
 from runjury_kit.settings import Settings
-from runjury_kit.telemetry import Spans
+from runjury_kit.telemetry.traces import Tracing
 
 
 class Task(Record):
     text: str = ""
 
 
-schema = Schema("sample")
+schema = ErasableSchema("sample")
 notes = schema.table(
     "notes",
     Column("id", Name, primary_key=True),
@@ -53,8 +53,18 @@ def deletion(kind, deleted, organization="acme"):
 
 
 def context_for(db, tables=schema, settings=None, **fields):
-    spans = Spans(NoOpTracerProvider())
-    return Context(settings or Settings(), Keyring("secret"), db, Outbox(tables.outbox), spans, None, None, **fields)
+    spans = Tracing(NoOpTracerProvider())
+    return Context(
+        settings or Settings(),
+        Keyring("secret"),
+        db,
+        Outbox(tables.outbox),
+        spans,
+        None,
+        None,
+        service=tables.service,
+        **fields,
+    )
 
 
 async def column(db, wanted):

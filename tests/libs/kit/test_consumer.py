@@ -6,15 +6,16 @@ import pytest
 
 from runjury_base.problems import Unavailable
 from runjury_contracts.events.events import OutcomesRecorded
-from runjury_kit.consumer import Consumer
+from runjury_erasure.consumer import ErasingConsumer
+from runjury_erasure.tombstones import Tombstones
+from runjury_kit.bus.dead_letters import DeadLetters
+from runjury_kit.bus.outbox import Message
 from runjury_kit.database.columns import now
+from runjury_kit.database.schema import DEAD_LETTER_RETENTION, TOPIC_RETENTION
 from runjury_kit.database.statements import insert_new
-from runjury_kit.dead_letters import DeadLetters
+from runjury_kit.database.sweeps import sweep_expired
 from runjury_kit.loops import running
-from runjury_kit.outbox import Message
-from runjury_kit.schema import DEAD_LETTER_RETENTION, TOPIC_RETENTION
 from runjury_kit.service import Service
-from runjury_kit.tombstones import Tombstones
 from tests.libs.kit.conftest import postgres_only
 from tests.libs.kit.sample import column, context_for, deletion, event, note, notes, schema, until
 
@@ -26,7 +27,7 @@ class Notetaker:
 
     def __init__(self, db):
         self.db, self.faults, self.published = db, {}, []
-        self.consumer = Consumer(
+        self.consumer = ErasingConsumer(
             schema, context_for(db), Service(handlers={OutcomesRecorded: self.handle}), self.publish
         )
 
@@ -161,7 +162,7 @@ async def test_a_tombstone_outlives_every_record_that_it_voids(db, service):
     await service.deliver(deletion("run", "RUN-1"))
     await service.deliver(b"bad")
     latest_replay = now() + TOPIC_RETENTION + DEAD_LETTER_RETENTION + timedelta(days=1)
-    await db.write(lambda connection: schema.delete_expired(connection, latest_replay))
+    await sweep_expired(db, schema, latest_replay)
 
     await service.deliver(event("late"))
     assert (await service.stored(), await service.dead()) == ([], [])

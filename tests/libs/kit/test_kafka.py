@@ -10,9 +10,10 @@ from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
 from runjury_base.problems import Unavailable
 from runjury_contracts.events.events import DeletionOrdered, OutcomesRecorded
-from runjury_kit.kafka import KafkaBus, create_topics
+from runjury_kit.bus.kafka.broker import KafkaBus
+from runjury_kit.bus.kafka.topics import create_topics
+from runjury_kit.bus.outbox import Message, Outbox
 from runjury_kit.loops import running
-from runjury_kit.outbox import Message, Outbox
 from runjury_kit.settings import Settings
 from tests.libs.kit.conftest import postgres_only
 from tests.libs.kit.sample import column, event, schema, until

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from runjury_kit.logs import _Repeats
+from runjury_kit.telemetry.logs import _Repeats
 
 PROGRAM = """
 import asyncio, logging, sys, warnings

@@ -5,9 +5,9 @@ from functools import partial
 import pytest
 from sqlalchemy import inspect
 
+from runjury_kit.database.migrations import current_revision, migrate, revisions, upgrade
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.database.sqlite import SqliteDatabase
-from runjury_kit.migrations import current_revision, migrate, revisions, upgrade
 from runjury_kit.service import SERVICES, schema_of
 from runjury_kit.settings import Settings, SetupError
 from tests.support.servers import fresh_database

@@ -4,7 +4,7 @@ from sqlalchemy import insert
 from runjury_contracts.events.events import TurnRecorded
 from runjury_contracts.events.topics import CATALOGUE
 from runjury_contracts.generate import example
-from runjury_kit.outbox import BATCH_BYTES, BATCH_RECORDS, Message, Outbox, is_full
+from runjury_kit.bus.outbox import BATCH_BYTES, BATCH_RECORDS, Message, Outbox, is_full
 from tests.libs.kit.conftest import postgres_only
 from tests.libs.kit.sample import column, event, note, notes, schema
 

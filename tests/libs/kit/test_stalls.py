@@ -11,12 +11,13 @@ from sqlalchemy import select
 
 from runjury_base.problems import Unavailable
 from runjury_contracts.events.events import DeletionOrdered, OutcomesRecorded
-from runjury_kit import metrics
+from runjury_kit.bus.kafka.broker import KafkaBus
+from runjury_kit.bus.kafka.topics import create_topics
+from runjury_kit.bus.outbox import Message
 from runjury_kit.database.postgres import PostgresDatabase
-from runjury_kit.kafka import KafkaBus, create_topics
 from runjury_kit.loops import running
-from runjury_kit.outbox import Message
 from runjury_kit.settings import Settings
+from runjury_kit.telemetry import metrics
 from runjury_kit.web.probes import Probes
 from tests.libs.kit.conftest import postgres_only
 from tests.libs.kit.sample import event, until

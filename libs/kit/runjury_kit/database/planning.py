@@ -1,44 +1,5 @@
-"""Steers the databases' planners. SQLite has no statistics, and so takes any two indexes for equally good."""
-
-from typing import Any
-
-from sqlalchemy import ColumnElement, Connection, FunctionElement
-from sqlalchemy.ext.compiler import compiles
-from sqlalchemy.sql.compiler import SQLCompiler
-
-
-def plan_for_values(connection: Connection) -> None:
-    """For the rest of the transaction. After five uses of a statement, PostgreSQL may keep one plan for all values."""
-    if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
-
-
-class Unindexed(FunctionElement[Any]):
-    """A column that SQLite must not search an index by. To PostgreSQL it is the column itself."""
-
-    inherit_cache = True
-
-    def __init__(self, column: ColumnElement[Any]) -> None:
-        super().__init__(column)
-        self.type = column.type
-
-
-@compiles(Unindexed)
-def _spell(element: Unindexed, compiler: SQLCompiler, **options: Any) -> str:
-    return ("+" if compiler.dialect.name == "sqlite" else "") + compiler.process(element.clauses, **options)
-
-
-class Likely(FunctionElement[bool]):
-    """A condition from which SQLite must not expect fewer rows. To PostgreSQL it is the condition itself.
-
-    SQLite lowers its estimate for each condition. Where that comes to just under one row, version 3.40 overlooks that
-    its index is in the wanted order, and reads and sorts every row before it returns the first.
-    """
-
-    inherit_cache = True
-
-
-@compiles(Likely)
-def _spell_likely(element: Likely, compiler: SQLCompiler, **options: Any) -> str:
-    condition = compiler.process(element.clauses, **options)
-    return f"likelihood({condition}, 1.0)" if compiler.dialect.name == "sqlite" else f"({condition})"
+# ruff: noqa
+# fmt: off
+from runjury_kit.database.planner import Likely as Likely  # SHIM
+from runjury_kit.database.planner import Unindexed as Unindexed  # SHIM
+from runjury_kit.database.planner import plan_for_values as plan_for_values  # SHIM

@@ -13,9 +13,10 @@ from sqlalchemy import Column, Connection, Integer, Text, bindparam, delete, fun
 
 from runjury_kit.database import after_commit
 from runjury_kit.database.columns import Moment, Name, now
+from runjury_kit.database.schema import Schema, sparse_index
 from runjury_kit.database.statements import insert_new
+from runjury_kit.database.subjects import subject_columns
 from runjury_kit.jobs.fairness import Candidate
-from runjury_kit.schema import Schema, sparse_index, subject_columns
 
 Payload = TypeVar("Payload", bound=BaseModel)
 FINISHED_RETENTION = timedelta(days=1)
@@ -90,8 +91,6 @@ class JobTable(Generic[Payload]):
         self._job = job = self.table.c
         self._locking = select(job.id, job.token).where(job.id.in_(bindparam("ids"))).order_by(job.id).with_for_update()
         schema.expire(self._job.finished_at, FINISHED_RETENTION)
-        # A run's jobs are its service's to end, since the run would wait for them.
-        schema.retain(job.created_at, job.thread.is_not(None), job.run_id.is_(None))
 
     def add(self, connection: Connection, jobs: Sequence[NewJob[Payload]], wake: asyncio.Event) -> None:
         moment = now()
@@ -196,5 +195,4 @@ def _candidate(job_id: str, organization: str, lane: str, lane_limit: int, token
 
 
 def _leases_in_a_row(token: str | None) -> int:
-    count, colon, _ = (token or "").partition(":")
-    return int(count) if colon else int(bool(token))
+    return int(token.partition(":")[0]) if token else 0

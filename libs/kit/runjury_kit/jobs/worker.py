@@ -11,7 +11,7 @@ from runjury_base.problems import Unavailable
 from runjury_kit.database.columns import now
 from runjury_kit.jobs.fairness import share_out
 from runjury_kit.jobs.queue import JobTable, Lease, LeaseLost, Payload
-from runjury_kit.loops import persist, repeat, running
+from runjury_kit.loops import repeat, running, until_available
 from runjury_kit.service import Context
 
 log = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ class Worker(Generic[Payload]):
 
     async def run(self) -> None:
         if self._context.embedded:
-            await persist(lambda: self._db.write(self._jobs.release_all))
+            await until_available(lambda: self._db.write(self._jobs.release_all))
         # Renewing is also how a worker hears that a job was cancelled, so it is done more often than leases need.
         async with running([lambda: repeat(self._renew, min(1, self._lease_time.total_seconds() / 3))]):
             try:

@@ -13,9 +13,8 @@ from faststream.exceptions import NackMessage
 from faststream.kafka import KafkaBroker, Topic
 
 from runjury_contracts.events.events import JudgementRequested, OutcomesRecorded, TurnRecorded
-from runjury_kit.consumer import Consumer
-from runjury_kit.database.postgres import PostgresDatabase
-from runjury_kit.kafka.connecting import (
+from runjury_kit.bus.consumer import Consumer
+from runjury_kit.bus.kafka.connection import (
     RETRY_MS,
     brokers,
     client_options,
@@ -24,9 +23,10 @@ from runjury_kit.kafka.connecting import (
     security,
     unavailable,
 )
-from runjury_kit.kafka.subscription import Subscription
-from runjury_kit.loops import Backoff, persist, repeat
-from runjury_kit.outbox import BATCH_BYTES, GATHER_SECONDS, Message, Outbox, is_full
+from runjury_kit.bus.kafka.subscription import Subscription
+from runjury_kit.bus.outbox import BATCH_BYTES, GATHER_SECONDS, Message, Outbox, is_full
+from runjury_kit.database.postgres import PostgresDatabase
+from runjury_kit.loops import Backoff, repeat, until_available
 from runjury_kit.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -81,7 +81,7 @@ class KafkaBus:
     async def run(self) -> None:
         """Connect, however long Kafka is away, and then consume until cancelled."""
         try:
-            await persist(self._start)
+            await until_available(self._start)
             self._started.set()
             await asyncio.Future()
         finally:

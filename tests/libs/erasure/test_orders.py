@@ -18,15 +18,15 @@ from runjury_contracts.events.events import (
 )
 from runjury_contracts.turns.erasures import Deletion
 from runjury_contracts.turns.turns import Turn, Usage
-from runjury_kit.consumer import Consumer, keep_house
+from runjury_erasure.consumer import ErasingConsumer
+from runjury_kit.bus.dead_letters import DeadLetters
+from runjury_kit.bus.outbox import Message, Outbox
 from runjury_kit.database.columns import now
+from runjury_kit.database.schema import OUTBOX_RETENTION
 from runjury_kit.database.statements import insert_new
-from runjury_kit.dead_letters import DeadLetters
+from runjury_kit.database.sweeps import sweep, sweep_expired
 from runjury_kit.jobs.queue import NewJob
-from runjury_kit.outbox import Message, Outbox
-from runjury_kit.schema import OUTBOX_RETENTION
 from runjury_kit.service import SERVICES, Service, schema_of
-from runjury_kit.sweeping import sweep
 from tests.libs.kit.sample import Task, column, context_for, event, jobs, note, notes, schema
 
 outbox, letters = Outbox(schema.outbox), DeadLetters(schema)
@@ -45,7 +45,7 @@ def said(turn, organization="acme", hours_ago=1, **subject):
 
 async def obey(db, order, own=None):
     service = Service(handlers={DeletionOrdered: own} if own else {})
-    await Consumer(schema, context_for(db), service, None).consume(order.topic, [Message.of(order)])
+    await ErasingConsumer(schema, context_for(db), service, None).consume(order.topic, [Message.of(order)])
 
 
 async def waiting(db, kind):
@@ -164,7 +164,7 @@ def test_every_services_expiries_can_be_swept(service):
 
 async def test_an_outbox_that_nobody_empties_lets_go_of_turns_but_never_of_orders(db):
     await db.write(lambda connection: outbox.add(connection, [said("a"), erasure()]))
-    await keep_house(db, schema, now() + OUTBOX_RETENTION - timedelta(hours=1))
+    await sweep_expired(db, schema, now() + OUTBOX_RETENTION - timedelta(hours=1))
     assert len(await column(db, schema.outbox.c.topic)) == 2
-    await keep_house(db, schema, now() + OUTBOX_RETENTION + timedelta(hours=1))
+    await sweep_expired(db, schema, now() + OUTBOX_RETENTION + timedelta(hours=1))
     assert await column(db, schema.outbox.c.topic) == [DeletionOrdered.topic]

@@ -9,14 +9,14 @@ from contextlib import suppress
 from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.errors import CommitFailedError, IllegalStateError, KafkaError
 
-from runjury_kit import metrics
-from runjury_kit.inbox import Inbox, InboxRecord
-from runjury_kit.inbox.header_names import tolerate_any_header_name
-from runjury_kit.kafka.connecting import client_options, membership, unavailable
-from runjury_kit.kafka.subscription import Subscription
-from runjury_kit.loops import persist, repeat
-from runjury_kit.outbox import BATCH_BYTES
+from runjury_kit.bus.inbox import Inbox, InboxRecord
+from runjury_kit.bus.kafka.connection import client_options, membership, unavailable
+from runjury_kit.bus.kafka.header_names import tolerate_any_header_name
+from runjury_kit.bus.kafka.subscription import Subscription
+from runjury_kit.bus.outbox import BATCH_BYTES
+from runjury_kit.loops import repeat, until_available
 from runjury_kit.settings import Settings
+from runjury_kit.telemetry import metrics
 
 NEW_TOPICS_MS = 3000
 
@@ -67,7 +67,7 @@ async def _hand_over(
         await inbox.receive(records)
 
     if records:
-        await persist(attempt)
+        await until_available(attempt)
         metrics.events_handled.add(len(records), {"service": subscription.service, "topic": subscription.topic})
         # A partition that has passed to another member meanwhile is read again there.
         with suppress(CommitFailedError, IllegalStateError):

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import insert, select
 
 from runjury_base.problems import Refused
-from runjury_kit.database.paging import Paging
+from runjury_kit.database.pagination import Paging
 from tests.libs.kit.sample import note, notes
 
 NOON = datetime(2026, 1, 1, 12, tzinfo=UTC)

@@ -6,8 +6,8 @@ from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
 
-from runjury_kit.kafka.connecting import client_options, record_bytes, unavailable
-from runjury_kit.schema import TOPIC_RETENTION
+from runjury_kit.bus.kafka.connection import client_options, record_bytes, unavailable
+from runjury_kit.database.schema import TOPIC_RETENTION
 from runjury_kit.settings import Settings
 
 _SET_ON_THE_TOPIC = 1

@@ -3,12 +3,15 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import TypeVar
 
 from opentelemetry import propagate, trace
 from opentelemetry.context import Context
 from opentelemetry.trace import Span, SpanKind, TracerProvider
 
-from runjury_kit.tombstones import SomeEvent
+from runjury_contracts.events.events import Event
+
+SomeEvent = TypeVar("SomeEvent", bound=Event)
 
 
 def has_collector(signal: str) -> bool:
@@ -42,7 +45,7 @@ def traceparent(span: Span | None = None) -> str | None:
     return f"00-{context.trace_id:032x}-{context.span_id:016x}-{context.trace_flags:02x}" if context.is_valid else None
 
 
-class Spans:
+class Tracing:
     def __init__(self, provider: TracerProvider) -> None:
         self.provider = provider
         self._tracer = provider.get_tracer("runjury")

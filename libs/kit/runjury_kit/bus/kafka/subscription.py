@@ -9,9 +9,9 @@ from itertools import chain
 from aiokafka import AIOKafkaConsumer, ConsumerRecord
 from aiokafka.errors import ConsumerStoppedError, IllegalStateError, KafkaError
 
-from runjury_kit import metrics
+from runjury_kit.bus.outbox import BATCH_RECORDS
 from runjury_kit.database.postgres import on_progress
-from runjury_kit.outbox import BATCH_RECORDS
+from runjury_kit.telemetry import metrics
 
 POLL_MS = 1000
 PATIENCE_SECONDS = 10

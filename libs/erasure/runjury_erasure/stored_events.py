@@ -8,14 +8,14 @@ from typing import Any
 from pydantic import ValidationError
 from sqlalchemy import ColumnElement, Connection, Row, Table, delete, select
 
+from runjury_billing.bills import bill_instead_of
 from runjury_contracts.events.events import TURN_EVENTS, DeletionOrdered, Event, TurnRecorded
 from runjury_contracts.turns.erasures import Deletion
-from runjury_kit.bills import bill_instead_of
+from runjury_erasure.schema import ErasableSchema
+from runjury_erasure.tombstones import Tombstones
+from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database import Database
 from runjury_kit.database.statements import chunks
-from runjury_kit.outbox import Outbox
-from runjury_kit.schema import Schema
-from runjury_kit.tombstones import Tombstones
 
 _READ_AT_ONCE = 50
 
@@ -23,7 +23,7 @@ _READ_AT_ONCE = 50
 @dataclass(frozen=True)
 class StoredEvents:
     db: Database
-    schema: Schema
+    schema: ErasableSchema
     outbox: Outbox
     organization: str
     deletion: Deletion

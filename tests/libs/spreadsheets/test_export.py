@@ -6,7 +6,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from runjury_base.problems import Refused
-from runjury_kit.sheets import write_table
+from runjury_spreadsheets.export import write_table
 
 FORMULAS = ["=1+1", "+1", "-1+2", "@SUM(A1)", "\t=1", "\r=1", "  =1", "＝1"]
 

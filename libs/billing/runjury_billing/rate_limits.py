@@ -11,7 +11,7 @@ from runjury_contracts.access.keys import Key
 _WINDOW_SECONDS = 60
 
 
-class Pacer:
+class KeyRateLimiter:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._requests: OrderedDict[str, deque[float]] = OrderedDict()

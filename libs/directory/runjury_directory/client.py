@@ -1,0 +1,207 @@
+"""What services need from the registry on every turn, cached so that a turn does not wait for it."""
+
+import hashlib
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, aclosing
+
+from runjury_base.ids import is_private
+from runjury_base.problems import FieldError, Location, Refused, invalid
+from runjury_billing.allowances import Allowances, LimitReached, NotAdmitted
+from runjury_billing.charges import Charge, UsageBuffer
+from runjury_billing.rate_limits import KeyRateLimiter
+from runjury_contracts.access.callers import Caller, Capability, Organization
+from runjury_contracts.access.keys import Key, KeyLookup
+from runjury_contracts.agents.models import AddressOf, Connection
+from runjury_contracts.agents.resolved import ResolvedAgent, ResolveRequest
+from runjury_contracts.billing.allowances import Allowance, AllowanceRequest, BudgetState
+from runjury_contracts.runs.private import PrivateCopy, address_key
+from runjury_kit.cache import Cache
+from runjury_kit.database.columns import now
+from runjury_kit.peers import segment
+from runjury_kit.service import Context
+
+FindCopy = Callable[[str, str], Awaitable[PrivateCopy]]
+"""Takes an organization and the id of one of its private runs."""
+
+
+def token_hash(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+class Directory:
+    """Each method raises Refused for what does not exist, and Unavailable when nothing recent enough is known."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._registry = registry = context.peer("registry")
+        self._allowances = Allowances(self._renew)
+        self._rate_limiter = KeyRateLimiter()
+        self.usage = UsageBuffer(context)
+        self.till = self.usage  # Until its users say `usage`.
+        self.find_copy: FindCopy = self._ask_for_copy
+        """The orchestrator, which keeps the copies of private runs, puts its own function here."""
+
+        self._copies = Cache[tuple[str, str], PrivateCopy](lambda asked: self.find_copy(*asked), fresh=30, size=256)
+        self._budgets = Cache[tuple[str, str], BudgetState](lambda asked: registry.ask(*asked, BudgetState), fresh=1)
+        self._keys = Cache[tuple[str, str], Key](lambda asked: registry.ask(*asked, Key))
+        self._tokens = Cache(self._fetch_key_by_hash)
+        self._connections = Cache(self._fetch_connection)
+        self._agents = Cache(self._fetch_agent)
+        self._organizations = Cache(self._fetch_organization)
+
+    def expire(self) -> None:
+        """Forget what is cached, so that whoever changed something through this process sees the change at once."""
+        for cache in (self._tokens, self._keys, self._budgets, self._connections, self._agents, self._organizations):
+            cache.expire()
+
+    async def aclose(self) -> None:
+        await self._allowances.aclose()
+        await self.usage.aclose()
+
+    async def organization(self, identifier: str) -> Organization:
+        return await self._organizations.get(identifier)
+
+    async def agent(
+        self, organization: str, agent: str, version: int | None = None, model: str | None = None, drafts: bool = False
+    ) -> ResolvedAgent:
+        """The agent's version, by default its newest, with its live checks planned."""
+        return await self._agents.get((organization, agent, version, model, drafts))
+
+    cast = agent  # Until its users say `agent`.
+
+    async def key_of(self, token: str) -> Key:
+        return await self._tokens.get(token_hash(token))
+
+    async def key(self, organization: str, key_id: str) -> Key:
+        return await self._keys.get((organization, f"/internal/keys/{segment(key_id)}"))
+
+    async def payer(self, caller: Caller, named_key: str | None, *agents: str, field: Location = ("key",)) -> str:
+        """The id of the key that is charged for work on `agents`, which are identifiers. Refuses on `field`."""
+        if caller.person is None:
+            if named_key not in (None, caller.key):
+                raise invalid(FieldError.at(field, "is for people: a key acts as itself, and cannot name another"))
+            return caller.key
+        if not named_key:
+            raise invalid(FieldError.at(field, "is required: a person has no key, so give the id of one to charge"))
+        try:
+            key = await self.key(caller.organization, named_key)
+        except Refused:
+            raise invalid(FieldError.at(field, "is not the id of a key, which starts with KEY-")) from None
+        if refusal := key.refusal(now()):
+            raise invalid(FieldError.at(field, f"cannot be charged. {refusal}"))
+        if beyond := [agent for agent in agents if key.agents is not None and agent not in key.agents]:
+            raise invalid(FieldError.at(field, f"names a key that may not use the agent {beyond[0]!r}"))
+        return key.id
+
+    async def pace(self, key: Key) -> None:
+        """Count one request against the key's rate limit. Raises Refused, with a 429."""
+        if key.rate_limit or key.draws_on:
+            self._rate_limiter.count(await self._with_makers(key))
+
+    async def usable(self, organization: str, key_id: str) -> Key:
+        """The key, if it is still valid. It asks no limit, since none stops a turn half-way. Raises NotAdmitted."""
+        key = await self.key(organization, key_id)
+        if refusal := key.refusal(now()):
+            raise NotAdmitted(401, refusal)
+        return key
+
+    async def admit(self, organization: str, key_id: str) -> None:
+        """Raise NotAdmitted unless the key may start new work. It draws nothing, and may be a second behind."""
+        for key in await self._with_makers(await self.usable(organization, key_id)):
+            target = f"/internal/keys/{segment(key.id)}/standing"
+            if key.monthly_limit and (unit := (await self._budgets.get((organization, target))).reached):
+                raise LimitReached(key, unit, now())
+
+    async def require(self, organization: str, *capabilities: Capability) -> None:
+        """Raise NotAdmitted for a missing capability, in work that outlasts the request that the gateway let in."""
+        known = await self.organization(organization)
+        try:
+            known.require(*capabilities)
+        except Refused as refusal:
+            raise NotAdmitted(403, str(refusal)) from None
+
+    async def charge(
+        self,
+        organization: str,
+        key_id: str,
+        agent: str,
+        draft: bool = False,
+        needs: Sequence[Capability] = (),
+        *,
+        counted: bool = True,
+    ) -> Charge:
+        """The charge for a turn or a judge call, which each gets before it spends anything. Raises NotAdmitted.
+
+        All of them need the capability `agents`. `needs` names any others. A request that is not `counted` goes on
+        with a turn that has been.
+        """
+        await self.require(organization, "agents", *needs)
+        key, accounts = await self.usable(organization, key_id), []
+        if key.monthly_limit or key.draws_on:
+            limited = [one for one in await self._with_makers(key) if one.monthly_limit]
+            accounts = await self._allowances.with_some_left(limited, counted=counted)
+        payer = (organization, key_id, now().date(), agent, draft)
+        return Charge(payer, accounts, self._allowances, self.usage, counted=counted)
+
+    tab = charge  # Until its users say `charge`.
+
+    async def model_connection(self, organization: str, model_id: str, run: str | None) -> Connection:
+        """A model's address and secrets. Each run caches its own, so it never gets one replaced before it began."""
+        if own := await self._private(organization, run, model_id):
+            return own
+        return await self._connections.get((organization, f"/internal/models/{model_id}/connection", None, run))
+
+    async def connection_to(self, organization: str, address: AddressOf, run: str | None) -> Connection:
+        """The connection to a tool's server, or to the service of an `http` check. Its `url` is the one to call."""
+        key = address_key("evaluation" if address.evaluation else "agent", address.url)
+        if own := await self._private(organization, run, key):
+            return own
+        return await self._connections.get((organization, "/internal/connections", address, run))
+
+    async def connection_of(self, organization: str, resolved: ResolvedAgent, run: str | None) -> Connection:
+        """The connection to the agent's model, or else to its endpoint."""
+        if resolved.model:
+            return await self.model_connection(organization, resolved.model.id, run)
+        if own := await self._private(organization, run, resolved.agent.id):
+            return own
+        target = f"/internal/agents/{resolved.agent.id}/versions/{resolved.agent.version}/connection"
+        return await self._connections.get((organization, target, None, run))
+
+    async def _private(self, organization: str, run: str | None, key: str) -> Connection | None:
+        if run is None or not is_private(run):
+            return None
+        return (await self._copies.get((organization, run))).connections.get(key)
+
+    async def _fetch_key_by_hash(self, hashed: str) -> Key:
+        return await self._registry.ask("", "/internal/keys/lookup", Key, KeyLookup(token_hash=hashed))
+
+    async def _fetch_connection(self, asked: tuple[str, str, AddressOf | None, str | None]) -> Connection:
+        organization, target, address, _run = asked
+        return await self._registry.ask(organization, target, Connection, address)
+
+    async def _fetch_agent(self, asked: tuple[str, str, int | None, str | None, bool]) -> ResolvedAgent:
+        organization, agent, version, model, drafts = asked
+        request = ResolveRequest(agent=agent, version=version, model=model, drafts=drafts)
+        return await self._registry.ask(organization, "/internal/casts", ResolvedAgent, request)
+
+    async def _fetch_organization(self, identifier: str) -> Organization:
+        return await self._registry.ask(identifier, "/internal/organization", Organization)
+
+    async def _ask_for_copy(self, organization: str, run: str) -> PrivateCopy:
+        return await self._context.peer("orchestrator").ask(organization, f"/internal/runs/{run}/copy", PrivateCopy)
+
+    async def _with_makers(self, key: Key) -> list[Key]:
+        return [key, *[await self.key(key.organization, maker) for maker in key.draws_on]]
+
+    async def _renew(self, key: Key, renewal: AllowanceRequest) -> Allowance:
+        target = f"/internal/keys/{segment(key.id)}/allowance"
+        return await self._registry.ask(key.organization, target, Allowance, renewal)
+
+
+async def directory_of(context: Context) -> Directory:
+    """The process's one directory."""
+    return await context.shared.get(_open, context)
+
+
+def _open(context: Context) -> AbstractAsyncContextManager[Directory]:
+    return aclosing(Directory(context))

@@ -1,0 +1,104 @@
+"""One service as its own process, on PostgreSQL and Kafka."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from functools import cache, partial
+
+from fastapi import FastAPI
+from sqlalchemy import select
+
+from runjury_base.problems import Unavailable
+from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
+from runjury_contracts.events.topics import topics_of
+from runjury_erasure.consumer import ErasingConsumer
+from runjury_kit.bus.kafka.broker import KafkaBus
+from runjury_kit.bus.kafka.connection import client_options
+from runjury_kit.bus.kafka.reading import read_inbox
+from runjury_kit.bus.kafka.topics import create_topics
+from runjury_kit.bus.outbox import Outbox
+from runjury_kit.database.migrations import current_revision, migrate, revisions
+from runjury_kit.database.postgres import PostgresDatabase
+from runjury_kit.database.schema import Schema
+from runjury_kit.keyring import Keyring
+from runjury_kit.loops import running, until_available
+from runjury_kit.peers import Peer
+from runjury_kit.service import SERVICES, Context, Shared, open_service, schema_of
+from runjury_kit.settings import Settings, SetupError
+from runjury_kit.telemetry.backlog import measure_backlog
+from runjury_kit.telemetry.traces import Tracing, tracing
+from runjury_kit.transport import HttpTransport
+from runjury_kit.web.app import build_app
+from runjury_kit.web.probes import Probes, reach_database
+
+CALLERS = {
+    "registry": ("gateway", "orchestrator", "ingest", "judge", "aggregator", "alerting"),
+    "orchestrator": ("gateway", "judge"),
+    "aggregator": ("gateway", "registry", "orchestrator", "judge"),
+    "ingest": ("gateway",),
+    "alerting": ("gateway",),
+    "judge": ("gateway", "orchestrator"),
+}
+"""Who needs each service's address. One that is missing stops the start, and not some later request."""
+
+
+async def migrate_all(settings: Settings) -> None:
+    """Create or upgrade every service's schema, and create the topics of every organization."""
+    # So that a wrong setting is reported before anything has changed.
+    client_options(settings)
+    for name in SERVICES:
+        async with aclosing(PostgresDatabase(settings, name, patient=True)) as db:
+            await db.write(partial(migrate, schema=schema_of(name)))
+    query = select(schema_of("registry").metadata.tables["registry_organizations"].c.organization)
+    async with aclosing(PostgresDatabase(settings, "registry")) as db:
+        organizations = {DEFAULT_ORGANIZATION, *await db.read(lambda connection: connection.scalars(query).all())}
+    await create_topics(settings, sorted({topic for name in organizations for topic in topics_of(name)}))
+
+
+@asynccontextmanager
+async def open_distributed(name: str, settings: Settings) -> AsyncIterator[FastAPI]:
+    schema, keyring, bus = schema_of(name), Keyring(settings.require("secret_key")), KafkaBus(settings, name)
+    for called, callers in CALLERS.items():
+        if name in callers:
+            settings.require(f"{called}_url")
+    async with AsyncExitStack() as stack:
+
+        @cache
+        def peer(other: str) -> Peer:
+            transport = HttpTransport(settings.require(f"{other}_url"))
+            stack.push_async_callback(transport.aclose)
+            return Peer(other, transport, keyring)
+
+        db = await stack.enter_async_context(aclosing(PostgresDatabase(settings, name)))
+        # A newer revision is fine: during an upgrade, old replicas run on until they are replaced.
+        if (await until_available(lambda: db.read(partial(current_revision, schema=schema))) or "") < revisions(schema)[
+            -1
+        ]:
+            raise SetupError(f"The {name}'s tables are missing or out of date. Run `runjury migrate`.")
+        spans = Tracing(stack.enter_context(tracing(name)))
+        context = Context(
+            settings, keyring, db, Outbox(schema.outbox), spans, peer, Shared(stack), bus=bus, service=name
+        )
+        service = await stack.enter_async_context(open_service(name, context))
+        consumer = ErasingConsumer(schema, context, service, bus.publish)
+        bus.subscribe(consumer)
+        await stack.enter_async_context(running([bus.run, bus.watch]))
+        await stack.enter_async_context(running([partial(bus.relay, db, context.outbox), *consumer.loops]))
+        await stack.enter_async_context(running(service.loops))
+        if service.inbox:
+            reading = partial(read_inbox, settings, name, service.inbox, bus.watched("inbox"))
+            await stack.enter_async_context(running([reading]))
+        # The gateway's port is the public one. Guarded turns go on without the database, so it must stay in service.
+        is_gateway = name == "gateway"
+        ready = partial(_reach_either, db, schema, bus) if is_gateway else partial(reach_database, db, schema)
+        probes = Probes(bus.stalled, ready, partial(measure_backlog, db, [schema]))
+        app = build_app(schema, context, service, [probes.router(with_metrics=not is_gateway)])
+        app.state.probes = probes
+        yield app
+
+
+async def _reach_either(db: PostgresDatabase, schema: Schema, bus: KafkaBus) -> None:
+    try:
+        await reach_database(db, schema, within=1)
+    except Unavailable:
+        if not await bus.reachable():
+            raise

@@ -1,0 +1,72 @@
+"""How every service carries out an order to delete."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from sqlalchemy import Connection
+
+from runjury_base.ids import digest
+from runjury_contracts.events.events import DeletionCarriedOut, DeletionOrdered, Event
+from runjury_contracts.turns.erasures import Deletion, Progress
+from runjury_erasure.schema import ErasableSchema
+from runjury_erasure.stored_events import StoredEvents
+from runjury_erasure.tombstones import Tombstones
+from runjury_kit.database import Database
+from runjury_kit.database.columns import now
+from runjury_kit.database.statements import inserted
+from runjury_kit.database.sweeps import sweep
+from runjury_kit.service import Context, Handler
+
+MOST_BATCHES = 200
+"""For one table. What is left then is ordered again, so that other orders get their turn."""
+
+
+async def erase(db: Database, schema: ErasableSchema, organization: str, deletion: Deletion) -> bool:
+    """Says whether it finished. Burying is a transaction of its own, because it holds up every consumer."""
+    await db.write(lambda connection: Tombstones(schema).bury(connection, organization, deletion))
+    if deletion.kind in ("run", "evaluation"):
+        await db.write(lambda connection: schema.erase(connection, organization, deletion))
+        return True
+    if deletion.kind == "retention" and (before := deletion.before):
+        newest = await db.read(lambda connection: schema.newest_expiring(connection, organization, deletion))
+        await db.write(lambda connection: Tombstones(schema).expire(connection, organization, before, newest))
+    return all([await sweep(db, *rows, MOST_BATCHES) for rows in schema.rows_to_erase(organization, deletion)])
+
+
+class Eraser:
+    """`own` is the service's handler for what no column finds. It may return further orders."""
+
+    def __init__(self, schema: ErasableSchema, context: Context, own: Handler | None) -> None:
+        self._schema, self._db, self._outbox, self._own = schema, context.db, context.outbox, own
+
+    async def obey(self, orders: Sequence[DeletionOrdered]) -> None:
+        for order in orders:
+            # A second time, it would also take what a user who came back has left in tables without dates.
+            if order.data.erasure is None or not await self._db.read(partial(self._is_done, order=order)):
+                await self._carry_out(order)
+
+    async def _carry_out(self, order: DeletionOrdered) -> None:
+        further: Sequence[Event] = [DeletionOrdered.after(order, self._schema.service, order.data)]
+        if await erase(self._db, self._schema, order.organization, order.data):
+            further = (await self._own([order]) if self._own else None) or []
+            await StoredEvents(self._db, self._schema, self._outbox, order.organization, order.data).erase()
+        if further or order.data.erasure:
+            await self._db.write(partial(self._report, order=order, further=further))
+
+    def _is_done(self, connection: Connection, order: DeletionOrdered) -> bool:
+        return bool(Tombstones(self._schema).buried(connection, {_receipt(order)}))
+
+    def _report(self, connection: Connection, order: DeletionOrdered, further: Sequence[Event]) -> None:
+        if erasure := order.data.erasure:
+            receipt = {"organization": order.organization, "digest": digest(*_receipt(order)), "created_at": now()}
+            if not inserted(connection, self._schema.tombstones, [receipt]):
+                return
+            service = self._schema.service
+            parts = [one.id for one in further if isinstance(one, DeletionOrdered) and one.data.erasure == erasure]
+            progress = Progress(erasure=erasure, order=order.id, service=service, further=parts)
+            further = [*further, DeletionCarriedOut.after(order, service, progress)]
+        self._outbox.add(connection, further)
+
+
+def _receipt(order: DeletionOrdered) -> tuple[str, str, str]:
+    return order.organization, "order", order.id

@@ -1,0 +1,104 @@
+"""What has been deleted, remembered by hash, so that a late event cannot bring it back."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from functools import lru_cache
+from typing import TypeVar
+
+from sqlalchemy import ColumnElement, Connection, delete, select, true, update
+
+from runjury_base.ids import digest
+from runjury_contracts.events.events import Event
+from runjury_contracts.turns.erasures import Deletion, Mark
+from runjury_erasure.schema import DATED, ErasableSchema
+from runjury_kit.database.columns import now
+from runjury_kit.database.statements import among, insert_new, lock
+
+SomeEvent = TypeVar("SomeEvent", bound=Event)
+Item = TypeVar("Item")
+_Owned = tuple[str, str, str]
+"""An organization, a kind and an id."""
+
+
+class Tombstones:
+    """Burying waits for the transactions that have checked but not yet committed.
+
+    So once a tombstone is in, everything it voids is either visible to the erasure that follows or never written.
+    A run's or an evaluation's voids all that is theirs. The others are dated, and void what happened up to then.
+    """
+
+    def __init__(self, schema: ErasableSchema) -> None:
+        self._table = schema.tombstones
+
+    def bury(self, connection: Connection, organization: str, deletion: Deletion) -> None:
+        self.exclude_others(connection)
+        moment, stone = deletion.before or now(), self._table.c
+        # The start of the retention period also moves back, when the period is lengthened.
+        movable = true() if deletion.kind == "retention" else stone.created_at < moment
+        self._set(connection, organization, deletion.marks, moment, movable)
+
+    def expire(self, connection: Connection, organization: str, before: datetime, newest: datetime | None) -> None:
+        """Void for good all up to the `newest` row that retention takes, and drop the tombstones that it has passed."""
+        stone = self._table.c
+        own = [_name(organization, kind, "") for kind in ("retention", "expired")]
+        passed = stone.organization == organization, stone.digest.startswith(DATED), stone.digest.not_in(own)
+        self.exclude_others(connection)
+        dropping = delete(self._table).where(*passed, stone.created_at <= before).returning(stone.created_at)
+        if moment := max(filter(None, [newest, *connection.scalars(dropping)]), default=None):
+            self._set(connection, organization, [("expired", "")], moment, stone.created_at < moment)
+
+    def exclude_others(self, connection: Connection) -> None:
+        """Until this transaction ends, no other buries or checks anything."""
+        lock(connection, self._table.name)
+
+    def alive(self, connection: Connection, events: Sequence[SomeEvent]) -> list[SomeEvent]:
+        """The events that no deletion has voided. Call it in the transaction that stores them."""
+        return self.surviving(connection, events, lambda event: (event.organization, event.marks, event.happened))
+
+    def surviving(
+        self, connection: Connection, items: Sequence[Item], about: Callable[[Item], tuple[str, list[Mark], datetime]]
+    ) -> list[Item]:
+        """As `alive`, for anything. `about` gives an item's organization, its marks, and when it happened."""
+        facts = [about(item) for item in items]
+        dates = self.dates(connection, {(owner, *mark) for owner, marks, _ in facts for mark in marks})
+
+        def voids(mark: _Owned, happened: datetime) -> bool:
+            return mark in dates and (not _is_dated(mark[1]) or happened <= dates[mark])
+
+        return [
+            item
+            for item, (owner, marks, happened) in zip(items, facts, strict=True)
+            if not dates or not any(voids((owner, *mark), happened) for mark in marks)
+        ]
+
+    def buried(self, connection: Connection, marks: set[_Owned]) -> set[_Owned]:
+        """Those of the marks that were deleted, at whatever time."""
+        return set(self.dates(connection, marks))
+
+    def dates(self, connection: Connection, marks: Iterable[_Owned]) -> dict[_Owned, datetime]:
+        """Those of the marks that were deleted, each with the date of its tombstone."""
+        if not (by_name := {_name(*mark): mark for mark in marks}):
+            return {}
+        lock(connection, self._table.name, shared=True)
+        stone = self._table.c
+        found = select(stone.digest, stone.created_at).where(among(connection, stone.digest, by_name))
+        return {by_name[name]: date for name, date in connection.execute(found)}
+
+    def _set(
+        self, connection: Connection, owner: str, marks: list[Mark], moment: datetime, movable: ColumnElement[bool]
+    ) -> None:
+        names = [_name(owner, *mark) for mark in marks]
+        insert_new(connection, self._table, [{"organization": owner, "digest": n, "created_at": moment} for n in names])
+        connection.execute(
+            update(self._table).where(self._table.c.digest.in_(names), movable).values(created_at=moment)
+        )
+
+
+def _is_dated(kind: str) -> bool:
+    return kind in ("thread", "user", "userless", "retention", "expired")
+
+
+# In one process, each service that a batch passes through asks for the same names.
+@lru_cache(maxsize=8192)
+def _name(organization: str, kind: str, id_: str) -> str:
+    return (DATED if _is_dated(kind) else "") + digest(organization, kind, id_)

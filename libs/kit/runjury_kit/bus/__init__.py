@@ -1,0 +1,1 @@
+"""Events between services: the outbox, consumers and dead letters, and Kafka as their transport."""

@@ -1,0 +1,92 @@
+"""Hands a batch of records to a service's handler, whichever way the records came."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+
+from pydantic import ValidationError
+from sqlalchemy import Connection
+
+from runjury_base.field_errors import explain
+from runjury_base.problems import Unavailable
+from runjury_contracts.events.events import Event
+from runjury_kit.bus.dead_letters import DeadLetters
+from runjury_kit.bus.outbox import Message
+from runjury_kit.database.columns import now
+from runjury_kit.database.schema import Schema
+from runjury_kit.database.sweeps import sweep_expired
+from runjury_kit.loops import Loop, repeat
+from runjury_kit.service import Context, Handler, Service
+from runjury_kit.telemetry import metrics
+
+log = logging.getLogger(__name__)
+Publish = Callable[[Sequence[Message]], Awaitable[None]]
+
+
+class Consumer:
+    """Parses records, calls their handler, and turns those that can never be handled into dead letters."""
+
+    def __init__(self, schema: Schema, context: Context, service: Service, publish: Publish) -> None:
+        self._schema, self._db, self._spans, self._publish = schema, context.db, context.spans, publish
+        self._letters = DeadLetters(schema)
+        self._by_topic = {kind.topic: (kind, handler) for kind, handler in service.handlers.items()}
+
+    @property
+    def topics(self) -> list[str]:
+        return list(self._by_topic)
+
+    @property
+    def loops(self) -> list[Loop]:
+        return [lambda: repeat(self._replay_one, 2), self._keep_sweeping]
+
+    async def consume(self, topic: str, messages: Sequence[Message]) -> None:
+        """When this returns, every record is handled or dead-lettered. If it raises, deliver them all again."""
+        event_type, handler = self._by_topic[topic]
+        batch: list[tuple[Message, Event]] = []
+        for message in messages:
+            try:
+                batch.append((message, message.read(event_type)))
+            except ValidationError as error:
+                await self._give_up(message, None, f"Not a valid event: {explain(error.errors()[0], event_type)}")
+        if batch and (produced := await self._handle(handler, batch)):
+            await self._publish([Message.of(event) for event in produced])
+        metrics.events_handled.add(len(messages), {"service": self._schema.service, "topic": topic})
+
+    def may_keep(self, connection: Connection, event: Event) -> bool:
+        """Whether an event that failed may be stored as a dead letter. It is asked in the transaction that would."""
+        return True
+
+    async def _handle(self, handler: Handler, batch: list[tuple[Message, Event]]) -> list[Event]:
+        try:
+            with self._spans.handling([event for _, event in batch]) as events:
+                return list(await handler(events) or ())
+        except Unavailable:
+            raise
+        except Exception as error:
+            if half := len(batch) // 2:
+                return await self._handle(handler, batch[:half]) + await self._handle(handler, batch[half:])
+            [(message, event)] = batch
+            await self._give_up(message, event, f"{type(error).__name__}: {error}")
+            return []
+
+    async def _give_up(self, message: Message, event: Event | None, reason: str) -> None:
+        def keep(connection: Connection) -> bool:
+            if event and not self.may_keep(connection, event):
+                return False
+            self._letters.add(connection, message, event.organization if event else "", reason)
+            return True
+
+        if await self._db.write(keep):
+            log.warning("A record from %s is now dead letter %s.", message.origin, self._letters.id_of(message))
+
+    async def _replay_one(self) -> bool:
+        message = await self._db.read(self._letters.next_replay)
+        if message:
+            await self.consume(message.topic, [message])
+            await self._db.write(lambda connection: self._letters.finish_replay(connection, message))
+        return message is not None
+
+    async def _keep_sweeping(self) -> None:
+        # Not while the process is starting, which somebody is waiting for.
+        await asyncio.sleep(5)
+        await repeat(lambda: sweep_expired(self._db, self._schema, now()), 600)

@@ -1,0 +1,69 @@
+"""Bringing a service's tables up to date. Each service has its own Alembic history, in its `migrations` folder."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from sqlalchemy import Column, Connection, MetaData, String, Table, insert, inspect, select
+
+from runjury_kit.database.schema import Schema
+from runjury_kit.database.statements import lock
+from runjury_kit.settings import SetupError
+
+
+def revisions(schema: Schema) -> list[str]:
+    """Oldest first. A revision is the number that its file's name starts with."""
+    return sorted(path.name[:4] for path in _folder(schema).glob("[0-9][0-9][0-9][0-9]_*.py"))
+
+
+def current_revision(connection: Connection, schema: Schema) -> str | None:
+    table = _version_table(schema)
+    exists = inspect(connection).has_table(table.name, _namespace(connection, schema))
+    return connection.scalar(select(table.c.version_num)) if exists else None
+
+
+def migrate(connection: Connection, schema: Schema) -> None:
+    """Safe to repeat, and to run from several processes at once."""
+    lock(connection, "migrate", schema.service)
+    current, known = current_revision(connection, schema), revisions(schema)
+    if current == known[-1]:
+        return
+    if current and current not in known:
+        raise SetupError(f"The {schema.service}'s tables are at revision {current}, from a newer release of Runjury.")
+    if current is None and connection.dialect.name == "sqlite":
+        # A new data folder is the usual case for `runjury run`, and this spares it Alembic's start-up time.
+        # A test holds the result equal to that of the migrations.
+        schema.metadata.create_all(connection, checkfirst=False)
+        versions = _version_table(schema)
+        versions.create(connection)
+        connection.execute(insert(versions).values(version_num=known[-1]))
+    else:
+        upgrade(connection, schema)
+
+
+def upgrade(connection: Connection, schema: Schema, revision: str = "head") -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    if namespace := _namespace(connection, schema):
+        # An operator may have made the schema for a role that could not: even IF NOT EXISTS needs that right.
+        if not inspect(connection).has_schema(namespace):
+            connection.exec_driver_sql(f'CREATE SCHEMA "{namespace}"')
+        connection.exec_driver_sql(f'SET LOCAL search_path TO "{namespace}"')
+    config = Config(attributes={"connection": connection, "version_table": _version_table(schema).name})
+    options = {"script_location": Path(__file__).parent, "version_locations": _folder(schema)}
+    for name, path in options.items():
+        config.set_main_option(name, str(path).replace("%", "%%"))
+    config.set_main_option("path_separator", "newline")
+    command.upgrade(config, revision)
+
+
+def _folder(schema: Schema) -> Path:
+    return Path(str(files(f"runjury_{schema.service}"))) / "migrations"
+
+
+def _namespace(connection: Connection, schema: Schema) -> str | None:
+    return schema.service if connection.dialect.name == "postgresql" else None
+
+
+def _version_table(schema: Schema) -> Table:
+    return Table(f"{schema.service}_alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))

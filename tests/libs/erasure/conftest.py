@@ -1,0 +1,1 @@
+from tests.libs.kit.conftest import database_url, db, empty_db, schema  # noqa: F401
