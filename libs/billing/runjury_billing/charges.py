@@ -17,7 +17,6 @@ from runjury_kit.loops import until_available
 from runjury_kit.service import Context
 
 log = logging.getLogger(__name__)
-GATHER_SECONDS = 0.25
 
 
 class UsageBuffer:
@@ -25,6 +24,7 @@ class UsageBuffer:
 
     def __init__(self, context: Context) -> None:
         self._db, self._outbox = context.db, context.outbox
+        self._batch_seconds = context.settings.batch_seconds
         self._sums: dict[Payer, Spent] = {}
         self._events: list[UsageRecorded] = []
         self._writing: asyncio.Task[None] | None = None
@@ -48,7 +48,7 @@ class UsageBuffer:
     async def _keep_writing(self) -> None:
         try:
             while self._sums or self._events:
-                await asyncio.sleep(GATHER_SECONDS)
+                await asyncio.sleep(self._batch_seconds)
                 await until_available(partial(self._write, self._gathered()))
         finally:
             self._writing = None

@@ -33,7 +33,7 @@ class Directory:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._registry = registry = context.peer("registry")
+        self._registry = context.peer("registry")
         self._allowances = Allowances(self._renew)
         self._rate_limiter = KeyRateLimiter()
         self.usage = UsageBuffer(context)
@@ -41,13 +41,14 @@ class Directory:
         self.find_copy: FindCopy = self._ask_for_copy
         """The orchestrator, which keeps the copies of private runs, puts its own function here."""
 
+        fresh = context.settings.cache_seconds
+        self._tokens = Cache(self._fetch_key_by_hash, fresh=fresh)
+        self._keys = Cache(self._fetch_key, fresh=fresh)
+        self._budgets = Cache(self._fetch_budget, fresh=fresh / 2)
+        self._connections = Cache(self._fetch_connection, fresh=fresh)
+        self._agents = Cache(self._fetch_agent, fresh=fresh)
+        self._organizations = Cache(self._fetch_organization, fresh=fresh)
         self._copies = Cache[tuple[str, str], PrivateCopy](lambda asked: self.find_copy(*asked), fresh=30, size=256)
-        self._budgets = Cache[tuple[str, str], BudgetState](lambda asked: registry.ask(*asked, BudgetState), fresh=1)
-        self._keys = Cache[tuple[str, str], Key](lambda asked: registry.ask(*asked, Key))
-        self._tokens = Cache(self._fetch_key_by_hash)
-        self._connections = Cache(self._fetch_connection)
-        self._agents = Cache(self._fetch_agent)
-        self._organizations = Cache(self._fetch_organization)
 
     def expire(self) -> None:
         """Forget what is cached, so that whoever changed something through this process sees the change at once."""
@@ -73,7 +74,7 @@ class Directory:
         return await self._tokens.get(token_hash(token))
 
     async def key(self, organization: str, key_id: str) -> Key:
-        return await self._keys.get((organization, f"/internal/keys/{segment(key_id)}"))
+        return await self._keys.get((organization, key_id))
 
     async def payer(self, caller: Caller, named_key: str | None, *agents: str, field: Location = ("key",)) -> str:
         """The id of the key that is charged for work on `agents`, which are identifiers. Refuses on `field`."""
@@ -108,8 +109,7 @@ class Directory:
     async def admit(self, organization: str, key_id: str) -> None:
         """Raise NotAdmitted unless the key may start new work. It draws nothing, and may be a second behind."""
         for key in await self._with_makers(await self.usable(organization, key_id)):
-            target = f"/internal/keys/{segment(key.id)}/standing"
-            if key.monthly_limit and (unit := (await self._budgets.get((organization, target))).reached):
+            if key.monthly_limit and (unit := (await self._budgets.get((organization, key.id))).reached):
                 raise LimitReached(key, unit, now())
 
     async def require(self, organization: str, *capabilities: Capability) -> None:
@@ -174,6 +174,14 @@ class Directory:
 
     async def _fetch_key_by_hash(self, hashed: str) -> Key:
         return await self._registry.ask("", "/internal/keys/lookup", Key, KeyLookup(token_hash=hashed))
+
+    async def _fetch_key(self, asked: tuple[str, str]) -> Key:
+        organization, key_id = asked
+        return await self._registry.ask(organization, f"/internal/keys/{segment(key_id)}", Key)
+
+    async def _fetch_budget(self, asked: tuple[str, str]) -> BudgetState:
+        organization, key_id = asked
+        return await self._registry.ask(organization, f"/internal/keys/{segment(key_id)}/standing", BudgetState)
 
     async def _fetch_connection(self, asked: tuple[str, str, AddressOf | None, str | None]) -> Connection:
         organization, target, address, _run = asked

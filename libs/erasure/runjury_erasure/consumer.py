@@ -20,7 +20,8 @@ class ErasingConsumer(Consumer):
         assert isinstance(schema, ErasableSchema), f"The {schema.service}'s schema must be an ErasableSchema."
         self._tombstones = Tombstones(schema)
         eraser = Eraser(schema, context, service.handlers.get(DeletionOrdered))
-        handlers = {**service.handlers, DeletionOrdered: eraser.obey}
+        handlers = dict(service.handlers)
+        handlers[DeletionOrdered] = eraser.obey
         super().__init__(schema, context, replace(service, handlers=handlers), publish)
 
     def may_keep(self, connection: Connection, event: Event) -> bool:

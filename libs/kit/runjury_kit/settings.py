@@ -115,6 +115,10 @@ class Settings(BaseSettings, Limits):
     # It is also the session with Kafka, and a broker refuses one of over half an hour.
     lease_seconds: PositiveFloat = Field(15, le=1800)
     """How long after a process dies its jobs and partitions pass to another."""
+    batch_seconds: PositiveFloat = Field(0.25, le=60)
+    """How long events and usage gather in a busy process before they are passed on together."""
+    cache_seconds: PositiveFloat = Field(2, le=60)
+    """How long a service goes by what it knows of a key, session, agent or model before it asks the registry again."""
     outcome_timeout_seconds: PositiveFloat = Field(600, le=365 * 24 * 3600)
     """How long a run waits, with nothing moving, for missing outcomes before they become `undecided`."""
     private_copy_seconds: PositiveFloat = Field(3600, le=365 * 24 * 3600)

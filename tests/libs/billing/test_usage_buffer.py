@@ -3,7 +3,6 @@ from datetime import date
 from types import SimpleNamespace
 
 from runjury_base.problems import Unavailable
-from runjury_billing import charges
 from runjury_billing.charges import UsageBuffer
 from runjury_contracts.billing.usage import Spent
 
@@ -19,7 +18,9 @@ def buffer_writing_to(events, unconfirmed=0):
             raise Unavailable("The database does not answer.")
 
     outbox = SimpleNamespace(add=lambda stored, events: stored.extend(events))
-    return UsageBuffer(SimpleNamespace(db=SimpleNamespace(write=write), outbox=outbox))
+    return UsageBuffer(
+        SimpleNamespace(db=SimpleNamespace(write=write), outbox=outbox, settings=SimpleNamespace(batch_seconds=0))
+    )
 
 
 async def test_calls_are_added_up_and_the_last_are_written_at_shutdown():
@@ -31,8 +32,7 @@ async def test_calls_are_added_up_and_the_last_are_written_at_shutdown():
     assert [(event.data.judge_calls, event.data.input_tokens) for event in events] == [(3, 15)]
 
 
-async def test_a_write_that_is_made_again_has_the_same_id_and_figures(monkeypatch):
-    monkeypatch.setattr(charges, "GATHER_SECONDS", 0)
+async def test_a_write_that_is_made_again_has_the_same_id_and_figures():
     events = []
     buffer = buffer_writing_to(events, unconfirmed=1)
     buffer.add(PAYER, Spent(judge_calls=1))

@@ -24,7 +24,7 @@ from runjury_kit.bus.kafka.connection import (
     unavailable,
 )
 from runjury_kit.bus.kafka.subscription import Subscription
-from runjury_kit.bus.outbox import BATCH_BYTES, GATHER_SECONDS, Message, Outbox, is_full
+from runjury_kit.bus.outbox import BATCH_BYTES, Message, Outbox, is_full
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.loops import Backoff, repeat, until_available
 from runjury_kit.settings import Settings
@@ -124,7 +124,7 @@ class KafkaBus:
             return is_full(batch.values())
 
         await self._started.wait()
-        await repeat(relay_batch, LEFTOVER_SECONDS, outbox.filled, GATHER_SECONDS)
+        await repeat(relay_batch, LEFTOVER_SECONDS, outbox.filled, self._settings.batch_seconds)
 
     async def _connected_producer(self) -> AIOKafkaProducer:
         async with self._connecting:
