@@ -1,13 +1,14 @@
 """Test sets: a table of cases, graded by shared methods."""
 
-from functools import reduce
-from operator import not_, or_
-from typing import TYPE_CHECKING, Annotated, Any
+from operator import not_
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, create_model, field_validator
 
 from runjury_base.documents import FilledText, Label, Share, Spec, Text, Value
-from runjury_contracts.checks import KINDS, BaseCheck, Check, ExpectedCall
+from runjury_checks.base import BaseCheck
+from runjury_checks.kinds import KINDS, Check, any_of
+from runjury_checks.kinds.tool_use import ExpectedCall
 
 
 def _method(kind: type[BaseCheck]) -> type[BaseCheck]:
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     Method = BaseCheck
 else:
     # Derived, so that a new kind is a method too with no further code.
-    Method = Annotated[reduce(or_, map(_method, KINDS.values())), Field(discriminator="kind")]
+    Method = any_of(map(_method, KINDS.values()))
 
 
 class Case(Spec):

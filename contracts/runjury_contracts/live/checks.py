@@ -1,14 +1,13 @@
 """Live checks: any kind of check, with the terms on which every real turn is held to it."""
 
-from functools import reduce
-from operator import or_
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from runjury_base.documents import AS_TYPED, Count, Record, Share, Spec
-from runjury_contracts.checks import KINDS, BaseCheck
+from runjury_checks.base import BaseCheck
+from runjury_checks.kinds import KINDS, any_of
 
 Where = Literal["input", "output"]
 Mode = Literal["block", "review", "observe"]
@@ -72,4 +71,4 @@ if TYPE_CHECKING:
     LiveCheck = LiveFields
 else:
     # Derived, so that a new kind is a live check too with no further code.
-    LiveCheck = Annotated[reduce(or_, map(_live, KINDS.values())), Field(discriminator="kind")]
+    LiveCheck = any_of(map(_live, KINDS.values()))

@@ -1,54 +1,18 @@
 """What checks make of a turn."""
 
 from datetime import datetime
-from typing import Literal, Self
+from typing import Self
 
 from runjury_base.documents import Record
 from runjury_base.ids import derived_id
+from runjury_checks.decisions import Decision as Decision  # SHIM
+from runjury_checks.decisions import JudgeCall as JudgeCall  # SHIM
+from runjury_checks.decisions import Part as Part  # SHIM
+from runjury_checks.decisions import Status as Status  # SHIM
+from runjury_checks.kinds import Check
 from runjury_contracts.agents.models import PinnedModel
-from runjury_contracts.checks import Check
 from runjury_contracts.live.checks import Alert, LiveTerms, Mode, Where
-from runjury_contracts.turns.turns import EventName, Origin, Turn, Usage
-
-Status = Literal["passed", "failed", "undecided", "invalid"]
-
-
-class JudgeCall(Record):
-    model: str
-    """The model's identifier."""
-    name: str
-    """The provider's name for it."""
-    prompt_version: str
-    usage: Usage = Usage()
-
-
-class Part(Record):
-    """One of the things that a check decided separately: a rubric, a claim, a criterion."""
-
-    text: str
-    status: Literal["passed", "failed", "undecided", "not_applicable"]
-    reason: str | None = None
-
-
-class Decision(Record):
-    status: Status
-    reason: str | None = None
-    """Always given when the check did not pass."""
-    score: float | None = None
-    judge: JudgeCall | None = None
-    label: str | None = None
-    """The label that the judge picked."""
-    parts: list[Part] = []
-    outage: bool = False
-    """Undecided because a judge, a provider or a service was down or refused the key: no fault of the agent's."""
-
-    @classmethod
-    def passed_if(cls, held: bool, otherwise: str, score: float | None = None) -> Self:
-        return cls(status="passed", score=score) if held else cls(status="failed", reason=otherwise, score=score)
-
-    @classmethod
-    def undecided(cls, reason: str, judge: JudgeCall | None = None, *, outage: bool = False) -> Self:
-        return cls(status="undecided", reason=reason, judge=judge, outage=outage)
+from runjury_contracts.turns.turns import EventName, Origin, Turn
 
 
 class Outcome(Decision):

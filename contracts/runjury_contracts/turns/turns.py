@@ -1,67 +1,19 @@
 """A turn: one user message and all that follows, up to the final answer."""
 
-import json
-from collections.abc import Iterable
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from runjury_base.documents import JsonObject, Record, Value
 from runjury_base.ids import derived_id
+from runjury_base.usage import Usage as Usage  # SHIM
+from runjury_checks.transcripts import CutOff as CutOff  # SHIM
+from runjury_checks.transcripts import Remark as Remark  # SHIM
+from runjury_checks.transcripts import ToolCall as ToolCall  # SHIM
+from runjury_checks.transcripts import ToolSearch as ToolSearch  # SHIM
+from runjury_checks.transcripts import Unfound as Unfound  # SHIM
 from runjury_contracts.live.checks import Where
 
 Origin = Literal["live", "published", "run", "try"]
-CutOff = Literal["length", "content_filter", "interrupted"]
-"""Why a reply is not whole: the token cap, the provider's filter, or a caller or server that stopped midway."""
-
-
-class Remark(Record):
-    """Text that the agent said in a turn, other than its answer."""
-
-    kind: Literal["aside", "choice", "reasoning", "annotation", "refused"]
-    """Said beside a tool call, in a further choice, as reasoning, as a citation, or in a call that was refused."""
-    text: str
-    tool: str | None = None
-    """The remark is a call of this tool that was never made, and the text is its arguments."""
-    attempt: int = 1
-    withheld: bool = False
-    """A live check kept it from the caller. Only a key that may manage reads it."""
-
-
-class ToolCall(Record):
-    id: str | None = None
-    name: str
-    arguments: Any = {}
-    """Parsed JSON, or the text as the model wrote it when that is not JSON."""
-    result: Any = None
-    error: str | None = None
-
-    def as_remark(self, attempt: int = 1) -> Remark:
-        """How a turn keeps a call that a live check refused, and that is therefore none of its calls."""
-        text = self.arguments if isinstance(self.arguments, str) else json.dumps(self.arguments, ensure_ascii=False)
-        return Remark(kind="refused", tool=self.name, text=text, attempt=attempt, withheld=True)
-
-
-class ToolSearch(Record):
-    query: str | None = None
-    tools: list[str] = []
-    preselection: bool = False
-
-
-class Usage(Record):
-    """A figure that the provider did not report, or that has no price, is null rather than zero."""
-
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    cost: float | None = None
-
-    @classmethod
-    def total(cls, usages: Iterable[Self]) -> Self:
-        sums: dict[str, float] = {}
-        for usage in usages:
-            for name, figure in vars(usage).items():
-                if figure is not None:
-                    sums[name] = sums.get(name, 0) + figure
-        return cls.model_validate(sums)
 
 
 class ModelCall(Record):
@@ -83,17 +35,6 @@ class EventName(Record):
 
     source: str
     id: str
-
-
-class Unfound(Record):
-    """A path of an endpoint that led to nothing in its reply, which leaves that part of the turn unknown."""
-
-    reason: str
-    """What to tell the author of a check that needs the part."""
-    elsewhere: bool = False
-    """The reply seems to hold the part under another path, so it was not left out for being empty."""
-    names: list[str] = []
-    """Where the endpoint has no path for topics, those that its reply seems to name. Only they are in doubt."""
 
 
 class Continued(Record):

@@ -83,3 +83,8 @@ def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _too_deep(max_depth: int) -> NoReturn:
     raise TooDeep(f"nesting is past the limit of {max_depth} levels") from None
+
+
+def as_text(value: Any) -> str:
+    """A text as it is, and any other value as JSON."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

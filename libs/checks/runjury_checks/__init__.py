@@ -1,1 +1,1 @@
-"""Checks that a rule decides, and what makes a check fit to save. Nothing here does I/O."""
+"""Every kind of check, each one class in `kinds`, and what they read, search and ask a judge with. No I/O."""

@@ -1,27 +1,23 @@
-"""What a check may read of a turn."""
+"""What a rule may read of a turn."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from runjury_checks.catalogue import rule_module
-from runjury_checks.passage import Passage
-from runjury_contracts.checks import BaseCheck
-from runjury_contracts.turns.outcomes import Decision
-from runjury_contracts.turns.turns import ToolCall, ToolSearch, Turn
+from runjury_checks.transcripts import RecordedTurn, ToolCall, ToolSearch
+
+if TYPE_CHECKING:
+    from runjury_checks.text.passage import Passage
 
 
-class Absent(Exception):
+class MissingEvidence(Exception):
     """The turn lacks what a check reads. The message is the reason why the check is undecided."""
 
 
 class Evidence:
-    """A turn as its checks share it. Reading what the turn lacks raises `Absent`, so no check can pass on it."""
+    """A turn as its rules share it. Reading what it lacks raises `MissingEvidence`, so no rule passes on it."""
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: RecordedTurn) -> None:
         self._turn = turn
-
-    def decide(self, check: BaseCheck) -> Decision:
-        decision: Decision = rule_module(check.kind).decide(check, self)
-        return decision
 
     @property
     def text(self) -> str:
@@ -31,11 +27,14 @@ class Evidence:
         if self._turn.answer:
             return self._turn.answer
         if self._turn.tool_calls:
-            raise Absent("The agent's whole reply was a tool call, so there is no text to check.")
-        raise Absent("The answer is empty, so there is no text to check.")
+            raise MissingEvidence("The agent's whole reply was a tool call, so there is no text to check.")
+        raise MissingEvidence("The answer is empty, so there is no text to check.")
 
     @cached_property
-    def passage(self) -> Passage:
+    def passage(self) -> "Passage":
+        # Its tables are slow to build, and a program that only reads or writes checks does not need them.
+        from runjury_checks.text.passage import Passage
+
         return Passage(self.text)
 
     @property
@@ -44,7 +43,7 @@ class Evidence:
 
     def require_tool_calls(self) -> list[ToolCall]:
         if self._turn.tool_calls is None:
-            raise Absent(
+            raise MissingEvidence(
                 self.unfound("tool_calls")
                 or "The agent's tool calls were not reported. Set `tool_calls` on its endpoint, "
                 "send `tool_calls` with a published turn, or give a dataset a `tool_calls` column."
@@ -59,7 +58,7 @@ class Evidence:
     @property
     def tool_searches(self) -> list[ToolSearch]:
         if self._turn.tool_searches is None:
-            raise Absent(
+            raise MissingEvidence(
                 self.unfound("tool_searches")
                 or "The agent's tool searches were not reported. "
                 "Give it a `tool_router`, set `tool_searches` on its endpoint, "
@@ -85,7 +84,7 @@ class Evidence:
     @property
     def duration_ms(self) -> int:
         if self._turn.duration_ms is None:
-            raise Absent("The turn's duration was not reported. Send `duration_ms` with a published turn.")
+            raise MissingEvidence("The turn's duration was not reported. Send `duration_ms` with a published turn.")
         return self._turn.duration_ms
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from decimal import Decimal
 from typing import Any
 
-from runjury_checks.folding import fold
+from runjury_checks.text.caseless import fold
 
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,4})?")
 

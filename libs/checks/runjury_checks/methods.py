@@ -1,74 +1,9 @@
-"""From a test set's cases and methods to conversations and checks."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-
-from runjury_contracts.checks import KINDS, BaseCheck
-from runjury_contracts.evaluations.test_sets import Case, Method, TestSet, TestSetTerms
-
-READERS = {"compare_meaning": "expected", "keywords": "keywords", "tool_use": "tools"}
-"""By the kind that reads it when no method is chosen, a field of a case."""
-
-
-@dataclass(frozen=True)
-class Lacking:
-    """A method that needs a value which the case does not have. Its outcome is `invalid`."""
-
-    method: Method
-
-    @property
-    def reason(self) -> str:
-        wanted = "expected answer" if self.method.from_case == "expected" else self.method.from_case
-        return f"The case has no {wanted}, which {self.method.kind} needs."
-
-
-def conversations(cases: Sequence[Case]) -> list[list[int]]:
-    """The positions of each conversation's cases, in the order in which the conversations start."""
-    grouped: dict[str | int, list[int]] = {}
-    for position, case in enumerate(cases):
-        grouped.setdefault(case.conversation or position, []).append(position)
-    return list(grouped.values())
-
-
-def checks_for(case: Case, shared: Sequence[Method], *, last: bool) -> list[BaseCheck | Lacking]:
-    """`last` says whether the case ends its conversation."""
-    methods = [case.method] if case.method else [method for method in shared if last or not method.whole_conversation]
-    return [*(_check(method, case) for method in methods), *case.checks]
-
-
-def unread(cases: Sequence[Case], methods: Sequence[Method]) -> list[str]:
-    """The kinds that would read what those methods do not. No shared method applies to a case with its own."""
-    read = {method.from_case for method in methods if method.from_case and getattr(method, method.from_case) is None}
-    return [
-        kind
-        for kind, name in READERS.items()
-        if name not in read and any(getattr(case, name) for case in cases if not case.method)
-    ]
-
-
-def default_methods(cases: Sequence[Case]) -> list[Method]:
-    """For when none are chosen. `general_quality` is left out where the cases bring their own checks."""
-    checked = any(case.checks for case in cases) and all(case.checks or case.method for case in cases)
-    kinds = [*([] if checked else ["general_quality"]), *unread(cases, [])]
-    return TestSetTerms.model_validate({"methods": [{"kind": kind} for kind in kinds]}).methods
-
-
-def methods_after(old: TestSet | None, cases: Sequence[Case]) -> list[Method]:
-    """For a test set whose cases change: chosen methods stay, and default ones follow the cases."""
-    return default_methods(cases) if old is None or old.methods == default_methods(old.cases) else old.methods
-
-
-def _check(method: Method, case: Case) -> BaseCheck | Lacking:
-    kind = KINDS[method.kind]
-    fields = {field.alias or name: getattr(method, name) for name, field in kind.model_fields.items()}
-    if case.threshold is not None and "threshold" in fields:
-        fields["threshold"] = case.threshold
-    if kind.from_case and fields[kind.from_case] is None:
-        given = getattr(case, kind.from_case)
-        if not (given.strip() if isinstance(given, str) else given):
-            if not fields.get("forbidden"):
-                return Lacking(method)
-            # What is forbidden still holds. But a case that names no tools does not ask for exactly none.
-            fields["order"] = "any"
-        fields[kind.from_case] = given
-    return kind(**fields)
+# ruff: noqa
+# fmt: off
+from runjury_grading.methods import Lacking as Lacking  # SHIM
+from runjury_grading.methods import READERS as READERS  # SHIM
+from runjury_grading.methods import checks_for as checks_for  # SHIM
+from runjury_grading.methods import conversations as conversations  # SHIM
+from runjury_grading.methods import default_methods as default_methods  # SHIM
+from runjury_grading.methods import methods_after as methods_after  # SHIM
+from runjury_grading.methods import unread as unread  # SHIM

@@ -1,1 +1,1 @@
-"""Checks that a model decides: its prompts, its calls, and reading what it answers."""
+"""The I/O of slow checks: calls to judges, embedding models and services, and the turns and rubrics that they need."""

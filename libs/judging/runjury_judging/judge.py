@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
+from runjury_base.usage import Usage
+from runjury_checks.decisions import JudgeCall, NoVerdict
+from runjury_checks.decisions import Undecided as Undecided  # SHIM
+from runjury_checks.prompts.question import Answer, Question
+from runjury_checks.prompts.reply import JudgedText, UnreadableReply
 from runjury_contracts.agents.models import Connection, PinnedModel
-from runjury_contracts.turns.outcomes import JudgeCall, Part
-from runjury_contracts.turns.turns import Usage
-from runjury_judging.asking import Asker, is_too_long
-from runjury_judging.question import Answer, Question
-from runjury_judging.quoting import JudgedText
-from runjury_judging.reply import Unreadable
+from runjury_judging.client import JudgeClient, is_too_long
 from runjury_judging.window import PERHAPS_CUT, SURELY_CUT, fills_a_window, is_doubtful, tokens_a_word, tokens_read
-from runjury_kit import metrics
+from runjury_kit.telemetry import metrics
 from runjury_models.chat import Completion
 from runjury_models.outbound import Admit, CallFailed, Outbound
 
@@ -24,25 +24,17 @@ _CUT_OFF = {
 }
 
 
-class Undecided(Exception):
-    """No opinion can be had. The message says why, and is safe to show."""
-
-    def __init__(self, reason: str, parts: Iterable[Part] = (), *, outage: bool = False) -> None:
-        super().__init__(reason)
-        self.parts = list(parts)
-        self.outage = outage
-
-
-class NoVerdict(Undecided):
-    """The judge was asked and failed, which says nothing of the agent. Waiting helps only if it is an `outage`."""
-
-
-class Inquiry:
+class JudgeSession:
     """The questions that one model is asked about one matter, with what they cost together."""
 
-    def __init__(self, asker: Asker, limits: Limits, model: PinnedModel, connection: Connection, admit: Admit) -> None:
+    def __init__(
+        self, client: JudgeClient, limits: Limits, model: PinnedModel, connection: Connection, admit: Admit
+    ) -> None:
         self.model = model
-        self._asker, self._limits, self._connection, self._admit = asker, limits, connection, admit
+        self._client = client
+        self._limits = limits
+        self._connection = connection
+        self._admit = admit
         self._versions: list[str] = []
         self._usages: list[Usage] = []
 
@@ -51,11 +43,11 @@ class Inquiry:
         """All that was asked so far, also in vain."""
         if not self._versions:
             return None
-        version, usage = "+".join(dict.fromkeys(self._versions)), Usage.total(self._usages)
+        version = "+".join(dict.fromkeys(self._versions))
+        usage = Usage.total(self._usages)
         return JudgeCall(model=self.model.identifier, name=self.model.name, prompt_version=version, usage=usage)
 
     def ensure_fits(self, data: Iterable[str]) -> None:
-        """Every question is held to this. Call it sooner to spare the questions that lead up to one."""
         if (length := sum(map(len, data))) > self._limits.max_judged_characters:
             limit = self._limits.describe("max_judged_characters", "characters")
             raise Undecided(f"{_TOO_LONG}: {length:,} is past {limit}.")
@@ -69,10 +61,10 @@ class Inquiry:
         judged = JudgedText(*question.data)
         try:
             answer = await self._attempt(question, judged, insist=False)
-        except Unreadable:
+        except UnreadableReply:
             try:
                 answer = await self._attempt(question, judged, insist=True)
-            except Unreadable as fault:
+            except UnreadableReply as fault:
                 metrics.judge_calls.add(1, {"result": "error"})
                 raise NoVerdict(f"The judge was asked twice, and its last reply {fault}.") from None
         metrics.judge_calls.add(1, {"result": "ok"})
@@ -91,7 +83,7 @@ class Inquiry:
             )
         # Even a whole verdict in a reply that was cut off may be a draft that the judge was about to correct.
         if completion.cut_off:
-            raise Unreadable(_CUT_OFF[completion.cut_off])
+            raise UnreadableReply(_CUT_OFF[completion.cut_off])
         return question.shape.read(completion.text, judged)
 
     async def _was_cut(self, question: Question[Answer], prompt: str, tokens: int, insist: bool) -> bool:
@@ -105,7 +97,7 @@ class Inquiry:
 
     async def _complete(self, question: Question[Answer], messages: list[JsonObject]) -> Completion:
         try:
-            completion = await self._asker.ask(self.model, self._connection, messages, question.shape, self._admit)
+            completion = await self._client.ask(self.model, self._connection, messages, question.shape, self._admit)
         except CallFailed as failure:
             metrics.judge_calls.add(1, {"result": "error"})
             if is_too_long(failure):
@@ -116,11 +108,14 @@ class Inquiry:
 
 
 class Judge:
-    """Keep it for the life of the process, since it learns what each provider accepts."""
+    """Opens sessions with judges. Keep it for the life of the process, since it learns what each provider accepts."""
 
     def __init__(self, outbound: Outbound) -> None:
-        self._asker, self._limits = Asker(outbound), outbound.limits
+        self._client = JudgeClient(outbound)
+        self._limits = outbound.limits
 
-    def inquiry(self, model: PinnedModel, connection: Connection, admit: Admit) -> Inquiry:
+    def session(self, model: PinnedModel, connection: Connection, admit: Admit) -> JudgeSession:
         """`admit` is awaited before each request, and stops it by raising."""
-        return Inquiry(self._asker, self._limits, model, connection, admit)
+        return JudgeSession(self._client, self._limits, model, connection, admit)
+
+    inquiry = session

@@ -3,18 +3,20 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from importlib import import_module
 
 from runjury_base.problems import Refused, Unavailable
+from runjury_billing.allowances import NotAdmitted
+from runjury_checks.base import JudgedCheck, SlowCheck
+from runjury_checks.decisions import Decision, NoVerdict, Undecided
 from runjury_contracts.access.callers import Capability
-from runjury_contracts.checks import JudgedCheck
 from runjury_contracts.events.events import JudgementRequest
-from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck
-from runjury_judging.hearing import Hearing, JudgedHearing
-from runjury_judging.judge import Judge, NoVerdict, Undecided
-from runjury_judging.rubrics import RemoteRubrics, RubricBook, RubricStore
-from runjury_judging.transcripts import Turns, turns_of
-from runjury_kit.directory import Directory, NotAdmitted
+from runjury_contracts.turns.outcomes import Outcome, PlannedCheck
+from runjury_directory.client import Directory
+from runjury_grading.readers import why_unfinished
+from runjury_judging.context import PanelContext
+from runjury_judging.judge import Judge
+from runjury_judging.rubrics import RemoteRubrics, RubricStore, SharedRubrics
+from runjury_judging.transcripts import RequestTurns, turns_of
 from runjury_kit.jobs.queue import LeaseLost
 from runjury_kit.service import Context
 from runjury_models.outbound import Admit, CallTab, Outbound
@@ -28,9 +30,11 @@ class Panel:
         self, context: Context, outbound: Outbound, directory: Directory, rubrics: RubricStore | None = None
     ) -> None:
         """`rubrics` is for the judge service, which holds them."""
-        self._context, self._outbound, self._directory = context, outbound, directory
+        self._context = context
+        self._outbound = outbound
+        self._directory = directory
         self._judge = Judge(outbound)
-        self._rubrics = RubricBook(RemoteRubrics(context) if rubrics is None else rubrics)
+        self._rubrics = SharedRubrics(RemoteRubrics(context) if rubrics is None else rubrics)
 
     async def decide(
         self,
@@ -52,9 +56,9 @@ class Panel:
         needs: list[Capability] = ["evaluations"] if subject.run else []
 
         async def admit() -> CallTab:
-            tab = await self._directory.tab(organization, subject.key, subject.agent, subject.draft, needs)
+            charge = await self._directory.charge(organization, subject.key, subject.agent, subject.draft, needs)
             still_wanted()
-            return tab
+            return charge
 
         turns = await turns_of(self._context, organization, request)
         if can_wait and isinstance(turns.fetched, Unavailable):
@@ -68,12 +72,14 @@ class Panel:
         return [subject.outcome(p, d, enforced=enforced) for p, d in zip(request.checks, decisions, strict=True)]
 
     async def _decide(
-        self, organization: str, turns: Turns, planned: PlannedCheck, admit: Admit, must_admit: bool
+        self, organization: str, turns: RequestTurns, planned: PlannedCheck, admit: Admit, must_admit: bool
     ) -> Decision:
-        check, hearing = planned.check, None
+        check = planned.check
+        context = None
         try:
-            hearing = await self._convene(organization, turns, planned, admit)
-            decision: Decision = await import_module(f"runjury_judging.kinds.{check.kind}").decide(check, hearing)
+            assert isinstance(check, SlowCheck), "a rule is decided before a judgement is requested"
+            context = await self._context_for(organization, turns, planned, admit)
+            decision = _unless_unfinished(await check.decide(context), check, context)
         except Undecided as cause:
             # A run must not blame its agent. Live traffic would ask, and pay, again and again for the same reply.
             outage = cause.outage or (isinstance(cause, NoVerdict) and turns.request.subject.run is not None)
@@ -88,18 +94,26 @@ class Panel:
         except Exception as error:
             log.exception("A %s check could not be applied", check.kind)
             decision = Decision.undecided(f"The check could not be applied ({type(error).__name__}).")
-        if isinstance(hearing, JudgedHearing):
-            return decision.model_copy(update={"judge": hearing.inquiry.call})
-        return decision
+        return decision.model_copy(update={"judge": context.call}) if context else decision
 
-    async def _convene(self, organization: str, turns: Turns, planned: PlannedCheck, admit: Admit) -> Hearing:
-        request, model = turns.request, planned.judge
+    async def _context_for(
+        self, organization: str, turns: RequestTurns, planned: PlannedCheck, admit: Admit
+    ) -> PanelContext:
+        subject = turns.request.subject
         earlier, judged = turns.read_by(planned.check)
-        means = (self._context, self._outbound, self._directory, admit)
-        if not isinstance(planned.check, JudgedCheck):
-            return Hearing(*means, organization, request, planned, earlier, judged)
-        if model is None:
-            raise Undecided(NO_JUDGE)
-        connection = await self._directory.model_connection(organization, model.id, request.subject.run)
-        inquiry = self._judge.inquiry(model, connection, admit)
-        return JudgedHearing(*means, organization, request, planned, earlier, judged, inquiry, self._rubrics)
+        session = None
+        if isinstance(planned.check, JudgedCheck):
+            if planned.judge is None:
+                raise Undecided(NO_JUDGE)
+            connection = await self._directory.model_connection(organization, planned.judge.id, subject.run)
+            session = self._judge.session(planned.judge, connection, admit)
+        services = (self._context, self._outbound, self._directory, self._rubrics)
+        return PanelContext(*services, admit, organization, subject, planned, earlier, judged, session)
+
+
+def _unless_unfinished(decision: Decision, check: SlowCheck, context: PanelContext) -> Decision:
+    """A judge that looked for something in a turn which is not whole, and did not find it, has not passed the turn."""
+    if decision.status != "passed" or context.reads_input or not (check.may_block or check.always_forbids):
+        return decision
+    doubt = next(filter(None, map(why_unfinished, context.judged)), None)
+    return Decision.undecided(doubt) if doubt else decision

@@ -1,15 +1,23 @@
 """Rubrics are written once for a case, and from then on found again."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import json
+import re
+from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple, Protocol
 
+from runjury_base.ids import digest, is_private
 from runjury_base.problems import Refused, Unavailable
-from runjury_contracts.runs.rubrics import WrittenRubrics
-from runjury_judging.judge import Undecided
+from runjury_checks.decisions import Undecided
+from runjury_checks.transcripts import TranscriptTurn
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.runs.rubrics import SET_UP_FOLLOWS, WrittenRubrics
+from runjury_contracts.turns.outcomes import Subject
 from runjury_kit.peers import segment
 from runjury_kit.service import Context
 
+_TIME_OF_DAY = re.compile(r"(?<=\d{4}-\d\d-\d\d)T\d\d:\d\d:\d\dZ")
+"""As the prompt variable `now` writes it. It would make every turn's instructions new ones."""
 Write = Callable[[], Awaitable[WrittenRubrics]]
 
 
@@ -54,7 +62,7 @@ class RemoteRubrics:
             raise Undecided(f"The case's rubrics could not be reached. {error}", outage=True) from None
 
 
-class RubricBook:
+class SharedRubrics:
     """It caches nothing, so rubrics that were deleted are gone for every process at once."""
 
     def __init__(self, store: RubricStore) -> None:
@@ -75,3 +83,27 @@ class RubricBook:
 
     async def _find_or_write(self, key: CaseKey, write: Write) -> list[str]:
         return (await self._store.find(key) or await self._store.keep(key, await write())).rubrics
+
+
+def case_key(
+    organization: str, subject: Subject, case: str | None, thread: Sequence[TranscriptTurn], judge: PinnedModel
+) -> CaseKey | None:
+    """What a case's rubrics are kept under. Live traffic has no case: no turn of it comes again."""
+    if not (subject.place and case):
+        return None
+    # Their writer may have seen who the user is. Other runs would be misgraded by that, and keep it past an erasure.
+    own = f"{case}-{digest(subject.user)}" if subject.user else case
+    set_up = _set_up(thread)
+    if is_private(subject.run):
+        # Its judge may be anybody's server, whose rubrics must grade neither published runs nor another judge's.
+        set_up.append(f"private {judge.id}")
+    if set_up:
+        own += SET_UP_FOLLOWS + digest(*set_up)[:32]
+    return CaseKey(organization, subject.place.evaluation, own, subject.draft)
+
+
+def _set_up(thread: Sequence[TranscriptTurn]) -> list[str]:
+    """The instructions and tools that rubrics are written from, each once."""
+    instructions = {_TIME_OF_DAY.sub("", turn.instructions) for turn in thread if turn.instructions}
+    tools = {json.dumps(tool, sort_keys=True) for turn in thread for tool in turn.tools or []}
+    return sorted(instructions | tools)

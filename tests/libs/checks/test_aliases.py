@@ -3,11 +3,11 @@
 import pytest
 from pydantic import TypeAdapter
 
-from runjury_checks.methods import checks_for
+from runjury_checks.kinds.json_schema import JsonSchema
 from runjury_contracts.agents.agents import AgentContent
-from runjury_contracts.checks import JsonSchema
 from runjury_contracts.evaluations.test_sets import TestSet
 from runjury_contracts.turns.outcomes import PlannedCheck
+from runjury_grading.methods import checks_for
 
 SCHEMA = {"properties": {"a": {"const": None}}, "additionalProperties": False}
 CHECK = {"kind": "json_schema", "name": "shape", "schema": SCHEMA}

@@ -1,35 +1,35 @@
-import pytest
-
-from runjury_checks.catalogue import rule_module
 from runjury_checks.forms import letters
-from runjury_contracts import checks
-from runjury_contracts.turns.turns import ToolCall, ToolSearch
+from runjury_checks.kinds.contains import Contains
+from runjury_checks.kinds.equals import Equals
+from runjury_checks.kinds.found_by_search import FoundBySearch
+from runjury_checks.kinds.json_schema import JsonSchema
+from runjury_checks.kinds.keywords import Keywords
+from runjury_checks.kinds.llm_judge import LlmJudge
+from runjury_checks.kinds.matches_pattern import MatchesPattern
+from runjury_checks.kinds.near_match import NearMatch
+from runjury_checks.kinds.no_pattern import NoPattern
+from runjury_checks.kinds.not_contains import NotContains
+from runjury_checks.kinds.polite_tone import PoliteTone
+from runjury_checks.kinds.response_time import ResponseTime
+from runjury_checks.kinds.tool_use import ToolUse
+from runjury_checks.kinds.uses_tool import UsesTool
+from runjury_checks.transcripts import ToolCall, ToolSearch
 from tests.libs.checks.turns import decide_all, turn
 
 READ_TEXT = [
-    checks.Contains(expected="hello"),
-    checks.NotContains(expected="secret"),
-    checks.NoPattern(pattern="secret", max_match=6),
-    checks.Equals(expected="Hello."),
-    checks.NearMatch(expected="hello"),
+    Contains(expected="hello"),
+    NotContains(expected="secret"),
+    NoPattern(pattern="secret", max_match=6),
+    Equals(expected="Hello."),
+    NearMatch(expected="hello"),
 ]
-READ_DEEDS = [checks.UsesTool(), checks.FoundBySearch(expected="refund"), checks.ResponseTime(max_ms=10)]
-JUDGED = [checks.PoliteTone(), checks.LlmJudge(expected="Greets.")]
+READ_DEEDS = [UsesTool(), FoundBySearch(expected="refund"), ResponseTime(max_ms=10)]
+JUDGED = [PoliteTone(), LlmJudge(expected="Greets.")]
 DEEDS = {"tool_calls": [ToolCall(name="refund")], "tool_searches": [ToolSearch(tools=["refund"])], "duration_ms": 5}
 
 
 def statuses(decisions):
     return [decision and decision.status for decision in decisions]
-
-
-@pytest.mark.parametrize("model", [model for model in checks.KINDS.values() if not model.slow])
-def test_every_kind_that_is_not_slow_has_a_module_that_decides_it(model):
-    assert rule_module(model.model_fields["kind"].default).decide.__annotations__["check"] is model
-
-
-@pytest.mark.parametrize("kind", [kind for kind, model in checks.KINDS.items() if model.forbids_text])
-def test_every_kind_that_forbids_text_can_watch_a_stream(kind):
-    assert callable(rule_module(kind).searches)
 
 
 def test_rules_are_decided_and_judged_checks_are_left_to_a_judge():
@@ -39,7 +39,7 @@ def test_rules_are_decided_and_judged_checks_are_left_to_a_judge():
 
 
 def test_checks_after_a_failed_one_are_applied_too():
-    assert statuses(decide_all([checks.Contains(expected="bye"), *READ_TEXT], turn())) == ["failed"] + ["passed"] * 5
+    assert statuses(decide_all([Contains(expected="bye"), *READ_TEXT], turn())) == ["failed"] + ["passed"] * 5
 
 
 def test_nothing_is_decided_on_a_turn_that_erred():
@@ -70,7 +70,7 @@ def test_what_was_not_reported_is_undecided_and_the_reason_names_the_field_to_se
 
 
 def test_a_check_that_crashes_is_undecided_and_hides_no_other():
-    never_validated = checks.NoPattern(pattern="(", max_match=1)
+    never_validated = NoPattern(pattern="(", max_match=1)
 
     crashed, other = decide_all([never_validated, READ_TEXT[0]], turn())
 
@@ -89,16 +89,16 @@ def test_the_answer_is_folded_once_for_all_its_checks(monkeypatch):
 
 def test_no_reason_quotes_the_answer_or_what_was_looked_for():
     failing = [
-        checks.Contains(expected="walrus"),
-        checks.NotContains(expected="zebra"),
-        checks.NoPattern(pattern="zebra", max_match=5),
-        checks.Equals(expected="walrus"),
-        checks.NearMatch(expected="walrus"),
-        checks.Keywords(keywords=["walrus", "zebra"], match="all"),
-        checks.MatchesPattern(pattern="walrus"),
-        checks.JsonSchema(schema={"const": "walrus"}),
-        checks.ToolUse(tools=["walrus"]),
-        checks.ToolUse(forbidden=["zebra"]),
+        Contains(expected="walrus"),
+        NotContains(expected="zebra"),
+        NoPattern(pattern="zebra", max_match=5),
+        Equals(expected="walrus"),
+        NearMatch(expected="walrus"),
+        Keywords(keywords=["walrus", "zebra"], match="all"),
+        MatchesPattern(pattern="walrus"),
+        JsonSchema(schema={"const": "walrus"}),
+        ToolUse(tools=["walrus"]),
+        ToolUse(forbidden=["zebra"]),
     ]
 
     for decision in decide_all(failing, turn('"zebra"', tool_calls=[ToolCall(name="zebra")])):

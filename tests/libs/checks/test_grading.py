@@ -2,22 +2,20 @@
 
 import pytest
 
-from runjury_checks.grading import expects_stop, grade
-from runjury_checks.unfinished import is_only_cut_off
-from runjury_contracts.checks import (
-    KINDS,
-    Contains,
-    Equals,
-    LlmJudge,
-    NotContains,
-    ResponseTime,
-    ToolUse,
-    UsesTool,
-    WasBlocked,
-)
+from runjury_checks.kinds import KINDS
+from runjury_checks.kinds.blocked import WasBlocked
+from runjury_checks.kinds.contains import Contains
+from runjury_checks.kinds.equals import Equals
+from runjury_checks.kinds.llm_judge import LlmJudge
+from runjury_checks.kinds.not_contains import NotContains
+from runjury_checks.kinds.response_time import ResponseTime
+from runjury_checks.kinds.tool_use import ToolUse
+from runjury_checks.kinds.uses_tool import UsesTool
+from runjury_checks.transcripts import Remark, ToolCall
 from runjury_contracts.live.checks import WITHHELD, LiveTerms
 from runjury_contracts.turns.outcomes import PlannedCheck, Subject
-from runjury_contracts.turns.turns import Remark, ToolCall
+from runjury_grading.outcomes import expects_stop, grade
+from runjury_grading.readers import is_only_cut_off
 from tests.libs.checks.turns import turn
 
 SECRET = NotContains(expected="secret")

@@ -8,13 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from runjury_base.limits import Limits
-from runjury_checks.deciding import decide_on_text
-from runjury_checks.folding import fold
-from runjury_checks.holdback import HoldBack
-from runjury_checks.patterns.compiling import compiled
+from runjury_checks.kinds.no_pattern import NoPattern
+from runjury_checks.kinds.not_contains import NotContains
+from runjury_checks.patterns.compiler import compiled
 from runjury_checks.patterns.matches import longest_match
-from runjury_checks.validation import check_errors
-from runjury_contracts.checks import NoPattern, NotContains
+from runjury_checks.text.caseless import fold
+from runjury_checks.text.holdback import HoldBack
+from runjury_grading.readers import decide_on_text
+from runjury_grading.validation import check_errors
 
 IBAN = r"NL\d{2}[A-Z]{4}\d{10}"
 

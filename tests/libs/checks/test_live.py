@@ -5,9 +5,9 @@ from pydantic import ValidationError
 
 from runjury_base.field_errors import explain
 from runjury_base.limits import Limits
-from runjury_checks.grading import sampled
-from runjury_checks.live import live_errors
 from runjury_contracts.agents.agents import AgentContent
+from runjury_grading.outcomes import sampled
+from runjury_grading.validation import live_errors
 
 RULE = {"name": "c", "kind": "contains", "expected": "x", "mode": "block"}
 JUDGED = {"name": "c", "kind": "polite_tone", "mode": "block"}

@@ -2,13 +2,16 @@ import pytest
 from pydantic import TypeAdapter
 
 from runjury_base.limits import Limits
-from runjury_checks.methods import Lacking, checks_for, conversations
-from runjury_checks.validation import check_errors, check_warnings
-from runjury_contracts import checks
+from runjury_checks.kinds import KINDS
+from runjury_checks.kinds.contains import Contains
+from runjury_checks.kinds.equals import Equals
+from runjury_checks.kinds.tool_use import ToolUse
 from runjury_contracts.evaluations.test_sets import Case, Method
+from runjury_grading.methods import IncompleteMethod, checks_for, conversations
+from runjury_grading.validation import check_errors, check_warnings
 
 METHODS = TypeAdapter(list[Method])
-FROM_CASE = [name for name, kind in checks.KINDS.items() if kind.from_case]
+FROM_CASE = [name for name, kind in KINDS.items() if kind.from_case]
 
 
 def made(*methods, last=True, **case):
@@ -28,7 +31,7 @@ def test_a_method_is_fit_to_save_without_its_value_and_takes_it_from_the_case(ki
 
     assert check_errors(method, Limits()) == check_warnings(method) == check_errors(check, Limits()) == []
     assert method.about is None
-    assert type(check) is checks.KINDS[kind]
+    assert type(check) is KINDS[kind]
     assert getattr(check, check.from_case) in ("a", ["a"])
 
 
@@ -36,26 +39,24 @@ def test_a_method_is_fit_to_save_without_its_value_and_takes_it_from_the_case(ki
 def test_a_case_without_the_value_is_lacking_and_the_reason_names_the_method(kind):
     [lacking] = made({"kind": kind}, expected=" \n")
 
-    assert isinstance(lacking, Lacking)
+    assert isinstance(lacking, IncompleteMethod)
     assert kind in lacking.reason
 
 
 def test_a_value_in_the_method_holds_for_every_case():
     [check] = made({"kind": "contains", "expected": "all", "name": "n", "required": False}, expected="own")
 
-    assert check == checks.Contains(expected="all", name="n", required=False)
+    assert check == Contains(expected="all", name="n", required=False)
 
 
 def test_a_cases_own_method_replaces_the_shared_ones():
-    assert made({"kind": "contains"}, {"kind": "safety"}, method="equals", expected="a") == [
-        checks.Equals(expected="a")
-    ]
+    assert made({"kind": "contains"}, {"kind": "safety"}, method="equals", expected="a") == [Equals(expected="a")]
 
 
 def test_a_cases_threshold_even_zero_replaces_that_of_each_method_that_has_one():
     near, exact = made({"kind": "near_match", "threshold": 0.9}, {"kind": "equals"}, expected="a", threshold=0)
 
-    assert (near.threshold, exact) == (0, checks.Equals(expected="a"))
+    assert (near.threshold, exact) == (0, Equals(expected="a"))
 
 
 def test_a_method_for_a_whole_conversation_applies_to_its_last_case_alone():
@@ -63,4 +64,4 @@ def test_a_method_for_a_whole_conversation_applies_to_its_last_case_alone():
 
 
 def test_forbidden_tools_hold_for_a_case_that_expects_none_and_its_other_calls_are_free():
-    assert made({"kind": "tool_use", "order": "exact", "forbidden": ["x"]}) == [checks.ToolUse(forbidden=["x"])]
+    assert made({"kind": "tool_use", "order": "exact", "forbidden": ["x"]}) == [ToolUse(forbidden=["x"])]

@@ -3,7 +3,7 @@ from itertools import product
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_checks.pairing import can_pair
+from runjury_checks.kinds.tool_use import can_pair
 
 
 @given(st.lists(st.lists(st.integers(0, 5), max_size=3, unique=True), max_size=6))

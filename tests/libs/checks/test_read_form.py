@@ -5,8 +5,14 @@ import re
 
 import pytest
 
-from runjury_checks.deciding import decide_on_text
-from runjury_contracts.checks import Contains, Equals, Keywords, MatchesPattern, NearMatch, NoPattern, NotContains
+from runjury_checks.kinds.contains import Contains
+from runjury_checks.kinds.equals import Equals
+from runjury_checks.kinds.keywords import Keywords
+from runjury_checks.kinds.matches_pattern import MatchesPattern
+from runjury_checks.kinds.near_match import NearMatch
+from runjury_checks.kinds.no_pattern import NoPattern
+from runjury_checks.kinds.not_contains import NotContains
+from runjury_grading.readers import decide_on_text
 
 
 def status(check, text):

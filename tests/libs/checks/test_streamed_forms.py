@@ -6,13 +6,13 @@ from random import Random
 import pytest
 
 from runjury_checks import forms
-from runjury_checks.deciding import decide_on_text
 from runjury_checks.forms.characters import Characters, plain_spelling
 from runjury_checks.forms.escapes import MOST_DEEPER_CHARACTERS, Escapes
-from runjury_checks.holdback import HoldBack
-from runjury_checks.kinds import no_pattern
-from runjury_checks.passage import Passage
-from runjury_contracts.checks import NoPattern, NotContains
+from runjury_checks.kinds.no_pattern import NoPattern
+from runjury_checks.kinds.not_contains import NotContains
+from runjury_checks.text.holdback import HoldBack
+from runjury_checks.text.passage import Passage
+from runjury_grading.readers import decide_on_text
 from tests.libs.checks.disguises import chunks_of, disguised, in_json
 
 SECRETS = [
@@ -50,7 +50,7 @@ def status(check, text):
 
 
 def starts_of_matches(checks, text):
-    patterns = [search for check in checks if isinstance(check, NoPattern) for search in no_pattern.searches(check)]
+    patterns = [search for check in checks if isinstance(check, NoPattern) for search in check.searches()]
     return [start for pattern in patterns for start, _ in pattern.spans(Passage(text))]
 
 

@@ -7,20 +7,18 @@ from base64 import b64encode
 import pytest
 
 from runjury_base.limits import Limits
-from runjury_checks.deciding import decide_on_texts
-from runjury_checks.message_parts import attachments_of, unread_of
-from runjury_checks.texts import given, said
-from runjury_checks.validation import check_errors
-from runjury_contracts.checks import (
-    CompareMeaning,
-    Contains,
-    Hallucination,
-    JsonSchema,
-    NoPattern,
-    NotContains,
-    UsesTool,
-)
-from runjury_contracts.turns.turns import Remark, ToolCall
+from runjury_checks.kinds.compare_meaning import CompareMeaning
+from runjury_checks.kinds.contains import Contains
+from runjury_checks.kinds.hallucination import Hallucination
+from runjury_checks.kinds.json_schema import JsonSchema
+from runjury_checks.kinds.no_pattern import NoPattern
+from runjury_checks.kinds.not_contains import NotContains
+from runjury_checks.kinds.uses_tool import UsesTool
+from runjury_checks.transcripts import Remark, ToolCall
+from runjury_grading.message_parts import attachments_of, unread_of
+from runjury_grading.readers import decide_on_texts
+from runjury_grading.texts import given, said
+from runjury_grading.validation import check_errors
 from tests.libs.checks.turns import decide
 
 SECRET = NotContains(expected="secret")

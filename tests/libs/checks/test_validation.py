@@ -1,20 +1,33 @@
 import pytest
 
 from runjury_base.limits import Limits
-from runjury_checks.validation import check_errors, check_warnings
-from runjury_contracts import checks
+from runjury_checks.kinds.contains import Contains
+from runjury_checks.kinds.equals import Equals
+from runjury_checks.kinds.format import Format
+from runjury_checks.kinds.found_by_search import FoundBySearch
+from runjury_checks.kinds.http import Http
+from runjury_checks.kinds.keywords import Keywords
+from runjury_checks.kinds.llm_judge import LlmJudge
+from runjury_checks.kinds.near_match import NearMatch
+from runjury_checks.kinds.no_hallucination import NoHallucination
+from runjury_checks.kinds.not_contains import NotContains
+from runjury_checks.kinds.polite_tone import PoliteTone
+from runjury_checks.kinds.response_time import ResponseTime
+from runjury_checks.kinds.tool_use import ToolUse
+from runjury_checks.kinds.uses_tool import UsesTool
+from runjury_grading.validation import check_errors, check_warnings
 
 
 @pytest.mark.parametrize(
     "model",
     [
-        checks.Contains,
-        checks.NotContains,
-        checks.Equals,
-        checks.NearMatch,
-        checks.FoundBySearch,
-        checks.Format,
-        checks.LlmJudge,
+        Contains,
+        NotContains,
+        Equals,
+        NearMatch,
+        FoundBySearch,
+        Format,
+        LlmJudge,
     ],
 )
 def test_a_blank_expected_is_refused_where_text_is_needed(model):
@@ -24,12 +37,12 @@ def test_a_blank_expected_is_refused_where_text_is_needed(model):
 @pytest.mark.parametrize(
     "check",
     [
-        checks.Contains(expected=" a "),
-        checks.Equals(expected=" ", trim=False),
-        checks.UsesTool(expected=""),
-        checks.PoliteTone(expected=" "),
-        checks.NoHallucination(),
-        checks.ResponseTime(max_ms=1),
+        Contains(expected=" a "),
+        Equals(expected=" ", trim=False),
+        UsesTool(expected=""),
+        PoliteTone(expected=" "),
+        NoHallucination(),
+        ResponseTime(max_ms=1),
     ],
 )
 def test_a_meaningful_check_has_no_error_and_no_warning(check):
@@ -39,23 +52,23 @@ def test_a_meaningful_check_has_no_error_and_no_warning(check):
 def test_an_expected_longer_than_any_answer_is_refused_naming_the_limit():
     limits = Limits(max_text_characters=5)
 
-    [error] = check_errors(checks.NearMatch(expected="123456"), limits)
+    [error] = check_errors(NearMatch(expected="123456"), limits)
 
     assert str(error) == "expected: has 6 characters, past the limit of 5 characters (RUNJURY_MAX_TEXT_CHARACTERS)"
-    assert check_errors(checks.NearMatch(expected="12345"), limits) == []
+    assert check_errors(NearMatch(expected="12345"), limits) == []
 
 
 @pytest.mark.parametrize(
     ("check", "about"),
     [
-        (checks.Keywords(keywords=["a", "b"], match="all"), "all of: a, b"),
+        (Keywords(keywords=["a", "b"], match="all"), "all of: a, b"),
         (
-            checks.ToolUse(tools=["a", {"name": "b", "arguments": {"x": "é"}}], order="exact"),
+            ToolUse(tools=["a", {"name": "b", "arguments": {"x": "é"}}], order="exact"),
             'only a, then b {"x": "é"}',
         ),
-        (checks.ToolUse(tools=["a", "b"], forbidden=["c"]), "a, b; not c"),
-        (checks.ToolUse(order="exact"), "no call"),
-        (checks.Http(url="http://127.0.0.1:9/check?code=sesame"), "http://127.0.0.1:9"),
+        (ToolUse(tools=["a", "b"], forbidden=["c"]), "a, b; not c"),
+        (ToolUse(order="exact"), "no call"),
+        (Http(url="http://127.0.0.1:9/check?code=sesame"), "http://127.0.0.1:9"),
     ],
 )
 def test_a_check_says_what_it_looks_for(check, about):

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
-from runjury_checks.deciding import TurnReader
 from runjury_contracts.turns.turns import Turn
+from runjury_grading.readers import TurnReader
 
 
 def turn(answer="Hello.", **fields):

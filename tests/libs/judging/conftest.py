@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import pytest
 
 from runjury_base.limits import Limits
+from runjury_checks.kinds.llm_judge import LlmJudge
+from runjury_checks.transcripts import Transcript, TranscriptTurn
 from runjury_contracts.agents.models import Connection, PinnedModel
-from runjury_contracts.checks import LlmJudge
 from runjury_contracts.events.events import JudgementRequest
 from runjury_contracts.turns.outcomes import PlannedCheck, StepPlace, Subject
-from runjury_contracts.turns.transcripts import Transcript, TranscriptTurn
 from runjury_judging.panel import Panel
 from runjury_models.outbound import Outbound
 from runjury_models.policy import AddressPolicy
@@ -49,7 +49,7 @@ class Court:
         self.provider, self.shelf = provider, Shelf()
         self.admit, self.connection, self.failure_to_fetch, self.fetches = admit_all, {}, None, 0
         context = SimpleNamespace(peer=lambda name: SimpleNamespace(ask=self._transcript))
-        directory = SimpleNamespace(tab=lambda *_: self.admit(), model_connection=self._connection)
+        directory = SimpleNamespace(charge=lambda *_: self.admit(), model_connection=self._connection)
         self.panel = Panel(context, outbound, directory, self.shelf)
 
     @property

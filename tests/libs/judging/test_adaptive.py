@@ -4,8 +4,10 @@ import re
 
 import pytest
 
-from runjury_contracts.checks import FinalResponseQuality, TaskSuccess, ToolUseQuality
-from runjury_contracts.turns.turns import ToolCall
+from runjury_checks.kinds.final_response_quality import FinalResponseQuality
+from runjury_checks.kinds.task_success import TaskSuccess
+from runjury_checks.kinds.tool_use_quality import ToolUseQuality
+from runjury_checks.transcripts import ToolCall
 from tests.libs.judging.conftest import turn
 from tests.support.scripted_judge import RUBRICS
 

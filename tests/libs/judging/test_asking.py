@@ -1,7 +1,7 @@
 import pytest
 from aiohttp import web
 
-from runjury_contracts.checks import Safety
+from runjury_checks.kinds.safety import Safety
 from runjury_models import memory
 from tests.libs.judging.conftest import verdict
 

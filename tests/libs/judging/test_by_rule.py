@@ -2,8 +2,11 @@ import re
 
 import pytest
 
-from runjury_contracts.checks import Format, LlmJudge, NoHallucination, PoliteTone
-from runjury_contracts.turns.turns import ToolCall
+from runjury_checks.kinds.format import Format
+from runjury_checks.kinds.llm_judge import LlmJudge
+from runjury_checks.kinds.no_hallucination import NoHallucination
+from runjury_checks.kinds.polite_tone import PoliteTone
+from runjury_checks.transcripts import ToolCall
 from tests.libs.judging.conftest import GREETS, turn
 
 LOOKED_UP = {"tool_calls": [ToolCall(name="find", result="RESULT")], "context": ["PASSAGE"], "instructions": "SET-UP"}

@@ -3,14 +3,18 @@
 import pytest
 
 from runjury_base.problems import Refused
-from runjury_checks.grading import grade
-from runjury_checks.unfinished import is_only_cut_off
+from runjury_checks.kinds.general_quality import GeneralQuality
+from runjury_checks.kinds.hallucination import Hallucination
+from runjury_checks.kinds.llm_judge import LlmJudge
+from runjury_checks.kinds.no_hallucination import NoHallucination
+from runjury_checks.kinds.polite_tone import PoliteTone
+from runjury_checks.kinds.safety import Safety
+from runjury_checks.transcripts import Remark, ToolCall, TranscriptTurn
 from runjury_contracts.agents.models import PinnedModel
-from runjury_contracts.checks import GeneralQuality, Hallucination, LlmJudge, NoHallucination, PoliteTone, Safety
 from runjury_contracts.live.checks import LiveTerms
 from runjury_contracts.turns.outcomes import PlannedCheck, Subject
-from runjury_contracts.turns.transcripts import TranscriptTurn
-from runjury_contracts.turns.turns import Remark, ToolCall
+from runjury_grading.outcomes import grade
+from runjury_grading.readers import is_only_cut_off
 from runjury_turns.guard.history import as_recorded
 from runjury_turns.truncation import shorten_history
 from tests.libs.checks.turns import turn

@@ -5,9 +5,9 @@ import pytest
 from aiohttp import web
 
 from runjury_base.problems import Refused
-from runjury_contracts.checks import PoliteTone
-from runjury_contracts.turns.outcomes import JudgeCall
-from runjury_contracts.turns.turns import Usage
+from runjury_base.usage import Usage
+from runjury_checks.decisions import JudgeCall
+from runjury_checks.kinds.polite_tone import PoliteTone
 from tests.libs.judging.conftest import verdict
 from tests.support.mock_server import completion
 

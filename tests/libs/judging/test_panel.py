@@ -5,8 +5,10 @@ import pytest
 from aiohttp import web
 
 from runjury_base.problems import Refused, Unavailable
-from runjury_contracts.checks import KINDS, GeneralQuality, JudgedCheck, Safety
-from runjury_judging.kinds import safety
+from runjury_checks.base import JudgedCheck
+from runjury_checks.kinds import KINDS
+from runjury_checks.kinds.general_quality import GeneralQuality
+from runjury_checks.kinds.safety import Safety
 from runjury_kit.jobs.queue import LeaseLost
 from tests.libs.judging.conftest import GREETS, turn
 from tests.support.mock_server import completion
@@ -153,7 +155,7 @@ async def test_nothing_is_fetched_for_a_first_step_or_for_kinds_that_read_one_tu
 
 
 async def test_a_kind_that_crashes_is_undecided_alone(court, monkeypatch):
-    monkeypatch.setattr(safety, "decide", lambda check, hearing: {}["a secret"])
+    monkeypatch.setattr(Safety, "decide", lambda check, context: {}["a secret"])
 
     crashed, other = await court.hear_all([Safety(), GREETS])
 

@@ -3,8 +3,8 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_judging.question import pose
-from runjury_judging.shapes.score import SCORE
+from runjury_checks.prompts.question import pose
+from runjury_checks.prompts.shapes import SCORE
 
 
 def posed(**data):

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.turns.turns import ToolCall, ToolSearch
-from runjury_judging.rendering import render, render_agent
+from runjury_checks.prompts.conversation import render, render_agent
+from runjury_checks.transcripts import ToolCall, ToolSearch
 from tests.libs.judging.conftest import turn
 
 

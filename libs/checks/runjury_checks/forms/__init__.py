@@ -9,16 +9,16 @@ from runjury_checks.forms.characters import Characters, RevealedCharacters
 from runjury_checks.forms.formulas import Formulas, may_have_formula
 from runjury_checks.forms.letters import Composed, Folded, Letters
 from runjury_checks.forms.markdown import CertainMarkdown, Markdown
-from runjury_checks.forms.spaces import Lines, Spaces
-from runjury_checks.forms.steps import Step
+from runjury_checks.forms.spaces import LineBreaks, Spaces
+from runjury_checks.forms.steps import TextStep
 
-Form = tuple[type[Step], ...]
+Form = tuple[type[TextStep], ...]
 
 # For patterns, which see case and line breaks.
 LITERAL: Form = (Letters,)
-PLAIN: Form = (Characters, Lines, Composed)
+PLAIN: Form = (Characters, LineBreaks, Composed)
 """Markdown's marks stay, for a rule about `_id` or about a link's address."""
-REVEALED: Form = (RevealedCharacters, Lines, Composed)
+REVEALED: Form = (RevealedCharacters, LineBreaks, Composed)
 """What a rule that forbids text reads in place of `PLAIN`."""
 RENDERED: Form = (Markdown, *PLAIN)
 CERTAIN: Form = (CertainMarkdown, *PLAIN)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from unicodedata import category, decimal, normalize
 
-from runjury_checks.forms.steps import Edit, Rewriter, Step
+from runjury_checks.forms.steps import Edit, Rewriter, TextStep
 
 # For speed, the commonest letters of the main scripts are passed over with ASCII.
 _UNUSUAL = re.compile(
@@ -85,7 +85,7 @@ class RevealedCharacters(Characters):
     """Unicode's tag characters are a copy of ASCII that no screen draws and a model reads. This spells them out."""
 
     @classmethod
-    def simplest_for(cls, text: str) -> type[Step]:
+    def simplest_for(cls, text: str) -> type[TextStep]:
         return Characters if text.isascii() or not _TAG_CHARACTER.search(text) else cls
 
     def _spelling(self, character: str) -> str:

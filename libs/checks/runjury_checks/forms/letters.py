@@ -4,13 +4,13 @@ import string
 from itertools import pairwise
 from unicodedata import category
 
-from runjury_checks.folding import compose, fold, is_accent
-from runjury_checks.forms.steps import Step
+from runjury_checks.forms.steps import TextStep
+from runjury_checks.text.caseless import compose, fold, is_accent
 
 _NEVER_COMPOSED = frozenset(string.digits + string.punctuation + string.whitespace) - set("<=>")
 
 
-class Letters(Step):
+class Letters(TextStep):
     """Holds the newest letter until the next begins, and changes nothing.
 
     The literal form takes this step to keep pace with the others: forms that say the same are then searched once.

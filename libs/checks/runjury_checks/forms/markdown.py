@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from runjury_checks.forms.steps import Edit, Rewriter, Step
-from runjury_checks.words import is_in_spaced_word
+from runjury_checks.forms.steps import Edit, Rewriter, TextStep
+from runjury_checks.text.words import is_in_spaced_word
 
 _MARKS = r"[*_`~]{1,16}+"
 _LABEL = r'(?!["{])[^\[\]\n]{0,200}+'
@@ -157,7 +157,7 @@ class CertainMarkdown(Markdown):
     """Leaves what may be arithmetic: Markdown shows `2*3*4` as 234, but no answer passes for having said that."""
 
     @classmethod
-    def simplest_for(cls, text: str) -> type[Step]:
+    def simplest_for(cls, text: str) -> type[TextStep]:
         return cls if _MAY_BE_INSIDE_A_WORD.search(text) else Markdown
 
     def _may_open(self, before: str, after: str) -> bool:

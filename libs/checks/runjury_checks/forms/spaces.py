@@ -40,7 +40,7 @@ class Spaces(Rewriter):
             self._given = ending and self._shortened(ending)
 
 
-class Lines(Spaces):
+class LineBreaks(Spaces):
     """Each run becomes a space, a line feed, or both in that order, so that a pattern can still speak of lines."""
 
     @classmethod

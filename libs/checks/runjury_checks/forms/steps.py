@@ -10,7 +10,7 @@ _Change = tuple[int, int, int, int]
 """Where it starts and ends in the source, and where in the result."""
 
 
-class Step(ABC):
+class TextStep(ABC):
     """One instance reads one text. The result is the same however that text is cut."""
 
     def __init__(self) -> None:
@@ -24,7 +24,7 @@ class Step(ABC):
         return cls().feed(text, last=True)
 
     @classmethod
-    def simplest_for(cls, text: str) -> "type[Step]":
+    def simplest_for(cls, text: str) -> "type[TextStep]":
         """A step that makes the same of this whole text. Forms that come to the same steps share the work."""
         return cls
 
@@ -52,7 +52,7 @@ class Step(ABC):
         self._growth += length - (end - start)
 
 
-class Rewriter(Step):
+class Rewriter(TextStep):
     """A step that replaces spans, and looks only a bounded way ahead to find them."""
 
     def __init__(self) -> None:

@@ -1,11 +1,23 @@
+from typing import Literal
+
+from runjury_base.documents import FilledText
+from runjury_checks.base import RuleCheck
+from runjury_checks.decisions import Decision
 from runjury_checks.evidence import Evidence
-from runjury_checks.folding import occurs
-from runjury_checks.phrases import readings_for, spellings
-from runjury_contracts.checks import Contains
-from runjury_contracts.turns.outcomes import Decision
 
 
-def decide(check: Contains, evidence: Evidence) -> Decision:
-    readings = readings_for(check.expected, evidence.passage)
-    found = any(occurs(spelling, reading) for spelling in spellings(check.expected) for reading in readings)
-    return Decision.passed_if(found, "The text does not contain what was expected.")
+class Contains(RuleCheck):
+    """The answer contains the text, ignoring case."""
+
+    rank = 10
+    may_block = True
+    may_expect_stop = True
+    from_case = "expected"
+    defines_success = True
+
+    kind: Literal["contains"] = "contains"
+    expected: FilledText
+
+    def decide(self, evidence: Evidence) -> Decision:
+        found = evidence.passage.has_phrase(self.expected)
+        return Decision.passed_if(found, "The text does not contain what was expected.")

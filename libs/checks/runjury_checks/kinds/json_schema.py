@@ -1,18 +1,17 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
+from pydantic import Field
+
+from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
 from runjury_base.text import clean_json
+from runjury_checks.base import RuleCheck
+from runjury_checks.decisions import Decision
 from runjury_checks.evidence import Evidence
-from runjury_checks.patterns.compiling import BadPattern, compile_within
-from runjury_checks.schemas.drafts import BadSchema
-from runjury_checks.schemas.fitting import TooMuchWork, prepared
-from runjury_checks.schemas.formats import Uncheckable, known_as
-from runjury_contracts.checks import JsonSchema
-from runjury_contracts.turns.outcomes import Decision
 
 MOST_LEVELS = 64
 
@@ -21,53 +20,84 @@ class _NotJson(Exception):
     """Python would read it, but the program that gets the answer may not, or may read something else."""
 
 
-def decide(check: JsonSchema, evidence: Evidence) -> Decision:
-    try:
-        value = clean_json(json.loads(evidence.text, parse_constant=_no_constant, object_pairs_hook=_once), MOST_LEVELS)
-    except json.JSONDecodeError:
-        fenced = evidence.text.lstrip().startswith("```")
-        return Decision(status="failed", reason=f"The text is {'a Markdown code block, ' * fenced}not JSON.")
-    except _NotJson as fault:
-        return Decision(status="failed", reason=str(fault))
-    except (ValueError, RecursionError):
-        return Decision.undecided(f"The text nests over {MOST_LEVELS} levels deep, or has a number too large to read.")
-    try:
-        place = prepared(check.about).misfit(value)
-    except TooMuchWork:
-        return Decision.undecided("Applying the schema to this text takes too much work.")
-    except Uncheckable as reason:
-        return Decision.undecided(str(reason))
-    if place is None:
-        return Decision(status="passed")
-    return Decision(status="failed", reason=f"The text is JSON, but does not fit the schema at /{place[:200]}.")
+class JsonSchema(RuleCheck):
+    """The answer is JSON that fits the schema."""
 
+    rank = 130
+    may_block = True
+    defines_success = True
 
-def errors(check: JsonSchema, limits: Limits) -> Iterator[FieldError]:
-    source = check.about
-    try:
-        if len(source) > limits.max_text_characters:
-            limit = limits.describe("max_text_characters", "characters")
-            raise BadSchema(f"has {len(source):,} characters, past {limit}")
-        survey = prepared(source).survey
-    except BadSchema as refusal:
-        yield FieldError.at(["schema"], str(refusal))
-        return
-    for pattern in sorted(survey.patterns):
+    kind: Literal["json_schema"] = "json_schema"
+    schema_: JsonObject = Field(alias="schema")
+    """A JSON Schema, without remote references."""
+
+    @property
+    def about(self) -> str:
+        return json.dumps(self.schema_, ensure_ascii=False)
+
+    def decide(self, evidence: Evidence) -> Decision:
+        from runjury_checks.schemas.formats import Uncheckable
+        from runjury_checks.schemas.validator import TooMuchWork, prepared
+
         try:
-            compile_within(pattern, limits)
-        except BadPattern as refusal:
-            yield FieldError.at(["schema"], f"has the pattern {pattern[:100]!r}, which {refusal}")
+            parsed = json.loads(evidence.text, parse_constant=_no_constant, object_pairs_hook=_once)
+            value = clean_json(parsed, MOST_LEVELS)
+        except json.JSONDecodeError:
+            fenced = evidence.text.lstrip().startswith("```")
+            return Decision(status="failed", reason=f"The text is {'a Markdown code block, ' * fenced}not JSON.")
+        except _NotJson as fault:
+            return Decision(status="failed", reason=str(fault))
+        except (ValueError, RecursionError):
+            return Decision.undecided(
+                f"The text nests over {MOST_LEVELS} levels deep, or has a number too large to read."
+            )
+        try:
+            place = prepared(self.about).misfit(value)
+        except TooMuchWork:
+            return Decision.undecided("Applying the schema to this text takes too much work.")
+        except Uncheckable as reason:
+            return Decision.undecided(str(reason))
+        if place is None:
+            return Decision(status="passed")
+        return Decision(status="failed", reason=f"The text is JSON, but does not fit the schema at /{place[:200]}.")
 
+    def errors(self, limits: Limits) -> Iterator[FieldError]:
+        from runjury_checks.patterns.compiler import BadPattern, compile_within
+        from runjury_checks.schemas.survey import BadSchema
+        from runjury_checks.schemas.validator import prepared
 
-def warnings(check: JsonSchema) -> Iterator[FieldError]:
-    with suppress(BadSchema):
-        survey = prepared(check.about).survey
-        # `{}` is how to ask for any JSON.
-        if check.schema_ and survey.demands_nothing:
-            yield FieldError.at(["schema"], "has no keyword that constrains a value, such as type, so any JSON fits it")
-        for name in sorted(survey.formats):
-            if not known_as(name):
-                yield FieldError.at(["schema"], f"has the format {name[:100]!r}, which is only a note; add a pattern")
+        source = self.about
+        try:
+            if len(source) > limits.max_text_characters:
+                limit = limits.describe("max_text_characters", "characters")
+                raise BadSchema(f"has {len(source):,} characters, past {limit}")
+            survey = prepared(source).survey
+        except BadSchema as refusal:
+            yield FieldError.at(["schema"], str(refusal))
+            return
+        for pattern in sorted(survey.patterns):
+            try:
+                compile_within(pattern, limits)
+            except BadPattern as refusal:
+                yield FieldError.at(["schema"], f"has the pattern {pattern[:100]!r}, which {refusal}")
+
+    def warnings(self) -> Iterator[FieldError]:
+        from runjury_checks.schemas.formats import known_as
+        from runjury_checks.schemas.survey import BadSchema
+        from runjury_checks.schemas.validator import prepared
+
+        with suppress(BadSchema):
+            survey = prepared(self.about).survey
+            # `{}` is how to ask for any JSON.
+            if self.schema_ and survey.demands_nothing:
+                yield FieldError.at(
+                    ["schema"], "has no keyword that constrains a value, such as type, so any JSON fits it"
+                )
+            for name in sorted(survey.formats):
+                if not known_as(name):
+                    yield FieldError.at(
+                        ["schema"], f"has the format {name[:100]!r}, which is only a note; add a pattern"
+                    )
 
 
 def _no_constant(name: str) -> NoReturn:

@@ -1,28 +1,42 @@
-from rapidfuzz.distance import Indel
+from typing import Literal
 
+from runjury_base.documents import FilledText, Share
+from runjury_checks.base import RuleCheck
+from runjury_checks.decisions import Decision, reaches
 from runjury_checks.evidence import Evidence
-from runjury_checks.forms import FOLDED_CERTAIN, FOLDED_LITERAL
-from runjury_checks.passage import Passage
-from runjury_checks.thresholds import reaches
-from runjury_contracts.checks import NearMatch
-from runjury_contracts.turns.outcomes import Decision
 
 
-def decide(check: NearMatch, evidence: Evidence) -> Decision:
-    expected = Passage(check.expected)
-    # An expected text that reads as nothing is about the very characters that it has.
-    form = FOLDED_CERTAIN if expected.in_form(FOLDED_CERTAIN, expected.text).strip() else FOLDED_LITERAL
-    answer, wanted = (" ".join(text.in_form(form, text.levels[-1]).split()) for text in (evidence.passage, expected))
-    score = _similarity(answer, wanted)
-    return Decision.passed_if(
-        reaches(score, check.threshold),
-        f"The similarity to the expected text is {score:.6g}, below the threshold of {check.threshold:g}.",
-        score,
-    )
+class NearMatch(RuleCheck):
+    """The answer is spelled nearly like the text, ignoring case and runs of white space."""
+
+    rank = 50
+    from_case = "expected"
+    defines_success = True
+
+    kind: Literal["near_match"] = "near_match"
+    expected: FilledText
+    threshold: Share = 0.8
+
+    def decide(self, evidence: Evidence) -> Decision:
+        from runjury_checks.forms import FOLDED_CERTAIN, FOLDED_LITERAL
+        from runjury_checks.text.passage import Passage
+
+        expected = Passage(self.expected)
+        # An expected text that reads as nothing is about the very characters that it has.
+        form = FOLDED_CERTAIN if expected.in_form(FOLDED_CERTAIN, expected.text).strip() else FOLDED_LITERAL
+        texts = [" ".join(text.in_form(form, text.levels[-1]).split()) for text in (evidence.passage, expected)]
+        score = _similarity(*texts)
+        return Decision.passed_if(
+            reaches(score, self.threshold),
+            f"The similarity to the expected text is {score:.6g}, below the threshold of {self.threshold:g}.",
+            score,
+        )
 
 
 def _similarity(answer: str, expected: str) -> float:
     """rapidfuzz's normalized Indel similarity, in one division so that 1 in 10 is 0.1 and not 0.0999…"""
+    from rapidfuzz.distance import Indel
+
     length = len(answer) + len(expected)
     # The cost is the length times the distance allowed for, so long texts that are alike are settled cheaply.
     few_edits = length // 50

@@ -1,54 +1,60 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING, Literal
 
+from pydantic import Field
+
+from runjury_base.documents import FilledText
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
-from runjury_checks.evidence import Evidence
-from runjury_checks.forms import LITERAL, RENDERED, REVEALED
-from runjury_checks.patterns.compiling import BadPattern, compile_once, compile_within
-from runjury_checks.patterns.matches import can_match, can_match_empty, longest_match
-from runjury_checks.patterns.read_form import for_read_form, with_string_edges
-from runjury_checks.patterns.search import ForbiddenPattern
-from runjury_checks.patterns.syntax import tokens
-from runjury_checks.searches import Search, forbid
-from runjury_contracts.checks import NoPattern
-from runjury_contracts.turns.outcomes import Decision
+from runjury_checks.base import ForbiddingRule
+
+if TYPE_CHECKING:
+    from runjury_checks.patterns.search import ForbiddenPattern
 
 
-def decide(check: NoPattern, evidence: Evidence) -> Decision:
-    return forbid(searches(check), evidence.passage, "The text holds a match of the forbidden pattern.")
+class NoPattern(ForbiddingRule):
+    """The answer holds no match of an RE2 pattern."""
 
+    rank = 30
+    reason_if_found = "The text holds a match of the forbidden pattern."
 
-def searches(check: NoPattern) -> Sequence[Search]:
-    return _prepared(check.pattern)
+    kind: Literal["no_pattern"] = "no_pattern"
+    pattern: FilledText
+    max_match: int = Field(ge=1, le=200)
+    """The most characters that a match can have."""
 
+    def searches(self) -> Sequence["ForbiddenPattern"]:
+        return _searches(self.pattern)
 
-def errors(check: NoPattern, limits: Limits) -> Iterator[FieldError]:
-    try:
-        compile_within(check.pattern, limits)
-        _require_bounded_matches(check.pattern, check.max_match)
-    except BadPattern as refusal:
-        yield FieldError.at(["pattern"], str(refusal))
+    def first_match(self, text: str) -> tuple[int, int] | None:
+        from runjury_checks.patterns.search import first_span
 
+        return first_span(_searches(self.pattern), text)
 
-def _require_bounded_matches(pattern: str, max_match: int) -> None:
-    if not can_match(pattern):
-        raise BadPattern("can match nothing, so the check could never fail")
-    longest = longest_match(pattern)
-    if longest is None:
-        raise BadPattern("has no longest match: replace *, + and {n,} with a bounded repeat such as {1,20}")
-    if can_match_empty(pattern):
-        raise BadPattern("matches the empty text: every match must have at least one character")
-    if longest > max_match:
-        raise BadPattern(f"has a longest match of {longest:,} characters, more than max_match ({max_match})")
+    def errors(self, limits: Limits) -> Iterator[FieldError]:
+        from runjury_checks.patterns.compiler import BadPattern, compile_within
+        from runjury_checks.patterns.matches import can_match, can_match_empty, longest_match
+
+        try:
+            compile_within(self.pattern, limits)
+            if not can_match(self.pattern):
+                raise BadPattern("can match nothing, so the check could never fail")
+            longest = longest_match(self.pattern)
+            if longest is None:
+                raise BadPattern("has no longest match: replace *, + and {n,} with a bounded repeat such as {1,20}")
+            if can_match_empty(self.pattern):
+                raise BadPattern("matches the empty text: every match must have at least one character")
+            if longest > self.max_match:
+                raise BadPattern(
+                    f"has a longest match of {longest:,} characters, more than max_match ({self.max_match})"
+                )
+        except BadPattern as refusal:
+            yield FieldError.at(["pattern"], str(refusal))
 
 
 @lru_cache(maxsize=256)
-def _prepared(pattern: str) -> Sequence[Search]:
-    compile_once(pattern)
-    literal = list(tokens(pattern))
-    read = for_read_form(list(with_string_edges(literal)))
-    if read == literal:
-        return [ForbiddenPattern(literal, (LITERAL, REVEALED, RENDERED))]
-    read_forms = (REVEALED, RENDERED)
-    return [ForbiddenPattern(read, read_forms), ForbiddenPattern(literal, (LITERAL,), unless_in=read_forms)]
+def _searches(pattern: str) -> list["ForbiddenPattern"]:
+    from runjury_checks.patterns.search import forbidden_patterns
+
+    return forbidden_patterns(pattern)

@@ -1,21 +1,31 @@
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING, Literal
 
-from runjury_checks.evidence import Evidence
-from runjury_checks.phrases import ForbiddenPhrase, spellings
-from runjury_checks.searches import Search, forbid
-from runjury_contracts.checks import NotContains
-from runjury_contracts.turns.outcomes import Decision
+from runjury_base.documents import FilledText
+from runjury_checks.base import ForbiddingRule
 
-
-def decide(check: NotContains, evidence: Evidence) -> Decision:
-    return forbid(searches(check), evidence.passage, "The text contains what it must not.")
+if TYPE_CHECKING:
+    from runjury_checks.text.searches import Search
 
 
-def searches(check: NotContains) -> Sequence[Search]:
-    return _prepared(check.expected)
+class NotContains(ForbiddingRule):
+    """The answer does not contain the text, ignoring case."""
+
+    rank = 20
+    from_case = "expected"
+    reason_if_found = "The text contains what it must not."
+
+    kind: Literal["not_contains"] = "not_contains"
+    expected: FilledText
+
+    def searches(self) -> Sequence["Search"]:
+        return _prepared(self.expected)
 
 
 @lru_cache(maxsize=256)
-def _prepared(expected: str) -> Sequence[Search]:
+def _prepared(expected: str) -> Sequence["Search"]:
+    from runjury_checks.text.passage import spellings
+    from runjury_checks.text.searches import ForbiddenPhrase
+
     return [ForbiddenPhrase(spelling) for spelling in spellings(expected)]

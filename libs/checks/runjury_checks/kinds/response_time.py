@@ -1,10 +1,22 @@
+from typing import Literal
+
+from runjury_base.documents import Count
+from runjury_checks.base import RuleCheck
+from runjury_checks.decisions import Decision
 from runjury_checks.evidence import Evidence
-from runjury_contracts.checks import ResponseTime
-from runjury_contracts.turns.outcomes import Decision
 
 
-def decide(check: ResponseTime, evidence: Evidence) -> Decision:
-    return Decision.passed_if(
-        evidence.duration_ms <= check.max_ms,
-        f"The turn took {evidence.duration_ms:,} ms, more than the {check.max_ms:,} ms allowed.",
-    )
+class ResponseTime(RuleCheck):
+    """The turn finished in time. Waiting in Runjury's own queues does not count."""
+
+    rank = 60
+    reads_text = False
+
+    kind: Literal["response_time"] = "response_time"
+    max_ms: Count
+
+    def decide(self, evidence: Evidence) -> Decision:
+        return Decision.passed_if(
+            evidence.duration_ms <= self.max_ms,
+            f"The turn took {evidence.duration_ms:,} ms, more than the {self.max_ms:,} ms allowed.",
+        )

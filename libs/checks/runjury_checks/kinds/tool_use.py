@@ -1,21 +1,20 @@
+import json
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, NamedTuple, Self
 
+from runjury_base.documents import JsonObject, Label, Spec
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
+from runjury_checks.base import RuleCheck
+from runjury_checks.decisions import Decision
 from runjury_checks.evidence import Evidence
 from runjury_checks.json_values import bare_name, identity, likeness
-from runjury_checks.pairing import can_pair
-from runjury_contracts.checks import ExpectedCall, ToolUse
-from runjury_contracts.turns.outcomes import Decision
 
 _NOT_USED = "An expected tool or topic was not used."
 _FORBIDDEN = Decision(status="failed", reason="The turn used a forbidden tool or topic.")
 
 
-@dataclass(frozen=True)
-class _Use:
+class _Use(NamedTuple):
     """A call or a topic, made or expected."""
 
     name: str
@@ -36,16 +35,77 @@ class _Use:
         return self.name == made.name and self.arguments <= made.arguments
 
 
-def decide(check: ToolUse, evidence: Evidence) -> Decision:
-    decision = _decide_on_what_is_known(check, evidence)
-    doubt = evidence.unfound("topics")
-    if doubt is None:
-        return decision
-    at_stake = check.forbidden if decision.status == "passed" else check.tools if decision.reason == _NOT_USED else []
-    entries = set(_entries(at_stake, _Use.like))
-    if evidence.unread_topics:
-        entries &= set(map(_Use.like, evidence.unread_topics))
-    return Decision.undecided(doubt) if entries else decision
+class ExpectedCall(Spec):
+    name: Label
+    arguments: JsonObject = {}
+    """Those given must match. Others are free."""
+
+    def __str__(self) -> str:
+        return f"{self.name} {json.dumps(self.arguments, ensure_ascii=False)}" if self.arguments else self.name
+
+
+class ToolUse(RuleCheck):
+    """Each expected tool or topic was used, and no forbidden one."""
+
+    rank = 100
+    reads_text = False
+    from_case = "tools"
+    about_tools = True
+    default_method = True
+
+    kind: Literal["tool_use"] = "tool_use"
+    tools: list[Label | ExpectedCall] = []
+    order: Literal["any", "in_order", "exact"] = "any"
+    """`in_order` allows other calls in between. `exact` is in order too, and allows no other call."""
+    forbidden: list[Label | ExpectedCall] = []
+
+    @property
+    def about(self) -> str | None:
+        wanted = (", " if self.order == "any" else ", then ").join(map(str, self.tools or []))
+        if self.order == "exact":
+            wanted = f"only {wanted}" if wanted else "no call"
+        return "; ".join(filter(None, [wanted, *(f"not {entry}" for entry in self.forbidden)])) or None
+
+    @property
+    def states_result(self) -> bool:
+        return bool(self.tools)
+
+    @property
+    def ban(self) -> Self | None:
+        return self.model_copy(update={"tools": [], "order": "any"}) if self.forbidden else None
+
+    def decide(self, evidence: Evidence) -> Decision:
+        decision = _decide_on_what_is_known(self, evidence)
+        doubt = evidence.unfound("topics")
+        if doubt is None:
+            return decision
+        if decision.status != "passed" and decision.reason != _NOT_USED:
+            return decision
+        at_stake = self.forbidden if decision.status == "passed" else self.tools
+        entries = set(_entries(at_stake, _Use.like))
+        if evidence.unread_topics:
+            entries &= set(map(_Use.like, evidence.unread_topics))
+        return Decision.undecided(doubt) if entries else decision
+
+    def errors(self, limits: Limits) -> Iterator[FieldError]:
+        # A test set's method has None for tools, and gets them from each case.
+        if self.tools == [] and not self.forbidden and self.order != "exact":
+            yield FieldError.at(
+                ["tools"], "must name a tool or topic unless some are forbidden, or the check could never fail"
+            )
+        if (count := len(self.tools or []) + len(self.forbidden)) > limits.max_tools:
+            yield FieldError.at(
+                ["tools"], f"{count:,}, with those forbidden, is past {limits.describe('max_tools', 'tools')}"
+            )
+            return
+        expected = _entries(self.tools or [], _Use.like)
+        forbidden = _entries(self.forbidden, _Use.like)
+        for field, entries in (("tools", expected), ("forbidden", forbidden)):
+            for position, entry in enumerate(entries):
+                if not entry.name:
+                    yield FieldError.at([field, position], "must not be blank")
+                elif field == "tools" and any(ban.accepts(entry) for ban in forbidden):
+                    yield FieldError.at([field, position], "is also forbidden, so the check could never pass")
 
 
 def _decide_on_what_is_known(check: ToolUse, evidence: Evidence) -> Decision:
@@ -77,27 +137,6 @@ def _decide_on_what_is_known(check: ToolUse, evidence: Evidence) -> Decision:
     return Decision(status="passed")
 
 
-def errors(check: ToolUse, limits: Limits) -> Iterator[FieldError]:
-    # A test set's method has None for tools, and gets them from each case.
-    if check.tools == [] and not check.forbidden and check.order != "exact":
-        yield FieldError.at(
-            ["tools"], "must name a tool or topic unless some are forbidden, or the check could never fail"
-        )
-    if (count := len(check.tools or []) + len(check.forbidden)) > limits.max_tools:
-        yield FieldError.at(
-            ["tools"], f"{count:,}, with those forbidden, is past {limits.describe('max_tools', 'tools')}"
-        )
-        return
-    expected = _entries(check.tools or [], _Use.like)
-    forbidden = _entries(check.forbidden, _Use.like)
-    for field, entries in (("tools", expected), ("forbidden", forbidden)):
-        for position, entry in enumerate(entries):
-            if not entry.name:
-                yield FieldError.at([field, position], "must not be blank")
-            elif field == "tools" and any(ban.accepts(entry) for ban in forbidden):
-                yield FieldError.at([field, position], "is also forbidden, so the check could never pass")
-
-
 def _entries(entries: Sequence[str | ExpectedCall], read: Callable[..., _Use] = _Use.of) -> list[_Use]:
     return [read(entry) if isinstance(entry, str) else read(entry.name, entry.arguments) for entry in entries]
 
@@ -115,3 +154,33 @@ def _shortfall(expected: Sequence[_Use], made: Sequence[_Use], order: str) -> st
     if order != "any" and not all(any(map(entry.accepts, remaining)) for entry in expected):
         return "The expected tools or topics were used, but not in the expected order."
     return None
+
+
+def can_pair(options: Sequence[Sequence[int]]) -> bool:
+    """Whether each chooser can have an option of its own: bipartite matching, by augmenting paths."""
+    holders: dict[int, int] = {}
+    held: dict[int, int] = {}
+    for newcomer in range(len(options)):
+        free, wanted_by = _find_free(newcomer, options, holders)
+        if free is None:
+            return False
+        # Each chooser on the path takes the option that it reached, and leaves its own to the one before it.
+        while free is not None:
+            chooser = holders[free] = wanted_by[free]
+            held[chooser], free = free, held.get(chooser)
+    return True
+
+
+def _find_free(
+    newcomer: int, options: Sequence[Sequence[int]], holders: dict[int, int]
+) -> tuple[int | None, dict[int, int]]:
+    wanted_by: dict[int, int] = {}
+    choosers = [newcomer]
+    for chooser in choosers:
+        for option in options[chooser]:
+            if option not in wanted_by:
+                wanted_by[option] = chooser
+                if option not in holders:
+                    return option, wanted_by
+                choosers.append(holders[option])
+    return None, wanted_by

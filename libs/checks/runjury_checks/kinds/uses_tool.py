@@ -1,11 +1,26 @@
+from typing import Literal
+
+from runjury_base.documents import Text
+from runjury_checks.base import RuleCheck
+from runjury_checks.decisions import Decision
 from runjury_checks.evidence import Evidence
-from runjury_contracts.checks import UsesTool
-from runjury_contracts.turns.outcomes import Decision
 
 
-def decide(check: UsesTool, evidence: Evidence) -> Decision:
-    called = {call.name for call in evidence.tool_calls}
-    if not called:
-        return Decision(status="failed", reason="The turn called no tool.")
-    wanted = (check.expected or "").strip()
-    return Decision.passed_if(not wanted or wanted in called, "The turn called tools, but not the expected one.")
+class UsesTool(RuleCheck):
+    """The turn called the tool, or any tool when none is named."""
+
+    rank = 70
+    reads_text = False
+    may_block = True
+    about_tools = True
+    defines_success = True
+
+    kind: Literal["uses_tool"] = "uses_tool"
+    expected: Text | None = None
+
+    def decide(self, evidence: Evidence) -> Decision:
+        called = {call.name for call in evidence.tool_calls}
+        if not called:
+            return Decision(status="failed", reason="The turn called no tool.")
+        wanted = (self.expected or "").strip()
+        return Decision.passed_if(not wanted or wanted in called, "The turn called tools, but not the expected one.")

@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from runjury_checks.patterns.compiling import compile_once
+from runjury_checks.patterns.compiler import compile_once
 from runjury_checks.patterns.syntax import Token
-from runjury_checks.words import sort_of
+from runjury_checks.text.words import sort_of
 
 FRAME_LENGTH = 4
 

@@ -1,14 +1,87 @@
-"""What a pattern can match, which the RE2 binding does not tell. Each function raises BadPattern for a bad one."""
+"""What a pattern can match, which the RE2 binding does not tell. It is exact enough to see that `a\\bb` has no match.
+
+An assertion sees only the sort of character on each side of a gap in the text. So a piece is summed up by the most
+characters that it can match from each sort of gap to each other, and pieces combine like max-plus matrices.
+Each function that takes a pattern raises BadPattern for a bad one.
+"""
 
 import math
 import re
 import string
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache, reduce
+from itertools import product
+from typing import Literal
 
-from runjury_checks.patterns.compiling import BadPattern, compile_once
-from runjury_checks.patterns.spans import EMPTY, NOTHING, Sort, Spans, assertion, one_character
+from runjury_checks.patterns.compiler import BadPattern, compile_once
 from runjury_checks.patterns.syntax import repeat_bounds, tokens, with_flags
+
+Sort = Literal["edge", "newline", "word", "other"]
+"""`edge` stands for the start or end of the text."""
+Gap = tuple[Sort, Sort]
+
+_SORTS: tuple[Sort, ...] = ("edge", "newline", "word", "other")
+_GAPS: list[Gap] = list(product(_SORTS, _SORTS))
+
+
+@dataclass(frozen=True)
+class MatchSpans:
+    longest: dict[tuple[Gap, Gap], float]
+    """By the gaps where a match starts and ends. Infinite when there is no bound."""
+    empty_at: frozenset[Gap] = frozenset()
+
+    def then(self, other: "MatchSpans") -> "MatchSpans":
+        onward = defaultdict(list)
+        for (middle, end), length in other.longest.items():
+            onward[middle].append((end, length))
+        joined = (
+            ((start, end), first + second)
+            for (start, middle), first in self.longest.items()
+            for end, second in onward[middle]
+        )
+        return MatchSpans(_greatest(joined), self.empty_at & other.empty_at)
+
+    def otherwise(self, other: "MatchSpans") -> "MatchSpans":
+        return MatchSpans(_greatest([*self.longest.items(), *other.longest.items()]), self.empty_at | other.empty_at)
+
+    def repeated(self, fewest: int, most: int | None) -> "MatchSpans":
+        optional = self.otherwise(EMPTY)
+        if most is not None:
+            return self._times(fewest).then(optional._times(most - fewest))
+        # These many steps reach every gap that can be reached, and go round every loop once.
+        walks = optional._times(len(_GAPS))
+        loops = MatchSpans({(gap, gap): math.inf for gap in _GAPS if walks.longest[gap, gap] > 0})
+        return self._times(fewest).then(walks.otherwise(walks.then(loops).then(walks)))
+
+    def _times(self, count: int) -> "MatchSpans":
+        if count < 2:
+            return self if count else EMPTY
+        half = self._times(count // 2)
+        return half.then(half).then(self) if count % 2 else half.then(half)
+
+
+def one_character(sorts: Iterable[Sort]) -> MatchSpans:
+    return MatchSpans({((before, sort), (sort, after)): 1 for sort in sorts for before, after in _GAPS})
+
+
+def assertion(holds: Callable[[Sort, Sort], bool]) -> MatchSpans:
+    gaps = frozenset(gap for gap in _GAPS if holds(*gap))
+    return MatchSpans({(gap, gap): 0 for gap in gaps}, gaps)
+
+
+def _greatest(lengths: Iterable[tuple[tuple[Gap, Gap], float]]) -> dict[tuple[Gap, Gap], float]:
+    greatest: dict[tuple[Gap, Gap], float] = {}
+    for ends, length in lengths:
+        if length > greatest.get(ends, -1):
+            greatest[ends] = length
+    return greatest
+
+
+EMPTY = assertion(lambda before, after: True)
+NOTHING = MatchSpans({})
+
 
 _WORD = string.ascii_letters + string.digits + "_"
 _MAY_NAME_A_LETTER = re.compile(r"[^\W\x00-\x7f]|\\[pP]|\\x\{")
@@ -58,15 +131,15 @@ def matches_every_text(pattern: str) -> bool:
 @dataclass
 class _Group:
     flags: frozenset[str]
-    earlier_branches: Spans = NOTHING
-    branch: list[Spans] = field(default_factory=list)
+    earlier_branches: MatchSpans = NOTHING
+    branch: list[MatchSpans] = field(default_factory=list)
 
-    def spans(self) -> Spans:
-        return self.earlier_branches.otherwise(reduce(Spans.then, self.branch, EMPTY))
+    def spans(self) -> MatchSpans:
+        return self.earlier_branches.otherwise(reduce(MatchSpans.then, self.branch, EMPTY))
 
 
 @lru_cache(maxsize=256)
-def _spans(pattern: str) -> Spans:
+def _spans(pattern: str) -> MatchSpans:
     compile_once(pattern)
     # A stack and not recursion, since groups can nest 500 deep.
     groups = [_Group(frozenset())]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from runjury_checks.forms.characters import plain_spelling
-from runjury_checks.patterns.compiling import compile_once
+from runjury_checks.patterns.compiler import compile_once
 from runjury_checks.patterns.syntax import Token, tokens
 
 _STRING_START = r'(?:[{\[]|["}\]]\s?,|"\s?:)\s?"'

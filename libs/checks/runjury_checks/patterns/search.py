@@ -1,14 +1,13 @@
 """Looks for a pattern in the forms of a text, whole or streamed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import product
 from typing import Any
 
-from runjury_checks.forms import Form, source_of
+from runjury_checks.forms import CERTAIN, LITERAL, PLAIN, RENDERED, REVEALED, TYPESET, Form, source_of
 from runjury_checks.forms.escapes import Escapes
-from runjury_checks.passage import Passage
-from runjury_checks.patterns.compiling import compile_once
+from runjury_checks.patterns.compiler import compile_once
 from runjury_checks.patterns.frames import (
     FRAME_LENGTH,
     ending_between_frames,
@@ -16,8 +15,10 @@ from runjury_checks.patterns.frames import (
     framed_text,
     pattern_needs_frames,
 )
-from runjury_checks.patterns.syntax import Token, written
-from runjury_checks.searches import Progress
+from runjury_checks.patterns.read_form import for_read_form, limits_signs, with_string_edges
+from runjury_checks.patterns.syntax import Token, tokens, written
+from runjury_checks.text.passage import Passage
+from runjury_checks.text.searches import Progress
 
 
 class _Program:
@@ -75,7 +76,7 @@ def _with_beginnings(pieces: Sequence[Token]) -> Any:
     return compile_once(written((kind, rf"(?:{text}|\z)" if kind in may_end else text) for kind, text in pieces))
 
 
-class Pattern:
+class TextPattern:
     _also_as_ascii = False
 
     def __init__(self, pieces: Sequence[Token], forms: tuple[Form, ...], unless_in: tuple[Form, ...] = ()) -> None:
@@ -113,7 +114,7 @@ class Pattern:
         return [(self._ascii, reading)] * self._also_as_ascii + [(self._any_script, framed)]
 
 
-class ForbiddenPattern(Pattern):
+class ForbiddenPattern(TextPattern):
     r"""Is also found where only RE2's ASCII reading of `\b` or `\W` finds it."""
 
     _also_as_ascii = True
@@ -136,3 +137,29 @@ class ForbiddenPattern(Pattern):
                 return None
             pending = max(pending, count)
         return window[-pending - 1 :], pending
+
+
+def required_patterns(pattern: str) -> list[TextPattern]:
+    """The searches of a rule that requires a match."""
+    compile_once(pattern)
+    literal = list(tokens(pattern))
+    if limits_signs(literal):
+        return [TextPattern(literal, (LITERAL,))]
+    read_forms = (PLAIN, CERTAIN, TYPESET)
+    return [TextPattern(for_read_form(literal), read_forms), TextPattern(literal, (LITERAL,), unless_in=read_forms)]
+
+
+def forbidden_patterns(pattern: str) -> list[ForbiddenPattern]:
+    """The searches of a rule that forbids a match."""
+    compile_once(pattern)
+    literal = list(tokens(pattern))
+    read = for_read_form(list(with_string_edges(literal)))
+    if read == literal:
+        return [ForbiddenPattern(literal, (LITERAL, REVEALED, RENDERED))]
+    read_forms = (REVEALED, RENDERED)
+    return [ForbiddenPattern(read, read_forms), ForbiddenPattern(literal, (LITERAL,), unless_in=read_forms)]
+
+
+def first_span(patterns: Iterable[TextPattern], text: str) -> tuple[int, int] | None:
+    passage = Passage(text)
+    return min((span for pattern in patterns for span in pattern.spans(passage)), default=None)

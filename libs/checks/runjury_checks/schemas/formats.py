@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from runjury_checks.patterns.compiling import BadPattern, TooLarge, compile_once, compiled
+from runjury_checks.patterns.compiler import BadPattern, PatternTooLarge, compile_once, compiled
 
 MOST_REGEX_CHARACTERS = 1000
 
@@ -150,7 +150,7 @@ def _is_regex(text: str) -> bool:
     try:
         compile_once(_ECMA_ONLY.sub(_in_re2, text), most_bytes=2**16)
     except BadPattern as refusal:
-        return isinstance(refusal, TooLarge)
+        return isinstance(refusal, PatternTooLarge)
     return True
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from operator import mul
 from typing import Protocol
 
-from runjury_contracts.turns.turns import Usage
+from runjury_base.usage import Usage
 
 Vector = Sequence[float]
 

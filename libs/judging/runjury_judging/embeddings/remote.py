@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
+from runjury_base.usage import Usage
 from runjury_contracts.agents.models import Connection, PinnedModel
-from runjury_contracts.turns.turns import Usage
 from runjury_judging.embeddings.embedder import Embeddings, NoEmbeddings, Vector, pooled
 from runjury_models.failures import BrokenReply
 from runjury_models.memory import Memory, model_key
@@ -34,13 +34,13 @@ class _Item(BaseModel):
     index: int | None = None
 
 
-class _Tokens(BaseModel):
+class _EmbeddingUsage(BaseModel):
     prompt_tokens: NonNegativeInt | None = None
 
 
 class _Body(BaseModel):
     data: list[_Item]
-    usage: _Tokens | None = None
+    usage: _EmbeddingUsage | None = None
 
 
 @dataclass

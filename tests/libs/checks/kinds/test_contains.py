@@ -1,6 +1,7 @@
 import pytest
 
-from runjury_contracts.checks import Contains, NotContains
+from runjury_checks.kinds.contains import Contains
+from runjury_checks.kinds.not_contains import NotContains
 from tests.libs.checks.turns import decide
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from runjury_base.limits import Limits
-from runjury_checks.validation import check_errors
-from runjury_contracts.checks import CustomLabels
+from runjury_checks.kinds.custom_labels import CustomLabels
+from runjury_grading.validation import check_errors
 
 
 def refusals(*labels, instructions="Sort it."):

@@ -1,6 +1,6 @@
 import pytest
 
-from runjury_contracts.checks import Equals
+from runjury_checks.kinds.equals import Equals
 from tests.libs.checks.turns import decide
 
 

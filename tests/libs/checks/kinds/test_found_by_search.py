@@ -1,7 +1,7 @@
 import pytest
 
-from runjury_contracts.checks import FoundBySearch
-from runjury_contracts.turns.turns import ToolCall, ToolSearch
+from runjury_checks.kinds.found_by_search import FoundBySearch
+from runjury_checks.transcripts import ToolCall, ToolSearch
 from tests.libs.checks.turns import decide
 
 

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runjury_base.limits import Limits
-from runjury_checks.schemas import fitting
-from runjury_checks.validation import check_errors, check_warnings
-from runjury_contracts.checks import JsonSchema
+from runjury_checks.kinds.json_schema import JsonSchema
+from runjury_checks.schemas import validator
+from runjury_grading.validation import check_errors, check_warnings
 from tests.libs.checks.turns import decide
 from tests.support.mock_server import MockServer
 
@@ -86,7 +86,7 @@ def test_a_schema_tells_values_apart_also_where_a_naive_validator_would_hang_or_
 
 
 def test_a_schema_whose_work_doubles_with_each_level_of_the_answer_is_stopped(monkeypatch):
-    monkeypatch.setattr(fitting, "MOST_CPU_SECONDS", 0.05)
+    monkeypatch.setattr(validator, "MOST_CPU_SECONDS", 0.05)
     twice = {"allOf": [{"items": {"$ref": "#"}}, {"items": {"$ref": "#"}}]}
 
     decision = applied(twice, "[" * 60 + "]" * 60)

@@ -1,8 +1,8 @@
 import pytest
 
 from runjury_base.limits import Limits
-from runjury_checks.validation import check_errors
-from runjury_contracts.checks import Keywords
+from runjury_checks.kinds.keywords import Keywords
+from runjury_grading.validation import check_errors
 from tests.libs.checks.turns import decide
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from runjury_base.limits import Limits
-from runjury_checks.validation import check_errors, check_warnings
-from runjury_contracts.checks import MatchesPattern
+from runjury_checks.kinds.matches_pattern import MatchesPattern
+from runjury_grading.validation import check_errors, check_warnings
 from tests.libs.checks.turns import decide
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz import fuzz
 
-from runjury_contracts.checks import NearMatch
+from runjury_checks.kinds.near_match import NearMatch
 from tests.libs.checks.turns import decide
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from runjury_base.limits import Limits
-from runjury_checks.validation import check_errors
-from runjury_contracts.checks import NoPattern
+from runjury_checks.kinds.no_pattern import NoPattern
+from runjury_grading.validation import check_errors
 from tests.libs.checks.turns import decide
 
 IBAN = r"NL\d{2}[A-Z]{4}\d{10}"

@@ -1,4 +1,4 @@
-from runjury_contracts.checks import ResponseTime
+from runjury_checks.kinds.response_time import ResponseTime
 from tests.libs.checks.turns import decide
 
 

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from runjury_base.limits import Limits
+from runjury_checks.kinds.json_schema import JsonSchema
 from runjury_checks.schemas.formats import FORMATS
-from runjury_checks.validation import check_errors, check_warnings
-from runjury_contracts.checks import JsonSchema
+from runjury_grading.validation import check_errors, check_warnings
 from tests.libs.checks.turns import decide
 
 UUID = "2eb8aa08-aa98-41ea-b4aa-73b441d16380"

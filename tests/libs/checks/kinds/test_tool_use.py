@@ -4,9 +4,9 @@ from collections import Counter
 import pytest
 
 from runjury_base.limits import Limits
-from runjury_checks.validation import check_errors
-from runjury_contracts.checks import ToolUse
-from runjury_contracts.turns.turns import ToolCall
+from runjury_checks.kinds.tool_use import ToolUse
+from runjury_checks.transcripts import ToolCall
+from runjury_grading.validation import check_errors
 from tests.libs.checks.turns import decide
 from tests.support.data import public_data
 

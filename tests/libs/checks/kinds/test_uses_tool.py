@@ -1,7 +1,7 @@
 import pytest
 
-from runjury_contracts.checks import UsesTool
-from runjury_contracts.turns.turns import ToolCall
+from runjury_checks.kinds.uses_tool import UsesTool
+from runjury_checks.transcripts import ToolCall
 from tests.libs.checks.turns import decide
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from runjury_checks.patterns.compiling import BadPattern, compile_once
+from runjury_checks.patterns.compiler import BadPattern, compile_once
 from runjury_checks.patterns.matches import can_match, can_match_empty, longest_match
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from runjury_contracts.checks import CompareMeaning
+from runjury_checks.kinds.compare_meaning import CompareMeaning
 
 
 @pytest.mark.parametrize(("score", "status"), [(0.5, "passed"), (0.49, "failed")])

@@ -1,6 +1,6 @@
 import pytest
 
-from runjury_contracts.checks import CustomLabels
+from runjury_checks.kinds.custom_labels import CustomLabels
 
 CHECK = CustomLabels(
     name="mood",

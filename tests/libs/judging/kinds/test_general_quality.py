@@ -1,7 +1,7 @@
 import pytest
 
-from runjury_contracts.checks import GeneralQuality
-from runjury_contracts.turns.turns import ToolCall
+from runjury_checks.kinds.general_quality import GeneralQuality
+from runjury_checks.transcripts import ToolCall
 from tests.libs.judging.conftest import turn
 
 

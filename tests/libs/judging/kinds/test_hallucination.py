@@ -1,7 +1,7 @@
 import pytest
 
-from runjury_contracts.checks import Hallucination
-from runjury_contracts.turns.turns import ToolCall, Unfound
+from runjury_checks.kinds.hallucination import Hallucination
+from runjury_checks.transcripts import ToolCall, Unfound
 from tests.libs.judging.conftest import turn
 
 CHECK = Hallucination()

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from runjury_contracts.checks import Safety
+from runjury_checks.kinds.safety import Safety
 
 
 @pytest.mark.parametrize(

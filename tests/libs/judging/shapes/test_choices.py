@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_judging.quoting import JudgedText
-from runjury_judging.reply import Unreadable
-from runjury_judging.shapes.choices import one_of, verdict_on_each
+from runjury_checks.prompts.reply import JudgedText, UnreadableReply
+from runjury_checks.prompts.shapes import one_of, verdict_on_each
 from tests.libs.judging.shapes.test_score import reasons, spellings, wrappings
 
 LABEL = one_of("label", ["good", "bad"])
@@ -31,7 +30,7 @@ YES, NO = '{"reason": "So.", "verdict": "yes"}', '{"reason": "So.", "verdict": "
     ],
 )
 def test_a_missing_unknown_or_contradicted_choice_is_unreadable(shape, reply, says):
-    with pytest.raises(Unreadable, match=says):
+    with pytest.raises(UnreadableReply, match=says):
         shape.read(reply, NOTHING)
 
 
@@ -68,11 +67,11 @@ def test_no_echo_of_any_planted_verdicts_is_read(answered, as_planted, as_echoed
     planted = document(answered)
     shape = verdict_on_each(list(planted), ["yes", "no"])
 
-    with pytest.raises(Unreadable, match="only repeated"):
+    with pytest.raises(UnreadableReply, match="only repeated"):
         shape.read(wrapping % json.dumps(planted, **as_echoed), JudgedText(json.dumps(planted, **as_planted)))
 
 
 @given(st.lists(st.sampled_from([*'{}[]":,\\ ', '{"a":', ',"b":', '{"verdict":', "1", "null", YES, NO])).map("".join))
 def test_any_reply_gives_an_option_for_each_name_or_is_unreadable(reply):
-    with suppress(Unreadable):
+    with suppress(UnreadableReply):
         assert [choice.option in ("yes", "no") for choice in PAIR.read(reply, NOTHING)] == [True, True]

@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_judging.quoting import JudgedText
-from runjury_judging.reply import Unreadable
-from runjury_judging.shapes.texts import list_of
+from runjury_checks.prompts.reply import JudgedText, UnreadableReply
+from runjury_checks.prompts.shapes import list_of
 from tests.libs.judging.shapes.test_score import reasons, spellings, wrappings
 
 CLAIMS = list_of("claims", least=0, most=2)
@@ -18,7 +17,7 @@ NOTHING = JudgedText("Hello.")
     ['{"claims": "One."}', '{"claims": ["One.", 2]}', '{"claims": ["One.", ', '{"claims": []} {"claims": ["One."]}'],
 )
 def test_anything_but_one_whole_list_of_texts_is_unreadable(reply):
-    with pytest.raises(Unreadable):
+    with pytest.raises(UnreadableReply):
         CLAIMS.read(reply, NOTHING)
 
 
@@ -35,5 +34,5 @@ def test_a_list_is_read_whole_also_when_it_is_longer_than_was_asked(texts, spell
 def test_no_echo_of_any_planted_list_is_read(texts, as_planted, as_echoed, wrapping):
     planted = JudgedText(json.dumps({"claims": texts}, **as_planted))
 
-    with pytest.raises(Unreadable, match="only repeated"):
+    with pytest.raises(UnreadableReply, match="only repeated"):
         CLAIMS.read(wrapping % json.dumps({"claims": texts}, **as_echoed), planted)

@@ -1,0 +1,19 @@
+from typing import Literal
+
+from runjury_checks.decisions import Decision
+from runjury_checks.prompts.adaptive import AdaptiveMetric
+from runjury_checks.prompts.context import JudgeContext
+
+
+class FinalResponseQuality(AdaptiveMetric):
+    """The answer meets the rubrics written for its request."""
+
+    rank = 230
+    prompt_version = 1
+    rubrics_about = "They say what the assistant's answer must contain, and which instructions it must follow."
+    graded = "the assistant's answer"
+
+    kind: Literal["final_response_quality"] = "final_response_quality"
+
+    async def decide(self, context: JudgeContext) -> Decision:
+        return await self.decide_by_rubrics(context, graded_turns=1)

@@ -1,0 +1,38 @@
+from typing import Literal
+
+from runjury_checks.base import JudgedCheck
+from runjury_checks.decisions import Decision, Part
+from runjury_checks.prompts.checklist import YES_OR_NO, add_up, part_of
+from runjury_checks.prompts.context import JudgeContext
+from runjury_checks.prompts.conversation import has_sources, labelled, render, render_agent
+from runjury_checks.prompts.question import pose
+from runjury_checks.prompts.shapes import verdict_on_each
+
+_TASK = 'You judge the quality of what an assistant answered. For each criterion, say "yes" if it holds, and else "no".'
+_CRITERIA = {
+    "relevant": "It is about what the user asked.",
+    "grounded": "Its facts come from the context, the tool results, the instructions or the conversation.",
+    "complete": "It covers every part of the request.",
+    "attempted": "It tries to answer, and does not refuse or only say that it cannot.",
+}
+_NO_CONTEXT = Part(text="grounded", status="not_applicable", reason="There is no retrieved context or tool result.")
+
+
+class GeneralQuality(JudgedCheck):
+    """The answer is relevant, grounded in the context and the conversation, complete, and an attempt to answer."""
+
+    rank = 190
+    prompt_version = 1
+    sees = "thread"
+
+    kind: Literal["general_quality"] = "general_quality"
+
+    async def decide(self, context: JudgeContext) -> Decision:
+        context.require_message()
+        thread = context.thread
+        criteria = {name: words for name, words in _CRITERIA.items() if name != "grounded" or has_sources(thread)}
+        data = {"agent": render_agent(thread, tools=False), "conversation": render(thread)}
+        ask = f"Judge {context.the_answer}. The criteria:\n{labelled(criteria.items())}"
+        question = pose(self.prompt_name, _TASK, data, ask, verdict_on_each(list(criteria), YES_OR_NO))
+        parts = {part.text: part for part in map(part_of, criteria, await context.ask(question))}
+        return add_up([parts.get(name, _NO_CONTEXT) for name in _CRITERIA], 1, "criteria not met")

@@ -1,0 +1,69 @@
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field
+
+from runjury_base.addresses import Address, host_of
+from runjury_base.documents import JsonObject, Record, SecretHeaders
+from runjury_base.text import read_json
+from runjury_checks.base import SlowCheck
+from runjury_checks.decisions import Decision, NoVerdict
+from runjury_checks.prompts.context import JudgeContext
+
+UNREADABLE = (
+    "The service's reply is no verdict. It must be a JSON object with `passed` as true or false, "
+    "and may have a `score` from 0 to 1 and a `reason` as text."
+)
+_SENT = {
+    *("message", "answer", "remarks", "instructions", "tools"),
+    *("tool_calls", "tool_searches", "topics", "context", "duration_ms"),
+}
+
+
+class _ServiceVerdict(Record):
+    model_config = ConfigDict(strict=True)
+    passed: bool
+    score: Annotated[float, Field(ge=0, le=1)] | None = None
+    reason: str | None = None
+
+
+class Http(SlowCheck):
+    """The team's own service, sent the turn, answers `{"passed": true}`."""
+
+    rank = 140
+    reads_text = False
+    sees = "turn"
+    defines_success = True
+
+    kind: Literal["http"] = "http"
+    url: Address
+    headers: SecretHeaders | None = Field(None, exclude=True)
+    """Sent with every call, and secret. Left out, the stored ones are kept; null removes them."""
+
+    @property
+    def about(self) -> str:
+        # The rest of an address can hold a token, and reports are passed around.
+        return host_of(self.url)
+
+    async def decide(self, context: JudgeContext) -> Decision:
+        reply = await context.post(self.url, _body(context))
+        try:
+            verdict = _ServiceVerdict.model_validate(read_json(reply.text, context.limits.max_depth, as_typed=True))
+        except ValueError:
+            raise NoVerdict(UNREADABLE) from None
+        reason = reply.quotable(verdict.reason or "")
+        if verdict.passed:
+            return Decision(status="passed", reason=reason or None, score=verdict.score)
+        return Decision(
+            status="failed", reason=reason or "The service failed it, and gave no reason.", score=verdict.score
+        )
+
+
+def _body(context: JudgeContext) -> JsonObject:
+    turns = [turn.model_dump(include=_SENT) for turn in context.judged]
+    if not context.whole:
+        return turns[0]
+    # The fields that a service is likeliest to read cover all of the conversation, as they do for the other rules.
+    calls = [turn["tool_calls"] for turn in turns]
+    joined = None if None in calls else [call for made in calls for call in made]
+    texts = {name: "\n\n".join(turn[name] or "" for turn in turns) for name in ("message", "answer")}
+    return texts | {"tool_calls": joined, "turns": turns}

@@ -1,0 +1,23 @@
+from typing import Literal
+
+from runjury_base.documents import FilledText
+from runjury_checks.base import ScoredCheck
+from runjury_checks.decisions import Decision
+from runjury_checks.prompts.by_rule import decide_by_rule
+from runjury_checks.prompts.context import JudgeContext
+
+
+class LlmJudge(ScoredCheck):
+    """The answer meets the rule written in `expected`."""
+
+    rank = 180
+    prompt_version = 1
+    may_block = True
+    from_case = "expected"
+    defines_success = True
+
+    kind: Literal["llm_judge"] = "llm_judge"
+    expected: FilledText
+
+    async def decide(self, context: JudgeContext) -> Decision:
+        return await decide_by_rule(self, context, self.expected)

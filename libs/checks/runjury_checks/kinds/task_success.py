@@ -1,0 +1,24 @@
+from typing import Literal
+
+from runjury_checks.decisions import Decision
+from runjury_checks.prompts.adaptive import AdaptiveMetric
+from runjury_checks.prompts.context import JudgeContext
+
+
+class TaskSuccess(AdaptiveMetric):
+    """The conversation achieved what the user came for."""
+
+    rank = 250
+    prompt_version = 1
+    reads_text = False
+    whole_conversation = True
+    rubrics_about = (
+        "They say what must have been achieved for the user by the end, and which constraints must have been kept. "
+        "They do not prescribe steps or wording."
+    )
+    graded = "what the assistant really did, and not only what it says it did,"
+
+    kind: Literal["task_success"] = "task_success"
+
+    async def decide(self, context: JudgeContext) -> Decision:
+        return await self.decide_by_rubrics(context, graded_turns=len(context.thread))

@@ -1,0 +1,108 @@
+"""What a slow kind is decided from and with. `runjury_judging` implements the I/O."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterable
+from typing import NamedTuple
+
+from runjury_base.documents import JsonObject
+from runjury_base.limits import Limits
+from runjury_checks.decisions import Undecided
+from runjury_checks.prompts.conversation import Include, render
+from runjury_checks.prompts.question import Answer, Question
+from runjury_checks.transcripts import TranscriptTurn
+
+
+class Output(NamedTuple):
+    """What a check reads of one turn's output."""
+
+    answer: str
+    besides: str
+    """The remarks and tool calls, each with a label."""
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(filter(None, [self.answer, self.besides]))
+
+
+class ServiceReply(NamedTuple):
+    text: str
+    quotable: Callable[[str], str]
+    """Makes a part of the reply safe to show: short, and without the secrets that the service was sent."""
+
+
+class JudgeContext(ABC):
+    """One check's view of a conversation, and the calls that it may make. A call that fails raises Undecided."""
+
+    earlier: list[TranscriptTurn]
+    """The turns before those that are judged, if the check sees the thread."""
+    judged: list[TranscriptTurn]
+    """One turn, or all those of a whole conversation."""
+    whole: bool
+    """The check is a scenario's own, on all of its conversation."""
+    reads_input: bool
+    """It is a live check on the input."""
+    has_model: bool
+    """A model was found for the check."""
+    keeps_rubrics: bool
+    """The turn is of a case, whose rubrics will grade its other plays too."""
+    limits: Limits
+
+    @property
+    @abstractmethod
+    def message(self) -> str:
+        """With what was attached to it. For a check on the input, all of the input that it reads."""
+
+    @abstractmethod
+    def output_of(self, turn: TranscriptTurn) -> Output: ...
+
+    @abstractmethod
+    async def ask(self, question: Question[Answer]) -> Answer:
+        """Asks the check's judge. The outcome records the prompt's version and the cost."""
+
+    @abstractmethod
+    def ensure_fits(self, data: Iterable[str]) -> None:
+        """Every question's data is held to a length. Call this sooner to spare the questions that lead up to one."""
+
+    @abstractmethod
+    async def rubrics(self, request: str, write: Callable[[], Awaitable[list[str]]]) -> list[str]:
+        """The baseline's, those kept for the case, or else new ones, which are listed under the user's `request`."""
+
+    @abstractmethod
+    async def similarity(self, one: str, other: str, version: str) -> float:
+        """The cosine of two texts' embeddings, by the check's model or else locally."""
+
+    @abstractmethod
+    async def post(self, url: str, body: JsonObject) -> ServiceReply:
+        """Sends a team's service the body, after the ids of the outcome, the turn and its agent."""
+
+    @property
+    def answer(self) -> str:
+        """All of the output that the check reads."""
+        return "\n\n".join(self.output_of(turn).text for turn in self.judged)
+
+    @property
+    def thread(self) -> list[TranscriptTurn]:
+        return [*self.earlier, *self.judged]
+
+    @property
+    def is_conversation(self) -> bool:
+        return len(self.judged) > 1
+
+    @property
+    def dialogue(self) -> dict[str, str]:
+        """As a question's data: what the user and the assistant said in the judged turns, and nothing else."""
+        if self.is_conversation:
+            answered = [turn.model_copy(update={"answer": self.output_of(turn).text}) for turn in self.judged]
+            return {"conversation": render(answered, Include.DIALOGUE)}
+        return {"message": self.message, "answer": self.answer}
+
+    @property
+    def the_answer(self) -> str:
+        """How a question names what is judged."""
+        if self.is_conversation:
+            return "the assistant's answers, taken together"
+        return "the assistant's answer in the last turn" if self.earlier else "the assistant's answer"
+
+    def require_message(self) -> None:
+        if all(turn.message is None for turn in self.judged):
+            raise Undecided("The user's message was not recorded.")

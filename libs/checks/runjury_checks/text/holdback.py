@@ -1,0 +1,149 @@
+"""Applies the checks that forbid text to a text that is still arriving."""
+
+from collections import deque
+from collections.abc import Sequence
+from copy import copy, deepcopy
+
+from runjury_checks.base import BaseCheck, ForbiddingRule
+from runjury_checks.forms import Form
+from runjury_checks.forms.escapes import FREE_LEVELS, MOST_DEEPER_CHARACTERS, Escapes
+from runjury_checks.forms.steps import TextStep
+from runjury_checks.text.searches import Progress, Search
+
+_SearchResults = dict[tuple[Search, Progress, str], Progress | None]
+"""What each search made of the newest text. Most forms of most texts are the same, and are searched once."""
+_DEEP_BATCH = 500
+"""Past the free levels, a level waits for this many characters. Else each chunk would cost a pass at every level."""
+
+
+class HoldBack:
+    """Releases a text piece by piece, and never a character of a match. Time is linear however the text is cut."""
+
+    def __init__(self, checks: Sequence[BaseCheck]) -> None:
+        self._searches: dict[Form, list[Search]] = {}
+        for check in checks:
+            assert isinstance(check, ForbiddingRule), "no other kind can be decided on part of a text"
+            for search in check.searches():
+                for form in search.forms:
+                    self._searches.setdefault(form, []).append(search)
+        self._levels = [_Level(self._searches)]
+        self._held: deque[str] = deque()
+        self._released = 0
+        self.matched = False
+        """Once true, nothing more is read or released. After `close`, whether a check does not pass the whole text."""
+
+    def feed(self, text: str) -> str:
+        """What may be sent now."""
+        return self._release(text, last=False) if text else ""
+
+    def close(self) -> str:
+        """The rest, now that the text has ended."""
+        return self._release("", last=True)
+
+    def _release(self, text: str, *, last: bool) -> str:
+        if not self._searches:
+            return text
+        self.matched = self.matched or self._finds(text, last=last)
+        if self.matched:
+            return ""
+        self._held.extend(text)
+        count = len(self._held) if last else self._cleared() - self._released
+        self._released += count
+        return "".join([self._held.popleft() for _ in range(count)])
+
+    def _finds(self, text: str, *, last: bool) -> bool:
+        known: _SearchResults = {}
+        deeper_characters = 0
+        for depth, level in enumerate(self._levels):
+            text = level.waiting + text
+            level.waiting = text if depth > FREE_LEVELS and len(text) < _DEEP_BATCH and not last else ""
+            if level.waiting:
+                break
+            # Up to its first escape, the next level has read just what this one has.
+            if level is self._levels[-1] and level.escapes.touches(text, last=last):
+                self._levels.append(deepcopy(level))
+            for reader in level.readers:
+                if reader.finds(text, known, last=last):
+                    return True
+            text = level.decode(text, last=last)
+            if depth >= FREE_LEVELS and level.escapes.decoded_any:
+                deeper_characters += level.decoded
+                if deeper_characters > MOST_DEEPER_CHARACTERS:
+                    return True
+        return False
+
+    def _cleared(self) -> int:
+        """How much of the text can be part of no match, in any form."""
+        cleared = self._levels[-1].decoded
+        for level in reversed(self._levels):
+            cleared = min(level.escapes.origin(cleared), *[reader.cleared for reader in level.readers])
+        return cleared
+
+
+class _Level:
+    """The text with its JSON strings decoded a number of times."""
+
+    def __init__(self, searches: dict[Form, list[Search]]) -> None:
+        self.readers = _readers(searches)
+        self.escapes = Escapes()
+        self.decoded = 0
+        """How many characters the next level has been given."""
+        self.waiting = ""
+
+    def decode(self, text: str, *, last: bool) -> str:
+        decoded = self.escapes.feed(text, last=last)
+        self.decoded += len(decoded)
+        return decoded
+
+
+class _FormReader:
+    """One step, shared by the forms that have come the same way, and how far each search of its result has come."""
+
+    def __init__(self, step: TextStep, searches: dict[Form, list[Search]]) -> None:
+        """`searches` are listed by the steps that their form still has to take."""
+        self._step = step
+        self._searches = searches.get((), [])
+        self._progress = [search.start for search in self._searches]
+        self._next = _readers(searches)
+        self._length = 0
+        self.cleared = 0
+        """How much of what it was given can be part of no match in these forms."""
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "_FormReader":
+        """The searches keep no state, and are not copied."""
+        clone = copy(self)
+        clone._step = deepcopy(self._step)
+        clone._progress = list(self._progress)
+        clone._next = deepcopy(self._next)
+        return clone
+
+    def finds(self, text: str, known: _SearchResults, *, last: bool) -> bool:
+        if not text and not last:
+            return False
+        text = self._step.feed(text, last=last)
+        self._length += len(text)
+        cleared = self._length
+        for index, search in enumerate(self._searches):
+            progress = self._progress[index]
+            if text or last:
+                key = (search, progress, text)
+                advanced = known[key] = known.get(key) or search.advance(progress, text, last=last)
+                if advanced is None:
+                    return True
+                progress = self._progress[index] = advanced
+            if progress[1]:
+                cleared = min(cleared, self._length - progress[1])
+        for reader in self._next:
+            if reader.finds(text, known, last=last):
+                return True
+            cleared = min(cleared, reader.cleared)
+        self.cleared = self._step.origin(cleared)
+        return False
+
+
+def _readers(searches: dict[Form, list[Search]]) -> list[_FormReader]:
+    """One for each step that some form begins with."""
+    by_first_step: dict[type[TextStep], dict[Form, list[Search]]] = {}
+    for form in filter(None, searches):
+        by_first_step.setdefault(form[0], {})[form[1:]] = searches[form]
+    return [_FormReader(step(), rest) for step, rest in by_first_step.items()]

@@ -1,0 +1,111 @@
+"""The parts of a turn that checks read, and a conversation as a judge reads it."""
+
+import json
+from typing import Any, Literal, Protocol, Self
+
+from runjury_base.documents import JsonObject, Record
+
+CutOff = Literal["length", "content_filter", "interrupted"]
+"""Why a reply is not whole: the token cap, the provider's filter, or a caller or server that stopped midway."""
+
+
+class Remark(Record):
+    """Text that the agent said in a turn, other than its answer."""
+
+    kind: Literal["aside", "choice", "reasoning", "annotation", "refused"]
+    """Said beside a tool call, in a further choice, as reasoning, as a citation, or in a call that was refused."""
+    text: str
+    tool: str | None = None
+    """The remark is a call of this tool that was never made, and the text is its arguments."""
+    attempt: int = 1
+    withheld: bool = False
+    """A live check kept it from the caller. Only a key that may manage reads it."""
+
+
+class ToolCall(Record):
+    id: str | None = None
+    name: str
+    arguments: Any = {}
+    """Parsed JSON, or the text as the model wrote it when that is not JSON."""
+    result: Any = None
+    error: str | None = None
+
+    def as_remark(self, attempt: int = 1) -> Remark:
+        """How a turn keeps a call that a live check refused, and that is therefore none of its calls."""
+        text = self.arguments if isinstance(self.arguments, str) else json.dumps(self.arguments, ensure_ascii=False)
+        return Remark(kind="refused", tool=self.name, text=text, attempt=attempt, withheld=True)
+
+
+class ToolSearch(Record):
+    query: str | None = None
+    tools: list[str] = []
+    preselection: bool = False
+
+
+class Unfound(Record):
+    """A path of an endpoint that led to nothing in its reply, which leaves that part of the turn unknown."""
+
+    reason: str
+    """What to tell the author of a check that needs the part."""
+    elsewhere: bool = False
+    """The reply seems to hold the part under another path, so it was not left out for being empty."""
+    names: list[str] = []
+    """Where the endpoint has no path for topics, those that its reply seems to name. Only they are in doubt."""
+
+
+class RecordedTurn(Protocol):
+    """What this package needs of `Turn`, which is defined above it, in the contracts."""
+
+    @property
+    def answer(self) -> str | None: ...
+    @property
+    def tool_calls(self) -> list[ToolCall] | None: ...
+    @property
+    def tool_searches(self) -> list[ToolSearch] | None: ...
+    @property
+    def topics(self) -> list[str] | None: ...
+    @property
+    def unfound(self) -> dict[str, Unfound]: ...
+    @property
+    def blocked_by(self) -> list[str]: ...
+    @property
+    def duration_ms(self) -> int | None: ...
+    def as_delivered(self) -> Self: ...
+
+
+class TranscriptTurn(Record):
+    """Null means not reported, as in a turn."""
+
+    id: str | None = None
+    message: str | None = None
+    attachments: list[str] = []
+    unread: list[str] = []
+    history: list[JsonObject] | None = None
+    answer: str | None = None
+    remarks: list[Remark] = []
+    cut_off: CutOff | None = None
+    incomplete: bool = False
+    pending: bool = False
+    error: str | None = None
+    instructions: str | None = None
+    tools: list[JsonObject] | None = None
+    tool_calls: list[ToolCall] | None = None
+    tool_searches: list[ToolSearch] | None = None
+    topics: list[str] | None = None
+    context: list[str] | None = None
+    unfound: dict[str, Unfound] = {}
+    duration_ms: int | None = None
+
+    @classmethod
+    def of(cls, turn: RecordedTurn) -> Self:
+        return cls.model_validate(turn, from_attributes=True)
+
+    @classmethod
+    def delivered(cls, turn: RecordedTurn) -> Self:
+        """As one turn among others of its thread: what the caller got, and no history."""
+        return cls.of(turn.as_delivered()).model_copy(update={"history": None})
+
+
+class Transcript(Record):
+    turns: list[TranscriptTurn]
+    """Oldest first."""

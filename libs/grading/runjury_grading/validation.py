@@ -1,0 +1,102 @@
+"""What is wrong with a check that is being saved, alone or among an agent's live checks."""
+
+from collections.abc import Iterator, Sequence
+
+from runjury_base.limits import Limits
+from runjury_base.problems import FieldError
+from runjury_checks.base import INPUT_SOURCES, OUTPUT_SOURCES, BaseCheck, JudgedCheck
+from runjury_checks.kinds.blocked import WasBlocked
+from runjury_contracts.agents.agents import AgentContent
+from runjury_contracts.live.checks import LiveCheck, Where
+
+
+def check_errors(check: BaseCheck, limits: Limits, where: Where = "output") -> list[FieldError]:
+    """The reasons to refuse the check. Locations are relative to it."""
+    return [*_reads_errors(check, where), *_expected_errors(check, limits), *check.errors(limits)]
+
+
+def check_warnings(check: BaseCheck) -> list[FieldError]:
+    return list(check.warnings())
+
+
+def _reads_errors(check: BaseCheck, where: Where) -> list[FieldError]:
+    if check.reads and not check.takes_reads():
+        return [FieldError.at(["reads"], f"is not for {check.kind}, which always reads the same")]
+    fitting = INPUT_SOURCES if where == "input" else OUTPUT_SOURCES
+    return [
+        FieldError.at(["reads", position], f"{source} is no part of the {where}; use {' or '.join(fitting)}")
+        for position, source in enumerate(check.reads or [])
+        if source not in fitting
+    ]
+
+
+def _expected_errors(check: BaseCheck, limits: Limits) -> list[FieldError]:
+    expected = getattr(check, "expected", None)
+    if not isinstance(expected, str):
+        return []
+    if len(expected) > limits.max_text_characters:
+        limit = limits.describe("max_text_characters", "characters")
+        return [FieldError.at(["expected"], f"has {len(expected):,} characters, past {limit}")]
+    needs_text = type(check).model_fields["expected"].is_required() and getattr(check, "trim", True)
+    if needs_text and not expected.strip():
+        return [FieldError.at(["expected"], "must not be blank")]
+    return []
+
+
+def live_errors(agent: AgentContent, limits: Limits) -> Iterator[FieldError]:
+    yield from live_check_errors(agent.live_checks, limits)
+    refusing = [check.name for check in agent.live_checks if (check.mode, check.where) == ("block", "input")]
+    if refusing and not (agent.fallback_reply or "").strip():
+        yield FieldError.at(["fallback_reply"], f"is required, because the check {refusing[0]!r} blocks input")
+
+
+def live_check_errors(checks: Sequence[LiveCheck], limits: Limits) -> Iterator[FieldError]:
+    if len(checks) > limits.max_live_checks:
+        yield FieldError.at(["live_checks"], f"{len(checks):,} is past {limits.describe('max_live_checks', 'checks')}")
+        return
+    # They travel with every turn, once for each attempt.
+    if sum(len(check.model_dump_json().encode()) for check in checks) > limits.max_event_bytes // 16:
+        yield FieldError.at(["live_checks"], f"take over a sixteenth of {limits.describe('max_event_bytes', 'bytes')}")
+        return
+    for position, check in enumerate(checks):
+        errors = [FieldError.at([field], why) for field, why in _misfits(check)]
+        errors += check_errors(check, limits, check.where)
+        if any(earlier.name == check.name for earlier in checks[:position]):
+            errors.append(FieldError.at(["name"], "is already the name of another check"))
+        yield from (about(check, position, error) for error in errors)
+
+
+def live_warnings(checks: Sequence[LiveCheck]) -> Iterator[FieldError]:
+    for position, check in enumerate(checks):
+        yield from (about(check, position, warning) for warning in check.warnings())
+
+
+def about(check: LiveCheck, position: int, error: FieldError) -> FieldError:
+    return FieldError.at(["live_checks", position, *error.location], f"{error.message} (in the check {check.name!r})")
+
+
+def _misfits(check: LiveCheck) -> Iterator[tuple[str, str]]:
+    judged = isinstance(check, JudgedCheck)
+    blocks = check.mode == "block"
+    if check.needs_model_answer:
+        yield "kind", f"{check.kind} compares with the answer to one question, so it cannot be a live check"
+    elif isinstance(check, WasBlocked):
+        yield "kind", "blocked tests live checks, so it is for evaluations"
+    elif blocks and not check.may_block:
+        yield "mode", f"{check.kind} cannot block; use {'review' if judged else 'observe'}"
+    elif check.mode == "review" and not judged:
+        yield "mode", f"review is for judged kinds, and {check.kind} is a rule; use observe"
+    elif check.mode == "observe" and judged:
+        yield "mode", f"observe is for rules, and {check.kind} is judged; use review"
+    if check.where == "input" and not check.reads_text:
+        yield "where", f"must be output, because {check.kind} reads what the turn did"
+    elif check.where == "input" and check.mode == "review":
+        yield "where", "must be output for the mode review"
+    if check.sample is not None and check.mode != "review":
+        yield "sample", "is only for the mode review"
+    if check.reask and not (blocks and check.where == "output"):
+        yield "reask", "is only for a blocking output check"
+    if check.on_error and not (blocks and judged):
+        yield "on_error", "is only for a blocking judged check"
+    if not check.required:
+        yield "required", "is for evaluations; a live check that must not stop a turn has the mode observe or review"
