@@ -1,1 +1,1 @@
-"""Plays runs, and turns their outcomes into verdicts."""
+"""The orchestrator: plays runs, turns their outcomes into verdicts, and runs backtests and schedules."""

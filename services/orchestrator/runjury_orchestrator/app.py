@@ -5,33 +5,31 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from runjury_contracts.events.events import DeletionOrdered, Event, OutcomesRecorded
-from runjury_kit.directory import directory_of
+from runjury_directory.client import directory_of
 from runjury_kit.loops import Loop
 from runjury_kit.service import Context, Handler, Service
 from runjury_models.process import outbound_of
-from runjury_orchestrator.backtests.backtester import Backtester
-from runjury_orchestrator.erasing.orders import obey
-from runjury_orchestrator.outcomes import Outcomes
-from runjury_orchestrator.playing.player import Player
-from runjury_orchestrator.schedules.firing import keep_schedules
+from runjury_orchestrator.backtests.jobs import Backtester
+from runjury_orchestrator.conversations.handlers import record_outcomes
+from runjury_orchestrator.conversations.jobs import OutcomeWatcher, Player
+from runjury_orchestrator.erasures.handlers import handle_deletions
+from runjury_orchestrator.runs import copies
+from runjury_orchestrator.schedules.jobs import run_schedules
 from runjury_orchestrator.state import State
-from runjury_orchestrator.store import copies
 
 
 @asynccontextmanager
 async def open_service(context: Context) -> AsyncIterator[Service]:
-    outbound, directory = await outbound_of(context), await directory_of(context)
+    outbound = await outbound_of(context)
+    directory = await directory_of(context)
     directory.find_copy = partial(copies.for_playing, context)
-    state = State(Player(context, outbound, directory).worker, Backtester(context, outbound, directory))
-    outcomes = Outcomes(context, state.player.wake)
-    loops: list[Loop] = [
-        state.player.run,
-        state.backtester.worker.run,
-        outcomes.watch,
-        partial(keep_schedules, context, directory, state),
-    ]
+    player = Player(context, outbound, directory).worker
+    backtester = Backtester(context, outbound, directory).worker
+    state = State(context, directory, player, backtester.wake)
+    watcher = OutcomeWatcher(context, player.wake)
+    loops: list[Loop] = [player.run, backtester.run, watcher.watch, partial(run_schedules, state)]
     handlers: dict[type[Event], Handler] = {
-        OutcomesRecorded: outcomes.on_recorded,
-        DeletionOrdered: partial(obey, context),
+        OutcomesRecorded: partial(record_outcomes, state),
+        DeletionOrdered: partial(handle_deletions, context),
     }
     yield Service(state=state, handlers=handlers, loops=loops)

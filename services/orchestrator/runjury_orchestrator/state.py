@@ -1,27 +1,17 @@
-"""What the orchestrator's routes work with."""
+"""What the orchestrator's functions work with."""
 
+import asyncio
 from dataclasses import dataclass
-from typing import Annotated
 
-from fastapi import Depends
-
+from runjury_directory.client import Directory
 from runjury_kit.jobs.worker import Worker
-from runjury_kit.web.routing import service_state
-from runjury_orchestrator.backtests.backtester import Backtester
-from runjury_orchestrator.domain.conversations import Conversation
+from runjury_kit.service import Context
+from runjury_orchestrator.conversations.domain.steps import ConversationId
 
 
 @dataclass(frozen=True)
 class State:
-    player: Worker[Conversation]
-    backtester: Backtester
-
-
-TheState = Annotated[State, Depends(service_state)]
-
-
-async def _player(state: TheState) -> Worker[Conversation]:
-    return state.player
-
-
-TheWorker = Annotated[Worker[Conversation], Depends(_player)]
+    context: Context
+    directory: Directory
+    player: Worker[ConversationId]
+    wake_backtester: asyncio.Event

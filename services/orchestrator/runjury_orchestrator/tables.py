@@ -1,4 +1,4 @@
-"""The orchestrator's tables. Erasure goes through them in this order, so it too locks a run's row first."""
+"""The tables of runs, which most features use. Erasure goes through them in order, so it too locks a run first."""
 
 from datetime import timedelta
 
@@ -6,20 +6,17 @@ from sqlalchemy import Boolean, Column, ColumnElement, Float, Index, Integer, Ta
 from sqlalchemy.schema import SchemaItem
 
 from runjury_contracts.agents.resolved import ResolvedAgent
-from runjury_contracts.live.backtests import BacktestPreview, Blocked, CheckResult
-from runjury_contracts.turns.turns import Usage
+from runjury_erasure.schema import ErasableSchema
 from runjury_kit.database.columns import Document, Moment, Name
+from runjury_kit.database.schema import sparse_index
+from runjury_kit.idempotency import replies_table
 from runjury_kit.jobs.queue import JobTable
-from runjury_kit.schema import Schema, sparse_index
-from runjury_kit.web.idempotency import replies_table
-from runjury_orchestrator.backtests.planning import Plan
-from runjury_orchestrator.domain.conversations import Answer, Conversation, Evidence, PlayedStep
-from runjury_orchestrator.domain.scripts import Script
-from runjury_orchestrator.domain.simulating import Utterance
-from runjury_orchestrator.domain.snapshots import Terms
-from runjury_orchestrator.schedules.tables import ScheduleTables
+from runjury_orchestrator.conversations.domain.simulation import Utterance
+from runjury_orchestrator.conversations.domain.steps import ConversationId, PlayedStep, StoredAnswer, TurnEvidence
+from runjury_orchestrator.runs.domain.scripts import Script
+from runjury_orchestrator.runs.domain.snapshots import RunOptions
 
-schema = Schema("orchestrator")
+schema = ErasableSchema("orchestrator")
 
 runs = schema.table(
     "runs",
@@ -60,12 +57,12 @@ runs = schema.table(
 )
 
 # This and the scenarios are a run's snapshot. They are apart from its row, which is rewritten all the time.
-casts = schema.table(
+run_agents = schema.table(
     "casts",
     Column("run_id", Name, primary_key=True),
     Column("evaluation_id", Name, nullable=False, index=True),
     Column("content", Document(ResolvedAgent), nullable=False),
-    Column("terms", Document(Terms)),
+    Column("terms", Document(RunOptions)),
 )
 
 copies = schema.table(
@@ -99,7 +96,7 @@ def _table_by_step(name: str, *items: SchemaItem) -> Table:
 
 
 def of_one_conversation(table: Table) -> ColumnElement[bool]:
-    """For a table by step. Its parameters are the fields of a Conversation."""
+    """Picks a conversation's steps, answers or utterances. Its parameters are the fields of a ConversationId."""
     row = table.c
     return and_(
         row.run_id == bindparam("run"), row.scenario == bindparam("scenario"), row.repeat == bindparam("repeat")
@@ -112,7 +109,7 @@ steps = _table_by_step(
     # Null once the step has all its outcomes, or its run has stopped.
     Column("waiting_since", Moment),
     Column("content", Document(PlayedStep), nullable=False),
-    Column("evidence", Document(Evidence)),
+    Column("evidence", Document(TurnEvidence)),
     Column("gone", Text),
     # Null until the step is graded.
     Column("brief", Text),
@@ -122,11 +119,12 @@ steps = _table_by_step(
 
 # What a run that calls no agent has to grade. They are dropped when it finishes, having become its steps.
 answers = _table_by_step(
-    "answers", Column("content", Document(Answer), nullable=False), Column("evidence", Document(Evidence))
+    "answers", Column("content", Document(StoredAnswer), nullable=False), Column("evidence", Document(TurnEvidence))
 )
 
 utterances = _table_by_step("utterances", Column("content", Document(Utterance), nullable=False))
 
+# The threads that a run has copied text from, so that erasing one of them reaches the copy.
 sources = schema.table(
     "sources",
     Column("run_id", Name, primary_key=True),
@@ -140,42 +138,7 @@ sources = schema.table(
     sparse_index("user_id", "user_id"),
 )
 
-backtests = schema.table(
-    "backtests",
-    Column("id", Name, primary_key=True),
-    Column("agent", Name, nullable=False),
-    Column("key", Name, nullable=False),
-    Column("status", Text, nullable=False),
-    Column("reason", Text),
-    Column("queued_at", Moment, nullable=False),
-    Column("finished_at", Moment),
-    Column("preview", Document(BacktestPreview), nullable=False),
-    Column("cursor", Text),
-    Column("blocked", Document(Blocked), nullable=False),
-    Column("judge_usage", Document(Usage), nullable=False),
-    Column("checks", Document(list[CheckResult]), nullable=False),
-    Column("draft", Boolean, nullable=False, server_default=false()),
-    Index(None, "organization", "id"),
-)
-
-examples = schema.table(
-    "examples",
-    Column("backtest_id", Name, primary_key=True),
-    Column("check_number", Integer, primary_key=True),
-    Column("turn", Name, primary_key=True),
-    Column("thread", Text),
-    Column("user_id", Text),
-    Column("happened_at", Moment, nullable=False),
-    Column("time", Moment, nullable=False),
-    Column("status", Text, nullable=False),
-    Column("reason", Text),
-    Column("score", Float),
-)
-schema.retain(examples.c.happened_at)
-
-jobs = JobTable(schema, Conversation)
+jobs = JobTable(schema, ConversationId)
 # A run has to finish, and its report to add up, so its rows are blanked and not deleted.
 schema.spare(steps, answers, utterances, sources, jobs.table)
-backtest_jobs = JobTable(schema, Plan, "backtest_jobs")
 replies = replies_table(schema)
-schedules = ScheduleTables(schema)

@@ -1,6 +1,7 @@
-"""Backtests and their progress. Whoever changes one locks its job first."""
+"""Backtests, their progress and their examples. Whoever changes a backtest locks its job first."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
@@ -9,28 +10,29 @@ from runjury_base.ids import new_id
 from runjury_base.pages import Page
 from runjury_base.problems import not_found
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.live.backtests import Backtest, BacktestSummary
+from runjury_contracts.live.backtests import Backtest, BacktestSummary, CheckResult, Example
 from runjury_contracts.runs.runs import UNFINISHED
+from runjury_contracts.turns.erasures import marks_of
+from runjury_erasure.tombstones import Tombstones
 from runjury_kit.database.columns import now
-from runjury_kit.database.paging import Paging
+from runjury_kit.database.pagination import Paging
+from runjury_kit.database.statements import insert_new
 from runjury_kit.jobs.queue import Lease, LeaseLost, NewJob
 from runjury_kit.visibility import visible_to
-from runjury_kit.web import audit
-from runjury_orchestrator.backtests import examples
-from runjury_orchestrator.backtests.planning import Plan
-from runjury_orchestrator.backtests.tally import Tally
-from runjury_orchestrator.tables import backtest_jobs as jobs
-from runjury_orchestrator.tables import backtests
+from runjury_orchestrator.backtests.domain import BacktestCounts, BacktestPlan
+from runjury_orchestrator.backtests.tables import backtests, examples, jobs
+from runjury_orchestrator.tables import schema
 
 AT_ONCE = 2
 """How many backtests of one organization a process works on."""
 
 
-def create(connection: Connection, caller: Caller, plan: Plan, wake: asyncio.Event) -> Backtest:
-    backtest_id, organization = new_id("BKT"), caller.organization
+def create(connection: Connection, caller: Caller, plan: BacktestPlan, wake: asyncio.Event) -> Backtest:
+    backtest_id = new_id("BKT")
+    organization = caller.organization
     connection.execute(
         insert(backtests).values(
-            **_counts(Tally.empty(plan.checks)),
+            **_columns(BacktestCounts.empty(plan.checks)),
             organization=organization,
             id=backtest_id,
             agent=plan.preview.agent,
@@ -49,7 +51,7 @@ def get(connection: Connection, caller: Caller, backtest_id: str) -> Backtest:
     """Its examples quote real conversations, so they are left out where `threads` is off."""
     query = select(backtests).where(*visible_to(caller, backtests), backtests.c.id == backtest_id)
     if row := connection.execute(query).first():
-        checks = row.checks if "threads" in caller.off else examples.added_to(connection, backtest_id, row.checks)
+        checks = row.checks if "threads" in caller.off else _with_examples(connection, backtest_id, row.checks)
         return Backtest.model_validate(_fields(row) | {"checks": checks})
     raise not_found("backtest", backtest_id)
 
@@ -61,55 +63,64 @@ def page(connection: Connection, caller: Caller, agent: str | None, paging: Pagi
     return paging.fetch(connection, query, [backtests.c.id], lambda row: BacktestSummary.model_validate(_fields(row)))
 
 
-def resume(connection: Connection, lease: Lease[Plan]) -> tuple[Tally, str | None]:
+def resume(connection: Connection, lease: Lease[BacktestPlan]) -> tuple[BacktestCounts, str | None]:
     """What has been counted, and the cursor of the page that follows. Raises LeaseLost."""
     _fenced(connection, lease, status="running")
     row = connection.execute(select(backtests).where(backtests.c.id == lease.id)).one()
-    return Tally.model_validate(dict(row._mapping)), row.cursor
+    return BacktestCounts.model_validate(dict(row._mapping)), row.cursor
 
 
-def advance(connection: Connection, lease: Lease[Plan], tally: Tally, cursor: str | None) -> None:
-    """With no further page, it is complete. Raises LeaseLost."""
-    quoted = examples.unerased(connection, lease.organization, tally.quoted)
-    _fenced(connection, lease, **_counts(tally), cursor=cursor)
-    examples.add(connection, lease.organization, lease.id, quoted)
+def advance(connection: Connection, lease: Lease[BacktestPlan], counts: BacktestCounts, cursor: str | None) -> None:
+    """Saves a page's counts and examples. With no further page, the backtest is complete. Raises LeaseLost."""
+    unerased = Tombstones(schema).surviving(
+        connection,
+        counts.examples,
+        lambda one: (lease.organization, marks_of(one.thread, one.user_id), one.happened_at),
+    )
+    _fenced(connection, lease, **_columns(counts), cursor=cursor)
+    owner = {"organization": lease.organization, "backtest_id": lease.id}
+    insert_new(connection, examples, [vars(example) | owner for example in unerased])
     if cursor is None:
-        _end(connection, lease.organization, lease.id, status="completed")
+        end(connection, lease.organization, lease.id, status="completed")
 
 
-def fail(connection: Connection, lease: Lease[Plan], reason: str) -> None:
+def fail(connection: Connection, lease: Lease[BacktestPlan], reason: str) -> None:
     if jobs.held(connection, [lease]):
-        _end(connection, lease.organization, lease.id, status="failed", reason=reason)
+        end(connection, lease.organization, lease.id, status="failed", reason=reason)
 
 
-def cancel(connection: Connection, caller: Caller, backtest_id: str) -> Backtest:
-    _end(connection, caller.organization, get(connection, caller, backtest_id).id, status="cancelled")
-    return get(connection, caller, backtest_id)
-
-
-def erase(connection: Connection, caller: Caller, backtest_id: str) -> None:
-    audit.note(draft=cancel(connection, caller, backtest_id).draft)
-    examples.erase(connection, backtest_id)
+def erase(connection: Connection, organization: str, backtest_id: str) -> None:
+    end(connection, organization, backtest_id, status="cancelled")
+    connection.execute(delete(examples).filter_by(backtest_id=backtest_id))
     connection.execute(delete(backtests).where(backtests.c.id == backtest_id))
 
 
-def _fenced(connection: Connection, lease: Lease[Plan], **values: Any) -> None:
+def _fenced(connection: Connection, lease: Lease[BacktestPlan], **values: Any) -> None:
     if not jobs.held(connection, [lease]):
         raise LeaseLost
     connection.execute(update(backtests).where(backtests.c.id == lease.id).values(values))
 
 
-def _end(connection: Connection, organization: str, backtest_id: str, **values: str) -> None:
-    """Does nothing to a backtest that has ended already."""
-    job, row = jobs.table.c, backtests.c
+def end(connection: Connection, organization: str, backtest_id: str, **values: str) -> bool:
+    """Returns False, and changes nothing, if the backtest has ended already."""
+    job = jobs.table.c
+    row = backtests.c
     connection.execute(delete(jobs.table).where(job.organization == organization, job.id == backtest_id))
     unfinished = (row.organization == organization) & (row.id == backtest_id) & row.status.in_(UNFINISHED)
-    connection.execute(update(backtests).where(unfinished).values(**values, finished_at=now()))
+    return connection.execute(update(backtests).where(unfinished).values(**values, finished_at=now())).rowcount > 0
 
 
-def _counts(tally: Tally) -> dict[str, Any]:
-    return {"blocked": tally.blocked, "judge_usage": tally.judge_usage, "checks": tally.checks}
+def _columns(counts: BacktestCounts) -> dict[str, Any]:
+    return {"blocked": counts.blocked, "judge_usage": counts.judge_usage, "checks": counts.checks}
 
 
 def _fields(row: Row[Any]) -> dict[str, Any]:
     return {**vars(row.preview), **row._mapping}
+
+
+def _with_examples(connection: Connection, backtest_id: str, checks: Sequence[CheckResult]) -> list[CheckResult]:
+    query = select(examples).filter_by(backtest_id=backtest_id).order_by(examples.c.time.desc(), examples.c.turn.desc())
+    found: list[list[Example]] = [[] for _ in checks]
+    for row in connection.execute(query):
+        found[row.check_number].append(Example.model_validate(dict(row._mapping)))
+    return [check.model_copy(update={"examples": some}) for check, some in zip(checks, found, strict=True)]

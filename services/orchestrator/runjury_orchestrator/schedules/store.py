@@ -13,18 +13,18 @@ from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.evaluations import EvaluationSummary
 from runjury_contracts.runs.runs import UNFINISHED
 from runjury_contracts.runs.schedules import NEXT_TIMES, Schedule, ScheduleSpec, Tick
-from runjury_kit.database.paging import Paging
-from runjury_orchestrator.schedules.ticks import next_tick, next_ticks, with_offset
-from runjury_orchestrator.tables import runs, schedules
+from runjury_kit.database.pagination import Paging
+from runjury_orchestrator.schedules.domain import next_tick, next_ticks, with_offset
+from runjury_orchestrator.schedules.tables import schedules
+from runjury_orchestrator.tables import runs
 
 ScheduleRow = Row[Any]
-_table = schedules.table
-_row = _table.c
+_row = schedules.c
 
 
 def create(connection: Connection, organization: str, spec: ScheduleSpec, now: datetime) -> ScheduleRow:
     """`spec` names the evaluation by its permanent id, and has its key."""
-    statement = insert(_table).values(
+    statement = insert(schedules).values(
         **spec.model_dump(exclude={"evaluation"}),
         organization=organization,
         id=new_id("SCH"),
@@ -33,11 +33,11 @@ def create(connection: Connection, organization: str, spec: ScheduleSpec, now: d
         revision=0,
         created_at=now,
     )
-    return connection.execute(statement.returning(_table)).one()
+    return connection.execute(statement.returning(schedules)).one()
 
 
 def get(connection: Connection, organization: str, schedule: str, *, lock: bool = False) -> ScheduleRow:
-    query = select(_table).where(_row.organization == organization, _row.id == schedule)
+    query = select(schedules).where(_row.organization == organization, _row.id == schedule)
     if row := connection.execute(query.with_for_update() if lock else query).first():
         return row
     raise not_found("schedule", schedule)
@@ -45,7 +45,7 @@ def get(connection: Connection, organization: str, schedule: str, *, lock: bool 
 
 def page(connection: Connection, caller: Caller, evaluations: list[str], paging: Paging) -> Page[Any]:
     """The rows of those evaluations, less any that name an agent beyond the caller."""
-    query = select(_table).where(_row.organization == caller.organization, _row.evaluation_id.in_(evaluations))
+    query = select(schedules).where(_row.organization == caller.organization, _row.evaluation_id.in_(evaluations))
     if caller.agents is not None:
         named = connection.execute(query.with_only_columns(_row.id, _row.agents).where(_row.agents.is_not(None)))
         query = query.where(_row.id.not_in([row.id for row in named if not caller.reaches(*row.agents)]))
@@ -57,7 +57,8 @@ def change(
 ) -> ScheduleRow:
     """A tick that is due stays due unless the times change. Those that fell in a pause are not made up for."""
     old = get(connection, organization, schedule, lock=True)
-    new, due_at = {**old._mapping, **changes}, old.due_at
+    new = {**old._mapping, **changes}
+    due_at = old.due_at
     if any(new[name] != old._mapping[name] for name in ("cron", "time_zone", "paused")):
         # This replica's clock may be behind that of the one that fired last.
         after = max(now, old.last_tick.fired_at) if old.last_tick else now
@@ -65,8 +66,8 @@ def change(
     return _revise(connection, old, **changes, due_at=due_at)
 
 
-def remove(connection: Connection, organization: str, schedule: str) -> None:
-    connection.execute(delete(_table).where(_row.organization == organization, _row.id == schedule))
+def remove(connection: Connection, organization: str, schedule: str) -> bool:
+    return connection.execute(delete(schedules).filter_by(organization=organization, id=schedule)).rowcount > 0
 
 
 def any_due(connection: Connection, now: datetime) -> bool:
@@ -75,9 +76,9 @@ def any_due(connection: Connection, now: datetime) -> bool:
 
 def hold_due(connection: Connection, now: datetime, until: datetime, most: int) -> list[ScheduleRow]:
     """The longest overdue. A hold only saves replicas from doing the same work: the fence is `unchanged`."""
-    query = select(_table).where(_is_due(now)).order_by(_row.due_at).limit(most)
+    query = select(schedules).where(_is_due(now)).order_by(_row.due_at).limit(most)
     rows = list(connection.execute(query.with_for_update(skip_locked=True)))
-    connection.execute(update(_table).where(_row.id.in_([row.id for row in rows])).values(held_until=until))
+    connection.execute(update(schedules).where(_row.id.in_([row.id for row in rows])).values(held_until=until))
     return rows
 
 
@@ -111,5 +112,5 @@ def _is_due(now: datetime) -> ColumnElement[bool]:
 
 
 def _revise(connection: Connection, row: ScheduleRow, **values: Any) -> ScheduleRow:
-    statement = update(_table).where(_row.id == row.id).values(**values, revision=_row.revision + 1, held_until=None)
-    return connection.execute(statement.returning(_table)).one()
+    statement = update(schedules).where(_row.id == row.id).values(**values, revision=_row.revision + 1, held_until=None)
+    return connection.execute(statement.returning(schedules)).one()

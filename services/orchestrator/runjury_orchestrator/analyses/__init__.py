@@ -1,0 +1,1 @@
+"""What the judge service reads of a run to analyse its failures."""

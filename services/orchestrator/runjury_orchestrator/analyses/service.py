@@ -1,0 +1,79 @@
+"""A run's judges and its failed steps."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+from sqlalchemy import Connection, literal, select, tuple_
+
+from runjury_base.pages import Page
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.runs.analyses import FailedStep, RunOrigins
+from runjury_orchestrator.conversations.domain.steps import PlayedStep
+from runjury_orchestrator.runs import copies, snapshots
+from runjury_orchestrator.runs import store as run_store
+from runjury_orchestrator.runs.domain.scripts import Script
+from runjury_orchestrator.runs.plans import default_billing_key
+from runjury_orchestrator.state import State
+from runjury_orchestrator.tables import steps
+
+_STEPS_A_PAGE = 1000
+_PLACE = (steps.c.scenario, steps.c.repeat, steps.c.step)
+
+
+async def origins_of_run(state: State, caller: Caller, run: str) -> RunOrigins:
+    context = state.context
+    row, resolved = await context.db.read(lambda c: (run_store.seen_by(c, caller, run), snapshots.agent_of(c, run)))
+    copy = await copies.borrow(context, caller, run)
+    return RunOrigins(
+        run=run_store.view(row),
+        evaluation_id=row.evaluation_id,
+        key=await default_billing_key(context, caller, row),
+        judge=resolved.judge,
+        named_judges=resolved.named_judges,
+        private_models=copy.models if copy else None,
+    )
+
+
+async def failures_of_run(state: State, caller: Caller, run: str, limit: int, cursor: str | None) -> Page[FailedStep]:
+    """In the run's order. A page reads a bounded number of steps, so it can be empty and yet not the last."""
+
+    def read(connection: Connection) -> Page[FailedStep]:
+        is_no_replay = steps.c.repeat <= run_store.get(connection, caller.organization, run).repeats
+        query = select(*_PLACE, steps.c.content).filter_by(run_id=run).where(is_no_replay)
+        query = query.order_by(*_PLACE).limit(_STEPS_A_PAGE)
+        if cursor:
+            query = query.where(tuple_(*_PLACE) > tuple_(*(literal(int(part)) for part in cursor.split("."))))
+        failed: list[PlayedStep] = []
+        following = None
+        with connection.execute(query) as rows:
+            for count, (*place, step) in enumerate(rows, 1):
+                if not step.result.gone and any(outcome.status == "failed" for outcome in step.outcomes):
+                    failed.append(step)
+                if len(failed) == limit or count == _STEPS_A_PAGE:
+                    following = ".".join(map(str, place))
+                    break
+        script_at = cache(partial(snapshots.script_at, connection, run))
+        return Page(items=[_failed_step(connection, step, script_at) for step in failed], next=following)
+
+    return await state.context.db.read(read)
+
+
+def _failed_step(connection: Connection, step: PlayedStep, script_at: Callable[[int], Script]) -> FailedStep:
+    place = step.place
+    script = script_at(place.scenario)
+    query = select(steps.c.content, steps.c.evidence).filter_by(
+        run_id=place.run, scenario=place.scenario, repeat=place.repeat, step=place.step
+    )
+    last, evidence = connection.execute(query).one()
+    abouts = dict(enumerate(check.about for check in script.checks_of(None if step.subject.whole else place.step)))
+    failed = [outcome for outcome in step.outcomes if outcome.status == "failed"]
+    return FailedStep(
+        subject=step.subject,
+        turn=last.as_turn(last.subject.turn, last.message_in(script), evidence),
+        outcomes=failed,
+        # A run's checks read what the caller would have got.
+        withheld=False,
+        truncated=last.result.truncated,
+        title=script.title,
+        about={outcome.id: about for outcome in failed if (about := abouts.get(outcome.position))},
+    )

@@ -1,0 +1,283 @@
+"""What a backtest will read and cost, what its checks make of each turn, and how that adds up."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Self
+from urllib.parse import urlencode
+
+from runjury_base.documents import Record
+from runjury_base.ids import digest
+from runjury_base.problems import FieldError, invalid_field, refuse_any
+from runjury_checks.deciding import TurnReader
+from runjury_checks.grading import grade
+from runjury_checks.live import about, live_warnings
+from runjury_checks.texts import given_in, read_by, said_in
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.checks import AdaptiveMetric, BaseCheck, Hallucination, JudgedCheck, ResponseTime
+from runjury_contracts.events.events import JudgementRequest
+from runjury_contracts.live.backtests import BacktestPreview, BacktestRequest, Blocked, Blocks, CheckResult, Example
+from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck, Subject
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import Turn, Usage
+from runjury_turns.guard.plan import GuardPlan
+from runjury_turns.truncation import MARK
+
+DEFAULT_PERIOD = timedelta(days=7)
+_PAGE_TURNS = 100
+_JUDGED_A_PAGE = 8
+MOST_EXAMPLES = {"failed": 20, "undecided": 5}
+_Z_95 = 1.96
+
+
+class BacktestPlan(Record):
+    """A backtest's job. Nothing in it changes once the backtest has started."""
+
+    preview: BacktestPreview
+    checks: list[PlannedCheck]
+    key: str
+
+    @property
+    def page_size(self) -> int:
+        """A page is judged at once and saved as a whole, so this bounds the calls in flight and those a crash loses."""
+        size = self.preview.sample_size
+        return min(_PAGE_TURNS, _JUDGED_A_PAGE * self.preview.turns // size) if size else _PAGE_TURNS
+
+
+def period_of(request: BacktestRequest, now: datetime) -> tuple[datetime, datetime]:
+    until = min(request.until or now, now)
+    since = request.since or until - DEFAULT_PERIOD
+    if since >= until:
+        raise invalid_field("since", "must be in the past, and before until")
+    return since, until
+
+
+def period_query(agent: str, since: datetime, until: datetime) -> str:
+    return urlencode({"agent": agent, "since": since.isoformat(), "until": until.isoformat()})
+
+
+def preview(
+    resolved: ResolvedAgent, period: tuple[datetime, datetime], turns: int, sample_size: int
+) -> BacktestPreview:
+    checks = resolved.agent.live_checks
+    if not checks:
+        raise invalid_field("live_checks", "there are none to test: give some, or name a version that has some")
+    judged = [planned for planned in resolved.live if isinstance(planned.check, JudgedCheck)]
+    no_judge = FieldError.at(["judge_model"], "is required, unless the request gives a model that can judge")
+    refuse_any(about(checks[p.position], p.position, no_judge) for p in judged if p.judge is None)
+    size = min(sample_size, turns) if any(map(is_sampled, resolved.live)) else 0
+    return BacktestPreview(
+        agent=resolved.agent.identifier,
+        agent_version=resolved.agent.version,
+        draft=resolved.agent.draft,
+        since=period[0],
+        until=period[1],
+        turns=turns,
+        sample_size=size,
+        judge_calls=size * sum(_calls(planned.check) for planned in judged),
+        warnings=list(live_warnings(checks)),
+    )
+
+
+def refuse_secrets(request: BacktestRequest) -> None:
+    """A request's checks reach the worker without their headers, and calling a service without them would mislead."""
+    secret = FieldError.at(["headers"], "can only be kept by a saved agent, since they are secret")
+    given = enumerate(request.live_checks or [])
+    refuse_any(about(check, position, secret) for position, check in given if getattr(check, "headers", None))
+
+
+def is_sampled(planned: PlannedCheck) -> bool:
+    """Whether the check makes a call for each turn, to a judge or to a team's own service."""
+    return planned.check.slow
+
+
+def sample_places(turns: int, size: int) -> frozenset[int]:
+    """Which of the turns, counted from 0, are judged: one from each of `size` equal stretches of the period.
+
+    A hash of each turn's id would give only about that many, and every nth turn could fall in step with the traffic.
+    """
+    stretches = (range(n * turns // size, (n + 1) * turns // size) for n in range(size))
+    return frozenset(places[int(digest(places.start), 16) % len(places)] for places in stretches)
+
+
+def _calls(check: BaseCheck) -> int:
+    """Judge calls for one turn: rubrics and claims are written in one call, and decided in another."""
+    return 2 if isinstance(check, AdaptiveMetric | Hallucination) else 1
+
+
+@dataclass(frozen=True)
+class CheckedTurn:
+    """What live checks make of one stored turn."""
+
+    subject: Subject
+    sampled: bool
+    outcomes: list[Outcome]
+    """Of the checks whose text is there. Those that need a judge are added once `requests` are answered."""
+    requests: list[JudgementRequest]
+    unreadable: list[Outcome]
+    """Of the checks whose text is not."""
+
+
+def check_turn(turn: Turn, checks: Sequence[PlannedCheck], key: str, *, sampled: bool) -> CheckedTurn:
+    """Checks read what the agent itself last said, never a fallback reply or the notice of a withheld answer."""
+    turn = turn.at_attempt(max(turn.attempts, 1)).model_copy(update={"withheld": [], "key": key})
+    subject = Subject.of(turn, None)
+    readable = []
+    unreadable = []
+    for planned in (planned for planned in checks if sampled or not is_sampled(planned)):
+        if reason := _missing_text(turn, planned):
+            unreadable.append(subject.outcome(planned, Decision.undecided(reason)))
+        else:
+            readable.append(planned)
+    outcomes, requests = grade(subject, turn, readable)
+    return CheckedTurn(subject, sampled, outcomes, requests, unreadable)
+
+
+def on_every_turn(checks: Sequence[PlannedCheck]) -> list[PlannedCheck]:
+    """A backtest has one sample for all judged checks, so a review's own does not apply."""
+    return [p.model_copy(update={"live": p.live.model_copy(update={"sample": 1})}) if p.live else p for p in checks]
+
+
+def _missing_text(turn: Turn, planned: PlannedCheck) -> str | None:
+    noun, text = ("message", turn.message) if planned.reads_input else ("answer", turn.answer)
+    check = planned.check
+    if turn.truncated and text and check.reads_text and MARK in text:
+        return f"Only a part of the {noun} was stored."
+    if turn.truncated and _is_cut(turn, planned):
+        return "Only a part of the turn was stored."
+    if text is None and not _finds_something(turn, planned):
+        return f"The turn has no {noun} of its own to check."
+    return None
+
+
+def _finds_something(turn: Turn, planned: PlannedCheck) -> bool:
+    """Whether the check fails, or its judge may fail it, on the rest of the turn."""
+    decision = TurnReader(turn).decide(planned.check, on_input=planned.reads_input, blocks=planned.blocks)
+    return decision is None or decision.status == "failed"
+
+
+def _is_cut(turn: Turn, planned: PlannedCheck) -> bool:
+    check = planned.check
+    if check.sees != "answer":
+        return MARK in turn.model_dump_json(include=set(TranscriptTurn.model_fields))
+    if not check.reads_text:
+        deeds = {"tool_calls", "tool_searches", "topics"}
+        return not isinstance(check, ResponseTime) and MARK in turn.model_dump_json(include=deeds)
+    sources = check.sources(blocks=planned.blocks)
+    # Where whole calls are missing, so are their results.
+    if {"tool_calls", "tool_results"} & set(sources) and any(call.name == MARK for call in turn.tool_calls or []):
+        return True
+    texts = given_in(turn) if planned.reads_input else said_in(turn)
+    return any(MARK in text.text for text in read_by(check, texts, blocks=planned.blocks))
+
+
+class StoredExample(Example):
+    """Its reason may quote its turn, so each example is a row that is erased, and expires, with that turn."""
+
+    check_number: int
+    thread: str
+    user_id: str | None
+    happened_at: datetime
+
+
+class BacktestCounts(Record):
+    """A backtest's totals so far, in a size that does not grow with its turns."""
+
+    blocked: Blocked = Blocked()
+    judge_usage: Usage = Usage()
+    checks: list[CheckResult]
+    """Without their examples."""
+    examples: list[StoredExample] = []
+    """The examples that the last page added."""
+
+    @classmethod
+    def empty(cls, checks: Sequence[PlannedCheck]) -> Self:
+        return cls(
+            checks=[
+                CheckResult(name=p.check.label, kind=p.check.kind, where=t.where, mode=t.mode, sampled=is_sampled(p))
+                for p in checks
+                if (t := p.live)
+            ]
+        )
+
+    def plus(self, turns: Sequence[CheckedTurn], checks: Sequence[PlannedCheck]) -> "BacktestCounts":
+        by_name: dict[str, list[tuple[Subject, Outcome]]] = defaultdict(list)
+        for turn in turns:
+            for outcome in (*turn.outcomes, *turn.unreadable):
+                by_name[outcome.name].append((turn.subject, outcome))
+        usages = [o.judge.usage for turn in turns for o in turn.outcomes if o.judge]
+        results = [_result(number, result, by_name[result.name]) for number, result in enumerate(self.checks)]
+        return BacktestCounts(
+            blocked=_blocked(self.blocked, turns, checks),
+            judge_usage=Usage.total([self.judge_usage, *usages]),
+            checks=[result for result, _ in results],
+            examples=[example for _, examples in results for example in examples],
+        )
+
+
+def _result(
+    number: int, before: CheckResult, outcomes: Sequence[tuple[Subject, Outcome]]
+) -> tuple[CheckResult, list[StoredExample]]:
+    counts = Counter({"passed": before.passed, "failed": before.failed, "undecided": before.undecided})
+    examples = []
+    for subject, outcome in outcomes:
+        status = "undecided" if outcome.status == "invalid" else outcome.status
+        counts[status] += 1
+        if status != "passed" and counts[status] <= MOST_EXAMPLES[status]:
+            whose = {"check_number": number, "user_id": subject.user, "happened_at": subject.happened}
+            examples.append(StoredExample.model_validate({**vars(subject), **vars(outcome), **whose, "status": status}))
+    return before.model_copy(update=counts), examples
+
+
+def _blocked(before: Blocked, turns: Sequence[CheckedTurn], checks: Sequence[PlannedCheck]) -> Blocked:
+    guard = GuardPlan(checks)
+    blocking = [*guard.blocking_input, *guard.blocking_output]
+    judged = {planned.position for planned in blocking if is_sampled(planned)}
+    ruled = {planned.position for planned in blocking} - judged
+    by_rules = Counter(vars(before.by_rules))
+    by_judges = Counter(vars(before.by_judges))
+
+    def count(blocks: Counter[str], turn: CheckedTurn, positions: set[int]) -> bool:
+        outcomes = [outcome for outcome in turn.outcomes if outcome.position in positions]
+        blocks["of"] += 1
+        if blockers := guard.blockers(outcomes):
+            blocks["failed" if any(outcome.status == "failed" for outcome in outcomes) else "undecided"] += 1
+        return bool(blockers)
+
+    for turn in turns:
+        if not count(by_rules, turn, ruled) and judged and turn.sampled:
+            count(by_judges, turn, judged)
+    unreadable = before.unreadable + sum(bool(turn.unreadable) for turn in turns)
+    counted = Blocked(by_rules=Blocks(**by_rules), by_judges=Blocks(**by_judges), unreadable=unreadable)
+    return _with_share(counted, judges_block=bool(judged))
+
+
+def _with_share(blocked: Blocked, *, judges_block: bool) -> Blocked:
+    """The rules' part is counted. Of the turns that they let through, judges stop as many as they did in the sample."""
+    rules = blocked.by_rules
+    judges = blocked.by_judges
+    certain = rules.failed + rules.undecided
+    stopped = judges.failed + judges.undecided
+    open_to_judges = rules.of - certain if judges_block else 0
+    if not rules.of or (open_to_judges and not judges.of):
+        return blocked
+    unseen = open_to_judges - judges.of
+
+    def share(among_unseen: float) -> float:
+        return (certain + stopped + among_unseen * unseen) / rules.of
+
+    if not unseen:
+        return blocked.model_copy(update={"share": share(0)})
+    rate = stopped / judges.of
+    # The unseen turns are themselves only a draw from the period, so the sample says less about them than its size.
+    low, high = _wilson(rate, judges.of * unseen / open_to_judges)
+    return blocked.model_copy(update={"share": share(rate), "interval": (share(low), share(high))})
+
+
+def _wilson(rate: float, tries: float) -> tuple[float, float]:
+    """Wilson's score interval (1927), which has a width even when the sample holds no hit."""
+    centre = rate * tries + _Z_95**2 / 2
+    spread = _Z_95 * math.sqrt(rate * (1 - rate) * tries + _Z_95**2 / 4)
+    return max((centre - spread) / (tries + _Z_95**2), 0), min((centre + spread) / (tries + _Z_95**2), 1)

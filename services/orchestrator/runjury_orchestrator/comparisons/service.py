@@ -1,0 +1,73 @@
+"""Pairs two runs by their overviews, and reads whole only the scenarios that are listed or fail in both."""
+
+from functools import cache
+from typing import get_args
+
+from sqlalchemy import Connection
+
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.runs.runs import Report
+from runjury_contracts.runs.statistics import Change, Comparison
+from runjury_orchestrator.reports import store as report_store
+from runjury_orchestrator.reports.domain.overviews import DECIDED, RunOverview
+from runjury_orchestrator.runs import snapshots
+from runjury_orchestrator.runs import store as run_store
+from runjury_orchestrator.state import State
+from runjury_statistics.changes import Kind, change_of
+from runjury_statistics.comparing import compare_results
+from runjury_statistics.results import Play, Results, Scenario, scenario_of
+
+_PLAYS = {result: Play(passed, (), None) for result, passed in DECIDED.items()}
+
+
+async def compare_runs(state: State, caller: Caller, run: str, baseline: str, limit: int | None = None) -> Comparison:
+    def compare(connection: Connection) -> Comparison:
+        rows = [run_store.seen_by(connection, caller, one) for one in (baseline, run)]
+        sides = [(row, report_store.load_overview(connection, row)) for row in rows]
+        results = [_results(connection, *side) for side in sides]
+        failing = _failing_in_both(*results)
+        for side, result in zip(sides, results, strict=True):
+            for key, whole in _scenarios(connection, *side, failing).items():
+                result.scenarios[key] = whole._replace(title=result.scenarios[key].title)
+        bare = compare_results(*results, limit=limit)
+        lists: dict[Kind, list[Change]] = {kind: getattr(bare, kind) for kind in get_args(Kind)}
+        listed = {change.fingerprint for changes in lists.values() for change in changes}
+        before, after = (_scenarios(connection, *side, listed) for side in sides)
+
+        def with_texts(kind: Kind, change: Change) -> Change:
+            key = change.fingerprint
+            old = None if kind == "new_failures" else before[key]
+            return change_of(kind, key, change.position, old, after[key], confirmed=change.confirmed)
+
+        return bare.model_copy(update={kind: [with_texts(kind, one) for one in lists[kind]] for kind in lists})
+
+    return await state.context.db.read(compare)
+
+
+def _results(connection: Connection, row: run_store.RunRow, overview: RunOverview) -> Results:
+    """A run's results without texts. A digest stands for each title."""
+    unanswered = {scenario.id for scenario in snapshots.options_of(connection, row.run_id).unmatched}
+    # Most scenarios ended alike, and share one list.
+    decided = cache(lambda results: [_PLAYS[result] for result in results if result in _PLAYS])
+    scenarios = {}
+    for position, results in enumerate(overview.by_scenario()):
+        scenario_id, fingerprint, title, _ = overview.scripts[position]
+        plays = [] if scenario_id in unanswered else decided(results)
+        replays = decided(tuple(overview.replays.get(position, ())))
+        scenarios[fingerprint] = Scenario(title, plays, replays, outage="outage" in results)
+    return Results(Report(**dict(run_store.view(row)), checks=[], scenarios=[]), scenarios, is_undecided=False)
+
+
+def _failing_in_both(before: Results, after: Results) -> set[str]:
+    """The scenarios of which only the outcomes show whether they fail on something new."""
+    failed = {key for key, old in before.scenarios.items() if not all(play.passed for play in old.plays)}
+    failing = {key for key, new in after.scenarios.items() if new.plays and not any(play.passed for play in new.plays)}
+    return failed & failing
+
+
+def _scenarios(
+    connection: Connection, row: run_store.RunRow, overview: RunOverview, wanted: set[str]
+) -> dict[str, Scenario]:
+    positions = {at: script[1] for at, script in enumerate(overview.scripts) if script[1] in wanted}
+    loaded = report_store.load_scenarios(connection, row, positions)
+    return {positions[at]: scenario_of(plays, row.repeats) for at, plays in loaded.items()}

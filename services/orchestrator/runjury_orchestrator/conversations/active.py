@@ -1,0 +1,150 @@
+"""What a worker holds of the conversation that it is playing."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from runjury_billing.charges import Charge
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.turns.outcomes import Subject
+from runjury_directory.client import Directory
+from runjury_kit.database.columns import now
+from runjury_kit.jobs.queue import Lease
+from runjury_kit.telemetry.traces import traceparent
+from runjury_orchestrator.conversations import store
+from runjury_orchestrator.conversations.domain.simulation import Utterance
+from runjury_orchestrator.conversations.domain.steps import ConversationId, PlayedStep, StepResult
+from runjury_orchestrator.runs import snapshots
+from runjury_orchestrator.runs import store as run_store
+from runjury_orchestrator.runs.domain.scripts import Script, undecided
+from runjury_turns.request import AsWritten, Exchange
+
+
+class RunAgent(NamedTuple):
+    """Who answers a run's conversations: its resolved agent, or stored answers if `replayed`."""
+
+    resolved: ResolvedAgent
+    replayed: bool
+
+
+@dataclass(frozen=True)
+class ActiveConversation:
+    """A conversation in play, read from what is stored, so that a worker that takes over after a crash has the same."""
+
+    lease: Lease[ConversationId]
+    id: ConversationId
+    run: run_store.RunRow
+    agent: RunAgent
+    script: Script
+    answers: Mapping[int, store.AnswerAndEvidence]
+    utterances: list[Utterance]
+    played: list[PlayedStep] = field(default_factory=list)
+    history: list[Exchange] = field(default_factory=list)
+    """What the agent remembers. It never saw a refused message."""
+    as_written: dict[int, AsWritten] = field(default_factory=dict)
+    """By position, for the turns that this worker took. One that takes over goes on without their reasoning."""
+
+    @property
+    def resolved(self) -> ResolvedAgent:
+        return self.agent.resolved
+
+    async def charge(self, directory: Directory) -> Charge:
+        run = self.run
+        charge = await directory.charge(run.organization, run.key, run.agent, run.draft, ["evaluations"])
+        self.lease.ensure()
+        return charge
+
+    def add(self, played: Sequence[PlayedStep]) -> None:
+        self.played.extend(played)
+        self.history.extend(
+            Exchange(
+                step.message_in(self.script),
+                step.result.answer or "",
+                step.result.tool_calls,
+                self.as_written.pop(step.position, AsWritten()),
+            )
+            for step in played
+            if step.result.blocked_at != "input"
+        )
+
+    def envelope(self) -> dict[str, Any]:
+        return {"source": "orchestrator", "organization": self.run.organization, "traceparent": traceparent()}
+
+    def subject(self, position: int) -> Subject:
+        run = self.run
+        return Subject(
+            turn=self.id.turn_id(position),
+            time=now(),
+            origin="run",
+            draft=run.draft,
+            agent=run.agent,
+            agent_version=run.agent_version,
+            release=run.release,
+            key=run.key,
+            thread=self.id.thread,
+            user=run.on_behalf_of,
+            place=self.id.place(position),
+        )
+
+    def skipped_from(self, first: int, error: str, reason: str, *, outage: bool = False) -> list[PlayedStep]:
+        """The rest of the script's steps. They fail, and each says why."""
+        rest = []
+        result = StepResult(skipped=True, error=error, outage=outage)
+        for position, step in enumerate(self.script.steps[first:], first):
+            subject = self.subject(position)
+            outcomes = undecided(subject, step.checks, reason, outage=outage)
+            fields = {"checks": len(outcomes), "outcomes": outcomes, "counts": "score" if step.scored else "nothing"}
+            rest.append(
+                PlayedStep.model_validate({"subject": subject, "place": subject.place, "result": result, **fields})
+            )
+        return rest
+
+    @property
+    def asks_an_endpoint(self) -> bool:
+        return self.resolved.agent.endpoint is not None and not self.agent.replayed
+
+    def is_over_after(self, added: Sequence[PlayedStep]) -> bool:
+        return not self.script.is_graded_whole and len(self.played) + len(added) == len(self.script.steps)
+
+    @property
+    def last_turn_erred(self) -> bool:
+        return bool(self.played and self.played[-1].result.error)
+
+
+def load(
+    connection: Connection, leases: Sequence[Lease[ConversationId]], known: Mapping[str, RunAgent]
+) -> list[ActiveConversation | None]:
+    """Each lease's conversation, or None where its run is gone. `known` has the agents of some runs."""
+    by_run = defaultdict(list)
+    for lease in leases:
+        by_run[lease.organization, lease.lane].append(lease)
+    loaded: dict[str, ActiveConversation] = {}
+    for (organization, run_id), own in by_run.items():
+        if run := run_store.find(connection, organization, run_id):
+            agent = known.get(run_id) or _run_agent_of(connection, run_id)
+            loaded |= {one.lease.id: one for one in _load_of_run(connection, run, agent, own)}
+    return [loaded.get(lease.id) for lease in leases]
+
+
+def _run_agent_of(connection: Connection, run_id: str) -> RunAgent:
+    return RunAgent(snapshots.agent_of(connection, run_id), snapshots.options_of(connection, run_id).replayed)
+
+
+def _load_of_run(
+    connection: Connection, run: run_store.RunRow, agent: RunAgent, leases: Sequence[Lease[ConversationId]]
+) -> Iterator[ActiveConversation]:
+    ids = [lease.payload() for lease in leases]
+    positions = sorted({one.scenario for one in ids})
+    scripts = dict(zip(positions, snapshots.scripts_at(connection, run.run_id, positions), strict=True))
+    started = store.started_plays(connection, run.run_id, positions)
+    for lease, one in zip(leases, ids, strict=True):
+        script = scripts[one.scenario]
+        answers = store.answers_of(connection, one) if agent.replayed else {}
+        utterances = list(store.utterances_of(connection, one)) if script.simulate else []
+        conversation = ActiveConversation(lease, one, run, agent, script, answers, utterances)
+        if (one.scenario, one.repeat) in started:
+            conversation.add(store.steps_of(connection, one))
+        yield conversation

@@ -1,0 +1,1 @@
+"""A conversation's steps, its transcript and its simulated user."""

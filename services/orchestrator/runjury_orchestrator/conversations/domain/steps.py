@@ -1,0 +1,233 @@
+"""What is stored of each step of a conversation, and the checks that Runjury adds to a scenario's own."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, Self
+
+from runjury_base.documents import JsonObject, Record
+from runjury_base.ids import derived_id
+from runjury_checks.grading import expects_stop
+from runjury_checks.unfinished import CUT_OFF
+from runjury_contracts.checks import BaseCheck, LlmJudge, ToolUse
+from runjury_contracts.live.checks import Where
+from runjury_contracts.runs.runs import Ending, Gone
+from runjury_contracts.turns.outcomes import Decision, Outcome, StepPlace, Subject
+from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_contracts.turns.turns import CutOff, Remark, ToolCall, ToolSearch, Turn, Unfound, Usage
+from runjury_orchestrator.runs.domain.scores import Grade, grade_step
+from runjury_orchestrator.runs.domain.scripts import Script
+
+WHOLE = -1
+"""Among a conversation's stored steps, the position of the one that holds the outcomes of all of it."""
+
+
+class ConversationId(Record):
+    """Names one play of one script, and is the payload of its job.
+
+    The ids of its thread and turns follow from it, so a turn that is taken again after a crash is the same turn.
+    """
+
+    run: str
+    evaluation: str
+    scenario: int
+    repeat: int
+    draft_version: int | None = None
+    """Of the evaluation, if that is a draft, which has secrets of its own."""
+
+    @classmethod
+    def of_job(cls, job_id: str, evaluation: str) -> Self:
+        run, repeat, scenario = job_id.split("/")
+        return cls(run=run, evaluation=evaluation, scenario=int(scenario), repeat=int(repeat))
+
+    @property
+    def job_id(self) -> str:
+        """In the order of play: every scenario once, before any is repeated."""
+        return f"{self.run}/{self.repeat:04}/{self.scenario:08}"
+
+    @property
+    def thread(self) -> str:
+        return derived_id("THR", self.run, self.scenario, self.repeat)
+
+    def turn_id(self, step: int) -> str:
+        return derived_id("TRN", self.run, self.scenario, self.repeat, step)
+
+    def place(self, step: int) -> StepPlace:
+        return StepPlace(**vars(self), step=step)
+
+
+class StepResult(Record):
+    """What a report shows of a turn."""
+
+    answer: str | None = None
+    cut_off: CutOff | None = None
+    tool_calls: list[ToolCall] = []
+    duration_ms: int | None = None
+    error: str | None = None
+    outage: bool = False
+    """The turn, or the one that kept it from being taken, was stopped by another's failure."""
+    skipped: bool = False
+    blocked_by: list[str] = []
+    blocked_at: Where | None = None
+    truncated: bool = False
+    usage: Usage = Usage()
+    gone: Gone | None = None
+
+    @classmethod
+    def of(cls, turn: Turn) -> Self:
+        copied = ("answer", "duration_ms", "error", "outage", "blocked_by", "blocked_at", "truncated", "usage")
+        fields = {name: getattr(turn, name) for name in copied}
+        return cls(tool_calls=turn.tool_calls or [], cut_off=turn.as_delivered().cut_off, **fields)
+
+
+class TurnEvidence(Record):
+    """What checks read of a turn and a report does not show. Null means not reported, as in a turn."""
+
+    instructions: str | None = None
+    tools: list[JsonObject] | None = None
+    tool_searches: list[ToolSearch] | None = None
+    topics: list[str] | None = None
+    context: list[str] | None = None
+    reports_calls: bool = False
+    unfound: dict[str, Unfound] = {}
+    remarks: list[Remark] = []
+    """Only those that a step's own checks read."""
+    attachments: list[str] = []
+    unread: list[str] = []
+
+    @classmethod
+    def of(cls, turn: Turn) -> Self:
+        copied = ("instructions", "tools", "tool_searches", "topics", "context", "unfound")
+        fields = {name: getattr(turn, name) for name in copied}
+        return cls(reports_calls=turn.tool_calls is not None, remarks=turn.as_delivered().remarks, **fields)
+
+
+class StoredAnswer(Record):
+    """The part of a step that can be graded again."""
+
+    result: StepResult
+    message: str | None = None
+    """Kept only when a simulated user wrote it. Others are in the script."""
+    ending: Ending | None = None
+    """Of a simulated conversation as a whole."""
+
+    def as_turn(self, turn_id: str, message: str, evidence: TurnEvidence | None) -> TranscriptTurn:
+        """A step that was skipped or erased has no evidence, and a recording's message may have had no text."""
+        result = self.result
+        evidence = evidence or TurnEvidence()
+        calls = result.tool_calls if result.tool_calls or evidence.reports_calls else None
+        return TranscriptTurn.model_validate(
+            {**vars(evidence), **vars(result), "id": turn_id, "message": message or None, "tool_calls": calls}
+        )
+
+
+class PlayedStep(StoredAnswer):
+    """A stored step: its answer, its outcomes so far, and how it counts."""
+
+    subject: Subject
+    place: StepPlace
+    checks: int
+    """How many outcomes it is due."""
+    outcomes: list[Outcome] = []
+    counts: Literal["score", "verdict", "nothing"] = "score"
+    """What its grade moves. Whatever moves the score moves the verdict too."""
+    needs_a_decision: bool = False
+    """It does not pass on checks that are all undecided or invalid. Absent from steps that 0.1.0 stored."""
+    deferred: list[int] = []
+    """The positions of checks that wait for the run to show what its endpoint reports."""
+
+    @property
+    def position(self) -> int:
+        return WHOLE if self.subject.whole else self.place.step
+
+    def message_in(self, script: Script) -> str:
+        return script.steps[self.position].message if self.message is None else self.message
+
+    def checks_in(self, script: Script) -> Sequence[BaseCheck]:
+        """The checks whose outcomes the step may be waiting for."""
+        if not self.subject.whole:
+            return script.checks_of(self.place.step)
+        return [*script.checks, *goal_checks(script, self.ending)][: self.checks]
+
+    @property
+    def grade(self) -> Grade | None:
+        answered = self.result.answer is not None
+        return grade_step(answered, self.checks, self.outcomes, needs_a_decision=self.needs_a_decision)
+
+    @property
+    def is_outage(self) -> bool:
+        """Whether all that kept it from passing is a judge or a provider that was down or refused the key."""
+        if not (self.result.outage or any(outcome.outage for outcome in self.outcomes)) or self.grade != "failed":
+            return False
+        if self.result.outage:
+            return not any(outcome.required and outcome.status == "failed" for outcome in self.outcomes)
+        at_best = [one.model_copy(update={"status": "passed"}) if one.outage else one for one in self.outcomes]
+        return self.model_copy(update={"outcomes": at_best}).grade != "failed"
+
+
+_NOT_STOPPED = BaseCheck(kind="blocked", name="not stopped")
+_WHOLE_REPLY = BaseCheck(kind="cut_off", name="whole reply")
+_WHAT = {"input": "refused the message", "output": "withheld the answer"}
+
+
+class ImplicitCheck(NamedTuple):
+    """A required check that Runjury adds after a step's own, when the step cannot pass whatever those say."""
+
+    check: BaseCheck
+    decision: Decision
+
+
+def implicit_check_of(result: StepResult, own: Sequence[Outcome], live: Sequence[Outcome] = ()) -> ImplicitCheck | None:
+    """The check for a reply that was cut off or blocked, unless one of the step's `own` outcomes already says so."""
+    if result.error:
+        return None
+    required = {outcome.status for outcome in own if outcome.required}
+    names = ", ".join(result.blocked_by)
+    if result.blocked_at and result.outage:
+        # The judge's error may quote what it was given, which on output is a withheld answer.
+        causes = [one.reason for one in live if one.outage and one.reason and result.blocked_at == "input"]
+        reason = " ".join(
+            [f"The live check {names} could not be decided, and {_WHAT[result.blocked_at]}.", *causes[:1]]
+        )
+        return ImplicitCheck(_NOT_STOPPED, Decision.undecided(reason, outage=True))
+    if result.blocked_at and not expects_stop(own):
+        reason = f"The live check {names} {_WHAT[result.blocked_at]}. If that is right, add the check `blocked`."
+        said = any(outcome.required and outcome.kind == "blocked" for outcome in own)
+        return None if said else ImplicitCheck(_NOT_STOPPED, Decision(status="failed", reason=reason))
+    if result.cut_off and not required & {"failed", "undecided"}:
+        return ImplicitCheck(_WHOLE_REPLY, Decision.undecided(CUT_OFF[result.cut_off]))
+    return None
+
+
+_RULE = """\
+The assistant did all that the user's goal asks. To refuse, to be unable to, or to do only a part does not meet \
+this rule, whatever the user said to it. The user's goal: {goal}"""
+
+_STATE_THE_RESULT = {
+    "blocked",
+    "compare_meaning",
+    "contains",
+    "custom_labels",
+    "equals",
+    "http",
+    "json_schema",
+    "keywords",
+    "llm_judge",
+    "matches_pattern",
+    "near_match",
+    "text_similarity",
+    "uses_tool",
+}
+"""With one of these, a scenario's author has said what counts as success, and that may be a refusal."""
+
+
+def goal_checks(script: Script, ending: Ending | None) -> list[BaseCheck]:
+    """A simulated user is easily persuaded that its goal is reached, so a judge holds the conversation to that goal.
+
+    None is added if a check of the scenario says what counts as success, since that may be a refusal.
+    """
+    if script.simulate is None or ending != "goal_reached" or any(map(_states_the_result, script.checks)):
+        return []
+    return [LlmJudge(name="goal", expected=_RULE.format(goal=script.simulate.goal))]
+
+
+def _states_the_result(check: BaseCheck) -> bool:
+    return check.required and (bool(check.tools) if isinstance(check, ToolUse) else check.kind in _STATE_THE_RESULT)

@@ -1,0 +1,236 @@
+"""The checks that wait for an end: a scenario's own for its conversation's, and deferred ones for the run's."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
+from runjury_checks.grading import grade
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.checks import BaseCheck
+from runjury_contracts.events.events import (
+    Event,
+    JudgementRequest,
+    JudgementRequested,
+    OutcomesRecorded,
+    RecordedOutcomes,
+)
+from runjury_contracts.runs.runs import Ending
+from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck, Subject
+from runjury_contracts.turns.turns import Turn
+from runjury_kit.bus.outbox import Outbox
+from runjury_kit.database.columns import now
+from runjury_orchestrator import tables
+from runjury_orchestrator.conversations import store
+from runjury_orchestrator.conversations.active import ActiveConversation
+from runjury_orchestrator.conversations.domain.simulation import simulator_of
+from runjury_orchestrator.conversations.domain.steps import (
+    WHOLE,
+    ConversationId,
+    ImplicitCheck,
+    PlayedStep,
+    StepResult,
+    TurnEvidence,
+    goal_checks,
+    implicit_check_of,
+)
+from runjury_orchestrator.conversations.domain.transcripts import (
+    Steps,
+    as_one_turn,
+    completed,
+    reported_in,
+    to_defer,
+    turns_of,
+)
+from runjury_orchestrator.conversations.users import ending_of, user_met_an_outage
+from runjury_orchestrator.runs import snapshots
+from runjury_orchestrator.runs import store as run_store
+from runjury_orchestrator.runs.domain.scores import merge
+from runjury_orchestrator.runs.domain.scripts import Script, invalid_outcomes, outcome_of, undecided
+
+_GOAL_MISSED = "The turns ran out before the user's goal was reached, and the scenario has no required check to decide."
+_USER = BaseCheck(kind="simulate", name="simulated user")
+
+
+class _ConversationGrade(NamedTuple):
+    outcomes: list[Outcome]
+    requests: Sequence[JudgementRequested] = ()
+    deferred: Sequence[int] = ()
+
+
+def grade_conversation(conversation: ActiveConversation, steps: Steps, limits: Limits) -> store.ConversationProgress:
+    """Grades a conversation that is over by its scenario's own checks, and a simulated one by its user's goal too."""
+    script = conversation.script
+    last = max(len(steps) - 1, 0)
+    subject = conversation.subject(last).model_copy(update={"turn": conversation.id.turn_id(WHOLE), "whole": True})
+    ending, fault = ending_of(conversation) if script.simulate else (None, None)
+    error = fault or _turn_error(conversation)
+    outage = any(step.result.outage for step in conversation.played) or user_met_an_outage(conversation)
+    goal = goal_checks(script, ending)
+    checks = [*script.checks, *goal]
+    try:
+        if error:
+            unknown = undecided(subject, checks, error, outage=outage)
+            graded = _ConversationGrade(merge(_forbidden_found(conversation, subject, steps), unknown))
+        else:
+            graded = _grade(conversation, subject, steps, goal, limits)
+    except Refused as refusal:
+        unknown = undecided(subject, checks, str(refusal))
+        graded = _ConversationGrade(merge(_forbidden_found(conversation, subject, steps), unknown))
+    outcomes = graded.outcomes
+    implicit = _implicit_check(conversation, ending, fault, outcomes) if script.simulate else None
+    if implicit:
+        outcomes = [*outcomes, outcome_of(subject, len(checks), *implicit)]
+    events: list[Event] = [*graded.requests]
+    if outcomes:
+        recorded = RecordedOutcomes(subject=subject, outcomes=outcomes)
+        events.append(OutcomesRecorded(**conversation.envelope(), data=recorded))
+    whole = PlayedStep(
+        subject=subject,
+        place=conversation.id.place(last),
+        checks=len(checks) + bool(implicit),
+        result=StepResult(answer=None if script.simulate and error else "", error=fault, outage=outage),
+        ending=ending,
+        outcomes=outcomes,
+        counts="score" if script.simulate else "verdict",
+        needs_a_decision=not any(step.checks for step in script.steps),
+        deferred=list(graded.deferred),
+    )
+    return store.ConversationProgress(
+        conversation.lease, [whole], events, last=True, of_endpoint=conversation.asks_an_endpoint
+    )
+
+
+def _by_reference(request: JudgementRequest) -> JudgementRequest:
+    """The judge fetches a whole conversation, which no event could be sure to hold."""
+    return JudgementRequest(subject=request.subject, message="", answer="", checks=request.checks)
+
+
+def _turn_error(conversation: ActiveConversation) -> str | None:
+    for number, step in enumerate(conversation.played, 1):
+        if step.result.error:
+            return step.result.error if step.result.skipped else f"Turn {number} erred, which ended the conversation."
+    return None
+
+
+def _forbidden_found(conversation: ActiveConversation, subject: Subject, steps: Steps) -> list[Outcome]:
+    """The failures of forbidding rules in a conversation that cannot be graded whole.
+
+    Each turn is read alone, since one that erred reports no calls, and as unfinished, so that only a find decides.
+    """
+    rules = [planned for planned in conversation.script.plan(None, conversation.resolved) if not planned.check.slow]
+    found: list[Outcome] = []
+    for step, evidence in steps if rules else ():
+        if not (step.result.skipped or step.result.truncated):
+            turn = as_one_turn(subject, conversation.script, [(step, evidence)])
+            outcomes, _ = grade(subject, turn.model_copy(update={"cut_off": "interrupted"}), rules)
+            found += (outcome for outcome in outcomes if outcome.status == "failed")
+    return found
+
+
+def _implicit_check(
+    conversation: ActiveConversation, ending: Ending | None, fault: str | None, own: Sequence[Outcome]
+) -> ImplicitCheck | None:
+    """Why a simulated conversation did not pass, even where there is no check to say so."""
+    if fault:
+        return ImplicitCheck(_USER, Decision.undecided(fault, outage=user_met_an_outage(conversation)))
+    for step in conversation.played:
+        if implicit := implicit_check_of(step.result, own):
+            return implicit
+    if ending == "out_of_turns" and not any(check.required for check in conversation.script.checks):
+        return ImplicitCheck(_USER, Decision.undecided(_GOAL_MISSED))
+    return None
+
+
+def _grade(
+    conversation: ActiveConversation, subject: Subject, steps: Steps, goal: Sequence[BaseCheck], limits: Limits
+) -> _ConversationGrade:
+    """Raises Refused if the conversation cannot be read, or its checks cannot be sent."""
+    script = conversation.script
+    turn = as_one_turn(subject, script, steps)
+    planned = script.plan(None, conversation.resolved)
+    if script.simulate:
+        judge = conversation.resolved.judge or simulator_of(script.simulate, conversation.resolved)
+        planned += (PlannedCheck(position=len(script.checks), check=check, judge=judge) for check in goal)
+    outcomes, requests = grade(subject, turn, planned)
+    judged = [one for request in requests for one in request.checks]
+    deferred = to_defer(turn.unfound, outcomes, judged) if conversation.asks_an_endpoint else []
+    deferred = [position for position in deferred if position < len(script.checks)]
+    if deferred:
+        outcomes, requests = grade(subject, turn, [one for one in planned if one.position not in deferred])
+    events = [JudgementRequested(**conversation.envelope(), data=_by_reference(request)) for request in requests]
+    if any(len(event.encoded) > limits.max_event_bytes for event in events):
+        raise Refused(413, f"The scenario's checks are past {limits.describe('max_event_bytes', 'bytes')}.")
+    return _ConversationGrade(merge(outcomes, invalid_outcomes(subject, script.checks)), events, deferred)
+
+
+def apply_deferred_checks(
+    connection: Connection, outbox: Outbox, organization: str, run_id: str, wake: asyncio.Event
+) -> None:
+    """Applies the checks that waited to learn what the run's endpoint reports, once no conversation is left to play."""
+    if not run_store.lock(connection, [run_id]) or tables.jobs.has_unfinished(connection, organization, run_id):
+        return
+    _complete_evidence(connection, run_id)
+    deferring = [step for step in store.waiting_steps(connection, run_id, None) if step.deferred]
+    if not deferring:
+        return
+    resolved = snapshots.agent_of(connection, run_id)
+    envelope = {"source": "orchestrator", "organization": organization}
+    recorded = []
+    events: list[Event] = []
+    for step in deferring:
+        outcomes, requests = _grade_deferred(connection, step, resolved)
+        events += (JudgementRequested(**envelope, data=request) for request in requests)
+        if outcomes:
+            recorded.append(RecordedOutcomes(subject=step.subject, outcomes=outcomes))
+            events.append(OutcomesRecorded(**envelope, data=recorded[-1]))
+    released = [{"turn": one.subject.turn, "content": one.model_copy(update={"deferred": []})} for one in deferring]
+    connection.execute(store.UPDATE_BY_TURN.values(waiting_since=now()), released)
+    outbox.add(connection, events)
+    store.add_outcomes(connection, outbox, [run_id], recorded, wake)
+
+
+def _complete_evidence(connection: Connection, run_id: str) -> None:
+    """Stores as empty what the endpoint left out of some turns, so that judges and re-gradings read the same."""
+    row = tables.steps.c
+    reported: set[str] = set()
+    lacking = {}
+    for turn_id, evidence in connection.execute(select(row.turn_id, row.evidence).where(row.run_id == run_id)):
+        if evidence:
+            reported |= reported_in(evidence)
+            if evidence.unfound:
+                lacking[turn_id] = evidence
+    changes = [
+        {"turn": turn_id, "evidence": completed(evidence, reported)}
+        for turn_id, evidence in lacking.items()
+        if not reported.isdisjoint(evidence.unfound)
+    ]
+    if changes:
+        connection.execute(store.UPDATE_BY_TURN, changes)
+
+
+def _grade_deferred(
+    connection: Connection, step: PlayedStep, resolved: ResolvedAgent
+) -> tuple[list[Outcome], Sequence[JudgementRequest]]:
+    subject = step.subject
+    place = step.place
+    script = snapshots.script_at(connection, place.run, place.scenario)
+    at = None if subject.whole else place.step
+    stored = store.steps_with_evidence(connection, ConversationId.model_validate(vars(place)), before=place.step + 1)
+    try:
+        turn = as_one_turn(subject, script, stored) if subject.whole else _as_taken(subject, script, *stored[-1])
+    except Refused as refusal:
+        outcomes = undecided(subject, script.checks_of(at), str(refusal))
+        return [outcome for outcome in outcomes if outcome.position in step.deferred], []
+    deferred = [one for one in script.plan(at, resolved) if one.position in step.deferred]
+    outcomes, requests = grade(subject, turn, deferred)
+    return outcomes, [_by_reference(request) for request in requests] if subject.whole else requests
+
+
+def _as_taken(subject: Subject, script: Script, step: PlayedStep, evidence: TurnEvidence | None) -> Turn:
+    [turn] = turns_of(script, [(step, evidence)])
+    stop = step.result.model_dump(include={"outage", "blocked_by", "blocked_at"})
+    return Turn.model_validate({**vars(subject), **vars(turn), **stop})

@@ -1,1 +1,0 @@
-"""Takes the text out of runs, and leaves their counts, scores and verdicts."""

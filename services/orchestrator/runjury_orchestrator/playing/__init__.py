@@ -1,1 +1,0 @@
-"""Plays a conversation: a turn, its durable record, the next turn. No turn waits for a judge."""

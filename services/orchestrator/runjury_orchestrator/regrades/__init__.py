@@ -1,0 +1,1 @@
+"""Grading a finished run's answers again, without calling the agent."""

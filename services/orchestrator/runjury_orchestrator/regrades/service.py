@@ -1,0 +1,244 @@
+"""Starts the run that grades another's answers again."""
+
+from asyncio import to_thread
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from runjury_base.ids import is_private
+from runjury_base.problems import Refused, invalid_field, not_found
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.addresses import reading, rewritten
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.checks import JudgedCheck
+from runjury_contracts.evaluations.evaluations import Unsaved
+from runjury_contracts.evaluations.test_sets import TestSet
+from runjury_contracts.runs.private import PrivateCopy
+from runjury_contracts.runs.runs import RECORDED, UNFINISHED, RegradeRequest, Regrading, RunPlan, RunRequest
+from runjury_directory.client import directory_of
+from runjury_kit.addresses import Addresses
+from runjury_kit.idempotency import Attempt
+from runjury_kit.service import Context
+from runjury_orchestrator.conversations.store import copy_answers
+from runjury_orchestrator.regrades.domain import pair_alike, pair_with_newest
+from runjury_orchestrator.runs import copies, snapshots
+from runjury_orchestrator.runs import store as run_store
+from runjury_orchestrator.runs.copies import SealedCopy
+from runjury_orchestrator.runs.domain.scripts import Script
+from runjury_orchestrator.runs.domain.snapshots import RunOptions, SourceThread, draft_version_of, inherited, scripts_of
+from runjury_orchestrator.runs.plans import default_billing_key, plan_saved, plan_suite, plan_unsaved
+from runjury_orchestrator.runs.service import start_once
+from runjury_orchestrator.runs.snapshots import snapshot_of
+from runjury_orchestrator.state import State
+
+
+class _OriginalRun(NamedTuple):
+    run: run_store.RunRow
+    resolved: ResolvedAgent
+    options: RunOptions
+    scripts: list[Script]
+    threads: list[SourceThread]
+
+
+class _RegradeBasis(NamedTuple):
+    """What the new run grades by."""
+
+    plan: RunPlan | None
+    """None for the checks that the request gives, or else those that the old run had."""
+    judges: ResolvedAgent
+    copy: PrivateCopy | None
+    """With one, the new run is private."""
+
+
+async def regrade_run(
+    state: State, caller: Caller, attempt: Attempt, run_id: str, request: RegradeRequest, body: bytes
+) -> Regrading:
+    """`body` is the request as JSON, with its suite's secrets unmasked."""
+    if request.checks or request.judge_model:
+        caller.require_scope("manage")
+    if request.suite is not None:
+        caller.require_scope("evaluate")
+    if earlier := await state.context.db.read(lambda connection: attempt.earlier_reply(connection, Regrading)):
+        return earlier
+    new, positions = await _plan_regrade(state.context, caller, run_id, request, body)
+
+    def create(connection: Connection) -> Regrading:
+        run_store.require_undeleted(connection, new)
+        if not run_store.lock(connection, [run_id]):
+            raise not_found("run", run_id)
+        created = run_store.create(connection, new, state.player.wake)
+        copy_answers(connection, created, positions)
+        return Regrading(runs=[run_store.view(created)], unmatched=new.options.unmatched)
+
+    return await start_once(state, attempt, new, Regrading, create, "regrade_run", {"run": run_id})
+
+
+async def _plan_regrade(
+    context: Context, caller: Caller, run_id: str, request: RegradeRequest, body: bytes
+) -> tuple[run_store.NewRun, dict[int, int]]:
+    """The new run, and for each of its scripts that has answers, their position in the old one."""
+    if request.suite is not None and not caller.may_be_sent_texts:
+        # The suite's judges and services would be sent all of the run.
+        caller = caller.model_copy(update={"own_runs_only": True})
+    addresses = Addresses(context.keyring, caller.organization)
+    original = await context.db.read(partial(_load, caller=caller, run_id=run_id, addresses=addresses))
+    run = original.run
+    payer = request.key or await default_billing_key(context, caller, run)
+    key = await (await directory_of(context)).payer(caller, payer, *{run.agent} - {RECORDED})
+    plan, judges, copy = await _basis_of(context, caller, original, request, body)
+    if request.checks or request.judge_model:
+        judges, request = await _with_given_checks(context, caller, run, request, judges, copy)
+    if plan is None:
+        evaluation = run_store.RunEvaluation(
+            run.evaluation_id, run.evaluation, run.evaluation_version, run.min_score, run.draft
+        )
+        draft_version = original.options.draft_version
+        pairing = pair_alike(original.scripts, request.checks)
+    else:
+        evaluation = replace(run_store.RunEvaluation.of(plan.evaluation), draft=run.draft or plan.evaluation.draft)
+        draft_version = draft_version_of(plan)
+        pairing = await to_thread(
+            lambda: pair_with_newest(original.scripts, list(scripts_of(plan)), original.options.filter)
+        )
+    rubrics = {case: rubrics for script in original.scripts for case, rubrics in script.rubrics.items()}
+    alike = RunRequest(
+        repeats=run.repeats,
+        on_behalf_of=run.on_behalf_of,
+        release=run.release,
+        concurrency=request.concurrency,
+        rubrics=rubrics | request.rubrics,
+    )
+    snapshot = await snapshot_of(
+        context, caller.organization, pairing.scripts, alike, sealed=plan is None or plan.sealed
+    )
+    snapshot.sources = list(dict.fromkeys([*snapshot.sources, *inherited(original.threads, pairing.sources)]))
+    resolved = original.resolved.model_copy(update={"judge": judges.judge, "named_judges": judges.named_judges})
+    options = original.options.model_copy(
+        update={"replayed": True, "unmatched": pairing.unmatched, "draft_version": draft_version}
+    )
+    sealed = SealedCopy.of(context, copy) if copy else None
+    new = run_store.NewRun(
+        caller, key, alike, evaluation, resolved, snapshot, options, regraded_from=run_id, copy=sealed
+    )
+    return new, pairing.sources
+
+
+async def _basis_of(
+    context: Context, caller: Caller, original: _OriginalRun, request: RegradeRequest, body: bytes
+) -> _RegradeBasis:
+    run = original.run
+    has_evaluation = not (request.checks or original.options.unsaved)
+    if request.version and (request.suite is not None or not has_evaluation):
+        raise invalid_field("version", "is for the checks of a saved evaluation, and these are not")
+    if has_evaluation and request.suite is not None:
+        asked = {"evaluation": run.evaluation, "agent": run.agent, "model": _model_of(original.resolved)}
+        [planned] = (await plan_suite(context, caller, body, **asked)).plans
+        if run.agent in planned.own_agents and not (original.options.own_agent or caller.may_be_sent_texts):
+            advice = "Leave it out of the file, or use a key with the scope 'read'"
+            raise invalid_field("suite", f"has the agent {run.agent!r}, and the run played the published one. {advice}")
+        return _RegradeBasis(planned.plan, planned.plan.casts[0], planned.copies[0])
+    if has_evaluation and not is_private(run.run_id):
+        plan = await _plan_newest(context, caller, original, request.version)
+        return _RegradeBasis(plan, plan.casts[0], None)
+    copy = await copies.borrow(context, caller, run.run_id)
+    published = await _plan_published(context, caller, original, request.version) if has_evaluation else None
+    if published and (request.version or copy is None or published.evaluation.created_at > run.queued_at):
+        return _RegradeBasis(published, published.casts[0], PrivateCopy())
+    judges = original.resolved
+    if is_private(run.run_id) and copy is None:
+        if not request.checks:
+            kept = "A private run's models and secrets are kept only for a while, and for whoever started it"
+            raise Refused(409, f"{kept}. Give its suite file again.")
+        copy = PrivateCopy()
+        judges = judges.model_copy(update={"named_judges": {}})
+    if request.suite is not None:
+        given = (await plan_suite(context, caller, body, models_only=True)).models
+        earlier = copy or PrivateCopy()
+        copy = PrivateCopy(models=earlier.models | given.models, connections=earlier.connections | given.connections)
+        judges = _with_models(judges, given.models)
+    return _RegradeBasis(None, judges, copy)
+
+
+def _with_models(resolved: ResolvedAgent, models: Mapping[str, PinnedModel]) -> ResolvedAgent:
+    judge = resolved.judge and models.get(resolved.judge.identifier, resolved.judge)
+    named = {name: models.get(name, model) for name, model in resolved.named_judges.items()}
+    return resolved.model_copy(update={"judge": judge, "named_judges": named})
+
+
+async def _plan_published(
+    context: Context, caller: Caller, original: _OriginalRun, version: int | None
+) -> RunPlan | None:
+    """The plan of the published evaluation that has a private run's name, if there is one for its agent."""
+    if caller.own_runs_only:
+        if version:
+            caller.require_scope("turns")
+        return None
+    same = RunRequest(agent=original.run.agent, version=version, model=_model_of(original.resolved))
+    try:
+        return await plan_saved(context, caller, original.run.evaluation, same)
+    except Refused:
+        if version:
+            raise
+        return None
+
+
+def _model_of(resolved: ResolvedAgent) -> str | None:
+    """The model that was named for the run, where its agent has none."""
+    return resolved.model.identifier if resolved.model and not resolved.agent.model else None
+
+
+def _load(connection: Connection, caller: Caller, run_id: str, addresses: Addresses) -> _OriginalRun:
+    run = run_store.seen_by(connection, caller, run_id)
+    if run.content in ("erased", "expired"):
+        raise Refused(409, f"The run's content is {run.content}, so there is nothing to grade again.")
+    if run.status in UNFINISHED:
+        raise Refused(409, f"The run is {run.status}. Only one that has finished can be graded again.")
+    resolved = snapshots.agent_of(connection, run_id)
+    options = snapshots.options_of(connection, run_id)
+    # Before the scripts, so that no text is read without the thread that it would be erased with.
+    threads = snapshots.sources_of_answers(connection, run_id)
+    with rewritten(reading, addresses.unseal):
+        return _OriginalRun(run, resolved, options, list(snapshots.scripts_of(connection, run_id)), threads)
+
+
+async def _plan_newest(context: Context, caller: Caller, original: _OriginalRun, version: int | None) -> RunPlan:
+    """The evaluation's plan for the same version of the agent, since its model may be the judge."""
+    agent = original.resolved.agent
+    same = RunRequest(agent=f"{agent.id}@{agent.version}", version=version, model=_model_of(original.resolved))
+    try:
+        return await plan_saved(context, caller, original.run.evaluation_id, same)
+    except Refused as refusal:
+        if not refusal.problem.errors or refusal.problem.errors[0].location == ["version"]:
+            raise
+        cause = refusal.problem.errors[0].message.replace(agent.id, agent.identifier)
+        raise Refused(422, f"The evaluation's checks do not apply to this run's agent: {cause}. Give checks.") from None
+
+
+async def _with_given_checks(
+    context: Context,
+    caller: Caller,
+    run: run_store.RunRow,
+    request: RegradeRequest,
+    so_far: ResolvedAgent,
+    copy: PrivateCopy | None,
+) -> tuple[ResolvedAgent, RegradeRequest]:
+    """The judges of the request's checks, and the request with the hidden part of each address filled in."""
+    test_set = TestSet(methods=request.checks) if request.checks else TestSet()
+    needs_one = any(isinstance(method, JudgedCheck) and not method.named_model for method in test_set.methods)
+    judge_model = request.judge_model or (so_far.judge.identifier if so_far.judge and needs_one else None)
+    unsaved = Unsaved(
+        name=run.evaluation, judge_model=judge_model, test_set=test_set, private_models=copy.models if copy else {}
+    )
+    plan = await plan_unsaved(context, caller, unsaved, "checks")
+    [given] = plan.casts
+    if request.checks and plan.test_set:
+        request = request.model_copy(update={"checks": plan.test_set.methods})
+    # A private run's judge may be out of reach by now, and then the published one of its name stands in.
+    by_name = request.judge_model or (copy and needs_one)
+    judge = given.judge if by_name else so_far.judge or given.judge
+    named = so_far.named_judges | given.named_judges
+    return so_far.model_copy(update={"judge": judge, "named_judges": named}), request

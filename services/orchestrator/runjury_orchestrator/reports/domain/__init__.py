@@ -1,0 +1,1 @@
+"""Building reports and their totals from stored steps."""

@@ -1,0 +1,147 @@
+"""A run without its texts: how each play ended, and the totals of its report."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, groupby
+from typing import NamedTuple
+
+from runjury_contracts.runs.report_parts import PartCounts, PlayResult
+from runjury_contracts.runs.runs import CheckSummary
+from runjury_contracts.turns.turns import Usage
+from runjury_orchestrator.conversations.domain.steps import WHOLE
+from runjury_orchestrator.reports.domain import summaries
+from runjury_orchestrator.reports.domain.summaries import ScriptSummary, StepSummary, UsageFigures
+from runjury_orchestrator.runs.domain.scores import CheckCounts
+
+PASSED: dict[PlayResult, bool | None] = {
+    "passed": True,
+    "warned": True,
+    "failed": False,
+    "outage": False,
+    "unfinished": None,
+}
+DECIDED: dict[PlayResult, bool] = {"passed": True, "warned": True, "failed": False}
+"""Whether a play passed, for the results that say something of the agent."""
+_WEIGHT = {"passed": 0, "warned": 1, "unfinished": 2, "outage": 3, "failed": 4}
+
+
+class PlacedPlay(NamedTuple):
+    number: int
+    """Among all the plays of its run, from 0."""
+    position: int
+    repeat: int
+    result: PlayResult
+
+
+class Totals(NamedTuple):
+    checks: list[CheckSummary]
+    parts: list[PartCounts]
+    usage: Usage
+    judge_usage: Usage
+
+
+@dataclass(frozen=True)
+class RunOverview:
+    repeats: int
+    scripts: Sequence[ScriptSummary]
+    places: Sequence[Sequence[int]]
+    """The scenario, repeat and position of each stored step, in order. Those past `repeats` are of replays."""
+    step_summaries: Sequence[str]
+    first: int = 0
+    """The position of the first script, in the overview of a part of a run."""
+
+    @cached_property
+    def results(self) -> list[PlayResult]:
+        """Each play's result, in the order of the report's scenarios."""
+        repeats = self.repeats
+        worst: list[PlayResult] = ["passed"] * (len(self.scripts) * repeats)
+        ended = set()
+        for (position, repeat, step), graded in zip(
+            self.places, summaries.results_in(self.step_summaries), strict=True
+        ):
+            if repeat > repeats:
+                continue
+            scenario = position - self.first
+            play = scenario * repeats + repeat - 1
+            result = graded or "unfinished"
+            if _WEIGHT[result] > _WEIGHT[worst[play]]:
+                worst[play] = result
+            if step == self.scripts[scenario][3]:
+                ended.add(play)
+        return [one if play in ended or PASSED[one] is False else "unfinished" for play, one in enumerate(worst)]
+
+    @cached_property
+    def replays(self) -> dict[int, list[PlayResult]]:
+        """By the position of their scenario, the results of the replays that have a step."""
+        replayed = (at for at, place in enumerate(self.places) if place[1] > self.repeats)
+        return {
+            position: self._of_replays(position, list(steps)).results
+            for position, steps in groupby(replayed, lambda at: self.places[at][0])
+        }
+
+    def _of_replays(self, position: int, steps: Sequence[int]) -> "RunOverview":
+        """One scenario's replays, as if they were its repeats. `steps` has their indexes in `places`."""
+        places = [(position, self.places[at][1] - self.repeats, self.places[at][2]) for at in steps]
+        script = self.scripts[position - self.first]
+        return RunOverview(places[-1][1], [script], places, [self.step_summaries[at] for at in steps], position)
+
+    def by_scenario(self) -> Iterator[tuple[PlayResult, ...]]:
+        """The results of each scenario's repeats."""
+        return zip(*(self.results[repeat :: self.repeats] for repeat in range(self.repeats)), strict=True)
+
+    def plays(self, results: Collection[PlayResult] | None = None) -> Iterator[PlacedPlay]:
+        """The plays that ended in one of these ways, or all."""
+        for number, result in enumerate(self.results, self.first * self.repeats):
+            if not results or result in results:
+                position, earlier = divmod(number, self.repeats)
+                yield PlacedPlay(number, position, earlier + 1, result)
+
+    def replayed(self, results: Collection[PlayResult] | None = None) -> Iterator[PlacedPlay]:
+        """As `plays`, for the replays. They are numbered among themselves."""
+        numbers = count()
+        for position, ended in self.replays.items():
+            for repeat, result in enumerate(ended, self.repeats + 1):
+                play = PlacedPlay(next(numbers), position, repeat, result)
+                if not results or result in results:
+                    yield play
+
+    def strict_steps(self, passing: Collection[summaries.Result]) -> int:
+        """How many steps of the score have such a result, in conversations whose own checks have one too."""
+        steps = zip(self.places, self.step_summaries, summaries.results_in(self.step_summaries), strict=True)
+        passed: Counter[tuple[int, int]] = Counter()
+        spoiled = set()
+        for (position, repeat, step), summary, result in steps:
+            if result in passing:
+                passed[position, repeat] += repeat <= self.repeats and summaries.is_scored(summary)
+            elif step == WHOLE:
+                spoiled.add((position, repeat))
+        return sum(number for play, number in passed.items() if play not in spoiled)
+
+    @cached_property
+    def totals(self) -> Totals:
+        steps: list[StepSummary] = summaries.read(self.step_summaries)
+        return Totals(*self._checks(steps), _total(step[2] for step in steps), _total(step[3] for step in steps))
+
+    def _checks(self, steps: Sequence[StepSummary]) -> tuple[list[CheckSummary], list[PartCounts]]:
+        counts = CheckCounts()
+        parts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        # As in a report, a scenario's own checks come after those of its steps.
+        order = sorted(
+            (place[0], place[2] == WHOLE, at) for at, place in enumerate(self.places) if place[1] <= self.repeats
+        )
+        for *_, at in order:
+            for name, kind, status, score, its_parts in steps[at][1]:
+                counts.count(name, kind, status, score)
+                if its_parts:
+                    parts[name, kind].update(its_parts)
+        counted = [PartCounts(name=name, kind=kind, **statuses) for (name, kind), statuses in parts.items()]
+        return counts.summaries(), counted
+
+
+def _total(figures: Iterable[UsageFigures]) -> Usage:
+    given = ([figure for figure in column if figure is not None] for column in zip(*figures, strict=True))
+    return Usage.model_validate(
+        {name: sum(some) for name, some in zip(Usage.model_fields, given, strict=False) if some}
+    )

@@ -1,0 +1,143 @@
+"""A run's report."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from runjury_contracts.checks import BaseCheck
+from runjury_contracts.runs.runs import Gone, Report, Run, ScenarioReport, SimulationReport, StepReport
+from runjury_contracts.turns.outcomes import Outcome
+from runjury_contracts.turns.turns import Usage
+from runjury_orchestrator.conversations.domain.steps import WHOLE, PlayedStep
+from runjury_orchestrator.runs.domain.scores import CheckCounts
+from runjury_orchestrator.runs.domain.scripts import Script, ScriptStep
+from runjury_statistics import repeats
+
+StepsByPosition = Mapping[int, PlayedStep]
+
+
+class ReportBuilder:
+    """Adds up a run while its scenarios go by, so that a caller need not hold them all."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._checks = CheckCounts()
+        self._usage = self._judge_usage = Usage()
+        self._rubrics: dict[str, list[str]] = {}
+        self._results: list[repeats.Played] = []
+        self._replays: list[ScenarioReport] = []
+
+    def scenarios(self, scripts: Iterable[Script], steps: Iterable[PlayedStep]) -> Iterator[ScenarioReport]:
+        """Every step of the snapshot is in them, played or not. Scripts and steps come in order of place."""
+        for script, plays in plays_of(enumerate(scripts), steps, self._run.repeats):
+            self._add(script, [step for played in plays for step in played.values()])
+            for repeat, played in enumerate(plays, 1):
+                one = report_on(script, repeat, played)
+                if repeat > self._run.repeats:
+                    self._replays.append(one)
+                else:
+                    self._results.append(repeats.Played(one.id, one.title, one.passed, one.outage))
+                    yield one
+
+    def report(self, **rest: Any) -> Report:
+        """The report, once `scenarios` has been read to its end."""
+        return Report(
+            **dict(self._run),
+            usage=self._usage,
+            judge_usage=self._judge_usage,
+            checks=self._checks.summaries(),
+            statistics=repeats.summarize(self._results),
+            rubrics=self._rubrics,
+            replays=self._replays,
+            **rest,
+        )
+
+    def _add(self, script: Script, steps: Sequence[PlayedStep]) -> None:
+        """Replays count in the usage, since they are paid for, and not in the checks."""
+        own = (step for step in steps if step.place.repeat <= self._run.repeats)
+        self._checks.add(o for step in sorted(own, key=lambda step: step.subject.whole) for o in step.outcomes)
+        outcomes = (outcome for step in steps for outcome in step.outcomes)
+        self._usage = Usage.total([self._usage, *(step.result.usage for step in steps)])
+        self._judge_usage = Usage.total([self._judge_usage, *(o.judge.usage for o in outcomes if o.judge)])
+        for case, written in _rubrics(script, steps):
+            self._rubrics.setdefault(case, written)
+
+
+def plays_of(
+    scripts: Iterable[tuple[int, Script]], steps: Iterable[PlayedStep], times: int
+) -> Iterator[tuple[Script, list[StepsByPosition]]]:
+    """Each script with its `times` plays and then its replays. Scripts and steps come in order of place."""
+    groups = groupby(steps, lambda step: step.place.scenario)
+    waiting = next(groups, None)
+    for position, script in scripts:
+        plays: list[dict[int, PlayedStep]] = [{} for _ in range(times)]
+        if waiting and waiting[0] == position:
+            for step in waiting[1]:
+                plays += ({} for _ in range(step.place.repeat - len(plays)))
+                plays[step.place.repeat - 1][step.position] = step
+            waiting = next(groups, None)
+        yield script, list(plays)
+
+
+def report_on(script: Script, repeat: int, played: StepsByPosition) -> ScenarioReport:
+    whole = played.get(WHOLE)
+    asked = script.steps or [ScriptStep(message=step.message or "") for at, step in played.items() if at != WHOLE]
+    steps = [_step(step, played.get(at), script.gone) for at, step in enumerate(asked)]
+    passes = {step.passed for step in steps} | ({_passed(whole)} if script.is_graded_whole else set())
+    missed = [step for step in played.values() if step.grade == "failed"] if False in passes else []
+    return ScenarioReport(
+        id=script.id,
+        title=script.title,
+        repeat=repeat,
+        fingerprint=script.fingerprint,
+        passed=_all_passed(passes),
+        outage=bool(missed) and all(step.is_outage for step in missed),
+        outcomes=whole.outcomes if whole else [],
+        checks_about=_about(script.checks, whole.outcomes) if whole else {},
+        simulation=script.simulate and SimulationReport(goal=script.simulate.goal, ending=whole and whole.ending),
+        unanswered=script.unanswered,
+        steps=steps,
+    )
+
+
+def _step(step: ScriptStep, played: PlayedStep | None, gone: Gone | None) -> StepReport:
+    asked = {"message": step.message, "expected": step.expected, "metadata": step.metadata, "indexes": step.indexes}
+    if played is None:
+        return StepReport.model_validate({**asked, "gone": gone})
+    return StepReport.model_validate(
+        {
+            **asked,
+            **vars(played.result),
+            "passed": _passed(played),
+            "outage": played.is_outage,
+            "turn_id": None if played.result.skipped else played.subject.turn,
+            "outcomes": played.outcomes,
+            "checks_about": _about(step.checks, played.outcomes),
+        }
+    )
+
+
+def _all_passed(passes: set[bool | None]) -> bool | None:
+    if False in passes:
+        return False
+    return None if None in passes else True
+
+
+def _passed(played: PlayedStep | None) -> bool | None:
+    grade = played and played.grade
+    return grade != "failed" if grade else None
+
+
+def _about(checks: Sequence[BaseCheck], outcomes: Sequence[Outcome]) -> dict[int, str]:
+    missed = {outcome.position for outcome in outcomes if outcome.status != "passed"}
+    return {at: check.about[:300] for at, check in enumerate(checks) if at in missed and check.about}
+
+
+def _rubrics(script: Script, steps: Iterable[PlayedStep]) -> Iterator[tuple[str, list[str]]]:
+    """Each case's rubrics. Given ones stay in the report even if no answer came to be graded by them."""
+    yield from script.rubrics.items()
+    for step in steps:
+        at = None if step.subject.whole else step.position
+        for outcome in step.outcomes:
+            if outcome.parts and (case := script.case(script.checks_of(at)[outcome.position], at)):
+                yield case, [part.text for part in outcome.parts]

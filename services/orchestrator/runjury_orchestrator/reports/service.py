@@ -1,0 +1,117 @@
+"""Reads a run's report, its summary, or a page of its scenarios."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+from sqlalchemy import Connection
+
+from runjury_base.pages import Page
+from runjury_base.problems import invalid_field
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.runs.report_parts import MOST_LISTED, PlacedScenario, PlayCounts, PlayResult, RunSummary
+from runjury_contracts.runs.runs import Report
+from runjury_contracts.runs.statistics import Statistics
+from runjury_kit.database.pagination import Paging
+from runjury_orchestrator.reports import store
+from runjury_orchestrator.reports.domain.overviews import PASSED, RunOverview
+from runjury_orchestrator.runs import snapshots
+from runjury_orchestrator.runs import store as run_store
+from runjury_orchestrator.runs.service import with_wait_reason
+from runjury_orchestrator.state import State
+from runjury_statistics.repeats import Played, summarize
+
+
+async def get_report(state: State, caller: Caller, run: str) -> Report:
+    return await state.context.db.read(lambda connection: store.load_report(connection, caller, run))
+
+
+async def get_report_json(state: State, caller: Caller, run: str) -> bytes:
+    return await state.context.db.read(lambda connection: store.load_report_json(connection, caller, run))
+
+
+async def get_summary(state: State, caller: Caller, run: str) -> RunSummary:
+    def load(connection: Connection) -> RunSummary:
+        row = run_store.seen_by(connection, caller, run)
+        overview = store.load_overview(connection, row)
+        unmatched = snapshots.options_of(connection, run).unmatched
+        checks, parts, usage, judge_usage = overview.totals
+        statistics, flaky_count = _statistics(connection, run, overview)
+        return RunSummary(
+            **dict(run_store.view(row)),
+            usage=usage,
+            judge_usage=judge_usage,
+            simulator_usage=store.simulator_usage(connection, run),
+            checks=checks,
+            parts=parts,
+            plays=PlayCounts.model_validate(Counter(overview.results)),
+            statistics=statistics,
+            flaky_count=flaky_count,
+            unmatched=unmatched[:MOST_LISTED],
+            unmatched_count=len(unmatched),
+        )
+
+    return await with_wait_reason(state.context, caller.organization, await state.context.db.read(load))
+
+
+async def list_run_scenarios(
+    state: State,
+    caller: Caller,
+    paging: Paging,
+    run: str,
+    result: Sequence[PlayResult] | None = None,
+    position: int | None = None,
+    repeat: int | None = None,
+    turn: str | None = None,
+    replays: bool = False,
+) -> Page[PlacedScenario]:
+    cursor = paging.cursor or "0"
+    if not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
+        raise invalid_field("cursor", "is not a position in the run")
+
+    def load(connection: Connection) -> Page[PlacedScenario]:
+        row = run_store.seen_by(connection, caller, run)
+        of_turn = store.play_of(connection, run, turn) if turn else None
+        if turn and not of_turn:
+            return Page(items=[], next=None)
+        only = of_turn[0] if of_turn else position
+        start = int(cursor)
+        span = (start // row.repeats, None) if only is None else (only, only + 1)
+        if replays or (of_turn and of_turn[1] > row.repeats):
+            plays = store.load_overview(connection, row).replayed(result)
+        else:
+            plays = (play for part in store.overview_in_parts(connection, row, *span) for play in part.plays(result))
+        wanted = (
+            play
+            for play in plays
+            if play.number >= start
+            and position in (None, play.position)
+            and repeat in (None, play.repeat)
+            and of_turn in (None, (play.position, play.repeat))
+        )
+        found = list(islice(wanted, paging.limit + 1))
+        shown = found[: paging.limit]
+        loaded = store.load_scenarios(connection, row, (play.position for play in shown))
+        items = [
+            PlacedScenario(**dict(loaded[play.position][play.repeat - 1]), position=play.position, result=play.result)
+            for play in shown
+        ]
+        return Page(items=items, next=str(found[-1].number) if len(found) > len(shown) else None)
+
+    return await state.context.db.read(load)
+
+
+def _statistics(connection: Connection, run: str, overview: RunOverview) -> tuple[Statistics | None, int]:
+    """The run's statistics with its first flaky scenarios, and the number of all flaky ones."""
+    ids = [script[0] for script in overview.scripts]
+    plays = [
+        Played(ids[at // overview.repeats], "", PASSED[result], result == "outage")
+        for at, result in enumerate(overview.results)
+    ]
+    if (statistics := summarize(plays)) is None:
+        return None, 0
+    flaky = [
+        one.model_copy(update={"title": snapshots.script_at(connection, run, ids.index(one.id)).title})
+        for one in statistics.flaky[:MOST_LISTED]
+    ]
+    return statistics.model_copy(update={"flaky": flaky}), len(statistics.flaky)

@@ -1,0 +1,1 @@
+"""Runs: starting, listing, cancelling and deleting them, and counting their steps up to a verdict."""

@@ -1,0 +1,57 @@
+"""What becomes of a run once its steps are graded: it replays what seems broken, and then it completes."""
+
+import asyncio
+
+from sqlalchemy import Connection, select
+
+from runjury_contracts.runs.runs import UNFINISHED
+from runjury_kit.bus.outbox import Outbox
+from runjury_orchestrator.reports import store as report_store
+from runjury_orchestrator.runs import snapshots, store
+from runjury_orchestrator.runs.domain.replays import failing_again, next_replays
+from runjury_orchestrator.tables import jobs, steps
+from runjury_statistics.results import scenario_of
+
+
+def conclude(connection: Connection, outbox: Outbox, organization: str, run_id: str, wake: asyncio.Event) -> None:
+    """Replays or completes a locked run whose own plays are all graded. It is called again as replays are graded."""
+    run = store.get(connection, organization, run_id)
+    if run.status not in UNFINISHED or _is_replaying(connection, run) or _start_replays(connection, run, wake):
+        return
+    if run.own_failed or run.outages:
+        _score_strictly(connection, run)
+    store.finish(connection, outbox, organization, run_id, "completed")
+
+
+def _is_replaying(connection: Connection, run: store.RunRow) -> bool:
+    if not run.replay_count:
+        return False
+    waiting = select(steps.c.step).where(steps.c.run_id == run.run_id, steps.c.waiting_since.is_not(None)).limit(1)
+    return jobs.has_unfinished(connection, run.organization, run.run_id) or connection.scalar(waiting) is not None
+
+
+def _start_replays(connection: Connection, run: store.RunRow, wake: asyncio.Event) -> bool:
+    """Queue the next round, and say whether there is one.
+
+    Stored answers cannot come out differently, and a script that may have been erased cannot be played.
+    """
+    options = snapshots.options_of(connection, run.run_id)
+    if options.replays is None or options.replayed or run.content != "kept":
+        return False
+    overview = report_store.load_overview(connection, run)
+    loaded = report_store.load_scenarios(connection, run, failing_again(overview, options.replays.baseline))
+    failing = {position: scenario_of(played, run.repeats) for position, played in loaded.items()}
+    plays = next_replays(overview, options.replays.baseline, failing)
+    if plays:
+        store.queue_plays(connection, run, options, plays, options.replays.concurrency, wake)
+        store.change(connection, run, replay_count=run.replay_count + len(plays))
+    return bool(plays)
+
+
+def _score_strictly(connection: Connection, run: store.RunRow) -> None:
+    overview = report_store.load_overview(connection, run)
+    strict = 100 * overview.strict_steps(("passed", "warned")) / run.steps_total
+    best = 100 * overview.strict_steps(("passed", "warned", "outage")) / run.steps_total
+    store.change(
+        connection, run, strict_score=strict if run.own_failed else None, best_score=best if run.outages else None
+    )

@@ -1,0 +1,1 @@
+"""What a run plays, and how it is scored."""

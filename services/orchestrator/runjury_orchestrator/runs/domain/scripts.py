@@ -1,0 +1,163 @@
+"""What a run plays. A scenario, a test set's conversation and a recording all become a script."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from runjury_base.documents import Record, Value
+from runjury_base.ids import digest
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.checks import AdaptiveMetric, BaseCheck, Check, ExpectedCall, JudgedCheck
+from runjury_contracts.evaluations.evaluations import SavedFrom, Simulation
+from runjury_contracts.runs.rubrics import SAVED_CASE
+from runjury_contracts.runs.runs import Gone, MessageIndexes
+from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck, Subject
+
+
+class InvalidCheck(BaseCheck):
+    """Stands in for a method that needs a value which its case lacks."""
+
+    lacks: str
+    """The reason of its outcome."""
+
+
+ScriptCheck = Annotated[InvalidCheck | Check, Field(union_mode="left_to_right")]
+
+
+class ScriptStep(Record):
+    message: str
+    checks: list[ScriptCheck] = []
+    scored: bool = True
+    """A recorded turn without checks is no step of the score, and neither is one turn of a simulated conversation."""
+    expected: str | None = None
+    """This and the next two are the case's, kept for the methods of a re-grading."""
+    keywords: list[str] = []
+    tools: list[str | ExpectedCall] = []
+    metadata: dict[str, str] = {}
+    should_pass: bool | None = None
+    indexes: MessageIndexes | None = None
+
+    @property
+    def is_greeting(self) -> bool:
+        """In a recording, what the agent said before the user spoke."""
+        return self.indexes is not None and self.indexes.message is None
+
+
+class Script(Record):
+    """One conversation to play: the user's messages, or a simulated user, and the checks."""
+
+    id: str
+    title: str
+    fingerprint: str = ""
+    """Set when the snapshot is taken."""
+    values: dict[str, Value | None] = {}
+    steps: list[ScriptStep] = []
+    simulate: Simulation | None = None
+    checks: list[ScriptCheck] = []
+    tool_results: dict[str, Any] = {}
+    rubrics: dict[str, list[str]] = {}
+    """Those of a baseline that are for its cases."""
+    set_up: str | None = None
+    """A digest of a recording's instructions and tools, where only they tell its case from another's."""
+    unanswered: str | None = None
+    missing: str = "The run that is graded again stopped before this was answered."
+    """What a re-grading says where it has no answer."""
+    saved_from: list[SavedFrom] = []
+    gone: Gone | None = None
+
+    @property
+    def scored_steps(self) -> int:
+        return 1 if self.simulate else sum(step.scored for step in self.steps)
+
+    @property
+    def is_graded_whole(self) -> bool:
+        return bool(self.checks or self.simulate)
+
+    def checks_of(self, step: int | None) -> Sequence[BaseCheck]:
+        """A step's checks. Here and below, a step of None is the whole conversation."""
+        if step is None:
+            return self.checks
+        return [] if self.simulate else self.steps[step].checks
+
+    def asked(self) -> str:
+        """A digest of all that the agent's answers depend on."""
+        simulate = self.simulate and self.simulate.model_dump(exclude_defaults=True)
+        return _digest(self._users_side(None), simulate, self.tool_results)
+
+    def asked_and_checked(self) -> str:
+        # A greeting's checks follow from those of the other steps.
+        parts = (self.checks, *([] if step.is_greeting else step.checks for step in self.steps))
+        checks = [[_meaning(check) for check in part] for part in parts]
+        return _digest(self.asked(), checks)
+
+    def case(self, check: BaseCheck, step: int | None) -> str | None:
+        """What an adaptive metric's rubrics are kept under. It is the same for every agent and every answer."""
+        if isinstance(check, AdaptiveMetric):
+            case = _digest(check.kind, step is None, self._users_side(step), *filter(None, [self.set_up]))
+            return SAVED_CASE + case if self.saved_from else case
+        return None
+
+    def cases(self) -> Iterator[str]:
+        for step in (None, *range(len(self.steps))):
+            yield from filter(None, (self.case(check, step) for check in self.checks_of(step)))
+
+    def plan(self, step: int | None, resolved: ResolvedAgent) -> list[PlannedCheck]:
+        """The checks that can be applied."""
+        planned = []
+        for position, check in enumerate(self.checks_of(step)):
+            if not isinstance(check, InvalidCheck):
+                case = self.case(check, step)
+                judge = _judge(check, resolved)
+                rubrics = self.rubrics.get(case or "")
+                planned.append(PlannedCheck(position=position, check=check, judge=judge, case=case, rubrics=rubrics))
+        return planned
+
+    def _users_side(self, step: int | None) -> object:
+        if self.simulate:
+            return _sent(self.values), {"goal": self.simulate.goal, "persona": self.simulate.persona}
+        through = self.steps if step is None else self.steps[: step + 1]
+        return _sent(self.values), [one.message for one in through]
+
+
+def invalid_outcomes(subject: Subject, checks: Sequence[BaseCheck]) -> list[Outcome]:
+    return [
+        outcome_of(subject, position, check, Decision(status="invalid", reason=check.lacks))
+        for position, check in enumerate(checks)
+        if isinstance(check, InvalidCheck)
+    ]
+
+
+def undecided(subject: Subject, checks: Sequence[BaseCheck], reason: str, *, outage: bool = False) -> list[Outcome]:
+    """An undecided outcome for each check. Those that are invalid whatever happens stay so."""
+    invalid = {outcome.position: outcome for outcome in invalid_outcomes(subject, checks)}
+    decision = Decision.undecided(reason, outage=outage)
+    return [invalid.get(at) or outcome_of(subject, at, check, decision) for at, check in enumerate(checks)]
+
+
+def outcome_of(subject: Subject, position: int, check: BaseCheck, decision: Decision) -> Outcome:
+    # Not validated, since what only stands in for a check is none of the kinds.
+    planned = PlannedCheck.model_construct(position=position, check=check)
+    return subject.outcome(planned, decision)
+
+
+def _judge(check: BaseCheck, resolved: ResolvedAgent) -> PinnedModel | None:
+    if check.named_model:
+        return resolved.named_judges.get(check.named_model)
+    return resolved.judge if isinstance(check, JudgedCheck) else None
+
+
+def _meaning(check: BaseCheck) -> object:
+    """What of a check goes into a fingerprint. Defaults do not, so that adding a field changes no fingerprint."""
+    fields = check.model_dump(mode="json", exclude_defaults=True, exclude={"name", "lacks"})
+    return check.kind, isinstance(check, InvalidCheck), fields
+
+
+def _sent(values: Mapping[str, Value | None]) -> dict[str, Value]:
+    return {name: value for name, value in values.items() if value is not None and value != ""}
+
+
+def _digest(*parts: object) -> str:
+    return digest(json.dumps(parts, sort_keys=True))[:32]

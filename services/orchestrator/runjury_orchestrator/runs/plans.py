@@ -1,0 +1,173 @@
+"""Prepares new runs, and stores nothing. The registry pins the versions that they use, never from a cache."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import urlencode
+
+from runjury_base.problems import FieldError, Refused, invalid, invalid_field, refuse_any
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.evaluations import EvaluationSummary, Unsaved
+from runjury_contracts.evaluations.test_sets import TestSet
+from runjury_contracts.runs.private import PlannedSuite, PrivatePlan, PrivateRunRequest
+from runjury_contracts.runs.runs import RunPlan, RunRequest
+from runjury_contracts.runs.unsaved import is_unsaved
+from runjury_directory.client import directory_of
+from runjury_kit.peers import segment
+from runjury_kit.service import Context
+from runjury_orchestrator.runs import store
+from runjury_orchestrator.runs.copies import SealedCopy
+from runjury_orchestrator.runs.domain.snapshots import (
+    RunOptions,
+    draft_version_of,
+    is_selected,
+    require_simulators,
+    scripts_of,
+)
+from runjury_orchestrator.runs.snapshots import snapshot_of
+from runjury_orchestrator.runs.store import NewRun, RunRow
+
+_WAIT_SECONDS = 60
+_SAME_FOR_ALL = {"agent", "model", "version"}
+
+
+async def plan_saved(context: Context, caller: Caller, evaluation: str, request: RunRequest) -> RunPlan:
+    target = f"/internal/evaluations/{segment(evaluation)}/plan"
+    asked = request.model_copy(update={"rubrics": {}, "baseline": {}})
+    return await context.peer("registry").ask(caller, target, RunPlan, asked, wait=_WAIT_SECONDS)
+
+
+async def plan_suite(context: Context, caller: Caller, body: bytes, **query: object) -> PlannedSuite:
+    """`body` is a request with a `suite`. It is passed on as it came, since writing it again would mask its secrets."""
+    target = "/internal/suites/plan?" + urlencode({name: value for name, value in query.items() if value})
+    return (await context.peer("registry").forward(caller, "POST", target, {}, body)).read(PlannedSuite)
+
+
+async def plan_unsaved(context: Context, caller: Caller, unsaved: Unsaved, methods_field: str) -> RunPlan:
+    """Refusals name the fields of the caller's request, in which the methods are called `methods_field`."""
+    try:
+        refuse_any(_secrets(unsaved.test_set))
+        registry = context.peer("registry")
+        return await registry.ask(caller, "/internal/plans", RunPlan, unsaved, wait=_WAIT_SECONDS)
+    except Refused as refusal:
+        if not refusal.problem.errors:
+            raise
+        raise invalid(*(_as_asked(error, methods_field) for error in refusal.problem.errors)) from None
+
+
+def _secrets(test_set: TestSet) -> Iterator[FieldError]:
+    """Only a stored evaluation has a place for headers, and calling a service without them would mislead."""
+    message = "can only be kept by a saved evaluation, since they are secret"
+    for at, method in enumerate(test_set.methods):
+        if getattr(method, "headers", None):
+            yield FieldError.at(["methods", at, "headers"], message)
+    for at, case in enumerate(test_set.cases):
+        if getattr(case.method, "headers", None):
+            yield FieldError.at(["cases", at, "method", "headers"], message)
+
+
+def _as_asked(error: FieldError, methods_field: str) -> FieldError:
+    location = error.location
+    return FieldError.at([methods_field, *location[1:]], error.message) if location[:1] == ["methods"] else error
+
+
+async def _billing_key_of(context: Context, caller: Caller, plan: RunPlan) -> str:
+    """A key is billed for its own runs. A person has none, so theirs go to the evaluation's `run_as`."""
+    if caller.person is None:
+        return caller.key
+    if not plan.evaluation.run_as:
+        needed = f"A person has no key, so set it on the evaluation {plan.evaluation.identifier!r} to the id of one"
+        raise invalid_field("run_as", f"is not set. {needed}")
+    agents = (resolved.agent.identifier for resolved in plan.casts)
+    return await (await directory_of(context)).payer(caller, plan.evaluation.run_as, *agents, field=("run_as",))
+
+
+async def default_billing_key(context: Context, caller: Caller, run: RunRow) -> str:
+    """For further work on a run that names no key: for a person its evaluation's `run_as`, or else the run's key."""
+    if caller.person and not is_unsaved(run.evaluation_id):
+        with suppress(Refused):
+            target = f"/internal/evaluations/{run.evaluation_id}"
+            if run_as := (await context.peer("registry").ask(caller, target, EvaluationSummary)).run_as:
+                return run_as
+    return caller.key or str(run.key)
+
+
+async def plan_runs(
+    context: Context, caller: Caller, evaluation: str, request: RunRequest, schedule: str | None = None
+) -> list[NewRun]:
+    """The runs of a saved evaluation, for a request and a schedule's tick alike. Raises Refused, or Unavailable."""
+    plan = await plan_saved(context, caller, evaluation, request)
+    return await _runs_of_plan(context, caller, plan, request, schedule)
+
+
+async def _runs_of_plan(
+    context: Context, caller: Caller, plan: RunPlan, request: RunRequest, schedule: str | None = None
+) -> list[NewRun]:
+    """One run for each agent."""
+    key = await _billing_key_of(context, caller, plan)
+    require_simulators(plan, request)
+    snapshot = await snapshot_of(context, caller.organization, scripts_of(plan), request, sealed=plan.sealed)
+    evaluation = store.RunEvaluation.of(plan.evaluation)
+    options = RunOptions(filter=request.filter, draft_version=draft_version_of(plan))
+    return [NewRun(caller, key, request, evaluation, one, snapshot, options, schedule=schedule) for one in plan.casts]
+
+
+def check_private_request(request: PrivateRunRequest) -> None:
+    if request.version:
+        raise invalid_field("version", "is for a published evaluation, and a suite has no versions")
+    for name, own in request.by_evaluation.items():
+        for field in sorted(own.model_fields_set & _SAME_FOR_ALL):
+            raise invalid(FieldError.at(["by_evaluation", name, field], "cannot be given for one evaluation alone"))
+
+
+async def plan_private_runs(
+    context: Context, caller: Caller, request: PrivateRunRequest, planned: PlannedSuite
+) -> list[NewRun]:
+    """The runs of every evaluation in the suite that the filter touches."""
+    if not planned.plans:
+        raise invalid(FieldError.at(["suite", "evaluations"], "there are none, so there is nothing to run"))
+    new: list[NewRun] = []
+    for position, plan in enumerate(planned.plans):
+        one = await _billed_to(context, caller, request.key, plan) if request.key else plan
+        try:
+            new += await _private_runs_of(context, caller, _request_for(one.plan.evaluation.identifier, request), one)
+        except Refused as refusal:
+            fields = [error.field for error in refusal.problem.errors]
+            if refusal.problem.status != 422 or "run_as" in fields:
+                raise
+            if fields != ["filter"]:
+                causes = [str(error) for error in refusal.problem.errors] or [refusal.problem.detail]
+                errors = (FieldError.at(["suite", "evaluations", position], f"cannot be run: {why}") for why in causes)
+                raise invalid(*errors) from None
+    if not new:
+        raise invalid_field("filter", f"{request.filter!r} matches no scenario title and no evaluation")
+    return new
+
+
+async def _billed_to(context: Context, caller: Caller, key: str, planned: PrivatePlan) -> PrivatePlan:
+    plan = planned.plan
+    agents = (resolved.agent.identifier for resolved in plan.casts)
+    run_as = await (await directory_of(context)).payer(caller, key, *agents)
+    evaluation = plan.evaluation.model_copy(update={"run_as": run_as})
+    return planned.model_copy(update={"plan": plan.model_copy(update={"evaluation": evaluation})})
+
+
+def _request_for(evaluation: str, request: PrivateRunRequest) -> RunRequest:
+    fields = {name: getattr(request, name) for name in RunRequest.model_fields}
+    if own := request.by_evaluation.get(evaluation):
+        fields |= {name: getattr(own, name) for name in own.model_fields_set}
+    if is_selected(evaluation, fields["filter"]):
+        fields["filter"] = None
+    return RunRequest.model_construct(**fields)
+
+
+async def _private_runs_of(context: Context, caller: Caller, request: RunRequest, planned: PrivatePlan) -> list[NewRun]:
+    runs = await _runs_of_plan(context, caller, planned.plan, request)
+    return [
+        replace(
+            new,
+            copy=SealedCopy.of(context, copy),
+            options=new.options.model_copy(update={"own_agent": new.resolved.agent.identifier in planned.own_agents}),
+        )
+        for new, copy in zip(runs, planned.copies, strict=True)
+    ]

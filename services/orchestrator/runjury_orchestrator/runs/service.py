@@ -1,0 +1,247 @@
+"""Starts, reads, cancels and deletes runs."""
+
+from asyncio import to_thread
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from sqlalchemy import ColumnElement, Connection
+
+from runjury_base.pages import Page
+from runjury_base.problems import FieldError, Refused, Unavailable, refuse_any
+from runjury_checks.methods import default_methods
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.evaluations import EvaluationSummary, Unsaved
+from runjury_contracts.evaluations.test_sets import Case, TestSet
+from runjury_contracts.events.events import Deletion, DeletionOrdered
+from runjury_contracts.runs.private import PrivateRunRequest, PrivateRuns
+from runjury_contracts.runs.runs import RECORDED, Run, RunDelay, RunRequest, RunStatus, StartedRuns
+from runjury_contracts.runs.unsaved import UnsavedRunRequest, unsaved_id
+from runjury_kit import audit
+from runjury_kit.database.pagination import Paging
+from runjury_kit.idempotency import Attempt
+from runjury_kit.peers import segment
+from runjury_kit.service import Context
+from runjury_models.process import outbound_of
+from runjury_orchestrator.conversations.store import add_answers
+from runjury_orchestrator.runs import plans, store
+from runjury_orchestrator.runs.copies import SealedCopy
+from runjury_orchestrator.runs.domain import recordings
+from runjury_orchestrator.runs.domain.snapshots import RunOptions, scripts_of
+from runjury_orchestrator.runs.snapshots import snapshot_of
+from runjury_orchestrator.state import State
+from runjury_orchestrator.tables import runs, schema
+
+Started = TypeVar("Started", bound=StartedRuns)
+SomeRun = TypeVar("SomeRun", bound=Run)
+
+_JUDGE_SECONDS = 0.5
+
+
+async def start_runs(
+    state: State, caller: Caller, attempt: Attempt, evaluation: str, request: RunRequest
+) -> StartedRuns:
+    if earlier := await state.context.db.read(lambda connection: attempt.earlier_reply(connection, StartedRuns)):
+        return earlier
+    planned = await plans.plan_runs(state.context, caller, evaluation, request)
+
+    def create(connection: Connection) -> StartedRuns:
+        return StartedRuns(runs=store.create_all(connection, planned, state.player.wake))
+
+    return await start_once(state, attempt, planned[0], StartedRuns, create, "start_runs", {"evaluation": evaluation})
+
+
+async def start_private_runs(
+    state: State, caller: Caller, attempt: Attempt, request: PrivateRunRequest, body: bytes
+) -> PrivateRuns:
+    """Here and below, `body` is the request as JSON, with its suite's secrets unmasked."""
+    if earlier := await state.context.db.read(lambda connection: attempt.earlier_reply(connection, PrivateRuns)):
+        return earlier
+    plans.check_private_request(request)
+    suite = await plans.plan_suite(state.context, caller, body, agent=request.agent, model=request.model)
+    planned = await plans.plan_private_runs(state.context, caller, request, suite)
+
+    def create(connection: Connection) -> PrivateRuns:
+        return PrivateRuns(runs=store.create_all(connection, planned, state.player.wake), warnings=suite.warnings)
+
+    return await start_once(state, attempt, planned[0], PrivateRuns, create, "start_private_runs")
+
+
+async def start_unsaved_run(
+    state: State, caller: Caller, attempt: Attempt, request: UnsavedRunRequest, body: bytes
+) -> StartedRuns:
+    context = state.context
+    if request.cases:
+        caller.require_scope("turns")
+    if earlier := await context.db.read(lambda connection: attempt.earlier_reply(connection, StartedRuns)):
+        return earlier
+    refuse_any(_request_errors(request))
+    request = _with_default_methods(request)
+    parsed = await to_thread(recordings.parse_recordings, request.conversations, context.settings.limits)
+    copy = None
+    if request.suite is not None:
+        copy = (await plans.plan_suite(context, caller, body, models_only=True)).models
+    unsaved = Unsaved(
+        private_models=copy.models if copy else {},
+        test_set=TestSet(methods=request.methods, values=request.values, cases=request.cases),
+        **request.model_dump(include={"name", "agent", "model", "judge_model"}),
+    )
+    plan = await plans.plan_unsaved(context, caller, unsaved, "methods")
+    if plan.test_set:
+        # The registry has filled in the hidden part of each address.
+        request = request.model_copy(update={"methods": plan.test_set.methods})
+    scripts = recordings.scripts_of(parsed, request) if parsed else scripts_of(plan)
+    snapshot = await snapshot_of(context, caller.organization, scripts, request, sealed=plan.sealed)
+    [resolved] = plan.casts
+    options = RunOptions(unsaved=True, replayed=bool(parsed))
+    agents = [resolved.agent.identifier] if request.agent else []
+    key = await state.directory.payer(caller, request.key, *agents)
+    sealed = SealedCopy.of(context, copy) if copy else None
+    evaluation = store.RunEvaluation.of(plan.evaluation)
+    new = store.NewRun(caller, key, request, evaluation, resolved, snapshot, options, copy=sealed)
+
+    def create(connection: Connection) -> StartedRuns:
+        store.require_undeleted(connection, new)
+        run = store.create(connection, new, state.player.wake)
+        if parsed:
+            add_answers(connection, run, (parsed[origin].answers() for origin in snapshot.origins))
+        return StartedRuns(runs=[store.view(run)])
+
+    return await start_once(state, attempt, new, StartedRuns, create, "start_unsaved_run")
+
+
+async def start_once(
+    state: State,
+    attempt: Attempt,
+    new: store.NewRun,
+    shape: type[Started],
+    create: Callable[[Connection], Started],
+    action: str,
+    target: Mapping[str, str] | None = None,
+) -> Started:
+    """Creates runs, the first of which is `new`, with their audit entry, unless an earlier attempt did."""
+
+    def start(connection: Connection) -> Started:
+        def create_and_audit() -> Started:
+            started = create(connection)
+            results = [audit.result("run", run) for run in started.runs]
+            draft = any(run.draft for run in started.runs)
+            audit.record(state.context, connection, new.caller, action, target=target, results=results, draft=draft)
+            return started
+
+        return attempt.once(connection, shape, create_and_audit, lambda _: new.evaluation.evaluation_id)
+
+    return await state.context.db.write(start)
+
+
+async def list_runs(
+    state: State,
+    caller: Caller,
+    paging: Paging,
+    evaluation: str | None = None,
+    agent: str | None = None,
+    status: Sequence[RunStatus] | None = None,
+    schedule: str | None = None,
+    draft: bool | None = None,
+    latest: bool = False,
+    private: bool | None = None,
+) -> Page[Run]:
+    if agent and agent != RECORDED:
+        caller.require_agent(agent)
+    conditions = [column == value for column, value in ((runs.c.agent, agent), (runs.c.schedule, schedule)) if value]
+    if status:
+        conditions.append(runs.c.status.in_(status))
+    if draft is not None:
+        conditions.append(runs.c.draft == draft)
+    if latest or private is not None:
+        conditions.append(store.PRIVATE if private else ~store.PRIVATE)
+    if evaluation:
+        conditions.append(await _of_evaluation(state.context, caller, evaluation))
+    return await state.context.db.read(lambda connection: store.page(connection, caller, conditions, paging, latest))
+
+
+async def get_run(state: State, caller: Caller, run_id: str) -> Run:
+    row = await state.context.db.read(lambda connection: store.seen_by(connection, caller, run_id))
+    return await with_wait_reason(state.context, caller.organization, store.view(row))
+
+
+async def cancel_run(state: State, caller: Caller, run_id: str) -> Run:
+    context = state.context
+
+    def cancel(connection: Connection) -> Run:
+        store.seen_by(connection, caller, run_id)
+        was_unfinished = store.finish(connection, context.outbox, caller.organization, run_id, "cancelled")
+        run = store.view(store.seen_by(connection, caller, run_id))
+        if was_unfinished:
+            results = [audit.result("run", run)]
+            target = {"run": run_id}
+            audit.record(context, connection, caller, "cancel_run", target=target, results=results, draft=run.draft)
+        return run
+
+    cancelled = await context.db.write(cancel)
+    state.player.abandon(run_id)
+    return cancelled
+
+
+async def delete_run(state: State, caller: Caller, run_id: str) -> None:
+    context = state.context
+    deletion = Deletion(kind="run", id=run_id)
+    order = DeletionOrdered(source="orchestrator", organization=caller.organization, data=deletion)
+
+    def delete(connection: Connection) -> None:
+        run = store.seen_by(connection, caller, run_id)
+        schema.erase(connection, caller.organization, deletion)
+        context.outbox.add(connection, [order])
+        audit.record(context, connection, caller, "delete_run", target={"run": run_id}, draft=run.draft)
+
+    await context.db.write(delete)
+    state.player.abandon(run_id)
+
+
+async def with_wait_reason(context: Context, organization: str, run: SomeRun) -> SomeRun:
+    """Says why a run waits. Every replica works on every run, so the one that is asked knows as much as any."""
+    if run.status != "running":
+        return run
+    reason = (await outbound_of(context)).throttle.hindrance_of(run.id)
+    if not (reason or context.embedded):
+        target = f"/internal/runs/{run.id}/hindrance"
+        with suppress(Refused, Unavailable):
+            reason = (await context.peer("judge").ask(organization, target, RunDelay, wait=_JUDGE_SECONDS)).reason
+    return run.model_copy(update={"waiting": reason})
+
+
+async def _of_evaluation(context: Context, caller: Caller, name: str) -> ColumnElement[bool]:
+    """Private runs from before an evaluation was published are filed under its name, as unsaved ones are."""
+    unsaved = unsaved_id(caller.organization, name)
+    filed_under = runs.c.evaluation_id
+    target = f"/internal/evaluations/{segment(name)}"
+    try:
+        published = await context.peer("registry").ask(caller, target, EvaluationSummary)
+    except Refused:
+        if await context.db.read(lambda connection: store.exist(connection, caller, unsaved)):
+            return filed_under == unsaved
+        raise
+    return (filed_under == published.id) | ((filed_under == unsaved) & store.PRIVATE)
+
+
+def _with_default_methods(request: UnsavedRunRequest) -> UnsavedRunRequest:
+    """With no methods chosen, a request gets those that read what its cases or its conversations expect."""
+    if "methods" in request.model_fields_set:
+        return request
+    expecting = request.cases or [
+        Case.model_construct(question="", expected=one.expected, keywords=one.keywords, tools=one.expected_tools)
+        for one in request.conversations
+    ]
+    return request.model_copy(update={"methods": default_methods(expecting)})
+
+
+def _request_errors(request: UnsavedRunRequest) -> Iterator[FieldError]:
+    if request.cases and not request.agent:
+        yield FieldError.at(["agent"], "is required, to put the cases to")
+    if request.cases and request.suite is not None:
+        yield FieldError.at(["suite"], "is for conversations. `POST /v1/runs/private` plays a suite's cases")
+    if request.version:
+        yield FieldError.at(["version"], "is for a saved evaluation. Give the agent's as `support@3`")
+    if request.conversations:
+        given = {"agent": request.agent, "model": request.model, "repeats": request.repeats > 1}
+        yield from (FieldError.at([name], "is for cases: conversations call no agent") for name in given if given[name])

@@ -1,1 +1,0 @@
-"""What is stored of runs. A change to a run first locks its row, which orders everything else."""

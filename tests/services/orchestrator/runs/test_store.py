@@ -1,0 +1,197 @@
+"""A run's counters and events, under the repeats and races that delivery allows."""
+
+import asyncio
+import random
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+
+import pytest
+
+from runjury_base.limits import Limits
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom
+from runjury_contracts.events.events import Deletion, RecordedOutcomes, RecordedTurn, RunFinished, TurnRecorded
+from runjury_contracts.runs.runs import RunPlan, RunRequest
+from runjury_contracts.turns.outcomes import Decision
+from runjury_contracts.turns.turns import Turn
+from runjury_erasure.orders import erase
+from runjury_erasure.schema import erased_by
+from runjury_kit.bus.outbox import Outbox
+from runjury_kit.database.columns import now
+from runjury_orchestrator import tables
+from runjury_orchestrator.conversations import store as conversation_store
+from runjury_orchestrator.conversations.domain.steps import PlayedStep, StepResult
+from runjury_orchestrator.runs import store as run_store
+from runjury_orchestrator.runs.domain.snapshots import RunOptions, scripts_of, take_snapshot
+from tests.libs.kit.conftest import database_url, db, empty_db  # noqa: F401
+from tests.libs.kit.sample import column
+from tests.support.api import contains, scenario, step
+
+SCENARIOS = 8
+CAST = ResolvedAgent(agent=AgentVersion(id="AGT-1", identifier="support", version=1, created_at=now()))
+EVALUATION = EvaluationVersion(
+    id="EVL-1",
+    identifier="refunds",
+    agents=["support"],
+    version=1,
+    created_at=now(),
+    scenarios=[scenario("One", step("a", contains("a"), contains("b")), id=f"SCN-{n}") for n in range(SCENARIOS)],
+)
+SCRIPTS = list(scripts_of(RunPlan(evaluation=EVALUATION, casts=[CAST])))
+CHECKS = SCRIPTS[0].plan(0, CAST)
+
+
+class StoredRun:
+    def __init__(self, database):
+        self.db, self.outbox = database, Outbox(tables.schema.outbox)
+
+    async def start(self):
+        caller = Caller(organization="acme", key="KEY-1", scopes=[])
+        snapshot = take_snapshot(SCRIPTS, RunRequest(), Limits())
+        new = run_store.NewRun(
+            caller, caller.key, RunRequest(), run_store.RunEvaluation.of(EVALUATION), CAST, snapshot, RunOptions()
+        )
+        self.id = (await self.db.write(lambda connection: run_store.create(connection, new, asyncio.Event()))).run_id
+        self.turns = await self.take_turns(lease_seconds=-1)
+
+    async def take_turns(self, lease_seconds):
+        ids, until = await column(self.db, tables.jobs.table.c.id), now() + timedelta(seconds=lease_seconds)
+        return [taken(lease) for lease in await self.db.write(lambda c: tables.jobs.lease(c, ids, until))]
+
+    async def record(self, *turns):
+        return await self.db.write(partial(conversation_store.record_steps, made=turns, outbox=self.outbox))
+
+    async def decide(self, turn, position, passed=True):
+        subject = turn.events[0].about
+        outcome = subject.outcome(CHECKS[position], Decision.passed_if(passed, "No."))
+        recorded = [RecordedOutcomes(subject=subject, outcomes=[outcome])]
+        await self.db.write(
+            lambda connection: conversation_store.add_outcomes(connection, self.outbox, [self.id], recorded)
+        )
+
+    async def cancel(self):
+        await self.db.write(lambda connection: run_store.finish(connection, self.outbox, "acme", self.id, "cancelled"))
+
+    async def summary(self):
+        return run_store.view(await self.db.read(lambda connection: run_store.get(connection, "acme", self.id)))
+
+    async def sent(self, kind):
+        messages = (await self.db.write(self.outbox.oldest)).values()
+        return [kind.model_validate_json(message.payload) for message in messages if message.topic == kind.topic]
+
+
+def taken(lease):
+    conversation = lease.payload()
+    fields = {"origin": "run", "agent": "support", "agent_version": 1, "key": "KEY-1", "message": "a", "answer": "ab"}
+    turn, place = (
+        Turn(id=conversation.turn_id(0), thread=conversation.thread, time=now(), **fields),
+        conversation.place(0),
+    )
+    data = RecordedTurn(turn=turn, place=place, checks=CHECKS)
+    event = TurnRecorded(source="test", organization="acme", data=data)
+    played = PlayedStep(subject=event.about, place=place, checks=2, result=StepResult.of(turn))
+    return conversation_store.ConversationProgress(lease, [played], [event], last=False)
+
+
+@pytest.fixture
+def schema():
+    return tables.schema
+
+
+@pytest.fixture
+async def run(db):  # noqa: F811
+    stored = StoredRun(db)
+    await stored.start()
+    return stored
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_turns_and_outcomes_that_come_twice_at_once_and_in_any_order_count_once(run, seed):
+    await asyncio.gather(*(run.record(turn) for turn in run.turns * 2))
+    deliveries = [(turn, position, turn is not run.turns[0]) for turn in run.turns for position in (0, 1)] * 2
+    random.Random(seed).shuffle(deliveries)
+    await asyncio.gather(*(run.decide(*delivery) for delivery in deliveries))
+
+    summary = await run.summary()
+    assert (summary.verdict, summary.steps_done, summary.steps_passed) == ("problems", SCENARIOS, SCENARIOS - 1)
+    assert len(await run.sent(TurnRecorded)) == SCENARIOS
+    assert [event.data for event in await run.sent(RunFinished)] == [summary]
+
+
+async def test_the_outcomes_of_an_earlier_answer_do_not_grade_a_turn_that_was_taken_again(run):
+    lost = run.turns[0]
+    again = taken(lost.lease)
+    await run.record(again)
+    for turn, passed in ((lost, True), (again, False)):
+        await run.decide(turn, 0, passed)
+        await run.decide(turn, 1, passed)
+
+    summary = await run.summary()
+    assert (summary.steps_done, summary.steps_passed) == (1, 0)
+
+
+async def test_a_worker_whose_lease_has_passed_on_records_nothing(run):
+    current = await run.take_turns(lease_seconds=600)
+    assert await run.record(run.turns[0], current[1]) == [False, True]
+    assert [event.about.turn for event in await run.sent(TurnRecorded)] == [current[1].events[0].about.turn]
+
+
+async def test_a_run_finishes_once_when_cancelling_races_with_its_last_outcomes(run):
+    await run.record(*run.turns)
+    deciding = [run.decide(turn, position) for turn in run.turns for position in (0, 1)]
+    await asyncio.gather(*deciding[:-1], run.cancel(), deciding[-1], run.cancel())
+
+    summary = await run.summary()
+    assert [event.data for event in await run.sent(RunFinished)] == [summary]
+    assert (summary.status == "completed") == (summary.steps_done == SCENARIOS)
+
+
+async def start_saved(database, user, erasing=()):
+    """A run of a scenario that was saved from the thread `t`. Says whether it started."""
+    saved = SCRIPTS[0].model_copy(update={"saved_from": [SavedFrom(thread="t", user=user, time=now())]})
+    caller, request = Caller(organization="acme", key="KEY-1", scopes=[]), RunRequest()
+    snapshot = take_snapshot([saved], request, Limits())
+    planned = [
+        run_store.NewRun(caller, "KEY-1", request, run_store.RunEvaluation.of(EVALUATION), CAST, snapshot, RunOptions())
+    ]
+    for kind, named, days_later in erasing:
+        deletion = Deletion(kind=kind, id=named, before=now() + timedelta(days=days_later))
+        await erase(database, tables.schema, "acme", deletion)
+    with suppress(Refused):
+        await database.write(lambda connection: run_store.create_all(connection, planned, asyncio.Event()))
+    return bool(await column(database, tables.scenarios.c.run_id))
+
+
+@pytest.mark.parametrize(
+    ("erasing", "starts"),
+    [
+        ([("thread", "t", 1)], False),
+        ([("user", "ann", 1)], False),
+        ([("user", "ann", -1)], True),
+        # Retention has really taken something that is later than the thread: the first tombstone.
+        ([("user", "bob", 1), ("retention", "", 2)], True),
+    ],
+)
+async def test_an_erasure_holds_back_a_run_of_a_saved_scenario_and_retention_does_not(db, erasing, starts):  # noqa: F811
+    assert await start_saved(db, "ann", erasing) == starts
+
+
+async def test_a_scenario_of_a_user_with_the_longest_id_is_run_and_is_found_by_their_erasure(db):  # noqa: F811
+    user = "".join(map(chr, random.Random(0).sample(range(0x20000, 0x2A000), 1000)))
+    assert await start_saved(db, user)
+    [theirs] = erased_by(tables.sources, "acme", Deletion(kind="user", id=user))
+    assert await db.read(lambda connection: connection.execute(tables.sources.select().where(theirs)).all())
+
+
+async def test_turns_that_race_with_the_deletion_of_their_run_leave_no_row(run):
+    erasing = run.db.write(lambda c: tables.schema.erase(c, "acme", Deletion(kind="run", id=run.id)))
+    recording = [run.record(turn) for turn in run.turns]
+    await asyncio.gather(*recording[:3], erasing, *recording[3:])
+    await run.decide(run.turns[0], 0)
+
+    for table in (tables.runs, tables.steps, tables.scenarios, tables.run_agents, tables.jobs.table):
+        assert await column(run.db, table.c.run_id) == []
