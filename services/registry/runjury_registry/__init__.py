@@ -1,1 +1,1 @@
-"""Owns organizations, keys, models, agents, evaluations and their versions."""
+"""Owns who may come in, and the versioned definitions of models, agents and evaluations."""

@@ -6,18 +6,18 @@ from functools import partial
 
 from runjury_contracts.events.events import ActionAudited, DeletionCarriedOut, DeletionOrdered, Event
 from runjury_kit.service import Context, Handler, Service
-from runjury_registry.accounts.topics import topic_loops
-from runjury_registry.erasing import on_carried_out, on_deletions
-from runjury_registry.founding import found
-from runjury_registry.retention import keep_retention
-from runjury_registry.store.audit import on_audited
+from runjury_registry.audit.handlers import on_audited
+from runjury_registry.erasures.handlers import on_carried_out, on_deletions
+from runjury_registry.organizations.bootstrap import bootstrap
+from runjury_registry.organizations.jobs import topic_loops
+from runjury_registry.retention.jobs import keep_retention
 from runjury_registry.tenant import Registry
 
 
 @asynccontextmanager
 async def open_service(context: Context) -> AsyncIterator[Service]:
     registry = Registry(context)
-    await found(registry, context.settings)
+    await bootstrap(registry, context.settings)
     handlers: dict[type[Event], Handler] = {
         ActionAudited: partial(on_audited, context),
         DeletionOrdered: partial(on_deletions, registry),

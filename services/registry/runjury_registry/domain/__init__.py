@@ -1,1 +1,0 @@
-"""The rules of saving and pinning. No I/O."""

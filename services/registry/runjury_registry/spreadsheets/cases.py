@@ -1,4 +1,4 @@
-"""From entries to cases."""
+"""Turning the entries of a file into cases."""
 
 import json
 from contextlib import suppress
@@ -13,13 +13,13 @@ from runjury_base.text import WrittenNumber, read_json
 from runjury_checks.promptfoo import checks_in
 from runjury_contracts.evaluations.test_sets import Case
 from runjury_registry.spreadsheets import cells
-from runjury_registry.spreadsheets.entries import Entry, Source, quoted
-from runjury_registry.spreadsheets.headers import Naming, squeezed
+from runjury_registry.spreadsheets.entries import FileEntry, SourceFile, quoted
+from runjury_registry.spreadsheets.headers import ColumnMap, normalized
 
 
 class CaseReader:
-    def __init__(self, source: Source, naming: Naming) -> None:
-        self._source, self._naming = source, naming
+    def __init__(self, source: SourceFile, column_map: ColumnMap) -> None:
+        self._source, self._column_map = source, column_map
         self._fields: dict[tuple[str, ...], dict[str, str]] = {}
         self._scale: tuple[int, str] | None = None
 
@@ -31,12 +31,12 @@ class CaseReader:
     def fields_of(self, headers: tuple[str, ...], *where: str) -> dict[str, str]:
         if headers not in self._fields:
             try:
-                self._fields[headers] = self._naming.fields_of(dict.fromkeys(headers))
+                self._fields[headers] = self._column_map.fields_of(dict.fromkeys(headers))
             except ValueError as error:
                 raise self._source.refusal(str(error), *where) from None
         return self._fields[headers]
 
-    def read(self, entry: Entry) -> Case:
+    def read(self, entry: FileEntry) -> Case:
         """Raises Refused, with the entry's place."""
         fields = self.fields_of(tuple(entry.cells), entry.place)
         headers = {name: header for header, name in fields.items()}
@@ -55,7 +55,7 @@ class CaseReader:
             errors = (explain(detail, Case) for detail in failure.errors()[:3])
             raise invalid(*(self._placed(error, entry, headers) for error in errors)) from None
 
-    def _add(self, document: dict[str, Any], name: str, header: str, entry: Entry) -> None:
+    def _add(self, document: dict[str, Any], name: str, header: str, entry: FileEntry) -> None:
         value = entry.cells[header]
         group, _, key = name.partition(".")
         if group == "checks" and key:
@@ -95,7 +95,7 @@ class CaseReader:
         if len(text) > self._source.limits.max_event_bytes:
             raise ValueError(f"is past {self._source.limits.describe('max_event_bytes', 'bytes')}")
 
-    def _meaning(self, value: Any, name: str, header: str, entry: Entry) -> Any:
+    def _meaning(self, value: Any, name: str, header: str, entry: FileEntry) -> Any:
         if value == "" and name in ("method", "threshold", "conversation"):
             return None
         if name == "threshold" and isinstance(value, str | int | float):
@@ -116,8 +116,8 @@ class CaseReader:
             raise ValueError("must be a JSON object; or give each variable a column called values.NAME")
         return {header: value}
 
-    def _threshold(self, value: str | float, header: str, entry: Entry) -> float:
-        is_share = squeezed(header) == "threshold"
+    def _threshold(self, value: str | float, header: str, entry: FileEntry) -> float:
+        is_share = normalized(header) == "threshold"
         if is_share and isinstance(value, float) and value <= 1:
             text, number, percent = as_text(value), Decimal(value), False
         else:
@@ -152,7 +152,7 @@ class CaseReader:
     def _column(self, header: str) -> str:
         return f"{'key' if self._source.is_json else 'column'} {quoted(header)}"
 
-    def _placed(self, error: FieldError, entry: Entry, headers: dict[str, str]) -> FieldError:
+    def _placed(self, error: FieldError, entry: FileEntry, headers: dict[str, str]) -> FieldError:
         if error.field == "question" and error.message in ("is required", "must not be empty"):
             return self._source.error("has no question", entry.place)
         header = headers.get(str(error.location[0])) or headers.get(error.field, "")

@@ -7,9 +7,9 @@ from typing import Any
 from runjury_base.field_errors import suggest
 from runjury_base.text import read_json
 from runjury_contracts.checks import KINDS
-from runjury_kit.sheets import FORMULA_START
 from runjury_registry.spreadsheets.entries import quoted
-from runjury_registry.spreadsheets.headers import squeezed
+from runjury_registry.spreadsheets.headers import normalized
+from runjury_spreadsheets.export import FORMULA_START
 
 AS_JSON = "json:"
 """Starts a cell that holds what plain text cannot, such as a tool's arguments or outer white space."""
@@ -29,7 +29,7 @@ METHODS: dict[str, dict[str, Any]] = {kind: {"kind": kind} for kind in KINDS} | 
     "capability use": {"kind": "tool_use"},
     "capabilities match": {"kind": "tool_use"},
 }
-_BY_SPELLING = {squeezed(name): method for name, method in METHODS.items()}
+_BY_SPELLING = {normalized(name): method for name, method in METHODS.items()}
 _SCORE = re.compile(r"((?:\d{1,20}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][-+]?[0-9]{1,3})?)\s*(%?)")
 
 
@@ -55,7 +55,7 @@ def items_in(text: str) -> list[str]:
 
 
 def method_called(name: str) -> dict[str, Any]:
-    if method := _BY_SPELLING.get(squeezed(name)):
+    if method := _BY_SPELLING.get(normalized(name)):
         return method
     if len(items_in(name)) > 1:
         raise ValueError("a case has one method of its own; for several, leave this empty and set shared methods")

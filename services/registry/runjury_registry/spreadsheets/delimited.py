@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import islice
 
 from runjury_base.problems import Refused
-from runjury_registry.spreadsheets.entries import Entry, Source
+from runjury_registry.spreadsheets.entries import FileEntry, SourceFile
 from runjury_registry.spreadsheets.grids import HEADER_WITHIN, Row, entries_under, find_header
-from runjury_registry.spreadsheets.headers import Naming
+from runjury_registry.spreadsheets.headers import ColumnMap
 
 # The file's size is the bound. The module's own is 131,072 characters, less than a message may have.
 csv.field_size_limit(2**31 - 1)
@@ -19,21 +19,21 @@ _LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
 _EXCELS_HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 
 
-def read_delimited(text: str, source: Source, naming: Naming) -> Iterator[Entry]:
+def read_delimited(text: str, source: SourceFile, column_map: ColumnMap) -> Iterator[FileEntry]:
     hint = _EXCELS_HINT.match(text)
     separators = hint[1] if hint and hint[1] not in '"\r ' else "\t,;|" if source.format == "tsv" else ",;\t|"
     found = {
         separator: header
         for separator in separators
-        if (header := find_header(_readable(_rows(text, separator, source)), naming))
+        if (header := find_header(_readable(_rows(text, separator, source)), column_map))
     }
     if not found:
         # Read once more without forgiveness, as a broken quote is the likelier cause.
-        find_header(_rows(text, separators[0], source), naming)
+        find_header(_rows(text, separators[0], source), column_map)
         raise source.refusal(f"has no header in its first {HEADER_WITHIN} rows")
     separator = max(found, key=lambda one: (found[one].rank, found[one].width, len(found[one].row.cells)))
     source.format = "tsv" if separator == "\t" else "csv"
-    return entries_under(found[separator].row, _rows(text, separator, source), source, naming)
+    return entries_under(found[separator].row, _rows(text, separator, source), source, column_map)
 
 
 def _readable(rows: Iterator[Row]) -> Iterator[Row]:
@@ -42,7 +42,7 @@ def _readable(rows: Iterator[Row]) -> Iterator[Row]:
         yield from rows
 
 
-def _rows(text: str, separator: str, source: Source) -> Iterator[Row]:
+def _rows(text: str, separator: str, source: SourceFile) -> Iterator[Row]:
     def lines() -> Iterator[str]:
         every = _LINE.finditer(text)
         for found in islice(every, source.limits.most_values):

@@ -9,7 +9,7 @@ from runjury_base.problems import FieldError, Refused, invalid
 from runjury_contracts.evaluations.spreadsheets import FileFormat
 
 
-class Entry(NamedTuple):
+class FileEntry(NamedTuple):
     """A row of a table, or an object of a JSON file."""
 
     number: int
@@ -19,7 +19,7 @@ class Entry(NamedTuple):
 
 
 @dataclass
-class Source:
+class SourceFile:
     """A file while it is read. After a refusal it still holds what was found until then."""
 
     name: str | None

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 
 from charset_normalizer import from_bytes
 
+from runjury_base.limits import Limits
 from runjury_base.problems import invalid_field
 from runjury_base.text import clean_text
 from runjury_contracts.evaluations import promptfoo
+from runjury_contracts.evaluations.spreadsheets import Table, TableFile, TableRow
 from runjury_registry.spreadsheets.cases import as_text
+from runjury_registry.spreadsheets.cells import text_of
 from runjury_registry.spreadsheets.delimited import read_delimited
-from runjury_registry.spreadsheets.entries import Entry, Source
-from runjury_registry.spreadsheets.headers import Naming
+from runjury_registry.spreadsheets.entries import FileEntry, SourceFile
+from runjury_registry.spreadsheets.headers import ColumnMap
 from runjury_registry.spreadsheets.objects import read_objects
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -28,10 +31,10 @@ def from_base64(content: str) -> bytes:
         raise invalid_field("content", "must be the file's bytes in base64") from None
 
 
-def read_entries(data: bytes, sheet: str | None, source: Source, naming: Naming) -> Iterator[Entry]:
+def read_entries(data: bytes, sheet: str | None, source: SourceFile, column_map: ColumnMap) -> Iterator[FileEntry]:
     """Raises Refused as soon as the file is unreadable or past a limit."""
     size = 0
-    for count, entry in enumerate(_entries(data, sheet, source, naming), 1):
+    for count, entry in enumerate(_entries(data, sheet, source, column_map), 1):
         if count > source.limits.max_cases:
             raise source.past("max_cases", "cases", entry.place)
         # Headers and merged cells are in the file once, but in every case.
@@ -41,7 +44,7 @@ def read_entries(data: bytes, sheet: str | None, source: Source, naming: Naming)
         yield entry
 
 
-def _entries(data: bytes, sheet: str | None, source: Source, naming: Naming) -> Iterator[Entry]:
+def _entries(data: bytes, sheet: str | None, source: SourceFile, column_map: ColumnMap) -> Iterator[FileEntry]:
     ending = (source.name or "").lower().rpartition(".")[2]
     if len(data) > source.limits.max_body_bytes:
         raise source.past("max_body_bytes", "bytes")
@@ -51,7 +54,7 @@ def _entries(data: bytes, sheet: str | None, source: Source, naming: Naming) -> 
         from runjury_registry.spreadsheets.workbooks import read_workbook
 
         source.format = "xlsx"
-        return read_workbook(data, sheet, source, naming)
+        return read_workbook(data, sheet, source, column_map)
     if sheet:
         raise source.refusal("is not a workbook, so it has no sheets", field="sheet")
     # The first encoding that fits wins. Left to weigh how text looks, the library garbles odd but valid UTF-8.
@@ -67,11 +70,11 @@ def _entries(data: bytes, sheet: str | None, source: Source, naming: Naming) -> 
     if not (text := clean_text(str(decoded))).strip():
         raise source.refusal("is empty")
     if ending in ("json", "jsonl", "ndjson") or _LOOKS_LIKE_JSON.match(text):
-        return read_objects(text, source, naming)
+        return read_objects(text, source, column_map)
     if _is_promptfoos_yaml(text):
         raise source.refusal(promptfoo.IS_A_CONFIG)
     source.format = "tsv" if ending in ("tsv", "tab") else "csv"
-    return read_delimited(text, source, naming)
+    return read_delimited(text, source, column_map)
 
 
 def _is_promptfoos_yaml(text: str) -> bool:
@@ -80,3 +83,19 @@ def _is_promptfoos_yaml(text: str) -> bool:
         return False
     keys = set(_YAML_KEY.findall(text))
     return promptfoo.is_a_config(keys) or {"vars", "assert"} <= keys
+
+
+def read_table(file: TableFile, limits: Limits) -> Table:
+    """A file's rows as they stand, for clients that give the columns a meaning of their own."""
+    source = SourceFile(file.file, limits)
+
+    def text(cell: object) -> str:
+        if cell is None:
+            return ""
+        return as_text(cell) if source.is_json else text_of(str(cell))
+
+    rows = [
+        TableRow(number=entry.number, cells={header: text(cell) for header, cell in entry.cells.items()})
+        for entry in read_entries(from_base64(file.content), file.sheet, source, ColumnMap({}))
+    ]
+    return Table(columns=list(source.headers), rows=rows, warnings=source.warnings)

@@ -6,9 +6,9 @@ from itertools import islice, takewhile
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from runjury_kit.sheets import CONTINUED, MOST_ROWS
-from runjury_registry.spreadsheets.entries import Entry, Source, quoted
-from runjury_registry.spreadsheets.headers import Naming
+from runjury_registry.spreadsheets.entries import FileEntry, SourceFile, quoted
+from runjury_registry.spreadsheets.headers import ColumnMap
+from runjury_spreadsheets.export import CONTINUED, MOST_ROWS
 
 HEADER_WITHIN = 200
 _MOST_COLUMNS = 1000
@@ -52,16 +52,16 @@ class Header(NamedTuple):
     row: Row
 
 
-def find_header(rows: Iterable[Row], naming: Naming) -> Header | None:
+def find_header(rows: Iterable[Row], column_map: ColumnMap) -> Header | None:
     """The first of the best rows. It need not have a question column, so that a preview can offer its columns."""
     best: Header | None = None
     widest = 0
     for row in takewhile(lambda row: row.number <= HEADER_WITHIN, rows):
         if not (filled := row.filled):
             continue
-        known = {name for cell in filled if (name := naming.field_of(cell))}
+        known = {name for cell in filled if (name := column_map.field_of(cell))}
         # Under a row that is as wide, a lone `question` is more likely a cell of a column such as `type`.
-        among_data = len(known) == 1 and widest >= max(len(filled), 2) and "question" not in naming.columns
+        among_data = len(known) == 1 and widest >= max(len(filled), 2) and "question" not in column_map.columns
         rank = Rank("question" in known and not among_data, not row.is_comment, len(known) > 1, len(filled) > 1)
         if best is None or rank > best.rank:
             best = Header(rank, len(filled), row)
@@ -71,10 +71,10 @@ def find_header(rows: Iterable[Row], naming: Naming) -> Header | None:
     return best
 
 
-def entries_under(header: Row, rows: Iterator[Row], source: Source, naming: Naming) -> Iterator[Entry]:
+def entries_under(header: Row, rows: Iterator[Row], source: SourceFile, column_map: ColumnMap) -> Iterator[FileEntry]:
     titles = _titles(header, source)
     source.headers = dict.fromkeys(titles)
-    known = {name: position for position, title in enumerate(titles) if (name := naming.field_of(title))}
+    known = {name: position for position, title in enumerate(titles) if (name := column_map.field_of(title))}
     first_width = None
     for row in islice(rows, MOST_ROWS):
         if row.number == header.number or not "".join(row.cells).strip():
@@ -88,7 +88,7 @@ def entries_under(header: Row, rows: Iterator[Row], source: Source, naming: Nami
             continue
         if first_width is None and list(known) == ["question"]:
             asked = "".join(row.cells[known["question"] :][:1])
-            if naming.field_of(asked) == "question" and "?" not in asked:
+            if column_map.field_of(asked) == "question" and "?" not in asked:
                 raise source.refusal(f"could be the header, and so could row {header.number}; remove one", row.place)
         first_width = first_width or len(row.cells)
         _check_width(row, len(titles), {len(header.cells), first_width}, source)
@@ -102,7 +102,7 @@ def entries_under(header: Row, rows: Iterator[Row], source: Source, naming: Nami
         cells = dict.fromkeys(titles, "")
         for title, cell in zip(titles, row.cells, strict=False):
             cells[title] += cell
-        yield Entry(row.number, row.place, cells)
+        yield FileEntry(row.number, row.place, cells)
     if next(rows, None):
         raise source.refusal(f"has more than the {MOST_ROWS:,} rows that a spreadsheet holds")
 
@@ -113,7 +113,7 @@ def column_letters(position: int) -> str:
     return (column_letters(before - 1) if before else "") + ascii_uppercase[last]
 
 
-def _titles(header: Row, source: Source) -> Sequence[str]:
+def _titles(header: Row, source: SourceFile) -> Sequence[str]:
     """One for each column. A continuation has the title of the column that it continues."""
     if "".join(header.cells[_MOST_COLUMNS:]).strip():
         raise source.refusal(f"has more than {_MOST_COLUMNS:,} columns", header.place)
@@ -131,7 +131,7 @@ def _titles(header: Row, source: Source) -> Sequence[str]:
     return titles
 
 
-def _check_width(row: Row, named: int, usual: set[int], source: Source) -> None:
+def _check_width(row: Row, named: int, usual: set[int], source: SourceFile) -> None:
     """Even an empty cell too many may mean that a separator in the text has moved the cells after it."""
     if len(row.cells) <= named:
         return

@@ -27,12 +27,12 @@ _OTHERWISE_EXPECTED = ("response", "expectedoutput", "referenceanswer", "groundt
 """What holds the expected answer in a file with no column for it. `response` does in Copilot Studio's conversations."""
 
 
-def squeezed(name: str) -> str:
+def normalized(name: str) -> str:
     """The letters and digits in lower case, so that `Test Method_Type` and `testMethodType` are one name."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name[:1000]).casefold()))
 
 
-class Naming:
+class ColumnMap:
     """The usual headers, under those that the user gave as `columns`."""
 
     def __init__(self, columns: Mapping[str, str | None]) -> None:
@@ -48,7 +48,7 @@ class Naming:
             # promptfoo's columns, whose `__expected` and `__threshold` do not mean what those words do here.
             return f"checks.{header}" if holds_assertions(header) and "checks" not in self.columns else None
         prefix, _, variable = header.partition(".")
-        name = f"values.{variable}" if variable and prefix.lower() == "values" else _FIELDS.get(squeezed(header))
+        name = f"values.{variable}" if variable and prefix.lower() == "values" else _FIELDS.get(normalized(header))
         return None if name in self.columns else name
 
     def fields_of(self, headers: Collection[str]) -> dict[str, str]:
@@ -64,7 +64,7 @@ class Naming:
             if name:
                 owners[name] = header
         if "expected" not in owners and "expected" not in self.columns and not any(map(holds_assertions, headers)):
-            free = {squeezed(header): header for header in reversed(list(headers)) if not self.field_of(header)}
+            free = {normalized(header): header for header in reversed(list(headers)) if not self.field_of(header)}
             if header := next((free[spelling] for spelling in _OTHERWISE_EXPECTED if spelling in free), ""):
                 owners["expected"] = header
         names = {header: name for name, header in owners.items()}
@@ -80,7 +80,7 @@ class Naming:
 
     def near_miss(self, header: str, filled: Collection[str]) -> str | None:
         """The unfilled field that a column of metadata may have been meant for."""
-        spelling = "" if header.startswith("__") else squeezed(header)
+        spelling = "" if header.startswith("__") else normalized(header)
         if "expected" in spelling:
             spelling = "expected"
         names = (_FIELDS[near] for near in difflib.get_close_matches(spelling, _FIELDS, cutoff=0.8))
@@ -88,7 +88,7 @@ class Naming:
 
 
 def _key(header: str) -> str:
-    return squeezed(header) or header.strip()
+    return normalized(header) or header.strip()
 
 
 def _mapping_errors(columns: Mapping[str, str | None]) -> Iterable[FieldError]:

@@ -17,7 +17,7 @@ _UNFOLLOWED = re.compile(r"[/Ee]|\[[<>=]")
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
-def shown(value: object, code: str | None) -> str:
+def formatted(value: object, code: str | None) -> str:
     """Without a format that can be followed, a number is written plainly and a date as in ISO 8601."""
     match value:
         case bool():

@@ -8,16 +8,16 @@ from typing import Any
 from runjury_base.json_size import TooManyValues, check_values
 from runjury_base.text import clean_json, read_number, without_repeats
 from runjury_contracts.evaluations import promptfoo
-from runjury_registry.spreadsheets.entries import Entry, Source, listed
-from runjury_registry.spreadsheets.headers import Naming
+from runjury_registry.spreadsheets.entries import FileEntry, SourceFile, listed
+from runjury_registry.spreadsheets.headers import ColumnMap
 
 _DECODER = json.JSONDecoder(parse_float=read_number, object_pairs_hook=without_repeats)
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
-def read_objects(text: str, source: Source, naming: Naming) -> Iterator[Entry]:
+def read_objects(text: str, source: SourceFile, column_map: ColumnMap) -> Iterator[FileEntry]:
     _check_size(text, source)
-    for number, place, value in _items(_Cursor(text, source), source, naming):
+    for number, place, value in _items(_Cursor(text, source), source, column_map):
         if not isinstance(value, dict):
             raise source.refusal('must be an object, such as {"question": "…"}', place)
         if promptfoo.is_a_config(value) or ("vars" in value and "assert" in value):
@@ -27,10 +27,10 @@ def read_objects(text: str, source: Source, naming: Naming) -> Iterator[Entry]:
         except ValueError as error:
             raise source.refusal(str(error), place) from None
         source.headers.update(dict.fromkeys(value))
-        yield Entry(number, place, value)
+        yield FileEntry(number, place, value)
 
 
-def _check_size(text: str, source: Source) -> None:
+def _check_size(text: str, source: SourceFile) -> None:
     """One object may be the whole file, and is parsed whole."""
     try:
         check_values(text, source.limits.most_values)
@@ -45,7 +45,7 @@ def _check_size(text: str, source: Source) -> None:
 
 
 class _Cursor:
-    def __init__(self, text: str, source: Source) -> None:
+    def __init__(self, text: str, source: SourceFile) -> None:
         self._text, self._source, self._at = text, source, 0
         self.line = 1
         self._move(0)
@@ -80,13 +80,13 @@ class _Cursor:
         self._at = end
 
 
-def _items(cursor: _Cursor, source: Source, naming: Naming) -> Iterator[tuple[int, str, Any]]:
+def _items(cursor: _Cursor, source: SourceFile, column_map: ColumnMap) -> Iterator[tuple[int, str, Any]]:
     if cursor.take("["):
         source.format = "json"
         yield from _list(cursor, source)
         return
     line, first = cursor.line, cursor.value()
-    if cursor.at_end and isinstance(first, dict) and (key := _key_of_cases(first, naming)):
+    if cursor.at_end and isinstance(first, dict) and (key := _key_of_cases(first, column_map)):
         source.format = "json"
         if others := [name for name in first if name != key]:
             source.warn("keys", f"only the cases were read, and not {listed(others)}")
@@ -98,7 +98,7 @@ def _items(cursor: _Cursor, source: Source, naming: Naming) -> Iterator[tuple[in
         yield cursor.line, f"line {cursor.line}", cursor.value()
 
 
-def _list(cursor: _Cursor, source: Source) -> Iterator[tuple[int, str, Any]]:
+def _list(cursor: _Cursor, source: SourceFile) -> Iterator[tuple[int, str, Any]]:
     count = 0
     while not cursor.take("]"):
         count += 1
@@ -111,9 +111,9 @@ def _list(cursor: _Cursor, source: Source) -> Iterator[tuple[int, str, Any]]:
         raise source.refusal("is not valid JSON: there is more after the list's end", f"line {cursor.line}")
 
 
-def _key_of_cases(document: dict[str, Any], naming: Naming) -> str | None:
+def _key_of_cases(document: dict[str, Any], column_map: ColumnMap) -> str | None:
     """The member that holds the cases, in a document that wraps them."""
-    if any(naming.field_of(key) == "question" and not isinstance(value, list) for key, value in document.items()):
+    if any(column_map.field_of(key) == "question" and not isinstance(value, list) for key, value in document.items()):
         return None
     if isinstance(document.get("cases"), list):
         return "cases"

@@ -9,7 +9,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
-from runjury_registry.spreadsheets.entries import Source
+from runjury_registry.spreadsheets.entries import SourceFile
 from runjury_registry.spreadsheets.grids import HEADER_WITHIN, column_letters
 from runjury_registry.spreadsheets.number_formats import BUILT_IN
 
@@ -22,14 +22,14 @@ _REFERENCE = re.compile(r"([A-Za-z]{1,3})([0-9]{1,9})")
 
 
 @dataclass
-class Survey:
+class SheetSurvey:
     formats: dict[Position, str] = field(default_factory=dict)
     faults: dict[Position, str] = field(default_factory=dict)
     """Cells that the library would give as empty, although they are not."""
 
 
-class Parts:
-    def __init__(self, data: bytes, source: Source) -> None:
+class WorkbookParts:
+    def __init__(self, data: bytes, source: SourceFile) -> None:
         self._source = source
         self.unpacked = io.BytesIO()
         """The workbook without compression. Nothing in it can be larger than its directory said."""
@@ -43,9 +43,9 @@ class Parts:
         self._archive = ZipFile(io.BytesIO(self.unpacked.getvalue()))
         self._names = {name.lower().replace("\\", "/"): name for name in parts}
 
-    def survey(self, sheet: str) -> Survey:
+    def survey(self, sheet: str) -> SheetSurvey:
         """Refuses a sheet that would be too large to load."""
-        found, limits = Survey(), self._source.limits
+        found, limits = SheetSurvey(), self._source.limits
         row = last_filled = column = -1
         rows = height = width = characters = 0
         for tag, element in self._elements(self._paths[sheet], starts="row", ends="c"):

@@ -9,30 +9,30 @@ from zipfile import BadZipFile
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from runjury_base.text import clean_text
-from runjury_registry.spreadsheets.entries import Entry, Source, listed, quoted
+from runjury_registry.spreadsheets.entries import FileEntry, SourceFile, listed, quoted
 from runjury_registry.spreadsheets.grids import Header, Row, entries_under, find_header
-from runjury_registry.spreadsheets.headers import Naming, squeezed
-from runjury_registry.spreadsheets.number_formats import shown
-from runjury_registry.spreadsheets.workbook_parts import Parts, Position, cell_name
+from runjury_registry.spreadsheets.headers import ColumnMap, normalized
+from runjury_registry.spreadsheets.number_formats import formatted
+from runjury_registry.spreadsheets.workbook_parts import Position, WorkbookParts, cell_name
 
 _MOST_SEARCHED_SHEETS = 50
 _DAMAGE = (BadZipFile, CalamineError, ParseError, zlib.error, EOFError, LookupError, ValueError, RuntimeError, OSError)
 
 
-def read_workbook(data: bytes, wanted: str | None, source: Source, naming: Naming) -> Iterator[Entry]:
+def read_workbook(data: bytes, wanted: str | None, source: SourceFile, column_map: ColumnMap) -> Iterator[FileEntry]:
     with _damage_refused(source):
-        parts = Parts(data, source)
+        parts = WorkbookParts(data, source)
         parts.unpacked.seek(0)
         book = CalamineWorkbook.from_filelike(parts.unpacked)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         source.sheets = [sheet.name for sheet in sheets]
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        sheet, header = _choose(book, parts, [_named(wanted, source)] if wanted else visible, source, naming)
-        yield from entries_under(header.row, sheet.rows(), source, naming)
+        sheet, header = _choose(book, parts, [_named(wanted, source)] if wanted else visible, source, column_map)
+        yield from entries_under(header.row, sheet.rows(), source, column_map)
 
 
 class _Sheet:
-    def __init__(self, book: CalamineWorkbook, parts: Parts, name: str) -> None:
+    def __init__(self, book: CalamineWorkbook, parts: WorkbookParts, name: str) -> None:
         self.name = name
         self.survey = parts.survey(name)
         self._cells = book.get_sheet_by_name(name)
@@ -46,7 +46,7 @@ class _Sheet:
         carried: dict[int, tuple[int, str]] = {}
         for row, values in enumerate(self._cells.iter_rows()):
             cells = [""] * indent + [
-                clean_text(value) if isinstance(value, str) else shown(value, formats.get((row, column)))
+                clean_text(value) if isinstance(value, str) else formatted(value, formats.get((row, column)))
                 for column, value in enumerate(values, indent)
             ]
             if any(cells):
@@ -58,7 +58,7 @@ class _Sheet:
                 yield Row(row + 1, cells)
 
 
-def _named(wanted: str, source: Source) -> str:
+def _named(wanted: str, source: SourceFile) -> str:
     for name in source.sheets:
         if name.strip().casefold() == wanted.strip().casefold():
             return name
@@ -66,7 +66,7 @@ def _named(wanted: str, source: Source) -> str:
 
 
 def _choose(
-    book: CalamineWorkbook, parts: Parts, names: list[str], source: Source, naming: Naming
+    book: CalamineWorkbook, parts: WorkbookParts, names: list[str], source: SourceFile, column_map: ColumnMap
 ) -> tuple[_Sheet, Header]:
     """The only sheet with a question column. If none has one, the first that holds a table."""
     if len(names) > _MOST_SEARCHED_SHEETS:
@@ -76,7 +76,7 @@ def _choose(
     for name in names:
         source.sheet = name
         sheet = _Sheet(book, parts, name)
-        if header := find_header(sheet.rows(), naming):
+        if header := find_header(sheet.rows(), column_map):
             asking += [name] * header.rank.has_question
             if chosen is None or header.rank > chosen[1].rank:
                 chosen = sheet, header
@@ -86,22 +86,22 @@ def _choose(
     if chosen is None:
         raise source.refusal("has no table" if len(names) != 1 else f"the sheet {quoted(names[0])} has no table")
     source.sheet = chosen[0].name
-    _check_faults(chosen[0].survey.faults, chosen[1].row, source, naming)
+    _check_faults(chosen[0].survey.faults, chosen[1].row, source, column_map)
     return chosen
 
 
-def _check_faults(faults: dict[Position, str], header: Row, source: Source, naming: Naming) -> None:
+def _check_faults(faults: dict[Position, str], header: Row, source: SourceFile, column_map: ColumnMap) -> None:
     titles = dict(enumerate(cell.strip() for cell in header.cells))
     for (row, column), fault in faults.items():
         place, title = f"cell {cell_name((row, column))}", titles.get(column, "")
-        if row >= header.number and (naming.field_of(title) or squeezed(title) == "response"):
+        if row >= header.number and (column_map.field_of(title) or normalized(title) == "response"):
             raise source.refusal(fault, f"row {row + 1}", place)
         if row >= header.number - 1:
             source.warn("fault", f"was read as empty, as it {fault}", place)
 
 
 @contextmanager
-def _damage_refused(source: Source) -> Iterator[None]:
+def _damage_refused(source: SourceFile) -> Iterator[None]:
     try:
         yield
     except BaseException as error:

@@ -5,7 +5,7 @@ import io
 import xlsxwriter
 
 from runjury_base.limits import Limits
-from runjury_registry.spreadsheets.reading import read_file
+from runjury_registry.spreadsheets.reader import read_file
 
 
 def read(content, name="q.csv", sheet=None, columns=None, **limits):

@@ -1,0 +1,78 @@
+from asyncio import to_thread
+
+from runjury_base.pages import Page
+from runjury_checks.trying import try_rule
+from runjury_contracts.agents.agents import AgentSpec, AgentVersion, VersionSummary
+from runjury_contracts.agents.models import Connection
+from runjury_contracts.agents.resolved import AgentSummaries
+from runjury_contracts.live.trials import Trial, TrialRequest
+from runjury_contracts.turns.chat import ChatModels
+from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.router import InternalRouter, Router
+from runjury_kit.web.routing import AnyCaller, MayManage, MayRead, Paged, VersionNumber
+from runjury_registry.agents import service, store
+from runjury_registry.dependencies import TheRegistry
+
+router = Router("Agents", capabilities=["agents"])
+internal = InternalRouter()
+
+
+@router.post("/agents", status_code=201)
+async def create_agent(caller: MayManage, registry: TheRegistry, attempt: Idempotent, spec: AgentSpec) -> AgentVersion:
+    return await service.create_agent(registry, caller, attempt, spec)
+
+
+@router.get("/agents")
+async def list_agents(caller: MayRead, registry: TheRegistry, paging: Paged) -> Page[AgentVersion]:
+    return await registry.read(caller.organization, store.page, caller, paging)
+
+
+@router.get("/agents/{agent}")
+async def get_agent(caller: MayRead, registry: TheRegistry, agent: str) -> AgentVersion:
+    """The newest published version. A person gets the newest draft of an agent that has none."""
+    return await registry.read(caller.organization, store.get_for, caller, agent)
+
+
+@router.put("/agents/{agent}")
+async def replace_agent(caller: MayManage, registry: TheRegistry, agent: str, spec: AgentSpec) -> AgentVersion:
+    """Makes a new version if the content changed. Saving an old version's content again is a rollback."""
+    return await service.replace_agent(registry, caller, agent, spec)
+
+
+@router.delete("/agents/{agent}", status_code=204)
+async def delete_agent(caller: MayManage, registry: TheRegistry, agent: str) -> None:
+    """Deletes every version and draft, and keeps runs and turns. Refused while an evaluation uses it."""
+    await service.delete_agent(registry, caller, agent)
+
+
+@router.get("/agents/{agent}/versions")
+async def list_agent_versions(
+    caller: MayRead, registry: TheRegistry, agent: str, paging: Paged
+) -> Page[VersionSummary]:
+    return await registry.read(caller.organization, store.version_page, caller, agent, paging)
+
+
+@router.get("/agents/{agent}/versions/{version}")
+async def get_agent_version(caller: MayRead, registry: TheRegistry, agent: str, version: VersionNumber) -> AgentVersion:
+    return await registry.read(caller.organization, store.get_for, caller, agent, version)
+
+
+@router.post("/checks/try", audited=False)
+async def try_check(caller: MayManage, registry: TheRegistry, request: TrialRequest) -> Trial:
+    """Applies one rule to a sample text. A check that could not be saved is refused likewise. Stores nothing."""
+    return await to_thread(try_rule, request, registry.limits)
+
+
+@internal.get("/agents")
+async def agent_summaries(caller: AnyCaller, registry: TheRegistry) -> AgentSummaries:
+    return await service.summaries(registry, caller)
+
+
+@internal.get("/chat-models")
+async def chat_models(caller: AnyCaller, registry: TheRegistry) -> ChatModels:
+    return await service.chat_models(registry, caller)
+
+
+@internal.get("/agents/{agent}/versions/{version}/connection")
+async def endpoint_connection(caller: AnyCaller, registry: TheRegistry, agent: str, version: int) -> Connection:
+    return await registry.read(caller.organization, store.connection, agent, version)

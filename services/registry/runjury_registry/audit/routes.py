@@ -1,0 +1,29 @@
+from datetime import UTC, datetime
+from typing import Annotated
+
+from fastapi import Query
+from pydantic import AwareDatetime
+
+from runjury_base.pages import Page
+from runjury_contracts.access.audit import AuditEntry
+from runjury_kit.web.router import Router
+from runjury_kit.web.routing import MayManageAll, Paged
+from runjury_registry.audit import service
+from runjury_registry.dependencies import TheRegistry
+
+router = Router("Audit", capabilities=[])
+_Time = Annotated[AwareDatetime | None, Query(ge=datetime(1970, 1, 1, tzinfo=UTC), le=datetime(9999, 1, 1, tzinfo=UTC))]
+
+
+@router.get("/audit")
+async def list_audit_entries(
+    caller: MayManageAll,
+    registry: TheRegistry,
+    paging: Paged,
+    actor: Annotated[str | None, Query(description="The id of a key or a person.")] = None,
+    action: Annotated[str | None, Query(description="An operation's id, such as `create_key`.")] = None,
+    since: _Time = None,
+    until: _Time = None,
+) -> Page[AuditEntry]:
+    """Newest first, from `since` up to, but not including, `until`. An entry appears moments after its change."""
+    return await service.list_entries(registry, caller, paging, actor, action, since, until)

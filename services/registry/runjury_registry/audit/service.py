@@ -1,0 +1,43 @@
+"""Reading the audit log."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Row, select
+
+from runjury_base.pages import Page
+from runjury_contracts.access.audit import AuditEntry
+from runjury_contracts.access.callers import Caller
+from runjury_kit.database.pagination import Paging
+from runjury_registry.audit.tables import audit_entries
+from runjury_registry.tenant import Registry
+
+
+async def list_entries(
+    registry: Registry,
+    caller: Caller,
+    paging: Paging,
+    actor: str | None = None,
+    action: str | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+) -> Page[AuditEntry]:
+    entry = audit_entries.c
+    query = select(audit_entries).where(entry.organization == caller.organization)
+    if not caller.sees_drafts:
+        query = query.where(~entry.draft)
+    if actor:
+        query = query.where(entry.actor == actor)
+    if action:
+        query = query.where(entry.action == action)
+    if since:
+        query = query.where(entry.time >= since)
+    if until:
+        query = query.where(entry.time < until)
+    return await registry.context.db.read(
+        lambda connection: paging.fetch(connection, query, [entry.time, entry.id], _view)
+    )
+
+
+def _view(row: Row[Any]) -> AuditEntry:
+    return AuditEntry(id=row.id, time=row.time, **dict(row.content))

@@ -1,0 +1,1 @@
+"""Monthly limits of keys: what has been spent, and the allowances that processes draw."""

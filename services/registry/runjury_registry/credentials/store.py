@@ -1,0 +1,141 @@
+"""The secret headers of tools and `http` checks, kept apart from the versions that travel in events.
+
+`owner` is a permanent id. A draft holds the headers that it changes by itself, and releases them when it is published.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from pydantic import BaseModel, SecretStr
+from sqlalchemy import ColumnElement, select
+
+from runjury_base.ids import digest
+from runjury_base.problems import FieldError, Location, Refused, invalid, invalid_field
+from runjury_contracts.agents.models import Connection
+from runjury_contracts.agents.tools import Tool
+from runjury_contracts.checks import BaseCheck, Http
+from runjury_kit.keyring import Keyring
+from runjury_registry.credentials.tables import credentials
+from runjury_registry.drafts.domain import HeldHeaders, Merge, Pending
+from runjury_registry.tenant import Tenant
+
+LocatedParts = Iterable[tuple[Location, BaseCheck | Tool]]
+
+
+def keep(tenant: Tenant, owner: str, parts: LocatedParts, evaluation_id: str | None = None) -> bool:
+    """Store the headers that the parts give, and say whether any changed."""
+    changes = hold(tenant, owner, parts, {})
+    for url, held in changes.items():
+        _write(tenant, owner, url, held.sealed, evaluation_id)
+    return bool(changes)
+
+
+def hold(tenant: Tenant, owner: str, parts: LocatedParts, earlier: Mapping[str, HeldHeaders]) -> dict[str, HeldHeaders]:
+    """By address, the headers that differ from the stored ones. `earlier` serves where the parts give none."""
+    given: dict[str, Http | Tool] = {}
+    for location, url, part in _with_headers(parts):
+        if (given.setdefault(url, part).headers or {}) != (part.headers or {}):
+            raise invalid(FieldError.at([*location, "headers"], "differ from those given earlier for the same address"))
+    changes = {url: held for url, held in earlier.items() if url not in given}
+    for url, part in given.items():
+        stored = _sealed(tenant, owner, url)
+        if (sealed := seal(tenant.keyring, part, "headers", stored, None)) != stored:
+            changes[url] = HeldHeaders(sealed=sealed, replaces=stored)
+    return changes
+
+
+def release(
+    tenant: Tenant,
+    merge: Merge,
+    owner: str,
+    changes: Mapping[str, HeldHeaders],
+    parts: LocatedParts,
+    evaluation_id: str | None = None,
+) -> None:
+    """Store what a draft held for the addresses that the parts still call."""
+    called = {url: location for location, part in parts if (url := address_of(part))}
+    for url, held in changes.items():
+        if url in called:
+            if overtaken(tenant, held, _sealed(tenant, owner, url)):
+                merge.clash([*called[url], "headers"], "them")
+            _write(tenant, owner, url, held.sealed, evaluation_id)
+
+
+def overtaken(tenant: Tenant, held: HeldHeaders, stored: str | None) -> bool:
+    """Whether somebody has entered other headers since the draft got its own."""
+    if stored == held.replaces:
+        return False
+    return bool(reveal(tenant.keyring, stored) != reveal(tenant.keyring, held.sealed))
+
+
+def connection(tenant: Tenant, owner: str, url: str, draft: Pending | None) -> Connection:
+    url = tenant.addresses.to_call(url)
+    held = draft.headers.get(url) if draft else None
+    headers = reveal(tenant.keyring, held.sealed if held else _sealed(tenant, owner, url)) or {}
+    return Connection(id=digest(tenant.organization, owner, url), url=url, headers=headers)
+
+
+def has_headers(tenant: Tenant, owner: str, url: str) -> bool:
+    return _sealed(tenant, owner, url) is not None
+
+
+def remove(tenant: Tenant, owner: str) -> None:
+    tenant.delete(credentials, credentials.c.owner == owner)
+
+
+def _write(tenant: Tenant, owner: str, url: str, sealed: str | None, evaluation_id: str | None) -> None:
+    tenant.delete(credentials, _row(tenant, owner, url))
+    if sealed:
+        row = {"owner": owner, "url_digest": digest(url), "evaluation_id": evaluation_id}
+        tenant.insert(credentials, sealed_headers=sealed, **row)
+
+
+def address_of(part: BaseCheck | Tool) -> str | None:
+    if isinstance(part, Tool):
+        return part.address
+    return part.url if isinstance(part, Http) else None
+
+
+def _with_headers(parts: LocatedParts) -> Iterator[tuple[Location, str, Http | Tool]]:
+    for location, part in parts:
+        if isinstance(part, Http | Tool) and "headers" in part.model_fields_set:
+            if url := address_of(part):
+                yield location, url, part
+            elif part.headers:
+                raise invalid(FieldError.at([*location, "headers"], "are only for a tool with a url or mcp"))
+
+
+def _sealed(tenant: Tenant, owner: str, url: str) -> str | None:
+    query = select(credentials.c.sealed_headers).where(_row(tenant, owner, url))
+    sealed: str | None = tenant.connection.scalar(query)
+    return sealed
+
+
+def _row(tenant: Tenant, owner: str, url: str) -> ColumnElement[bool]:
+    return tenant.owns(credentials) & (credentials.c.owner == owner) & (credentials.c.url_digest == digest(url))
+
+
+def seal(keyring: Keyring, spec: BaseModel, field: str, stored: str | None, moved: str | None) -> str | None:
+    """The sealed secret after a save, which is `stored` itself when nothing changed.
+
+    `moved` names the address field if that changed. A stored secret never follows its address, since whoever may
+    edit the address could then read the secret from their own server.
+    """
+    if field not in spec.model_fields_set:
+        if stored and moved:
+            raise invalid_field(field, f"must be entered again when {moved} changes; null removes it")
+        return stored
+    given: SecretStr | Mapping[str, SecretStr] | None = getattr(spec, field)
+    if not given:
+        return None
+    plain = json.dumps(given, default=SecretStr.get_secret_value, sort_keys=True)
+    try:
+        return stored if stored and keyring.unseal(stored) == plain else keyring.seal(plain)
+    except Refused:
+        # It was sealed under an earlier secret key, and entering it again is the cure.
+        return keyring.seal(plain)
+
+
+def reveal(keyring: Keyring, sealed: str | None) -> Any:
+    return json.loads(keyring.unseal(sealed)) if sealed else None

@@ -1,0 +1,28 @@
+"""The parameters that the routes of several features share."""
+
+from typing import Annotated
+
+from fastapi import Depends, Query
+
+from runjury_kit.web.routing import service_state
+from runjury_registry.evaluations.service import Edit
+from runjury_registry.tenant import Registry
+
+TheRegistry = Annotated[Registry, Depends(service_state)]
+BasedOn = Annotated[
+    int | None, Query(description="The version that was edited. If a newer one exists, the answer is 409.")
+]
+Version = Annotated[
+    int | None, Query(ge=1, lt=2**31, description="Of the evaluation. By default the newest published one.")
+]
+DraftNumber = Annotated[
+    int | None,
+    Query(ge=1, lt=2**31, description="For an admin: edit this draft. The answer is the draft that takes its place."),
+]
+
+
+async def _edit(evaluation: str, based_on: BasedOn = None, draft: DraftNumber = None) -> Edit:
+    return Edit(evaluation, based_on, draft)
+
+
+Editing = Annotated[Edit, Depends(_edit)]

@@ -1,0 +1,1 @@
+"""Versions of agents and evaluations that only people see, until an admin publishes them."""

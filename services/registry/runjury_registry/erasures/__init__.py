@@ -1,0 +1,1 @@
+"""Erasing a thread or a user from every service."""

@@ -1,0 +1,38 @@
+"""The tables of evaluations and their versions."""
+
+from sqlalchemy import Column, Float, Index, Integer, Text
+
+from runjury_contracts.evaluations.evaluations import Scenario
+from runjury_contracts.evaluations.test_sets import TestSetSummary
+from runjury_kit.database.columns import Document, Moment, Name
+from runjury_registry.credentials.columns import SealedDocument
+from runjury_registry.drafts.domain import CLOSED_DRAFT_RETENTION, Pending
+from runjury_registry.tables import schema
+
+evaluations = schema.table(
+    "evaluations",
+    Column("evaluation_id", Name, primary_key=True),
+    Column("identifier", Name, nullable=False),
+    Column("description", Text),
+    Column("min_score", Float),
+    Column("version", Integer, nullable=False),
+    Column("run_as", Name),
+    Column("last_draft", Integer),
+    Index(None, "organization", "identifier", unique=True),
+)
+
+evaluation_versions = schema.table(
+    "evaluation_versions",
+    Column("evaluation_id", Name, primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("agents", Document(list[str]), nullable=False),
+    Column("judge_model", Name),
+    Column("created_at", Moment, nullable=False),
+    Column("scenarios", SealedDocument(list[Scenario]), nullable=False),
+    Column("test_set", SealedDocument(TestSetSummary)),
+    Column("case_ids", Document(list[str])),
+    # Null once the version is published.
+    Column("pending", SealedDocument(Pending)),
+    Column("closed_at", Moment),
+)
+schema.expire(evaluation_versions.c.closed_at, CLOSED_DRAFT_RETENTION)

@@ -1,0 +1,1 @@
+"""API keys, and what one key may grant to another."""

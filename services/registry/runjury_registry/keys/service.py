@@ -1,0 +1,61 @@
+"""Making, changing and revoking keys, and showing them with what they have spent."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from runjury_base.pages import Page
+from runjury_base.problems import Unavailable
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.access.keys import Key, KeyChange, KeySpec, KeyView, NewKey
+from runjury_contracts.billing.allowances import against_limit, month_of
+from runjury_kit.database.columns import now
+from runjury_kit.database.pagination import Paging
+from runjury_kit.idempotency import Attempt
+from runjury_registry.budgets.service import spent_by
+from runjury_registry.budgets.store import Ledger
+from runjury_registry.keys import store
+from runjury_registry.tenant import Operation, Registry, Tenant
+
+
+async def create_key(registry: Registry, caller: Caller, attempt: Attempt, spec: KeySpec) -> NewKey:
+    operation = Operation(caller, "create_key", returns="key")
+    return await registry.perform_once(operation, attempt, NewKey, partial(store.grant, caller=caller, spec=spec))
+
+
+async def list_keys(registry: Registry, caller: Caller, paging: Paging) -> Page[KeyView]:
+    page = await registry.read(caller.organization, store.page, caller, paging)
+    return Page(items=await _with_spending(registry, caller, page.items), next=page.next)
+
+
+async def get_key(registry: Registry, caller: Caller, key_id: str) -> KeyView:
+    key = await registry.read(caller.organization, store.overseen, caller, key_id)
+    [view] = await _with_spending(registry, caller, [key])
+    return view
+
+
+async def change_key(registry: Registry, caller: Caller, key_id: str, change: KeyChange) -> KeyView:
+    before = await get_key(registry, caller, key_id)
+    if change.monthly_limit and not before.monthly_limit and before.spent is None:
+        raise Unavailable("What the key has spent this month cannot be read now, so it cannot be given a limit.")
+
+    def save(tenant: Tenant) -> Key:
+        changed = store.change(tenant, caller, key_id, change)
+        if change.monthly_limit and before.spent:
+            Ledger(tenant, changed, month_of(now()), now()).reconcile(against_limit(before.spent))
+        return changed
+
+    key = await registry.perform(Operation(caller, "change_key", {"key": key_id}, returns="key"), save)
+    return KeyView(**dict(key), spent=before.spent)
+
+
+async def revoke_key(registry: Registry, caller: Caller, key_id: str) -> Key:
+    operation = Operation(caller, "revoke_key", {"key": key_id}, returns="key")
+    return await registry.perform(operation, store.revoke, caller, key_id)
+
+
+async def _with_spending(registry: Registry, caller: Caller, found: Sequence[Key]) -> list[KeyView]:
+    spent = {}
+    with suppress(Unavailable):
+        spent = await spent_by(registry, caller.organization, [key.id for key in found], month_of(now()))
+    return [KeyView(**dict(key), spent=spent.get(key.id)) for key in found]

@@ -1,0 +1,42 @@
+from runjury_base.pages import Page
+from runjury_contracts.agents.models import Connection, ModelSpec, ModelView
+from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.router import InternalRouter, Router
+from runjury_kit.web.routing import AnyCaller, MayManageAll, MayRead, Paged
+from runjury_registry.dependencies import TheRegistry
+from runjury_registry.models import service, store
+
+router = Router("Models", capabilities=[])
+internal = InternalRouter()
+
+
+@router.post("/models", status_code=201)
+async def create_model(caller: MayManageAll, registry: TheRegistry, attempt: Idempotent, spec: ModelSpec) -> ModelView:
+    return await service.create_model(registry, caller, attempt, spec)
+
+
+@router.get("/models", any_query=True)
+async def list_models(caller: MayRead, registry: TheRegistry, paging: Paged) -> Page[ModelView]:
+    return await registry.read(caller.organization, store.page, paging)
+
+
+@router.get("/models/{model}", any_query=True)
+async def get_model(caller: MayRead, registry: TheRegistry, model: str) -> ModelView:
+    return await registry.read(caller.organization, store.get, model)
+
+
+@router.put("/models/{model}")
+async def replace_model(caller: MayManageAll, registry: TheRegistry, model: str, spec: ModelSpec) -> ModelView:
+    """A new address or secret reaches every agent version. A new `name` or `parameters` reaches only new versions."""
+    return await service.replace_model(registry, caller, model, spec)
+
+
+@router.delete("/models/{model}", status_code=204)
+async def delete_model(caller: MayManageAll, registry: TheRegistry, model: str) -> None:
+    """Refused while the newest version of an agent or evaluation uses it."""
+    await service.delete_model(registry, caller, model)
+
+
+@internal.get("/models/{model}/connection")
+async def model_connection(caller: AnyCaller, registry: TheRegistry, model: str) -> Connection:
+    return await registry.read(caller.organization, store.connection, model)

@@ -1,0 +1,96 @@
+"""Models. They have no versions: an agent's version pins what it needs of one."""
+
+from typing import Any
+
+from sqlalchemy import Row, select
+
+from runjury_base.field_errors import suggest
+from runjury_base.ids import new_id
+from runjury_base.pages import Page
+from runjury_base.problems import invalid_field, not_found
+from runjury_contracts.agents.models import Connection, ModelFields, ModelSpec, ModelView, PinnedModel
+from runjury_contracts.evaluations.suites import AppliedItem
+from runjury_kit.database.columns import now
+from runjury_kit.database.pagination import Paging
+from runjury_registry.credentials import store as credentials
+from runjury_registry.equality import same
+from runjury_registry.models.domain import pin
+from runjury_registry.models.tables import models
+from runjury_registry.suites.tables import applied_parts
+from runjury_registry.tenant import Tenant
+
+
+def save(tenant: Tenant, spec: ModelSpec) -> AppliedItem:
+    row = _find(tenant, spec.identifier)
+    old: ModelView | None = row.content if row else None
+    moved = "base_url" if old and old.base_url != spec.base_url else None
+    stored_key = row.sealed_api_key if row else None
+    stored_headers = row.sealed_headers if row else None
+    api_key = credentials.seal(tenant.keyring, spec, "api_key", stored_key, moved)
+    headers = credentials.seal(tenant.keyring, spec, "headers", stored_headers, moved)
+    view = ModelView(
+        **{name: getattr(spec, name) for name in ModelFields.model_fields},
+        id=old.id if old else new_id("MOD"),
+        has_api_key=api_key is not None,
+        header_names=old.header_names if old and headers == stored_headers else sorted(spec.headers or {}),
+        created_at=old.created_at if old else now(),
+    )
+    values = {"content": view, "sealed_api_key": api_key, "sealed_headers": headers}
+    if old is None:
+        tenant.insert(models, id=view.id, identifier=view.identifier, **values)
+        return AppliedItem(id=view.id, identifier=view.identifier, change="created")
+    tenant.update(models, models.c.id == view.id, **values)
+    unchanged = same(old, view) and (api_key, headers) == (stored_key, stored_headers)
+    return AppliedItem(id=view.id, identifier=view.identifier, change="unchanged" if unchanged else "updated")
+
+
+def exists(tenant: Tenant, name: str) -> bool:
+    return _find(tenant, name) is not None
+
+
+def get(tenant: Tenant, name: str) -> ModelView:
+    view: ModelView = _get(tenant, name).content
+    return view
+
+
+def pinned(tenant: Tenant, name: str | None) -> PinnedModel | None:
+    if name is None:
+        return None
+    if not exists(tenant, name):
+        raise invalid_field("model", f"there is no model {name!r}{suggest(name, by_identifier(tenant))}")
+    return pin(get(tenant, name))
+
+
+def by_identifier(tenant: Tenant) -> dict[str, ModelView]:
+    views = tenant.connection.scalars(select(models.c.content).where(tenant.owns(models)))
+    return {view.identifier: view for view in views}
+
+
+def page(tenant: Tenant, paging: Paging) -> Page[ModelView]:
+    query = select(models).where(tenant.owns(models))
+    return paging.fetch(tenant.connection, query, [models.c.id], lambda row: row.content)
+
+
+def remove(tenant: Tenant, model: ModelView) -> None:
+    tenant.delete(applied_parts, applied_parts.c.owner == model.id)
+    tenant.delete(models, models.c.id == model.id)
+
+
+def connection(tenant: Tenant, name: str) -> Connection:
+    row = _get(tenant, name)
+    headers = credentials.reveal(tenant.keyring, row.sealed_headers) or {}
+    api_key = credentials.reveal(tenant.keyring, row.sealed_api_key)
+    if api_key and "authorization" not in map(str.lower, headers):
+        headers["Authorization"] = f"Bearer {api_key}"
+    url = tenant.addresses.to_call(row.content.base_url)
+    return Connection.model_validate({**dict(row.content), "url": url, "headers": headers})
+
+
+def _find(tenant: Tenant, name: str) -> Row[Any] | None:
+    return tenant.row(models, tenant.names(models, name))
+
+
+def _get(tenant: Tenant, name: str) -> Row[Any]:
+    if row := _find(tenant, name):
+        return row
+    raise not_found("model", name)

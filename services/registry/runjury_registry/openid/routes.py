@@ -1,0 +1,40 @@
+"""The flow is imported at first use, since `runjury run` loads these routes and never needs it."""
+
+from runjury_contracts.access.openid import OpenIdFinish, OpenIdStart, OpenIdStarted, Provider, ProviderSpec
+from runjury_contracts.access.people import NewSession
+from runjury_kit.web.router import Router
+from runjury_kit.web.routing import AnAdmin
+from runjury_registry.dependencies import TheRegistry
+from runjury_registry.openid import service, store
+
+router = Router("Signing in", capabilities=[])
+
+
+@router.get("/identity-provider")
+async def get_identity_provider(caller: AnAdmin, registry: TheRegistry) -> Provider:
+    return await registry.read(caller.organization, store.get)
+
+
+@router.put("/identity-provider")
+async def set_identity_provider(caller: AnAdmin, registry: TheRegistry, spec: ProviderSpec) -> Provider:
+    """The provider is first called when somebody starts to sign in."""
+    return await service.set_provider(registry, caller, spec)
+
+
+@router.delete("/identity-provider", status_code=204)
+async def remove_identity_provider(caller: AnAdmin, registry: TheRegistry) -> None:
+    await service.remove_provider(registry, caller)
+
+
+@router.post("/sessions/openid/start", anonymous=True, audited=False)
+async def start_openid_sign_in(registry: TheRegistry, asked: OpenIdStart) -> OpenIdStarted:
+    from runjury_registry.openid import flow
+
+    return await flow.start(registry, asked)
+
+
+@router.post("/sessions/openid/finish", status_code=201, anonymous=True)
+async def finish_openid_sign_in(registry: TheRegistry, returned: OpenIdFinish) -> NewSession:
+    from runjury_registry.openid import flow
+
+    return await flow.finish(registry, returned)

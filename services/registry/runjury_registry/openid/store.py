@@ -1,0 +1,35 @@
+"""An organization's OpenID provider. None is inherited: its admins could then sign in as anybody below."""
+
+from runjury_base.problems import Refused
+from runjury_contracts.access.openid import Provider, ProviderSpec
+from runjury_registry.credentials import store as credentials
+from runjury_registry.openid.tables import identity_providers
+from runjury_registry.tenant import Tenant
+
+
+def get(tenant: Tenant) -> Provider:
+    """An organization that does not exist gets the same refusal as one with no provider."""
+    if row := tenant.row(identity_providers):
+        provider: Provider = row.provider
+        return provider
+    raise Refused(404, "OpenID Connect is not set up for this organization.")
+
+
+def with_secret(tenant: Tenant) -> tuple[Provider, str | None]:
+    row = tenant.row(identity_providers)
+    return get(tenant), credentials.reveal(tenant.keyring, row.sealed_secret if row else None)
+
+
+def save(tenant: Tenant, spec: ProviderSpec) -> Provider:
+    old = tenant.row(identity_providers)
+    moved = "issuer" if old and old.provider.issuer != spec.issuer else None
+    sealed = credentials.seal(tenant.keyring, spec, "client_secret", old.sealed_secret if old else None, moved)
+    provider = Provider(**spec.model_dump(exclude={"client_secret"}), has_client_secret=sealed is not None)
+    tenant.delete(identity_providers)
+    tenant.insert(identity_providers, provider=provider, sealed_secret=sealed)
+    return provider
+
+
+def remove(tenant: Tenant) -> None:
+    get(tenant)
+    tenant.delete(identity_providers)

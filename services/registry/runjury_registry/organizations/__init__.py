@@ -1,0 +1,1 @@
+"""Organizations: the tree of them, their settings and capabilities, and what a new database starts with."""

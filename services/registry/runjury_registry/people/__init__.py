@@ -1,0 +1,1 @@
+"""The people of an organization, with their roles and passwords."""

@@ -1,0 +1,29 @@
+"""The tables of people, and of the guesses at their passwords."""
+
+from datetime import timedelta
+
+from sqlalchemy import Column, Index, Integer, Text
+
+from runjury_kit.database.columns import Moment, Name
+from runjury_registry.tables import schema
+
+people = schema.table(
+    "people",
+    Column("id", Name, primary_key=True),
+    Column("email", Name, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("password_hash", Text),
+    # Who the identity provider said they were when they first signed in with it.
+    Column("subject", Text),
+    Column("created_at", Moment, nullable=False),
+    Column("signed_in_at", Moment),
+    Index(None, "organization", "email", unique=True),
+)
+
+guesses = schema.table(
+    "guesses",
+    Column("account", Name, primary_key=True),
+    Column("tries", Integer, nullable=False),
+    Column("since", Moment, nullable=False),
+)
+schema.expire(guesses.c.since, timedelta(hours=1))

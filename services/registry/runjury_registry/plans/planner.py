@@ -1,0 +1,157 @@
+"""Pinning what runs and turns will use, from one snapshot."""
+
+from dataclasses import replace
+
+from runjury_base.field_errors import suggest
+from runjury_base.problems import invalid_field, refuse_any
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.agents import AgentVersion, split_version
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.agents.resolved import ResolvedAgent, ResolveRequest
+from runjury_contracts.evaluations.evaluations import EvaluationVersion, Unsaved
+from runjury_contracts.runs.runs import RECORDED, RunPlan, RunRequest
+from runjury_contracts.runs.unsaved import unsaved_id
+from runjury_kit.addresses import sealed_in
+from runjury_kit.database.columns import now
+from runjury_registry.agents import store as agents
+from runjury_registry.agents.domain import judge_errors, plan_live
+from runjury_registry.evaluations import store as evaluations
+from runjury_registry.models import store as models
+from runjury_registry.models.domain import named_in
+from runjury_registry.organizations import store as organizations
+from runjury_registry.saved_threads import store as provenance
+from runjury_registry.scenarios.domain import override_errors
+from runjury_registry.tenant import Tenant
+from runjury_registry.test_sets import domain as test_set_rules
+from runjury_registry.test_sets import store as test_sets
+
+
+def plan(tenant: Tenant, caller: Caller, name: str, request: RunRequest) -> RunPlan:
+    evaluation = _evaluation(tenant, caller, name, request.version)
+    test_set = test_sets.get(tenant, evaluation)
+    sealed = not tenant.addresses.found_open
+    players = _agents(tenant, caller, evaluation, request.agent)
+    _refuse_stale_overrides(tenant, evaluation, players)
+    resolved = _resolve_agents(
+        tenant, players, request.model, evaluation.judge_model, evaluations.models_named_in(tenant, evaluation)
+    )
+    saved_from = provenance.sources_of(tenant, evaluation)
+    return RunPlan(evaluation=evaluation, test_set=test_set, casts=resolved, saved_from=saved_from, sealed=sealed)
+
+
+def plan_unsaved(tenant: Tenant, caller: Caller, unsaved: Unsaved) -> RunPlan:
+    published = organizations.judge_pool(tenant)
+    judges = replace(published, models={**published.models, **unsaved.private_models})
+    judge_model = unsaved.judge_model
+    if judge_model and (objection := judges.objection(judge_model)):
+        raise invalid_field("judge_model", objection)
+    placeholder = AgentVersion(id=RECORDED, identifier=RECORDED, version=1, created_at=now())
+    agent = _version(tenant, caller, unsaved.agent) if unsaved.agent else placeholder
+    refuse_any(test_set_rules.fit_errors(unsaved.test_set, [agent], judge_model, judges))
+    named = named_in(method for _, method in test_set_rules.methods_of(unsaved.test_set))
+    if unsaved.agent:
+        resolved = _resolve_agents(tenant, [agent], unsaved.model, judge_model, named)
+    else:
+        resolved = [
+            ResolvedAgent(agent=agent, judge=judges.choose(judge_model, None), named_judges=judges.pinned(named))
+        ]
+    evaluation = EvaluationVersion(
+        id=unsaved_id(tenant.organization, unsaved.name),
+        identifier=unsaved.name,
+        version=1,
+        created_at=now(),
+        agents=[agent.identifier],
+        judge_model=judge_model,
+        scenarios=[],
+    )
+    return RunPlan(evaluation=evaluation, test_set=unsaved.test_set, casts=resolved, sealed=True)
+
+
+def _refuse_stale_overrides(tenant: Tenant, evaluation: EvaluationVersion, players: list[AgentVersion]) -> None:
+    """An agent may have changed since the scenario was saved, and its real tool would then be called."""
+    for scenario in (scenario for scenario in evaluation.scenarios if scenario.tool_results):
+        versions = {agent.id: agent for agent in (*evaluations.agents_of(tenant, evaluation), *players)}
+        for error in override_errors(scenario, list(versions.values())):
+            raise invalid_field("agent", f"does not fit the scenario {scenario.title!r}: {error}")
+
+
+def _resolve_agents(
+    tenant: Tenant, players: list[AgentVersion], asked_model: str | None, judge_model: str | None, named: set[str]
+) -> list[ResolvedAgent]:
+    judges = organizations.judge_pool(tenant)
+    resolved = []
+    for agent in players:
+        model = _model(tenant, agent, asked_model)
+        judge = judges.choose(judge_model, model)
+        live = plan_live(agent.live_checks, model, judges)
+        resolve_agent = ResolvedAgent(
+            agent=agent, model=model, live=live, judge=judge, named_judges=judges.pinned(named)
+        )
+        resolved.append(sealed_in(resolve_agent, tenant.addresses.as_stored))
+    if asked_model and not any(resolve_agent.model and not resolve_agent.agent.model for resolve_agent in resolved):
+        raise invalid_field("model", "is only for an agent that names no model, and each of these has its own")
+    return resolved
+
+
+def resolve_agent(tenant: Tenant, caller: Caller, request: ResolveRequest) -> ResolvedAgent:
+    agents.require_reach(tenant, caller, request.agent)
+    agent = agents.get(tenant, request.agent, request.version, drafts=request.drafts and not caller.key)
+    judges = organizations.judge_pool(tenant)
+    if request.model and (agent.model or agent.form != "model"):
+        raise invalid_field("model", "is only for an agent that has a prompt and names no model")
+    model = agent.pinned_model or models.pinned(tenant, request.model)
+    if request.live_checks is not None:
+        agent = agent.model_copy(update={"live_checks": request.live_checks})
+        refuse_any(judge_errors(agent, model, judges))
+    live = plan_live(agent.live_checks, model, judges)
+    return sealed_in(ResolvedAgent(agent=agent, model=model, live=live), tenant.addresses.as_stored)
+
+
+def _evaluation(tenant: Tenant, caller: Caller, name: str, version: int | None) -> EvaluationVersion:
+    newest = evaluations.get_for(tenant, caller, name)
+    if version is None:
+        return newest
+    found = evaluations.find(tenant, name, version, drafts=caller.sees_drafts)
+    if found is None or not caller.reaches(*found.agents):
+        raise invalid_field("version", f"{name!r} has no version {version}; its newest is {newest.version}")
+    return found
+
+
+def _agents(tenant: Tenant, caller: Caller, evaluation: EvaluationVersion, asked: str | None) -> list[AgentVersion]:
+    if asked is None:
+        found = evaluations.agents_of(tenant, evaluation)
+        for gone in sorted(set(evaluation.agents) - {agent.identifier for agent in found}):
+            raise invalid_field("version", f"the agent {gone!r} of that version has been deleted")
+        return found
+    name, _ = split_version(asked)
+    agents.require_reach(tenant, caller, name)
+    newest = agents.find(tenant, name, drafts=caller.sees_drafts)
+    # No evaluation can list an agent that has only drafts, so any may measure one.
+    if newest is None or not (newest.draft or newest.identifier in evaluation.agents):
+        raise invalid_field("agent", f"{name!r} is not an agent of this evaluation{suggest(name, evaluation.agents)}")
+    return [_version(tenant, caller, asked)]
+
+
+def _version(tenant: Tenant, caller: Caller, asked: str) -> AgentVersion:
+    name, version = split_version(asked)
+    agents.require_reach(tenant, caller, name)
+    if agent := agents.find(tenant, name, version, drafts=caller.sees_drafts):
+        return agent
+    if newest := agents.find(tenant, name, drafts=caller.sees_drafts):
+        raise invalid_field("agent", f"{name!r} has no version {version}; its newest is {newest.version}")
+    known = (agent.identifier for agent in agents.newest(tenant, caller))
+    raise invalid_field("agent", f"there is no agent {name!r}{suggest(name, known)}")
+
+
+def _model(tenant: Tenant, agent: AgentVersion, asked: str | None) -> PinnedModel | None:
+    if agent.form == "observed":
+        raise invalid_field("agent", f"{agent.identifier!r} has no model, prompt or endpoint, so it cannot be run")
+    if agent.endpoint:
+        return None
+    if pinned := agent.pinned_model:
+        if not models.exists(tenant, pinned.id):
+            raise invalid_field("agent", f"the model {pinned.identifier!r} of that version has been deleted")
+        return pinned
+    if asked is None:
+        raise invalid_field("model", f"is required, because the agent {agent.identifier!r} names none")
+    return models.pinned(tenant, asked)

@@ -1,0 +1,103 @@
+"""Reading a thread from the aggregator, and saving it as a scenario in a draft."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from functools import partial
+from urllib.parse import urlencode
+
+from runjury_base.limits import Limits
+from runjury_base.pages import Page
+from runjury_base.problems import Refused, invalid_field
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.evaluations.drafts import ThreadToSave
+from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom, ScenarioSpec
+from runjury_contracts.turns.erasures import marks_of
+from runjury_contracts.turns.turns import Turn
+from runjury_erasure.tombstones import Tombstones
+from runjury_kit.database.columns import now
+from runjury_kit.idempotency import Attempt
+from runjury_kit.peers import Peer, segment
+from runjury_registry.evaluations import store as evaluations
+from runjury_registry.evaluations.service import Edit
+from runjury_registry.refusals import errors_moved, warned
+from runjury_registry.saved_threads import domain, store
+from runjury_registry.scenarios import service as scenarios
+from runjury_registry.tables import schema
+from runjury_registry.tenant import Registry, Tenant
+
+
+async def save_thread(
+    registry: Registry, caller: Caller, attempt: Attempt, edit: Edit, asked: ThreadToSave
+) -> EvaluationVersion:
+    caller.require("threads")
+    await registry.read(caller.organization, evaluations.get, edit.evaluation)
+    read_at = now()
+    turns = await _turns_to_save(registry.context.peer("aggregator"), caller, asked, registry.limits)
+    scenario = await asyncio.to_thread(domain.scenario_of, turns, asked, registry.limits)
+
+    def draft(tenant: Tenant) -> EvaluationVersion:
+        return save(tenant, edit.open(tenant, caller), scenario, domain.sources(turns, read_at), caller.actor)
+
+    operation = edit.operation(caller, "save_thread_as_draft")
+    operation.draft = True
+    return warned(await registry.perform_once(operation, attempt, EvaluationVersion, draft), domain.warnings(turns))
+
+
+def save(
+    tenant: Tenant, old: EvaluationVersion, scenario: ScenarioSpec, sources: Sequence[SavedFrom], author: str
+) -> EvaluationVersion:
+    """An erasure that began after the thread was read has either left its tombstone, or will find this scenario."""
+    left = Tombstones(schema).surviving(
+        tenant.connection, sources, lambda one: (tenant.organization, marks_of(one.thread, one.user), one.time)
+    )
+    if len(left) < len(sources):
+        raise invalid_field("turn", "that conversation has been erased, or is past the retention period")
+    with errors_moved(partial(domain.in_request, scenario=scenario)):
+        draft = scenarios.append(tenant, old, scenario, author)
+    store.record_sources(tenant, draft.id, draft.scenarios[-1], sources)
+    return draft
+
+
+MOST_PAGES = 50
+_LOOKS = 10
+"""How often a turn is looked for. An admin can save a conversation a moment before its last turn is stored."""
+_PAUSE_SECONDS = 0.1
+
+
+async def _turns_to_save(aggregator: Peer, caller: Caller, asked: ThreadToSave, limits: Limits) -> list[Turn]:
+    """Oldest first. Other agents' turns on that thread are left out."""
+    named = await _turn(aggregator, caller, asked.turn)
+    turns: list[Turn] = []
+    reached = not asked.stop_at_turn
+    async for turn in _newest_first(aggregator, caller, named):
+        reached = reached or turn.id == named.id
+        if reached and turn.agent == named.agent and not turn.pending:
+            turns.append(turn)
+        if len(turns) > limits.max_steps:
+            raise invalid_field("last", f"is needed, as the thread is past {limits.describe('max_steps', 'steps')}")
+        if len(turns) == asked.last:
+            break
+    return turns[::-1]
+
+
+async def _turn(aggregator: Peer, caller: Caller, turn_id: str) -> Turn:
+    for _ in range(_LOOKS if turn_id.replace("-", "").isalnum() else 0):
+        try:
+            return await aggregator.ask(caller, f"/v1/turns/{segment(turn_id)}", Turn)
+        except Refused as refusal:
+            if refusal.problem.status != 404:
+                raise
+        await asyncio.sleep(_PAUSE_SECONDS)
+    raise invalid_field("turn", "is not the id of a stored turn")
+
+
+async def _newest_first(aggregator: Peer, caller: Caller, named: Turn) -> AsyncIterator[Turn]:
+    query = {"thread": named.thread, "origin": named.origin, "limit": 100}
+    for _ in range(MOST_PAGES):
+        page = await aggregator.ask(caller, f"/v1/turns?{urlencode(query)}", Page[Turn])
+        for turn in page.items:
+            yield turn
+        if page.next is None:
+            return
+        query["cursor"] = page.next
+    raise invalid_field("turn", "lies too far back in a very long thread")

@@ -1,0 +1,1 @@
+"""Signing in with a password, sessions, and personal tokens."""

@@ -1,0 +1,1 @@
+"""The test set of an evaluation, and its cases."""
