@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
-from runjury_checks.live import about, live_errors
+from runjury_checks.base import JudgedCheck
 from runjury_contracts.agents.agents import AgentContent
 from runjury_contracts.agents.models import PinnedModel
-from runjury_contracts.checks import JudgedCheck
 from runjury_contracts.live.checks import LiveCheck
 from runjury_contracts.turns.outcomes import PlannedCheck
+from runjury_grading.validation import about, live_errors
 from runjury_registry.models.domain import JudgePool
 from runjury_turns.validation import agent_errors
 

@@ -1,12 +1,12 @@
 from asyncio import to_thread
 
 from runjury_base.pages import Page
-from runjury_checks.trying import try_rule
 from runjury_contracts.agents.agents import AgentSpec, AgentVersion, VersionSummary
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.agents.resolved import AgentSummaries
 from runjury_contracts.live.trials import Trial, TrialRequest
 from runjury_contracts.turns.chat import ChatModels
+from runjury_grading.trials import try_rule
 from runjury_kit.web.idempotency import Idempotent
 from runjury_kit.web.router import InternalRouter, Router
 from runjury_kit.web.routing import AnyCaller, MayManage, MayRead, Paged, VersionNumber

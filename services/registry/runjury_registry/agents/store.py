@@ -7,11 +7,11 @@ from sqlalchemy import ColumnElement, Row, Select, Text, func, select, type_coer
 from runjury_base.ids import new_id
 from runjury_base.pages import Page
 from runjury_base.problems import errors_under, not_found, refuse_any
-from runjury_checks.live import live_warnings
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentContent, AgentSpec, AgentVersion, Endpoint, VersionSummary
 from runjury_contracts.agents.models import Connection, PinnedModel
 from runjury_contracts.evaluations.suites import AppliedItem, Change
+from runjury_grading.validation import live_warnings
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
 from runjury_registry.agents.domain import judge_errors

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Dialect, Text, TypeDecorator
 
-from runjury_contracts.agents.addresses import reading, rewritten, writing
+from runjury_base.addresses import reading, rewritten, writing
 from runjury_kit.addresses import Addresses
 from runjury_kit.database.columns import Document
 

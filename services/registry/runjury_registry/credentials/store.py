@@ -12,9 +12,10 @@ from sqlalchemy import ColumnElement, select
 
 from runjury_base.ids import digest
 from runjury_base.problems import FieldError, Location, Refused, invalid, invalid_field
+from runjury_checks.base import BaseCheck
+from runjury_checks.kinds.http import Http
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.agents.tools import Tool
-from runjury_contracts.checks import BaseCheck, Http
 from runjury_kit.keyring import Keyring
 from runjury_registry.credentials.tables import credentials
 from runjury_registry.drafts.domain import HeldHeaders, Merge, Pending

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 from typing import TypeVar
 
+from runjury_base.addresses import Address
 from runjury_base.documents import Record
 from runjury_base.problems import MOST_ERRORS, FieldError, Location, Refused
-from runjury_contracts.agents.addresses import Address
 from runjury_registry.equality import same
 
 CLOSED_DRAFT_RETENTION = timedelta(days=7)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, Location
-from runjury_contracts.checks import BaseCheck
+from runjury_checks.base import BaseCheck
 from runjury_contracts.evaluations.evaluations import EvaluationSpec
 from runjury_registry.scenarios import domain as scenario_rules
 from runjury_registry.scenarios.domain import content_errors, count_errors

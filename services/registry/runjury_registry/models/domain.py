@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from runjury_base.field_errors import suggest
 from runjury_base.problems import FieldError, Location
+from runjury_checks.base import BaseCheck, JudgedCheck
 from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.agents.models import ModelView, PinnedModel
-from runjury_contracts.checks import BaseCheck, JudgedCheck
 
 
 def pin(model: ModelView | PinnedModel) -> PinnedModel:

@@ -5,13 +5,14 @@ A stored secret goes only to its own address in any case. Here it also has to se
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from runjury_base.addresses import may_hold_secret
 from runjury_base.problems import FieldError, Location
+from runjury_checks.base import BaseCheck
+from runjury_checks.kinds.http import Http
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.agents.addresses import may_hold_secret
 from runjury_contracts.agents.agents import AgentContent, AgentSpec, Endpoint
 from runjury_contracts.agents.models import ModelFields, ModelSpec
 from runjury_contracts.agents.tools import Tool
-from runjury_contracts.checks import BaseCheck, Http
 from runjury_contracts.evaluations.evaluations import EvaluationSpec
 from runjury_contracts.evaluations.suites import Suite
 from runjury_registry.agents import store as agents

@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from runjury_base.addresses import host_of
 from runjury_base.ids import Prefix, derived_id
 from runjury_base.problems import FieldError, Location, Refused, invalid, invalid_field, refuse_any
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.agents.addresses import host_of
 from runjury_contracts.agents.agents import AgentSpec
 from runjury_contracts.agents.models import Connection, ModelView
 from runjury_contracts.agents.resolved import ResolvedAgent

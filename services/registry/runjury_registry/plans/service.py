@@ -6,13 +6,13 @@ from collections.abc import Collection
 from sqlalchemy import Connection
 
 from runjury_base.problems import errors_under, refuse_any
-from runjury_checks.live import live_check_errors
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.resolved import ResolvedAgent, ResolveRequest
 from runjury_contracts.evaluations.evaluations import Unsaved
 from runjury_contracts.evaluations.suites import Suite
 from runjury_contracts.runs.private import PlannedSuite
 from runjury_contracts.runs.runs import RunPlan, RunRequest
+from runjury_grading.validation import live_check_errors
 from runjury_registry.plans import planner, private_runs
 from runjury_registry.refusals import warned
 from runjury_registry.suites.service import checked_suite

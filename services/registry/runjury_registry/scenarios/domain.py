@@ -10,10 +10,10 @@ from runjury_base.field_errors import suggest
 from runjury_base.ids import new_id
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, Location
-from runjury_checks.validation import check_errors, check_warnings
+from runjury_checks.base import BaseCheck
 from runjury_contracts.agents.agents import AgentVersion
-from runjury_contracts.checks import BaseCheck
 from runjury_contracts.evaluations.evaluations import Scenario, ScenarioSpec
+from runjury_grading.validation import check_errors
 from runjury_registry.models.domain import JudgePool, model_errors, named_in, unjudged
 from runjury_turns.variables import asks_for, missing_values
 
@@ -100,7 +100,7 @@ def warnings(scenario: ScenarioSpec, agents: Sequence[AgentVersion]) -> Iterator
     yield from _lacking_values(scenario, agents)
     yield from unasked_values(scenario.values, agents)
     for location, check in checks_of(scenario):
-        yield from (warning.under(*location) for warning in check_warnings(check))
+        yield from (warning.under(*location) for warning in check.warnings())
 
 
 def unasked_values(names: Iterable[str], agents: Sequence[AgentVersion]) -> Iterator[FieldError]:

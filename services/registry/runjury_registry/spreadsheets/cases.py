@@ -10,8 +10,8 @@ from pydantic import ValidationError
 from runjury_base.field_errors import explain
 from runjury_base.problems import FieldError, invalid
 from runjury_base.text import WrittenNumber, read_json
-from runjury_checks.promptfoo import checks_in
 from runjury_contracts.evaluations.test_sets import Case
+from runjury_grading.promptfoo import checks_in
 from runjury_registry.spreadsheets import cells
 from runjury_registry.spreadsheets.entries import FileEntry, SourceFile, quoted
 from runjury_registry.spreadsheets.headers import ColumnMap, normalized

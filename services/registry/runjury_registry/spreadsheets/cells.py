@@ -6,7 +6,7 @@ from typing import Any
 
 from runjury_base.field_errors import suggest
 from runjury_base.text import read_json
-from runjury_contracts.checks import KINDS
+from runjury_checks.kinds import KINDS
 from runjury_registry.spreadsheets.entries import quoted
 from runjury_registry.spreadsheets.headers import normalized
 from runjury_spreadsheets.export import FORMULA_START

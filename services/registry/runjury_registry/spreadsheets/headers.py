@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Mapping
 
 from runjury_base.field_errors import suggest
 from runjury_base.problems import FieldError, refuse_any
-from runjury_checks.promptfoo import holds_assertions
 from runjury_contracts.evaluations.test_sets import Case
+from runjury_grading.promptfoo import holds_assertions
 from runjury_registry.spreadsheets.entries import listed, quoted
 
 _SPELLINGS = {

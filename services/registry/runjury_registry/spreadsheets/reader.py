@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from runjury_base.limits import Limits
 from runjury_base.problems import MOST_ERRORS, FieldError, Refused, invalid_field, refuse_any
-from runjury_checks.methods import Lacking, checks_for, conversations, unread
 from runjury_contracts.evaluations.spreadsheets import Column, FileFields, Preview, PreviewedCase
 from runjury_contracts.evaluations.test_sets import Case, Method
+from runjury_grading.methods import IncompleteMethod, checks_for, conversations, unread
 from runjury_registry.spreadsheets.cases import CaseReader
 from runjury_registry.spreadsheets.entries import SourceFile, listed, quoted
 from runjury_registry.spreadsheets.files import from_base64, read_entries
@@ -134,6 +134,6 @@ def _previewed(case: Case, place: str, shared: Sequence[Method], last: bool) -> 
     return PreviewedCase(
         place=place,
         case=case,
-        methods=[check.method.label if isinstance(check, Lacking) else check.label for check in checks],
-        invalid=[check.method.label for check in checks if isinstance(check, Lacking)],
+        methods=[check.method.label if isinstance(check, IncompleteMethod) else check.label for check in checks],
+        invalid=[check.method.label for check in checks if isinstance(check, IncompleteMethod)],
     )

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
+from runjury_base.addresses import rewritten, writing
 from runjury_base.field_errors import explain
 from runjury_base.limits import Limits
 from runjury_base.problems import invalid_field, refuse_any
-from runjury_checks.methods import methods_after, unread
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.agents.addresses import rewritten, writing
 from runjury_contracts.evaluations.evaluations import EvaluationVersion
 from runjury_contracts.evaluations.spreadsheets import ExportFormat, Imported, ImportMode, Preview, Table, TableFile
 from runjury_contracts.evaluations.test_sets import Method, TestSet
+from runjury_grading.methods import methods_after, unread
 from runjury_kit.addresses import Addresses
 from runjury_kit.idempotency import Attempt
 from runjury_registry.evaluations import store as evaluations

@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
+from runjury_base.addresses import rewritten, writing
 from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, refuse_any
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.agents.addresses import rewritten, writing
 from runjury_contracts.evaluations.suites import Applied, Suite
 from runjury_kit import audit
 from runjury_kit.idempotency import Attempt

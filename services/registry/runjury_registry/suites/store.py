@@ -9,10 +9,10 @@ from sqlalchemy import select
 
 from runjury_base.documents import JsonObject
 from runjury_base.problems import MOST_ERRORS, FieldError, Refused, refuse_any
-from runjury_checks.live import live_warnings
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.evaluations import EvaluationSpec, EvaluationVersion
 from runjury_contracts.evaluations.suites import SECTIONS, WOULD_UNDO, Applied, AppliedItem, Difference, Section, Suite
+from runjury_grading.validation import live_warnings
 from runjury_registry.agents import store as agents
 from runjury_registry.equality import canonical
 from runjury_registry.evaluations import store as evaluations

@@ -5,11 +5,12 @@ from itertools import islice
 
 from runjury_base.limits import Limits
 from runjury_base.problems import MOST_ERRORS, FieldError, Location
-from runjury_checks.methods import READERS, Lacking, checks_for, conversations, unread
-from runjury_checks.validation import check_errors, check_warnings
+from runjury_checks.base import BaseCheck
+from runjury_checks.kinds.http import Http
 from runjury_contracts.agents.agents import AgentVersion
-from runjury_contracts.checks import BaseCheck, Http
 from runjury_contracts.evaluations.test_sets import Case, TestSet, TestSetTerms
+from runjury_grading.methods import READERS, IncompleteMethod, checks_for, conversations, unread
+from runjury_grading.validation import check_errors
 from runjury_registry.models.domain import JudgePool, model_errors
 from runjury_registry.scenarios.domain import size_errors, unasked_values
 from runjury_turns.variables import missing_values
@@ -59,7 +60,7 @@ def _case_errors(case: Case, terms: TestSetTerms, limits: Limits) -> Iterator[Fi
     yield from _own_check_errors(case, limits)
     for method, check in zip(methods, checks_for(case, methods, last=True), strict=False):
         taken = method.from_case if method.from_case and getattr(method, method.from_case) is None else None
-        if not isinstance(check, Lacking) and (case.method or taken):
+        if not isinstance(check, IncompleteMethod) and (case.method or taken):
             for error in check_errors(check, limits):
                 yield error if error.location[:1] == [taken] or not case.method else error.under("method")
 
@@ -96,7 +97,7 @@ def fit_errors(
 def warnings(terms: TestSetTerms, agents: Sequence[AgentVersion]) -> Iterator[FieldError]:
     yield from unasked_values(terms.values, agents)
     for position, method in enumerate(terms.methods):
-        yield from (warning.under("methods", position) for warning in check_warnings(method))
+        yield from (warning.under("methods", position) for warning in method.warnings())
     if isinstance(terms, TestSet):
         yield from unasked_columns(terms.cases, agents)
         for kind in unread(terms.cases, terms.methods):

@@ -4,10 +4,10 @@ from functools import partial
 
 from runjury_base.pages import Page
 from runjury_base.problems import FieldError, Refused, not_found, refuse_any
-from runjury_checks.methods import methods_after
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.evaluations import EvaluationVersion
 from runjury_contracts.evaluations.test_sets import Case, NumberedCase, TestSet
+from runjury_grading.methods import methods_after
 from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt
 from runjury_registry.evaluations import store as evaluations

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, errors_under, invalid_field
-from runjury_checks.methods import default_methods
 from runjury_contracts.evaluations.evaluations import EvaluationSpec, TestSetSpec
+from runjury_grading.methods import default_methods
 
 if TYPE_CHECKING:
     from runjury_registry.spreadsheets.reader import CaseFile

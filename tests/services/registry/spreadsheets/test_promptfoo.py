@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from runjury_base.limits import Limits
-from runjury_checks.deciding import decide_on_text
-from runjury_checks.promptfoo import checks_in
-from runjury_checks.validation import check_errors
+from runjury_grading.promptfoo import checks_in
+from runjury_grading.readers import decide_on_text
+from runjury_grading.validation import check_errors
 from runjury_registry.spreadsheets.writer import write_cases
 from tests.services.registry.spreadsheets.files import cases, errors, read, warnings
 from tests.support.data import public_data
