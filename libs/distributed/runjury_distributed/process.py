@@ -13,7 +13,6 @@ from runjury_contracts.events.topics import topics_of
 from runjury_erasure.consumer import ErasingConsumer
 from runjury_kit.bus.kafka.broker import KafkaBus
 from runjury_kit.bus.kafka.connection import client_options
-from runjury_kit.bus.kafka.reading import read_inbox
 from runjury_kit.bus.kafka.topics import create_topics
 from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database.migrations import current_revision, migrate, revisions
@@ -81,12 +80,11 @@ async def open_distributed(name: str, settings: Settings) -> AsyncIterator[FastA
         service = await stack.enter_async_context(open_service(name, context))
         consumer = ErasingConsumer(schema, context, service, bus.publish)
         bus.subscribe(consumer)
+        if service.inbox:
+            bus.subscribe_inbox(service.inbox)
         await stack.enter_async_context(running([bus.run, bus.watch]))
         await stack.enter_async_context(running([partial(bus.relay, db, context.outbox), *consumer.loops]))
         await stack.enter_async_context(running(service.loops))
-        if service.inbox:
-            reading = partial(read_inbox, settings, name, service.inbox, bus.watched("inbox"))
-            await stack.enter_async_context(running([reading]))
         # The gateway's port is the public one. Guarded turns go on without the database, so it must stay in service.
         is_gateway = name == "gateway"
         ready = partial(_reach_either, db, schema, bus) if is_gateway else partial(reach_database, db, schema)

@@ -7,9 +7,11 @@ import pytest
 from aiokafka import AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.record.default_records import _DefaultRecordBatchBuilderPy
 
 from runjury_base.problems import Unavailable
 from runjury_contracts.events.events import DeletionOrdered, OutcomesRecorded
+from runjury_kit.bus.inbox import Inbox
 from runjury_kit.bus.kafka.broker import KafkaBus
 from runjury_kit.bus.kafka.topics import create_topics
 from runjury_kit.bus.outbox import Message, Outbox
@@ -58,8 +60,8 @@ async def has_stored(service, count):
     return len(await service.stored()) >= count
 
 
-async def committed(admin, settings):
-    offsets = await admin.list_consumer_group_offsets(f"{settings.topic_prefix}.sample.{OutcomesRecorded.topic}")
+async def committed(admin, settings, topic=OutcomesRecorded.topic):
+    offsets = await admin.list_consumer_group_offsets(f"{settings.topic_prefix}.sample.{topic}")
     return sum(max(0, position.offset) for position in offsets.values())
 
 
@@ -79,6 +81,43 @@ async def test_odd_records_cost_none_of_their_batch(settings, topic, service):
     async with bus_of(settings, service):
         await until(lambda: has_stored(service, 2))
     assert [letter.origin for letter in await service.dead()] == [f"{topic}[0]@1"]
+
+
+class NotUtf8(str):
+    """A header's name as another client may send it. Only aiokafka's pure-Python builder lets it through."""
+
+    def encode(self, encoding):
+        return b"\xff"
+
+
+async def test_an_inbox_gets_any_headers_from_a_topic_made_later_and_a_refused_batch_again(
+    settings, admin, monkeypatch
+):
+    monkeypatch.setattr("aiokafka.producer.message_accumulator.DefaultRecordBatchBuilder", _DefaultRecordBatchBuilderPy)
+    batches = []
+
+    async def receive(records):
+        batches.append(records)
+        if len(batches) == 1:
+            raise Unavailable("Full.")
+
+    await create_topics(settings, ["ingest.first"])
+    bus = KafkaBus(settings, "sample")
+    bus.subscribe_inbox(Inbox("ingest.{organization}", receive))
+    async with running([bus.run]):
+        await until(bus.reachable)
+        await create_topics(settings, ["ingest.later"])
+        headers = [(NotUtf8("?"), b"name"), ("value", b"\xff"), ("empty", None)]
+        async with AIOKafkaProducer(bootstrap_servers=settings.kafka_bootstrap) as producer:
+            batch = producer.create_batch()
+            batch.append(timestamp=None, key=None, value=b"turn", headers=headers)
+            await (await producer.send_batch(batch, f"{settings.topic_prefix}.ingest.later", partition=0))
+        await until(lambda: committed(admin, settings, "inbox"))
+
+    [record], again = batches
+    assert again == [record]
+    assert (record.organization, record.value) == ("later", b"turn")
+    assert list(record.headers) == [("\ufffd", b"name"), ("value", b"\xff"), ("empty", None)]
 
 
 @postgres_only

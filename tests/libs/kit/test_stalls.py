@@ -87,7 +87,7 @@ async def test_a_handler_that_hangs_fails_the_probe_and_shows_as_lag_until_it_go
 @sqlite_only
 async def test_a_client_that_fetches_nothing_while_records_wait_fails_the_probe(watched):
     await until(lambda: watched.lags(0))
-    [client] = [one._client for one in watched.bus._subscriptions if one.topic == TOPIC]
+    client = watched.bus.subscriptions[TOPIC].subscriber.consumer
     await until(lambda: asyncio.sleep(0, client.assignment()))
     client.pause(*client.assignment())
     await watched.bus.publish([Message.of(event("TRN-1"))])
@@ -103,7 +103,7 @@ async def test_a_consumer_that_retries_through_an_outage_keeps_moving(watched):
     watched.faults["TRN-1"] = Unavailable("The database is down.")
     await watched.bus.publish([Message.of(event("TRN-1"))])
     await until(lambda: asyncio.sleep(0, watched.tries))
-    [subscription] = [one for one in watched.bus._subscriptions if one.topic == TOPIC]
+    subscription = watched.bus.subscriptions[TOPIC]
     first = subscription._moved_at
 
     await until(lambda: asyncio.sleep(0, watched.tries >= 3))
@@ -112,7 +112,7 @@ async def test_a_consumer_that_retries_through_an_outage_keeps_moving(watched):
 
 @postgres_only
 async def test_a_handler_that_works_through_many_transactions_keeps_moving(watched, monkeypatch):
-    [subscription] = [one for one in watched.bus._subscriptions if one.topic == TOPIC]
+    subscription = watched.bus.subscriptions[TOPIC]
     stamps = []
 
     async def work():
@@ -127,9 +127,34 @@ async def test_a_handler_that_works_through_many_transactions_keeps_moving(watch
     assert stamps[0] < stamps[1] < stamps[2]
 
 
-async def test_time_without_kafka_is_no_stall():
+@sqlite_only
+async def test_a_consumer_with_nothing_to_read_is_well_but_one_that_cannot_rejoin_its_group_is_not(watched):
+    subscription = watched.bus.subscriptions[TOPIC]
+    await until(lambda: watched.lags(0))
+    await until(lambda: subscription.still_for == 0)
+    subscription._moved_at -= 3600
+    assert TOPIC not in watched.bus.stalled()
+
+    # aiokafka tells the listener that partitions are revoked, and then waits for it before it joins again.
+    revoked, may_join = subscription.on_partitions_revoked, asyncio.Event()
+
+    async def hang(partitions):
+        revoked(partitions)
+        await may_join.wait()
+
+    subscription.on_partitions_revoked = hang
+    client = subscription.subscriber.consumer
+    client.subscribe(list(client.subscription()), listener=subscription)
+    await until(watched.has_stalled)
+    may_join.set()
+    await until(watched.is_well)
+
+
+@sqlite_only
+async def test_time_without_kafka_is_no_stall(db):
     bus = KafkaBus(Settings(kafka_bootstrap=f"127.0.0.1:{free_ports(1)[0]}"), "sample")
-    bus.watched(TOPIC)._moved_at -= 3600
+    bus.subscribe(Notetaker(db).consumer)
+    bus.subscriptions[TOPIC]._moved_at -= 3600
     assert bus.stalled() == [TOPIC]
 
     async with running([bus.run, bus.watch]):

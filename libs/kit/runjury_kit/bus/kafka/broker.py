@@ -2,36 +2,45 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Annotated, Any
+from functools import partial
+from typing import Any
 
-from aiokafka import AIOKafkaProducer
+from aiokafka import AIOKafkaProducer, ConsumerRecord
 from aiokafka.errors import KafkaError
-from faststream import AckPolicy, Context
-from faststream.exceptions import NackMessage
 from faststream.kafka import KafkaBroker, Topic
 
 from runjury_contracts.events.events import JudgementRequested, OutcomesRecorded, TurnRecorded
 from runjury_kit.bus.consumer import Consumer
+from runjury_kit.bus.inbox import Inbox, InboxRecord
 from runjury_kit.bus.kafka.connection import (
     RETRY_MS,
     brokers,
     client_options,
-    membership,
     record_bytes,
     security,
     unavailable,
 )
+from runjury_kit.bus.kafka.header_names import tolerate_any_header_name
 from runjury_kit.bus.kafka.subscription import Subscription
-from runjury_kit.bus.outbox import BATCH_BYTES, Message, Outbox, is_full
+from runjury_kit.bus.outbox import Message, Outbox, is_full
 from runjury_kit.database.postgres import PostgresDatabase
-from runjury_kit.loops import Backoff, repeat, until_available
+from runjury_kit.loops import repeat, until_available
 from runjury_kit.settings import Settings
+from runjury_kit.telemetry import metrics
 
 log = logging.getLogger(__name__)
+# FastStream warns that a broker which only consumes creates no topics. Nor should it: `runjury migrate` does.
+log.addFilter(lambda record: "consumer-only mode" not in record.getMessage())
 _HEADERS = [("content-type", b"application/cloudevents+json")]
 _BUSY_TOPICS = {event.topic for event in (TurnRecorded, JudgementRequested, OutcomesRecorded)}
+# FastStream polls for `batch_timeout_ms`, and after an empty poll sleeps as long again, deaf to what arrives.
+# A fetch ends when a record comes, but one that is waiting holds up the partitions that it left out.
+_BUSY = {"batch_timeout_ms": 40, "fetch_max_wait_ms": 500}
+_QUIET = {"batch_timeout_ms": 200, "fetch_max_wait_ms": 3000}
+NEW_TOPICS_MS = 3000
 WATCH_SECONDS = 10
 LEFTOVER_SECONDS = 3
 """How often a relay looks for rows that another replica wrote and did not send. Its own wake it at once."""
@@ -39,56 +48,70 @@ LEFTOVER_SECONDS = 3
 
 class KafkaBus:
     def __init__(self, settings: Settings, service: str) -> None:
-        self._settings, self._service = settings, service
+        self._settings = settings
+        self._service = service
         self._started = asyncio.Event()
         self._producer: AIOKafkaProducer | None = None
         self._connecting = asyncio.Lock()
-        self._subscriptions: list[Subscription] = []
-        self._broker = KafkaBroker(
-            brokers(settings),
-            security=security(settings),
-            client_id=f"runjury-{service}",
-            request_timeout_ms=15_000,
-            retry_backoff_ms=RETRY_MS,
-            graceful_timeout=5,
-            logger=log,
-            log_level=logging.DEBUG,
-        )
+        self._brokers: list[KafkaBroker] = []
+        self._broker = self._add_broker()
+        self.subscriptions: dict[str, Subscription[Any]] = {}
 
     def subscribe(self, consumer: Consumer) -> None:
         for topic in consumer.topics:
-            self._subscribe(consumer, topic)
+            subscription = Subscription(
+                self._service, topic, partial(_as_message, topic), partial(consumer.consume, topic)
+            )
+            # FastStream would create a missing topic, with one partition and too small a limit.
+            name = Topic(f"{self._settings.topic_prefix}.{topic}", declare=False)
+            self._register(subscription, self._broker, name, **(_BUSY if topic in _BUSY_TOPICS else _QUIET))
 
-    def watched(self, topic: str) -> Subscription:
-        self._subscriptions.append(subscription := Subscription(self._service, topic))
-        return subscription
+    def subscribe_inbox(self, inbox: Inbox) -> None:
+        """Read every organization's topic, those that are created later included."""
+        tolerate_any_header_name()
+        before, after = map(re.escape, f"{self._settings.topic_prefix}.{inbox.topic}".split("{organization}"))
+        names = re.compile(f"^{before}([a-z0-9][a-z0-9_-]*){after}$")
+
+        def read(record: ConsumerRecord) -> InboxRecord:
+            organization = names.sub(r"\1", record.topic)
+            return InboxRecord(organization, _origin(record), record.timestamp, record.headers, record.value)
+
+        async def handle(records: list[InboxRecord]) -> None:
+            await inbox.receive(records)
+            metrics.events_handled.add(len(records), {"service": self._service, "topic": "inbox"})
+
+        # A broker of its own, so that no other client lists the cluster's topics every few seconds.
+        broker = self._add_broker(metadata_max_age_ms=NEW_TOPICS_MS, consumer_only=True)
+        subscription = Subscription(self._service, "inbox", read, handle)
+        self._register(subscription, broker, pattern=names.pattern, isolation_level="read_committed", **_BUSY)
 
     def stalled(self) -> list[str]:
         """The topics whose readers have stood still for too long."""
-        return [one.topic for one in self._subscriptions if one.still_for > self._settings.stall_seconds]
+        return [topic for topic, one in self.subscriptions.items() if one.still_for > self._settings.stall_seconds]
 
     async def watch(self) -> None:
-        """Until cancelled. Time without Kafka is held against no reader, since a restart would not bring it back."""
+        """Measure lag until cancelled. Time without Kafka is no stall, since a restart would not bring it back."""
 
         async def look() -> None:
             if not await self.reachable():
-                for subscription in self._subscriptions:
+                for subscription in self.subscriptions.values():
                     subscription.moved()
-            await asyncio.gather(*(subscription.measure() for subscription in self._subscriptions))
+            await asyncio.gather(*(subscription.measure() for subscription in self.subscriptions.values()))
 
         await repeat(look, min(WATCH_SECONDS, self._settings.stall_seconds / 4))
 
     async def run(self) -> None:
         """Connect, however long Kafka is away, and then consume until cancelled."""
         try:
-            await until_available(self._start)
+            for broker in self._brokers:
+                await until_available(partial(_start, broker))
             self._started.set()
             await asyncio.Future()
         finally:
             # Without Kafka these never return. What is unconfirmed is still in an outbox, or not yet committed.
             with suppress(TimeoutError):
                 async with asyncio.timeout(7):
-                    await asyncio.gather(self._broker.stop(), self._retire(self._producer))
+                    await asyncio.gather(*(broker.stop() for broker in self._brokers), self._retire(self._producer))
 
     async def publish(self, messages: Sequence[Message]) -> None:
         """Return once the brokers have every message."""
@@ -150,53 +173,48 @@ class KafkaBus:
         if producer:
             await producer.stop()
 
-    async def _start(self) -> None:
-        try:
-            await self._broker.start()
-        except Exception as error:
-            await self._broker.stop()
-            raise unavailable(error) from error
-
-    def _subscribe(self, consumer: Consumer, topic: str) -> None:
-        prefix, backoff = self._settings.topic_prefix, Backoff()
-
-        subscriber = self._broker.subscriber(
-            # FastStream would create a missing topic, with one partition and too small a limit.
-            Topic(f"{prefix}.{topic}", declare=False),
-            group_id=f"{prefix}.{self._service}.{topic}",
-            batch=True,
-            # The default commits before the work, and loses records in a crash.
-            ack_policy=AckPolicy.NACK_ON_ERROR,
-            auto_offset_reset="earliest",
-            fetch_max_bytes=BATCH_BYTES,
-            # A fetch ends when a record comes, but one that is waiting holds up the partitions that it left out.
-            fetch_max_wait_ms=500 if topic in _BUSY_TOPICS else 3000,
-            **membership(self._settings),
-            parser=_without_headers,
-            decoder=_undecoded,
-            no_reply=True,
+    def _add_broker(self, **options: Any) -> KafkaBroker:
+        broker = KafkaBroker(
+            brokers(self._settings),
+            security=security(self._settings),
+            client_id=f"runjury-{self._service}",
+            request_timeout_ms=15_000,
+            retry_backoff_ms=RETRY_MS,
+            graceful_timeout=5,
+            logger=log,
+            log_level=logging.DEBUG,
+            apply_types=False,
+            serializer=None,
+            **options,
         )
-        # FastStream's own poll cannot be watched, and after an empty one it sleeps, deaf to what arrives.
-        subscriber.get_msg = self.watched(topic).poll  # type: ignore[method-assign, assignment]
+        self._brokers.append(broker)
+        return broker
 
-        @subscriber
-        async def receive(records: Annotated[Any, Context("message.raw_message")]) -> None:
-            messages = [Message(topic, "", r.value or b"", f"{r.topic}[{r.partition}]@{r.offset}") for r in records]
-            try:
-                await consumer.consume(topic, messages)
-            except Exception as error:
-                # FastStream would deliver the batch again with no pause.
-                await backoff.wait(error)
-                raise NackMessage from error
-            backoff.reset()
-
-
-async def _without_headers(records: Any, parse: Any) -> Any:
-    """One header that is not UTF-8 makes FastStream's parser lose the whole batch. Our events need none."""
-    for record in records:
-        record.headers = ()
-    return await parse(records)
+    def _register(self, subscription: Subscription[Any], broker: KafkaBroker, *topics: Topic, **options: Any) -> None:
+        # A broker refuses sessions shorter than 6 s.
+        session_ms = max(6000, int(self._settings.lease_seconds * 1000))
+        subscription.register(
+            broker,
+            *topics,
+            group_id=f"{self._settings.topic_prefix}.{self._service}.{subscription.topic}",
+            session_timeout_ms=session_ms,
+            heartbeat_interval_ms=min(3000, session_ms // 4),
+            **options,
+        )
+        self.subscriptions[subscription.topic] = subscription
 
 
-async def _undecoded(_message: Any) -> None:
-    """Each record is validated by itself, so that one bad body does not fail its batch."""
+async def _start(broker: KafkaBroker) -> None:
+    try:
+        await broker.start()
+    except Exception as error:
+        await broker.stop()
+        raise unavailable(error) from error
+
+
+def _as_message(topic: str, record: ConsumerRecord) -> Message:
+    return Message(topic, "", record.value or b"", _origin(record))
+
+
+def _origin(record: ConsumerRecord) -> str:
+    return f"{record.topic}[{record.partition}]@{record.offset}"

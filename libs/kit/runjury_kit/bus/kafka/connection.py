@@ -1,7 +1,7 @@
 """What every client needs to reach the brokers, and what to say when it cannot."""
 
 import ssl
-from typing import Any, TypedDict
+from typing import Any
 
 from aiokafka.errors import MessageSizeTooLargeError, UnknownTopicOrPartitionError
 from faststream.kafka.security import parse_security
@@ -45,17 +45,6 @@ def client_options(settings: Settings) -> dict[str, Any]:
 def record_bytes(settings: Settings) -> int:
     """The largest event, with room for Kafka's framing."""
     return settings.max_event_bytes + 256 * 1024
-
-
-class Membership(TypedDict):
-    session_timeout_ms: int
-    heartbeat_interval_ms: int
-
-
-def membership(settings: Settings) -> Membership:
-    """A consumer's options for staying in its group. A broker refuses sessions shorter than 6 s."""
-    session = max(6000, int(settings.lease_seconds * 1000))
-    return {"session_timeout_ms": session, "heartbeat_interval_ms": min(3000, session // 4)}
 
 
 def unavailable(error: Exception) -> Unavailable:

@@ -1,4 +1,9 @@
-"""Brokers accept a header whose name is not UTF-8, and aiokafka then cannot read past it in its partition."""
+"""A patch of aiokafka's private classes, for topics to which others publish.
+
+Brokers accept a header whose name is not UTF-8. aiokafka then raises inside its fetcher, before any hook of its own or
+of FastStream's, and can never read past that record. pyproject.toml bounds aiokafka's version for this module's sake,
+and tests/libs/kit/test_header_names.py fails once the patch is no longer needed.
+"""
 
 from collections import deque
 from typing import Any
@@ -9,7 +14,7 @@ from aiokafka.record.memory_records import MemoryRecords, _MemoryRecordsPy
 
 
 def tolerate_any_header_name() -> None:
-    """For every consumer in this process: the library has no option or hook for it."""
+    """Have every consumer in this process replace what it cannot decode in a header's name."""
     fetcher.MemoryRecords = _records
 
 
