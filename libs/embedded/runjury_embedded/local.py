@@ -16,17 +16,17 @@ PRIVATE_COPY_SECONDS = 7 * 24 * 3600
 
 
 @dataclass(frozen=True)
-class Local:
+class LocalPlatform:
     transport: Transport
     key: str = field(repr=False)
 
 
 @asynccontextmanager
-async def open_local(data: Path, *, resume: bool = False) -> AsyncIterator[Local]:
+async def open_local(data: Path, *, resume: bool = False) -> AsyncIterator[LocalPlatform]:
     """Unless `resume` is set, runs that an earlier process left unfinished stay as they are, and spend nothing."""
     settings = load_settings()
     if "private_copy_seconds" not in settings.model_fields_set:
         settings = settings.model_copy(update={"private_copy_seconds": PRIVATE_COPY_SECONDS})
     async with open_platform(data, settings, resume=resume, grace_seconds=1) as platform:
         key = await platform.registry.change(DEFAULT_ORGANIZATION, keys.renew_built_in)
-        yield Local(AppTransport(lambda: platform.app("gateway")), key)
+        yield LocalPlatform(AppTransport(lambda: platform.app("gateway")), key)

@@ -21,7 +21,7 @@ from runjury_kit.loops import running
 from runjury_kit.migrations import migrate
 from runjury_kit.outbox import Outbox
 from runjury_kit.peers import Peer
-from runjury_kit.service import SERVICES, Context, Service, Shared, open_service, schema_of
+from runjury_kit.service import SERVICES, Context, Service, SharedResources, open_service, schema_of
 from runjury_kit.settings import Settings, SetupError
 from runjury_kit.telemetry import Spans, tracing
 from runjury_kit.transport import AppTransport
@@ -66,7 +66,7 @@ async def open_platform(
         stack.enter_context(folder.occupy(data))
         keyring = Keyring(settings.secret_key.get_secret_value() if settings.secret_key else folder.secret_key(data))
         db = await stack.enter_async_context(open_database(data))
-        platform, relay, shared = Platform(db), Relay(db), Shared(stack)
+        platform, relay, shared = Platform(db), Relay(db), SharedResources(stack)
         peer: Callable[[str], Peer] = cache(lambda name: Peer(name, AppTransport(partial(platform.app, name)), keyring))
         for name in SERVICES:
             schema, spans = schema_of(name), Spans(stack.enter_context(tracing(name)))

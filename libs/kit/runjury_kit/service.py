@@ -39,7 +39,7 @@ class Bus(Protocol):
     async def reachable(self) -> bool: ...
 
 
-class Direct(Protocol):
+class DirectEndpoint(Protocol):
     """An ASGI application for one route, which words its own errors."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None: ...
@@ -47,7 +47,7 @@ class Direct(Protocol):
     async def refuse(self, send: Send, refusal: Refused) -> None: ...
 
 
-class Shared:
+class SharedResources:
     """Resources of which a process has one, however many services it runs."""
 
     def __init__(self, stack: AsyncExitStack) -> None:
@@ -71,7 +71,7 @@ class Context:
     outbox: Outbox
     spans: Spans
     peer: Callable[[str], Peer]
-    shared: Shared
+    shared: SharedResources
     embedded: bool = False
     """This is the only process: leases found at start-up are a dead one's, and private addresses are its own."""
     resume: bool = True
@@ -90,7 +90,7 @@ class Service:
     """What the service's routes work with."""
     handlers: Mapping[type[Event], Handler] = field(default_factory=dict)
     loops: Sequence[Loop] = ()
-    direct: Mapping[str, Direct] = field(default_factory=dict)
+    direct: Mapping[str, DirectEndpoint] = field(default_factory=dict)
     """By path, what answers a POST without the web framework, which would cost a hot route a tenth of its time."""
     inbox: Inbox | None = None
     """Read only where there is a Kafka."""
@@ -121,3 +121,6 @@ def open_service(name: str, context: Context) -> AbstractAsyncContextManager[Ser
     context = replace(context, service=name)
     opened: AbstractAsyncContextManager[Service] = import_module(f"runjury_{name}.app").open_service(context)
     return opened
+
+
+Shared = SharedResources  # SHIM

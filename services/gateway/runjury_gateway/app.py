@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from runjury_gateway.chat.route import Chat
+from runjury_gateway.chat.routes import ChatEndpoint
 from runjury_gateway.door import Door
 from runjury_kit.directory import directory_of
 from runjury_kit.service import Context, Service
@@ -14,5 +14,5 @@ from runjury_models.process import outbound_of
 async def open_service(context: Context) -> AsyncIterator[Service]:
     door = Door(context, await directory_of(context))
     outbound = (await outbound_of(context)).for_live_callers()
-    chat = Chat(context, door, outbound)
+    chat = ChatEndpoint(context, door, outbound)
     yield Service(state=door, loops=[chat.open_turns.keep_ending], direct={"/v1/chat/completions": chat})

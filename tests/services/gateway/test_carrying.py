@@ -2,25 +2,25 @@ import pytest
 
 from runjury_base.limits import Limits
 from runjury_base.problems import Refused
-from runjury_gateway.chat.carrying import Carrier, Owner
+from runjury_gateway.chat.sealed_calls import CallOwner, CallSealer
 from runjury_kit.keyring import Keyring
 from runjury_models.completion import Wire
 from runjury_turns.result import Served
 from tests.support.tool_calls import call
 
-OWNER = Owner(organization="default", agent="AGT-1", key="KEY-1", user="ann", thread="t-1")
+OWNER = CallOwner(organization="default", agent="AGT-1", key="KEY-1", user="ann", thread="t-1")
 RESULT = {"role": "tool", "tool_call_id": "r", "content": "Ann's balance"}
 
 
 def carrier(limits=None, **differences):
-    return Carrier(Keyring("secret"), OWNER.model_copy(update=differences), limits or Limits())
+    return CallSealer(Keyring("secret"), OWNER.model_copy(update=differences), limits or Limits())
 
 
 def asking(*ids):
     return [{"role": "assistant", "tool_calls": [call("weather", id=id) for id in ids]}]
 
 
-@pytest.mark.parametrize("other", Owner.model_fields)
+@pytest.mark.parametrize("other", CallOwner.model_fields)
 def test_an_id_opens_for_nobody_but_the_one_who_got_it(other):
     messages = asking(carrier().pack("w", Served(messages=[RESULT])))
     assert carrier().unpack(messages, needed=True).messages == [RESULT, *asking("w")]

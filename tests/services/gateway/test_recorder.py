@@ -33,7 +33,7 @@ async def db(tmp_path):
 
 
 def without_kafka(db):
-    return recorder.Recorder(SimpleNamespace(db=db, outbox=None, bus=AbsentKafka()), open_turns=None)
+    return recorder.TurnRecorder(SimpleNamespace(db=db, outbox=None, bus=AbsentKafka()), open_turns=None)
 
 
 async def test_without_kafka_a_database_that_has_just_come_back_takes_the_next_turn(db, monkeypatch):

@@ -13,7 +13,7 @@ from runjury_base.limits import Limits
 from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.agents.models import Connection
 from runjury_gateway.chat.replies import StreamedReply, WholeReply
-from runjury_gateway.chat.wire import Delivery
+from runjury_gateway.chat.wire import CheckedReply
 from runjury_registry.domain.live import plan_live
 from runjury_turns.guard.plan import GuardPlan
 from runjury_turns.guard.turn import GuardedTurn
@@ -72,7 +72,7 @@ async def served(checks, deltas, stream):
     reply = StreamedReply(send, "TRN-1", "a", plan, False) if stream else WholeReply(send, "TRN-1", "a", plan)
     guarded = GuardedTurn("default", request, plan)
     await guarded.play(Provider(deltas), None, admit_all, reply)
-    await reply.deliver(Delivery.of(guarded.turn, reply.completion, plan))
+    await reply.deliver(CheckedReply.of(guarded.turn, reply.completion, plan))
 
     events = b"".join(sent).removesuffix(b"data: [DONE]\n\n").splitlines()
     documents = [json.loads(event.removeprefix(b"data: ")) for event in events if event]

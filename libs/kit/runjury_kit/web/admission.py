@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from runjury_base.problems import Refused
 from runjury_kit import metrics
-from runjury_kit.service import Direct
+from runjury_kit.service import DirectEndpoint
 from runjury_kit.settings import Settings
 from runjury_kit.web.errors import answer_with_problem
 
@@ -28,7 +28,7 @@ class Admission:
         self._app, self._most_requests = app, settings.max_open_requests
         # A body that is too large by itself has to get as far as the refusal that says so.
         self._most_bytes = max(settings.max_open_bytes, 2 * settings.max_body_bytes)
-        self._direct: Mapping[str, Direct] = getattr(app, "direct", {})
+        self._direct: Mapping[str, DirectEndpoint] = getattr(app, "direct", {})
         self._requests = self._bytes = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -13,7 +13,7 @@ from starlette.routing import Match
 from starlette.types import Receive, Scope, Send
 
 from runjury_kit.schema import Schema
-from runjury_kit.service import Context, Direct, Service, modules_named
+from runjury_kit.service import Context, DirectEndpoint, Service, modules_named
 from runjury_kit.web.addresses import hiding_addresses
 from runjury_kit.web.errors import ProblemMiddleware, answer_with_problem
 from runjury_kit.web.needs import describe_needs
@@ -24,7 +24,7 @@ from runjury_kit.web.signed import VerifiedRoute
 
 
 class _App(FastAPI):
-    direct: Mapping[str, Direct]
+    direct: Mapping[str, DirectEndpoint]
     declared: PathTable[Route]
     app_for: Callable[[str, str], FastAPI]
 

@@ -15,7 +15,7 @@ from runjury_base.ids import digest
 from runjury_base.problems import Unavailable
 from runjury_contracts.events.events import TurnRecorded
 from runjury_contracts.turns.turns import Continued
-from runjury_gateway.chat.carrying import Owner
+from runjury_gateway.chat.sealed_calls import CallOwner
 from runjury_gateway.tables import open_turns, schema
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import among, insert_new
@@ -32,14 +32,14 @@ _row = open_turns.c
 
 
 @dataclass(frozen=True)
-class TakenUp:
+class ResumedTurn:
     continues: Continued
     held: TurnRecorded | None
     """What would have been published had the caller stayed away, unless that has happened."""
 
 
 @dataclass(frozen=True)
-class Opening:
+class PendingCalls:
     """A reply's calls, by which the next request is known."""
 
     digest: str
@@ -53,14 +53,14 @@ class OpenTurns:
         self._keyring = context.keyring
         self._wait = context.settings.tool_results_seconds
 
-    def digest_of(self, owner: Owner, message: str, call: JsonObject) -> str:
+    def digest_of(self, owner: CallOwner, message: str, call: JsonObject) -> str:
         """The message counts too, because some providers give every call the same id."""
         function = function_of(call)
         name = as_text(function.get("name")) if isinstance(function, dict) else ""
         plain = digest(owner.model_dump_json(), message, as_text(call.get("id")), name)
         return self._keyring.mac("open turns", plain.encode()).hex()
 
-    async def take_up(self, owner: Owner, rounds: Sequence[Round], *, must_call: bool) -> TakenUp | None:
+    async def take_up(self, owner: CallOwner, rounds: Sequence[Round], *, must_call: bool) -> ResumedTurn | None:
         """The turn that these messages go on with. It is given out once, so sending them again makes a new turn.
 
         Some clients add a user's message to the results, such as a screenshot. But if the calls were the answer, or
@@ -75,7 +75,7 @@ class OpenTurns:
         # A call that came with no id has been given one since.
         digests = [self.digest_of(owner, round_.text, one) for call in calls for one in (call, {**call, "id": ""})]
 
-        def take(connection: Connection) -> TakenUp | None:
+        def take(connection: Connection) -> ResumedTurn | None:
             waiting = select(open_turns).where(among(connection, _row.digest, digests), ~_row.taken)
             row = connection.execute(
                 waiting.order_by(_row.happened_at.desc()).limit(1).with_for_update(skip_locked=True)
@@ -85,19 +85,19 @@ class OpenTurns:
             # The row stays until the next record is durable, so a gateway that dies loses no check.
             due_at = row.due_at and now() + timedelta(seconds=self._wait)
             connection.execute(update(open_turns).where(_row.id == row.id).values(taken=True, due_at=due_at))
-            return TakenUp(Continued(first=row.first, previous=row.id, requests=row.requests), row.held)
+            return ResumedTurn(Continued(first=row.first, previous=row.id, requests=row.requests), row.held)
 
         with suppress(Unavailable):
             return await self._db.write(take)
         return None
 
-    async def put_back(self, taken: TakenUp) -> None:
+    async def put_back(self, taken: ResumedTurn) -> None:
         """For a request that was refused before it became a turn."""
         statement = update(open_turns).where(_row.id == taken.continues.previous).values(taken=False)
         with suppress(Unavailable):
             await self._db.write(lambda connection: connection.execute(statement).rowcount)
 
-    def note(self, connection: Connection, records: Sequence[tuple[TurnRecorded, Opening | None]]) -> None:
+    def note(self, connection: Connection, records: Sequence[tuple[TurnRecorded, PendingCalls | None]]) -> None:
         """Call it in the transaction that records the turns."""
         if ended := [event.data.turn.continues.previous for event, _ in records if event.data.turn.continues]:
             connection.execute(delete(open_turns).where(among(connection, _row.id, ended)))
@@ -121,7 +121,7 @@ class OpenTurns:
 
         return bool(await self._db.read(lambda connection: connection.scalar(overdue))) and await self._db.write(end)
 
-    def _as_row(self, event: TurnRecorded, opening: Opening) -> JsonObject:
+    def _as_row(self, event: TurnRecorded, opening: PendingCalls) -> JsonObject:
         turn = event.data.turn
         subject = subject_values(event.about)
         return {

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from runjury_base.problems import Unavailable
 from runjury_contracts.events.events import TurnRecorded
-from runjury_gateway.chat.open_turns import Opening, OpenTurns
+from runjury_gateway.chat.open_turns import OpenTurns, PendingCalls
 from runjury_gateway.tables import schema
 from runjury_kit.cache import Cache
 from runjury_kit.database.group_commit import GroupCommit
@@ -23,7 +23,7 @@ TRUST_SECONDS = 0.1
 """How long a good write vouches for the database."""
 
 
-class Recorder:
+class TurnRecorder:
     def __init__(self, context: Context, open_turns: OpenTurns) -> None:
         self._open_turns = open_turns
         self._db, self._outbox, self._bus = context.db, context.outbox, context.bus
@@ -40,7 +40,7 @@ class Recorder:
         if not (await self._probes.get(None) or await self._bus.reachable() or await self._probe(PATIENCE_SECONDS)):
             raise Unavailable("Neither the database nor Kafka is available, so the turn could not be recorded.")
 
-    async def record(self, event: TurnRecorded, opening: Opening | None = None) -> None:
+    async def record(self, event: TurnRecorded, opening: PendingCalls | None = None) -> None:
         """Raises Unavailable if the turn is not durable."""
         if self._bus is None:
             return await self._commits.submit((event, opening))
@@ -58,7 +58,7 @@ class Recorder:
             # The database may be back, or have been only slow.
             return await self._commits.submit((event, opening))
 
-    def _add(self, connection: Connection, records: Sequence[tuple[TurnRecorded, Opening | None]]) -> list[None]:
+    def _add(self, connection: Connection, records: Sequence[tuple[TurnRecorded, PendingCalls | None]]) -> list[None]:
         self._open_turns.note(connection, records)
         self._outbox.add(connection, [event for event, _ in records])
         return [None] * len(records)

@@ -9,8 +9,8 @@ from starlette.types import Send
 
 from runjury_base.documents import JsonObject
 from runjury_base.problems import Refused
-from runjury_gateway.chat.holding import HeldText
-from runjury_gateway.chat.wire import Delivery, error_document
+from runjury_gateway.chat.held_text import HeldText
+from runjury_gateway.chat.wire import CheckedReply, error_document
 from runjury_kit.loops import running
 from runjury_kit.web.errors import headers_for
 from runjury_models.completion import Completion, Delta
@@ -59,7 +59,7 @@ class WholeReply(Listener):
     async def fail(self, refusal: Refused) -> None:
         await send_error(self._send, refusal, self._turn_id)
 
-    async def deliver(self, delivery: Delivery) -> None:
+    async def deliver(self, delivery: CheckedReply) -> None:
         document = self.completion.wire.document if self.completion and self._release == "at_once" else None
         if document is None:
             choice = {"index": 0, "message": delivery.message(), "finish_reason": delivery.finish_reason}
@@ -116,7 +116,7 @@ class StreamedReply(WholeReply):
         else:
             await super().fail(refusal)
 
-    async def deliver(self, delivery: Delivery) -> None:
+    async def deliver(self, delivery: CheckedReply) -> None:
         if delivery.turn.blocked_by:
             await self._say({"content": f"\n\n{delivery.text}" if self._text.sent else delivery.text})
         elif not self._relayed:

@@ -68,7 +68,7 @@ def _is_clean(text: str, forbidding: Sequence[BaseCheck]) -> bool:
 
 
 @dataclass(frozen=True)
-class Delivery:
+class CheckedReply:
     """What a caller gets of a finished turn. It is built from checked parts only, never from the provider's reply."""
 
     turn: Turn

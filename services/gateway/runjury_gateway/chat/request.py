@@ -1,4 +1,4 @@
-"""A caller's messages: which of them are this turn, and what of them no check can read. No I/O."""
+"""Reads a caller's request: its messages, and the parameters that the agent's model is sent. No I/O."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,17 @@ from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, invalid, invalid_field
 from runjury_checks.message_parts import unread_of, without_pictures
+from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.live.checks import WITHHELD
+from runjury_contracts.turns.chat import ChatRequest
+from runjury_models.chat import TOKEN_CAPS
 from runjury_models.messages import content_text
 from runjury_turns.guard.rounds import Round, rounds_of
 
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
 
 
-class Conversation:
+class ChatMessages:
     def __init__(self, messages: Sequence[JsonObject], limits: Limits) -> None:
         """Raises Refused for messages that cannot be checked."""
         self._messages = [_valid(message, position) for position, message in enumerate(messages)]
@@ -67,3 +70,36 @@ def _valid(message: JsonObject, position: int) -> JsonObject:
     # A stream that was stopped left its clean beginning with the caller.
     was_stopped = message["role"] == "assistant" and text.endswith(WITHHELD)
     return {"role": "assistant", "content": WITHHELD} if was_stopped else message
+
+
+def parameters_for(request: ChatRequest, model: PinnedModel | None) -> JsonObject:
+    """The pinned parameters, and over them the caller's. Only the caller decides whether the reply streams."""
+    pinned = model.parameters if model else {}
+    asked = request.model_extra or {}
+    if any(asked.get(name) is not None for name in TOKEN_CAPS):
+        pinned = {name: value for name, value in pinned.items() if name not in TOKEN_CAPS}
+    parameters = {**pinned, **asked}
+    if request.stream:
+        return {**parameters, "stream": True}
+    return {name: value for name, value in parameters.items() if name not in ("stream", "stream_options")}
+
+
+def wants_usage(request: ChatRequest) -> bool:
+    options = (request.model_extra or {}).get("stream_options")
+    return isinstance(options, dict) and bool(options.get("include_usage"))
+
+
+def refuse_unreadable(request: ChatRequest, why: str) -> None:
+    """For when Runjury must read all that the model says: these would carry some of it to the caller unread."""
+    asked = request.model_extra or {}
+    leaks = {
+        "n": asked.get("n") not in (None, 1),
+        "logprobs": asked.get("logprobs") not in (None, False),
+        "top_logprobs": bool(asked.get("top_logprobs")),
+        "audio": asked.get("audio") is not None,
+        "modalities": asked.get("modalities") not in (None, ["text"]),
+        "functions": asked.get("functions") is not None,
+    }
+    for name, leaks_text in leaks.items():
+        if leaks_text:
+            raise invalid_field(name, f"is refused {why}")

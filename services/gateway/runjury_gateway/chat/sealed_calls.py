@@ -25,7 +25,7 @@ from runjury_turns.result import Served
 _MARK = "call_runjury_"
 
 
-class Owner(Record):
+class CallOwner(Record):
     """An id can end up in a browser or a shared chat. Anywhere but here, it must not let a model read the results."""
 
     organization: str
@@ -35,7 +35,7 @@ class Owner(Record):
     thread: str | None
 
 
-class Original(Record):
+class ProviderExtras(Record):
     """What the provider's message had, besides what the caller got of it."""
 
     echo: JsonObject = {}
@@ -45,15 +45,15 @@ class Original(Record):
     """If the message also called Runjury's tools, where the caller's calls stood. It is then the last one served."""
 
 
-class Carried(Record):
-    owner: Owner
+class SealedCall(Record):
+    owner: CallOwner
     call_id: str
     served: Served = Served()
-    original: Original = Original()
+    original: ProviderExtras = ProviderExtras()
 
 
 @dataclass
-class Unpacked:
+class UnsealedMessages:
     messages: list[JsonObject] = field(default_factory=list)
     """For the model."""
     reported: list[JsonObject] = field(default_factory=list)
@@ -61,27 +61,27 @@ class Unpacked:
     searches: list[ToolSearch] = field(default_factory=list)
 
 
-class Carrier:
-    def __init__(self, keyring: Keyring, owner: Owner, limits: Limits) -> None:
+class CallSealer:
+    def __init__(self, keyring: Keyring, owner: CallOwner, limits: Limits) -> None:
         self._keyring, self._owner, self._limits = keyring, owner, limits
 
     def carry(self, calls: Sequence[JsonObject], wire: Wire, served: Served) -> list[JsonObject]:
         """The calls for the caller, which are those of `wire` and all have ids. Raises as `pack` does."""
         ids = [call["id"] for call in calls]
         written = zip(ids, wire.tool_calls, strict=True)
-        original = Original(
+        original = ProviderExtras(
             echo={} if wire.places else wire.echo,
             signatures={call_id: call["extra_content"] for call_id, call in written if "extra_content" in call},
             places=dict(zip(ids, wire.places, strict=False)),
         )
         first, *others = ({name: part for name, part in call.items() if name != "extra_content"} for call in calls)
-        if served.messages or original != Original():
+        if served.messages or original != ProviderExtras():
             first["id"] = self.pack(first["id"], served, original)
         return [first, *others]
 
-    def pack(self, call_id: str, served: Served, original: Original | None = None) -> str:
+    def pack(self, call_id: str, served: Served, original: ProviderExtras | None = None) -> str:
         """The id that the caller gets instead of `call_id`. Raises Refused for one that it could not send back."""
-        carried = Carried(owner=self._owner, call_id=call_id, served=served, original=original or Original())
+        carried = SealedCall(owner=self._owner, call_id=call_id, served=served, original=original or ProviderExtras())
         text = carried.model_dump_json(exclude_defaults=True)
         # Sealing adds a third, and the next request has the id twice, beside the rest of the conversation.
         if len(text.encode()) > self._limits.max_body_bytes // 4:
@@ -90,13 +90,13 @@ class Carrier:
             raise Refused(502, f"{carries} are past a quarter of {limit}")
         return _MARK + self._keyring.seal(text).rstrip("=")
 
-    def unpack(self, messages: Sequence[JsonObject], *, needed: bool) -> Unpacked:
+    def unpack(self, messages: Sequence[JsonObject], *, needed: bool) -> UnsealedMessages:
         """Raises Refused for an id that cannot be opened, if what it held is `needed`."""
-        unpacked = Unpacked()
+        unpacked = UnsealedMessages()
         ids: dict[str, str] = {}
         joined: list[int] = []
         for message in messages:
-            original = Original()
+            original = ProviderExtras()
             if isinstance(calls := message.get("tool_calls"), list):
                 for sealed in dict.fromkeys(call["id"] for call in calls if _is_sealed(call) and call["id"] not in ids):
                     carried = self._open(sealed, needed)
@@ -118,21 +118,21 @@ class Carrier:
             _order_results(unpacked.messages, position)
         return unpacked
 
-    def _open(self, sealed: str, needed: bool) -> Carried:
+    def _open(self, sealed: str, needed: bool) -> SealedCall:
         token = sealed.removeprefix(_MARK)
         with suppress(Refused, ValueError):
-            carried = Carried.model_validate_json(self._keyring.unseal(token + "=" * (-len(token) % 4)))
+            carried = SealedCall.model_validate_json(self._keyring.unseal(token + "=" * (-len(token) % 4)))
             if carried.owner == self._owner:
                 return carried
             # As when one agent hands over to another. Its reasoning stays behind, since no check of this one read it.
             if carried.owner.key == self._owner.key and not carried.served.messages:
-                signed = Original(signatures=carried.original.signatures)
-                return Carried(owner=self._owner, call_id=carried.call_id, original=signed)
+                signed = ProviderExtras(signatures=carried.original.signatures)
+                return SealedCall(owner=self._owner, call_id=carried.call_id, original=signed)
         if needed:
             raise invalid_field(
                 "messages", "a tool call's id has been changed, or was given to another agent, key, user or thread"
             )
-        return Carried(owner=self._owner, call_id=digest(sealed)[:9])
+        return SealedCall(owner=self._owner, call_id=digest(sealed)[:9])
 
 
 def _is_sealed(call: object) -> bool:
@@ -143,7 +143,7 @@ def _id_of(call: object) -> str:
     return str(call.get("id")) if isinstance(call, dict) else ""
 
 
-def _restored(message: JsonObject, original: Original) -> JsonObject:
+def _restored(message: JsonObject, original: ProviderExtras) -> JsonObject:
     """The caller's copy of a message, with what the provider had sent with it. Text that was edited stays so."""
     if not (original.echo or original.signatures):
         return message
@@ -158,7 +158,7 @@ def _restored(message: JsonObject, original: Original) -> JsonObject:
     return {**message, **echo, "tool_calls": calls}
 
 
-def _join(messages: list[JsonObject], theirs: JsonObject, original: Original) -> int:
+def _join(messages: list[JsonObject], theirs: JsonObject, original: ProviderExtras) -> int:
     """Puts the caller's calls back in the message that had Runjury's too, and returns its position.
 
     Gemini signs only the first call of a message, and refuses a message whose first call is not signed.

@@ -11,12 +11,12 @@ from runjury_base.problems import Refused
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.events.events import RecordedTurn, TurnRecorded
 from runjury_contracts.turns.chat import ChatRequest
-from runjury_gateway.chat.open_turns import Opening, OpenTurns
-from runjury_gateway.chat.parameters import wants_usage
-from runjury_gateway.chat.preparing import Prepared, Preparer, read_request
-from runjury_gateway.chat.recorder import Recorder
+from runjury_gateway.chat.open_turns import OpenTurns, PendingCalls
+from runjury_gateway.chat.preparer import PreparedTurn, TurnPreparer, read_request
+from runjury_gateway.chat.recorder import TurnRecorder
 from runjury_gateway.chat.replies import StreamedReply, WholeReply, send_error
-from runjury_gateway.chat.wire import AgentFailed, Delivery
+from runjury_gateway.chat.request import wants_usage
+from runjury_gateway.chat.wire import AgentFailed, CheckedReply
 from runjury_gateway.door import Door
 from runjury_judging.panel import Panel
 from runjury_kit import metrics
@@ -33,15 +33,15 @@ from runjury_turns.listener import Listener
 from runjury_turns.result import Served
 
 
-class Chat:
+class ChatEndpoint:
     """An ASGI application, because it has to hear the caller hang up while it is still deciding what to answer."""
 
     def __init__(self, context: Context, door: Door, outbound: Outbound) -> None:
         self._context, self._door, self._outbound = context, door, outbound
         self._panel = Panel(context, outbound, door.directory)
         self.open_turns = OpenTurns(context)
-        self._recorder = Recorder(context, self.open_turns)
-        self._preparer = Preparer(context, door.directory, self.open_turns)
+        self._recorder = TurnRecorder(context, self.open_turns)
+        self._preparer = TurnPreparer(context, door.directory, self.open_turns)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         began, request = time.monotonic(), Request(scope, receive)
@@ -81,13 +81,13 @@ class Chat:
     async def refuse(self, send: Send, refusal: Refused) -> None:
         await send_error(send, _as_openai_would(refusal))
 
-    async def _prepare(self, request: Request) -> tuple[Caller, Prepared]:
+    async def _prepare(self, request: Request) -> tuple[Caller, PreparedTurn]:
         caller, limits = require_scope(await self._door.authenticate(request), "turns"), self._context.settings.limits
         asked = read_request(parse_body(await read_body(request, limits), limits, ChatRequest))
         await self._recorder.ensure_ready()
         return caller, await self._preparer.prepare(caller, asked, self._recorder.database_is_up)
 
-    async def _play(self, caller: Caller, prepared: Prepared, reply: WholeReply, receive: Receive) -> bool:
+    async def _play(self, caller: Caller, prepared: PreparedTurn, reply: WholeReply, receive: Receive) -> bool:
         """Says whether the caller is still there. If not, the call to the agent has been stopped."""
 
         async def admit() -> None:
@@ -113,7 +113,7 @@ class Chat:
             hanging_up.cancel()
         return True
 
-    async def _record(self, caller: Caller, prepared: Prepared, reply: Completion | None) -> None:
+    async def _record(self, caller: Caller, prepared: PreparedTurn, reply: Completion | None) -> None:
         guarded = prepared.guarded
         limits = self._context.settings.limits
         if prepared.memory and self._recorder.database_is_up:
@@ -133,11 +133,11 @@ class Chat:
                 data, later = await divide(guarded, data)
                 held = as_event(later)
             digest = self.open_turns.digest_of(prepared.owner, turn.message or "", reply.wire.tool_calls[0])
-            opening = Opening(digest, held if held and len(held.encoded) <= limits.max_event_bytes else None)
+            opening = PendingCalls(digest, held if held and len(held.encoded) <= limits.max_event_bytes else None)
         await self._recorder.record(await fit_event(as_event(data), limits, self._panel), opening)
 
 
-def _delivery(prepared: Prepared, listener: Listener) -> Delivery:
+def _delivery(prepared: PreparedTurn, listener: Listener) -> CheckedReply:
     """Raises Refused for a turn that erred. An empty answer is passed on if nothing guards it, or a cap explains it."""
     turn = prepared.guarded.turn
     plan = prepared.guarded.plan
@@ -145,7 +145,7 @@ def _delivery(prepared: Prepared, listener: Listener) -> Delivery:
     reply = listener.completion
     if turn.error and not (reply and (reply.cut_off or not plan.blocking_output)):
         raise AgentFailed(turn.error, listener.failure, plan, has_acted=bool(loop and loop.servers.reached))
-    delivery = Delivery.of(turn, reply, plan)
+    delivery = CheckedReply.of(turn, reply, plan)
     if not (delivery.tool_calls and reply):
         return delivery
     # No provider insists on this field, and the caller has it. Carrying it would only make the call's id long.

@@ -20,11 +20,10 @@ from runjury_contracts.billing.usage import counts_as_a_turn
 from runjury_contracts.turns.chat import ChatRequest
 from runjury_contracts.turns.thoughts import split_thinking
 from runjury_contracts.turns.turns import Remark, successor_of
-from runjury_gateway.chat.carrying import Carrier, Owner, Unpacked
-from runjury_gateway.chat.conversation import Conversation
-from runjury_gateway.chat.memory import JudgedTexts
+from runjury_gateway.chat.judged_texts import JudgedTexts
 from runjury_gateway.chat.open_turns import OpenTurns
-from runjury_gateway.chat.parameters import parameters_for, refuse_unreadable
+from runjury_gateway.chat.request import ChatMessages, parameters_for, refuse_unreadable
+from runjury_gateway.chat.sealed_calls import CallOwner, CallSealer, UnsealedMessages
 from runjury_kit.database.columns import now
 from runjury_kit.directory import Directory
 from runjury_kit.metering import Tab
@@ -44,11 +43,11 @@ MOST_UNJUDGED = 200
 
 
 @dataclass(frozen=True)
-class Prepared:
+class PreparedTurn:
     asked: ChatRequest
     guarded: GuardedTurn
-    owner: Owner
-    carrier: Carrier
+    owner: CallOwner
+    carrier: CallSealer
     memory: JudgedTexts | None
     known: Verdicts
     has_tools: bool
@@ -64,27 +63,27 @@ def read_request(document: Any) -> ChatRequest:
         raise invalid(*(explain(error, ChatRequest) for error in failure.errors())) from None
 
 
-class Preparer:
+class TurnPreparer:
     def __init__(self, context: Context, directory: Directory, open_turns: OpenTurns) -> None:
         self._context = context
         self._directory = directory
         self._open_turns = open_turns
 
-    async def prepare(self, caller: Caller, asked: ChatRequest, database_is_up: bool) -> Prepared:
+    async def prepare(self, caller: Caller, asked: ChatRequest, database_is_up: bool) -> PreparedTurn:
         """Raises Refused or Unavailable."""
         directory = self._directory
         organization = caller.organization
         options = asked.runjury
         limits = self._context.settings.limits
-        conversation = Conversation(asked.messages, limits)
+        conversation = ChatMessages(asked.messages, limits)
         cast = await _cast(directory, caller, asked)
         key = await _payer(directory, caller, options.key, cast)
         plan = GuardPlan(cast.live)
         _refuse_misfits(asked, conversation, cast, plan)
 
         user = asked.user or None
-        owner = Owner(organization=organization, agent=cast.agent.id, key=key, user=user, thread=options.thread)
-        carrier = Carrier(self._context.keyring, owner, limits)
+        owner = CallOwner(organization=organization, agent=cast.agent.id, key=key, user=user, thread=options.thread)
+        carrier = CallSealer(self._context.keyring, owner, limits)
         unpacked = carrier.unpack(conversation.current.messages, needed=True)
         conversation.current.for_the_model = unpacked.messages
         if prediction := content_of({"content": (asked.model_extra or {}).get("prediction")}):
@@ -129,7 +128,7 @@ class Preparer:
         guarded = GuardedTurn(organization, request, plan, known={**known, "continues": continues}, brought=brought)
         if taken and taken.held:
             take_over(guarded, taken.held.data)
-        return Prepared(asked, guarded, owner, carrier, memory, brought.known, bool(cast.agent.tools), tab)
+        return PreparedTurn(asked, guarded, owner, carrier, memory, brought.known, bool(cast.agent.tools), tab)
 
     def _memory(self, caller: Caller, cast: ResolvedAgent, plan: GuardPlan) -> JudgedTexts | None:
         if not plan.input_judges:
@@ -161,7 +160,7 @@ async def _payer(directory: Directory, caller: Caller, named: str | None, cast: 
     return key_id
 
 
-def _refuse_misfits(asked: ChatRequest, conversation: Conversation, cast: ResolvedAgent, plan: GuardPlan) -> None:
+def _refuse_misfits(asked: ChatRequest, conversation: ChatMessages, cast: ResolvedAgent, plan: GuardPlan) -> None:
     name = cast.agent.identifier
     if cast.agent.form == "observed":
         raise invalid_field("model", f"the agent {name!r} is only observed: it has no model, prompt or endpoint")
@@ -181,10 +180,10 @@ def _refuse_misfits(asked: ChatRequest, conversation: Conversation, cast: Resolv
 
 async def _brought(
     asked: ChatRequest,
-    conversation: Conversation,
+    conversation: ChatMessages,
     cast: ResolvedAgent,
     plan: GuardPlan,
-    carrier: Carrier,
+    carrier: CallSealer,
     memory: JudgedTexts | None,
 ) -> Brought:
     # A hash misses what was refused during an outage, or is resent in other words. The reply that it got does not.
@@ -205,7 +204,7 @@ def _setup(asked: ChatRequest) -> list[JsonObject]:
 
 
 def _known(
-    caller: Caller, conversation: Conversation, current: Unpacked, parameters: JsonObject, limits: Limits
+    caller: Caller, conversation: ChatMessages, current: UnsealedMessages, parameters: JsonObject, limits: Limits
 ) -> dict[str, Any]:
     """What the caller itself brought to the turn."""
     try:

@@ -1,0 +1,71 @@
+"""The platform behind a port."""
+
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+
+from fastapi import FastAPI
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
+from runjury_embedded.platform import open_platform
+from runjury_kit.metrics.backlog import measure_backlog
+from runjury_kit.service import SERVICES, schema_of
+from runjury_kit.settings import Settings
+from runjury_kit.transport import AppTransport
+from runjury_kit.web.probes import Probes, reach_database
+from runjury_registry.founding import first_admin, first_key
+from runjury_registry.store import keys
+
+FIRST_ADMIN = "admin@localhost"
+
+
+@dataclass(frozen=True)
+class NewCredentials:
+    """The credentials that had to be made up now, and that nobody knows yet."""
+
+    key: str | None = field(repr=False)
+    password: str | None = field(repr=False)
+    """That of FIRST_ADMIN."""
+
+
+@asynccontextmanager
+async def open_server(
+    data: Path, settings: Settings, *, sample: bool = False
+) -> AsyncIterator[tuple[FastAPI, NewCredentials]]:
+    """Yields the public application, which serves the console too, and what was made up to get into it."""
+    async with open_platform(data, settings) as platform:
+        token, password = keys.new_token(), secrets.token_urlsafe(18)
+        if settings.bootstrap_admin:
+            await first_admin(platform.registry, settings.require("bootstrap_admin"))
+        admin = await first_admin(platform.registry, f"{FIRST_ADMIN}:{password}")
+        first = await platform.registry.change(DEFAULT_ORGANIZATION, lambda tenant: first_key(tenant, token))
+        probes = Probes(
+            ensure_ready=partial(reach_database, platform.db, schema_of("gateway")),
+            measure=partial(measure_backlog, platform.db, [schema_of(name) for name in SERVICES]),
+        )
+        gateway = platform.app("gateway", [probes.router(with_metrics=True)])
+        gateway.state.probes = probes
+        gateway.router.default = _with_console(gateway, settings, sample)
+        yield gateway, NewCredentials(token if first else None, password if admin else None)
+
+
+def _with_console(gateway: FastAPI, settings: Settings, sample: bool) -> ASGIApp:
+    """Answers for the paths that the gateway does not know. The console is loaded when it is first asked for."""
+    not_found = gateway.router.default
+
+    @cache
+    def console() -> ASGIApp:
+        from runjury_console.app import build_console
+        from runjury_console.web.site import Site
+
+        return build_console(Site(AppTransport(lambda: gateway), settings, sample))
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        is_page = scope["type"] == "http" and not f"{scope['path']}/".startswith(("/v1/", "/internal/"))
+        await (console() if is_page else not_found)(scope, receive, send)
+
+    return answer
