@@ -13,17 +13,17 @@ from sqlalchemy.exc import DatabaseError
 from runjury_base.problems import Unavailable
 from runjury_embedded import folder
 from runjury_embedded.relay import Relay
-from runjury_kit.consumer import Consumer
+from runjury_erasure.consumer import ErasingConsumer
+from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database import Database
+from runjury_kit.database.migrations import migrate
 from runjury_kit.database.sqlite import SqliteDatabase
 from runjury_kit.keyring import Keyring
 from runjury_kit.loops import running
-from runjury_kit.migrations import migrate
-from runjury_kit.outbox import Outbox
 from runjury_kit.peers import Peer
 from runjury_kit.service import SERVICES, Context, Service, SharedResources, open_service, schema_of
 from runjury_kit.settings import Settings, SetupError
-from runjury_kit.telemetry import Spans, tracing
+from runjury_kit.telemetry.traces import Tracing, tracing
 from runjury_kit.transport import AppTransport
 from runjury_kit.web.app import build_app
 from runjury_registry.tenant import Registry
@@ -69,12 +69,12 @@ async def open_platform(
         platform, relay, shared = Platform(db), Relay(db), SharedResources(stack)
         peer: Callable[[str], Peer] = cache(lambda name: Peer(name, AppTransport(partial(platform.app, name)), keyring))
         for name in SERVICES:
-            schema, spans = schema_of(name), Spans(stack.enter_context(tracing(name)))
+            schema, spans = schema_of(name), Tracing(stack.enter_context(tracing(name)))
             wiring = settings, keyring, db, Outbox(schema.outbox, in_process=True), spans, peer, shared
             context = Context(*wiring, embedded=True, resume=resume, grace_seconds=grace_seconds)
             service = await stack.enter_async_context(open_service(name, context))
             platform.services[name] = context, service
-            relay.consumers.append(Consumer(schema, context, service, relay.publish))
+            relay.consumers.append(ErasingConsumer(schema, context, service, relay.publish))
         outboxes = [context.outbox for context, _ in platform.services.values()]
         # On leaving, these are undone from the bottom up: workers stop, what is left is relayed, and the relays stop.
         await stack.enter_async_context(running(partial(relay.run, outbox) for outbox in outboxes))

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from runjury_kit.consumer import Consumer
+from runjury_erasure.consumer import ErasingConsumer
+from runjury_kit.bus.outbox import GATHER_SECONDS, Message, Outbox, is_full
 from runjury_kit.database import Database
 from runjury_kit.loops import repeat
-from runjury_kit.outbox import GATHER_SECONDS, Message, Outbox, is_full
 
 IDLE_SECONDS = 5
 FINISH_SECONDS = 10
@@ -18,7 +18,7 @@ class Relay:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._relaying: dict[Outbox, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self.consumers: list[Consumer] = []
+        self.consumers: list[ErasingConsumer] = []
 
     async def publish(self, messages: Sequence[Message]) -> None:
         for topic in dict.fromkeys(message.topic for message in messages):

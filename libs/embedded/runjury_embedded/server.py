@@ -12,9 +12,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_embedded.platform import open_platform
-from runjury_kit.metrics.backlog import measure_backlog
 from runjury_kit.service import SERVICES, schema_of
 from runjury_kit.settings import Settings
+from runjury_kit.telemetry.backlog import measure_backlog
 from runjury_kit.transport import AppTransport
 from runjury_kit.web.probes import Probes, reach_database
 from runjury_registry.founding import first_admin, first_key

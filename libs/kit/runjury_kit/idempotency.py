@@ -10,7 +10,7 @@ from runjury_base.problems import invalid_field
 from runjury_kit.database.columns import Moment, Name, now
 from runjury_kit.database.statements import lock
 from runjury_kit.keyring import Keyring
-from runjury_kit.schema import Schema
+from runjury_kit.database.schema import Schema
 from runjury_kit.transport import Document
 
 REPLY_RETENTION = timedelta(days=1)

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from runjury_base.problems import Unavailable
 from runjury_contracts.access.callers import Caller
 from runjury_kit.keyring import CALLER_HEADER, Keyring
-from runjury_kit.telemetry import traceparent
+from runjury_kit.telemetry.traces import traceparent
 from runjury_kit.transport import AppTransport, Document, Reply, Transport
 
 

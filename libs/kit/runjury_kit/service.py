@@ -12,15 +12,15 @@ from starlette.types import Receive, Scope, Send
 
 from runjury_base.problems import Refused
 from runjury_contracts.events.events import Event
+from runjury_kit.bus.inbox import Inbox
+from runjury_kit.bus.outbox import Message, Outbox
 from runjury_kit.database import Database, Result
-from runjury_kit.inbox import Inbox
+from runjury_kit.database.schema import Schema
 from runjury_kit.keyring import Keyring
 from runjury_kit.loops import Loop
-from runjury_kit.outbox import Message, Outbox
 from runjury_kit.peers import Peer
-from runjury_kit.schema import Schema
 from runjury_kit.settings import Settings
-from runjury_kit.telemetry import Spans
+from runjury_kit.telemetry.traces import Tracing
 
 SERVICES = ("gateway", "registry", "orchestrator", "ingest", "evaluator", "judge", "aggregator", "alerting")
 
@@ -69,7 +69,7 @@ class Context:
     keyring: Keyring
     db: Database
     outbox: Outbox
-    spans: Spans
+    spans: Tracing
     peer: Callable[[str], Peer]
     shared: SharedResources
     embedded: bool = False

@@ -3,9 +3,9 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from runjury_directory.client import directory_of
 from runjury_gateway.chat.routes import ChatEndpoint
 from runjury_gateway.door import Door
-from runjury_kit.directory import directory_of
 from runjury_kit.service import Context, Service
 from runjury_models.process import outbound_of
 

@@ -10,12 +10,12 @@ from runjury_base.documents import JsonObject
 from runjury_base.problems import Problem, Refused
 from runjury_contracts.access.callers import SCOPES_OF, Caller
 from runjury_contracts.access.people import PERSONAL_PREFIX, SESSION_PREFIX, Bearer, TokenLookup
+from runjury_directory.client import Directory, token_hash
 from runjury_gateway.needs import capabilities_for, is_open
 from runjury_gateway.openapi import merge
 from runjury_gateway.owners import SERVICES, no_such_route, owner_of
 from runjury_kit.cache import Cache
 from runjury_kit.database.columns import now
-from runjury_kit.directory import Directory, token_hash
 from runjury_kit.service import Context
 from runjury_kit.transport import Reply
 from runjury_kit.web.bodies import read_body

@@ -5,10 +5,10 @@ from datetime import timedelta
 from sqlalchemy import Boolean, Column, Index, Integer, Text
 
 from runjury_contracts.events.events import TurnRecorded
+from runjury_erasure.schema import ErasableSchema
 from runjury_kit.database.columns import Document, Moment, Name
-from runjury_kit.schema import Schema
 
-schema = Schema("gateway")
+schema = ErasableSchema("gateway")
 
 refusals = schema.table(
     "refusals", Column("digest", Name, primary_key=True), Column("created_at", Moment, nullable=False)

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Match
 from starlette.types import Receive, Scope, Send
 
-from runjury_kit.schema import Schema
+from runjury_kit.database.schema import Schema
 from runjury_kit.service import Context, DirectEndpoint, Service, modules_named
 from runjury_kit.web.addresses import hiding_addresses
 from runjury_kit.web.errors import ProblemMiddleware, answer_with_problem

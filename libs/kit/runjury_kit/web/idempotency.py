@@ -10,7 +10,7 @@ from runjury_kit.idempotency import REPLY_RETENTION as REPLY_RETENTION  # SHIM
 from runjury_kit.idempotency import Attempt as Attempt  # SHIM
 from runjury_kit.idempotency import replies_table as replies_table  # SHIM
 from runjury_kit.keyring import Keyring
-from runjury_kit.schema import Schema
+from runjury_kit.database.schema import Schema
 from runjury_kit.web.audit import note_replay
 
 

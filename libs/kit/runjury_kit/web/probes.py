@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from runjury_base.problems import Unavailable
 from runjury_kit.database import Database
-from runjury_kit.schema import Schema
+from runjury_kit.database.schema import Schema
 from runjury_kit.web.errors import ProblemMiddleware
 
 PATIENCE_SECONDS = 2

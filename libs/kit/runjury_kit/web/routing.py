@@ -13,7 +13,7 @@ from starlette.datastructures import MutableHeaders
 from runjury_base.field_errors import explain, naming_the_check
 from runjury_base.problems import FieldError, invalid
 from runjury_contracts.access.callers import Caller
-from runjury_kit.database.paging import Paging
+from runjury_kit.database.pagination import Paging
 from runjury_kit.keyring import CALLER_HEADER
 from runjury_kit.service import Context
 from runjury_kit.web.addresses import handling_addresses, hiding_addresses

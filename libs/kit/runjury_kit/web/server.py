@@ -14,10 +14,10 @@ from starlette.types import ASGIApp
 from yarl import URL
 
 from runjury_kit.loops import repeat, running
-from runjury_kit.memory import settle
-from runjury_kit.metrics.exporting import exporting
+from runjury_kit.memory import resume_collection
 from runjury_kit.settings import Settings, SetupError
-from runjury_kit.telemetry import has_collector
+from runjury_kit.telemetry.exporters import exporting
+from runjury_kit.telemetry.traces import has_collector
 from runjury_kit.web.admission import Admission
 
 MEASURE_SECONDS = 15
@@ -69,7 +69,7 @@ async def serve(app: FastAPI, listener: socket.socket, settings: Settings, *, na
     measuring = [partial(repeat, app.state.probes.measure, MEASURE_SECONDS)] if has_collector("METRICS") else []
     with exporting(name):
         async with running(measuring):
-            settle()
+            resume_collection()
             await server.serve([listener])
             # Uvicorn cancels what is late and does not wait, but a turn that is cut short has yet to be recorded.
             if late := server.server_state.tasks:

@@ -15,14 +15,14 @@ from runjury_base.ids import digest
 from runjury_base.problems import Unavailable
 from runjury_contracts.events.events import TurnRecorded
 from runjury_contracts.turns.turns import Continued
+from runjury_erasure.tombstones import Tombstones
 from runjury_gateway.chat.sealed_calls import CallOwner
 from runjury_gateway.tables import open_turns, schema
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import among, insert_new
+from runjury_kit.database.subjects import subject_values
 from runjury_kit.loops import repeat
-from runjury_kit.schema import subject_values
 from runjury_kit.service import Context
-from runjury_kit.tombstones import Tombstones
 from runjury_models.messages import function_of
 from runjury_turns.guard.rounds import Round
 from runjury_turns.templates import as_text

@@ -12,6 +12,7 @@ from runjury_base.field_errors import explain
 from runjury_base.ids import new_id
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, Refused, errors_under, invalid, invalid_field
+from runjury_billing.charges import Charge
 from runjury_checks.message_parts import content_of
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import split_version
@@ -20,13 +21,12 @@ from runjury_contracts.billing.usage import counts_as_a_turn
 from runjury_contracts.turns.chat import ChatRequest
 from runjury_contracts.turns.thoughts import split_thinking
 from runjury_contracts.turns.turns import Remark, successor_of
+from runjury_directory.client import Directory
 from runjury_gateway.chat.judged_texts import JudgedTexts
 from runjury_gateway.chat.open_turns import OpenTurns
 from runjury_gateway.chat.request import ChatMessages, parameters_for, refuse_unreadable
 from runjury_gateway.chat.sealed_calls import CallOwner, CallSealer, UnsealedMessages
 from runjury_kit.database.columns import now
-from runjury_kit.directory import Directory
-from runjury_kit.metering import Tab
 from runjury_kit.service import Context
 from runjury_models.messages import content_text
 from runjury_turns.guard.handover import take_over
@@ -52,7 +52,7 @@ class PreparedTurn:
     known: Verdicts
     has_tools: bool
     """The agent has tools of its own."""
-    tab: Tab
+    tab: Charge
     """It is open, and has to be settled."""
 
 

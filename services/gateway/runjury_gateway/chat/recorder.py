@@ -11,9 +11,9 @@ from runjury_base.problems import Unavailable
 from runjury_contracts.events.events import TurnRecorded
 from runjury_gateway.chat.open_turns import OpenTurns, PendingCalls
 from runjury_gateway.tables import schema
+from runjury_kit.bus.outbox import Message
 from runjury_kit.cache import Cache
 from runjury_kit.database.group_commit import GroupCommit
-from runjury_kit.outbox import Message
 from runjury_kit.service import Context
 from runjury_kit.web.probes import reach_database
 

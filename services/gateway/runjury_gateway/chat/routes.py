@@ -21,7 +21,7 @@ from runjury_gateway.door import Door
 from runjury_judging.panel import Panel
 from runjury_kit import metrics
 from runjury_kit.service import Context
-from runjury_kit.telemetry import traceparent
+from runjury_kit.telemetry.traces import traceparent
 from runjury_kit.web.bodies import parse_body, read_body
 from runjury_kit.web.errors import as_refusal
 from runjury_kit.web.routing import require_scope
