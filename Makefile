@@ -35,6 +35,7 @@ servers: .venv/installed
 
 contracts: .venv/installed
 	$(BIN)/python -m runjury_contracts.generate
+	$(BIN)/python -m runjury_kit.web.catalogue
 
 test-faults: .venv/installed-dev
 	$(COMPILE)

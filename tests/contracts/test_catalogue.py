@@ -10,11 +10,11 @@ from runjury_contracts.events.topics import CATALOGUE
 from runjury_contracts.generate import FOLDER, event_schema, example, generated
 from runjury_contracts.turns import published
 from runjury_embedded.platform import open_platform
-from runjury_gateway import owners
 from runjury_kit.consumer import Consumer
 from runjury_kit.outbox import Message
 from runjury_kit.service import SERVICES, schema_of
 from runjury_kit.settings import Settings
+from runjury_kit.web import catalogue
 
 every_channel = pytest.mark.parametrize("channel", CATALOGUE, ids=lambda channel: channel.event_type)
 
@@ -42,7 +42,7 @@ def with_unknown_fields(document, parsed):
 
 def test_the_committed_schemas_are_the_generated_ones():
     committed = {path: json.loads(path.read_bytes()) for path in (FOLDER / "schemas").iterdir()}
-    assert committed == generated(), "Run `make contracts`."
+    assert committed == {**generated(), catalogue.FILE: json.loads(catalogue.catalogue_text())}, "Run `make contracts`."
 
 
 def test_the_catalogue_has_every_event_each_on_a_topic_of_its_own_with_an_example():
@@ -89,8 +89,8 @@ def test_the_catalogues_consumers_are_those_that_really_subscribe(platform):
 
 def test_services_that_describe_a_schema_of_the_same_name_mean_the_same(platform):
     by_name = defaultdict(list)
-    for service in owners.SERVICES:
-        for name, schema in platform.app(service).openapi()["components"]["schemas"].items():
+    for service in SERVICES:
+        for name, schema in platform.app(service).openapi().get("components", {}).get("schemas", {}).items():
             by_name[name].append(schema)
     assert len(by_name["Outcome"]) > 1
     assert [name for name, (first, *others) in by_name.items() if any(other != first for other in others)] == []

@@ -1,12 +1,12 @@
 """Wires every service into this process."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
 
-from fastapi import APIRouter, FastAPI
+from fastapi import APIRouter
 from sqlalchemy import Connection
 from sqlalchemy.exc import DatabaseError
 
@@ -25,16 +25,18 @@ from runjury_kit.service import SERVICES, Context, Service, SharedResources, ope
 from runjury_kit.settings import Settings, SetupError
 from runjury_kit.telemetry.traces import Tracing, tracing
 from runjury_kit.transport import AppTransport
-from runjury_kit.web.app import build_app
+from runjury_kit.web.app import ServiceApp, build_app
 from runjury_registry.tenant import Registry
 
 
 @dataclass(frozen=True)
 class Platform:
+    """The running services, by name."""
+
     db: Database
     services: dict[str, tuple[Context, Service]] = field(default_factory=dict)
 
-    def app(self, name: str, operations: Sequence[APIRouter] = ()) -> FastAPI:
+    def app(self, name: str, operations: Sequence[APIRouter] = ()) -> ServiceApp:
         return build_app(schema_of(name), *self.services[name], operations)
 
     @property
@@ -66,12 +68,29 @@ async def open_platform(
         stack.enter_context(folder.occupy(data))
         keyring = Keyring(settings.secret_key.get_secret_value() if settings.secret_key else folder.secret_key(data))
         db = await stack.enter_async_context(open_database(data))
-        platform, relay, shared = Platform(db), Relay(db), SharedResources(stack)
-        peer: Callable[[str], Peer] = cache(lambda name: Peer(name, AppTransport(partial(platform.app, name)), keyring))
+        platform = Platform(db)
+        relay = Relay(db, settings.batch_seconds)
+        shared = SharedResources(stack)
+
+        @cache
+        def peer(name: str) -> Peer:
+            return Peer(name, AppTransport(partial(platform.app, name)), keyring)
+
         for name in SERVICES:
-            schema, spans = schema_of(name), Tracing(stack.enter_context(tracing(name)))
-            wiring = settings, keyring, db, Outbox(schema.outbox, in_process=True), spans, peer, shared
-            context = Context(*wiring, embedded=True, resume=resume, grace_seconds=grace_seconds)
+            schema = schema_of(name)
+            context = Context(
+                service=name,
+                settings=settings,
+                keyring=keyring,
+                db=db,
+                outbox=Outbox(schema.outbox, in_process=True),
+                spans=Tracing(stack.enter_context(tracing(name))),
+                peer=peer,
+                shared=shared,
+                embedded=True,
+                resume=resume,
+                grace_seconds=grace_seconds,
+            )
             service = await stack.enter_async_context(open_service(name, context))
             platform.services[name] = context, service
             relay.consumers.append(ErasingConsumer(schema, context, service, relay.publish))

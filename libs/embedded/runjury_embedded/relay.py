@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from runjury_erasure.consumer import ErasingConsumer
-from runjury_kit.bus.outbox import GATHER_SECONDS, Message, Outbox, is_full
+from runjury_kit.bus.outbox import Message, Outbox, is_full
 from runjury_kit.database import Database
 from runjury_kit.loops import repeat
 
@@ -15,8 +15,9 @@ FINISH_SECONDS = 10
 
 
 class Relay:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, batch_seconds: float) -> None:
         self._db = db
+        self._batch_seconds = batch_seconds
         self._relaying: dict[Outbox, asyncio.Lock] = defaultdict(asyncio.Lock)
         self.consumers: list[ErasingConsumer] = []
 
@@ -28,7 +29,7 @@ class Relay:
                     await consumer.consume(topic, batch)
 
     async def run(self, outbox: Outbox) -> None:
-        await repeat(lambda: self.relay_batch(outbox), IDLE_SECONDS, outbox.filled, GATHER_SECONDS)
+        await repeat(lambda: self.relay_batch(outbox), IDLE_SECONDS, outbox.filled, self._batch_seconds)
 
     async def finish(self, outbox: Outbox) -> None:
         """Let a batch under way end, and relay one more. Whatever is left waits for the next start."""

@@ -1,4 +1,4 @@
-"""The platform behind a port."""
+"""The platform as `runjury serve` runs it: the API and the console behind one port."""
 
 import secrets
 from collections.abc import AsyncIterator
@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from fastapi import FastAPI
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_embedded.platform import open_platform
@@ -16,6 +16,8 @@ from runjury_kit.service import SERVICES, schema_of
 from runjury_kit.settings import Settings
 from runjury_kit.telemetry.backlog import measure_backlog
 from runjury_kit.transport import AppTransport
+from runjury_kit.web.app import build_app
+from runjury_kit.web.errors import ProblemMiddleware
 from runjury_kit.web.probes import Probes, reach_database
 from runjury_registry.founding import first_admin, first_key
 from runjury_registry.store import keys
@@ -25,7 +27,7 @@ FIRST_ADMIN = "admin@localhost"
 
 @dataclass(frozen=True)
 class NewCredentials:
-    """The credentials that had to be made up now, and that nobody knows yet."""
+    """The credentials that this start had to create, and that nobody knows yet."""
 
     key: str | None = field(repr=False)
     password: str | None = field(repr=False)
@@ -36,9 +38,19 @@ class NewCredentials:
 async def open_server(
     data: Path, settings: Settings, *, sample: bool = False
 ) -> AsyncIterator[tuple[FastAPI, NewCredentials]]:
-    """Yields the public application, which serves the console too, and what was made up to get into it."""
+    """Yields the public application, which serves the console too, and any new credentials for it."""
+
+    @cache
+    def open_console() -> ASGIApp:
+        # The console is loaded when it is first asked for.
+        from runjury_console.app import build_console
+        from runjury_console.web.site import Site
+
+        return ProblemMiddleware(build_console(Site(AppTransport(lambda: app), settings, sample)))
+
     async with open_platform(data, settings) as platform:
-        token, password = keys.new_token(), secrets.token_urlsafe(18)
+        token = keys.new_token()
+        password = secrets.token_urlsafe(18)
         if settings.bootstrap_admin:
             await first_admin(platform.registry, settings.require("bootstrap_admin"))
         admin = await first_admin(platform.registry, f"{FIRST_ADMIN}:{password}")
@@ -47,25 +59,9 @@ async def open_server(
             ensure_ready=partial(reach_database, platform.db, schema_of("gateway")),
             measure=partial(measure_backlog, platform.db, [schema_of(name) for name in SERVICES]),
         )
-        gateway = platform.app("gateway", [probes.router(with_metrics=True)])
-        gateway.state.probes = probes
-        gateway.router.default = _with_console(gateway, settings, sample)
-        yield gateway, NewCredentials(token if first else None, password if admin else None)
-
-
-def _with_console(gateway: FastAPI, settings: Settings, sample: bool) -> ASGIApp:
-    """Answers for the paths that the gateway does not know. The console is loaded when it is first asked for."""
-    not_found = gateway.router.default
-
-    @cache
-    def console() -> ASGIApp:
-        from runjury_console.app import build_console
-        from runjury_console.web.site import Site
-
-        return build_console(Site(AppTransport(lambda: gateway), settings, sample))
-
-    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
-        is_page = scope["type"] == "http" and not f"{scope['path']}/".startswith(("/v1/", "/internal/"))
-        await (console() if is_page else not_found)(scope, receive, send)
-
-    return answer
+        context, service = platform.services["gateway"]
+        app = build_app(
+            schema_of("gateway"), context, service, [probes.router(with_metrics=True)], other_paths=open_console
+        )
+        app.state.probes = probes
+        yield app, NewCredentials(token if first else None, password if admin else None)

@@ -1,16 +1,19 @@
 """`Idempotency-Key`: a creating call that is sent again gets its first reply, and creates nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy import Column, Connection, Table, Text, insert, select
 
+from runjury_base.ids import digest
 from runjury_base.problems import invalid_field
+from runjury_contracts.access.callers import Caller
 from runjury_kit.database.columns import Moment, Name, now
+from runjury_kit.database.schema import Schema
 from runjury_kit.database.statements import lock
 from runjury_kit.keyring import Keyring
-from runjury_kit.database.schema import Schema
+from runjury_kit.service import Context, schema_of
 from runjury_kit.transport import Document
 
 REPLY_RETENTION = timedelta(days=1)
@@ -76,3 +79,19 @@ class Attempt:
             )
         )
         return reply
+
+
+def attempt_of(
+    context: Context,
+    caller: Caller,
+    key: str | None,
+    asked: Sequence[bytes] = (),
+    on_replay: Callable[[], None] = lambda: None,
+) -> Attempt:
+    """`asked` holds the parts of the request, by which one that reuses a key for something else is told."""
+    table = schema_of(context.service).metadata.tables[f"{context.service}_replies"]
+    if key is None:
+        return Attempt(table, context.keyring, caller.organization, None, "")
+    attempt_id = digest(caller.organization, caller.actor, key)
+    fingerprint = context.keyring.mac("idempotency", b"\n".join(asked)).hex()
+    return Attempt(table, context.keyring, caller.organization, attempt_id, fingerprint, on_replay)

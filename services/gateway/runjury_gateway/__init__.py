@@ -1,1 +1,1 @@
-"""The one public door: authenticates each call, and hands it to the service that owns the answer."""
+"""The one public port: it authenticates each call, and hands it to the service that owns the answer."""

@@ -10,7 +10,7 @@ from runjury_gateway.tables import schema
 from runjury_kit.database.sqlite import SqliteDatabase
 
 
-class Ailing(SqliteDatabase):
+class AilingDatabase(SqliteDatabase):
     down, delay = False, 0
 
     async def read(self, work):
@@ -27,7 +27,7 @@ class AbsentKafka:
 
 @pytest.fixture
 async def db(tmp_path):
-    async with aclosing(Ailing(tmp_path / "test.db")) as database:
+    async with aclosing(AilingDatabase(tmp_path / "test.db")) as database:
         await database.write(schema.metadata.create_all)
         yield database
 
@@ -48,14 +48,14 @@ async def test_without_kafka_a_database_that_has_just_come_back_takes_the_next_t
 
 
 async def test_without_kafka_a_slow_database_is_waited_for(db, monkeypatch):
-    monkeypatch.setattr(recorder, "PATIENCE_SECONDS", 60)
+    monkeypatch.setattr(recorder, "TIMEOUT_SECONDS", 60)
     recording, db.delay = without_kafka(db), 1.1
     await recording.ensure_ready()
     assert recording.database_is_up
 
 
 async def test_without_kafka_a_database_that_hangs_gets_the_turn_refused(db, monkeypatch):
-    monkeypatch.setattr(recorder, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(recorder, "TIMEOUT_SECONDS", 0.1)
     db.delay = 3600
     with pytest.raises(Unavailable, match="Neither the database nor Kafka"):
         await without_kafka(db).ensure_ready()

@@ -7,9 +7,9 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from runjury_base.problems import Refused
-from runjury_kit import metrics
 from runjury_kit.service import DirectEndpoint
 from runjury_kit.settings import Settings
+from runjury_kit.telemetry import metrics
 from runjury_kit.web.errors import answer_with_problem
 
 _FOR_OPERATORS = ("/healthz", "/readyz", "/metrics")

@@ -1,55 +1,30 @@
 """A service's HTTP application."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
 from importlib import import_module
 from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.openapi.utils import get_openapi
+from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
-from starlette.routing import Match
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from runjury_kit.database.schema import Schema
-from runjury_kit.service import Context, DirectEndpoint, Service, modules_named
-from runjury_kit.web.addresses import hiding_addresses
+from runjury_kit.service import Context, Service, modules_named
+from runjury_kit.web.dependencies import AnyCaller
+from runjury_kit.web.endpoints import add_route
 from runjury_kit.web.errors import ProblemMiddleware, answer_with_problem
-from runjury_kit.web.needs import describe_needs
 from runjury_kit.web.paths import PathTable
-from runjury_kit.web.router import Route, routes_of
-from runjury_kit.web.routing import PROBLEMS, AnyCaller, SignedRoute, internal_router
-from runjury_kit.web.signed import VerifiedRoute
+from runjury_kit.web.router import InternalRouter, Route, routes_of
 
 
-class _App(FastAPI):
-    direct: Mapping[str, DirectEndpoint]
-    declared: PathTable[Route]
-    app_for: Callable[[str, str], FastAPI]
+class BareApp(FastAPI):
+    """FastAPI with our errors and telemetry, a service's state, and as yet no routes."""
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        direct = self.direct.get(scope["path"]) if scope.get("method") == "POST" else None
-        if direct:
-            await direct(scope, receive, send)
-        elif route := self.declared.find(scope.get("method", ""), scope["path"]):
-            await self.app_for(route.method, route.path)(scope, receive, send)
-        elif (others := self.declared.at(scope["path"])) and not any(
-            old.matches(scope)[0] == Match.FULL for old in self.routes
-        ):
-            error = HTTPException(405, headers={"Allow": ", ".join(other.method for other in others)})
-            await (await answer_with_problem(Request(scope), error))(scope, receive, send)
-        else:
-            await super().__call__(scope, receive, send)
-
-
-def build_app(schema: Schema, context: Context, service: Service, operations: Sequence[APIRouter] = ()) -> FastAPI:
-    """The routes come from the service's `routes` modules, after the host's own `operations`."""
-    context = replace(context, service=schema.service)
-
-    def new_app(kind: type[Any]) -> Any:
-        app = kind(
-            title="Runjury",
+    def __init__(self, context: Context, state: object) -> None:
+        super().__init__(
             openapi_url=None,
             redirect_slashes=False,
             exception_handlers={HTTPException: answer_with_problem},
@@ -63,53 +38,88 @@ def build_app(schema: Schema, context: Context, service: Service, operations: Se
                 "logs": False,
             },
         )
-        app.add_middleware(ProblemMiddleware)
-        app.state.schema, app.state.context, app.state.service = schema, context, service.state
-        return app
+        self.add_middleware(ProblemMiddleware)
+        self.state.context = context
+        self.state.service = state
 
-    routes = {(route.method, route.path): route for route in routes_of(schema.service)}
 
-    @cache
-    def app_for(method: str, path: str) -> FastAPI:
-        route = routes[method, path]
-        one: FastAPI = new_app(FastAPI)
-        one.state.route = route
-        one.router.add_api_route(
-            path,
-            hiding_addresses(route.endpoint) if route.is_public else route.endpoint,
-            methods=[method],
-            generate_unique_id_function=lambda _: route.name,
-            route_class_override=VerifiedRoute,
-            **{**route.options, "responses": PROBLEMS | route.options.get("responses", {})},
-        )
-        return one
+class ServiceApp(BareApp):
+    """Hands each call to its declared route, or else to the plain FastAPI routes that this application includes.
 
-    app: _App = new_app(_App)
-    app.direct, app.declared, app.app_for = service.direct, PathTable(routes.values()), app_for
-    described = internal_router()
+    FastAPI takes milliseconds to analyse a route, and `runjury run` calls few of them. So each declared route gets a
+    small application of its own when it is first called.
+    """
 
-    @described.get("/openapi.json")
-    async def own_openapi(_: AnyCaller) -> dict[str, object]:
-        for old in app.router.routes:
-            if isinstance(old, SignedRoute):
-                old.describe()
-        public: dict[tuple[str, str], Any] = {key: app_for(*key).routes[0] for key in routes if routes[key].is_public}
-        document = get_openapi(title="Runjury", version="1", routes=[*app.routes, *public.values()])
-        for (method, path), served in public.items():
-            route = routes[method, path]
-            needs = describe_needs(served.dependant) | {"capabilities": route.capabilities}
-            operation = document["paths"][path][method.lower()]
-            operation |= {"x-needs": needs, "x-audited": route.audited} | ({"security": []} if route.anonymous else {})
-        return document
+    def __init__(
+        self,
+        context: Context,
+        service: Service,
+        operations: Sequence[APIRouter] = (),
+        other_paths: Callable[[], ASGIApp] | None = None,
+    ) -> None:
+        """`operations` are the host's own routes, such as probes. `other_paths` serves what is no part of the API."""
+        super().__init__(context, service.state)
+        self.direct = service.direct
+        self.declared = routes_of(context.service)
+        plain = list(operations)
+        if context.service == "gateway":
+            # Its callers bring a key and no signature. Its port is the public one, and has nothing under /internal.
+            modules = map(import_module, modules_named("routes", "gateway"))
+            plain += [module.router for module in modules if hasattr(module, "router")]
+        else:
+            internal = InternalRouter()
+            internal.get("/openapi.json")(self._describe)
+            self.declared += internal.routes
+        for router in plain:
+            self.include_router(router)
+        self._plain_paths = {route.path for router in plain for route in router.routes if isinstance(route, APIRoute)}
+        self._other_paths = other_paths
+        self._table = PathTable(self.declared)
+        self._apps: dict[Route, FastAPI] = {}
 
-    # The gateway's port is the public one, and has nothing under /internal.
-    internal = [] if schema.service == "gateway" else [described]
-    old_routers: dict[int, APIRouter] = {}
-    for module in map(import_module, modules_named("routes", schema.service)):
-        for found in (*getattr(module, "routers", ()), *vars(module).values()):
-            if isinstance(found, APIRouter):
-                old_routers[id(found)] = found
-    for router in (*operations, *internal, *old_routers.values()):
-        # `include_router` would analyse every route a second time, at start-up.
-        app.router.routes += router.routes
-    return app
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        method = scope.get("method", "")
+        path = scope["path"]
+        answer: ASGIApp
+        if method == "POST" and path in self.direct:
+            answer = self.direct[path]
+        elif route := self._table.find(method, path):
+            answer = self._app_of(route)
+        elif others := self._table.at(path):
+            allowed = ", ".join(sorted({other.method for other in others}))
+            answer = await answer_with_problem(Request(scope), HTTPException(405, headers={"Allow": allowed}))
+        elif self._other_paths and method and not self._is_own(path):
+            answer = self._other_paths()
+        else:
+            answer = super().__call__
+        await answer(scope, receive, send)
+
+    def openapi(self) -> dict[str, Any]:
+        """The description of the service's public routes."""
+        if self.openapi_schema is None:
+            public = [self._app_of(route).routes[0] for route in self.declared if route.is_public]
+            self.openapi_schema = get_openapi(title="Runjury", version="1", routes=public)
+        return self.openapi_schema
+
+    async def _describe(self, _: AnyCaller) -> dict[str, object]:
+        return self.openapi()
+
+    def _is_own(self, path: str) -> bool:
+        return path in self._plain_paths or f"{path}/".startswith(("/v1/", "/internal/"))
+
+    def _app_of(self, route: Route) -> FastAPI:
+        if route not in self._apps:
+            app = BareApp(self.state.context, self.state.service)
+            add_route(app, route)
+            self._apps[route] = app
+        return self._apps[route]
+
+
+def build_app(
+    schema: Schema,
+    context: Context,
+    service: Service,
+    operations: Sequence[APIRouter] = (),
+    other_paths: Callable[[], ASGIApp] | None = None,
+) -> ServiceApp:
+    return ServiceApp(replace(context, service=schema.service), service, operations, other_paths)

@@ -9,7 +9,7 @@ from typing import Generic, Protocol, TypeVar
 from starlette.routing import compile_path
 
 
-class Addressed(Protocol):
+class HasPath(Protocol):
     @property
     def method(self) -> str: ...
 
@@ -17,7 +17,7 @@ class Addressed(Protocol):
     def path(self) -> str: ...
 
 
-Entry = TypeVar("Entry", bound=Addressed)
+Entry = TypeVar("Entry", bound=HasPath)
 
 
 class PathTable(Generic[Entry]):
@@ -28,26 +28,40 @@ class PathTable(Generic[Entry]):
         for entry in sorted(entries, key=_fixed_segments_first):
             self._by_resource[_resource(entry.path)].append(entry)
 
-    def beside(self, path: str) -> list[Entry]:
+    def _beside(self, path: str) -> list[Entry]:
         """The entries whose paths begin with the same resource as `path`, such as `/v1/agents`."""
         return self._by_resource.get(_resource(path), [])
 
     def find(self, method: str, path: str) -> Entry | None:
-        for entry in self.beside(path):
+        for entry in self._beside(path):
             if entry.method == method and _matches(entry.path, path):
                 return entry
         return None
 
     def at(self, path: str) -> list[Entry]:
         """The entries that match `path`, whatever their method."""
-        return [entry for entry in self.beside(path) if _matches(entry.path, path)]
+        return [entry for entry in self._beside(path) if _matches(entry.path, path)]
+
+    def nearest(self, path: str) -> Entry | None:
+        """Of the entries that match the most leading segments of `path`, the shortest. None for an unknown resource."""
+        segments = path.split("/")
+
+        def closeness(entry: Entry) -> tuple[int, int]:
+            template = entry.path.split("/")
+            fits = [
+                expected == given or expected.startswith("{")
+                for expected, given in zip(template, segments, strict=False)
+            ]
+            return [*fits, False].index(False), -len(template)
+
+        return max(self._beside(path), key=closeness, default=None)
 
 
 def _resource(path: str) -> str:
     return "/".join(path.split("/", 3)[:3])
 
 
-def _fixed_segments_first(entry: Addressed) -> list[bool]:
+def _fixed_segments_first(entry: HasPath) -> list[bool]:
     return [segment.startswith("{") for segment in entry.path.split("/")]
 
 

@@ -12,7 +12,7 @@ from runjury_kit.database import Database
 from runjury_kit.database.schema import Schema
 from runjury_kit.web.errors import ProblemMiddleware
 
-PATIENCE_SECONDS = 2
+DATABASE_TIMEOUT_SECONDS = 2
 
 
 async def _nothing() -> None:
@@ -21,6 +21,8 @@ async def _nothing() -> None:
 
 @dataclass(frozen=True)
 class Probes:
+    """How a process tells whether it is alive and ready, and what it measures."""
+
     stalled: Callable[[], Sequence[str]] = tuple
     """The topics whose consumers stand still."""
     ensure_ready: Callable[[], Awaitable[None]] = _nothing
@@ -53,15 +55,15 @@ class Probes:
         return router
 
     def app(self) -> FastAPI:
-        """For a port of their own."""
+        """An application for a port that serves only the probes and the metrics."""
         app = FastAPI(openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False})
         app.add_middleware(ProblemMiddleware)
-        app.router.routes += self.router(with_metrics=True).routes
+        app.include_router(self.router(with_metrics=True))
         return app
 
 
-async def reach_database(db: Database, schema: Schema, within: float = PATIENCE_SECONDS) -> None:
-    """Raises Unavailable."""
+async def reach_database(db: Database, schema: Schema, within: float = DATABASE_TIMEOUT_SECONDS) -> None:
+    """Raises Unavailable unless the database answers in time."""
     try:
         async with asyncio.timeout(within):
             await db.read(lambda connection: connection.scalar(select(schema.outbox.c.id).limit(1)))

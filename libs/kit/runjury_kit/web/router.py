@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, TypeVar
 
+from runjury_base.documents import JsonObject
 from runjury_contracts.access.callers import Capability
 from runjury_kit.service import modules_named
+from runjury_kit.web.dependencies import needs_of
 
 Endpoint = Callable[..., Coroutine[Any, Any, Any]]
 AnEndpoint = TypeVar("AnEndpoint", bound=Endpoint)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Route:
-    """One declared route. FastAPI takes milliseconds to analyse a route, so it gets each at its first call."""
+    """One route as it was declared. `Router.route` explains the fields."""
 
     method: str
     path: str
@@ -24,7 +26,6 @@ class Route:
     audited: bool
     any_query: bool
     options: dict[str, Any]
-    """For FastAPI's `add_api_route`."""
 
     @property
     def name(self) -> str:
@@ -34,6 +35,19 @@ class Route:
     @property
     def is_public(self) -> bool:
         return self.path.startswith("/v1/")
+
+    @property
+    def needs(self) -> JsonObject:
+        """What it needs of its caller, as the API's description has it."""
+        needs = list(needs_of(self.endpoint))
+        return {
+            "scopes": sorted({need.scope for need in needs if need.scope}),
+            "or_own_run": any(need.or_own_run for need in needs),
+            "person": any(need.person for need in needs),
+            "admin": any(need.admin for need in needs),
+            "whole_organization": any(need.whole_organization for need in needs),
+            "capabilities": list(self.capabilities),
+        }
 
 
 class Router:
@@ -113,5 +127,6 @@ def routes_of(service: str) -> list[Route]:
     routes = []
     for module in map(import_module, modules_named("routes", service)):
         routers = [found for found in vars(module).values() if isinstance(found, Router)]
+        routers += getattr(module, "routers", [])
         routes += [route for router in routers for route in router.routes]
-    return routes
+    return list(dict.fromkeys(routes))

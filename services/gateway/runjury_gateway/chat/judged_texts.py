@@ -10,7 +10,7 @@ from runjury_base.ids import digest
 from runjury_base.problems import Unavailable
 from runjury_checks.texts import Text
 from runjury_contracts.turns.outcomes import PlannedCheck
-from runjury_gateway.tables import passes, refusals
+from runjury_gateway.chat.tables import passes, refusals
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import among, insert_new
 from runjury_kit.service import Context
@@ -21,7 +21,7 @@ Judged = TypeVar("Judged")
 
 
 class JudgedTexts:
-    """Of one agent. They are in the database because the next request may go to another replica.
+    """The verdicts on one agent's input. They are in the database because the next request may go to another replica.
 
     A refusal holds for all the agent's versions. A pass holds only while its judges and their rules stay the same.
     """

@@ -1,4 +1,4 @@
-"""The turns whose last reply left tool calls to the caller. The request that brings the results takes such a turn up.
+"""The turns whose last reply left tool calls to the caller. The request that brings the results resumes such a turn.
 
 Nothing in OpenAI's protocol says whether a caller will come back: a call may itself be the answer.
 """
@@ -17,7 +17,8 @@ from runjury_contracts.events.events import TurnRecorded
 from runjury_contracts.turns.turns import Continued
 from runjury_erasure.tombstones import Tombstones
 from runjury_gateway.chat.sealed_calls import CallOwner
-from runjury_gateway.tables import open_turns, schema
+from runjury_gateway.chat.tables import open_turns
+from runjury_gateway.tables import schema
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import among, insert_new
 from runjury_kit.database.subjects import subject_values
@@ -27,7 +28,7 @@ from runjury_models.messages import function_of
 from runjury_turns.guard.rounds import Round
 from runjury_turns.templates import as_text
 
-_ENDED_AT_ONCE = 20
+_PUBLISHED_AT_ONCE = 20
 _row = open_turns.c
 
 
@@ -60,7 +61,7 @@ class OpenTurns:
         plain = digest(owner.model_dump_json(), message, as_text(call.get("id")), name)
         return self._keyring.mac("open turns", plain.encode()).hex()
 
-    async def take_up(self, owner: CallOwner, rounds: Sequence[Round], *, must_call: bool) -> ResumedTurn | None:
+    async def resume(self, owner: CallOwner, rounds: Sequence[Round], *, must_call: bool) -> ResumedTurn | None:
         """The turn that these messages go on with. It is given out once, so sending them again makes a new turn.
 
         Some clients add a user's message to the results, such as a screenshot. But if the calls were the answer, or
@@ -91,51 +92,51 @@ class OpenTurns:
             return await self._db.write(take)
         return None
 
-    async def put_back(self, taken: ResumedTurn) -> None:
-        """For a request that was refused before it became a turn."""
-        statement = update(open_turns).where(_row.id == taken.continues.previous).values(taken=False)
+    async def put_back(self, resumed: ResumedTurn) -> None:
+        """Undo `resume`, for a request that was refused before it became a turn."""
+        statement = update(open_turns).where(_row.id == resumed.continues.previous).values(taken=False)
         with suppress(Unavailable):
             await self._db.write(lambda connection: connection.execute(statement).rowcount)
 
-    def note(self, connection: Connection, records: Sequence[tuple[TurnRecorded, PendingCalls | None]]) -> None:
-        """Call it in the transaction that records the turns."""
+    def track(self, connection: Connection, records: Sequence[tuple[TurnRecorded, PendingCalls | None]]) -> None:
+        """Close the turns that these go on with, and open those that leave calls. It joins the turns' transaction."""
         if ended := [event.data.turn.continues.previous for event, _ in records if event.data.turn.continues]:
             connection.execute(delete(open_turns).where(among(connection, _row.id, ended)))
-        if openings := {event.id: opening for event, opening in records if opening}:
-            alive = Tombstones(schema).alive(connection, [event for event, opening in records if opening])
-            insert_new(connection, open_turns, [self._as_row(event, openings[event.id]) for event in alive])
+        if pending_by_event := {event.id: pending for event, pending in records if pending}:
+            alive = Tombstones(schema).alive(connection, [event for event, pending in records if pending])
+            insert_new(connection, open_turns, [self._as_row(event, pending_by_event[event.id]) for event in alive])
 
-    async def keep_ending(self) -> None:
-        await repeat(self._end_overdue, min(self._wait / 4, 5))
+    async def publish_overdue(self) -> None:
+        await repeat(self._publish_some, min(self._wait / 4, 5))
 
-    async def _end_overdue(self) -> bool:
+    async def _publish_some(self) -> bool:
         """Publishes the remaining checks of the turns whose callers stayed away. Says whether there may be more."""
-        overdue = select(_row.id).where(_row.due_at <= now()).limit(_ENDED_AT_ONCE)
+        overdue = select(_row.id).where(_row.due_at <= now()).limit(_PUBLISHED_AT_ONCE)
 
         def end(connection: Connection) -> bool:
             rows = connection.execute(overdue.add_columns(_row.held).with_for_update(skip_locked=True)).all()
             self._outbox.add(connection, [row.held for row in rows])
             theirs = among(connection, _row.id, [row.id for row in rows])
             connection.execute(update(open_turns).where(theirs).values(held=None, due_at=None))
-            return len(rows) == _ENDED_AT_ONCE
+            return len(rows) == _PUBLISHED_AT_ONCE
 
         return bool(await self._db.read(lambda connection: connection.scalar(overdue))) and await self._db.write(end)
 
-    def _as_row(self, event: TurnRecorded, opening: PendingCalls) -> JsonObject:
+    def _as_row(self, event: TurnRecorded, pending: PendingCalls) -> JsonObject:
         turn = event.data.turn
         subject = subject_values(event.about)
         return {
             "organization": event.organization,
             "id": turn.id,
-            "digest": opening.digest,
+            "digest": pending.digest,
             "first": turn.continues.first if turn.continues else turn.id,
             "requests": turn.continues.requests + 1 if turn.continues else 1,
             "taken": False,
             "thread": subject["thread"],
             "user_id": subject["user_id"],
             "happened_at": turn.time,
-            "due_at": now() + timedelta(seconds=self._wait) if opening.held else None,
-            "held": opening.held,
+            "due_at": now() + timedelta(seconds=self._wait) if pending.held else None,
+            "held": pending.held,
         }
 
 

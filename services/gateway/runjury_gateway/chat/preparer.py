@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from pydantic import ValidationError
-
 from runjury_base.documents import JsonObject
-from runjury_base.field_errors import explain
 from runjury_base.ids import new_id
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, Refused, errors_under, invalid, invalid_field
@@ -47,20 +44,14 @@ class PreparedTurn:
     asked: ChatRequest
     guarded: GuardedTurn
     owner: CallOwner
-    carrier: CallSealer
-    memory: JudgedTexts | None
+    sealer: CallSealer
+    judged_texts: JudgedTexts | None
     known: Verdicts
+    """What the judges had already made of the texts in this request."""
     has_tools: bool
     """The agent has tools of its own."""
-    tab: Charge
-    """It is open, and has to be settled."""
-
-
-def read_request(document: Any) -> ChatRequest:
-    try:
-        return ChatRequest.model_validate(document)
-    except ValidationError as failure:
-        raise invalid(*(explain(error, ChatRequest) for error in failure.errors())) from None
+    charge: Charge
+    """It is open, and must be settled when the turn ends."""
 
 
 class TurnPreparer:
@@ -70,88 +61,91 @@ class TurnPreparer:
         self._open_turns = open_turns
 
     async def prepare(self, caller: Caller, asked: ChatRequest, database_is_up: bool) -> PreparedTurn:
-        """Raises Refused or Unavailable."""
         directory = self._directory
         organization = caller.organization
         options = asked.runjury
         limits = self._context.settings.limits
-        conversation = ChatMessages(asked.messages, limits)
-        cast = await _cast(directory, caller, asked)
-        key = await _payer(directory, caller, options.key, cast)
-        plan = GuardPlan(cast.live)
-        _refuse_misfits(asked, conversation, cast, plan)
+        messages = ChatMessages(asked.messages, limits)
+        resolved = await _resolve_agent(directory, caller, asked)
+        key = await _payer(directory, caller, options.key, resolved)
+        plan = GuardPlan(resolved.live)
+        _refuse_unplayable(asked, messages, resolved, plan)
 
         user = asked.user or None
-        owner = CallOwner(organization=organization, agent=cast.agent.id, key=key, user=user, thread=options.thread)
-        carrier = CallSealer(self._context.keyring, owner, limits)
-        unpacked = carrier.unpack(conversation.current.messages, needed=True)
-        conversation.current.for_the_model = unpacked.messages
+        owner = CallOwner(organization=organization, agent=resolved.agent.id, key=key, user=user, thread=options.thread)
+        sealer = CallSealer(self._context.keyring, owner, limits)
+        unsealed = sealer.unseal(messages.current.messages, needed=True)
+        messages.current.for_the_model = unsealed.messages
         if prediction := content_of({"content": (asked.model_extra or {}).get("prediction")}):
-            conversation.current.attachments.append(prediction)
-        memory = self._memory(caller, cast, plan) if database_is_up else None
-        brought = await _brought(asked, conversation, cast, plan, carrier, memory)
-        parameters = parameters_for(asked, cast.model)
-        known = _known(caller, conversation, unpacked, parameters, limits)
-        connection = await directory.connection_of(organization, cast, None)
+            messages.current.attachments.append(prediction)
+        judged_texts = self._judged_texts(caller, resolved, plan) if database_is_up else None
+        inputs = await _inputs(asked, messages, resolved, plan, sealer, judged_texts)
+        parameters = parameters_for(asked, resolved.model)
+        fields = _turn_fields(caller, messages, unsealed, parameters, limits)
+        connection = await directory.connection_of(organization, resolved, None)
 
-        rounds = [*brought.earlier, brought.current]
+        rounds = [*inputs.earlier, inputs.current]
         must_call = parameters.get("tool_choice") not in (None, "auto", "none")
-        taken = await self._open_turns.take_up(owner, rounds, must_call=must_call) if database_is_up else None
-        continues = taken.continues if taken else None
+        resumed = await self._open_turns.resume(owner, rounds, must_call=must_call) if database_is_up else None
+        continues = resumed.continues if resumed else None
         try:
             counted = counts_as_a_turn(continues)
-            tab = await directory.tab(organization, key, cast.agent.identifier, cast.agent.draft, counted=counted)
-            tab.open(connection, generates=True)
+            charge = await directory.charge(
+                organization, key, resolved.agent.identifier, resolved.agent.draft, counted=counted
+            )
+            charge.open(connection, generates=True)
         except Exception:
-            if taken:
-                await self._open_turns.put_back(taken)
+            if resumed:
+                await self._open_turns.put_back(resumed)
             raise
         turn_id = successor_of(continues.previous) if continues else new_id("TRN")
         request = TurnRequest(
             id=turn_id,
             origin="try" if caller.person else "live",
-            draft=cast.agent.draft,
-            agent=cast.agent,
-            model=cast.model,
+            draft=resolved.agent.draft,
+            agent=resolved.agent,
+            model=resolved.model,
             connection=connection,
             key=key,
             thread=options.thread or turn_id,
-            message=conversation.current.text,
+            message=messages.current.text,
             values=options.values,
             user=user,
             release=options.release,
             parameters=parameters,
-            current=unpacked.messages,
+            current=unsealed.messages,
             answer_tools=options.answer_tools,
             connection_to=partial(directory.connection_to, organization, run=None),
         )
-        guarded = GuardedTurn(organization, request, plan, known={**known, "continues": continues}, brought=brought)
-        if taken and taken.held:
-            take_over(guarded, taken.held.data)
-        return PreparedTurn(asked, guarded, owner, carrier, memory, brought.known, bool(cast.agent.tools), tab)
+        guarded = GuardedTurn(organization, request, plan, known={**fields, "continues": continues}, brought=inputs)
+        if resumed and resumed.held:
+            take_over(guarded, resumed.held.data)
+        return PreparedTurn(
+            asked, guarded, owner, sealer, judged_texts, inputs.known, bool(resolved.agent.tools), charge
+        )
 
-    def _memory(self, caller: Caller, cast: ResolvedAgent, plan: GuardPlan) -> JudgedTexts | None:
+    def _judged_texts(self, caller: Caller, resolved: ResolvedAgent, plan: GuardPlan) -> JudgedTexts | None:
         if not plan.input_judges:
             return None
         # What a try is refused, perhaps by a draft, must not change what real callers' histories may hold.
-        agent = f"{cast.agent.identifier} tried" if caller.person else cast.agent.identifier
+        agent = f"{resolved.agent.identifier} tried" if caller.person else resolved.agent.identifier
         return JudgedTexts(self._context, caller.organization, agent, plan.input_judges)
 
 
-async def _cast(directory: Directory, caller: Caller, asked: ChatRequest) -> ResolvedAgent:
+async def _resolve_agent(directory: Directory, caller: Caller, asked: ChatRequest) -> ResolvedAgent:
     agent, version = split_version(asked.model)
     if not caller.reaches(agent):
         # It may be a permanent id. If not, the refusal is the same whether or not the agent exists.
         with suppress(Refused):
-            agent = (await directory.cast(caller.organization, agent)).agent.identifier
+            agent = (await directory.agent(caller.organization, agent)).agent.identifier
         caller.require_agent(agent, ["model"])
     with errors_under("runjury"):
-        return await directory.cast(caller.organization, agent, version, asked.runjury.model, caller.sees_drafts)
+        return await directory.agent(caller.organization, agent, version, asked.runjury.model, caller.sees_drafts)
 
 
-async def _payer(directory: Directory, caller: Caller, named: str | None, cast: ResolvedAgent) -> str:
+async def _payer(directory: Directory, caller: Caller, named: str | None, resolved: ResolvedAgent) -> str:
     field = ["runjury", "key"]
-    key_id = await directory.payer(caller, named, cast.agent.identifier, field=field)
+    key_id = await directory.payer(caller, named, resolved.agent.identifier, field=field)
     if caller.person:
         key = await directory.key(caller.organization, key_id)
         if "turns" not in key.scopes:
@@ -160,53 +154,53 @@ async def _payer(directory: Directory, caller: Caller, named: str | None, cast: 
     return key_id
 
 
-def _refuse_misfits(asked: ChatRequest, conversation: ChatMessages, cast: ResolvedAgent, plan: GuardPlan) -> None:
-    name = cast.agent.identifier
-    if cast.agent.form == "observed":
+def _refuse_unplayable(asked: ChatRequest, messages: ChatMessages, resolved: ResolvedAgent, plan: GuardPlan) -> None:
+    name = resolved.agent.identifier
+    if resolved.agent.form == "observed":
         raise invalid_field("model", f"the agent {name!r} is only observed: it has no model, prompt or endpoint")
-    if not (cast.model or cast.agent.endpoint):
+    if not (resolved.model or resolved.agent.endpoint):
         raise invalid(FieldError.at(["runjury", "model"], f"is required, because the agent {name!r} names none"))
     if plan.blocking_output:
         refuse_unreadable(asked, "while a live check blocks output, as it would let text past it")
-    elif cast.agent.tools:
+    elif resolved.agent.tools:
         refuse_unreadable(asked, "for an agent with tools, whose loop follows one reply in text")
     if guarding := plan.needs_all_input:
-        conversation.refuse_unread(guarding)
+        messages.refuse_unread(guarding)
     try:
-        fill_variables(cast.agent, asked.runjury.values, asked.user, now())
+        fill_variables(resolved.agent, asked.runjury.values, asked.user, now())
     except CannotFill as error:
         raise invalid(FieldError.at(["runjury", "values"], str(error))) from None
 
 
-async def _brought(
+async def _inputs(
     asked: ChatRequest,
-    conversation: ChatMessages,
-    cast: ResolvedAgent,
+    messages: ChatMessages,
+    resolved: ResolvedAgent,
     plan: GuardPlan,
-    carrier: CallSealer,
-    memory: JudgedTexts | None,
+    sealer: CallSealer,
+    judged_texts: JudgedTexts | None,
 ) -> Brought:
     # A hash misses what was refused during an outage, or is resent in other words. The reply that it got does not.
-    earlier = conversation.history(cast.agent.fallback_reply if plan.blocking_input else None)
+    earlier = messages.history(resolved.agent.fallback_reply if plan.blocking_input else None)
     for round_ in earlier:
-        round_.for_the_model = carrier.unpack(round_.messages, needed=False).messages
-    known = await memory.recall([*earlier, conversation.current]) if memory else Verdicts()
+        round_.for_the_model = sealer.unseal(round_.messages, needed=False).messages
+    known = await judged_texts.recall([*earlier, messages.current]) if judged_texts else Verdicts()
     if plan.input_judges and sum(bool(known.unjudged(round_)) for round_ in earlier) > MOST_UNJUDGED:
         raise invalid_field("messages", f"hold more than {MOST_UNJUDGED} earlier turns that no judge has read")
-    return Brought(conversation.current, earlier, _setup(asked) if plan.reads_instructions else (), known)
+    return Brought(messages.current, earlier, _program_texts(asked) if plan.reads_instructions else (), known)
 
 
-def _setup(asked: ChatRequest) -> list[JsonObject]:
+def _program_texts(asked: ChatRequest) -> list[JsonObject]:
     """What else a caller's program tells the model: tool definitions, a schema, the values of variables."""
     parameters = asked.model_extra or {}
     given = (*(value for value in parameters.values() if isinstance(value, dict | list)), asked.runjury.values)
     return [{"role": "system", "content": as_text(value)} for value in given if value]
 
 
-def _known(
-    caller: Caller, conversation: ChatMessages, current: UnsealedMessages, parameters: JsonObject, limits: Limits
+def _turn_fields(
+    caller: Caller, messages: ChatMessages, current: UnsealedMessages, parameters: JsonObject, limits: Limits
 ) -> dict[str, Any]:
-    """What the caller itself brought to the turn."""
+    """The fields of the turn's record that come from the request itself."""
     try:
         calls = read_calls(current.reported, limits.max_depth)
     except ValueError:
@@ -221,8 +215,8 @@ def _known(
         "tool_searches": current.searches or None,
         "remarks": [Remark(kind="aside", text=text) for text in asides if text.strip()],
         "tools": tools,
-        "instructions": conversation.instructions,
-        "attachments": conversation.current.attachments,
-        "unread": conversation.unread,
+        "instructions": messages.instructions,
+        "attachments": messages.current.attachments,
+        "unread": messages.unread,
         "metadata": {"person": caller.person} if caller.person else {},
     }

@@ -17,7 +17,7 @@ from runjury_kit.database.group_commit import GroupCommit
 from runjury_kit.service import Context
 from runjury_kit.web.probes import reach_database
 
-PATIENCE_SECONDS = 3
+TIMEOUT_SECONDS = 3
 """A database that takes longer is taken to be down. Should its write land after all, the turn still counts once."""
 TRUST_SECONDS = 0.1
 """How long a good write vouches for the database."""
@@ -26,7 +26,9 @@ TRUST_SECONDS = 0.1
 class TurnRecorder:
     def __init__(self, context: Context, open_turns: OpenTurns) -> None:
         self._open_turns = open_turns
-        self._db, self._outbox, self._bus = context.db, context.outbox, context.bus
+        self._db = context.db
+        self._outbox = context.outbox
+        self._bus = context.bus
         self._commits = GroupCommit(context.db, self._add)
         self._probes: Cache[None, bool] = Cache(lambda _: self._probe(), fresh=TRUST_SECONDS, stale=TRUST_SECONDS)
         self._written_at = -TRUST_SECONDS
@@ -36,30 +38,30 @@ class TurnRecorder:
         """Raises Unavailable if a turn could not be recorded now, so that no agent is called for nothing."""
         if self._bus is None or time.monotonic() - self._written_at <= TRUST_SECONDS:
             return
-        # No turn is refused on an old or hasty answer: Kafka is asked anew, and then the database, with more patience.
-        if not (await self._probes.get(None) or await self._bus.reachable() or await self._probe(PATIENCE_SECONDS)):
+        # No turn is refused on an old or hasty answer: Kafka is asked anew, and then the database, for longer.
+        if not (await self._probes.get(None) or await self._bus.reachable() or await self._probe(TIMEOUT_SECONDS)):
             raise Unavailable("Neither the database nor Kafka is available, so the turn could not be recorded.")
 
-    async def record(self, event: TurnRecorded, opening: PendingCalls | None = None) -> None:
+    async def record(self, event: TurnRecorded, pending: PendingCalls | None = None) -> None:
         """Raises Unavailable if the turn is not durable."""
         if self._bus is None:
-            return await self._commits.submit((event, opening))
+            return await self._commits.submit((event, pending))
         if self.database_is_up:
             with suppress(Unavailable, TimeoutError):
-                async with asyncio.timeout(PATIENCE_SECONDS):
-                    await self._commits.submit((event, opening))
+                async with asyncio.timeout(TIMEOUT_SECONDS):
+                    await self._commits.submit((event, pending))
                 self._written_at = time.monotonic()
                 return None
             self.database_is_up = False
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
+            async with asyncio.timeout(TIMEOUT_SECONDS):
                 return await self._bus.publish([Message.of(event)])
         except (Unavailable, TimeoutError):
             # The database may be back, or have been only slow.
-            return await self._commits.submit((event, opening))
+            return await self._commits.submit((event, pending))
 
     def _add(self, connection: Connection, records: Sequence[tuple[TurnRecorded, PendingCalls | None]]) -> list[None]:
-        self._open_turns.note(connection, records)
+        self._open_turns.track(connection, records)
         self._outbox.add(connection, [event for event, _ in records])
         return [None] * len(records)
 

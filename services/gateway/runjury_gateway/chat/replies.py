@@ -49,22 +49,24 @@ class WholeReply(Listener):
 
     def __init__(self, send: Send, turn_id: str, agent: str, plan: GuardPlan) -> None:
         super().__init__()
-        self._send, self._turn_id, self._release = send, turn_id, plan.release
+        self._send = send
+        self._turn_id = turn_id
+        self._release = plan.release
         self._head = {"id": f"chatcmpl-{turn_id}", "created": int(time.time()), "model": agent}
 
     def kept_alive(self) -> AbstractAsyncContextManager[None]:
-        """A whole reply has no way to."""
+        """Keeps the connection from looking idle within the block. Only a stream can."""
         return nullcontext()
 
     async def fail(self, refusal: Refused) -> None:
         await send_error(self._send, refusal, self._turn_id)
 
-    async def deliver(self, delivery: CheckedReply) -> None:
+    async def deliver(self, checked: CheckedReply) -> None:
         document = self.completion.wire.document if self.completion and self._release == "at_once" else None
         if document is None:
-            choice = {"index": 0, "message": delivery.message(), "finish_reason": delivery.finish_reason}
-            document = {"choices": [choice], "usage": delivery.usage}
-        await _send_json(self._send, 200, {**document, **self._head, "object": "chat.completion", **delivery.stamp}, {})
+            choice = {"index": 0, "message": checked.message(), "finish_reason": checked.finish_reason}
+            document = {"choices": [choice], "usage": checked.usage}
+        await _send_json(self._send, 200, {**document, **self._head, "object": "chat.completion", **checked.stamp}, {})
 
 
 class StreamedReply(WholeReply):
@@ -80,7 +82,7 @@ class StreamedReply(WholeReply):
         self._with_usage = with_usage
         self._text = HeldText(plan.forbidding)
         self._reasoning = HeldText(plan.forbidding)
-        self._started = self._introduced = self._relayed = False
+        self._started = self._role_sent = self._relayed = False
 
     def kept_alive(self) -> AbstractAsyncContextManager[None]:
         return running([self._keep_alive])
@@ -96,8 +98,9 @@ class StreamedReply(WholeReply):
             await self._relay(delta.document)
         elif self._release == "held_back":
             # After a match the stream is still read to its end, so that the verdict is that on the whole text.
-            text, reasoning = self._text.feed(delta.text), self._reasoning.feed(delta.reasoning)
-            await self._say({delta.reasoning_field: reasoning, "content": text})
+            text = self._text.feed(delta.text)
+            reasoning = self._reasoning.feed(delta.reasoning)
+            await self._send_delta({delta.reasoning_field: reasoning, "content": text})
 
     def next_round(self) -> None:
         self._text.next_round()
@@ -116,24 +119,24 @@ class StreamedReply(WholeReply):
         else:
             await super().fail(refusal)
 
-    async def deliver(self, delivery: CheckedReply) -> None:
-        if delivery.turn.blocked_by:
-            await self._say({"content": f"\n\n{delivery.text}" if self._text.sent else delivery.text})
+    async def deliver(self, checked: CheckedReply) -> None:
+        if checked.turn.blocked_by:
+            await self._send_delta({"content": f"\n\n{checked.text}" if self._text.sent else checked.text})
         elif not self._relayed:
-            if not (delivery.preamble and self._text.sent_in_round):
-                await self._say({delivery.reasoning_field: self._reasoning.rest(delivery.reasoning)})
-            await self._say({"content": self._text.answer(delivery.text, delivery.preamble)})
-            await self._say({"refusal": delivery.refusal, "annotations": delivery.annotations})
-            await self._say({"tool_calls": [{"index": n, **call} for n, call in enumerate(delivery.tool_calls)]})
-        ending = [self._chunk({}, delivery.finish_reason)]
+            if not (checked.preamble and self._text.sent_in_round):
+                await self._send_delta({checked.reasoning_field: self._reasoning.rest(checked.reasoning)})
+            await self._send_delta({"content": self._text.answer(checked.text, checked.preamble)})
+            await self._send_delta({"refusal": checked.refusal, "annotations": checked.annotations})
+            await self._send_delta({"tool_calls": [{"index": n, **call} for n, call in enumerate(checked.tool_calls)]})
+        ending = [self._chunk({}, checked.finish_reason)]
         if self._with_usage:
-            ending.append({"choices": [], "usage": delivery.usage})
-        events = b"".join(self._framed({**chunk, **delivery.stamp}) for chunk in ending)
+            ending.append({"choices": [], "usage": checked.usage})
+        events = b"".join(self._framed({**chunk, **checked.stamp}) for chunk in ending)
         await self._write(events + b"data: [DONE]\n\n", last=True)
 
     async def _relay(self, document: JsonObject) -> None:
         """The end of the first choice, and the usage, wait until the turn is durable."""
-        self._relayed = self._introduced = True
+        self._relayed = self._role_sent = True
         choices = [
             {"delta": {}, **choice, **({} if choice.get("index") else {"index": 0, "finish_reason": None})}
             for choice in document.get("choices") or []
@@ -141,13 +144,14 @@ class StreamedReply(WholeReply):
         if choices:
             await self._write(self._framed({**document, "choices": choices, "usage": None}))
 
-    async def _say(self, delta: JsonObject) -> None:
-        if said := {name: value for name, value in delta.items() if value}:
-            await self._write(self._framed(self._chunk(said)))
+    async def _send_delta(self, delta: JsonObject) -> None:
+        if parts := {name: value for name, value in delta.items() if value}:
+            await self._write(self._framed(self._chunk(parts)))
 
     def _chunk(self, delta: JsonObject, finish_reason: str | None = None) -> JsonObject:
-        if not self._introduced:
-            self._introduced, delta = True, {"role": "assistant", **delta}
+        if not self._role_sent:
+            self._role_sent = True
+            delta = {"role": "assistant", **delta}
         return {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}
 
     def _framed(self, chunk: JsonObject) -> bytes:

@@ -1,22 +1,34 @@
 """Reads a caller's request: its messages, and the parameters that the agent's model is sent. No I/O."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from pydantic import ValidationError
 
 from runjury_base.documents import JsonObject
+from runjury_base.field_errors import explain
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, invalid, invalid_field
 from runjury_checks.message_parts import unread_of, without_pictures
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.live.checks import WITHHELD
-from runjury_contracts.turns.chat import ChatRequest
+from runjury_contracts.turns.chat import ROLES, ChatRequest
 from runjury_models.chat import TOKEN_CAPS
 from runjury_models.messages import content_text
 from runjury_turns.guard.rounds import Round, rounds_of
 
-_ROLES = ("system", "developer", "user", "assistant", "tool", "function")
+
+def read_request(document: Any) -> ChatRequest:
+    try:
+        return ChatRequest.model_validate(document)
+    except ValidationError as failure:
+        raise invalid(*(explain(error, ChatRequest) for error in failure.errors())) from None
 
 
 class ChatMessages:
+    """A request's messages, as the `earlier` rounds and the `current` one."""
+
     def __init__(self, messages: Sequence[JsonObject], limits: Limits) -> None:
         """Raises Refused for messages that cannot be checked."""
         self._messages = [_valid(message, position) for position, message in enumerate(messages)]
@@ -34,13 +46,16 @@ class ChatMessages:
     @property
     def unread(self) -> list[str]:
         """The media types of the pictures and files that no check can read."""
-        kinds = (kind for message in self._messages for kind in unread_of(message.get("content")))
-        return list(dict.fromkeys(kinds))
+        return list(dict.fromkeys(kind for kinds in self._unread_by_message for kind in kinds))
+
+    @cached_property
+    def _unread_by_message(self) -> list[list[str]]:
+        return [unread_of(message.get("content")) for message in self._messages]
 
     def refuse_unread(self, check: str) -> None:
         """Raises Refused if any message has such a file, other than a picture."""
-        for position, message in enumerate(self._messages):
-            if kinds := without_pictures(unread_of(message.get("content"))):
+        for position, unread in enumerate(self._unread_by_message):
+            if kinds := without_pictures(unread):
                 why = f"holds a file ({kinds[0]}) that the live check {check!r} cannot read: send its text instead"
                 raise invalid(FieldError.at(["messages", position, "content"], why))
 
@@ -61,8 +76,8 @@ def _emptied(round_: Round) -> Round:
 
 def _valid(message: JsonObject, position: int) -> JsonObject:
     # A role that we do not know might be one that the provider reads as the user's, and would go unchecked.
-    if message.get("role") not in _ROLES:
-        raise invalid(FieldError.at(["messages", position, "role"], f"must be one of {', '.join(_ROLES)}"))
+    if message.get("role") not in ROLES:
+        raise invalid(FieldError.at(["messages", position, "role"], f"must be one of {', '.join(ROLES)}"))
     try:
         text = content_text(message.get("content"))
     except ValueError as error:

@@ -1,4 +1,4 @@
-"""What the model needs again and the caller must not read, carried through a caller that is asked to run a tool.
+"""Passes what the model needs again, and the caller must not read, through a caller that is asked to run a tool.
 
 That is Runjury's own tool calls, and the provider's reasoning and signatures. They are sealed into the id of the
 caller's first call, which comes back with the result. So the model has them whichever gateway gets the next request,
@@ -26,7 +26,7 @@ _MARK = "call_runjury_"
 
 
 class CallOwner(Record):
-    """An id can end up in a browser or a shared chat. Anywhere but here, it must not let a model read the results."""
+    """Who a sealed id opens for. It can end up in a browser or a shared chat, and must be of no use from there."""
 
     organization: str
     agent: str
@@ -46,6 +46,8 @@ class ProviderExtras(Record):
 
 
 class SealedCall(Record):
+    """What a sealed id holds."""
+
     owner: CallOwner
     call_id: str
     served: Served = Served()
@@ -63,26 +65,28 @@ class UnsealedMessages:
 
 class CallSealer:
     def __init__(self, keyring: Keyring, owner: CallOwner, limits: Limits) -> None:
-        self._keyring, self._owner, self._limits = keyring, owner, limits
+        self._keyring = keyring
+        self._owner = owner
+        self._limits = limits
 
-    def carry(self, calls: Sequence[JsonObject], wire: Wire, served: Served) -> list[JsonObject]:
-        """The calls for the caller, which are those of `wire` and all have ids. Raises as `pack` does."""
+    def seal_calls(self, calls: Sequence[JsonObject], wire: Wire, served: Served) -> list[JsonObject]:
+        """The calls for the caller, which are those of `wire` and all have ids. Raises as `seal_id` does."""
         ids = [call["id"] for call in calls]
         written = zip(ids, wire.tool_calls, strict=True)
-        original = ProviderExtras(
+        extras = ProviderExtras(
             echo={} if wire.places else wire.echo,
             signatures={call_id: call["extra_content"] for call_id, call in written if "extra_content" in call},
             places=dict(zip(ids, wire.places, strict=False)),
         )
         first, *others = ({name: part for name, part in call.items() if name != "extra_content"} for call in calls)
-        if served.messages or original != ProviderExtras():
-            first["id"] = self.pack(first["id"], served, original)
+        if served.messages or extras != ProviderExtras():
+            first["id"] = self.seal_id(first["id"], served, extras)
         return [first, *others]
 
-    def pack(self, call_id: str, served: Served, original: ProviderExtras | None = None) -> str:
+    def seal_id(self, call_id: str, served: Served, extras: ProviderExtras | None = None) -> str:
         """The id that the caller gets instead of `call_id`. Raises Refused for one that it could not send back."""
-        carried = SealedCall(owner=self._owner, call_id=call_id, served=served, original=original or ProviderExtras())
-        text = carried.model_dump_json(exclude_defaults=True)
+        content = SealedCall(owner=self._owner, call_id=call_id, served=served, original=extras or ProviderExtras())
+        text = content.model_dump_json(exclude_defaults=True)
         # Sealing adds a third, and the next request has the id twice, beside the rest of the conversation.
         if len(text.encode()) > self._limits.max_body_bytes // 4:
             limit = self._limits.describe("max_body_bytes", "bytes")
@@ -90,44 +94,44 @@ class CallSealer:
             raise Refused(502, f"{carries} are past a quarter of {limit}")
         return _MARK + self._keyring.seal(text).rstrip("=")
 
-    def unpack(self, messages: Sequence[JsonObject], *, needed: bool) -> UnsealedMessages:
+    def unseal(self, messages: Sequence[JsonObject], *, needed: bool) -> UnsealedMessages:
         """Raises Refused for an id that cannot be opened, if what it held is `needed`."""
-        unpacked = UnsealedMessages()
+        unsealed = UnsealedMessages()
         ids: dict[str, str] = {}
         joined: list[int] = []
         for message in messages:
-            original = ProviderExtras()
+            extras = ProviderExtras()
             if isinstance(calls := message.get("tool_calls"), list):
                 for sealed in dict.fromkeys(call["id"] for call in calls if _is_sealed(call) and call["id"] not in ids):
-                    carried = self._open(sealed, needed)
-                    ids[sealed] = carried.call_id
-                    original = carried.original
-                    unpacked.messages += carried.served.messages
-                    unpacked.reported += (call.model_dump() for call in carried.served.tool_calls)
-                    unpacked.searches += carried.served.tool_searches
+                    opened = self._open(sealed, needed)
+                    ids[sealed] = opened.call_id
+                    extras = opened.original
+                    unsealed.messages += opened.served.messages
+                    unsealed.reported += (call.model_dump() for call in opened.served.tool_calls)
+                    unsealed.searches += opened.served.tool_searches
                 message = {**message, "tool_calls": [{**c, "id": ids[c["id"]]} if _is_sealed(c) else c for c in calls]}
             elif ids and isinstance(answered := message.get("tool_call_id"), str):
                 message = {**message, "tool_call_id": ids.get(answered, answered)}
-            if original.places:
-                joined.append(_join(unpacked.messages, message, original))
+            if extras.places:
+                joined.append(_join(unsealed.messages, message, extras))
             else:
-                unpacked.messages.append(_restored(message, original))
+                unsealed.messages.append(_restored(message, extras))
             if message.get("tool_calls") or message["role"] == "tool":
-                unpacked.reported.append(message)
+                unsealed.reported.append(message)
         for position in joined:
-            _order_results(unpacked.messages, position)
-        return unpacked
+            _order_results(unsealed.messages, position)
+        return unsealed
 
     def _open(self, sealed: str, needed: bool) -> SealedCall:
         token = sealed.removeprefix(_MARK)
         with suppress(Refused, ValueError):
-            carried = SealedCall.model_validate_json(self._keyring.unseal(token + "=" * (-len(token) % 4)))
-            if carried.owner == self._owner:
-                return carried
+            opened = SealedCall.model_validate_json(self._keyring.unseal(token + "=" * (-len(token) % 4)))
+            if opened.owner == self._owner:
+                return opened
             # As when one agent hands over to another. Its reasoning stays behind, since no check of this one read it.
-            if carried.owner.key == self._owner.key and not carried.served.messages:
-                signed = ProviderExtras(signatures=carried.original.signatures)
-                return SealedCall(owner=self._owner, call_id=carried.call_id, original=signed)
+            if opened.owner.key == self._owner.key and not opened.served.messages:
+                signed = ProviderExtras(signatures=opened.original.signatures)
+                return SealedCall(owner=self._owner, call_id=opened.call_id, original=signed)
         if needed:
             raise invalid_field(
                 "messages", "a tool call's id has been changed, or was given to another agent, key, user or thread"
@@ -143,22 +147,22 @@ def _id_of(call: object) -> str:
     return str(call.get("id")) if isinstance(call, dict) else ""
 
 
-def _restored(message: JsonObject, original: ProviderExtras) -> JsonObject:
+def _restored(message: JsonObject, extras: ProviderExtras) -> JsonObject:
     """The caller's copy of a message, with what the provider had sent with it. Text that was edited stays so."""
-    if not (original.echo or original.signatures):
+    if not (extras.echo or extras.signatures):
         return message
-    echo = dict(original.echo)
+    echo = dict(extras.echo)
     kept = message.get("content") or ""
     if not (isinstance(kept, str) and content_text(echo.get("content")).endswith(kept)):
         echo.pop("content", None)
     calls = [
-        {**call, "extra_content": original.signatures[_id_of(call)]} if _id_of(call) in original.signatures else call
+        {**call, "extra_content": extras.signatures[_id_of(call)]} if _id_of(call) in extras.signatures else call
         for call in message["tool_calls"]
     ]
     return {**message, **echo, "tool_calls": calls}
 
 
-def _join(messages: list[JsonObject], theirs: JsonObject, original: ProviderExtras) -> int:
+def _join(messages: list[JsonObject], theirs: JsonObject, extras: ProviderExtras) -> int:
     """Puts the caller's calls back in the message that had Runjury's too, and returns its position.
 
     Gemini signs only the first call of a message, and refuses a message whose first call is not signed.
@@ -166,7 +170,7 @@ def _join(messages: list[JsonObject], theirs: JsonObject, original: ProviderExtr
     position = next(at for at in reversed(range(len(messages))) if messages[at]["role"] == "assistant")
     calls = list(messages[position]["tool_calls"])
     end = len(calls) + len(theirs["tool_calls"])
-    placed = [(original.places.get(_id_of(call), end), call) for call in _restored(theirs, original)["tool_calls"]]
+    placed = [(extras.places.get(_id_of(call), end), call) for call in _restored(theirs, extras)["tool_calls"]]
     for place, call in sorted(placed, key=itemgetter(0)):
         calls.insert(place, call)
     messages[position] = {**messages[position], "tool_calls": calls}

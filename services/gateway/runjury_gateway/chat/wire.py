@@ -28,7 +28,7 @@ _MEANINGS = {
 
 
 class AgentFailed(Refused):
-    """With as much of its provider's error as the caller may have."""
+    """The refusal for an agent that failed, with as much of its provider's error as the caller may have."""
 
     def __init__(self, error: str, failure: CallFailed | None, plan: GuardPlan, *, has_acted: bool) -> None:
         status = failure.status if failure else None
@@ -85,8 +85,10 @@ class CheckedReply:
     @classmethod
     def of(cls, turn: Turn, reply: Completion | None, plan: GuardPlan) -> Self:
         usage = reply.wire.usage if reply and len(turn.model_calls) == 1 else _usage(turn)
-        if turn.blocked_by or reply is None:
-            return cls(turn, turn.answer or "", "content_filter" if turn.blocked_by else turn.cut_off or "stop", usage)
+        if turn.blocked_by:
+            return cls(turn, turn.answer or "", "content_filter", usage)
+        if reply is None:
+            return cls(turn, turn.answer or "", turn.cut_off or "stop", usage)
         finish_reason = reply.cut_off or reply.finish_reason or "stop"
         if turn.error and plan.blocking_output:
             return cls(turn, "", finish_reason, usage)
@@ -133,8 +135,9 @@ def _withholds_reasoning(turn: Turn) -> bool:
 
 
 def _usage(turn: Turn) -> JsonObject | None:
-    """Of all attempts and rounds together. A turn that was refused at the door used none."""
-    read, written = (turn.usage.input_tokens, turn.usage.output_tokens) if turn.attempts else (0, 0)
+    """Of all attempts and rounds together. A turn that was refused for its input used none."""
+    read = turn.usage.input_tokens if turn.attempts else 0
+    written = turn.usage.output_tokens if turn.attempts else 0
     if read is None or written is None:
         return None
     return {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}

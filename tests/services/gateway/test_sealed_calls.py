@@ -12,7 +12,7 @@ OWNER = CallOwner(organization="default", agent="AGT-1", key="KEY-1", user="ann"
 RESULT = {"role": "tool", "tool_call_id": "r", "content": "Ann's balance"}
 
 
-def carrier(limits=None, **differences):
+def sealer(limits=None, **differences):
     return CallSealer(Keyring("secret"), OWNER.model_copy(update=differences), limits or Limits())
 
 
@@ -22,35 +22,39 @@ def asking(*ids):
 
 @pytest.mark.parametrize("other", CallOwner.model_fields)
 def test_an_id_opens_for_nobody_but_the_one_who_got_it(other):
-    messages = asking(carrier().pack("w", Served(messages=[RESULT])))
-    assert carrier().unpack(messages, needed=True).messages == [RESULT, *asking("w")]
+    messages = asking(sealer().seal_id("w", Served(messages=[RESULT])))
+    assert sealer().unseal(messages, needed=True).messages == [RESULT, *asking("w")]
 
     with pytest.raises(Refused, match="another agent, key, user or thread"):
-        carrier(**{other: "other"}).unpack(messages, needed=True)
-    assert RESULT not in carrier(**{other: "other"}).unpack(messages, needed=False).messages
+        sealer(**{other: "other"}).unseal(messages, needed=True)
+    assert RESULT not in sealer(**{other: "other"}).unseal(messages, needed=False).messages
 
 
 def test_an_id_that_is_given_twice_brings_its_calls_once():
-    sealed = carrier().pack("w", Served(messages=[RESULT]))
-    assert carrier().unpack(asking(sealed, sealed), needed=True).messages.count(RESULT) == 1
+    sealed = sealer().seal_id("w", Served(messages=[RESULT]))
+    assert sealer().unseal(asking(sealed, sealed), needed=True).messages.count(RESULT) == 1
 
 
 def test_no_id_is_handed_out_that_could_not_be_sent_back():
-    small = carrier(Limits(max_body_bytes=10_000))
-    assert 2 * len(small.pack("w", Served(messages=[{"content": "é" * 1150}]))) < 7000
+    small = sealer(Limits(max_body_bytes=10_000))
+    assert 2 * len(small.seal_id("w", Served(messages=[{"content": "é" * 1150}]))) < 7000
     with pytest.raises(Refused, match="RUNJURY_MAX_BODY_BYTES"):
-        small.pack("w", Served(messages=[{"content": "é" * 1250}]))
+        small.seal_id("w", Served(messages=[{"content": "é" * 1250}]))
 
 
 @pytest.mark.parametrize(("resent", "restored"), [("Looking.", "<think>Hm.</think>Looking."), ("Edited.", "Edited.")])
 def test_a_think_block_goes_back_before_the_text_that_followed_it_unless_that_was_edited(resent, restored):
     wire = Wire(tool_calls=[{"id": "w"}], echo={"content": "<think>Hm.</think>Looking."})
-    message = {"role": "assistant", "content": resent, "tool_calls": carrier().carry(wire.tool_calls, wire, Served())}
+    message = {
+        "role": "assistant",
+        "content": resent,
+        "tool_calls": sealer().seal_calls(wire.tool_calls, wire, Served()),
+    }
 
-    [unpacked] = carrier().unpack([message], needed=True).messages
+    [unsealed] = sealer().unseal([message], needed=True).messages
 
-    assert unpacked == {"role": "assistant", "content": restored, "tool_calls": [{"id": "w"}]}
+    assert unsealed == {"role": "assistant", "content": restored, "tool_calls": [{"id": "w"}]}
 
 
 def test_a_call_with_nothing_to_carry_keeps_its_id():
-    assert carrier().carry([{"id": "w"}], Wire(tool_calls=[{"id": "w"}]), Served()) == [{"id": "w"}]
+    assert sealer().seal_calls([{"id": "w"}], Wire(tool_calls=[{"id": "w"}]), Served()) == [{"id": "w"}]

@@ -1,0 +1,105 @@
+"""The steps of a guarded turn: `prepare`, `play` and `finish`, and then `checked_reply` for what the caller gets."""
+
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.events.events import RecordedTurn, TurnRecorded
+from runjury_contracts.turns.chat import ChatModels, ChatRequest
+from runjury_directory.client import Directory
+from runjury_gateway.chat import CAPABILITIES
+from runjury_gateway.chat.open_turns import OpenTurns, PendingCalls
+from runjury_gateway.chat.preparer import PreparedTurn, TurnPreparer
+from runjury_gateway.chat.recorder import TurnRecorder
+from runjury_gateway.chat.wire import AgentFailed, CheckedReply
+from runjury_judging.panel import Panel
+from runjury_kit.service import Context
+from runjury_kit.telemetry.traces import traceparent
+from runjury_models.completion import Completion
+from runjury_models.outbound import Outbound
+from runjury_turns.fitting import fit_event
+from runjury_turns.guard.handover import divide
+from runjury_turns.listener import Listener
+from runjury_turns.result import Served
+
+
+class ChatService:
+    def __init__(self, context: Context, directory: Directory, outbound: Outbound) -> None:
+        self._limits = context.settings.limits
+        self._directory = directory
+        self._outbound = outbound
+        self._panel = Panel(context, outbound, directory)
+        self.open_turns = OpenTurns(context)
+        self._recorder = TurnRecorder(context, self.open_turns)
+        self._preparer = TurnPreparer(context, directory, self.open_turns)
+
+    async def prepare(self, caller: Caller, asked: ChatRequest) -> PreparedTurn:
+        """Raises Refused or Unavailable. A turn that has been prepared must be finished, whatever happens to it."""
+        await self._recorder.ensure_ready()
+        return await self._preparer.prepare(caller, asked, self._recorder.database_is_up)
+
+    async def play(self, prepared: PreparedTurn, listener: Listener) -> None:
+        async def admit() -> None:
+            await self._directory.usable(prepared.owner.organization, prepared.guarded.turn.key)
+
+        await prepared.guarded.play(self._outbound, self._panel, admit, listener)
+
+    async def finish(self, prepared: PreparedTurn, reply: Completion | None) -> None:
+        """Charge for the turn, and make it durable. Raises Unavailable."""
+        guarded = prepared.guarded
+        prepared.charge.settle_turn(guarded.turn)
+        if prepared.judged_texts and self._recorder.database_is_up:
+            await prepared.judged_texts.remember(guarded.inputs.learnt, prepared.known)
+
+        def as_event(data: RecordedTurn) -> TurnRecorded:
+            organization = prepared.owner.organization
+            return TurnRecorded(source="gateway", organization=organization, traceparent=traceparent(), data=data)
+
+        turn = guarded.turn
+        data = guarded.recorded(self._limits)
+        pending = None
+        if reply and reply.tool_calls and not (turn.blocked_by or turn.error):
+            held = None
+            if guarded.handed_over:
+                data, later = await divide(guarded, data)
+                held = as_event(later)
+                if len(held.encoded) > self._limits.max_event_bytes:
+                    held = None
+            digest = self.open_turns.digest_of(prepared.owner, turn.message or "", reply.wire.tool_calls[0])
+            pending = PendingCalls(digest, held)
+        await self._recorder.record(await fit_event(as_event(data), self._limits, self._panel), pending)
+
+
+def checked_reply(prepared: PreparedTurn, listener: Listener) -> CheckedReply:
+    """Raises Refused for a turn that erred. An empty answer is passed on if nothing guards it, or a cap explains it."""
+    turn = prepared.guarded.turn
+    plan = prepared.guarded.plan
+    loop = prepared.guarded.tool_loop
+    reply = listener.completion
+    if turn.error and not (reply and (reply.cut_off or not plan.blocking_output)):
+        raise AgentFailed(turn.error, listener.failure, plan, has_acted=bool(loop and loop.servers.reached))
+    checked = CheckedReply.of(turn, reply, plan)
+    if not (checked.tool_calls and reply):
+        return checked
+    # No provider insists on this field, and the caller has it. Sealing it in would only make the call's id long.
+    echo = {} if reply.wire.echo == {"reasoning": checked.reasoning} else reply.wire.echo
+    wire = replace(reply.wire, tool_calls=reply.wire.tool_calls[: len(checked.tool_calls)], echo=echo)
+    served = loop.rounds.served if loop else Served()
+    return replace(checked, tool_calls=prepared.sealer.seal_calls(checked.tool_calls, wire, served))
+
+
+async def agents_as_models(context: Context, caller: Caller, agent: str | None) -> BaseModel:
+    """The agents that the caller can name in a chat request, as OpenAI lists models, or only `agent`."""
+    if "read" not in caller.scopes:
+        caller.require_scope("turns")
+    caller.require(*CAPABILITIES)
+    reply = await context.peer("registry").forward(caller, "GET", "/internal/chat-models", {}, b"")
+    models = reply.read(ChatModels)
+    if agent is None:
+        return models
+    for model in models.data:
+        if model.id == agent:
+            return model
+    raise Refused(404, "This key can call no such agent.")

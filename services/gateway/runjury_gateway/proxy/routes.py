@@ -1,0 +1,90 @@
+"""The route that takes every call under /v1, and finds its owner in the catalogue."""
+
+from functools import cache
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import JSONResponse
+
+from runjury_base.problems import Problem, Refused
+from runjury_contracts.access.callers import Caller
+from runjury_gateway.authenticator import Authenticator
+from runjury_gateway.chat import CAPABILITIES, PATH
+from runjury_gateway.chat.service import agents_as_models
+from runjury_kit.service import Context
+from runjury_kit.transport import Reply
+from runjury_kit.web.bodies import read_body
+from runjury_kit.web.catalogue import ListedRoute, listed_routes
+from runjury_kit.web.dependencies import TheContext, service_state
+from runjury_kit.web.paths import PathTable
+
+SIGN_IN_BYTES = 64 * 1024
+_PASSED_IN = ("idempotency-key", "content-type", "ce-")
+_PASSED_OUT = ("content-type", "content-disposition", "retry-after", "allow")
+_NOBODY = Caller(organization="", key="", scopes=[])
+
+router = APIRouter()
+TheAuthenticator = Annotated[Authenticator, Depends(service_state)]
+
+
+@router.get("/v1/models")
+@router.get("/v1/models/{model}")
+async def models_or_agents(request: Request, context: TheContext, authenticator: TheAuthenticator) -> Response:
+    """OpenAI's API and ours both have this path. To OpenAI's clients, the models are the agents that they can call."""
+    # OpenAI's libraries send their class and language, as in `AsyncOpenAI/Python 2.1.0` or `OpenAI/JS 6.0.0`.
+    if "OpenAI/" not in request.headers.get("user-agent", ""):
+        return await pass_on(request, context, authenticator)
+    caller = await authenticator.caller_of(request.headers)
+    described = await agents_as_models(context, caller, request.path_params.get("model"))
+    return JSONResponse(described.model_dump())
+
+
+@router.api_route("/v1/{path:path}", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
+async def pass_on(request: Request, context: TheContext, authenticator: TheAuthenticator) -> Response:
+    route = _public_routes().find(request.method, request.scope["path"])
+    if route and route.anonymous:
+        reply = await _sign_in(request, context, route)
+    else:
+        reply = await _forward(request, context, authenticator, route)
+    headers = {name: reply.headers[name] for name in _PASSED_OUT if name in reply.headers}
+    return Response(reply.body, reply.status, headers)
+
+
+async def _forward(
+    request: Request, context: Context, authenticator: Authenticator, route: ListedRoute | None
+) -> Reply:
+    caller = await authenticator.caller_of(request.headers)
+    # A wrong path or method needs what the nearest route needs, and then gets that route's service's 404 or 405.
+    route = route or _public_routes().nearest(request.scope["path"])
+    if route:
+        caller.require(*route.needs["capabilities"])
+    if route is None or route.service == "gateway":
+        raise Refused(404, "There is no such route. /openapi.json lists them.")
+    headers = {name: value for name, value in request.headers.items() if name.startswith(_PASSED_IN)}
+    body = await read_body(request, context.settings.limits)
+    reply = await context.peer(route.service).forward(caller, request.method, _target(request), headers, body)
+    if route.service == "registry" and request.method != "GET" and reply.status < 300:
+        authenticator.expire()
+    return reply
+
+
+async def _sign_in(request: Request, context: Context, route: ListedRoute) -> Reply:
+    body = await read_body(request, context.settings.limits.model_copy(update={"max_body_bytes": SIGN_IN_BYTES}))
+    reply = await context.peer(route.service).forward(_NOBODY, route.method, request.scope["path"], {}, body)
+    # Between services 401 means a bad signature, so the registry turns a person away with 403.
+    if reply.status == 403:
+        raise Refused(401, Problem.model_validate_json(reply.body).detail)
+    return reply
+
+
+@cache
+def _public_routes() -> PathTable[ListedRoute]:
+    chat = ListedRoute("POST", PATH, "gateway", __name__, anonymous=False, needs={"capabilities": CAPABILITIES})
+    return PathTable([chat, *(route for route in listed_routes() if route.path.startswith("/v1/"))])
+
+
+def _target(request: Request) -> str:
+    path, query = (quote(request.scope[part], safe="%/&=+") for part in ("raw_path", "query_string"))
+    # As everywhere at the edge, NUL becomes U+FFFD.
+    return f"{path}?{query}".removesuffix("?").replace("%00", "%EF%BF%BD")
