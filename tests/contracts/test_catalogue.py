@@ -10,8 +10,8 @@ from runjury_contracts.events.topics import CATALOGUE
 from runjury_contracts.generate import FOLDER, event_schema, example, generated
 from runjury_contracts.turns import published
 from runjury_embedded.platform import open_platform
-from runjury_kit.consumer import Consumer
-from runjury_kit.outbox import Message
+from runjury_erasure.consumer import ErasingConsumer
+from runjury_kit.bus.outbox import Message
 from runjury_kit.service import SERVICES, schema_of
 from runjury_kit.settings import Settings
 from runjury_kit.web import catalogue
@@ -80,7 +80,7 @@ def test_the_catalogues_consumers_are_those_that_really_subscribe(platform):
     subscribed = {
         (name, topic)
         for name, (context, service) in platform.services.items()
-        for topic in Consumer(schema_of(name), context, service, None).topics
+        for topic in ErasingConsumer(schema_of(name), context, service, None).topics
         + ([service.inbox.topic] if service.inbox else [])
     }
     assert subscribed == {(name, channel.event.topic) for channel in CATALOGUE for name in channel.consumers}

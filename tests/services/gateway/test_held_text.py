@@ -3,7 +3,7 @@ import re
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from runjury_contracts.checks import NoPattern
+from runjury_checks.kinds.no_pattern import NoPattern
 from runjury_gateway.chat.held_text import HeldText
 
 PATTERNS = [r"^ab", r"a\s{0,2}1", r"b1b", r"\bb{2}\b"]

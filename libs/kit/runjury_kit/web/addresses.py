@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from functools import partial, wraps
 from typing import Any, Protocol, runtime_checkable
 
+from runjury_base.addresses import HIDDEN, Rewrite, reading, rewritten, writing
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.agents.addresses import HIDDEN, Rewrite, reading, rewritten, writing
 from runjury_kit.addresses import Addresses
 from runjury_kit.service import Context
 from runjury_kit.web.dependencies import Restored as Restored  # SHIM

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from runjury_checks.holdback import HoldBack
-from runjury_checks.texts import BETWEEN_ROUNDS
-from runjury_contracts.checks import BaseCheck
+from runjury_checks.base import BaseCheck
+from runjury_checks.text.holdback import HoldBack
+from runjury_grading.texts import BETWEEN_ROUNDS
 
 _END_OF_THINKING = "</think>\n\n"
 

@@ -8,9 +8,9 @@ from sqlalchemy import Connection, Table, delete, select
 
 from runjury_base.ids import digest
 from runjury_base.problems import Unavailable
-from runjury_checks.texts import Text
 from runjury_contracts.turns.outcomes import PlannedCheck
 from runjury_gateway.chat.tables import passes, refusals
+from runjury_grading.texts import Text
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import among, insert_new
 from runjury_kit.service import Context

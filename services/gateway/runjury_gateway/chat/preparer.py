@@ -9,20 +9,21 @@ from runjury_base.documents import JsonObject
 from runjury_base.ids import new_id
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, Refused, errors_under, invalid, invalid_field
+from runjury_base.thoughts import split_thinking
 from runjury_billing.charges import Charge
-from runjury_checks.message_parts import content_of
+from runjury_checks.transcripts import Remark
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import split_version
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.billing.usage import counts_as_a_turn
 from runjury_contracts.turns.chat import ChatRequest
-from runjury_contracts.turns.thoughts import split_thinking
-from runjury_contracts.turns.turns import Remark, successor_of
+from runjury_contracts.turns.turns import successor_of
 from runjury_directory.client import Directory
 from runjury_gateway.chat.judged_texts import JudgedTexts
 from runjury_gateway.chat.open_turns import OpenTurns
 from runjury_gateway.chat.request import ChatMessages, parameters_for, refuse_unreadable
 from runjury_gateway.chat.sealed_calls import CallOwner, CallSealer, UnsealedMessages
+from runjury_grading.message_parts import content_of
 from runjury_kit.database.columns import now
 from runjury_kit.service import Context
 from runjury_models.messages import content_text

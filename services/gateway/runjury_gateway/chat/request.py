@@ -10,10 +10,10 @@ from runjury_base.documents import JsonObject
 from runjury_base.field_errors import explain
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, invalid, invalid_field
-from runjury_checks.message_parts import unread_of, without_pictures
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.live.checks import WITHHELD
 from runjury_contracts.turns.chat import ROLES, ChatRequest
+from runjury_grading.message_parts import unread_of, without_pictures
 from runjury_models.chat import TOKEN_CAPS
 from runjury_models.messages import content_text
 from runjury_turns.guard.rounds import Round, rounds_of

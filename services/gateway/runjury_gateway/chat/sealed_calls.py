@@ -16,7 +16,7 @@ from runjury_base.documents import JsonObject, Record
 from runjury_base.ids import digest
 from runjury_base.limits import Limits
 from runjury_base.problems import Refused, invalid_field
-from runjury_contracts.turns.turns import ToolSearch
+from runjury_checks.transcripts import ToolSearch
 from runjury_kit.keyring import Keyring
 from runjury_models.completion import Wire
 from runjury_models.messages import content_text

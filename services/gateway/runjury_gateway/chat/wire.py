@@ -8,9 +8,9 @@ from typing import Self
 from runjury_base.documents import JsonObject
 from runjury_base.problems import Refused
 from runjury_billing.allowances import LimitReached
-from runjury_checks.deciding import decide_on_text
-from runjury_contracts.checks import BaseCheck
+from runjury_checks.base import BaseCheck
 from runjury_contracts.turns.turns import Turn
+from runjury_grading.readers import decide_on_text
 from runjury_models.completion import Completion, Wire
 from runjury_models.failures import NO_CODES, ErrorCodes
 from runjury_models.outbound import CallFailed
