@@ -1,0 +1,1 @@
+"""Calls to what a user has configured: models, endpoints and tools. `outbound` is the way in."""

@@ -1,4 +1,4 @@
-"""Why one attempt at a call failed, and how to say so without giving a secret away."""
+"""Why one attempt at a call failed, whose fault that was, and how to say so without giving a secret away."""
 
 import json
 import re
@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
+from runjury_base.json_size import TooManyValues, check_values
+from runjury_base.limits import Limits
 from runjury_base.text import clean_text
 from runjury_models.redaction import redact_start
 
@@ -69,7 +71,7 @@ class BrokenReply(AttemptFailed):
     """What came with a 2xx is not in the protocol at all, as a proxy's maintenance page is not."""
 
 
-class TooLarge(AttemptFailed):
+class ReplyTooLarge(AttemptFailed):
     """The other side did its work, and the reply is more than we read."""
 
 
@@ -127,3 +129,52 @@ def _cause_of(error: object) -> object:
         with suppress(ValueError, RecursionError):
             raw = json.loads(raw)
     return _error_in(raw)
+
+
+ProviderFault = Literal["rate_limit", "unavailable", "timeout", "error", "account"]
+"""`error` is a 500 or a broken reply, which one request may cause. `account` is a refused key or a spent quota."""
+
+_UNAVAILABLE = {502, 503, 504, 529}
+_ACCOUNT = {401, 402, 403}
+# Gemini answers a wrong key with 400, as Anthropic does an empty account.
+_ACCOUNT_WORDS = re.compile(r"API key not valid|API key expired|credit balance is too low", re.IGNORECASE)
+# OpenRouter answers text that its moderation flags with 403. OpenAI answers with 429 a request that is larger
+# than a whole minute's allowance of tokens.
+_REQUEST_WORDS = re.compile(r"requires moderation|request too large", re.IGNORECASE)
+
+
+def provider_fault(failure: AttemptFailed) -> ProviderFault | None:
+    """What was wrong at the other side. None if the request brought the failure on itself."""
+    status = failure.status
+    if isinstance(failure, TimedOut) or status == 408:
+        return "timeout"
+    if status is None:
+        if isinstance(failure, NotSent):
+            return "unavailable"
+        return "error" if isinstance(failure, BrokenReply) or failure.repeat != "never" else None
+    if status in (403, 429) and _REQUEST_WORDS.search(failure.quoted):
+        return None
+    if status in _ACCOUNT or "insufficient_quota" in failure.codes:
+        return "account"
+    if status == 400 and _ACCOUNT_WORDS.search(failure.quoted):
+        return "account"
+    if status == 429 or (status in _UNAVAILABLE and failure.retry_after):
+        return "rate_limit"
+    if status in _UNAVAILABLE:
+        return "unavailable"
+    return "error" if status >= 500 else None
+
+
+def within_values(text: str, limits: Limits) -> str:
+    """Holds a reply's JSON to the limits before it is parsed."""
+    try:
+        check_values(text, limits.most_values)
+    except TooManyValues:
+        raise ReplyTooLarge(f"the reply has {limits.describe_values()}") from None
+    except RecursionError:
+        raise nested_too_deeply(limits) from None
+    return text
+
+
+def nested_too_deeply(limits: Limits) -> AttemptFailed:
+    return AttemptFailed(f"the reply is nested too deeply, past {limits.describe('max_depth', 'levels')}")

@@ -12,16 +12,25 @@ from runjury_base.limits import Limits
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.billing.usage import is_model
 from runjury_contracts.turns.turns import Usage
-from runjury_models.attempts import Attempts, Patience
-from runjury_models.failures import NO_CODES, AttemptFailed, ErrorCodes, NotSent, TimedOut, TooLarge
-from runjury_models.policy import AddressPolicy
-from runjury_models.reply import Reply
-from runjury_models.sender import Sender
-from runjury_models.throttle import Throttle, host_of
-from runjury_models.troubles import trouble_of
+from runjury_models.failures import (
+    NO_CODES,
+    AttemptFailed,
+    ErrorCodes,
+    NotSent,
+    ReplyTooLarge,
+    TimedOut,
+    provider_fault,
+)
+from runjury_models.http.policy import AddressPolicy
+from runjury_models.http.reply import HttpReply
+from runjury_models.http.sender import Sender
+from runjury_models.throttle.attempts import Attempts, WaitLimits
+from runjury_models.throttle.queues import Throttle, host_of
 
 
-class CallTab(Protocol):
+class CallCharge(Protocol):
+    """What one attempt costs a key. It is opened before the attempt, and settled or voided after it."""
+
     def open(self, connection: Connection, *, generates: bool) -> None: ...
 
     def void(self) -> None: ...
@@ -29,10 +38,10 @@ class CallTab(Protocol):
     def settle_call(self, usage: Usage) -> None: ...
 
 
-Admit = Callable[[], Awaitable[CallTab | None]]
+Admit = Callable[[], Awaitable[CallCharge | None]]
 """Awaited just before each attempt is sent. It stops the call by raising, and its exception is left untouched.
 
-The attempt is charged to the tab that it returns. The requests of a turn have none, as the turn is charged whole.
+The attempt is booked on the charge that it returns. The requests of a turn have none, as the turn is charged whole.
 """
 
 Result = TypeVar("Result")
@@ -65,26 +74,26 @@ class CallFailed(Exception):
 
 
 class Outbound:
-    """One for each process. It may be made outside the event loop that then uses it."""
+    """The client for all such calls, of which a process has one. It may be made outside its event loop."""
 
     def __init__(
         self,
         policy: AddressPolicy,
         limits: Limits,
-        patience: Patience | None = None,
+        waits: WaitLimits | None = None,
         *,
         resolver: AbstractResolver | None = None,
     ) -> None:
         self.limits = limits
         self.throttle = Throttle()
         self.sender = Sender(policy, limits, resolver)
-        self._patience = patience or Patience()
-        self._patient = True
+        self._waits = waits or WaitLimits()
+        self._is_background = True
 
     def for_live_callers(self) -> Self:
         """The same client, for calls that a person waits for. They go first, and do not wait out a limit."""
         hurried = copy(self)
-        hurried._patient = False
+        hurried._is_background = False
         return hurried
 
     async def aclose(self) -> None:
@@ -95,7 +104,7 @@ class Outbound:
         connection: Connection,
         url: str,
         body: object,
-        read: Callable[[Reply], Awaitable[Result]],
+        read: Callable[[HttpReply], Awaitable[Result]],
         *,
         admit: Admit,
         headers: Mapping[str, str] = {},
@@ -113,9 +122,9 @@ class Outbound:
         fields = [("Content-Type", "application/json"), *connection.headers.items(), *headers.items()]
         sent_headers = dict({name.lower(): (name, value) for name, value in fields}.values())
         send = partial(self.sender.send, method, url, to_json(body), sent_headers, read)
-        ticket = self.throttle.ticket(patient=self._patient)
-        with self.throttle.lane_of(connection) as lane:
-            attempts = Attempts(connection, lane, ticket, self._patience, repeatable=repeatable)
+        priority = self.throttle.priority(is_background=self._is_background)
+        with self.throttle.queue_of(connection) as queue:
+            attempts = Attempts(connection, queue, priority, self._waits, repeatable=repeatable)
             while True:
                 try:
                     await attempts.enter()
@@ -123,13 +132,13 @@ class Outbound:
                     failure: AttemptFailed = refusal
                     break
                 try:
-                    if tab := await admit():
-                        tab.open(connection, generates=generates)
-                    result = await _charged(attempts.make(send), connection, tab)
+                    if charge := await admit():
+                        charge.open(connection, generates=generates)
+                    result = await _charged(attempts.make(send), connection, charge)
                     return result, round(attempts.last_seconds * 1000)
                 except AttemptFailed as error:
                     failure = error
-                    if acts and ((failure.status or 0) >= 500 or isinstance(failure, TooLarge)):
+                    if acts and ((failure.status or 0) >= 500 or isinstance(failure, ReplyTooLarge)):
                         failure.repeat = "if_repeatable"
                     if not attempts.go_on_after(failure):
                         break
@@ -143,13 +152,13 @@ class Outbound:
             round(attempts.seconds * 1000),
             may_have_acted=isinstance(failure, TimedOut) or failure.repeat == "if_repeatable",
             # A judge's address or name that is not found says nothing of the agent. The agent's own does.
-            outage=trouble_of(failure) is not None or (repeatable and failure.status == 404),
+            outage=provider_fault(failure) is not None or (repeatable and failure.status == 404),
             codes=failure.codes.without(connection.secrets),
             retry_after=failure.retry_after,
         )
 
 
-async def _charged(attempt: Awaitable[Result], connection: Connection, tab: CallTab | None) -> Result:
+async def _charged(attempt: Awaitable[Result], connection: Connection, charge: CallCharge | None) -> Result:
     # Unless it is known otherwise, as after a timeout or a cancel, the provider did the work.
     usage: Usage | None = Usage() if is_model(connection) else _NO_MODEL
     try:
@@ -161,7 +170,10 @@ async def _charged(attempt: Awaitable[Result], connection: Connection, tab: Call
             usage = None
         raise
     finally:
-        if tab and usage:
-            tab.settle_call(usage)
-        elif tab:
-            tab.void()
+        if charge and usage:
+            charge.settle_call(usage)
+        elif charge:
+            charge.void()
+
+
+CallTab = CallCharge  # SHIM

@@ -3,9 +3,9 @@
 from contextlib import AbstractAsyncContextManager, aclosing
 
 from runjury_kit.service import Context
-from runjury_models.attempts import Patience
+from runjury_models.http.policy import AddressPolicy
 from runjury_models.outbound import Outbound
-from runjury_models.policy import AddressPolicy
+from runjury_models.throttle.attempts import WaitLimits
 
 
 async def outbound_of(context: Context) -> Outbound:
@@ -15,5 +15,5 @@ async def outbound_of(context: Context) -> Outbound:
 def _open(context: Context) -> AbstractAsyncContextManager[Outbound]:
     settings = context.settings
     policy = AddressPolicy(settings.allowed_networks, allow_private=context.embedded)
-    patience = Patience(settings.rate_limit_wait_seconds, settings.outage_wait_seconds, settings.live_wait_seconds)
-    return aclosing(Outbound(policy, settings.limits, patience))
+    waits = WaitLimits(settings.rate_limit_wait_seconds, settings.outage_wait_seconds, settings.live_wait_seconds)
+    return aclosing(Outbound(policy, settings.limits, waits))

@@ -13,15 +13,15 @@ _SAME_SCORE = 1e-6
 """Scores that are closer than this differ by arithmetic, and no threshold should part them."""
 
 
-class Judged(NamedTuple):
+class LabelledVerdict(NamedTuple):
     should_pass: bool
     passed: bool
     score: float | None = None
 
 
 @dataclass(frozen=True)
-class Matrix:
-    """A figure is None unless people both passed and failed something: one class alone says nothing of a judge."""
+class ConfusionMatrix:
+    """A judge's verdicts against people's. With one class of label alone, which says nothing, figures are None."""
 
     true_pass: int
     false_pass: int
@@ -29,7 +29,7 @@ class Matrix:
     false_fail: int
 
     @classmethod
-    def of(cls, counts: Mapping[Judged, int]) -> Self:
+    def of(cls, counts: Mapping[LabelledVerdict, int]) -> Self:
         cells: Counter[tuple[bool, bool]] = Counter()
         for judged, count in counts.items():
             cells[judged.should_pass, judged.passed] += count
@@ -68,12 +68,13 @@ class Matrix:
         """Cohen's (Educational and Psychological Measurement 20, 1960)."""
         if not (self.good and self.bad):
             return None
-        passed, failed = self.true_pass + self.false_pass, self.true_fail + self.false_fail
+        passed = self.true_pass + self.false_pass
+        failed = self.true_fail + self.false_fail
         surplus = self.true_pass * self.true_fail - self.false_pass * self.false_fail
         return 2 * surplus / (passed * self.bad + failed * self.good)
 
 
-def best_threshold(counts: Mapping[Judged, int]) -> tuple[float, float] | None:
+def best_threshold(counts: Mapping[LabelledVerdict, int]) -> tuple[float, float] | None:
     """The lowest passing score with the highest balanced accuracy, and that accuracy. None if none beats chance.
 
     It lies well between two scores, and among equals in the widest gap. A verdict without a score stays as it is.
@@ -81,16 +82,19 @@ def best_threshold(counts: Mapping[Judged, int]) -> tuple[float, float] | None:
     scored = sorted(
         (judged.score, judged.should_pass, count) for judged, count in counts.items() if judged.score is not None
     )
-    unscored = Matrix.of({judged: count for judged, count in counts.items() if judged.score is None})
-    whole = Matrix.of(counts)
-    true_pass, true_fail = whole.good - unscored.false_fail, unscored.true_fail
+    unscored = ConfusionMatrix.of({judged: count for judged, count in counts.items() if judged.score is None})
+    whole = ConfusionMatrix.of(counts)
+    true_pass = whole.good - unscored.false_fail
+    true_fail = unscored.true_fail
     cuts = []
     for (score, should_pass, count), (following, _, _) in pairwise(scored):
         if should_pass:
             true_pass -= count
         else:
             true_fail += count
-        accuracy = Matrix(true_pass, whole.bad - true_fail, true_fail, whole.good - true_pass).balanced_accuracy
+        accuracy = ConfusionMatrix(
+            true_pass, whole.bad - true_fail, true_fail, whole.good - true_pass
+        ).balanced_accuracy
         if following - score > _SAME_SCORE and accuracy is not None and accuracy > 0.5:
             cuts.append((accuracy, following - score, score))
     if not cuts:
@@ -107,3 +111,9 @@ def _margins(right: int, total: int) -> tuple[float, float]:
     centre = (right + _Z**2 / 2) / (total + _Z**2)
     reach = _Z * sqrt(right * (1 - share) + _Z**2 / 4) / (total + _Z**2)
     return share - (centre - reach), centre + reach - share
+
+
+Judged = LabelledVerdict  # SHIM
+
+
+Matrix = ConfusionMatrix  # SHIM

@@ -7,18 +7,20 @@ and the total over scenarios has the convolution of those. With one play on each
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from math import comb
+from math import comb, fsum
 from typing import NamedTuple
+
+from runjury_contracts.runs.statistics import Conclusion
 
 # Chances are whole multiples of 2**-96. What is rarer drops out, which keeps a sum over 10,000 scenarios short.
 _BITS = 96
 _SLOT = 2 * _BITS // 8 + 1
 
 
-class Plays(NamedTuple):
+class PassCount(NamedTuple):
     passed: int
     played: int
 
@@ -41,7 +43,7 @@ class _Distribution:
     """Of `least`, `least` + 1, and so on."""
 
 
-def paired_test(pairs: Iterable[tuple[Plays, Plays]]) -> Tails:
+def paired_test(pairs: Iterable[tuple[PassCount, PassCount]]) -> Tails:
     """Each pair is one scenario, before and after. The two sides need not have been played equally often."""
     strata: Counter[tuple[int, int, int]] = Counter()
     seen = 0
@@ -52,7 +54,8 @@ def paired_test(pairs: Iterable[tuple[Plays, Plays]]) -> Tails:
     # Halving multiplies like with like, and so few of the products are long.
     while len(parts) > 1:
         parts = [reduce(_sum, parts[at : at + 2]) for at in range(0, len(parts), 2)]
-    chances, at = parts[0].chances, seen - parts[0].least
+    chances = parts[0].chances
+    at = seen - parts[0].least
     whole = sum(chances)
     return Tails(sum(chances[: max(at + 1, 0)]) / whole, sum(chances[max(at, 0) :]) / whole)
 
@@ -81,3 +84,29 @@ def _sum(one: _Distribution, other: _Distribution) -> _Distribution:
 
 def _packed(distribution: _Distribution) -> int:
     return int.from_bytes(b"".join(chance.to_bytes(_SLOT, "little") for chance in distribution.chances), "little")
+
+
+SIGNIFICANCE = 0.05
+ENOUGH_SCENARIOS = 30
+"""Played once, it takes six breaks to be significant. Below this many scenarios, a 20-point drop is fewer."""
+LARGE_DROP = 0.1
+"""A fall in the pass rate that is too large to call no change, whatever the test says."""
+
+
+def conclude(pairs: Sequence[tuple[PassCount, PassCount]]) -> tuple[Conclusion, float | None]:
+    """With the p-value. Each pair is one scenario, before and after."""
+    if not pairs:
+        return "nothing_paired", None
+    tails = paired_test(pairs)
+    if tails.p_value <= SIGNIFICANCE:
+        return "worse" if tails.lower < tails.upper else "better", tails.p_value
+    drop = pass_rate([before for before, _ in pairs]) - pass_rate([after for _, after in pairs])
+    too_few = len(pairs) < ENOUGH_SCENARIOS or round(drop, 9) >= LARGE_DROP
+    return "too_few_cases" if too_few else "no_significant_change", tails.p_value
+
+
+def pass_rate(scenarios: Sequence[PassCount]) -> float:
+    return fsum(passed / played for passed, played in scenarios) / len(scenarios)
+
+
+Plays = PassCount  # SHIM

@@ -22,9 +22,8 @@ of the scenarios pass one play in twenty.
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from runjury_statistics.conclusions import SIGNIFICANCE, conclude
 from runjury_statistics.known_failures import NewFaults
-from runjury_statistics.paired import Plays
+from runjury_statistics.paired import SIGNIFICANCE, PassCount, conclude
 
 FALSE_ALARMS = SIGNIFICANCE / 2
 """The other half is the paired test's, which is two-sided and fails a gate on one side only."""
@@ -34,12 +33,12 @@ _FLAKY_FOR_EACH_SEEN = 3
 _WEIGHT_OF_A_HARD_ONE = 2
 
 
-class History(NamedTuple):
+class ScenarioHistory(NamedTuple):
     """The decided plays of a scenario that both runs have."""
 
-    before: Plays
-    after: Plays
-    replays: Plays = Plays(0, 0)
+    before: PassCount
+    after: PassCount
+    replays: PassCount = PassCount(0, 0)
     new_faults: NewFaults | None = None
     """Only for a scenario that did not always pass in the baseline."""
 
@@ -52,7 +51,7 @@ class History(NamedTuple):
         return 2 * self.before.passed > self.before.played and not self.after.passed
 
     @property
-    def retrials(self) -> Plays | None:
+    def retrials(self) -> PassCount | None:
         """The replays, by whether they passed what is in question. None if nothing is."""
         if self.fell:
             return self.replays
@@ -82,7 +81,7 @@ class History(NamedTuple):
         return retrials is not None and not retrials.passed and self.after.played + retrials.played >= needed
 
 
-def failures_needed(histories: Iterable[History]) -> int:
+def failures_needed(histories: Iterable[ScenarioHistory]) -> int:
     """How many failures in a row confirm a break among these scenarios: from 10, where all the others pass."""
     signs = sum(history.varies + _WEIGHT_OF_A_HARD_ONE * history.never_passed for history in histories)
     # One more than was seen, since a few steady scenarios do not show that all are.
@@ -91,7 +90,7 @@ def failures_needed(histories: Iterable[History]) -> int:
     return next(enough, MOST_FAILURES)
 
 
-def due_for_replay(histories: Mapping[int, History]) -> list[int]:
+def due_for_replay(histories: Mapping[int, ScenarioHistory]) -> list[int]:
     """The keys of the scenarios to play once more. None is due once the answer is clear."""
     needed = failures_needed(histories.values())
     due = [
@@ -104,3 +103,6 @@ def due_for_replay(histories: Mapping[int, History]) -> list[int]:
         if conclusion == "worse":
             return []
     return due
+
+
+History = ScenarioHistory  # SHIM

@@ -9,12 +9,12 @@ from typing import NamedTuple, Self
 from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
 from runjury_contracts.turns.outcomes import Outcome
 from runjury_contracts.turns.turns import ToolCall
-from runjury_statistics.known_failures import Marks, NewFaults, always_passed, marks_of, new_faults
+from runjury_statistics.known_failures import NewFaults, PartResults, always_passed, new_faults, part_results
 
-_UNMARKED = Marks()
+_UNMARKED = PartResults()
 
 
-class Step(NamedTuple):
+class ComparedStep(NamedTuple):
     message: str
     answer: str | None = None
     tool_calls: Sequence[ToolCall] = ()
@@ -22,20 +22,20 @@ class Step(NamedTuple):
     """Why it did not pass."""
 
 
-class Play(NamedTuple):
+class ComparedPlay(NamedTuple):
     passed: bool
-    steps: Sequence[Step]
+    steps: Sequence[ComparedStep]
     cause: str | None
     """Why its own checks did not pass."""
-    marks: Marks = _UNMARKED
+    marks: PartResults = _UNMARKED
     """Left empty where every play of the scenario passed."""
 
 
-class Scenario(NamedTuple):
+class ComparedScenario(NamedTuple):
     title: str
-    plays: list[Play]
+    plays: list[ComparedPlay]
     """Those that were finished, and that no outage left undecided."""
-    replays: Sequence[Play] = ()
+    replays: Sequence[ComparedPlay] = ()
     """Likewise."""
     outage: bool = False
     """One of its plays was left out for that."""
@@ -50,10 +50,12 @@ class Scenario(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Results:
+class RunResults:
+    """One side of a comparison."""
+
     run: Report
     """Without its scenarios."""
-    scenarios: dict[str, Scenario]
+    scenarios: dict[str, ComparedScenario]
     """By fingerprint."""
     is_undecided: bool
     """No play passed, and no check failed, as when the judge was down. Nothing can break against such a baseline."""
@@ -69,18 +71,18 @@ class Results:
         scenarios = {
             key: scenario_of(some, report.repeats)
             if some[0].fingerprint and some[0].id not in unanswered
-            else Scenario(some[0].title, [])
+            else ComparedScenario(some[0].title, [])
             for key, some in plays.items()
         }
         run = report.model_copy(update={"scenarios": [], "replays": []})
         return cls(run, scenarios, not any(map(_is_decided, report.scenarios)))
 
 
-def scenario_of(plays: Sequence[ScenarioReport], repeats: int) -> Scenario:
+def scenario_of(plays: Sequence[ScenarioReport], repeats: int) -> ComparedScenario:
     """The plays past the run's `repeats` are replays."""
     decided = [play for play in plays if play.passed is not None and not play.outage]
     marked = not all(play.passed for play in decided)
-    return Scenario(
+    return ComparedScenario(
         plays[0].title,
         [_play(play, marked=marked) for play in decided if play.repeat <= repeats],
         tuple(_play(play, marked=marked) for play in decided if play.repeat > repeats),
@@ -94,10 +96,10 @@ def _is_decided(play: ScenarioReport) -> bool:
     return bool(play.passed) or failed or any(step.blocked_by and not step.outage for step in play.steps)
 
 
-def _play(play: ScenarioReport, *, marked: bool) -> Play:
-    steps = tuple(Step(step.message, step.answer, tuple(step.tool_calls), _cause(step)) for step in play.steps)
+def _play(play: ScenarioReport, *, marked: bool) -> ComparedPlay:
+    steps = tuple(ComparedStep(step.message, step.answer, tuple(step.tool_calls), _cause(step)) for step in play.steps)
     cause = None if play.passed else _unmet(play.outcomes)
-    return Play(play.passed is True, steps, cause, marks_of(play) if marked else _UNMARKED)
+    return ComparedPlay(play.passed is True, steps, cause, part_results(play) if marked else _UNMARKED)
 
 
 def _cause(step: StepReport) -> str | None:
@@ -116,3 +118,12 @@ def _unmet(outcomes: Sequence[Outcome]) -> str | None:
 def _described(outcomes: Sequence[Outcome]) -> str | None:
     unmet = [outcome for outcome in outcomes if outcome.status != "passed"]
     return "; ".join(f"{one.name} {one.status}: {one.reason or 'no reason given'}" for one in unmet) or None
+
+
+Play = ComparedPlay  # SHIM
+
+
+Scenario = ComparedScenario  # SHIM
+
+
+Results = RunResults  # SHIM

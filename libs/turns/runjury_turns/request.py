@@ -1,24 +1,26 @@
-"""What a turn is asked to be."""
+"""What an agent is asked in one turn, and what comes back."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypedDict
 
-from runjury_base.documents import JsonObject, Value
+from runjury_base.documents import JsonObject, Record, Value
 from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.agents.models import AddressOf, Connection, PinnedModel
-from runjury_contracts.turns.turns import Origin, ToolCall
-from runjury_models.completion import Wire
+from runjury_contracts.turns.turns import CutOff, ModelCall, Origin, Remark, ToolCall, ToolSearch, Unfound, Usage
+from runjury_models.chat.choice import RawReply
+from runjury_models.chat.completion import Completion, Delta
+from runjury_models.outbound import CallFailed
 
 
 @dataclass(frozen=True)
-class AsWritten:
+class RawReplies:
     """A turn's replies with the reasoning and signatures that their provider needs back. It is never stored."""
 
     rounds: Sequence[JsonObject] = ()
     """The messages of the rounds in which Runjury served tools."""
-    last: Wire = field(default_factory=Wire)
+    last: RawReply = field(default_factory=RawReply)
 
     @property
     def echo(self) -> JsonObject:
@@ -38,11 +40,13 @@ class Exchange:
     answer: str
     tool_calls: Sequence[ToolCall] = ()
     """A model with tools is shown them again. For an endpoint, they tell this turn's calls from the thread's."""
-    as_written: AsWritten = field(default_factory=AsWritten)
+    as_written: RawReplies = field(default_factory=RawReplies)
 
 
 @dataclass(frozen=True)
 class TurnRequest:
+    """All that it takes to ask an agent for one turn."""
+
     id: str
     origin: Origin
     agent: AgentVersion
@@ -101,3 +105,56 @@ class TurnRequest:
             )
         ]
         return [*history, *self.earlier, *self.this_turn()]
+
+
+class AgentResult(TypedDict, total=False):
+    """The fields of a turn that come from asking its agent."""
+
+    values: dict[str, Value]
+    instructions: str | None
+    tools: list[JsonObject]
+    answer: str
+    remarks: list[Remark]
+    cut_off: CutOff | None
+    error: str
+    outage: bool
+    tool_calls: list[ToolCall]
+    tool_searches: list[ToolSearch]
+    topics: list[str]
+    context: list[str]
+    unfound: dict[str, Unfound]
+    model_calls: list[ModelCall]
+    usage: Usage
+    duration_ms: int
+
+
+class ServedRounds(Record):
+    """The rounds of a turn in which Runjury answered the model's calls."""
+
+    messages: list[JsonObject] = []
+    tool_calls: list[ToolCall] = []
+    tool_searches: list[ToolSearch] = []
+
+
+class ReplyListener:
+    """Is told of a model agent's reply as it arrives. A subclass passes it on; this one only keeps the last."""
+
+    def __init__(self) -> None:
+        self.completion: Completion | None = None
+        self.failure: CallFailed | None = None
+        self.so_far: Callable[[], Completion] | None = None
+        """Builds what a streamed reply has brought, for one that does not reach its end."""
+
+    async def on_delta(self, delta: Delta) -> None:
+        """Awaited for each chunk of a streamed reply. No check has read it yet."""
+        self.so_far = delta.so_far
+
+    def next_round(self) -> None:
+        """The last reply was not the answer. Its tool calls have been served, and the model is asked again."""
+
+    def passed_on(self, reply: Completion) -> Completion | None:
+        """The part of the latest reply, whole or begun, that the caller has been sent."""
+        return None
+
+
+AsWritten = RawReplies  # SHIM

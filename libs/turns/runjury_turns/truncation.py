@@ -4,14 +4,21 @@ A budget of bytes is handed down the turn. Each part first gets the least that i
 shared so that small parts stay whole and the large ones are cut to one size. A cut value keeps its type.
 """
 
+from asyncio import to_thread
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic_core import to_json
 
 from runjury_base.documents import Record
+from runjury_base.limits import Limits
+from runjury_base.problems import Unavailable
+from runjury_checks.grading import grade
 from runjury_checks.texts import INSTRUCTING
+from runjury_contracts.events.events import TurnRecorded
+from runjury_contracts.turns.outcomes import Decision
 from runjury_contracts.turns.turns import ModelCall, Remark, ToolCall, ToolSearch, Turn
+from runjury_judging.panel import Panel
 
 MARK = "…[truncated]"
 
@@ -159,3 +166,26 @@ def _size(value: Any) -> int:
     if isinstance(value, list) and value and isinstance(value[0], Record):
         return 1 + sum(_size(member) + 1 for member in value)
     return len(to_json(value))
+
+
+async def fit_event(event: TurnRecorded, limits: Limits, panel: Panel) -> TurnRecorded:
+    """The event itself if it fits. Otherwise its turn is checked here and now, while it is whole, and then cut."""
+    turn = event.data.turn
+    if turn.history and len(event.encoded) > limits.max_judged_characters:
+        # No judge could be shown more, and every turn of a long conversation would store all of it again.
+        turn = await to_thread(shorten_history, turn, limits.max_judged_characters)
+        event = event.model_copy(update={"data": event.data.model_copy(update={"turn": turn})})
+    longest = max(map(len, [turn.answer or "", *turn.withheld]))
+    if longest <= limits.max_text_characters and len(event.encoded) <= limits.max_event_bytes:
+        return event
+    outcomes, requests = await to_thread(grade, event.about, turn, event.data.checks)
+    for request in requests:
+        try:
+            outcomes += await panel.decide(event.organization, request)
+        except Unavailable as error:
+            outcomes += [event.about.outcome(planned, Decision.undecided(str(error))) for planned in request.checks]
+    decided = event.data.model_copy(update={"checks": [], "outcomes": [*event.data.outcomes, *outcomes]})
+    event = event.model_copy(update={"data": decided})
+    room = limits.max_event_bytes - (len(event.encoded) - len(to_json(turn)))
+    cut = await to_thread(truncate, turn, limits.max_text_characters, room)
+    return event.model_copy(update={"data": decided.model_copy(update={"turn": cut})})

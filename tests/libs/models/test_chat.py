@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from aiohttp import web
 
-from tests.libs.models.calling import HELLO, ask, delta, failure_of, in_order
+from tests.libs.models.calls import HELLO, ask, delta, failure_of, in_order
 from tests.support.mock_server import event_stream
 
 

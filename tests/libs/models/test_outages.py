@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from aiohttp import web
 
-from tests.libs.models.calling import ask, failure_of
+from tests.libs.models.calls import ask, failure_of
 
 
 def error(status, message="No", headers=None, **codes):

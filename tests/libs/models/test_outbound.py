@@ -8,10 +8,10 @@ import pytest
 from aiohttp import web
 
 from runjury_base.limits import Limits
-from runjury_models.attempts import MOST_ATTEMPTS
+from runjury_models.http.policy import AddressPolicy
 from runjury_models.outbound import Outbound
-from runjury_models.policy import AddressPolicy
-from tests.libs.models.calling import ask, delta, failure_of, in_order
+from runjury_models.throttle.attempts import MOST_ATTEMPTS
+from tests.libs.models.calls import ask, delta, failure_of, in_order
 from tests.support.mock_server import completion, event_stream
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_models.policy import AddressPolicy
+from runjury_models.http.policy import AddressPolicy
 
 EVERYTHING = AddressPolicy([ip_network("0.0.0.0/0"), ip_network("::/0")], allow_private=True)
 

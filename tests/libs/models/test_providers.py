@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from runjury_base.limits import Limits
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.turns.turns import Usage
-from runjury_models.chat import chat
+from runjury_models.chat.call import chat
+from runjury_models.chat.completion import CompletionStream
+from runjury_models.chat.messages import with_prompt
 from runjury_models.failures import AttemptFailed, ErrorCodes
-from runjury_models.messages import with_prompt
-from runjury_models.stream import CompletionStream
-from tests.libs.models.calling import HELLO, admit_all, ask, delta, failure_of
+from tests.libs.models.calls import HELLO, admit_all, ask, delta, failure_of
 from tests.support.data import public_data
 from tests.support.mock_server import completion, event_stream
 from tests.support.strict_providers import deepseek, mistral, refusal

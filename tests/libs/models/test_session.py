@@ -12,11 +12,11 @@ from aiohttp.abc import AbstractResolver
 from runjury_base.limits import Limits
 from runjury_kit.service import Shared
 from runjury_kit.settings import Settings
+from runjury_models.http.policy import AddressPolicy
+from runjury_models.http.sender import AddressRefused, AllowedResolver
 from runjury_models.outbound import CallFailed, Outbound
-from runjury_models.policy import AddressPolicy
 from runjury_models.process import outbound_of
-from runjury_models.session import AddressRefused, AllowedResolver
-from tests.libs.models.calling import ask, failure_of
+from tests.libs.models.calls import ask, failure_of
 from tests.support.mock_server import MockServer, completion
 
 

@@ -9,10 +9,9 @@ from runjury_base.limits import Limits
 from runjury_base.text import clean_text
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.turns.turns import ToolCall, Usage
-from runjury_models.completion import Completion
+from runjury_models.chat.completion import Completion, CompletionStream
 from runjury_models.failures import AttemptFailed
-from runjury_models.stream import CompletionStream
-from tests.libs.models.calling import delta
+from tests.libs.models.calls import delta
 from tests.support.data import public_data
 from tests.support.mock_server import event_stream
 

@@ -6,24 +6,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runjury_contracts.agents.models import Connection
-from runjury_models.throttle import Throttle
+from runjury_models.throttle.queues import Throttle
 from tests.libs.models.virtual import in_virtual_time
 
 
 @asynccontextmanager
-async def place(throttle, connection, patient=True):
-    with throttle.lane_of(connection) as lane:
-        await lane.enter(throttle.ticket(patient=patient))
+async def place(throttle, connection, is_background=True):
+    with throttle.queue_of(connection) as queue:
+        await queue.enter(throttle.priority(is_background=is_background))
         try:
             yield
         finally:
-            lane.leave()
+            queue.leave()
 
 
-async def call(throttle, *, at=0, lasts=0, patient=True, id="MOD-1", **limits):
+async def call(throttle, *, at=0, lasts=0, is_background=True, id="MOD-1", **limits):
     """Returns the time at which the call started."""
     await asyncio.sleep(at)
-    async with place(throttle, Connection(id=id, url="", **limits), patient):
+    async with place(throttle, Connection(id=id, url="", **limits), is_background):
         started = asyncio.get_running_loop().time()
         await asyncio.sleep(lasts)
     return started

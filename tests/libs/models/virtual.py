@@ -8,9 +8,9 @@ import selectors
 from runjury_base.limits import Limits
 from runjury_contracts.agents.models import Connection
 from runjury_models.failures import AttemptFailed
+from runjury_models.http.policy import AddressPolicy
 from runjury_models.outbound import CallFailed, Outbound
-from runjury_models.policy import AddressPolicy
-from tests.libs.models.calling import admit_all
+from tests.libs.models.calls import admit_all
 
 
 class SkippingSelector(selectors.DefaultSelector):

@@ -1,7 +1,7 @@
 """Reports made from a few letters: P passed, F failed, U undecided, O undecided through an outage, and - unfinished."""
 
 from runjury_contracts.runs.runs import ScenarioReport
-from runjury_statistics.repeats import summarize
+from runjury_statistics.reliability import summarize
 from tests.libs.sdk.reports.samples import MIXED, UNFINISHED, erring, outcome, step
 
 STEPS = {

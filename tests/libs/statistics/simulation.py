@@ -9,14 +9,14 @@ from statistics import fmean
 from typing import NamedTuple
 
 from runjury_cli.gate import FailOn, Gate
-from runjury_statistics.comparing import compare_results, history_of
-from runjury_statistics.known_failures import Fault, Marks
+from runjury_statistics.comparison import compare_results, history_of
+from runjury_statistics.known_failures import FailedPart, PartResults
 from runjury_statistics.replays import due_for_replay
-from runjury_statistics.results import Play, Results, Scenario
+from runjury_statistics.results import ComparedPlay, ComparedScenario, RunResults
 from tests.libs.statistics.plays import run_of
 
 RUN = run_of("P")
-PLAYS = {passed: Play(passed, (), None) for passed in (True, False)}
+PLAYS = {passed: ComparedPlay(passed, (), None) for passed in (True, False)}
 SIZES = (5, 20, 50, 100)
 AGENTS = {
     "Always passes": lambda chance: 1.0,
@@ -47,8 +47,8 @@ AGENTS_BY_CHECK = {name: (lambda chance, rates=rates: rates) for name, rates in 
 @cache
 def checked(results):
     marks = {f"1.{at}": passed for at, passed in enumerate(results)} | {"1": all(results)}
-    faults = [Fault(key, 1, key) for key, passed in marks.items() if not passed]
-    return Play(not faults, (), None, Marks(frozenset(key for key in marks if marks[key]), faults))
+    faults = [FailedPart(key, 1, key) for key, passed in marks.items() if not passed]
+    return ComparedPlay(not faults, (), None, PartResults(frozenset(key for key in marks if marks[key]), faults))
 
 
 def gate_once(chance, before, after):
@@ -59,8 +59,8 @@ def gate_once(chance, before, after):
             return checked(tuple(chance.random() < one for one in rate))
         return PLAYS[chance.random() < rate]
 
-    stored = {str(at): Scenario(str(at), [play(rate)]) for at, rate in enumerate(before)}
-    played = {str(at): Scenario(str(at), [play(rate)], []) for at, rate in enumerate(after)}
+    stored = {str(at): ComparedScenario(str(at), [play(rate)]) for at, rate in enumerate(before)}
+    played = {str(at): ComparedScenario(str(at), [play(rate)], []) for at, rate in enumerate(after)}
 
     def history(at):
         return history_of(stored[str(at)], played[str(at)])
@@ -70,7 +70,7 @@ def gate_once(chance, before, after):
         for at in due:
             played[str(at)].replays.append(play(after[at]))
             histories[at] = history(at)
-    comparison = compare_results(Results(RUN, stored, False), Results(RUN, played, False))
+    comparison = compare_results(RunResults(RUN, stored, False), RunResults(RUN, played, False))
     replays = sum(len(scenario.replays) for scenario in played.values())
     return Gate([FailOn.REGRESSION]).rule(RUN, comparison).code, replays
 

@@ -8,12 +8,12 @@ from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 from runjury_checks.thresholds import reaches
-from runjury_statistics.agreement import Judged, Matrix, best_threshold
+from runjury_statistics.agreement import ConfusionMatrix, LabelledVerdict, best_threshold
 
 cell = st.integers(0, 5) | st.integers(0, 10_000)
-matrices = st.builds(Matrix, cell, cell, cell, cell).filter(lambda matrix: matrix.good and matrix.bad)
+matrices = st.builds(ConfusionMatrix, cell, cell, cell, cell).filter(lambda matrix: matrix.good and matrix.bad)
 scores = st.none() | st.integers(0, 30).map(lambda n: n / 30)
-samples = st.lists(st.builds(Judged, st.booleans(), st.booleans(), scores), max_size=30).map(Counter)
+samples = st.lists(st.builds(LabelledVerdict, st.booleans(), st.booleans(), scores), max_size=30).map(Counter)
 
 
 @given(matrices)
@@ -43,21 +43,21 @@ def test_the_interval_covers_the_truth_about_95_times_in_100(good, bad, shares):
         passes[true_pass] * fails[true_fail]
         for true_pass in range(good + 1)
         for true_fail in range(bad + 1)
-        for low, high in [Matrix(true_pass, bad - true_fail, true_fail, good - true_pass).interval]
+        for low, high in [ConfusionMatrix(true_pass, bad - true_fail, true_fail, good - true_pass).interval]
         if low <= sum(shares) / 2 <= high
     )
     assert 0.92 < covered < 0.98
 
 
 def test_a_judge_that_passes_everything_is_at_chance_however_few_answers_are_bad():
-    lenient = Matrix(true_pass=99, false_pass=1, true_fail=0, false_fail=0)
+    lenient = ConfusionMatrix(true_pass=99, false_pass=1, true_fail=0, false_fail=0)
     assert (lenient.balanced_accuracy, lenient.kappa) == (0.5, 0)
 
 
 @pytest.mark.parametrize("should_pass", [[], [True], [False]])
 def test_without_both_classes_there_is_no_figure(should_pass):
-    counts = {Judged(label, passed, float(passed)): 3 for label in should_pass for passed in (True, False)}
-    matrix = Matrix.of(counts)
+    counts = {LabelledVerdict(label, passed, float(passed)): 3 for label in should_pass for passed in (True, False)}
+    matrix = ConfusionMatrix.of(counts)
     assert {matrix.balanced_accuracy, matrix.interval, matrix.kappa, best_threshold(counts)} == {None}
 
 
@@ -65,7 +65,7 @@ def accuracy_at(counts, threshold):
     again = Counter(
         one if one.score is None else one._replace(passed=reaches(one.score, threshold)) for one in counts.elements()
     )
-    return Matrix.of(again).balanced_accuracy or 0
+    return ConfusionMatrix.of(again).balanced_accuracy or 0
 
 
 @given(samples)
@@ -83,5 +83,5 @@ def test_the_best_threshold_gives_what_it_promises_and_no_other_between_the_scor
     ("low", "high", "threshold"), [(0, 1, 0.5), (2 / 3, 1, 0.8), (0.7, 0.8, 0.75), (0.3, 0.1 + 0.2, None)]
 )
 def test_the_threshold_is_a_round_number_well_between_two_scores(low, high, threshold):
-    best = best_threshold({Judged(False, True, low): 1, Judged(True, True, high): 1})
+    best = best_threshold({LabelledVerdict(False, True, low): 1, LabelledVerdict(True, True, high): 1})
     assert (best and best[0]) == threshold

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runjury_contracts.runs.runs import Unmatched
-from runjury_statistics.comparing import compare
-from runjury_statistics.results import Results
+from runjury_statistics.comparison import compare
+from runjury_statistics.results import RunResults
 from tests.libs.sdk.reports.samples import SKIPPED, erring, outcome, step
 from tests.libs.statistics.plays import run_of
 
@@ -102,4 +102,4 @@ def test_without_significance_a_small_set_or_a_large_drop_is_too_few_cases_to_te
 
 @pytest.mark.parametrize(("results", "undecided"), [("UU U-", True), ("U P", False), ("UU UF", False)])
 def test_a_run_in_which_nothing_passed_or_failed_is_known_to_be_undecided(results, undecided):
-    assert Results.of(run_of(results)).is_undecided is undecided
+    assert RunResults.of(run_of(results)).is_undecided is undecided

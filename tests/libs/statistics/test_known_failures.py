@@ -3,7 +3,7 @@
 import pytest
 
 from runjury_cli.gate import FailOn, Gate
-from runjury_statistics.comparing import compare
+from runjury_statistics.comparison import compare
 from tests.libs.sdk.reports.samples import erring, outcome, step
 from tests.libs.statistics.plays import run_of
 

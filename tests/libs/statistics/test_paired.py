@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 from scipy.stats import fisher_exact, hypergeom
 from statsmodels.stats.contingency_tables import mcnemar
 
-from runjury_statistics.conclusions import conclude
-from runjury_statistics.paired import Plays, paired_test
+from runjury_statistics.paired import PassCount, conclude, paired_test
 
-PASS, FAIL = Plays(1, 1), Plays(0, 1)
-SIDE = st.integers(1, 20).flatmap(lambda played: st.builds(Plays, st.integers(0, played), st.just(played)))
+PASS, FAIL = PassCount(1, 1), PassCount(0, 1)
+SIDE = st.integers(1, 20).flatmap(lambda played: st.builds(PassCount, st.integers(0, played), st.just(played)))
 
 
 @pytest.mark.parametrize(("broke", "fixed"), [(0, 0), (1, 0), (4, 0), (6, 0), (3, 12), (9, 9), (60, 5), (5100, 4900)])
@@ -50,7 +49,7 @@ def simulate(chance, rates, drop=0.0, repeats=(1, 1)):
     kept = 1 - drop * len(rates) / sum(rates) if drop else 1
 
     def play(rate, times):
-        return Plays(sum(chance.random() < rate for _ in range(times)), times)
+        return PassCount(sum(chance.random() < rate for _ in range(times)), times)
 
     return [(play(rate, repeats[0]), play(rate * kept, repeats[1])) for rate in rates]
 

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import beta, binom
 from statsmodels.stats.proportion import proportion_confint
 
-from runjury_statistics.intervals import interval_of
-from runjury_statistics.repeats import summarize
+from runjury_statistics.reliability import interval_of, summarize
 from tests.libs.statistics.plays import plays
 
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_statistics.paired import Plays
-from runjury_statistics.replays import MOST_FAILURES, History, due_for_replay, failures_needed
+from runjury_statistics.paired import PassCount
+from runjury_statistics.replays import MOST_FAILURES, ScenarioHistory, due_for_replay, failures_needed
 from tests.libs.statistics.simulation import CHECKS, TABLES, cell, simulate
 
-PASS, FAIL = Plays(1, 1), Plays(0, 1)
-STEADY, FELL, ROSE = History(PASS, PASS), History(PASS, FAIL), History(FAIL, PASS)
+PASS, FAIL = PassCount(1, 1), PassCount(0, 1)
+STEADY, FELL, ROSE = ScenarioHistory(PASS, PASS), ScenarioHistory(PASS, FAIL), ScenarioHistory(FAIL, PASS)
 
 
 def due(*histories):
@@ -19,15 +19,19 @@ def due(*histories):
 
 
 def test_only_a_scenario_that_mostly_passed_and_now_never_does_is_replayed():
-    flaky = History(Plays(2, 3), FAIL), History(Plays(1, 2), FAIL), History(Plays(3, 3), Plays(2, 3))
-    assert due(STEADY, FELL, ROSE, History(FAIL, FAIL), *flaky) == [1, 4]
+    flaky = (
+        ScenarioHistory(PassCount(2, 3), FAIL),
+        ScenarioHistory(PassCount(1, 2), FAIL),
+        ScenarioHistory(PassCount(3, 3), PassCount(2, 3)),
+    )
+    assert due(STEADY, FELL, ROSE, ScenarioHistory(FAIL, FAIL), *flaky) == [1, 4]
 
 
 def test_one_pass_clears_a_scenario_and_ten_failures_confirm_a_steady_agents_break():
-    assert due(STEADY, FELL._replace(replays=Plays(1, 3))) == []
-    assert due(STEADY, FELL._replace(replays=Plays(0, 8))) == [1]
-    assert due(STEADY, FELL._replace(replays=Plays(0, 9))) == []
-    assert due(STEADY, History(Plays(10, 10), Plays(0, 10))) == []
+    assert due(STEADY, FELL._replace(replays=PassCount(1, 3))) == []
+    assert due(STEADY, FELL._replace(replays=PassCount(0, 8))) == [1]
+    assert due(STEADY, FELL._replace(replays=PassCount(0, 9))) == []
+    assert due(STEADY, ScenarioHistory(PassCount(10, 10), PassCount(0, 10))) == []
 
 
 def test_a_noisier_agent_needs_more_failures_up_to_a_bound():
@@ -36,7 +40,7 @@ def test_a_noisier_agent_needs_more_failures_up_to_a_bound():
 
 
 def test_scenarios_that_never_passed_are_a_sign_of_hard_ones():
-    assert [failures_needed([FELL, *[History(FAIL, FAIL)] * hard]) for hard in (1, 5)] == [18, 35]
+    assert [failures_needed([FELL, *[ScenarioHistory(FAIL, FAIL)] * hard]) for hard in (1, 5)] == [18, 35]
 
 
 def test_a_significant_fall_needs_no_replay():
@@ -47,12 +51,15 @@ def test_a_significant_fall_needs_no_replay():
 @given(st.lists(st.tuples(st.booleans(), st.booleans(), st.integers(1, 100)), min_size=1, max_size=12))
 def test_replays_end_with_every_suspect_cleared_or_confirmed_unless_none_began(scenarios):
     """Each scenario has its two results, and the number of the replay that would pass."""
-    histories = {at: History(Plays(int(old), 1), Plays(int(new), 1)) for at, (old, new, _) in enumerate(scenarios)}
+    histories = {
+        at: ScenarioHistory(PassCount(int(old), 1), PassCount(int(new), 1))
+        for at, (old, new, _) in enumerate(scenarios)
+    }
     while chosen := due_for_replay(histories):
         for at in chosen:
             played = histories[at].replays.played + 1
             assert played < MOST_FAILURES
-            histories[at] = histories[at]._replace(replays=Plays(int(played == scenarios[at][2]), played))
+            histories[at] = histories[at]._replace(replays=PassCount(int(played == scenarios[at][2]), played))
     if any(history.replays.played for history in histories.values()):
         needed = failures_needed(histories.values())
         assert all(history.is_confirmed(needed) == history.seems_broken for history in histories.values())

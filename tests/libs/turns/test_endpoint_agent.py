@@ -1,8 +1,8 @@
 import pytest
 
 from runjury_contracts.turns.turns import ToolCall
-from runjury_turns.taking import Exchange
-from tests.libs.turns.taking import take
+from runjury_turns.request import Exchange
+from tests.libs.turns.agents import take
 
 
 @pytest.fixture(autouse=True)

@@ -2,8 +2,8 @@ import pytest
 from aiohttp import web
 
 from runjury_contracts.turns.turns import ToolCall, Usage
-from runjury_turns.taking import Exchange
-from tests.libs.turns.taking import take
+from runjury_turns.request import Exchange
+from tests.libs.turns.agents import take
 from tests.support.mock_server import completion
 
 AGENT = {"model": "main"}

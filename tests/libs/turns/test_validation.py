@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from runjury_base.problems import MOST_ERRORS
 from runjury_contracts.agents.agents import AgentContent
-from runjury_turns.validation import agent_errors
+from runjury_turns.agents.validation import agent_errors
 
 
 def errors(**agent):

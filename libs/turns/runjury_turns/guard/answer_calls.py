@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 
 from runjury_base.documents import JsonObject
 from runjury_contracts.turns.turns import ToolCall
-from runjury_turns.templates import as_text
+from runjury_turns.agents.templates import as_text
 
 _USUAL_NAMES = re.compile(r"final_(result(_.+)?|answer|output)")
 """Those of pydantic-ai, smolagents and others."""

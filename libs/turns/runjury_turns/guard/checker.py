@@ -10,13 +10,13 @@ from runjury_contracts.events.events import JudgementRequest
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, Subject
 from runjury_contracts.turns.turns import Turn
 from runjury_judging.panel import Panel
-from runjury_turns.offloading import offload_if_long, weight_of
+from runjury_turns.long_texts import offload_if_long, weight_of
 
-_GRAVITY = {"passed": 0, "undecided": 1, "invalid": 1, "failed": 2}
+_SEVERITY = {"passed": 0, "undecided": 1, "invalid": 1, "failed": 2}
 
 
 class Checker:
-    """A check reads a turn several times as it grows. Its outcome is the worst that it has given."""
+    """The outcomes of one turn so far. A check reads the turn several times as it grows, and its worst counts."""
 
     def __init__(self, organization: str, subject: Subject) -> None:
         self.subject = subject
@@ -37,7 +37,7 @@ class Checker:
     def keep(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
             known = self._outcomes.get(outcome.id)
-            if known is None or (not known.repeated and _GRAVITY[outcome.status] >= _GRAVITY[known.status]):
+            if known is None or (not known.repeated and _SEVERITY[outcome.status] >= _SEVERITY[known.status]):
                 self._outcomes[outcome.id] = outcome
 
     async def grade(

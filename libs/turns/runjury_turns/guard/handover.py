@@ -2,9 +2,9 @@
 
 from runjury_contracts.events.events import RecordedTurn
 from runjury_contracts.turns.outcomes import Decision, Outcome
+from runjury_turns.agents.templates import as_text
 from runjury_turns.guard.plan import at_attempt
 from runjury_turns.guard.turn import GuardedTurn
-from runjury_turns.templates import as_text
 
 
 async def divide(guarded: GuardedTurn, record: RecordedTurn) -> tuple[RecordedTurn, RecordedTurn]:

@@ -13,9 +13,9 @@ from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck
 from runjury_contracts.turns.turns import ToolCall, Turn
 from runjury_judging.panel import Panel
 from runjury_turns.guard.checker import Checker
+from runjury_turns.guard.history import MessageRound
 from runjury_turns.guard.plan import GuardPlan
-from runjury_turns.guard.rounds import Round
-from runjury_turns.offloading import offload_if_long, weight_of
+from runjury_turns.long_texts import offload_if_long, weight_of
 from runjury_turns.request import Exchange
 
 _JUDGED_AT_ONCE = 8
@@ -23,7 +23,7 @@ _PASSED = Decision(status="passed")
 
 
 @dataclass
-class Verdicts:
+class JudgedInput:
     """What the judges of an agent's input have made of some texts."""
 
     passed: set[Text] = field(default_factory=set)
@@ -33,19 +33,19 @@ class Verdicts:
     admitted: set[str] = field(default_factory=set)
     """Likewise, those that have now passed."""
 
-    def unjudged(self, round_: Round) -> list[Text]:
+    def unjudged(self, round_: MessageRound) -> list[Text]:
         return [text for text in round_.texts if text.text and text not in self.passed]
 
 
 @dataclass(frozen=True)
-class Brought:
+class ChatInput:
     """All that a chat request holds for the model."""
 
-    current: Round
-    earlier: Sequence[Round] = ()
+    current: MessageRound
+    earlier: Sequence[MessageRound] = ()
     setup: Sequence[JsonObject] = ()
     """Tool definitions, variables' values and the like, as system messages, for a check that reads `instructions`."""
-    known: Verdicts = field(default_factory=Verdicts)
+    known: JudgedInput = field(default_factory=JudgedInput)
 
     @property
     def instructions(self) -> list[JsonObject]:
@@ -53,35 +53,35 @@ class Brought:
 
 
 class InputGuard:
-    """Lasts for a turn. Each method that decides returns the outcomes that may stop the turn."""
+    """Applies the input checks to one turn. Each method that decides returns the outcomes that may stop it."""
 
     def __init__(self, plan: GuardPlan, checker: Checker) -> None:
         self._plan = plan
         self._checker = checker
         self._forbidding = [planned for planned in plan.input_rules if planned.check.forbids_text]
-        self.learnt = Verdicts()
+        self.learnt = JudgedInput()
         """For the next request, which brings the same texts again."""
 
     async def check_step(self, turn: Turn, panel: Panel) -> list[Outcome]:
         """A message by itself, as a run sends it."""
         return await self._decide(turn, panel)
 
-    async def check_request(self, turn: Turn, brought: Brought, panel: Panel) -> list[Outcome]:
+    async def check_request(self, turn: Turn, chat: ChatInput, panel: Panel) -> list[Outcome]:
         """This turn's own messages. A judge does not read again what it passed in an earlier request of the turn."""
         plan = self._plan
         if not plan.reads_input:
             return []
-        current = brought.current
-        turn = turn.model_copy(update={"history": [*brought.instructions, *brought.setup]})
+        current = chat.current
+        turn = turn.model_copy(update={"history": [*chat.instructions, *chat.setup]})
         outcomes = await self._checker.decide(turn, plan.input_rules, None)
         if not _is_plain(current.messages):
             outcomes += await self._search(current.messages, plan.forbidding_input)
         if plan.reads_instructions:
-            outcomes += await self._search([*brought.instructions, *brought.setup], plan.forbidding_input)
+            outcomes += await self._search([*chat.instructions, *chat.setup], plan.forbidding_input)
         # A message that a rule refuses goes to no model, and a judge is one.
         if plan.blockers(outcomes) or not plan.input_judges:
             return outcomes
-        known = brought.known if current.replies else Verdicts()
+        known = chat.known if current.replies else JudgedInput()
         return outcomes + await self._judge(turn, current, known, self._checker, panel)
 
     async def check_results(self, turn: Turn, calls: Sequence[ToolCall], panel: Panel) -> list[Outcome]:
@@ -96,30 +96,30 @@ class InputGuard:
         if calls and (rules := self._forbidding):
             self._checker.keep(await asyncio.to_thread(lambda: self._findings(results_of(calls), rules)))
 
-    async def screen(self, turn: Turn, brought: Brought, panel: Panel) -> list[bool]:
+    async def screen(self, turn: Turn, chat: ChatInput, panel: Panel) -> list[bool]:
         """For each earlier round, whether the model may have it. One that is left out here does not stop the turn."""
         plan = self._plan
-        if not (plan.reads_input and brought.earlier):
-            return [True] * len(brought.earlier)
-        size = _size([round_.messages for round_ in brought.earlier])
-        findings = await offload_if_long(size, lambda: [self._findings_in(round_) for round_ in brought.earlier])
+        if not (plan.reads_input and chat.earlier):
+            return [True] * len(chat.earlier)
+        size = _size([round_.messages for round_ in chat.earlier])
+        findings = await offload_if_long(size, lambda: [self._findings_in(round_) for round_ in chat.earlier])
         places = asyncio.Semaphore(_JUDGED_AT_ONCE)
         alone = turn.model_copy(update={"history": None, "unread": []})
 
-        async def admits(round_: Round, found: list[Outcome]) -> bool:
-            if round_.judged in brought.known.refused:
+        async def admits(round_: MessageRound, found: list[Outcome]) -> bool:
+            if round_.judged in chat.known.refused:
                 return False
             self._checker.keep(found)
             if plan.blockers(found):
                 return False
-            if not (plan.input_judges and brought.known.unjudged(round_)):
+            if not (plan.input_judges and chat.known.unjudged(round_)):
                 return True
             async with places:
-                judged = await self._judge(alone, round_, brought.known, self._checker.apart(), panel)
+                judged = await self._judge(alone, round_, chat.known, self._checker.apart(), panel)
             self._checker.keep(_of_history(outcome) for outcome in judged if outcome.status != "passed")
             return not plan.blockers(judged)
 
-        tasks = [asyncio.create_task(admits(*pair)) for pair in zip(brought.earlier, findings, strict=True)]
+        tasks = [asyncio.create_task(admits(*pair)) for pair in zip(chat.earlier, findings, strict=True)]
         try:
             return list(await asyncio.gather(*tasks))
         finally:
@@ -142,7 +142,9 @@ class InputGuard:
             return outcomes
         return outcomes + await self._checker.decide(turn, [planned for planned in due if planned.check.slow], panel)
 
-    async def _judge(self, turn: Turn, round_: Round, known: Verdicts, checker: Checker, panel: Panel) -> list[Outcome]:
+    async def _judge(
+        self, turn: Turn, round_: MessageRound, known: JudgedInput, checker: Checker, panel: Panel
+    ) -> list[Outcome]:
         """Asks each judge that has not passed all that it reads. With new results it sees the message again."""
         results = [ToolCall(name="tool", result=one.text) for one in round_.tool_results if one not in known.passed]
         is_new = {
@@ -171,7 +173,7 @@ class InputGuard:
         self._checker.keep(found)
         return found
 
-    def _findings_in(self, round_: Round) -> list[Outcome]:
+    def _findings_in(self, round_: MessageRound) -> list[Outcome]:
         """A rule that asks for something holds an earlier round to it only if the user spoke there."""
         plan = self._plan
         asking = [planned for planned in plan.input_rules if round_.said and not planned.check.forbids_text]
@@ -214,3 +216,9 @@ def _as_input(exchange: Exchange) -> list[Text]:
 def _of_history(outcome: Outcome) -> Outcome:
     fate = ", which was kept from the model" if outcome.enforced else ""
     return outcome.model_copy(update={"reason": f"In an earlier turn{fate}: {outcome.reason}"})
+
+
+Brought = ChatInput  # SHIM
+
+
+Verdicts = JudgedInput  # SHIM

@@ -10,13 +10,14 @@ from runjury_base.documents import JsonObject
 from runjury_base.text import clean_text
 from runjury_contracts.checks import BaseCheck
 from runjury_contracts.turns.turns import Remark, ToolCall, Turn
-from runjury_models.completion import Choice, Completion
-from runjury_models.echo import reasoning_texts
-from runjury_models.messages import function_of
+from runjury_models.chat.choice import Choice
+from runjury_models.chat.completion import Completion
+from runjury_models.chat.fragments import reasoning_texts
+from runjury_models.chat.messages import function_of
+from runjury_turns.agents.model import result_of
+from runjury_turns.agents.templates import as_text
 from runjury_turns.guard.cut_off import without_open_match
-from runjury_turns.model_agent import result_of
-from runjury_turns.result import AgentResult
-from runjury_turns.templates import as_text
+from runjury_turns.request import AgentResult
 
 
 @dataclass

@@ -10,29 +10,27 @@ from runjury_contracts.live.checks import WITHHELD, Where
 from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck, StepPlace, Subject
 from runjury_contracts.turns.turns import ToolCall, Usage
 from runjury_judging.panel import Panel
-from runjury_models.completion import Completion
+from runjury_models.chat.completion import Completion
 from runjury_models.outbound import Admit, Outbound
+from runjury_turns.agents.ask import ask_agent, begin_turn
 from runjury_turns.guard.answer_calls import answer_in
 from runjury_turns.guard.checker import Checker
 from runjury_turns.guard.history import as_recorded, within
-from runjury_turns.guard.inputs import Brought, InputGuard
+from runjury_turns.guard.inputs import ChatInput, InputGuard
 from runjury_turns.guard.plan import GuardPlan, at_attempt
 from runjury_turns.guard.proposal import Proposal
-from runjury_turns.guard.reasking import ask_again
-from runjury_turns.listener import Listener
-from runjury_turns.request import TurnRequest
-from runjury_turns.result import AgentResult
-from runjury_turns.taking import ask_agent, begin_turn
+from runjury_turns.guard.reask import ask_again
+from runjury_turns.request import AgentResult, ReplyListener, TurnRequest
 
 if TYPE_CHECKING:
     from runjury_turns.tools.loop import ToolLoop
-    from runjury_turns.tools.rounds import Asked
+    from runjury_turns.tools.rounds import RequestedCall
 
 _ADDED_UP = ("tool_calls", "tool_searches", "topics", "context", "model_calls", "duration_ms")
 
 
 class GuardedTurn:
-    """`turn` is always what is known so far, so that a turn that is cut short can still be recorded."""
+    """Takes one turn under its live checks. `turn` is what is known so far, so one that is cut short is recorded."""
 
     def __init__(
         self,
@@ -41,12 +39,12 @@ class GuardedTurn:
         plan: GuardPlan,
         place: StepPlace | None = None,
         known: dict[str, Any] | None = None,
-        brought: Brought | None = None,
+        brought: ChatInput | None = None,
     ) -> None:
         """`known` has fields of the turn that the request does not give, such as the calls that a caller has run."""
         self._organization = organization
         self._request = request
-        self._brought = brought
+        self._chat = brought
         self.plan = plan
         self.turn = begin_turn(request, **(known or {}))
         self.checker = Checker(organization, Subject.of(self.turn, place))
@@ -57,15 +55,15 @@ class GuardedTurn:
         self._proposal: Proposal | None = None
         self._for_the_judge: list[PlannedCheck] = []
 
-    async def play(self, outbound: Outbound, panel: Panel, admit: Admit, listener: Listener) -> None:
+    async def play(self, outbound: Outbound, panel: Panel, admit: Admit, listener: ReplyListener) -> None:
         """Raises only what `admit` and `connection_to` raise, or Unavailable."""
         if not await self._check_input(panel):
             return
         if not self._request.agent.tools:
             await self._converse(outbound, panel, admit, listener)
             return
-        from runjury_turns.tools.catalogue import catalogue_of
         from runjury_turns.tools.loop import ToolLoop
+        from runjury_turns.tools.offer import catalogue_of
 
         catalogue = await catalogue_of(self._organization, self._request.agent)
         self.tool_loop = loop = ToolLoop(self._request, self.turn, catalogue, outbound, admit, self._add)
@@ -75,7 +73,7 @@ class GuardedTurn:
         finally:
             await loop.servers.close()
 
-    async def cut_short(self, reason: str, listener: Listener) -> None:
+    async def cut_short(self, reason: str, listener: ReplyListener) -> None:
         """End a turn whose `play` did not return. The checks that it never reached are undecided."""
         self._update(error=reason)
         await self._break_off(listener)
@@ -101,31 +99,31 @@ class GuardedTurn:
     async def _check_input(self, panel: Panel) -> bool:
         """Says whether the agent may be asked. The request then has the history that it may be given."""
         request = self._request
-        brought = self._brought
-        if brought is None:
+        chat = self._chat
+        if chat is None:
             if self._stopped("input", await self.inputs.check_step(self.turn, panel)):
                 return False
             if request.model:
                 self._request = replace(request, history=await self.inputs.screen_steps(request.history))
             return True
-        self._update(history=as_recorded(brought.instructions))
-        if self._stopped("input", await self.inputs.check_request(self.turn, brought, panel)):
+        self._update(history=as_recorded(chat.instructions))
+        if self._stopped("input", await self.inputs.check_request(self.turn, chat, panel)):
             return False
         earlier = []
         shown = []
-        for round_, admitted in zip(brought.earlier, await self.inputs.screen(self.turn, brought, panel), strict=True):
+        for round_, admitted in zip(chat.earlier, await self.inputs.screen(self.turn, chat, panel), strict=True):
             earlier += round_.for_the_model if admitted else round_.instructions
             shown += round_.messages if admitted else round_.instructions
         self._request = replace(request, earlier=earlier)
-        self._update(history=as_recorded([*shown, *brought.current.instructions]))
+        self._update(history=as_recorded([*shown, *chat.current.instructions]))
         return True
 
-    async def _converse(self, outbound: Outbound, panel: Panel, admit: Admit, listener: Listener) -> None:
+    async def _converse(self, outbound: Outbound, panel: Panel, admit: Admit, listener: ReplyListener) -> None:
         """Asks the agent until a reply ends the turn. No reply is acted on before its checks have read it."""
         while True:
             self._update(attempts=self._request.attempt, answer=None, cut_off=None)
             listener.completion = listener.so_far = None
-            ours: list[Asked] = []
+            ours: list[RequestedCall] = []
             if self.tool_loop:
                 result, ours = await self.tool_loop.ask(self._request, listener)
             else:
@@ -150,7 +148,7 @@ class GuardedTurn:
                 self._accept(proposal)
                 return
 
-    def _propose(self, result: AgentResult, reply: Completion | None, ours: Sequence["Asked"]) -> Proposal:
+    def _propose(self, result: AgentResult, reply: Completion | None, ours: Sequence["RequestedCall"]) -> Proposal:
         """What the reply cost goes to the turn at once. What it says waits for its checks."""
         request = self._request
         proposal = Proposal.of(result, reply, request.attempt)
@@ -186,7 +184,9 @@ class GuardedTurn:
         redone = {planned.position for planned in again}
         return plan.stopping([*second, *(outcome for outcome in stopping if outcome.position not in redone)])
 
-    async def _serve(self, proposal: Proposal, ours: Sequence["Asked"], reply: Completion, panel: Panel) -> bool:
+    async def _serve(
+        self, proposal: Proposal, ours: Sequence["RequestedCall"], reply: Completion, panel: Panel
+    ) -> bool:
         """Makes Runjury's calls, and says whether the model is to be asked again."""
         assert self.tool_loop
         made = len(self.turn.tool_calls or ())
@@ -222,7 +222,7 @@ class GuardedTurn:
             self.tool_loop.servers.settle()
         return True
 
-    async def _break_off(self, listener: Listener) -> None:
+    async def _break_off(self, listener: ReplyListener) -> None:
         """For a turn that has erred. The rules read all that was said, and the answer is what the caller was sent."""
         proposal = self._proposal
         self._proposal = None

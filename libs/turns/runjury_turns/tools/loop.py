@@ -5,40 +5,46 @@ from dataclasses import replace
 
 from runjury_base.documents import JsonObject
 from runjury_contracts.turns.turns import ToolCall, Turn
-from runjury_models.completion import Completion
+from runjury_models.chat.completion import Completion
 from runjury_models.outbound import Admit, Outbound
-from runjury_turns.listener import Listener
-from runjury_turns.request import TurnRequest
-from runjury_turns.result import AgentResult
-from runjury_turns.taking import ask_agent
-from runjury_turns.tools.calling import ToolServers
-from runjury_turns.tools.catalogue import Catalogue
+from runjury_turns.agents.ask import ask_agent
+from runjury_turns.request import AgentResult, ReplyListener, TurnRequest
 from runjury_turns.tools.messages import as_the_model_knows, history_messages
-from runjury_turns.tools.offer import Offer
-from runjury_turns.tools.rounds import Asked, Record, Rounds
+from runjury_turns.tools.offer import OfferedTools, ToolCatalogue
+from runjury_turns.tools.rounds import AddToTurn, RequestedCall, ToolRounds
+from runjury_turns.tools.servers import ToolServers
 
 MOST_CALLS = 128
 """In one reply. A model that is stuck can write thousands."""
 
 
 class ToolLoop:
-    """Lasts for a turn, through its re-asks. It tells the listener only of calls that are the caller's to run."""
+    """The tool loop of one turn, through its re-asks. The listener hears only of calls that the caller is to run."""
 
     def __init__(
-        self, request: TurnRequest, known: Turn, catalogue: Catalogue, outbound: Outbound, admit: Admit, record: Record
+        self,
+        request: TurnRequest,
+        known: Turn,
+        catalogue: ToolCatalogue,
+        outbound: Outbound,
+        admit: Admit,
+        record: AddToTurn,
     ) -> None:
-        self._outbound, self._admit, self._record = outbound, admit, record
+        self._outbound = outbound
+        self._admit = admit
+        self._record = record
         callers = request.model_parameters.get("tools")
-        self._offer = Offer(catalogue, callers if isinstance(callers, list) else [])
+        self._offer = OfferedTools(catalogue, callers if isinstance(callers, list) else [])
         self._offer.show(name for search in known.tool_searches or [] for name in search.tools)
         self.servers = ToolServers(request, outbound, admit, known.tool_calls or [])
-        self.rounds = Rounds(request, catalogue, self._offer, self.servers, record)
+        self.rounds = ToolRounds(request, catalogue, self._offer, self.servers, record)
         self._played = self._requests = self._recorded = 0
 
     async def begin(self, request: TurnRequest) -> TurnRequest:
         """The request with its history in the form that the model gets."""
         await self.rounds.preselect(request.message)
-        offer, ids = self._offer, self.rounds.ids
+        offer = self._offer
+        ids = self.rounds.ids
         history = history_messages(request.history, offer, ids)
         offer.show(call.name for exchange in request.history for call in exchange.tool_calls)
         parameters = dict(request.model_parameters)
@@ -48,7 +54,7 @@ class ToolLoop:
         current = as_the_model_knows(request.this_turn(), offer, ids)
         return replace(request, history=(), earlier=earlier, current=current, parameters=parameters)
 
-    async def ask(self, request: TurnRequest, listener: Listener) -> tuple[AgentResult, list[Asked]]:
+    async def ask(self, request: TurnRequest, listener: ReplyListener) -> tuple[AgentResult, list[RequestedCall]]:
         """One reply, and those of its calls that are Runjury's to make. The result holds only the others."""
         self._requests += 1
         parameters = {**request.model_parameters, "tools": self._offer.definitions(real_names=False)}
@@ -66,14 +72,14 @@ class ToolLoop:
             return {**result, "tool_calls": [], "error": refusal}, []
         return result, ours
 
-    def by_real_names(self, ours: Sequence[Asked]) -> list[ToolCall]:
+    def by_real_names(self, ours: Sequence[RequestedCall]) -> list[ToolCall]:
         tools = (self._offer.find(call.name) for call, _ in ours)
         return [
             call.model_copy(update={"name": tool.name}) if tool else call
             for (call, _), tool in zip(ours, tools, strict=True)
         ]
 
-    async def serve(self, request: TurnRequest, ours: Sequence[Asked], reply: Completion) -> TurnRequest:
+    async def serve(self, request: TurnRequest, ours: Sequence[RequestedCall], reply: Completion) -> TurnRequest:
         """Makes the calls, and returns the request with them and their results. Raises as `ToolServers.serve` does."""
         self._played += 1
         messages = await self.rounds.play(ours, reply)

@@ -15,13 +15,15 @@ from runjury_base.documents import JsonObject
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.agents.tools import Tool
 from runjury_models.failures import AttemptFailed
+from runjury_models.http.reply import HttpReply
 from runjury_models.outbound import Admit, CallFailed, Outbound
-from runjury_models.reply import Reply
-from runjury_turns.templates import as_text
+from runjury_turns.agents.templates import as_text
 from runjury_turns.tools.replies import mcp_messages, mcp_output, mcp_result
 
-_WITH_HANDSHAKE, _WITHOUT_HANDSHAKE = "2025-11-25", "2026-07-28"
-_VERSION, _SESSION = "MCP-Protocol-Version", "Mcp-Session-Id"
+_WITH_HANDSHAKE = "2025-11-25"
+_WITHOUT_HANDSHAKE = "2026-07-28"
+_VERSION = "MCP-Protocol-Version"
+_SESSION = "Mcp-Session-Id"
 _ACCEPT = {"Accept": "application/json, text/event-stream"}
 _CLIENT = {"name": "runjury", "version": "1"}
 _ENVELOPE = {
@@ -33,13 +35,16 @@ _GOODBYE_MS = 1000
 
 
 class McpSession:
-    """With one server, for one turn, so that no user's state on the server is another's."""
+    """A session with one server. It lasts for one turn, so that no user's state on the server is another's."""
 
     def __init__(self, outbound: Outbound, connection: Connection, admit: Admit, headers: Mapping[str, str]) -> None:
-        self._outbound, self._connection, self._admit = outbound, connection, admit
+        self._outbound = outbound
+        self._connection = connection
+        self._admit = admit
         self._headers = {**headers, **_ACCEPT}
         self._agreed: dict[str, str] | None = None
-        self._opening, self._ids = asyncio.Lock(), count(1)
+        self._opening = asyncio.Lock()
+        self._ids = count(1)
         self._refusals: list[str] = []
 
     async def call(self, tool: Tool, arguments: JsonObject, headers: Mapping[str, str]) -> Any:
@@ -79,7 +84,7 @@ class McpSession:
             return self._agreed
 
     async def _shake_hands(self, timeout_ms: int) -> dict[str, str]:
-        def agree(result: JsonObject, reply: Reply) -> dict[str, str]:
+        def agree(result: JsonObject, reply: HttpReply) -> dict[str, str]:
             session = reply.header(_SESSION)
             return {_VERSION: as_text(result.get("protocolVersion")), **({_SESSION: session} if session else {})}
 
@@ -103,11 +108,11 @@ class McpSession:
         params: JsonObject,
         headers: Mapping[str, str],
         timeout_ms: int,
-        interpret: Callable[[JsonObject, Reply], Any],
+        interpret: Callable[[JsonObject, HttpReply], Any],
     ) -> Any:
         number = next(self._ids)
 
-        async def read(reply: Reply) -> Any:
+        async def read(reply: HttpReply) -> Any:
             async with aclosing(mcp_messages(reply, self._outbound.limits)) as messages:
                 async for message in messages:
                     if "method" not in message and message.get("id") in (number, None):
@@ -124,7 +129,7 @@ class McpSession:
         message: JsonObject | None,
         headers: Mapping[str, str],
         timeout_ms: int,
-        read: Callable[[Reply], Awaitable[Any]],
+        read: Callable[[HttpReply], Awaitable[Any]],
         admit: Admit | None = None,
     ) -> Any:
         """No message ends the session."""
@@ -141,7 +146,7 @@ class McpSession:
         return result
 
 
-async def _ignore(reply: Reply) -> None:
+async def _ignore(reply: HttpReply) -> None:
     """For a message that has no answer."""
 
 

@@ -5,26 +5,27 @@ from collections.abc import Iterable, Sequence
 from runjury_base.documents import JsonObject
 from runjury_base.ids import digest
 from runjury_contracts.turns.turns import ToolCall
-from runjury_models.completion import Completion
-from runjury_models.echo import ECHOED_FIELDS
+from runjury_models.chat.completion import Completion
+from runjury_models.chat.fragments import ECHOED_FIELDS
+from runjury_turns.agents.templates import as_text
 from runjury_turns.request import Exchange
-from runjury_turns.templates import as_text
-from runjury_turns.tools.names import acceptable
-from runjury_turns.tools.offer import Offer
+from runjury_turns.tools.offer import OfferedTools, acceptable
 
 
 class CallIds:
-    """Some providers give no ids or reuse them, and others refuse both."""
+    """Gives each call an id of its own. Some providers give none or reuse them, and others refuse both."""
 
     def __init__(self) -> None:
         self._used: set[str] = set()
 
     def distinct(self, wanted: str | None) -> str:
         """The same calls in the same order always get the same ids."""
-        found, salt = wanted, len(self._used)
+        found = wanted
+        salt = len(self._used)
         while not found or found in self._used:
             # Nine letters and digits is the one form that Mistral accepts.
-            found, salt = digest(salt)[:9], salt + 1
+            found = digest(salt)[:9]
+            salt = salt + 1
         self._used.add(found)
         return found
 
@@ -34,7 +35,7 @@ class CallIds:
             self.distinct(as_text(call.get("id")) if isinstance(call, dict) else None)
 
 
-def _call_entry(call: ToolCall, offer: Offer, original: JsonObject) -> JsonObject:
+def _call_entry(call: ToolCall, offer: OfferedTools, original: JsonObject) -> JsonObject:
     """Providers refuse a history with a bad name or bad arguments, even if their own model wrote them."""
     name = acceptable(offer.alias(call.name))
     arguments = as_text(call.arguments) if isinstance(call.arguments, dict) else "{}"
@@ -48,7 +49,7 @@ def _result_message(call: ToolCall) -> JsonObject:
 
 
 def round_messages(
-    reply: Completion, answered: Sequence[ToolCall], written: Sequence[JsonObject], offer: Offer
+    reply: Completion, answered: Sequence[ToolCall], written: Sequence[JsonObject], offer: OfferedTools
 ) -> list[JsonObject]:
     """The model's message and then the results. Models that think between calls need their reasoning back."""
     said: JsonObject = {"role": "assistant", "content": reply.text if reply.text.strip() else None}
@@ -57,7 +58,7 @@ def round_messages(
     return [said, *map(_result_message, answered)]
 
 
-def history_messages(history: Sequence[Exchange], offer: Offer, ids: CallIds) -> list[JsonObject]:
+def history_messages(history: Sequence[Exchange], offer: OfferedTools, ids: CallIds) -> list[JsonObject]:
     messages: list[JsonObject] = []
     for exchange in history:
         messages.append({"role": "user", "content": exchange.message})
@@ -67,7 +68,7 @@ def history_messages(history: Sequence[Exchange], offer: Offer, ids: CallIds) ->
     return messages
 
 
-def _earlier_rounds(exchange: Exchange, offer: Offer, ids: CallIds) -> list[JsonObject]:
+def _earlier_rounds(exchange: Exchange, offer: OfferedTools, ids: CallIds) -> list[JsonObject]:
     """As the provider wrote them, if it added anything. Otherwise from the record, which a crash leaves the same."""
     written = exchange.as_written
     messages = as_the_model_knows(written.rounds, offer, ids) if any(map(_has_echo, written.rounds)) else []
@@ -86,7 +87,7 @@ def _has_echo(message: JsonObject) -> bool:
     return any(name in part for part in (message, *message.get("tool_calls", ())) for name in ECHOED_FIELDS)
 
 
-def as_the_model_knows(messages: Sequence[JsonObject], offer: Offer, ids: CallIds) -> list[JsonObject]:
+def as_the_model_knows(messages: Sequence[JsonObject], offer: OfferedTools, ids: CallIds) -> list[JsonObject]:
     """The messages with each tool under its alias. Their ids are noted as used."""
     known = []
     for message in messages:

@@ -1,11 +1,73 @@
-"""The tools that a model is shown in one turn, and under which names. No I/O."""
+"""The tools that a model is shown in one turn, under names that every provider accepts."""
 
-from collections.abc import Iterable, Sequence
+import math
+import re
+from asyncio import to_thread
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import count
 
 from runjury_base.documents import JsonObject
-from runjury_contracts.agents.tools import Tool
-from runjury_turns.tools.catalogue import Catalogue
-from runjury_turns.tools.names import aliases, unused
+from runjury_base.ids import digest
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.tools import Tool, ToolRouter
+from runjury_kit.cache import Cache
+from runjury_turns.tools.search import ToolIndex
+
+_LONGEST = 64
+_FORBIDDEN = re.compile(r"[^A-Za-z0-9_-]")
+
+
+def acceptable(name: str) -> str:
+    """The name itself, if no provider refuses it."""
+    plain = _FORBIDDEN.sub("_", name)
+    return (plain if plain[:1].isalpha() or plain[:1] == "_" else f"_{plain}")[:_LONGEST]
+
+
+def unused(name: str, taken: Collection[str]) -> str:
+    alias = acceptable(name)
+    tries = count()
+    while alias in taken:
+        alias = f"{acceptable(name)[: _LONGEST - 7]}_{digest(name, next(tries))[:6]}"
+    return alias
+
+
+def aliases(names: Iterable[str], reserved: Collection[str] = ()) -> dict[str, str]:
+    """What the model calls each tool. No alias is reserved, is another's, or is another tool's own name."""
+    found = {name: name if name not in reserved and acceptable(name) == name else "" for name in names}
+    taken = {*reserved, *found}
+    for name in [name for name, alias in found.items() if not alias]:
+        found[name] = unused(name, taken)
+        taken.add(found[name])
+    return found
+
+
+class ToolCatalogue:
+    """What follows from a version's tools alone, worked out once."""
+
+    def __init__(self, agent: AgentVersion) -> None:
+        self.tools = {tool.name: tool for tool in agent.tools}
+        self.aliases = aliases(self.tools)
+        self.router = ToolRouter() if agent.tool_router is True else agent.tool_router or None
+        self.index = ToolIndex(agent.tools if self.router else [])
+
+
+@dataclass(frozen=True)
+class _CatalogueKey:
+    organization: str
+    id: str
+    number: int
+    agent: AgentVersion = field(compare=False)
+
+
+_catalogues: Cache[_CatalogueKey, ToolCatalogue] = Cache(
+    lambda version: to_thread(ToolCatalogue, version.agent), fresh=math.inf, stale=math.inf, size=128
+)
+
+
+async def catalogue_of(organization: str, agent: AgentVersion) -> ToolCatalogue:
+    return await _catalogues.get(_CatalogueKey(organization, agent.id, agent.version, agent))
+
 
 _SEARCH = {
     "description": "Search for more tools. Only a few are listed. If none of them fits the task, search before you "
@@ -18,13 +80,14 @@ _SEARCH = {
 }
 
 
-class Offer:
-    """The caller's own tools keep their names. One of them replaces an agent's tool of that name with no server."""
+class OfferedTools:
+    """One turn's tools. A caller's own keep their names, and replace an agent's of that name that has no server."""
 
-    def __init__(self, catalogue: Catalogue, callers: Sequence[JsonObject]) -> None:
+    def __init__(self, catalogue: ToolCatalogue, callers: Sequence[JsonObject]) -> None:
         self._callers = list(callers)
         self.callers_names = {name for definition in callers if (name := name_in(definition))}
-        self._tools, self._aliases = catalogue.tools, catalogue.aliases
+        self._tools = catalogue.tools
+        self._aliases = catalogue.aliases
         if self.callers_names:
             self._tools = {n: t for n, t in self._tools.items() if t.is_served or n not in self.callers_names}
             self._aliases = aliases(self._tools, self.callers_names)

@@ -7,10 +7,10 @@ from typing import Any
 from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
 from runjury_base.text import clean_text, read_json
-from runjury_models.failures import AttemptFailed, TooLarge, error_words
-from runjury_models.reply import Reply
-from runjury_models.sse import EventReader
-from runjury_turns.templates import as_text
+from runjury_models.failures import AttemptFailed, ReplyTooLarge, error_words
+from runjury_models.http.reply import HttpReply
+from runjury_models.http.sse import EventReader
+from runjury_turns.agents.templates import as_text
 
 _NOT_UNDERSTOOD = (-32601, -32022)
 """The codes for an unknown method and an unknown protocol version. They count as HTTP 400, whatever they came with."""
@@ -19,14 +19,14 @@ _NOT_UNDERSTOOD = (-32601, -32022)
 def read_result(text: str, limits: Limits) -> Any:
     """A JSON object or list is kept as one, and anything else as its text."""
     if len(text) > limits.max_text_characters:
-        raise TooLarge(f"the result is past {limits.describe('max_text_characters', 'characters')}")
+        raise ReplyTooLarge(f"the result is past {limits.describe('max_text_characters', 'characters')}")
     with suppress(ValueError):
         if text.lstrip().startswith(("{", "[")):
             return read_json(text, limits.max_depth)
     return clean_text(text)
 
 
-async def mcp_messages(reply: Reply, limits: Limits) -> AsyncGenerator[JsonObject]:
+async def mcp_messages(reply: HttpReply, limits: Limits) -> AsyncGenerator[JsonObject]:
     if not reply.is_event_stream:
         yield _message(await reply.text(), limits)
         return

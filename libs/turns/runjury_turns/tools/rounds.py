@@ -7,35 +7,42 @@ from dataclasses import replace
 
 from runjury_base.documents import JsonObject
 from runjury_contracts.turns.turns import ToolCall, ToolSearch
-from runjury_models.completion import Completion
-from runjury_turns.offloading import offload_if_long
-from runjury_turns.request import TurnRequest
-from runjury_turns.result import AgentResult, Served
-from runjury_turns.templates import as_text
-from runjury_turns.tools.calling import ToolServers
-from runjury_turns.tools.catalogue import Catalogue
+from runjury_models.chat.completion import Completion
+from runjury_turns.agents.templates import as_text
+from runjury_turns.long_texts import offload_if_long
+from runjury_turns.request import AgentResult, ServedRounds, TurnRequest
 from runjury_turns.tools.messages import CallIds, round_messages
-from runjury_turns.tools.offer import Offer, renamed
+from runjury_turns.tools.offer import OfferedTools, ToolCatalogue, renamed
+from runjury_turns.tools.servers import ToolServers
 
-Record = Callable[[AgentResult], None]
+AddToTurn = Callable[[AgentResult], None]
 """Adds to the turn what has just happened, so that a turn that is cut short still shows it."""
 
-Asked = tuple[ToolCall, JsonObject]
+RequestedCall = tuple[ToolCall, JsonObject]
 """A call, and the same as the provider wrote it."""
 
 
-class Rounds:
+class ToolRounds:
     def __init__(
-        self, request: TurnRequest, catalogue: Catalogue, offer: Offer, servers: ToolServers, record: Record
+        self,
+        request: TurnRequest,
+        catalogue: ToolCatalogue,
+        offer: OfferedTools,
+        servers: ToolServers,
+        record: AddToTurn,
     ) -> None:
-        self._overridden, self._catalogue, self._offer = request.tool_results, catalogue, offer
-        self._servers, self._record = servers, record
-        self.ids, self.served = CallIds(), Served()
+        self._overridden = request.tool_results
+        self._catalogue = catalogue
+        self._offer = offer
+        self._servers = servers
+        self._record = record
+        self.ids = CallIds()
+        self.served = ServedRounds()
 
-    def divide(self, reply: Completion) -> tuple[list[Asked], Completion]:
+    def divide(self, reply: Completion) -> tuple[list[RequestedCall], Completion]:
         """The calls that Runjury answers, and the reply as the caller may see it. Both have the tools' real names."""
-        ours: list[Asked] = []
-        theirs: list[Asked] = []
+        ours: list[RequestedCall] = []
+        theirs: list[RequestedCall] = []
         places: list[int] = []
         for place, (call, written) in enumerate(zip(reply.tool_calls, reply.wire.tool_calls, strict=True)):
             for_the_caller = call.name in self._offer.callers_names
@@ -56,7 +63,7 @@ class Rounds:
             self.ids.note(written for _, written in theirs)
         return ours, replace(reply, tool_calls=[call for call, _ in theirs], wire=wire)
 
-    async def play(self, asked: Sequence[Asked], reply: Completion) -> list[JsonObject]:
+    async def play(self, asked: Sequence[RequestedCall], reply: Completion) -> list[JsonObject]:
         """Answers the calls, side by side. Returns the model's message and then their results."""
         calls = [call.model_copy(update={"id": self.ids.distinct(call.id)}) for call, _ in asked]
         made: dict[int, ToolCall] = {}
@@ -79,7 +86,8 @@ class Rounds:
             made[position] = call
             return call
 
-        started, tasks = time.monotonic(), [asyncio.create_task(answer(*placed)) for placed in enumerate(calls)]
+        started = time.monotonic()
+        tasks = [asyncio.create_task(answer(*placed)) for placed in enumerate(calls)]
         try:
             answered = await asyncio.gather(*tasks)
         finally:
@@ -117,7 +125,8 @@ class Rounds:
 
     def _fault(self, call: ToolCall) -> str | None:
         """Why the call cannot be made, in words that let the model mend it."""
-        tool, search = self._offer.find(call.name), self._offer.search_name
+        tool = self._offer.find(call.name)
+        search = self._offer.search_name
         if not tool and call.name != search:
             return f"There is no tool {call.name[:200]!r}." + (f" Look for one with {search}." if search else "")
         if tool and not self._offer.is_shown(tool):

@@ -10,7 +10,8 @@ from typing import Any
 from runjury_checks.folding import fold
 from runjury_contracts.agents.tools import Tool
 
-_K1, _B = 1.2, 0.75
+_K1 = 1.2
+_B = 0.75
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 """Thai, Japanese and Chinese have no spaces between words, so each character counts as one."""

@@ -6,10 +6,9 @@ from aiohttp import web
 
 from runjury_checks.schemas.fitting import Schema
 from runjury_contracts.turns.turns import ToolCall, Usage
-from runjury_turns.listener import Listener
-from runjury_turns.request import Exchange
-from tests.libs.models.calling import admit_all
-from tests.libs.turns.tools.playing import guarded, play, version
+from runjury_turns.request import Exchange, ReplyListener
+from tests.libs.models.calls import admit_all
+from tests.libs.turns.tools.turns import guarded, play, version
 from tests.support.chat import IBAN, WITHHELD, live, no_iban
 from tests.support.mock_server import Gate, completion
 from tests.support.tool_calls import call, offered, results_in, script
@@ -165,7 +164,7 @@ async def test_forbidden_text_beside_a_call_stops_the_turn_before_the_call_is_ma
 async def test_a_turn_that_is_cut_short_shows_the_call_that_was_under_way(server, shop, outbound):
     server.respond, shop.respond = script(call("refund")), lambda received: Gate().passed({})
     turn = guarded(server.url, version({"name": "refund", "url": shop.url}))
-    playing = asyncio.create_task(turn.play(outbound, None, admit_all, Listener()))
+    playing = asyncio.create_task(turn.play(outbound, None, admit_all, ReplyListener()))
     while not shop.received:
         await asyncio.sleep(0.01)
     playing.cancel()

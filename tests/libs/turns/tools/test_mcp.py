@@ -3,7 +3,7 @@
 import pytest
 from aiohttp import web
 
-from tests.libs.turns.tools.playing import play, version
+from tests.libs.turns.tools.turns import play, version
 from tests.support.mcp_server import mcp_shop
 from tests.support.mock_server import Gate
 from tests.support.tool_calls import call, script

@@ -3,7 +3,7 @@ import re
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from runjury_turns.tools.names import aliases
+from runjury_turns.tools.offer import aliases
 
 NAMES = st.text("a._é1 -", min_size=1, max_size=3) | st.text("ab", max_size=2).map(lambda end: "x" * 63 + end)
 VALID = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")

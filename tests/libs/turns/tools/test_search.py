@@ -8,10 +8,10 @@ from runjury_contracts.agents.tools import Tool
 from runjury_contracts.checks import FoundBySearch
 from runjury_contracts.turns.turns import ToolCall, ToolSearch
 from runjury_turns.request import Exchange
-from runjury_turns.tools.catalogue import catalogue_of
+from runjury_turns.tools.offer import catalogue_of
 from runjury_turns.tools.search import ToolIndex
 from tests.libs.checks.turns import decide_all
-from tests.libs.turns.tools.playing import play, version
+from tests.libs.turns.tools.turns import play, version
 from tests.support.data import public_data
 from tests.support.tool_calls import call, offered, results_in, script
 

@@ -1,7 +1,7 @@
 import pytest
 
 from runjury_contracts.agents.agents import AgentContent
-from runjury_turns.validation import agent_errors
+from runjury_turns.agents.validation import agent_errors
 
 TRACK = {"name": "track"}
 

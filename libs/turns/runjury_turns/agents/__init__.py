@@ -1,0 +1,1 @@
+"""Asking an agent once, be it a model or an endpoint, and reading what it replied."""

@@ -1,0 +1,102 @@
+"""An agent's variables: which values it receives, of what type, and with what defaults."""
+
+import math
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+from runjury_base.documents import Value
+from runjury_contracts.agents.agents import AgentContent, Variable
+from runjury_turns.agents.templates import PLACEHOLDER, CannotFill, as_text, strings_in
+
+_NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+_MOST_CHOICES_SHOWN = 30
+
+
+class FilledVariables(NamedTuple):
+    written: dict[str, str]
+    """Every declared variable as it was typed, for a prompt: `1.50` stays `1.50`."""
+    typed: dict[str, Value]
+    """The values that are not empty, each of its declared type."""
+
+
+def asks_for(agent: AgentContent, name: str) -> bool:
+    return any(variable.name == name for variable in agent.variables) or _takes_all(agent)
+
+
+def missing_values(agent: AgentContent, values: Mapping[str, Value | None]) -> list[str]:
+    """The names of the required variables that have no value."""
+    return [variable.name for variable in agent.variables if variable.required and _empty(values.get(variable.name))]
+
+
+def fill_variables(
+    agent: AgentContent, values: Mapping[str, Value | None], user: str | None, now: datetime
+) -> FilledVariables:
+    """Raises CannotFill, naming the variable, for a value that is missing or that the agent does not allow."""
+    given = {name: value for name, value in values.items() if value is not None and value != ""}
+    if given and _takes_all(agent):
+        return FilledVariables({}, given)
+    if missing := missing_values(agent, given):
+        raise CannotFill(f"The variable {missing[0]!r} is required and has no value")
+    filled = FilledVariables({}, {})
+    for variable in agent.variables:
+        value = given[variable.name] if variable.name in given else _default(variable, user, now)
+        text = filled.written[variable.name] = as_text(value)
+        if text:
+            try:
+                filled.typed[variable.name] = read_value(variable, text)
+            except ValueError as error:
+                raise CannotFill(f"The variable {variable.name!r} {error}") from None
+    return filled
+
+
+def read_value(variable: Variable, text: str) -> Value:
+    """The text as a value of the variable's type. Raises ValueError, which says what the value must be."""
+    match variable.type:
+        case "boolean":
+            if (flag := _FLAGS.get(text.strip().lower())) is None:
+                raise ValueError("must be true, false, yes or no")
+            return flag
+        case "number" | "integer":
+            return _read_number(text.strip(), whole=variable.type == "integer")
+        case "choice" if text not in variable.choices:
+            shown = ", ".join(repr(choice[:100]) for choice in variable.choices[:_MOST_CHOICES_SHOWN])
+            raise ValueError(f"must be one of {shown}{', …' if len(variable.choices) > _MOST_CHOICES_SHOWN else ''}")
+    return text
+
+
+def _read_number(text: str, *, whole: bool) -> int | float:
+    if not _NUMBER.fullmatch(text) or not math.isfinite(float(text)):
+        raise ValueError("must be a whole number" if whole else "must be a number")
+    if not whole and not text.lstrip("+-").isdigit():
+        return float(text)
+    number = Decimal(text)
+    if number != number.to_integral_value():
+        raise ValueError("must be a whole number")
+    return int(number)
+
+
+def _default(variable: Variable, user: str | None, now: datetime) -> Value | None:
+    match variable.auto:
+        case "today":
+            return now.astimezone(UTC).date().isoformat()
+        case "now":
+            return now.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        case "user":
+            return user
+    return variable.default
+
+
+def _empty(value: Value | None) -> bool:
+    return value is None or value == ""
+
+
+def _takes_all(agent: AgentContent) -> bool:
+    if agent.variables or not agent.endpoint:
+        return False
+    return any(
+        "values" in PLACEHOLDER.findall(text) for _, text in strings_in([agent.endpoint.url, agent.endpoint.body])
+    )
