@@ -9,9 +9,9 @@ from aiohttp.abc import AbstractResolver
 from pydantic_core import to_json
 
 from runjury_base.limits import Limits
+from runjury_base.usage import Usage
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.billing.usage import is_model
-from runjury_contracts.turns.turns import Usage
 from runjury_models.failures import (
     NO_CODES,
     AttemptFailed,

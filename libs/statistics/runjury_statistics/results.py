@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple, Self
 
+from runjury_checks.transcripts import ToolCall
 from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
 from runjury_contracts.turns.outcomes import Outcome
-from runjury_contracts.turns.turns import ToolCall
 from runjury_statistics.known_failures import NewFaults, PartResults, always_passed, new_faults, part_results
 
 _UNMARKED = PartResults()

@@ -6,9 +6,11 @@ from datetime import UTC, datetime
 from typing import Any, TypedDict
 
 from runjury_base.documents import JsonObject, Record, Value
+from runjury_base.usage import Usage
+from runjury_checks.transcripts import CutOff, Remark, ToolCall, ToolSearch, Unfound
 from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.agents.models import AddressOf, Connection, PinnedModel
-from runjury_contracts.turns.turns import CutOff, ModelCall, Origin, Remark, ToolCall, ToolSearch, Unfound, Usage
+from runjury_contracts.turns.turns import ModelCall, Origin
 from runjury_models.chat.choice import RawReply
 from runjury_models.chat.completion import Completion, Delta
 from runjury_models.outbound import CallFailed

@@ -13,11 +13,12 @@ from pydantic_core import to_json
 from runjury_base.documents import Record
 from runjury_base.limits import Limits
 from runjury_base.problems import Unavailable
-from runjury_checks.grading import grade
-from runjury_checks.texts import INSTRUCTING
+from runjury_checks.decisions import Decision
+from runjury_checks.transcripts import Remark, ToolCall, ToolSearch
 from runjury_contracts.events.events import TurnRecorded
-from runjury_contracts.turns.outcomes import Decision
-from runjury_contracts.turns.turns import ModelCall, Remark, ToolCall, ToolSearch, Turn
+from runjury_contracts.turns.turns import ModelCall, Turn
+from runjury_grading.outcomes import grade
+from runjury_grading.texts import INSTRUCTING
 from runjury_judging.panel import Panel
 
 MARK = "…[truncated]"

@@ -4,7 +4,7 @@ import asyncio
 
 from aiohttp import web
 
-from runjury_contracts.turns.turns import Usage
+from runjury_base.usage import Usage
 from tests.libs.models.calls import ask, failure_of, in_order
 from tests.support.mock_server import Gate
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from runjury_base.limits import Limits
+from runjury_base.usage import Usage
 from runjury_contracts.agents.models import Connection
-from runjury_contracts.turns.turns import Usage
 from runjury_models.chat.completion import CompletionBuilder
 from runjury_models.failures import AttemptFailed
 from tests.support.mock_server import completion

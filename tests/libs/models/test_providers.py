@@ -9,8 +9,8 @@ from hypothesis import given, seed
 from hypothesis import strategies as st
 
 from runjury_base.limits import Limits
+from runjury_base.usage import Usage
 from runjury_contracts.agents.models import Connection
-from runjury_contracts.turns.turns import Usage
 from runjury_models.chat.call import chat
 from runjury_models.chat.completion import CompletionStream
 from runjury_models.chat.messages import with_prompt

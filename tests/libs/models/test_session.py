@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.abc import AbstractResolver
 
 from runjury_base.limits import Limits
-from runjury_kit.service import Shared
+from runjury_kit.service import SharedResources
 from runjury_kit.settings import Settings
 from runjury_models.http.policy import AddressPolicy
 from runjury_models.http.sender import AddressRefused, AllowedResolver
@@ -76,7 +76,9 @@ async def test_a_name_that_moves_after_it_was_allowed_is_checked_again(server):
 async def test_a_process_calls_loopback_when_embedded_or_told_to(server, embedded, listed, called):
     settings = Settings(allowed_networks=[ip_network(one) for one in listed])
     async with AsyncExitStack() as stack:
-        outbound = await outbound_of(SimpleNamespace(settings=settings, embedded=embedded, shared=Shared(stack)))
+        outbound = await outbound_of(
+            SimpleNamespace(settings=settings, embedded=embedded, shared=SharedResources(stack))
+        )
         with suppress(CallFailed):
             await ask(outbound, server.url)
     assert len(server.received) == called

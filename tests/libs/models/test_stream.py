@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from runjury_base.limits import Limits
 from runjury_base.text import clean_text
+from runjury_base.usage import Usage
+from runjury_checks.transcripts import ToolCall
 from runjury_contracts.agents.models import Connection
-from runjury_contracts.turns.turns import ToolCall, Usage
 from runjury_models.chat.completion import Completion, CompletionStream
 from runjury_models.failures import AttemptFailed
 from tests.libs.models.calls import delta

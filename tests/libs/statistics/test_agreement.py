@@ -7,7 +7,7 @@ from scipy.stats import binom
 from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from runjury_checks.thresholds import reaches
+from runjury_checks.decisions import reaches
 from runjury_statistics.agreement import ConfusionMatrix, LabelledVerdict, best_threshold
 
 cell = st.integers(0, 5) | st.integers(0, 10_000)

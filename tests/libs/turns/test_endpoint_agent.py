@@ -1,6 +1,6 @@
 import pytest
 
-from runjury_contracts.turns.turns import ToolCall
+from runjury_checks.transcripts import ToolCall
 from runjury_turns.request import Exchange
 from tests.libs.turns.agents import take
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from runjury_checks.transcripts import ToolCall, ToolSearch
 from runjury_contracts.agents.agents import Endpoint
-from runjury_contracts.turns.turns import ToolCall, ToolSearch
 from runjury_models.failures import AttemptFailed
 from runjury_turns.agents.endpoint import read_reply
 

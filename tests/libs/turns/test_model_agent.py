@@ -1,7 +1,8 @@
 import pytest
 from aiohttp import web
 
-from runjury_contracts.turns.turns import ToolCall, Usage
+from runjury_base.usage import Usage
+from runjury_checks.transcripts import ToolCall
 from runjury_turns.request import Exchange
 from tests.libs.turns.agents import take
 from tests.support.mock_server import completion

@@ -3,7 +3,7 @@ import json
 import jmespath
 import pytest
 
-from runjury_contracts.turns.turns import ToolCall
+from runjury_checks.transcripts import ToolCall
 from runjury_turns.agents.reported_calls import this_turns_calls
 from tests.support.data import public_data
 

@@ -3,7 +3,8 @@ from datetime import UTC, datetime
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runjury_contracts.turns.turns import ModelCall, Remark, ToolCall, ToolSearch, Turn
+from runjury_checks.transcripts import Remark, ToolCall, ToolSearch
+from runjury_contracts.turns.turns import ModelCall, Turn
 from runjury_turns.truncation import MARK, truncate
 
 TEXT = st.builds(str.__mul__, st.text('a"é😀\x01', max_size=3), st.sampled_from([1, 4, 30, 2000]))

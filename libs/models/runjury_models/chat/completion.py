@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
+from runjury_base.usage import Usage
 from runjury_contracts.agents.models import Connection
-from runjury_contracts.turns.turns import Usage
 from runjury_models.chat.choice import Choice, ChoiceBuilder, RawReply, as_object, objects_in
 from runjury_models.failures import (
     AttemptFailed,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from runjury_base.documents import JsonObject
 from runjury_base.text import clean_json, clean_text
-from runjury_contracts.turns.turns import ToolCall
+from runjury_checks.transcripts import ToolCall
 from runjury_models.chat.messages import read_arguments
 
 _MOST_EXTRA_LEVELS = 16

@@ -5,7 +5,7 @@ from typing import Any
 
 from runjury_base.documents import JsonObject
 from runjury_base.text import clean_json, clean_text, read_json
-from runjury_checks.texts import INSTRUCTING
+from runjury_grading.texts import INSTRUCTING
 
 _TEXT_FIELDS = {"text": "text", "input_text": "text", "output_text": "text", "refusal": "refusal"}
 

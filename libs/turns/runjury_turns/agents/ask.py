@@ -3,7 +3,7 @@
 from typing import Any
 
 from runjury_contracts.turns.turns import Turn
-from runjury_kit.telemetry import traceparent
+from runjury_kit.telemetry.traces import traceparent
 from runjury_models.outbound import Admit, Outbound
 from runjury_turns.agents.endpoint import ask_endpoint
 from runjury_turns.agents.model import ask_model

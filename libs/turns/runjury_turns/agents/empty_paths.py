@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from runjury_contracts.turns.turns import Unfound
+from runjury_checks.transcripts import Unfound
 from runjury_turns.agents.reported_calls import looks_like_a_call
 
 _USUAL_NAMES = {

@@ -9,8 +9,8 @@ import jmespath
 from pydantic import ValidationError
 
 from runjury_base.text import clean_json, read_json
+from runjury_checks.transcripts import ToolCall, ToolSearch
 from runjury_contracts.agents.agents import Endpoint
-from runjury_contracts.turns.turns import ToolCall, ToolSearch
 from runjury_models.chat.messages import content_text
 from runjury_models.failures import AttemptFailed
 from runjury_models.http.reply import HttpReply

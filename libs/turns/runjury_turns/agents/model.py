@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from runjury_base.documents import JsonObject
+from runjury_checks.transcripts import Remark
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.turns.finish_reasons import is_providers_fault
-from runjury_contracts.turns.turns import ModelCall, Remark
+from runjury_contracts.turns.turns import ModelCall
 from runjury_models.chat.call import chat, parameters_as_sent
 from runjury_models.chat.completion import Completion
 from runjury_models.chat.messages import is_instruction, with_prompt

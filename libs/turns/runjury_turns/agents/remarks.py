@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from runjury_contracts.turns.thoughts import split_thinking
-from runjury_contracts.turns.turns import Remark
+from runjury_base.thoughts import split_thinking
+from runjury_checks.transcripts import Remark
 
 
 def from_outside(

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from runjury_base.documents import JsonObject
-from runjury_contracts.turns.turns import ToolCall
+from runjury_checks.transcripts import ToolCall
 from runjury_models.chat.messages import content_text, function_of, read_arguments
 from runjury_turns.agents.templates import as_text
 

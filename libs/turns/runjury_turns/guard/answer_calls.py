@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from runjury_base.documents import JsonObject
-from runjury_contracts.turns.turns import ToolCall
+from runjury_checks.transcripts import ToolCall
 from runjury_turns.agents.templates import as_text
 
 _USUAL_NAMES = re.compile(r"final_(result(_.+)?|answer|output)")

@@ -4,11 +4,11 @@ from asyncio import to_thread
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from runjury_checks.grading import grade
-from runjury_contracts.checks import JsonSchema
+from runjury_checks.kinds.json_schema import JsonSchema
 from runjury_contracts.events.events import JudgementRequest
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, Subject
 from runjury_contracts.turns.turns import Turn
+from runjury_grading.outcomes import grade
 from runjury_judging.panel import Panel
 from runjury_turns.long_texts import offload_if_long, weight_of
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from runjury_checks.holdback import HoldBack
-from runjury_contracts.checks import BaseCheck
+from runjury_checks.base import BaseCheck
+from runjury_checks.text.holdback import HoldBack
 
 _HARMLESS_CHARACTERS = 4
 """So short a beginning gives nothing away, and it may be all that a caller with a very low cap has asked for."""

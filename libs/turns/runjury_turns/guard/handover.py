@@ -1,7 +1,8 @@
 """The records of a turn whose reply leaves tool calls to the caller, who may come back with results or may not."""
 
+from runjury_checks.decisions import Decision
 from runjury_contracts.events.events import RecordedTurn
-from runjury_contracts.turns.outcomes import Decision, Outcome
+from runjury_contracts.turns.outcomes import Outcome
 from runjury_turns.agents.templates import as_text
 from runjury_turns.guard.plan import at_attempt
 from runjury_turns.guard.turn import GuardedTurn

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
-from runjury_checks.message_parts import attachments_of, content_of, results_among
-from runjury_checks.texts import INSTRUCTING, Text
 from runjury_contracts.turns.turns import Turn
+from runjury_grading.message_parts import attachments_of, content_of, results_among
+from runjury_grading.texts import INSTRUCTING, Text
 from runjury_models.chat.messages import content_text, function_of
 from runjury_turns.agents.templates import as_text
 from runjury_turns.truncation import shorten_history

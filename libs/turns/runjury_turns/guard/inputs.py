@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from runjury_base.documents import JsonObject
-from runjury_checks.deciding import decide_on_texts
-from runjury_checks.message_parts import strings_of
-from runjury_checks.texts import INSTRUCTING, Text, given, results_of, said
-from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck
-from runjury_contracts.turns.turns import ToolCall, Turn
+from runjury_checks.decisions import Decision
+from runjury_checks.transcripts import ToolCall
+from runjury_contracts.turns.outcomes import Outcome, PlannedCheck
+from runjury_contracts.turns.turns import Turn
+from runjury_grading.message_parts import strings_of
+from runjury_grading.readers import decide_on_texts
+from runjury_grading.texts import INSTRUCTING, Text, given, results_of, said
 from runjury_judging.panel import Panel
 from runjury_turns.guard.checker import Checker
 from runjury_turns.guard.history import MessageRound

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import Literal
 
-from runjury_checks.unfinished import is_only_cut_off
-from runjury_contracts.checks import BaseCheck, Format
+from runjury_checks.base import BaseCheck
+from runjury_checks.kinds.format import Format
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck
+from runjury_grading.readers import is_only_cut_off
 
 
 class GuardPlan:

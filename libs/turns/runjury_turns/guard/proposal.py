@@ -8,8 +8,9 @@ from typing import Any, Self
 
 from runjury_base.documents import JsonObject
 from runjury_base.text import clean_text
-from runjury_contracts.checks import BaseCheck
-from runjury_contracts.turns.turns import Remark, ToolCall, Turn
+from runjury_checks.base import BaseCheck
+from runjury_checks.transcripts import Remark, ToolCall
+from runjury_contracts.turns.turns import Turn
 from runjury_models.chat.choice import Choice
 from runjury_models.chat.completion import Completion
 from runjury_models.chat.fragments import reasoning_texts

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from runjury_checks.transcripts import ToolCall
 from runjury_contracts.turns.outcomes import PlannedCheck
-from runjury_contracts.turns.turns import ToolCall
 from runjury_turns.guard.proposal import Proposal
 from runjury_turns.request import TurnRequest
 

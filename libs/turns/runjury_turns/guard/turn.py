@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from runjury_base.limits import Limits
+from runjury_base.usage import Usage
+from runjury_checks.decisions import Decision
+from runjury_checks.transcripts import ToolCall
 from runjury_contracts.events.events import RecordedTurn
 from runjury_contracts.live.checks import WITHHELD, Where
-from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck, StepPlace, Subject
-from runjury_contracts.turns.turns import ToolCall, Usage
+from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, StepPlace, Subject
 from runjury_judging.panel import Panel
 from runjury_models.chat.completion import Completion
 from runjury_models.outbound import Admit, Outbound

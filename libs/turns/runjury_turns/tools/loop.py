@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from runjury_base.documents import JsonObject
-from runjury_contracts.turns.turns import ToolCall, Turn
+from runjury_checks.transcripts import ToolCall
+from runjury_contracts.turns.turns import Turn
 from runjury_models.chat.completion import Completion
 from runjury_models.outbound import Admit, Outbound
 from runjury_turns.agents.ask import ask_agent

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from runjury_base.documents import JsonObject
 from runjury_base.ids import digest
-from runjury_contracts.turns.turns import ToolCall
+from runjury_checks.transcripts import ToolCall
 from runjury_models.chat.completion import Completion
 from runjury_models.chat.fragments import ECHOED_FIELDS
 from runjury_turns.agents.templates import as_text

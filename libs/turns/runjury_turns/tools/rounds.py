@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from runjury_base.documents import JsonObject
-from runjury_contracts.turns.turns import ToolCall, ToolSearch
+from runjury_checks.transcripts import ToolCall, ToolSearch
 from runjury_models.chat.completion import Completion
 from runjury_turns.agents.templates import as_text
 from runjury_turns.long_texts import offload_if_long

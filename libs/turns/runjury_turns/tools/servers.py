@@ -8,9 +8,9 @@ from typing import Any
 
 from runjury_base.ids import digest
 from runjury_base.problems import Unavailable
+from runjury_checks.transcripts import ToolCall
 from runjury_contracts.agents.models import AddressOf, Connection
 from runjury_contracts.agents.tools import Tool
-from runjury_contracts.turns.turns import ToolCall
 from runjury_models.http.reply import HttpReply
 from runjury_models.outbound import Admit, CallFailed, Outbound
 from runjury_models.redaction import redact_data

@@ -4,8 +4,9 @@ import threading
 import pytest
 from aiohttp import web
 
-from runjury_checks.schemas.fitting import Schema
-from runjury_contracts.turns.turns import ToolCall, Usage
+from runjury_base.usage import Usage
+from runjury_checks.schemas.validator import PreparedSchema
+from runjury_checks.transcripts import ToolCall
 from runjury_turns.request import Exchange, ReplyListener
 from tests.libs.models.calls import admit_all
 from tests.libs.turns.tools.turns import guarded, play, version
@@ -183,7 +184,7 @@ async def test_a_call_that_was_cut_off_before_its_arguments_is_not_made_without_
 
 async def test_a_schema_is_applied_off_the_event_loop_however_short_the_answer(server, outbound, monkeypatch):
     threads = []
-    monkeypatch.setattr(Schema, "misfit", lambda schema, value: threads.append(threading.current_thread()))
+    monkeypatch.setattr(PreparedSchema, "misfit", lambda schema, value: threads.append(threading.current_thread()))
     server.respond = script("[]")
     await play(outbound, server.url, version(live_checks=[live("json", "json_schema", schema={"type": "array"})]))
     [thread] = threads

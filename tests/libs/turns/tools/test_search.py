@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from runjury_checks.kinds.found_by_search import FoundBySearch
+from runjury_checks.transcripts import ToolCall, ToolSearch
 from runjury_contracts.agents.tools import Tool
-from runjury_contracts.checks import FoundBySearch
-from runjury_contracts.turns.turns import ToolCall, ToolSearch
 from runjury_turns.request import Exchange
 from runjury_turns.tools.offer import catalogue_of
 from runjury_turns.tools.search import ToolIndex

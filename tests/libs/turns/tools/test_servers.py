@@ -6,9 +6,9 @@ from aiohttp import web
 
 from runjury_base.limits import Limits
 from runjury_base.problems import Unavailable
+from runjury_checks.transcripts import ToolCall
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.agents.tools import Tool
-from runjury_contracts.turns.turns import ToolCall
 from runjury_models.http.policy import AddressPolicy
 from runjury_models.outbound import Outbound
 from runjury_turns.request import TurnRequest

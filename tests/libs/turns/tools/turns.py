@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from runjury_base.ids import new_id
 from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.agents.models import Connection
-from runjury_registry.domain.live import plan_live
+from runjury_registry.agents.domain import plan_live
 from runjury_turns.guard.plan import GuardPlan
 from runjury_turns.guard.turn import GuardedTurn
 from runjury_turns.request import ReplyListener, TurnRequest
