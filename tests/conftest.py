@@ -1,14 +1,17 @@
 """What holds for every test: a clean environment, repeatable examples, and real servers on demand."""
 
+import gc
 import os
 import signal
 from collections import Counter
+from contextlib import ExitStack, suppress
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from deploy.local.kafka import Kafka
 from deploy.local.postgres import Postgres
+from deploy.local.programs import UnavailableError
 from tests.support.scheduling import group_of, rank_of
 from tests.support.servers import own_server
 
@@ -33,6 +36,31 @@ def pytest_configure(config):
             del os.environ[name]
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes(config):
+    """Starts one Kafka and one PostgreSQL for all workers. Where one is missing, its fixture says so."""
+    servers = ExitStack()
+    config.add_cleanup(servers.close)
+    with suppress(UnavailableError):
+        if not os.environ.get("RUNJURY_TEST_KAFKA_BOOTSTRAP"):
+            os.environ["RUNJURY_TEST_KAFKA_BOOTSTRAP"] = servers.enter_context(Kafka()).bootstrap
+    with suppress(UnavailableError):
+        if not os.environ.get("RUNJURY_TEST_DATABASE_URL"):
+            os.environ["RUNJURY_TEST_DATABASE_URL"] = servers.enter_context(Postgres()).url
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What collection makes lives to the end of the run, so searching it for cycles is time lost."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 20)
+        gc.enable()
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     items.sort(key=lambda item: rank_of(item.nodeid))
@@ -41,7 +69,7 @@ def pytest_collection_modifyitems(config, items):
     if "real_model" not in config.option.markexpr:
         unwanted = [item for item in items if item.get_closest_marker("real_model")]
         config.hook.pytest_deselected(items=unwanted)
-        items[:] = [item for item in items if item not in unwanted]
+        items[:] = [item for item in items if not item.get_closest_marker("real_model")]
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from deploy.local.programs import CHECKOUT
-from runjury_kit.distributed import CALLERS
+from runjury_distributed.process import CALLERS
 from runjury_kit.service import SERVICES
 from runjury_kit.settings import Settings
 from tests.deploy.chart import CHART, NAMES, Rendered, rendered, template

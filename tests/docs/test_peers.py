@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from runjury_kit.distributed import open_distributed
+from runjury_distributed.process import open_distributed
 from runjury_kit.service import SERVICES
 from runjury_kit.settings import Settings, SetupError
 from tests.docs.pages import rows

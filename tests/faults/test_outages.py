@@ -38,7 +38,7 @@ class Application:
 
     def converse_past_the_caches(self):
         self.converse()
-        time.sleep(2.1)
+        self._deployment.outlast_caches()
         self.converse()
 
     def assert_refused_before_any_call(self):
@@ -176,7 +176,7 @@ def test_without_kafka_guarded_turns_and_a_run_outlive_restarts_and_without_post
 def test_guarded_turns_go_on_while_a_part_hangs_rather_than_refuses(deployment, postgres, application, part):
     with frozen(postgres.pid if part == "PostgreSQL" else deployment._processes["registry"].pid):
         for label in ("first", "next"):
-            time.sleep(2.1)
+            deployment.outlast_caches()
             began = time.monotonic()
             application.converse()
             print(f"\nWhile {part} hung, the {label} three guarded turns took {time.monotonic() - began:.1f} s.")

@@ -2,7 +2,7 @@
 
 import openai
 
-from tests.support.api import eventually
+from tests.support.api import NO_TLS, eventually
 from tests.support.mock_server import event_stream
 
 IBAN = "NL91ABNA0417164300"
@@ -66,7 +66,8 @@ class Said:
 class Chat:
     def __init__(self, api, agent, stream=False):
         self.api, self.agent, self.stream = api, agent, stream
-        self.client = openai.OpenAI(base_url=f"{api.url}/v1", api_key=api.key, timeout=60)
+        http = openai.DefaultHttpxClient(verify=NO_TLS)
+        self.client = openai.OpenAI(base_url=f"{api.url}/v1", api_key=api.key, timeout=60, http_client=http)
 
     def say(self, *messages, **options):
         sent = [user(message) if isinstance(message, str) else message for message in messages]

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import sqlite3
+import time
 import uuid
 from contextlib import closing, contextmanager
 
@@ -11,6 +12,7 @@ import httpx
 
 from deploy.local.server import free_port
 from runjury_kit.service import SERVICES
+from runjury_kit.settings import Settings
 from tests.support.api import NO_TLS, Api, eventually
 from tests.support.launching import RUNJURY as RUNJURY
 from tests.support.launching import complete, launch
@@ -19,6 +21,8 @@ from tests.support.servers import fresh_database, query
 
 KEY = "the-tests-bootstrap-key"
 WAYS = ["embedded", "distributed"]
+SHORT_TIMERS = {"RUNJURY_BATCH_SECONDS": 0.03, "RUNJURY_CACHE_SECONDS": 0.5, "RUNJURY_TRACE_QUIET_SECONDS": 0.5}
+"""What tests would otherwise wait out. The fault drill and the benchmarks keep the defaults."""
 # No other worker, no local server and no outgoing connection takes one of these while its process is not listening.
 _WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "0").removeprefix("gw"))
 _OWN_PORTS = range(10_100 + _WORKER, 15_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
@@ -93,6 +97,11 @@ class Deployment:
     def listens(self, name):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.ports[self._process_of(name)])) == 0
+
+    def outlast_caches(self):
+        """Returns once every service has to ask the registry again."""
+        default = Settings.model_fields["cache_seconds"].default
+        time.sleep(float(self.environment.get("RUNJURY_CACHE_SECONDS", default)) + 0.1)
 
     def dead_letters(self):
         tables = [self.table(service, "dead_letters") for service in SERVICES]
@@ -198,6 +207,7 @@ class Distributed(Deployment):
 @contextmanager
 def deploy(way, request, folder, **settings):
     """A running deployment of its own. `request` is pytest's, through which the shared servers are found."""
+    settings = SHORT_TIMERS | settings
     if way == "embedded":
         with Embedded(folder, **settings) as deployment:
             yield deployment

@@ -5,10 +5,6 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Annotated
 
-from mcp.server.mcpserver import Context, Image, MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
-from mcp.shared.message import ServerMessageMetadata
-from mcp.types import EmptyResult, PingRequest
 from pydantic import Field
 from starlette.datastructures import Headers
 from starlette.responses import Response
@@ -22,6 +18,12 @@ def mcp_shop(**options):
 
     A test may set `refuse` to a function from a request's headers to the status that it gets instead.
     """
+    # Not above, where every worker would spend a second on it while collecting.
+    from mcp.server.mcpserver import Context, Image, MCPServer
+    from mcp.server.mcpserver.exceptions import ToolError
+    from mcp.shared.message import ServerMessageMetadata
+    from mcp.types import EmptyResult, PingRequest
+
     shop, seen = MCPServer("shop", log_level="CRITICAL"), SimpleNamespace(requests=[], orders=[], refuse=None)
 
     @shop.tool(name="orders.track")

@@ -9,6 +9,8 @@ import oidc_provider_mock
 from authlib.oauth2.rfc7636 import create_s256_code_challenge
 from werkzeug.serving import make_server
 
+from tests.support.api import NO_TLS
+
 CALLBACK = "http://127.0.0.1:53682/callback"
 """Nothing listens there. The tests read the redirect, and do not follow it."""
 
@@ -25,7 +27,7 @@ class Provider:
         self._thread = threading.Thread(target=self._server.serve_forever, args=(0.02,))
         self._thread.start()
         self.url = f"http://localhost:{self._server.server_port}"
-        self.http = httpx.Client(base_url=self.url)
+        self.http = httpx.Client(base_url=self.url, verify=NO_TLS)
         self.spec = self.register()
         return self
 

@@ -1,5 +1,7 @@
 """Which tests stay together on one of xdist's workers, and which go first."""
 
+from zlib import crc32
+
 _BEHAVIOUR = "tests/e2e/behaviour/"
 _SHARING_FOLDERS = ("tests/faults/", "tests/libs/kit/", "tests/services/aggregator/", "tests/services/console/")
 _SLOWEST_FIRST = (
@@ -20,7 +22,8 @@ def group_of(node_id):
     """Tests that share a deployment stay on one worker, so that it is started once."""
     file, _, name = node_id.partition("::")
     if file.startswith(_BEHAVIOUR):
-        return "distributed" if "distributed" in name else "embedded"
+        # One distributed deployment would still be at work long after every other test had ended.
+        return f"distributed-{crc32(file.encode()) % 2}" if "distributed" in name else "embedded"
     return next((folder for folder in _SHARING_FOLDERS if file.startswith(folder)), file)
 
 

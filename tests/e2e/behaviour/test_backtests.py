@@ -1,4 +1,3 @@
-import time
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
@@ -189,12 +188,14 @@ def test_a_cancelled_backtest_keeps_what_it_had_counted_and_asks_no_more(api, ba
     assert (finished(api, started), len(judge.received)) == (cancelled, 16)
 
 
-def test_a_backtest_fails_when_its_key_is_revoked_rather_than_count_blocked_turns(api, backtests, judge, name):
+def test_a_backtest_fails_when_its_key_is_revoked_rather_than_count_blocked_turns(
+    deployment, api, backtests, judge, name
+):
     caller = api.with_new_key("manage", "publish", "read")
     started, gate = held_at_the_second_page(caller, backtests, judge, name)
     api.call("DELETE", f"/v1/keys/{caller.key_id}")
     eventually(lambda: caller.http.get(backtests).status_code == 401)
-    time.sleep(2)  # Every service may go by what it knew of a key for this long.
+    deployment.outlast_caches()
     gate.open()
     backtest = finished(api, started)
 

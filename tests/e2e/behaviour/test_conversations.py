@@ -1,7 +1,5 @@
 """A scenario's own checks, and the simulated user."""
 
-import time
-
 import pytest
 from aiohttp import web
 
@@ -148,7 +146,7 @@ def test_an_agent_that_errs_ends_a_simulated_conversation(api, agent, judge, nam
     assert (len(judge.received), bool(steps_of(report)[0]["error"])) == (1, True)
 
 
-def test_a_simulator_is_not_asked_on_a_revoked_key(api, agent, judge, name):
+def test_a_simulator_is_not_asked_on_a_revoked_key(deployment, api, agent, judge, name):
     gate, starter = Gate(), api.with_new_key("turns")
     agent.respond, judge.respond = lambda received: gate.passed("Yes?"), lambda received: "Hello"
     api.apply(suite(name, agent.url, simulated(), judge=judge.url))
@@ -156,7 +154,7 @@ def test_a_simulator_is_not_asked_on_a_revoked_key(api, agent, judge, name):
     eventually(lambda: agent.received)
 
     api.call("DELETE", f"/v1/keys/{starter.key_id}")
-    time.sleep(2.1)  # For as long as a service may remember a key.
+    deployment.outlast_caches()
     gate.open()
 
     assert (api.finished(run)["status"], len(judge.received)) == ("failed", 1)

@@ -1,5 +1,3 @@
-import time
-
 from tests.support.api import contains, eventually, scenario, step, steps_of, suite, unique
 from tests.support.mock_server import Gate, verdict
 
@@ -58,7 +56,7 @@ def test_cancelling_a_finished_run_changes_nothing(api, agent, name):
     assert api.finished(report["id"]) == report
 
 
-def test_a_run_whose_key_is_revoked_fails_with_that_reason(api, agent, name):
+def test_a_run_whose_key_is_revoked_fails_with_that_reason(deployment, api, agent, name):
     gate = held_at(agent, "a")
     api.apply(suite(name, agent.url, scenario("One", step("a"), step("b"))))
     other = api.with_new_key("turns", "read")
@@ -66,8 +64,7 @@ def test_a_run_whose_key_is_revoked_fails_with_that_reason(api, agent, name):
     eventually(lambda: agent.received)
 
     api.call("DELETE", f"/v1/keys/{other.key_id}")
-    # The orchestrator may go by what it knew of the key for two more seconds.
-    time.sleep(2.1)
+    deployment.outlast_caches()
     gate.open()
 
     report = api.finished(run)
