@@ -1,26 +1,26 @@
 PYTHON ?= python3
 # Others to choose: scale, cost and console.
 BENCH ?= replay slow_agent cases guard stream rate_limits
-WORKERS ?= 3
+WORKERS ?= 4
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c deploy/constraints.txt
-# As an installation would be. With PYTHONDONTWRITEBYTECODE set, every process would otherwise compile the source anew.
-COMPILE := $(BIN)/python -m compileall -q contracts libs services
 PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder
+# With it, each of the hundreds of processes that tests start would compile its imports anew.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long lint servers contracts test-faults test-models bench
+.PHONY: demo test test-long pytest lint fetch servers contracts test-faults test-models bench
 
 demo: .venv/installed
 	$(BIN)/runjury demo
 
-test: lint
-	$(COMPILE)
-	$(BIN)/python -m deploy.local --fetch
+# Side by side, since mypy uses only one core.
+test: .venv/installed-dev
+	@$(MAKE) --no-print-directory --jobs 3 lint pytest
+
+pytest: .venv/collected fetch
 	$(PYTEST) -m "not long" $(ARGS)
 
-test-long: .venv/installed-dev
-	$(COMPILE)
-	$(BIN)/python -m deploy.local --fetch
+test-long: .venv/collected fetch
 	$(PYTEST) -m long $(ARGS)
 
 lint: .venv/installed-dev
@@ -30,6 +30,9 @@ lint: .venv/installed-dev
 	$(BIN)/mypy --package deploy.local
 	$(BIN)/lint-imports
 
+fetch: .venv/installed-dev
+	$(BIN)/python -m deploy.local --fetch
+
 servers: .venv/installed
 	@$(BIN)/python -m deploy.local $(ARGS)
 
@@ -37,16 +40,15 @@ contracts: .venv/installed
 	$(BIN)/python -m runjury_contracts.generate
 	$(BIN)/python -m runjury_kit.web.catalogue
 
-test-faults: .venv/installed-dev
-	$(COMPILE)
-	$(BIN)/python -m deploy.local --fetch
+test-faults: fetch
 	$(BIN)/pytest tests/faults --full-form --capture=no $(ARGS)
 
 test-models: .venv/installed-dev
 	$(BIN)/pytest -m real_model --capture=no tests/real_model $(ARGS)
 
 bench: .venv/installed-dev
-	$(COMPILE)
+	@# As an installation would be. Some packages hold files that are not meant to compile.
+	@$(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib contracts libs services || true
 	for name in $(BENCH); do $(BIN)/python -m tests.benchmarks.$$name $(ARGS) || exit; done
 
 # pip is the last thing that venv writes, so an environment left half made is made again.
@@ -60,8 +62,17 @@ $(BIN)/pip:
 	$(INSTALL) -e .
 	@touch $@
 
+# uv takes seconds where pip takes minutes. It does not read pip's settings, so it is told of an index or certificate.
 .venv/installed-dev: pyproject.toml deploy/constraints.txt | $(BIN)/pip
-	$(INSTALL) --no-compile -e '.[dev]'
-	@# pip would compile on one core. Some packages hold files that are not meant to compile.
-	@$(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib || true
+	$(INSTALL) uv
+	@settings=$$($(BIN)/python -m pip config list); \
+	index=$$(echo "$$settings" | sed -n "s/^[^=]*\.index-url='\(.*\)'$$/\1/p" | head -n 1); \
+	cert=$$(echo "$$settings" | sed -n "s/^[^=]*\.cert='\(.*\)'$$/\1/p" | head -n 1); \
+	env $${index:+"UV_DEFAULT_INDEX=$$index"} $${cert:+"SSL_CERT_FILE=$$cert"} \
+		$(BIN)/uv pip install --quiet --python $(BIN)/python -c deploy/constraints.txt -e '.[dev]'
 	@touch $@ .venv/installed
+
+# It compiles the tests and what they import, which every worker would otherwise do at once. The run reports any error.
+.venv/collected: .venv/installed-dev
+	@$(BIN)/pytest --collect-only >/dev/null || true
+	@touch $@
