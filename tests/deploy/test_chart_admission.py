@@ -13,6 +13,7 @@ from tests.deploy.tools import ALONE, tool
 from tests.support.api import eventually
 from tests.support.servers import own_server
 
+pytestmark = pytest.mark.long
 NAMESPACE = "quality"
 JOB = f"/apis/batch/v1/namespaces/{NAMESPACE}/jobs/runjury-migrate"
 OPERATORS = {"keda.sh/v1alpha1", "monitoring.coreos.com/v1"}

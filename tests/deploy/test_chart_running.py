@@ -9,7 +9,7 @@ from confluent_kafka.admin import AdminClient
 from prometheus_client.parser import text_string_to_metric_families
 
 from deploy.local.server import HOST
-from runjury_gateway.routes import router as gateway_router
+from runjury_gateway.descriptions.routes import router as gateway_router
 from tests.deploy.chart import NAMES, Rendered
 from tests.deploy.containers import Containers, judged_run, overview_for
 from tests.deploy.monitoring import PANEL_QUERIES, RULES
@@ -19,6 +19,7 @@ from tests.support.mock_server import Gate, MockServer
 from tests.support.people import ADMIN, PASSWORD
 from tests.support.servers import fresh_database
 
+pytestmark = pytest.mark.long
 KEY, OPEN_REQUESTS = "a-key-from-a-secret", 4
 
 

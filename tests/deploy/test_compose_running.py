@@ -18,6 +18,8 @@ from tests.support.api import Api, eventually, unique
 from tests.support.mock_server import MockServer
 from tests.support.servers import fresh_database, own_server
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def services(tmp_path_factory):

@@ -75,6 +75,7 @@ async def test_publishing_to_an_unknown_topic_does_not_create_it(kafka_bootstrap
             await producer.send_and_wait(f"test-{uuid.uuid4().hex}", b"lost")
 
 
+@pytest.mark.long
 async def test_records_survive_a_stop_and_a_crash_and_nothing_outlives_the_broker():
     with own_server(Kafka) as kafka:
         topic = await new_topic(kafka.bootstrap)

@@ -13,6 +13,7 @@ from tests.support.api import eventually, statuses
 from tests.support.deployments import deploy
 from tests.support.servers import own_server
 
+pytestmark = pytest.mark.long
 APPLY, KAFKA, JAVA = (code_blocks("docs/publishing.md", language)[0] for language in ("sh", "python", "java"))
 
 

@@ -10,7 +10,8 @@ from runjury_contracts.access.keys import KeySpec
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.database.sqlite import SqliteDatabase
 from runjury_kit.settings import Settings
-from runjury_registry.store import keys, organizations
+from runjury_registry.keys import store as keys
+from runjury_registry.organizations import store as organizations
 from runjury_registry.tables import schema
 from runjury_registry.tenant import Registry
 from tests.libs.kit.sample import context_for

@@ -3,8 +3,6 @@
 import json
 import os
 
-from scipy.stats import spearmanr
-
 from tests.libs.judging.embeddings.test_local import SMALL_MODEL
 from tests.support.api import steps_of, suite
 from tests.support.data import public_data
@@ -13,6 +11,8 @@ from tests.support.deployments import Embedded
 
 def test_the_scores_rank_sentence_pairs_as_people_do(tmp_path, agent):
     """With RUNJURY_TEST_EMBEDDING_MODEL set, it also prints that model's figures for Dutch and French."""
+    from scipy.stats import spearmanr
+
     rows = [json.loads(line) for line in public_data("stsb.jsonl").read_text().splitlines()]
     chosen = os.environ.get("RUNJURY_TEST_EMBEDDING_MODEL")
     agent.respond = lambda received: received.message

@@ -20,6 +20,11 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "full_form: waits long; runs only with --full-form, as in `make test-faults`")
 
 
+def pytest_itemcollected(item):
+    """Every test here waits out leases and restarts, on servers of its own."""
+    item.add_marker(pytest.mark.long)
+
+
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("full_form", False):
         unwanted = [item for item in items if item.get_closest_marker("full_form")]

@@ -24,6 +24,7 @@ from tests.services.ingest.otlp.spans import (
     tool,
 )
 from tests.services.ingest.publishing import NO_SECRET, observe, rejected, send, turns_of
+from tests.support.access.stored import Stored
 from tests.support.api import eventually, statuses
 from tests.support.people import new_organization
 
@@ -79,8 +80,10 @@ def test_a_longer_retention_period_is_ordered_before_the_reply_so_that_history_i
         return [str(start) < "2000" for (start,) in starts] == [True]
 
     observe(api, name, NO_SECRET)
-    for days in (100, 36500):
-        api.call("PUT", "/v1/settings", {"retention_days": days})
+    api.call("PUT", "/v1/settings", {"retention_days": 100})
+    # The registry obeys its own orders too, so this one, if still on its way, would stand in its table for a moment.
+    Stored(deployment, team.identifier).rows()
+    api.call("PUT", "/v1/settings", {"retention_days": 36500})
     assert knows_the_new_period("registry")
     eventually(lambda: all(map(knows_the_new_period, ["ingest", "evaluator", "aggregator"])))
 

@@ -50,6 +50,7 @@ def publish_as_the_shop(kafka, topic, turn):
     return error and error.code()
 
 
+@pytest.mark.long
 def test_the_services_work_through_tls_scram_and_acls(tmp_path, kafka, postgres_url, agent, judge):
     judge.respond = lambda received: verdict(1)
     settings = {f"RUNJURY_{name.upper()}": value for name, value in by_scram(kafka).items()}
@@ -72,6 +73,7 @@ def test_the_services_work_through_tls_scram_and_acls(tmp_path, kafka, postgres_
         assert {json.loads(line)["service"] for line in running.logs().splitlines()} == running.ports.keys()
 
 
+@pytest.mark.long
 async def test_the_other_mechanism_and_a_client_certificate_are_let_in_too(kafka):
     own = {"kafka_cert_file": kafka.client_certificate, "kafka_key_file": kafka.client_certificate.with_suffix(".key")}
     mutual = {"kafka_bootstrap": kafka.mutual, "kafka_security_protocol": "ssl", "kafka_ca_file": kafka.certificate}
@@ -93,6 +95,7 @@ async def test_the_other_mechanism_and_a_client_certificate_are_let_in_too(kafka
         ({"topic_prefix": "forbidden"}, "TopicAuthorizationFailedError"),
     ],
 )
+@pytest.mark.long
 async def test_a_broker_that_refuses_is_reported_with_the_cause_and_no_password(kafka, caplog, changes, cause):
     with pytest.raises(Unavailable) as failure:
         await create_topics(Settings(**{"topic_prefix": "test", **by_scram(kafka, **changes)}), ["b"])

@@ -35,9 +35,21 @@ class Fuzzer:
         self._session.trust_env, self._session.max_redirects = False, 0
         self.faults, self.statuses = {}, defaultdict(list)
 
+    @staticmethod
+    def valid(operation, names):
+        required = [one for one in operation.described.get("parameters", []) if one.get("required")]
+        path, query = (
+            {one["name"]: names[operation.kind_of(one["name"])] for one in required if one["in"] == place}
+            for place in ("path", "query")
+        )
+        body = operation.body(names)
+        media_type = None if body is None else next(iter(operation.described["requestBody"]["content"]))
+        body = NOT_SET if body is None else json.loads(json.dumps(body))
+        return {"path_parameters": path, "query": query, "headers": {}, "body": body, "media_type": media_type}
+
     def at_the_edges(self, operation, names):
         """The valid request, with one parameter or member at a time at an edge of what its schema allows."""
-        valid = valid_request(operation, names)
+        valid = self.valid(operation, names)
         for parameter in operation.described.get("parameters", []):
             name, part = parameter["name"], {"path": "path_parameters", "query": "query"}.get(parameter["in"])
             for edge in edges(parameter["schema"], self._schemas) if part else ():
@@ -48,7 +60,7 @@ class Fuzzer:
 
     def generated(self, operation, names, examples):
         """Each case as it is, then with real ids, and then within the valid request, so that it gets far."""
-        valid, found = valid_request(operation, names), {}
+        valid, found = self.valid(operation, names), {}
         for case in self._cases(operation, examples) if examples else ():
             request = {part: getattr(case, part) for part in valid} | {"headers": dict(case.headers)}
             variants = [request, request | {"path_parameters": valid["path_parameters"]}]
@@ -86,15 +98,3 @@ class Fuzzer:
             with suppress(Unsatisfiable) if mode.is_negative else nullcontext():
                 collect()
         return cases
-
-
-def valid_request(operation, names):
-    required = [one for one in operation.described.get("parameters", []) if one.get("required")]
-    path, query = (
-        {one["name"]: names[operation.kind_of(one["name"])] for one in required if one["in"] == place}
-        for place in ("path", "query")
-    )
-    body = operation.body(names)
-    media_type = None if body is None else next(iter(operation.described["requestBody"]["content"]))
-    body = NOT_SET if body is None else json.loads(json.dumps(body))
-    return {"path_parameters": path, "query": query, "headers": {}, "body": body, "media_type": media_type}

@@ -7,7 +7,6 @@ import pytest
 
 from tests.support.access import furnishing
 from tests.support.access.addresses import confined
-from tests.support.access.fuzzing import Fuzzer, valid_request
 from tests.support.access.preparing import order
 from tests.support.access.probing import assert_none
 from tests.support.deployments import Embedded
@@ -19,6 +18,9 @@ MOCK = "http://127.0.0.1:1"
 
 @pytest.fixture
 def fuzzer(deployment, models):
+    # Not above, where every worker would import schemathesis while collecting.
+    from tests.support.access.fuzzing import Fuzzer
+
     return Fuzzer(deployment.api.get("/openapi.json"), deployment.url, models.url)
 
 
@@ -44,6 +46,7 @@ def names_for(operation, home, spare_key):
     return names
 
 
+@pytest.mark.long
 @pytest.mark.timeout(0 if ASKED else 900)
 @pytest.mark.usefixtures("left_quiet")
 def test_no_input_gets_a_server_error_or_a_reply_outside_the_schema(deployment, home, operations, fuzzer):
@@ -57,7 +60,7 @@ def test_no_input_gets_a_server_error_or_a_reply_outside_the_schema(deployment, 
         api, names = organization.api if operation.needs == "publish" else admin, names_for(operation, home, spare_key)
         requests = [*fuzzer.at_the_edges(operation, names)] if edges else []
         requests += fuzzer.generated(operation, names, examples)
-        requests.insert(len(requests) if operation.method == "DELETE" else 0, valid_request(operation, names))
+        requests.insert(len(requests) if operation.method == "DELETE" else 0, fuzzer.valid(operation, names))
         for request in requests:
             fuzzer.send(operation, request, api)
 
