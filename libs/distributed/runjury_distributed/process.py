@@ -15,7 +15,7 @@ from runjury_kit.bus.kafka.broker import KafkaBus
 from runjury_kit.bus.kafka.connection import client_options
 from runjury_kit.bus.kafka.topics import create_topics
 from runjury_kit.bus.outbox import Outbox
-from runjury_kit.database.migrations import current_revision, migrate, revisions
+from runjury_kit.database.migrations import is_up_to_date, migrate
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.database.schema import Schema
 from runjury_kit.keyring import Keyring
@@ -55,7 +55,9 @@ async def migrate_all(settings: Settings) -> None:
 
 @asynccontextmanager
 async def open_distributed(name: str, settings: Settings) -> AsyncIterator[FastAPI]:
-    schema, keyring, bus = schema_of(name), Keyring(settings.require("secret_key")), KafkaBus(settings, name)
+    schema = schema_of(name)
+    keyring = Keyring(settings.require("secret_key"))
+    bus = KafkaBus(settings, name)
     for called, callers in CALLERS.items():
         if name in callers:
             settings.require(f"{called}_url")
@@ -68,15 +70,10 @@ async def open_distributed(name: str, settings: Settings) -> AsyncIterator[FastA
             return Peer(other, transport, keyring)
 
         db = await stack.enter_async_context(aclosing(PostgresDatabase(settings, name)))
-        # A newer revision is fine: during an upgrade, old replicas run on until they are replaced.
-        if (await until_available(lambda: db.read(partial(current_revision, schema=schema))) or "") < revisions(schema)[
-            -1
-        ]:
+        if not await until_available(lambda: db.read(partial(is_up_to_date, schema=schema))):
             raise SetupError(f"The {name}'s tables are missing or out of date. Run `runjury migrate`.")
         spans = Tracing(stack.enter_context(tracing(name)))
-        context = Context(
-            settings, keyring, db, Outbox(schema.outbox), spans, peer, Shared(stack), bus=bus, service=name
-        )
+        context = Context(settings, keyring, db, Outbox(schema.outbox), spans, peer, Shared(stack), bus=bus)
         service = await stack.enter_async_context(open_service(name, context))
         consumer = ErasingConsumer(schema, context, service, bus.publish)
         bus.subscribe(consumer)

@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import asyncpg
 from aiohttp import web
 
 from tests.support.api import contains, eventually, scenario, step
@@ -129,6 +131,18 @@ def suite_at(url):
             },
         ],
     }
+
+
+def load_into_postgres(url, sql):
+    async def execute():
+        connection = await asyncpg.connect(url)
+        try:
+            await connection.execute(sql)
+        finally:
+            await connection.close()
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, execute()).result()
 
 
 def say(api, agent, message):

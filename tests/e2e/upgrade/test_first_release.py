@@ -1,14 +1,11 @@
 """What the first release stored opens whole. It wrote the databases in `stored` itself, through `record.py`."""
 
-import asyncio
 import json
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
-import asyncpg
 import pytest
 
 from tests.e2e.upgrade.sample import (
@@ -17,6 +14,7 @@ from tests.e2e.upgrade.sample import (
     STORED,
     World,
     differences,
+    load_into_postgres,
     outcomes_of,
     say,
     suite_at,
@@ -36,18 +34,6 @@ def moved_here(way, url):
     yesterday = (datetime.now(UTC) - timedelta(days=1)).date().isoformat()
     sql, facts = (text.replace(recorded["url"], url).replace(recorded["day"], yesterday) for text in texts)
     return sql, json.loads(facts)
-
-
-def load_into_postgres(url, sql):
-    async def execute():
-        connection = await asyncpg.connect(url)
-        try:
-            await connection.execute(sql)
-        finally:
-            await connection.close()
-
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, execute()).result()
 
 
 @pytest.fixture(scope="module", params=WAYS)

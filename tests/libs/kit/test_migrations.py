@@ -3,10 +3,13 @@ from contextlib import aclosing
 from functools import partial
 
 import pytest
-from sqlalchemy import inspect
+from sqlalchemy import Boolean, Column, Index, Integer, Text, false, inspect
 
+from deploy.migration import write_migration
+from runjury_kit.database.columns import Document, Moment, Name, Serial
 from runjury_kit.database.migrations import current_revision, migrate, revisions, upgrade
 from runjury_kit.database.postgres import PostgresDatabase
+from runjury_kit.database.schema import Schema, sparse_index
 from runjury_kit.database.sqlite import SqliteDatabase
 from runjury_kit.service import SERVICES, schema_of
 from runjury_kit.settings import Settings, SetupError
@@ -57,7 +60,7 @@ def layout(connection, service):
             "indexes": sorted(definition for owner, definition in definitions if owner == table),
         }
         for table in inspector.get_table_names(namespace)
-        if table != f"{service}_alembic_version"
+        if table.startswith(f"{service}_") and table != f"{service}_alembic_version"
     }
 
 
@@ -86,14 +89,62 @@ async def test_migrating_from_several_places_at_once_leaves_what_the_history_doe
 
 
 @pytest.mark.parametrize("service", ["judge"])
-async def test_tables_from_a_newer_release_are_refused(pair, service):
+@pytest.mark.parametrize(("revision", "origin"), [("9999", "from a newer release"), ("0002", "which no release")])
+async def test_tables_at_an_unknown_revision_are_refused(pair, service, revision, origin):
     db, schema = pair[0], schema_of(service)
     await db.write(partial(migrate, schema=schema))
     prefix = f"{service}." if isinstance(db, PostgresDatabase) else ""
-    await db.write(lambda c: c.exec_driver_sql(f"UPDATE {prefix}{service}_alembic_version SET version_num = '9999'"))
+    await db.write(
+        lambda c: c.exec_driver_sql(f"UPDATE {prefix}{service}_alembic_version SET version_num = '{revision}'")
+    )
 
-    with pytest.raises(SetupError, match="revision 9999, from a newer release"):
+    with pytest.raises(SetupError, match=f"revision {revision}, {origin}"):
         await db.write(partial(migrate, schema=schema))
+
+
+def shop(*, later):
+    schema = Schema("shop")
+    added = [Column("paid", Boolean, nullable=False, server_default=false()), Index(None, "paid")] if later else []
+    schema.table(
+        "orders",
+        Column("id", Name, primary_key=True),
+        Column("note", Text, nullable=later),
+        sparse_index("note", "organization", "note"),
+        *(added or [Column("dropped", Integer)]),
+    )
+    if later:
+        schema.table(
+            "parcels",
+            Column("id", Serial, primary_key=True),
+            Column("owner", Name, nullable=False),
+            Column("sent_at", Moment),
+            Column("contents", Document(list[str])),
+            Index(None, "organization", "owner", unique=True),
+            sparse_index("sent_at", "sent_at"),
+        )
+    return schema
+
+
+@pytest.mark.parametrize("service", ["shop"])
+async def test_written_migrations_give_the_tables_that_the_code_declares(pair, service, tmp_path, monkeypatch):
+    folder = tmp_path / "migrations"
+    folder.mkdir()
+    (folder / "0001_nothing.py").write_text('revision = "0001"\ndown_revision = None\ndef upgrade(): pass\n')
+    monkeypatch.setattr("runjury_kit.database.migrations.files", lambda package: tmp_path)
+    schema = shop(later=True)
+
+    written = [write_migration(shop(later=False), "Add orders"), write_migration(schema, "parcels, payments")]
+    assert [path.name for path in written] == ["0002_add_orders.py", "0003_parcels_payments.py"]
+    await pair[0].write(partial(upgrade, schema=schema))
+    await pair[1].write(schema.metadata.create_all)
+    made, wanted = [await db.read(partial(layout, service=service)) for db in pair]
+    assert made == wanted
+
+
+@every_service
+def test_no_migration_is_written_for_tables_that_have_not_changed(service, tmp_path, monkeypatch):
+    monkeypatch.setattr("deploy.migration.folder_of", lambda schema: tmp_path)
+    assert write_migration(schema_of(service), "Nothing") is None
 
 
 @every_service

@@ -80,7 +80,7 @@ class Schema:
 
 def sparse_index(filled: str, *columns: str) -> Index:
     """An index that costs nothing for the rows in which `filled` is null."""
-    index = Index(None, *columns)
+    index = Index(None, *columns, info={"filled": filled})
 
     # Naming each dialect's option up front would import PostgreSQL's dialect into every `runjury run`.
     @event.listens_for(index, "before_create")

@@ -1,8 +1,8 @@
 """What retention leaves of labelled judgements."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Float, Integer, Text
+from sqlalchemy import Boolean, Column, Float, Text
 
-from runjury_kit.migrations.first import NAME, create_index, create_table
+from runjury_kit.database.migrations.operations import NAME, SERIAL, create_index, create_table
 
 revision = "0006"
 down_revision = "0005"
@@ -11,7 +11,7 @@ down_revision = "0005"
 def upgrade() -> None:
     create_table(
         "aggregator_past_labels",
-        Column("id", BigInteger().with_variant(Integer(), "sqlite"), primary_key=True),
+        Column("id", SERIAL, primary_key=True),
         Column("run_id", NAME),
         Column("evaluation_id", NAME),
         Column("agent", NAME, nullable=False),

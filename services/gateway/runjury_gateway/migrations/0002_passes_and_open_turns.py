@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Integer, Text
 
-from runjury_kit.migrations.first import MOMENT, NAME, create_index, create_table
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_index, create_table
 
 revision = "0002"
 down_revision = "0001"

@@ -3,7 +3,7 @@
 from alembic import op
 from sqlalchemy import Column, Text
 
-from runjury_kit.migrations.first import NAME, create_index, create_table
+from runjury_kit.database.migrations.operations import NAME, create_index, create_table
 
 revision = "0008"
 down_revision = "0007"

@@ -11,8 +11,8 @@ from runjury_kit.settings import SetupError
 
 
 def revisions(schema: Schema) -> list[str]:
-    """Oldest first. A revision is the number that its file's name starts with."""
-    return sorted(path.name[:4] for path in _folder(schema).glob("[0-9][0-9][0-9][0-9]_*.py"))
+    """The service's revisions, oldest first. A revision is the number that its file's name starts with."""
+    return sorted(path.name[:4] for path in folder_of(schema).glob("[0-9][0-9][0-9][0-9]_*.py"))
 
 
 def current_revision(connection: Connection, schema: Schema) -> str | None:
@@ -21,12 +21,23 @@ def current_revision(connection: Connection, schema: Schema) -> str | None:
     return connection.scalar(select(table.c.version_num)) if exists else None
 
 
+def is_up_to_date(connection: Connection, schema: Schema) -> bool:
+    """A newer revision counts too: during an upgrade, old replicas run on until they are replaced."""
+    return (current_revision(connection, schema) or "") >= revisions(schema)[-1]
+
+
 def migrate(connection: Connection, schema: Schema) -> None:
-    """Safe to repeat, and to run from several processes at once."""
+    """Create or upgrade the service's tables. It is safe to repeat, and to run from several processes at once."""
     lock(connection, "migrate", schema.service)
-    current, known = current_revision(connection, schema), revisions(schema)
+    current = current_revision(connection, schema)
+    known = revisions(schema)
     if current == known[-1]:
         return
+    if current and current not in known and current < known[-1]:
+        raise SetupError(
+            f"The {schema.service}'s tables are at revision {current}, which no release of Runjury made. "
+            "They cannot be upgraded: start with an empty database or data folder."
+        )
     if current and current not in known:
         raise SetupError(f"The {schema.service}'s tables are at revision {current}, from a newer release of Runjury.")
     if current is None and connection.dialect.name == "sqlite":
@@ -50,14 +61,14 @@ def upgrade(connection: Connection, schema: Schema, revision: str = "head") -> N
             connection.exec_driver_sql(f'CREATE SCHEMA "{namespace}"')
         connection.exec_driver_sql(f'SET LOCAL search_path TO "{namespace}"')
     config = Config(attributes={"connection": connection, "version_table": _version_table(schema).name})
-    options = {"script_location": Path(__file__).parent, "version_locations": _folder(schema)}
+    options = {"script_location": Path(__file__).parent, "version_locations": folder_of(schema)}
     for name, path in options.items():
         config.set_main_option(name, str(path).replace("%", "%%"))
     config.set_main_option("path_separator", "newline")
     command.upgrade(config, revision)
 
 
-def _folder(schema: Schema) -> Path:
+def folder_of(schema: Schema) -> Path:
     return Path(str(files(f"runjury_{schema.service}"))) / "migrations"
 
 

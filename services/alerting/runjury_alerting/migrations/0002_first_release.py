@@ -1,24 +1,26 @@
-"""The alerting's first tables."""
+"""The alerting service's tables as the first release made them."""
 
 from sqlalchemy import Column, PrimaryKeyConstraint, Text
 
-from runjury_kit.migrations.first import (
+from runjury_erasure.migrations import create_tombstones
+from runjury_kit.database.migrations.operations import (
     MOMENT,
     NAME,
-    create_event_tables,
+    create_bus_tables,
     create_index,
     create_jobs,
     create_replies,
     create_table,
 )
 
-revision = "0001"
+revision = "0002"
 down_revision = None
 
 
 def upgrade() -> None:
-    create_event_tables("alerting")
-    create_jobs("alerting")
+    create_bus_tables("alerting")
+    create_tombstones("alerting")
+    create_jobs("alerting_jobs")
     create_replies("alerting")
     create_table(
         "alerting_destinations",
@@ -32,8 +34,10 @@ def upgrade() -> None:
         Column("agent", NAME, nullable=False),
         Column("name", NAME, nullable=False),
         Column("told_at", MOMENT),
+        Column("listed_at", MOMENT),
         PrimaryKeyConstraint("organization", "agent", "name"),
     )
+    create_index("alerting_told", "listed_at")
     create_table(
         "alerting_deliveries",
         Column("id", NAME, primary_key=True),
@@ -42,3 +46,13 @@ def upgrade() -> None:
     )
     create_index("alerting_deliveries", "created_at")
     create_index("alerting_deliveries", "organization", "id")
+    create_table(
+        "alerting_alerts",
+        Column("id", NAME, primary_key=True),
+        Column("created_at", MOMENT, nullable=False),
+        Column("kind", NAME, nullable=False),
+        Column("agent", NAME),
+        Column("content", Text, nullable=False),
+    )
+    create_index("alerting_alerts", "created_at")
+    create_index("alerting_alerts", "organization", "created_at", "id")

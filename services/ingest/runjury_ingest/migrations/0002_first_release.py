@@ -1,20 +1,18 @@
-"""The ingest's first tables."""
+"""The ingest service's tables as the first release made them."""
 
-from sqlalchemy import BigInteger, Column, Integer, LargeBinary, Text
+from sqlalchemy import BigInteger, Boolean, Column, Integer, LargeBinary, Text, false
 
-from runjury_kit.migrations.first import MOMENT, NAME, create_event_tables, create_index, create_table
+from runjury_erasure.migrations import create_tombstones
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_bus_tables, create_index, create_table
 
-revision = "0001"
+revision = "0002"
 down_revision = None
 
 
 def upgrade() -> None:
-    create_event_tables("ingest")
-    create_table(
-        "ingest_seen",
-        Column("id", NAME, primary_key=True),
-        Column("created_at", MOMENT, nullable=False),
-    )
+    create_bus_tables("ingest")
+    create_tombstones("ingest")
+    create_table("ingest_seen", Column("id", NAME, primary_key=True), Column("created_at", MOMENT, nullable=False))
     create_index("ingest_seen", "created_at")
     create_table(
         "ingest_rejected",
@@ -32,6 +30,7 @@ def upgrade() -> None:
         Column("size", Integer, nullable=False),
         Column("attributes", Text),
         Column("payload", LargeBinary),
+        Column("malformed", Boolean, nullable=False, server_default=false()),
     )
     create_index("ingest_rejected", "organization", "rejected_at", "id")
     create_index("ingest_rejected", "rejected_at")

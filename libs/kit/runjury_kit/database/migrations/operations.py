@@ -1,4 +1,4 @@
-"""The kit's tables as every service's first revision made them. Never edit this: write a new revision."""
+"""Column types and tables that migrations share. Released migrations use these, so never change what they make."""
 
 from alembic import op
 from sqlalchemy import BigInteger, Boolean, Column, DateTime, Integer, LargeBinary, Text, text
@@ -6,6 +6,7 @@ from sqlalchemy.schema import SchemaItem
 
 NAME = Text().with_variant(Text(collation="C"), "postgresql")
 MOMENT = DateTime(timezone=True)
+SERIAL = BigInteger().with_variant(Integer(), "sqlite")
 
 
 def create_table(name: str, *items: SchemaItem) -> None:
@@ -25,10 +26,10 @@ def create_table_with_subject(name: str, *items: SchemaItem) -> None:
         create_index(name, column, filled=column)
 
 
-def create_event_tables(service: str) -> None:
+def create_bus_tables(service: str) -> None:
     create_table(
         f"{service}_outbox",
-        Column("id", BigInteger().with_variant(Integer(), "sqlite"), primary_key=True),
+        Column("id", SERIAL, primary_key=True),
         Column("topic", Text, nullable=False),
         Column("key", Text, nullable=False),
         Column("size", Integer, nullable=False),
@@ -46,15 +47,11 @@ def create_event_tables(service: str) -> None:
         Column("payload", LargeBinary, nullable=False),
     )
     create_index(f"{service}_dead_letters", "created_at")
-    create_table(
-        f"{service}_tombstones", Column("digest", NAME, primary_key=True), Column("created_at", MOMENT, nullable=False)
-    )
-    create_index(f"{service}_tombstones", "created_at")
 
 
-def create_jobs(service: str) -> None:
+def create_jobs(name: str) -> None:
     create_table_with_subject(
-        f"{service}_jobs",
+        name,
         Column("id", NAME, primary_key=True),
         Column("lane", NAME, nullable=False),
         Column("lane_limit", Integer, nullable=False),
@@ -65,8 +62,8 @@ def create_jobs(service: str) -> None:
         Column("failures", Integer, nullable=False),
         Column("payload", Text),
     )
-    create_index(f"{service}_jobs", "organization", "lane", "ready_at", "id", filled="ready_at")
-    create_index(f"{service}_jobs", "finished_at")
+    create_index(name, "organization", "lane", "ready_at", "id", filled="ready_at")
+    create_index(name, "finished_at")
 
 
 def create_replies(service: str) -> None:

@@ -1,0 +1,27 @@
+"""What a gate needs of a run (replays, outages and scores), and the sealed secrets of private runs."""
+
+from alembic import op
+from sqlalchemy import Column, Float, Integer, Text
+
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_index, create_table
+
+revision = "0007"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    for count in ("outages", "replay_count"):
+        op.add_column("orchestrator_runs", Column(count, Integer, nullable=False, server_default="0"))
+    for score in ("strict_score", "best_score"):
+        op.add_column("orchestrator_runs", Column(score, Float))
+    create_table(
+        "orchestrator_copies",
+        Column("run_id", NAME, primary_key=True),
+        Column("evaluation_id", NAME, nullable=False),
+        Column("started_by", NAME, nullable=False),
+        Column("sealed", Text, nullable=False),
+        Column("kept_seconds", Float, nullable=False),
+        Column("expires_at", MOMENT),
+    )
+    create_index("orchestrator_copies", "evaluation_id")
+    create_index("orchestrator_copies", "expires_at")
