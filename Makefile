@@ -8,7 +8,7 @@ PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscop
 # With it, each of the hundreds of processes that tests start would compile its imports anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long pytest lint fetch servers contracts test-faults test-models bench
+.PHONY: demo test test-long pytest lint fetch servers contracts migration test-faults test-models bench
 
 demo: .venv/installed
 	$(BIN)/runjury demo
@@ -27,7 +27,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/mypy --package deploy.local
+	$(BIN)/mypy --package deploy.local --module deploy.migration
 	$(BIN)/lint-imports
 
 fetch: .venv/installed-dev
