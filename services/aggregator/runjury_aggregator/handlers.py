@@ -1,63 +1,67 @@
-"""A batch is stored, counted and announced in one transaction. Only what was new in it has any effect."""
+"""Takes in the stream. Every feature's part of a batch is one transaction, and only what is new has any effect."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from sqlalchemy import Connection
 
-from runjury_aggregator.domain.withholding import without_words
-from runjury_aggregator.exporter import Exporter
-from runjury_aggregator.store import counts, failures, histories, turns
-from runjury_aggregator.usage import billing
+from runjury_aggregator.exports.jobs import Exporter
+from runjury_aggregator.rates.store import count_outcomes, count_turns
+from runjury_aggregator.thresholds.store import find_breaches
+from runjury_aggregator.turns.domain import without_quotes
+from runjury_aggregator.turns.store import add_failures, add_outcomes, add_turns, replace_continued
+from runjury_aggregator.usage.store import bill_calls, bill_turns
 from runjury_contracts.events.events import OutcomesRecorded, TurnChecked, TurnOutcomes, TurnRecorded, UsageRecorded
+from runjury_directory.client import Directory
 from runjury_kit.database.columns import now
-from runjury_kit.directory import Directory
 from runjury_kit.service import Context
 
 
-class Handlers:
-    def __init__(
-        self, context: Context, directory: Directory, exporter: Exporter | None, clock: Callable[[], datetime] = now
-    ) -> None:
-        self._context, self._directory, self._exporter, self._clock = context, directory, exporter, clock
+async def on_turns(context: Context, events: Sequence[TurnRecorded]) -> None:
+    def record(connection: Connection) -> None:
+        new = add_turns(connection, events)
+        count_turns(connection, new, replaced=replace_continued(connection, events))
+        bill_turns(connection, events)
 
-    async def on_turns(self, events: Sequence[TurnRecorded]) -> None:
-        def record(connection: Connection) -> None:
-            new = turns.add_turns(connection, events)
-            counts.count_turns(connection, new, replaced=turns.replace_continued(connection, events))
-            billing.bill_turns(connection, events)
+    await context.db.write(record)
 
-        await self._context.db.write(record)
 
-    async def on_usage(self, events: Sequence[UsageRecorded]) -> None:
-        await self._context.db.write(lambda connection: billing.bill_calls(connection, events))
+async def on_usage(context: Context, events: Sequence[UsageRecorded]) -> None:
+    await context.db.write(lambda connection: bill_calls(connection, events))
 
-    async def on_outcomes(self, events: Sequence[OutcomesRecorded]) -> None:
-        # Asked before anything is stored: while the registry cannot say, the whole batch waits, and nothing is lost.
-        publishing = await self._publishing({event.organization for event in events if event.about.is_traffic})
 
-        def record(connection: Connection) -> None:
-            new = _countable(turns.add_outcomes(connection, events))
-            failures.add(connection, new)
-            self._context.outbox.add(connection, [_public(event) for event in new if event.organization in publishing])
-            if self._exporter:
-                self._exporter.add(connection, new)
-            # These rows are shared with other replicas, so they are locked last.
-            counts.count_outcomes(connection, new)
-            self._context.outbox.add(connection, histories.breaches(connection, new, self._clock()))
+async def on_outcomes(
+    context: Context,
+    directory: Directory,
+    exporter: Exporter | None,
+    events: Sequence[OutcomesRecorded],
+    clock: Callable[[], datetime] = now,
+) -> None:
+    # Asked before anything is stored: while the registry cannot say, the whole batch waits, and nothing is lost.
+    publishing = set() if context.embedded else await _publishing_organizations(directory, events)
 
-        await self._context.db.write(record)
+    def record(connection: Connection) -> None:
+        new = _countable(add_outcomes(connection, events))
+        add_failures(connection, new)
+        context.outbox.add(connection, [_public(event) for event in new if event.organization in publishing])
+        if exporter:
+            exporter.add(connection, new)
+        # These rows are shared with other replicas, so they are locked last.
+        count_outcomes(connection, new)
+        context.outbox.add(connection, find_breaches(connection, new, clock()))
 
-    async def _publishing(self, organizations: set[str]) -> set[str]:
-        if self._context.embedded:
-            return set()
-        known = [await self._directory.organization(one) for one in organizations]
-        # The topic is one more way to read a turn's outcomes.
-        return {one.identifier for one in known if one.settings.publish_outcomes and "threads" not in one.off}
+    await context.db.write(record)
+
+
+async def _publishing_organizations(directory: Directory, events: Sequence[OutcomesRecorded]) -> set[str]:
+    identifiers = {event.organization for event in events if event.about.is_traffic}
+    known = [await directory.organization(identifier) for identifier in identifiers]
+    # The topic is one more way to read a turn's outcomes, so it needs the same capability.
+    return {one.identifier for one in known if one.settings.publish_outcomes and "threads" not in one.off}
 
 
 def _countable(events: Sequence[OutcomesRecorded]) -> list[OutcomesRecorded]:
-    """Only a run's turns have checks of their own, so every outcome of real traffic is a live check's."""
+    """The outcomes of real traffic, less the repeated ones. All are of live checks: only runs have other checks."""
     countable = []
     for event in events:
         first_hand = [outcome for outcome in event.data.outcomes if not outcome.repeated]
@@ -69,6 +73,6 @@ def _countable(events: Sequence[OutcomesRecorded]) -> list[OutcomesRecorded]:
 
 
 def _public(event: OutcomesRecorded) -> TurnChecked:
-    outcomes = [without_words(one) if event.about.answer_withheld else one for one in event.data.outcomes]
+    outcomes = [without_quotes(one) if event.about.answer_withheld else one for one in event.data.outcomes]
     # The subject's other fields, such as the key, are not the public event's and are dropped.
     return TurnChecked.after(event, "aggregator", TurnOutcomes(**vars(event.about), outcomes=outcomes))

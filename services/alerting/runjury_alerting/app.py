@@ -2,14 +2,16 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
+from functools import partial
 
-from runjury_alerting.destinations import Destinations
-from runjury_alerting.further import FurtherDestinations
-from runjury_alerting.mail import Mail
-from runjury_alerting.notifier import Notifier
-from runjury_alerting.slack import Slack
+from runjury_alerting.destinations.apprise_urls import OperatorDestinations
+from runjury_alerting.destinations.mail import Mail
+from runjury_alerting.destinations.service import Destinations
+from runjury_alerting.destinations.slack import Slack
+from runjury_alerting.notices.handlers import on_breaches, on_finished_runs, on_missed_ticks, on_outages
+from runjury_alerting.notices.jobs import Notifier
 from runjury_contracts.events.events import Event, JudgeUnavailable, RunFinished, ThresholdBreached, TickMissed
-from runjury_kit.directory import directory_of
+from runjury_directory.client import directory_of
 from runjury_kit.service import Context, Handler, Service
 from runjury_models.policy import AddressPolicy
 
@@ -18,12 +20,12 @@ from runjury_models.policy import AddressPolicy
 async def open_service(context: Context) -> AsyncIterator[Service]:
     settings = context.settings
     slack = Slack(AddressPolicy(settings.allowed_networks, allow_private=context.embedded))
-    with closing(Mail(settings)) as mail, closing(FurtherDestinations(settings, context.keyring)) as further:
-        notifier = Notifier(context, Destinations(context, await directory_of(context), mail, slack, further))
+    with closing(Mail(settings)) as mail, closing(OperatorDestinations(settings, context.keyring)) as operator:
+        notifier = Notifier(context, Destinations(context, await directory_of(context), mail, slack, operator))
         handlers: dict[type[Event], Handler] = {
-            ThresholdBreached: notifier.on_breaches,
-            JudgeUnavailable: notifier.on_outages,
-            RunFinished: notifier.on_finished_runs,
-            TickMissed: notifier.on_missed_ticks,
+            ThresholdBreached: partial(on_breaches, notifier),
+            JudgeUnavailable: partial(on_outages, notifier),
+            RunFinished: partial(on_finished_runs, notifier),
+            TickMissed: partial(on_missed_ticks, notifier),
         }
         yield Service(state=notifier, handlers=handlers, loops=[notifier.worker.run])

@@ -1,57 +1,7 @@
-"""The alerting service's tables."""
+"""The alerting service's schema."""
 
-from datetime import timedelta
+from runjury_erasure.schema import ErasableSchema
+from runjury_kit.idempotency import replies_table
 
-from sqlalchemy import Column, Index, PrimaryKeyConstraint, Text
-
-from runjury_contracts.live.notifications import Delivery, RaisedAlert
-from runjury_kit.database.columns import Document, Moment, Name
-from runjury_kit.jobs.queue import JobTable
-from runjury_kit.schema import Schema
-from runjury_kit.web.idempotency import replies_table
-
-LOG_RETENTION = timedelta(days=90)
-
-schema = Schema("alerting")
-jobs = JobTable(schema, Delivery)
+schema = ErasableSchema("alerting")
 replies = replies_table(schema)
-
-destinations = schema.table(
-    "destinations",
-    Column("emails", Document(list[str]), nullable=False),
-    # Sealed.
-    Column("slack_webhook", Text),
-    Column("disabled_kinds", Document(list[str]), nullable=False),
-    PrimaryKeyConstraint("organization"),
-)
-
-told = schema.table(
-    "told",
-    Column("agent", Name),
-    Column("name", Name),
-    Column("told_at", Moment),
-    Column("listed_at", Moment),
-    PrimaryKeyConstraint("organization", "agent", "name"),
-)
-schema.expire(told.c.listed_at, LOG_RETENTION)
-
-deliveries = schema.table(
-    "deliveries",
-    Column("id", Name, primary_key=True),
-    Column("created_at", Moment, nullable=False),
-    Column("content", Document(Delivery), nullable=False),
-    Index(None, "organization", "id"),
-)
-schema.expire(deliveries.c.created_at, LOG_RETENTION)
-
-# A row outlives every copy of the event that it came from, so it also keeps a redelivery from telling anyone twice.
-alerts = schema.table(
-    "alerts",
-    Column("id", Name, primary_key=True),
-    Column("created_at", Moment, nullable=False),
-    Column("kind", Name, nullable=False),
-    Column("agent", Name),
-    Column("content", Document(RaisedAlert), nullable=False),
-    Index(None, "organization", "created_at", "id"),
-)
-schema.expire(alerts.c.created_at, LOG_RETENTION)

@@ -1,4 +1,4 @@
-"""What follows from a turn."""
+"""The events that follow from a turn: the outcomes of its rule checks, and the requests for its judgements."""
 
 from collections.abc import Iterator
 

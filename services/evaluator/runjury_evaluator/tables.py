@@ -1,5 +1,5 @@
 """The evaluator keeps nothing of its own."""
 
-from runjury_kit.schema import Schema
+from runjury_erasure.schema import ErasableSchema
 
-schema = Schema("evaluator")
+schema = ErasableSchema("evaluator")

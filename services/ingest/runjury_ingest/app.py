@@ -5,12 +5,12 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from runjury_contracts.events.events import DeletionOrdered
-from runjury_ingest.erasing import on_deletions
-from runjury_ingest.inbox import inbox_of
+from runjury_directory.client import directory_of
+from runjury_ingest.events.handlers import inbox_of
+from runjury_ingest.handlers import on_deletions
 from runjury_ingest.intake import Intake
-from runjury_ingest.otlp.assembly import Assembly
-from runjury_ingest.store import rejected
-from runjury_kit.directory import directory_of
+from runjury_ingest.rejected.store import trim
+from runjury_ingest.traces.jobs import TraceAssembler
 from runjury_kit.loops import Loop, repeat
 from runjury_kit.service import Context, Service
 
@@ -20,6 +20,6 @@ TRIM_SECONDS = 30
 @asynccontextmanager
 async def open_service(context: Context) -> AsyncIterator[Service]:
     intake = Intake(context, await directory_of(context))
-    trim = partial(context.db.write, partial(rejected.trim, most_bytes=context.settings.max_rejected_bytes))
-    loops: list[Loop] = [Assembly(context, intake).run, partial(repeat, trim, TRIM_SECONDS)]
+    trim_rejected = partial(context.db.write, partial(trim, most_bytes=context.settings.max_rejected_bytes))
+    loops: list[Loop] = [TraceAssembler(intake).run, partial(repeat, trim_rejected, TRIM_SECONDS)]
     yield Service(intake, {DeletionOrdered: partial(on_deletions, context.db)}, loops=loops, inbox=inbox_of(intake))

@@ -6,35 +6,56 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, func, select
 
 from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
 from runjury_contracts.events.events import TurnRecorded
 from runjury_contracts.turns.turns import Turn
-from runjury_ingest.backlog import Backlog
-from runjury_ingest.domain.events import read_event
-from runjury_ingest.domain.recording import Pin, check_lengths, record
-from runjury_ingest.domain.submissions import OTLP, Rejected, Rejection, Result, Submission, reject
-from runjury_ingest.store import erasure, rejected, seen
+from runjury_directory.client import Directory
+from runjury_erasure.tombstones import Tombstones
+from runjury_ingest.domain import (
+    OTLP,
+    Attribution,
+    Rejected,
+    Rejection,
+    Result,
+    Submission,
+    check_lengths,
+    record,
+    reject,
+)
+from runjury_ingest.events.domain import read_event
+from runjury_ingest.events.store import first_sightings
+from runjury_ingest.rejected.store import add_rejections
 from runjury_ingest.tables import schema
+from runjury_ingest.traces.tables import traces
+from runjury_kit.cache import Cache
 from runjury_kit.database.columns import now
 from runjury_kit.database.group_commit import GroupCommit
-from runjury_kit.directory import Directory
 from runjury_kit.service import Context
-from runjury_kit.tombstones import Tombstones
+from runjury_kit.web.admission import overloaded
 
 log = logging.getLogger(__name__)
 Made = TypeVar("Made")
-Wanted = tuple[str, str, int, str | None]
+LookupKey = tuple[str, str, int, str | None]
 """An organization, an agent and its version as a turn names them, and the key if the turn came with one."""
 BEYOND_THE_KEY = "is not among the agents that this key may use"
 
 
 class Intake:
     def __init__(self, context: Context, directory: Directory) -> None:
-        self._limits, self._outbox = context.settings.limits, context.outbox
-        self.directory, self.backlog = directory, Backlog(context)
+        self.context = context
+        self.backlog = Backlog(context)
+        self._directory = directory
+        self._limits = context.settings.limits
         self._commits = GroupCommit(context.db, self._store_all)
+
+    async def admit(self, caller: Caller) -> None:
+        """Refuse a request to publish while the backlog is full, or if its key may spend no more."""
+        if await self.backlog.is_full():
+            raise overloaded("too many published turns wait to be passed on", "max_waiting_events")
+        await self._directory.admit(caller.organization, caller.key)
 
     async def take(self, submissions: Sequence[Submission]) -> list[Result]:
         """The results are durable when this returns."""
@@ -47,26 +68,28 @@ class Intake:
 
         Unless they were `admitted` as they came, their keys must still be usable and within their limits.
         """
-        turns = await to_thread(lambda: [self._or_rejection(one, self._read, unread=True) for one in submissions])
+        turns = await to_thread(lambda: [self._or_rejection(one, self._read, malformed=True) for one in submissions])
         read = list(zip(submissions, turns, strict=True))
-        wanted = {_wanted(one, turn) for one, turn in read if isinstance(turn, Turn)}
+        wanted = {_lookup_key(one, turn) for one, turn in read if isinstance(turn, Turn)}
         found = {some: await self._look_up(*some, admitted) for some in wanted}
 
         def finish(one: Submission, turn: Turn | Rejection) -> Result:
             if isinstance(turn, Rejection):
                 return turn
-            if isinstance(pin := found[_wanted(one, turn)], Rejected):
-                return self.reject(one, pin)
-            return self._or_rejection(one, partial(record, turn=turn, pin=pin, limits=self._limits, now=now()))
+            if isinstance(attribution := found[_lookup_key(one, turn)], Rejected):
+                return self.reject(one, attribution)
+            return self._or_rejection(
+                one, partial(record, turn=turn, attribution=attribution, limits=self._limits, now=now())
+            )
 
         return await to_thread(lambda: [finish(one, turn) for one, turn in read])
 
     def store(self, connection: Connection, results: Sequence[Result]) -> None:
         turns = [result for result in results if isinstance(result, TurnRecorded)]
         # An erased turn counts as seen, so that it is known if it comes again without its time.
-        self._outbox.add(connection, Tombstones(schema).alive(connection, seen.first_sightings(connection, turns)))
+        self.context.outbox.add(connection, Tombstones(schema).alive(connection, first_sightings(connection, turns)))
         if rejections := [result for result in results if isinstance(result, Rejection)]:
-            rejected.add(connection, erasure.without_erased(connection, rejections))
+            add_rejections(connection, rejections)
 
     def reject(self, submission: Submission, why: Rejected, *, malformed: bool = False) -> Rejection:
         return reject(submission, why, self._limits.max_event_bytes, malformed=malformed)
@@ -82,42 +105,64 @@ class Intake:
 
     async def _look_up(
         self, organization: str, agent: str, version: int, key: str | None, admitted: bool
-    ) -> Pin | Rejected:
+    ) -> Attribution | Rejected:
         try:
-            owner = await self.directory.organization(organization)
+            owner = await self._directory.organization(organization)
             owner.require("agents")
             if key and not admitted:
-                await self.directory.admit(organization, key)
+                await self._directory.admit(organization, key)
             if key and not await self.reaches(organization, key, agent):
                 return Rejected(f"agent: {BEYOND_THE_KEY}.")
-            cast = await self.directory.cast(organization, agent, version or None)
-            return Pin(cast, key or owner.ingest_key, owner.settings.retention_days)
+            resolved = await self._directory.agent(organization, agent, version or None)
+            return Attribution(resolved, key or owner.ingest_key, owner.settings.retention_days)
         except Refused as refusal:
             return Rejected(str(refusal))
 
     async def reaches(self, organization: str, key: str, agent: str) -> bool:
         """An agent that does not exist gets the same answer as one that is another's."""
-        allowed = (await self.directory.key(organization, key)).agents
+        allowed = (await self._directory.key(organization, key)).agents
         if allowed is None or agent in allowed:
             return True
         try:
-            return (await self.directory.cast(organization, agent)).agent.identifier in allowed
+            return (await self._directory.agent(organization, agent)).agent.identifier in allowed
         except Refused:
             return False
 
     def _or_rejection(
-        self, submission: Submission, step: Callable[[Submission], Made], *, unread: bool = False
+        self, submission: Submission, step: Callable[[Submission], Made], *, malformed: bool = False
     ) -> Made | Rejection:
         """A step is pure, so it would fail again: even a defect must not hold up the other events."""
         try:
             return step(submission)
         except Rejected as why:
-            return self.reject(submission, why, malformed=unread)
+            return self.reject(submission, why, malformed=malformed)
         except Exception as error:
             log.error("An event from %s could not be read (%s).", submission.origin, type(error).__name__)
             defect = Rejected(f"Runjury failed to read the event ({type(error).__name__}).")
-            return self.reject(submission, defect, malformed=unread)
+            return self.reject(submission, defect, malformed=malformed)
 
 
-def _wanted(submission: Submission, turn: Turn) -> Wanted:
+def _lookup_key(submission: Submission, turn: Turn) -> LookupKey:
     return submission.organization, turn.agent, turn.agent_version, submission.key
+
+
+TRUST_SECONDS = 1
+"""How long one count of the backlog serves. The limit is overshot by what comes meanwhile."""
+
+
+class Backlog:
+    """The turns that were taken and wait to be passed on. While there are too many, no more are taken."""
+
+    def __init__(self, context: Context) -> None:
+        self._outbox = context.outbox
+        self._most = context.settings.max_waiting_events
+        self._length: Cache[None, int] = Cache(
+            lambda _: context.db.read(self._count), fresh=TRUST_SECONDS, stale=TRUST_SECONDS
+        )
+
+    async def is_full(self) -> bool:
+        return await self._length.get(None) >= self._most
+
+    def _count(self, connection: Connection) -> int:
+        overdue = connection.execute(select(func.count()).where(traces.c.due_at <= now())).scalar_one()
+        return self._outbox.length(connection) + overdue

@@ -5,30 +5,34 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from runjury_contracts.events.events import DeletionOrdered, JudgementRequested, RunFinished
-from runjury_judge.erasing import obey
-from runjury_judge.judgements import Judgements
-from runjury_judge.losses.analyst import analyst_of
-from runjury_judge.rubrics import StoredRubrics
+from runjury_directory.client import directory_of
+from runjury_judge.analyses.handlers import analyse_due_runs, on_deletions
+from runjury_judge.analyses.jobs import AnalysisJobs
+from runjury_judge.judgements.handlers import drop_stopped_runs, on_requests
+from runjury_judge.judgements.jobs import JudgementJobs
+from runjury_judge.rubrics.service import StoredRubrics
 from runjury_judging.panel import Panel
-from runjury_kit.directory import directory_of
 from runjury_kit.service import Context, Service
 from runjury_models.process import outbound_of
 
 
 @asynccontextmanager
 async def open_service(context: Context) -> AsyncIterator[Service]:
-    panel = Panel(context, await outbound_of(context), await directory_of(context), StoredRubrics(context.db))
-    judgements, analyst = Judgements(context, panel), await analyst_of(context)
+    outbound = await outbound_of(context)
+    directory = await directory_of(context)
+    judgements = JudgementJobs(context, Panel(context, outbound, directory, StoredRubrics(context.db)))
+    analyses = AnalysisJobs(context, outbound, directory)
 
     async def on_runs_finished(events: Sequence[RunFinished]) -> None:
-        await judgements.on_runs_finished(events)
-        await analyst.on_runs_finished(events)
+        await drop_stopped_runs(context, judgements.worker, events)
+        await analyse_due_runs(analyses.resources, events)
 
     yield Service(
+        state=analyses,
         handlers={
-            JudgementRequested: judgements.on_requests,
+            JudgementRequested: partial(on_requests, context, judgements.worker),
             RunFinished: on_runs_finished,
-            DeletionOrdered: partial(obey, analyst.means),
+            DeletionOrdered: partial(on_deletions, analyses.resources),
         },
-        loops=[judgements.worker.run, analyst.worker.run],
+        loops=[judgements.worker.run, analyses.worker.run],
     )

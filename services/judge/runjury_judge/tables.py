@@ -1,34 +1,11 @@
-"""The judge's tables."""
-
-from sqlalchemy import Boolean, Column, PrimaryKeyConstraint, Text, false
+"""The judge's schema, and the tables that it declares before those of its features."""
 
 from runjury_contracts.events.events import JudgementRequested
-from runjury_contracts.runs.rubrics import WrittenRubrics
-from runjury_judge.losses.tables import LossTables
-from runjury_kit.database.columns import Document, Moment, Name
+from runjury_erasure.schema import ErasableSchema
+from runjury_kit.idempotency import replies_table
 from runjury_kit.jobs.queue import JobTable
-from runjury_kit.schema import Schema, sparse_index
-from runjury_kit.web.idempotency import replies_table
 
-schema = Schema("judge")
+schema = ErasableSchema("judge")
+# Erasure goes through the tables in order. A finishing judgement locks its job first, so erasure must too.
 jobs = JobTable(schema, JudgementRequested)
 replies = replies_table(schema)
-losses = LossTables(schema)
-
-rubrics = schema.table(
-    "rubrics",
-    Column("evaluation_id", Name, nullable=False),
-    Column("case_digest", Name, nullable=False),
-    Column("created_at", Moment, nullable=False),
-    Column("written", Document(WrittenRubrics), nullable=False),
-    Column("draft", Boolean, nullable=False, server_default=false()),
-    # These four only for a case that is unsaved or somebody's own. Its rubrics go with the turn that they are for.
-    Column("run_id", Name),
-    Column("thread", Text),
-    Column("user_id", Text),
-    Column("happened_at", Moment),
-    sparse_index("happened_at", "organization", "happened_at"),
-    sparse_index("run_id", "run_id"),
-    PrimaryKeyConstraint("organization", "evaluation_id", "case_digest"),
-)
-schema.retain(rubrics.c.happened_at)

@@ -1,8 +1,10 @@
 import pytest
 
-from runjury_aggregator.tables import schema
+from runjury_kit.service import schema_of
 from tests.services.aggregator.traffic import Aggregator
 from tests.services.hosting import DATABASES, empty, migrated_database
+
+schema = schema_of("aggregator")
 
 
 @pytest.fixture(scope="package", params=DATABASES)

@@ -8,15 +8,16 @@ from itertools import combinations, cycle
 
 import pytest
 
-from runjury_aggregator.store import threads, turns
-from runjury_aggregator.store.selection import Selection
+from runjury_aggregator.threads import store as threads
+from runjury_aggregator.turns import store as turns
+from runjury_aggregator.turns.selection import TurnSelection
 from runjury_contracts.turns.outcomes import StepPlace
 from runjury_contracts.turns.threads import Thread
 from runjury_contracts.turns.turns import Turn
-from runjury_kit.database.paging import Paging
-from tests.services.aggregator.test_erasing import deliver, order, said
-from tests.services.aggregator.test_reach import PERSON
+from runjury_kit.database.pagination import Paging
+from tests.services.aggregator.test_filters import PERSON
 from tests.services.aggregator.traffic import Aggregator, outcome
+from tests.services.aggregator.turns.test_erasure import deliver, order, failed_turn
 from tests.services.hosting import Clock
 
 START = Clock()()
@@ -144,7 +145,7 @@ async def history(aggregator):
 
 def assert_found(connection, history, caller, wanted, limit=500):
     seen = [one for one in history if one.exists_for(caller)]
-    selection = Selection(caller.organization, caller=caller, **wanted)
+    selection = TurnSelection(caller.organization, caller=caller, **wanted)
     ids = [one.turn.id for one in seen if one.matches(**wanted)]
     assert [turn.id for turn in every(connection, turns, selection, limit)] == ids, wanted
     assert every(connection, threads, selection, limit) == threads_of(seen, wanted), wanted
@@ -182,10 +183,10 @@ async def test_pages_lose_and_repeat_nothing_in_either_direction(aggregator, his
 
 async def test_an_erased_thread_is_not_listed_and_one_that_lost_a_user_is_counted_without_them(aggregator):
     talk = {"a": ("ann", "shared"), "b": ("bob", "shared"), "c": ("bob", "own")}
-    await deliver(aggregator, *(said(aggregator, n, user=u, thread=t, message=n) for n, (u, t) in talk.items()))
+    await deliver(aggregator, *(failed_turn(aggregator, n, user=u, thread=t, message=n) for n, (u, t) in talk.items()))
     await order(aggregator, "user", "ann")
     await order(aggregator, "thread", "own")
     for status in (None, "failed"):
-        selection = Selection(aggregator.organization, status=status)
+        selection = TurnSelection(aggregator.organization, status=status)
         [left] = await aggregator.db.read(partial(every, store=threads, selection=selection))
         assert (left.thread, left.turns, left.message) == ("shared", 1, "b")

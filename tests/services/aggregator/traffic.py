@@ -1,12 +1,15 @@
 """Turns and outcomes to feed the aggregator's handlers with."""
 
 import json
+from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
 
-from runjury_aggregator.handlers import Handlers
-from runjury_aggregator.store import counts
+from runjury_aggregator import handlers
+from runjury_aggregator.rates import store
 from runjury_aggregator.tables import schema
 from runjury_base.ids import new_id
-from runjury_base.problems import Unavailable
+from runjury_base.problems import Unavailable, not_found
 from runjury_contracts.access.callers import Caller, Organization, OrganizationSettings
 from runjury_contracts.events.events import OutcomesRecorded, RecordedOutcomes, RecordedTurn, TurnRecorded
 from runjury_contracts.live.checks import Alert
@@ -24,9 +27,19 @@ def outcome(status, name="polite", **fields):
 
 
 class Registry:
+    """Stands in for the directory, and for the process's shared resources, of which it is the only one."""
+
     def __init__(self):
         self.publishing, self.off = set(), {}
         self.down = False
+
+    async def get(self, opener, context):
+        return self
+
+    async def agent(self, organization, agent):
+        if identifier := {"AGT-1": "support", "support": "support", "AGT-2": "sales", "sales": "sales"}.get(agent):
+            return SimpleNamespace(agent=SimpleNamespace(identifier=identifier))
+        raise not_found("agent", agent)
 
     async def organization(self, identifier):
         if self.down:
@@ -40,9 +53,10 @@ class Aggregator:
 
     def __init__(self, db, exporter=None):
         self.db, self.clock, self.registry, self.organization = db, Clock(), Registry(), new_id("EVT").lower()
-        self.context = context_of(db, schema)
-        handlers = Handlers(self.context, self.registry, exporter, self.clock)
-        self.on_turns, self.on_outcomes = handlers.on_turns, handlers.on_outcomes
+        self.context = replace(context_of(db, schema), shared=self.registry, service="aggregator")
+        self.on_turns = partial(handlers.on_turns, self.context)
+        self.on_usage = partial(handlers.on_usage, self.context)
+        self.on_outcomes = partial(handlers.on_outcomes, self.context, self.registry, exporter, clock=self.clock)
 
     def caller(self, **fields):
         return Caller(**{"organization": self.organization, "key": "KEY-1", "scopes": ["read", "manage"], **fields})
@@ -61,11 +75,13 @@ class Aggregator:
         return [self.checked(outcome(status, alert=alert), **fields) for status in statuses]
 
     async def rates(self, window="24h", agent="support"):
-        tallies = await self.db.read(lambda c: counts.tallies(c, self.organization, agent, window, self.clock()))
-        return {name: (tally.passed, tally.failed, tally.undecided) for name, tally in tallies.items()}
+        counts = await self.db.read(
+            lambda c: store.counts_by_agent(c, self.organization, [agent], window, self.clock())
+        )
+        return {name: (one.passed, one.failed, one.undecided) for name, one in counts[agent].items()}
 
     async def traffic(self, window="24h"):
-        return await self.db.read(lambda c: counts.traffic(c, self.organization, window, self.clock()))
+        return await self.db.read(lambda c: store.turns_by_agent(c, self.organization, window, self.clock()))
 
     async def sent(self, topic):
         """The data of the organization's events in the outbox."""

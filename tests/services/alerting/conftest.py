@@ -3,13 +3,15 @@ from contextlib import closing
 import pytest
 from aiohttp import web
 
-from runjury_alerting import domain
-from runjury_alerting.mail import Mail
-from runjury_alerting.tables import schema
-from tests.services.alerting.alerting import Alerting
+from runjury_alerting.destinations.mail import Mail
+from runjury_alerting.notices import domain
+from runjury_kit.service import schema_of
 from tests.services.alerting.mailbox import Mailbox
+from tests.services.alerting.service import Alerting
 from tests.services.hosting import DATABASES, context_of, empty, migrated_database
 from tests.support.mock_server import MockServer
+
+schema = schema_of("alerting")
 
 
 @pytest.fixture

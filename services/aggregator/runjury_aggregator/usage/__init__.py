@@ -1,0 +1,1 @@
+"""Turns, judge calls, tokens and cost, by key, agent and day."""

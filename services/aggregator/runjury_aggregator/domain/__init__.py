@@ -1,1 +1,0 @@
-"""Counting, with no I/O."""

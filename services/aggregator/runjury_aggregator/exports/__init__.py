@@ -1,0 +1,1 @@
+"""Sends the outcomes of real traffic to the operator's OpenTelemetry collector."""

@@ -1,0 +1,60 @@
+"""From counts of labelled outcomes to each judge's agreement with people."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from runjury_contracts.checks import KINDS
+from runjury_contracts.turns.labels import Agreement, BestThreshold, Confusion
+from runjury_statistics.agreement import Judged, Matrix, best_threshold
+
+_Judge = tuple[str | None, str | None]
+_NONE: _Judge = (None, None)
+
+
+class LabelCount(NamedTuple):
+    """How many labelled outcomes are the same in all the other fields."""
+
+    check: str
+    kind: str
+    judge_model: str | None
+    judge_name: str | None
+    should_pass: bool
+    status: str
+    score: float | None
+    outcomes: int
+
+
+def agreements(labelled: Sequence[LabelCount]) -> list[Agreement]:
+    by_check: dict[tuple[str, str], dict[_Judge, list[LabelCount]]] = defaultdict(lambda: defaultdict(list))
+    for count in labelled:
+        by_check[count.check, count.kind][count.judge_model, count.judge_name].append(count)
+    found = []
+    for check, by_judge in by_check.items():
+        # An outcome names no model if none was reached. Where only one can be meant, it counts against that one.
+        if len(by_judge) == 2 and (unasked := by_judge.pop(_NONE, None)):
+            next(iter(by_judge.values())).extend(unasked)
+        found += [_agreement(*check, judge, some) for judge, some in by_judge.items()]
+    return sorted(found, key=lambda one: (one.check, one.kind, one.judge_model or "", one.judge_name or ""))
+
+
+def _agreement(check: str, kind: str, judge: _Judge, labelled: Sequence[LabelCount]) -> Agreement:
+    decided: Counter[Judged] = Counter()
+    for count in labelled:
+        if count.status in ("passed", "failed"):
+            decided[Judged(count.should_pass, count.status == "passed", count.score)] += count.outcomes
+    matrix = Matrix.of(decided)
+    best = best_threshold(decided) if "threshold" in KINDS[kind].model_fields else None
+    return Agreement(
+        check=check,
+        kind=kind,
+        judge_model=judge[0],
+        judge_name=judge[1],
+        sample_size=decided.total(),
+        undecided=sum(count.outcomes for count in labelled) - decided.total(),
+        confusion=Confusion(**vars(matrix)),
+        balanced_accuracy=matrix.balanced_accuracy,
+        interval=matrix.interval,
+        kappa=matrix.kappa,
+        best_threshold=BestThreshold(threshold=best[0], balanced_accuracy=best[1]) if best else None,
+    )

@@ -1,0 +1,51 @@
+"""The routes of labels and agreement."""
+
+from typing import Annotated
+
+from fastapi import Depends
+
+from runjury_aggregator.labels import service
+from runjury_aggregator.labels.store import LabelSelection
+from runjury_base.pages import Page
+from runjury_contracts.turns.labels import Agreements, LabelRequest, OutcomeLabel
+from runjury_kit.web.router import Router
+from runjury_kit.web.routing import MayManage, MayRead, Paged, TheContext
+
+router = Router("Labels", capabilities=["agents", "evaluations"])
+
+
+async def _selection(
+    caller: MayRead, context: TheContext, run: str | None = None, check: str | None = None, agent: str | None = None
+) -> LabelSelection:
+    return await service.select_labels(context, caller, run, check, agent)
+
+
+LabelFilters = Annotated[LabelSelection, Depends(_selection)]
+
+
+@router.put("/labels/{outcome}")
+async def set_label(caller: MayManage, context: TheContext, outcome: str, request: LabelRequest) -> OutcomeLabel:
+    """Mark a judged outcome right or wrong, or change its mark. The outcome itself stays as it is."""
+    return await service.set_label(context, caller, outcome, request.correct)
+
+
+@router.get("/labels/{outcome}")
+async def get_label(caller: MayRead, context: TheContext, outcome: str) -> OutcomeLabel:
+    return await service.get_label(context, caller, outcome)
+
+
+@router.delete("/labels/{outcome}", status_code=204)
+async def remove_label(caller: MayManage, context: TheContext, outcome: str) -> None:
+    await service.remove_label(context, caller, outcome)
+
+
+@router.get("/labels")
+async def list_labels(context: TheContext, selection: LabelFilters, paging: Paged) -> Page[OutcomeLabel]:
+    """The marks on outcomes, last set first."""
+    return await service.list_labels(context, selection, paging)
+
+
+@router.get("/agreement")
+async def get_agreement(context: TheContext, selection: LabelFilters) -> Agreements:
+    """For each check and judge model, over marked outcomes and labelled examples."""
+    return await service.get_agreement(context, selection)

@@ -1,0 +1,1 @@
+"""Pass rates, trends and traffic, counted from real turns."""

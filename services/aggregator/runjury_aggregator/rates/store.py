@@ -1,0 +1,132 @@
+"""The buckets behind pass rates, trends and traffic. A batch updates each bucket once."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, Subquery, Table, func, select, union_all
+
+from runjury_aggregator.rates.domain import INTERVALS, WIDTHS, OutcomeCounts, cover, minute_of, start_of
+from runjury_aggregator.rates.tables import check_counts, trends, turn_counts
+from runjury_base.pages import Page
+from runjury_contracts.events.events import OutcomesRecorded
+from runjury_contracts.live.rates import CheckRate, Interval, TrendPoint, Window
+from runjury_kit.database.pagination import Paging
+from runjury_kit.database.statements import add_to, chunks
+
+_FIGURES = [field.name for field in fields(OutcomeCounts)]
+
+
+def count_turns(
+    connection: Connection, rows: Iterable[Mapping[str, Any]], replaced: Iterable[Mapping[str, Any]] = ()
+) -> None:
+    """`replaced` has rows that were counted, and whose turn a later record now stands for."""
+    by_minute = _by_minute(rows)
+    by_minute.subtract(_by_minute(replaced))
+    buckets: Counter[tuple[Any, ...]] = Counter()
+    for (organization, agent, minute), turns in by_minute.items():
+        for width in WIDTHS:
+            buckets[organization, width, start_of(minute, width), agent] += turns
+    _add(connection, turn_counts, {key: {"turns": turns} for key, turns in buckets.items()})
+
+
+def _by_minute(rows: Iterable[Mapping[str, Any]]) -> Counter[tuple[str, str, int]]:
+    return Counter((row["organization"], row["agent"], minute_of(row["time"])) for row in rows if row["traffic"])
+
+
+def count_outcomes(connection: Connection, events: Sequence[OutcomesRecorded]) -> None:
+    by_minute: defaultdict[tuple[str, str, int, int, str, str], OutcomeCounts] = defaultdict(OutcomeCounts)
+    for event in events:
+        turn = event.about
+        shared = (event.organization, turn.agent, minute_of(turn.time), turn.agent_version, turn.release or "")
+        for outcome in event.data.outcomes:
+            by_minute[*shared, outcome.name].count(outcome)
+    for_windows: defaultdict[tuple[Any, ...], OutcomeCounts] = defaultdict(OutcomeCounts)
+    for_trends: defaultdict[tuple[Any, ...], OutcomeCounts] = defaultdict(OutcomeCounts)
+    for (organization, agent, minute, version, release, name), counts in by_minute.items():
+        for width in WIDTHS:
+            bucket = (organization, agent, width, start_of(minute, width), name)
+            for_windows[bucket].absorb(counts)
+            if width in INTERVALS.values():
+                for_trends[*bucket, version, release].absorb(counts)
+    for table, buckets in ((check_counts, for_windows), (trends, for_trends)):
+        _add(connection, table, {key: vars(counts) for key, counts in buckets.items()})
+
+
+def counts_by_agent(
+    connection: Connection, organization: str, agents: Sequence[str], window: Window, now: datetime
+) -> dict[str, dict[str, OutcomeCounts]]:
+    """Each agent's counts in the window, by the check's name."""
+    found: dict[str, dict[str, OutcomeCounts]] = {agent: {} for agent in agents}
+    for some in chunks(agents):
+        buckets = _covering(check_counts, window, now, organization, check_counts.c.agent.in_(some))
+        sums = [func.sum(buckets.c[name]).cast(buckets.c[name].type).label(name) for name in _FIGURES]
+        names = buckets.c.agent, buckets.c.name
+        for row in connection.execute(select(*names, *sums).group_by(*names)):
+            found[row.agent][row.name] = _counts_of(row)
+    return found
+
+
+def turns_by_agent(connection: Connection, organization: str, window: Window, now: datetime) -> dict[str, int]:
+    buckets = _covering(turn_counts, window, now, organization)
+    query = select(buckets.c.agent, func.sum(buckets.c.turns)).group_by(buckets.c.agent)
+    return {agent: int(turns) for agent, turns in connection.execute(query)}
+
+
+def check_rate(name: str, counts: OutcomeCounts) -> CheckRate:
+    return CheckRate(
+        name=name, passed=counts.passed, failed=counts.failed, undecided=counts.undecided, pass_rate=counts.pass_rate
+    )
+
+
+@dataclass(frozen=True)
+class TrendQuery:
+    agent: str
+    interval: Interval
+    check: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+    def page(self, connection: Connection, organization: str, paging: Paging) -> Page[TrendPoint]:
+        """The hours or days that overlap the period."""
+        point = trends.c
+        width = INTERVALS[self.interval]
+        query = select(trends).filter_by(organization=organization, agent=self.agent, width=width)
+        if self.check is not None:
+            query = query.where(point.name == self.check)
+        if self.since:
+            query = query.where(point.start >= start_of(minute_of(self.since), width))
+        if self.until:
+            query = query.where(point.start < self.until)
+        return paging.fetch(connection, query, [point.start, point.name, point.agent_version, point.release], _point)
+
+
+def _point(row: Row[Any]) -> TrendPoint:
+    counts = _counts_of(row)
+    return TrendPoint(
+        **dict(check_rate(row.name, counts)),
+        start=row.start,
+        agent_version=row.agent_version,
+        release=row.release or None,
+        mean_score=counts.mean_score,
+    )
+
+
+def _counts_of(row: Row[Any]) -> OutcomeCounts:
+    return OutcomeCounts(*(getattr(row, name) for name in _FIGURES))
+
+
+def _add(connection: Connection, table: Table, figures: Mapping[tuple[Any, ...], Mapping[str, float]]) -> None:
+    names = table.primary_key.columns.keys()
+    add_to(connection, table, [{**dict(zip(names, key, strict=True)), **added} for key, added in figures.items()])
+
+
+def _covering(table: Table, window: Window, now: datetime, organization: str, *only: ColumnElement[bool]) -> Subquery:
+    # A union rather than OR, so that both databases read three short ranges of the key.
+    ranges = []
+    for width, start, end in cover(window, now):
+        buckets = select(table).filter_by(organization=organization, width=width).where(table.c.start >= start, *only)
+        ranges.append(buckets.where(table.c.start < end) if end else buckets)
+    return union_all(*ranges).subquery()

@@ -1,1 +1,0 @@
-"""The aggregator's tables, read and written."""

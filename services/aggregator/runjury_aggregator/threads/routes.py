@@ -1,0 +1,24 @@
+"""The routes of threads."""
+
+from runjury_aggregator.threads import service
+from runjury_aggregator.turns.routes import TurnFilters
+from runjury_base.pages import Page
+from runjury_contracts.turns.outcomes import Subject
+from runjury_contracts.turns.threads import Thread
+from runjury_contracts.turns.transcripts import Transcript
+from runjury_kit.web.router import InternalRouter, Router
+from runjury_kit.web.routing import AnyCaller, MayRead, Paged, TheContext
+
+router = Router("Turns", capabilities=["threads"])
+internal = InternalRouter()
+
+
+@router.get("/threads")
+async def list_threads(caller: MayRead, context: TheContext, selection: TurnFilters, paging: Paged) -> Page[Thread]:
+    """Those with a turn that matches, by the newest such turn. For `status=passed`, no other turn may have missed."""
+    return await service.list_threads(context, caller, selection, paging)
+
+
+@internal.post("/transcripts")
+async def earlier_turns(caller: AnyCaller, context: TheContext, subject: Subject) -> Transcript:
+    return await service.earlier_turns(context, caller, subject)

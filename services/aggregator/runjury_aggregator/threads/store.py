@@ -1,0 +1,108 @@
+"""The query for a page of threads. No thread is stored: they are found by their turns, and then added up."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, FromClause, Row, Select, case, exists, func, select, tuple_
+
+from runjury_aggregator.turns.selection import TurnSelection
+from runjury_aggregator.turns.tables import outcomes, turns
+from runjury_base.documents import Record
+from runjury_base.pages import Page
+from runjury_contracts.turns.threads import Thread
+from runjury_kit.database.pagination import Paging
+from runjury_kit.database.planner import Unindexed, plan_for_values
+
+MESSAGE_CHARACTERS = 200
+_ThreadName = tuple[str, str]
+"""The agent and the thread."""
+
+
+class _TurnExcerpt(Record):
+    message: str | None = None
+    user: str | None = None
+
+
+def page(connection: Connection, selection: TurnSelection, paging: Paging) -> Page[Thread]:
+    """In the order of their newest turns among those selected."""
+    plan_for_values(connection)
+    whole = TurnSelection(selection.organization, caller=selection.caller)
+    later = turns.alias()
+    any_turn = turns.alias()
+    is_later = tuple_(later.c.time, later.c.id) > tuple_(turns.c.time, turns.c.id)
+    query, order = selection.query()
+    # With `since`, SQLite would search from there, and not from the turn.
+    others = replace(selection, thread=None, since=None).conditions(later, "thread")
+    query = query.where(~exists().where(*_same_thread(later), is_later, *others))
+    if selection.status == "passed":
+        missed = *whole.conditions(any_turn, "thread"), selection.has_outcome_not_passed(any_turn)
+        query = query.where(~exists().where(*_same_thread(any_turn), *missed))
+    query = query.add_columns(turns.c.agent, turns.c.thread)
+    found = paging.fetch(connection, query, order, lambda row: (row.agent, row.thread))
+    return Page(items=_summaries(connection, whole, found.items) if found.items else [], next=found.next)
+
+
+def _same_thread(other: FromClause) -> list[ColumnElement[bool]]:
+    return [other.c.thread == turns.c.thread, Unindexed(other.c.agent) == turns.c.agent]
+
+
+def _summaries(connection: Connection, whole: TurnSelection, names: Sequence[_ThreadName]) -> list[Thread]:
+    among = turns.c.thread.in_({thread for _, thread in names}), *whole.conditions(turns, "thread")
+    # Grouped by what no index is in the order of, or SQLite would walk that index to spare itself the sorting.
+    name = Unindexed(turns.c.agent), Unindexed(turns.c.thread)
+    checks: dict[_ThreadName, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    decided = select(*name, outcomes.c.status, outcomes.c.name).join_from(
+        turns, outcomes, outcomes.c.turn_id == turns.c.id
+    )
+    for agent, thread, status, check in connection.execute(decided.where(*among).distinct()):
+        checks[agent, thread][status].append(check)
+    counted = select(name[0].label("agent"), name[1].label("thread"), *_figures()).where(*among).group_by(*name)
+    totals = {(row.agent, row.thread): row for row in connection.execute(_with_ends(counted, whole))}
+    ids = {turn for key in names for turn in (totals[key].first_id, totals[key].last_id)}
+    columns = (turns.c[column] for column in ("id", "agent_version", "origin", "run_id", "content"))
+    ends = {
+        row.id: {**_TurnExcerpt.model_validate_json(row.content).model_dump(), **row._mapping, "content": None}
+        for row in connection.execute(select(*columns).where(turns.c.id.in_(ids)))
+    }
+    return [_thread(totals[key], ends, checks[key]) for key in names]
+
+
+def _figures() -> list[ColumnElement[Any]]:
+    turn = turns.c
+    counted = {
+        "blocked": turn.ending == "blocked",
+        "refused": turn.blocked_at == "input",
+        "erred": turn.ending == "erred",
+        "drafts": turn.draft,
+    }
+    times = func.min(turn.time).label("first_time"), func.max(turn.time).label("last_time")
+    return [*times, func.count().label("turns"), *(func.count(case((is_, 1))).label(n) for n, is_ in counted.items())]
+
+
+def _with_ends(counted: Select[Any], whole: TurnSelection) -> Select[Any]:
+    """Adds the ids of each thread's first and last turn."""
+    total = counted.subquery()
+    end = turns.alias()
+    its = end.c.thread == total.c.thread, Unindexed(end.c.agent) == total.c.agent, *whole.conditions(end, "thread")
+    first = select(func.min(end.c.id)).where(*its, end.c.time == total.c.first_time).scalar_subquery()
+    last = select(func.max(end.c.id)).where(*its, end.c.time == total.c.last_time).scalar_subquery()
+    return select(total, first.label("first_id"), last.label("last_id"))
+
+
+def _thread(total: Row[Any], ends: dict[str, dict[str, Any]], checks: dict[str, list[str]]) -> Thread:
+    message = ends[total.first_id]["message"]
+    last = ends[total.last_id]
+    return Thread.model_validate(
+        {
+            **last,
+            **total._mapping,
+            "run": last["run_id"],
+            "draft": bool(total.drafts),
+            "message": message and message[:MESSAGE_CHARACTERS],
+            "status": next((status for status in ("failed", "undecided", "passed") if status in checks), "unchecked"),
+            "failed_checks": sorted(checks.get("failed", [])),
+            "undecided_checks": sorted(checks.get("undecided", [])),
+        }
+    )

@@ -1,0 +1,1 @@
+"""Turns with their outcomes: storing, finding and erasing them."""

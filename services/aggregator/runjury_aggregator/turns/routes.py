@@ -1,0 +1,83 @@
+"""The routes of turns."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from fastapi import Depends, Query
+
+from runjury_aggregator.filters import Time
+from runjury_aggregator.turns import service
+from runjury_aggregator.turns.selection import TurnSelection
+from runjury_base.pages import Page
+from runjury_contracts.live.rates import TurnCount
+from runjury_contracts.runs.analyses import FailedTurn
+from runjury_contracts.turns.labels import LabelledTurn
+from runjury_contracts.turns.threads import TurnStatus
+from runjury_contracts.turns.turns import Origin, Turn
+from runjury_kit.web.router import InternalRouter, Router
+from runjury_kit.web.routing import AnyCaller, MayRead, Paged, TheContext
+
+router = Router("Turns", capabilities=["threads"])
+internal = InternalRouter()
+
+
+async def _selection(
+    caller: MayRead,
+    origin: Annotated[list[Origin] | None, Query()] = None,
+    thread: str | None = None,
+    run: str | None = None,
+    user: str | None = None,
+    key: str | None = None,
+    since: Time | None = None,
+    until: Time | None = None,
+    check: Annotated[str | None, Query(description="The name of a check that was applied.")] = None,
+    status: Annotated[
+        TurnStatus | None, Query(description="Of an outcome, of `check` if given, or of the turn.")
+    ] = None,
+    agent: str | None = None,
+) -> TurnSelection:
+    selection = TurnSelection(caller.organization, agent, origin, thread, run, since=since, until=until)
+    return replace(selection, key=key, user_id=user, check=check, status=status)
+
+
+async def _traffic(
+    caller: AnyCaller, context: TheContext, agent: str, since: Time | None = None, until: Time | None = None
+) -> TurnSelection:
+    return await service.real_traffic(context, caller, agent, since, until)
+
+
+TurnFilters = Annotated[TurnSelection, Depends(_selection)]
+RealTraffic = Annotated[TurnSelection, Depends(_traffic)]
+
+
+@router.get("/turns")
+async def list_turns(
+    caller: MayRead,
+    context: TheContext,
+    selection: TurnFilters,
+    paging: Paged,
+    order: Literal["newest", "oldest"] = "newest",
+) -> Page[LabelledTurn]:
+    """A turn and its outcomes appear here moments after they happen. Large turns make short pages."""
+    return await service.list_turns(context, caller, selection, replace(paging, oldest_first=order == "oldest"))
+
+
+@router.get("/turns/{turn}")
+async def get_turn(caller: MayRead, context: TheContext, turn: str) -> LabelledTurn:
+    """Withheld answers and the model's own replies are shown only to an admin, and to a key that may manage."""
+    return await service.get_turn(context, caller, turn)
+
+
+@internal.get("/turns")
+async def list_traffic(context: TheContext, traffic: RealTraffic, paging: Paged) -> Page[Turn]:
+    return await service.list_traffic(context, traffic, paging)
+
+
+@internal.get("/turns/count")
+async def count_traffic(context: TheContext, traffic: RealTraffic) -> TurnCount:
+    return await service.count_traffic(context, traffic)
+
+
+@internal.get("/failures")
+async def list_failures(context: TheContext, traffic: RealTraffic, paging: Paged) -> Page[FailedTurn]:
+    return await service.list_failures(context, traffic, paging)

@@ -1,0 +1,116 @@
+"""Which turns are wanted, and the query that finds them in order of time without reading the others."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Column, ColumnElement, FromClause, Select, exists, select
+
+from runjury_aggregator.turns.tables import outcomes, turns
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.turns.threads import TurnStatus
+from runjury_kit.database.planner import Likely, Unindexed
+
+Condition = ColumnElement[bool]
+_ENDINGS = {"blocked": "blocked", "refused": "blocked", "erred": "erred"}
+_INDEXED = ("thread", "user_id", "ending", "run_id", "agent")
+"""The columns that have an index, best first. A query searches by the first that is given."""
+
+
+@dataclass(frozen=True)
+class TurnSelection:
+    """Filters for turns. Pending turns are always left out, and a field that is None does not narrow the list."""
+
+    organization: str
+    agent: str | None = None
+    origins: Collection[str] | None = None
+    thread: str | None = None
+    run_id: str | None = None
+    traffic: bool | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    key: str | None = None
+    user_id: str | None = None
+    caller: Caller | None = None
+    """Only those that exist for this caller."""
+    check: str | None = None
+    status: TurnStatus | None = None
+
+    @property
+    def ending(self) -> str | None:
+        return _ENDINGS.get(self.status or "")
+
+    def query(self) -> tuple[Select[Any], list[Column[Any]]]:
+        """Selects each turn's id once, with the columns that order them, which are returned too."""
+        if not self._by_outcome or self._leading not in (None, "agent"):
+            return select(turns.c.time, turns.c.id).where(*self.conditions()), [turns.c.time, turns.c.id]
+        own = outcomes.c
+        other = outcomes.alias()
+        query = select(own.time, own.turn_id, turns.c.id).join_from(outcomes, turns, turns.c.id == own.turn_id)
+        # The index of outcomes holds all that these read.
+        query = query.where(own.organization == self.organization, own.time.is_not(None), *self.in_period(own.time))
+        query = query.where(*self._matching(outcomes), *map(Likely, self._of_agents_and_origins(own.agent, own.origin)))
+        if self.agent is not None:
+            query = query.where(own.agent == self.agent)
+        earlier_match = exists().where(other.c.turn_id == own.turn_id, other.c.id < own.id, *self._matching(other))
+        return query.where(~earlier_match, *self._of_turn(turns, "id")), [own.time, own.turn_id]
+
+    def conditions(self, turn: FromClause = turns, leading: str | None = None) -> Iterator[Condition]:
+        """`leading` is the column to search by, where the caller has a condition of its own on that."""
+        yield from self._of_turn(turn, leading or self._leading)
+        if self._by_outcome:
+            outcome = outcomes.alias()
+            yield exists().where(outcome.c.turn_id == turn.c.id, *self._matching(outcome))
+
+    def in_period(self, time: ColumnElement[datetime]) -> Iterator[Condition]:
+        if self.since:
+            yield time >= self.since
+        if self.until:
+            yield time < self.until
+
+    def has_outcome_not_passed(self, turn: FromClause) -> Condition:
+        """Whether an outcome of the turn, or of the wanted check if there is one, did not pass."""
+        outcome = outcomes.alias()
+        return exists().where(outcome.c.turn_id == turn.c.id, outcome.c.status != "passed", *self._named(outcome))
+
+    @property
+    def _by_outcome(self) -> bool:
+        return self.check is not None or bool(self.status and not self.ending)
+
+    @property
+    def _leading(self) -> str | None:
+        return next((name for name in _INDEXED if getattr(self, name) is not None), None)
+
+    def _of_turn(self, turn: FromClause, leading: str | None) -> Iterator[Condition]:
+        searched = {leading} if leading in ("id", "run_id") else {"organization", leading}
+        for name in ("organization", *_INDEXED, "traffic", "key"):
+            if (value := getattr(self, name)) is not None:
+                yield turn.c[name] == value if name in searched else Likely(Unindexed(turn.c[name]) == value)
+        yield from self.in_period(turn.c.time)
+        yield from map(Likely, self._never_searched_by(turn))
+
+    def _never_searched_by(self, turn: FromClause) -> Iterator[Condition]:
+        yield ~turn.c.pending
+        yield from self._of_agents_and_origins(Unindexed(turn.c.agent), turn.c.origin)
+        if self.caller and not self.caller.sees_drafts:
+            yield ~turn.c.draft
+        if self.status == "refused":
+            yield turn.c.blocked_at == "input"
+        if self.status == "passed":
+            yield ~self.has_outcome_not_passed(turn)
+
+    def _of_agents_and_origins(self, agent: ColumnElement[str], origin: ColumnElement[str]) -> Iterator[Condition]:
+        if self.caller and self.caller.agents is not None:
+            yield agent.in_(self.caller.agents)
+        if self.origins:
+            yield origin.in_(sorted(self.origins))
+
+    def _matching(self, outcome: FromClause) -> Iterator[Condition]:
+        yield from self._named(outcome)
+        if self.status and not self.ending:
+            yield outcome.c.status == self.status
+
+    def _named(self, outcome: FromClause) -> Iterator[Condition]:
+        if self.check is not None:
+            yield outcome.c.name == self.check

@@ -1,0 +1,56 @@
+"""Reading turns."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from runjury_aggregator.filters import agent_filter, newest_version
+from runjury_aggregator.turns import store
+from runjury_aggregator.turns.domain import as_seen_by
+from runjury_aggregator.turns.selection import TurnSelection
+from runjury_base.pages import Page
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.live.rates import TurnCount
+from runjury_contracts.runs.analyses import FailedTurn
+from runjury_contracts.turns.labels import LabelledTurn
+from runjury_contracts.turns.turns import Turn
+from runjury_kit.database.pagination import Paging
+from runjury_kit.database.subjects import indexable
+from runjury_kit.service import Context
+
+
+async def narrow_to_caller(context: Context, caller: Caller, selection: TurnSelection) -> TurnSelection:
+    """The filters as they are stored, limited to what the caller may see."""
+    agent = await agent_filter(context, caller, selection.agent)
+    user = selection.user_id and indexable(selection.user_id)
+    return replace(selection, organization=caller.organization, caller=caller, agent=agent, user_id=user)
+
+
+async def list_turns(context: Context, caller: Caller, selection: TurnSelection, paging: Paging) -> Page[LabelledTurn]:
+    selection = await narrow_to_caller(context, caller, selection)
+    page = await context.db.read(lambda connection: store.page(connection, selection, paging))
+    return Page(items=[as_seen_by(caller, turn) for turn in page.items], next=page.next)
+
+
+async def get_turn(context: Context, caller: Caller, turn: str) -> LabelledTurn:
+    return as_seen_by(caller, await context.db.read(lambda connection: store.get(connection, caller, turn)))
+
+
+async def real_traffic(
+    context: Context, caller: Caller, agent: str, since: datetime | None, until: datetime | None
+) -> TurnSelection:
+    """Selects an agent's real traffic from `since` up to, but not including, `until`, for another service."""
+    newest = await newest_version(context, caller, agent)
+    return TurnSelection(caller.organization, newest.identifier, traffic=True, since=since, until=until)
+
+
+async def list_traffic(context: Context, traffic: TurnSelection, paging: Paging) -> Page[Turn]:
+    page = await context.db.read(lambda connection: store.page(connection, traffic, paging))
+    return Page(items=list(page.items), next=page.next)
+
+
+async def count_traffic(context: Context, traffic: TurnSelection) -> TurnCount:
+    return TurnCount(turns=await context.db.read(lambda connection: store.count(connection, traffic)))
+
+
+async def list_failures(context: Context, traffic: TurnSelection, paging: Paging) -> Page[FailedTurn]:
+    return await context.db.read(lambda connection: store.failures_page(connection, traffic, paging))

@@ -1,0 +1,34 @@
+"""The routes of usage."""
+
+from datetime import date
+from typing import Annotated
+
+from fastapi import Query
+
+from runjury_aggregator.usage import service
+from runjury_contracts.billing.usage import Dimension, MonthOf, SpentByKey, UsageReport
+from runjury_kit.web.router import InternalRouter, Router
+from runjury_kit.web.routing import AnyCaller, MayRead, Paged, TheContext
+
+router = Router("Usage", capabilities=[])
+internal = InternalRouter()
+
+
+@router.get("/usage")
+async def get_usage(
+    caller: MayRead,
+    context: TheContext,
+    paging: Paged,
+    key: Annotated[str | None, Query(max_length=200, description="A key's id.")] = None,
+    since: Annotated[date | None, Query(description="The first day, in UTC. By default, its month's first.")] = None,
+    until: Annotated[date | None, Query(description="The last day, in UTC. By default, today.")] = None,
+    by: Annotated[list[Dimension] | None, Query(description="What a row stands for. By default, all three.")] = None,
+    agent: str | None = None,
+) -> UsageReport:
+    """Turns, judge calls, tokens and cost, newest day first. It outlives deletion, erasure and retention."""
+    return await service.get_usage(context, caller, paging, agent, key, since, until, by)
+
+
+@internal.post("/usage")
+async def spent_in_month(caller: AnyCaller, context: TheContext, asked: MonthOf) -> SpentByKey:
+    return await service.spent_in_month(context, caller, asked)

@@ -1,0 +1,9 @@
+"""How a destination reports that it did not take a notice."""
+
+
+class NotDelivered(Exception):
+    """The message is in our own words, so it holds no secret and may be shown to the organization."""
+
+    def __init__(self, reason: str, *, retryable: bool) -> None:
+        super().__init__(reason)
+        self.retryable = retryable

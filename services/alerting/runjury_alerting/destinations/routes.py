@@ -1,0 +1,19 @@
+"""The routes of destinations."""
+
+from runjury_alerting.destinations import service
+from runjury_alerting.notices.routes import TheNotifier
+from runjury_contracts.live.notifications import Notifications, NotificationsSpec
+from runjury_kit.web.router import Router
+from runjury_kit.web.routing import MayManageAll, TheContext
+
+router = Router("Notifications", capabilities=[])
+
+
+@router.get("/notifications")
+async def get_notifications(caller: MayManageAll, context: TheContext) -> Notifications:
+    return await service.get_notifications(context, caller)
+
+
+@router.put("/notifications")
+async def replace_notifications(caller: MayManageAll, notifier: TheNotifier, spec: NotificationsSpec) -> Notifications:
+    return await service.replace_notifications(notifier.destinations, caller, spec)

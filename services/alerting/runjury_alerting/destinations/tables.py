@@ -1,0 +1,15 @@
+"""The table of each organization's destinations."""
+
+from sqlalchemy import Column, PrimaryKeyConstraint, Text
+
+from runjury_alerting.tables import schema
+from runjury_kit.database.columns import Document
+
+destinations = schema.table(
+    "destinations",
+    Column("emails", Document(list[str]), nullable=False),
+    # Sealed.
+    Column("slack_webhook", Text),
+    Column("disabled_kinds", Document(list[str]), nullable=False),
+    PrimaryKeyConstraint("organization"),
+)

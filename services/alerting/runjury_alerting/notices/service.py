@@ -1,0 +1,42 @@
+"""Sending a test notice, and reading what became of the others."""
+
+from functools import partial
+
+from sqlalchemy import Connection
+
+from runjury_alerting.destinations.store import destinations_of
+from runjury_alerting.notices import store
+from runjury_alerting.notices.domain import test_notice
+from runjury_alerting.notices.jobs import Notifier
+from runjury_base.pages import Page
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.live.notifications import Deliveries, Delivery, RaisedAlert
+from runjury_kit import audit
+from runjury_kit.database.pagination import Paging
+from runjury_kit.idempotency import Attempt
+from runjury_kit.service import Context
+
+
+async def send_test_notice(notifier: Notifier, caller: Caller, attempt: Attempt) -> Deliveries:
+    organization = caller.organization
+    admins = await notifier.destinations.admins(organization)
+
+    def enqueue(connection: Connection) -> Deliveries:
+        to = notifier.destinations.of(organization, destinations_of(connection, organization), admins)
+        if new := notifier.enqueue(connection, organization, test_notice(organization), to):
+            audit.record(notifier.context, connection, caller, "send_test_notice")
+            return Deliveries(deliveries=new)
+        raise Refused(409, "There is nowhere to send it. Give `emails` or a `slack_webhook` to PUT /v1/notifications.")
+
+    return await notifier.context.db.write(lambda c: attempt.once(c, Deliveries, partial(enqueue, c)))
+
+
+async def list_deliveries(context: Context, caller: Caller, paging: Paging) -> Page[Delivery]:
+    return await context.db.read(lambda connection: store.log_page(connection, caller.organization, paging))
+
+
+async def list_alerts(context: Context, caller: Caller, agent: str | None, paging: Paging) -> Page[RaisedAlert]:
+    if agent is not None:
+        caller.require_agent(agent)
+    return await context.db.read(lambda connection: store.alerts_page(connection, caller, agent, paging))

@@ -1,0 +1,83 @@
+"""The time of each matter's last notice, the alerts, and the delivery log."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection, select, update
+
+from runjury_alerting.notices.domain import is_due, matter_of
+from runjury_alerting.notices.tables import alerts, deliveries, told
+from runjury_base.pages import Page
+from runjury_contracts.access.callers import Caller
+from runjury_contracts.live.notifications import Delivery, Notice, RaisedAlert
+from runjury_kit.database.pagination import Paging
+from runjury_kit.database.statements import insert_new, inserted
+
+
+class Recurrence(NamedTuple):
+    """One more report of a matter that people are told of once a day."""
+
+    organization: str
+    notice: Notice
+    happened_at: datetime
+    since: datetime | None = None
+
+
+def claim(connection: Connection, report: Recurrence, now: datetime, to_be: Literal["told", "listed"]) -> bool:
+    """Whether this report is the matter's one of the day. The row stays locked, so one replica alone wins."""
+    matter = _matter(report.organization, report.notice)
+    insert_new(connection, told, [matter])
+    last = told.c[f"{to_be}_at"]
+    last_at = connection.scalar(select(last).filter_by(**matter).with_for_update())
+    if due := is_due(last_at, report.happened_at, now, report.since):
+        connection.execute(update(told).filter_by(**matter).values({last: now}))
+    return due
+
+
+def unclaim_if_undelivered(connection: Connection, organization: str, failed: Delivery) -> None:
+    """A notice that reached nobody does not use up the day's."""
+    if matter_of(failed.notice) is None:
+        return
+    matter = _matter(organization, failed.notice)
+    # Locked first, so that of two deliveries that fail at once, the later sees the other's failure.
+    connection.execute(select(told.c.told_at).filter_by(**matter).with_for_update())
+    together = select(deliveries.c.content).filter_by(organization=organization, created_at=failed.created_at)
+    if all(one.status == "failed" for one in connection.scalars(together) if one.notice.id == failed.notice.id):
+        connection.execute(update(told).filter_by(**matter, told_at=failed.created_at).values(told_at=None))
+
+
+def _matter(organization: str, notice: Notice) -> dict[str, str]:
+    matter = matter_of(notice)
+    assert matter, "Only a notice about a check recurs."
+    return {"organization": organization, "agent": matter[0], "name": matter[1]}
+
+
+def list_alert(connection: Connection, organization: str, notice: Notice, now: datetime) -> bool:
+    """Add the notice to the alerts, and say whether it is new. Of replicas that race, only one is told so."""
+    alert = RaisedAlert(**notice.model_dump(), created_at=now)
+    row = {**alert.model_dump(include={"id", "created_at", "kind", "agent"}), "organization": organization}
+    return bool(inserted(connection, alerts, [{**row, "content": alert}]))
+
+
+def alerts_page(connection: Connection, caller: Caller, agent: str | None, paging: Paging) -> Page[RaisedAlert]:
+    query = select(alerts).filter_by(organization=caller.organization)
+    if agents := [agent] if agent else caller.agents:
+        query = query.where(alerts.c.agent.in_(agents))
+    if "evaluations" in caller.off:
+        query = query.where(alerts.c.kind != "run_problems")
+    return paging.fetch(connection, query, [alerts.c.created_at, alerts.c.id], lambda row: row.content)
+
+
+def log_new(connection: Connection, organization: str, new: Sequence[Delivery]) -> None:
+    rows = [{"organization": organization, "id": one.id, "created_at": one.created_at, "content": one} for one in new]
+    insert_new(connection, deliveries, rows)
+
+
+def log_attempt(connection: Connection, delivery: Delivery) -> None:
+    connection.execute(update(deliveries).filter_by(id=delivery.id).values(content=delivery))
+
+
+def log_page(connection: Connection, organization: str, paging: Paging) -> Page[Delivery]:
+    query = select(deliveries).filter_by(organization=organization)
+    return paging.fetch(connection, query, [deliveries.c.id], lambda row: row.content)

@@ -1,5 +1,0 @@
-"""The evaluator answers only probes."""
-
-from fastapi import APIRouter
-
-routers: list[APIRouter] = []

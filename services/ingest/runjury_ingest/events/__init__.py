@@ -1,0 +1,1 @@
+"""Turns that are published as CloudEvents, by HTTP or by Kafka."""

@@ -1,0 +1,26 @@
+"""The route that publishes turns."""
+
+from urllib.parse import unquote_to_bytes
+
+from fastapi import Request
+
+from runjury_contracts.turns.published import Receipt
+from runjury_ingest.dependencies import TheIntake
+from runjury_ingest.events import service
+from runjury_kit.web.router import Router
+from runjury_kit.web.routing import MayPublish
+
+router = Router("Publishing", capabilities=["agents"])
+
+# The body is read by hand, so that one bad event does not refuse the others.
+_EVENT = {"type": "object", "description": "A `runjury.turn.completed.v1` CloudEvent. /asyncapi.json has its schema."}
+_BODY = {"content": {"application/json": {"schema": {"oneOf": [_EVENT, {"type": "array", "items": _EVENT}]}}}}
+
+
+@router.post(
+    "/events/turns", status_code=202, audited=False, openapi_extra={"requestBody": {"required": True, **_BODY}}
+)
+async def publish_turns(caller: MayPublish, intake: TheIntake, request: Request) -> Receipt:
+    """One event, structured or binary, or an array of them. The reply comes once they are durable."""
+    headers = [(name.decode("latin-1"), unquote_to_bytes(value)) for name, value in request.headers.raw]
+    return await service.publish_turns(intake, caller, await request.body(), headers)

@@ -1,1 +1,0 @@
-"""Turns from OpenTelemetry traces."""

@@ -1,1 +1,0 @@
-"""What the ingest service keeps."""

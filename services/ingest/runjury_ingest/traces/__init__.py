@@ -1,0 +1,1 @@
+"""Turns that are read from OpenTelemetry traces."""

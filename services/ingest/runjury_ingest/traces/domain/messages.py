@@ -1,0 +1,155 @@
+"""What a list of messages says, in the shapes that instrumentations write: GenAI's parts, OpenAI's, LangChain's."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from runjury_base.documents import JsonObject
+from runjury_base.text import read_json
+from runjury_checks.message_parts import attachments_of, unread_of
+from runjury_contracts.turns.finish_reasons import cut_off_by
+from runjury_contracts.turns.turns import Remark, ToolCall
+from runjury_models.messages import read_arguments
+from runjury_turns.templates import as_text
+
+_ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "developer": "system"}
+_TEXT_PARTS = (None, "text", "input_text", "output_text", "refusal")
+_REDACTED = re.compile(r"REDACTED|(?i:[\[<_*]+redacted[\]>_*]+|\[scrubbed due to .*\])")
+
+
+@dataclass(frozen=True, slots=True)
+class SpanMessage:
+    role: str
+    text: str | None
+    calls: list[ToolCall]
+    results: list[tuple[str | None, Any]]
+    """By the id of the call that each answers."""
+    parts: list[JsonObject]
+    finish_reason: str | None
+
+
+def revealed(value: Any) -> Any:
+    """None in place of the marks that instrumentations leave where they have removed content."""
+    return None if isinstance(value, str) and len(value) < 100 and _REDACTED.fullmatch(value) else value
+
+
+def parsed(value: Any, max_depth: int) -> Any:
+    """An attribute that may be structured or JSON text. None for text that is not JSON, as after truncation."""
+    try:
+        return read_json(value, max_depth) if isinstance(value, str) else value
+    except ValueError:
+        return None
+
+
+def objects(value: Any) -> list[JsonObject]:
+    return [member for member in (value if isinstance(value, list) else [value]) if isinstance(member, dict)]
+
+
+def read_messages(value: Any, default_role: str, max_depth: int) -> list[SpanMessage]:
+    listed = parsed(value, max_depth)
+    if isinstance(listed, list):
+        listed = [parsed(member, max_depth) for member in listed]
+    return [_read_message(message, default_role, max_depth) for message in objects(listed)]
+
+
+def text_of(content: Any) -> str | None:
+    """None if any of it was removed: a part of an answer is not checked as the whole."""
+    if not isinstance(content, list):
+        return revealed(content) if isinstance(content, str) else None
+    texts = [
+        revealed(part if isinstance(part, str) else part.get("content", part.get("text")))
+        for part in content
+        if isinstance(part, str) or (isinstance(part, dict) and part.get("type") in _TEXT_PARTS)
+    ]
+    return "".join(texts) if texts and all(isinstance(text, str) for text in texts) else None
+
+
+def read_input(messages: list[SpanMessage]) -> JsonObject:
+    """The user's latest messages, the instructions, and the calls made since."""
+    asks = [message.role == "user" and (message.text is not None or not message.results) for message in messages]
+    end = start = len(asks) - asks[::-1].index(True) if any(asks) else 0
+    while start and asks[start - 1]:
+        start -= 1
+    results = {id_: result for message in messages[end:] for id_, result in message.results}
+    calls = [
+        call.model_copy(update={"result": results.get(call.id)}) for message in messages[end:] for call in message.calls
+    ]
+    parts = [part for message in messages[start:end] for part in message.parts]
+    return {
+        "message": _joined(messages[start:end]),
+        "attachments": attachments_of(parts) or None,
+        "unread": unread_of(parts) or None,
+        "earlier_asides": [message.text for message in messages[end:] if message.calls and message.text] or None,
+        "instructions": _joined([message for message in messages if message.role == "system"]),
+        "earlier_calls": calls or None,
+    }
+
+
+def read_output(messages: list[SpanMessage]) -> JsonObject:
+    """The last reply, and the calls asked for since the user last spoke."""
+    turn = messages[max((i + 1 for i, s in enumerate(messages) if s.role == "user" and not s.results), default=0) :]
+    replies = [message for message in turn if message.role == "assistant"]
+    if not replies:
+        return {}
+    results = {id_: result for message in turn for id_, result in message.results}
+    calls = [call.model_copy(update={"result": results.get(call.id)}) for message in replies for call in message.calls]
+    answer = "" if replies[-1].text is None and replies[-1].calls else replies[-1].text
+    return {
+        "answer": answer,
+        "cut_off": cut_off_by(replies[-1].finish_reason),
+        "asides": [message.text for message in replies[:-1] if message.text] or None,
+        "calls": calls if calls or answer is not None else None,
+    }
+
+
+def read_choices(choices: list[SpanMessage]) -> JsonObject:
+    """Of a model that was asked for several replies, the first is the answer."""
+    remarks = []
+    for message in choices[1:]:
+        remarks += [Remark(kind="choice", text=message.text)] if message.text else []
+        remarks += (Remark(kind="choice", tool=call.name, text=as_text(call.arguments)) for call in message.calls)
+    return {**read_output(choices[:1]), "choices": remarks or None}
+
+
+def _joined(messages: list[SpanMessage]) -> str | None:
+    texts = [message.text for message in messages if message.text is not None]
+    return "\n\n".join(texts) if texts and messages[-1].text is not None else None
+
+
+def _read_message(message: JsonObject, default_role: str, max_depth: int) -> SpanMessage:
+    inner = message.get("kwargs" if "lc" in message else "data")
+    if isinstance(inner, dict):
+        message = {"type": message.get("type"), **inner}
+    role = str(message.get("role") or message.get("type") or default_role).lower()
+    content = message.get("parts", message.get("content"))
+    parts = objects(content)
+    asked = [*objects(message.get("tool_calls")), *(p for p in parts if p.get("type") in ("tool_call", "tool_use"))]
+    results = [
+        (
+            as_text(part.get("id", part.get("tool_use_id"))) or None,
+            revealed(_first(part, "response", "result", "content")),
+        )
+        for part in parts
+        if part.get("type") in ("tool_call_response", "tool_result")
+    ]
+    if role == "tool" and not results:
+        results = [(as_text(message.get("tool_call_id")) or None, text_of(content))]
+    calls = [call for reported in asked if (call := _call(reported, max_depth))]
+    reasons = (
+        _first(holder, "finish_reason", "stop_reason")
+        for holder in objects([message, message.get("response_metadata")])
+    )
+    finish_reason = next((reason for reason in reasons if reason and isinstance(reason, str)), None)
+    return SpanMessage(_ROLES.get(role, role), text_of(content), calls, results, parts, finish_reason)
+
+
+def _call(reported: JsonObject, max_depth: int) -> ToolCall | None:
+    function = reported["function"] if isinstance(reported.get("function"), dict) else reported
+    if not (name := as_text(revealed(function.get("name")))):
+        return None
+    arguments = read_arguments(revealed(_first(function, "arguments", "args", "input")), max_depth)
+    return ToolCall(id=as_text(reported.get("id")) or None, name=name, arguments=arguments)
+
+
+def _first(members: JsonObject, *names: str) -> Any:
+    return next((members[name] for name in names if name in members), None)

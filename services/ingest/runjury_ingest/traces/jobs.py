@@ -1,0 +1,92 @@
+"""The loop that makes turns of the traces that have gone quiet."""
+
+import logging
+from asyncio import to_thread
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import partial
+
+from sqlalchemy import Connection
+
+from runjury_ingest.domain import OTLP, NotKept, Result, Submission
+from runjury_ingest.intake import Intake
+from runjury_ingest.traces import store
+from runjury_ingest.traces.domain.assembly import assemble
+from runjury_ingest.traces.domain.spans import ClosedTrace
+from runjury_kit.database.columns import now
+from runjury_kit.loops import repeat
+
+log = logging.getLogger(__name__)
+POLL_SECONDS = 0.25
+
+
+@dataclass
+class _BatchPlan:
+    """What to do with a batch of traces, by their ids."""
+
+    waiting: dict[str, datetime] = field(default_factory=dict)
+    closed: dict[str, ClosedTrace | None] = field(default_factory=dict)
+    turns: list[tuple[str, Submission]] = field(default_factory=list)
+    results: list[tuple[str, Result]] = field(default_factory=list)
+
+
+class TraceAssembler:
+    def __init__(self, intake: Intake) -> None:
+        self._db = intake.context.db
+        self._settings = intake.context.settings
+        self._intake = intake
+
+    async def run(self) -> None:
+        await repeat(self.settle_due, POLL_SECONDS)
+
+    async def settle_due(self) -> bool:
+        """Says whether any trace was due."""
+        if not await self._db.read(store.any_due):
+            return False
+        lease = timedelta(seconds=self._settings.lease_seconds)
+        token, claimed = await self._db.write(partial(store.claim, lease=lease))
+        plan = await to_thread(self._plan, claimed)
+        decided = await self._intake.decide([submission for _, submission in plan.turns])
+        plan.results += zip((id_ for id_, _ in plan.turns), decided, strict=True)
+        await self._db.write(partial(self._carry_out, token=token, plan=plan))
+        return bool(claimed)
+
+    def _plan(self, claimed: Sequence[store.ClaimedTrace]) -> _BatchPlan:
+        plan = _BatchPlan()
+        for one in claimed:
+            try:
+                self._plan_one(plan, one)
+            except Exception as error:
+                # It would fail again, and take the rest of its batch with it each time.
+                row = one.row
+                why = NotKept(f"Runjury failed to read the trace {one.id} ({type(error).__name__}).")
+                log.error("%s", why)
+                unread = Submission(row.organization, row.key, OTLP, row.began_at, one.id)
+                plan.closed[row.id] = ClosedTrace()
+                plan.results.append((row.id, self._intake.reject(unread, why)))
+        return plan
+
+    def _plan_one(self, plan: _BatchPlan, one: store.ClaimedTrace) -> None:
+        row = one.row
+        excess = store.past_limit(row, self._settings.limits)
+        deadline = row.began_at + timedelta(seconds=self._settings.trace_timeout_seconds)
+        assembled = assemble(one.trace(), overdue=bool(excess) or deadline <= now())
+        if assembled is None:
+            plan.waiting[row.id] = deadline
+            return
+        turns, judged = assembled
+        submissions = [Submission(row.organization, row.key, OTLP, row.began_at, turn) for turn in turns]
+        if excess:
+            # Spans were refused, so neither these nor any later ones tell the whole turn.
+            plan.closed[row.id] = ClosedTrace()
+            plan.results += [(row.id, self._intake.reject(turn, NotKept(excess))) for turn in submissions]
+        else:
+            plan.closed[row.id] = judged
+            plan.turns += [(row.id, turn) for turn in submissions]
+
+    def _carry_out(self, connection: Connection, token: str, plan: _BatchPlan) -> None:
+        ours = store.still_claimed(connection, token, [*plan.waiting, *plan.closed])
+        self._intake.store(connection, [result for id_, result in plan.results if id_ in ours])
+        store.postpone(connection, {id_: until for id_, until in plan.waiting.items() if id_ in ours})
+        store.close(connection, {id_: judged for id_, judged in plan.closed.items() if id_ in ours})

@@ -1,0 +1,1 @@
+"""Loss analyses: why failures happened, and which of them are alike."""

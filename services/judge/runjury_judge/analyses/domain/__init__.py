@@ -1,0 +1,1 @@
+"""Loss patterns, the rules that establish some of them, and clustering."""

@@ -1,1 +1,0 @@
-"""Loss analysis: why failures happened, and which of them are alike."""

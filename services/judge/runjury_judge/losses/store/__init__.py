@@ -1,1 +1,0 @@
-"""Analyses and their findings in the database."""

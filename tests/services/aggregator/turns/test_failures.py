@@ -1,0 +1,78 @@
+"""An agent's live failures."""
+
+from datetime import timedelta
+from urllib.parse import urlencode
+
+import pytest
+from sqlalchemy import event
+
+from runjury_aggregator.tables import schema
+from runjury_aggregator.threads.service import transcript_before
+from runjury_aggregator.turns.selection import TurnSelection
+from runjury_aggregator.turns.store import failures_page
+from runjury_base.limits import Limits
+from runjury_base.pages import Page
+from runjury_contracts.live.checks import WITHHELD
+from runjury_contracts.runs.analyses import FailedTurn
+from runjury_kit.database.pagination import Paging
+from runjury_kit.peers import Peer
+from runjury_kit.service import Service
+from runjury_kit.transport import AppTransport
+from runjury_kit.web.app import build_app
+from tests.services.aggregator.traffic import outcome
+
+
+async def listed(aggregator, **query):
+    """Through the route, two at a time."""
+    transport = AppTransport(lambda: build_app(schema, aggregator.context, Service()))
+    target = f"/internal/failures?agent=support&limit=2&{urlencode(query)}"
+    peer = Peer("aggregator", transport, aggregator.context.keyring)
+    page = await peer.ask(aggregator.organization, target, Page[FailedTurn])
+    return page.items + (await listed(aggregator, **{**query, "cursor": page.next}) if page.next else [])
+
+
+async def test_only_real_turns_of_the_period_are_listed_each_once_with_only_its_failed_outcomes(aggregator):
+    start = aggregator.clock()
+    real = {"a": "f", "b": "pfu", "c": "pu", "d": "ff", "e": "f", "f": "f"}
+    turns = [({"id": id_, "time": start + timedelta(seconds=n)}, real[id_]) for n, id_ in enumerate(real)]
+    others = [{"id": "x", "origin": "run"}, {"id": "y", "agent": "sales"}, {"id": "z", "draft": True}]
+    turns += [({**fields, "time": start + timedelta(seconds=2)}, "f") for fields in others]
+    checked = [aggregator.checked(outcome(letter), **fields) for fields, letters in turns for letter in letters]
+    await aggregator.on_outcomes(checked + checked)
+    assert await listed(aggregator) == []
+
+    await aggregator.on_turns([aggregator.turn(**fields) for fields, _ in turns])
+    found = await listed(aggregator, since=start + timedelta(seconds=1), until=start + timedelta(seconds=5))
+    assert [(one.subject.turn, one.turn.message, [o.status for o in one.outcomes]) for one in found] == [
+        ("e", "Hi", ["failed"]),
+        ("d", "Hi", ["failed", "failed"]),
+        ("b", "Hi", ["failed"]),
+    ]
+
+
+async def test_a_failure_says_that_an_answer_was_withheld_or_cut_but_does_not_hold_it(aggregator):
+    await aggregator.on_turns([aggregator.turn(id="a", answer=WITHHELD, withheld=["Secret"], truncated=True)])
+    await aggregator.on_outcomes([aggregator.checked(outcome("f"), id="a")])
+    [failure] = await listed(aggregator)
+    assert (failure.withheld, failure.truncated, "Secret" in failure.model_dump_json()) == (True, True, False)
+
+
+async def test_neither_failures_nor_a_transcript_walk_all_of_an_agents_turns(aggregator):
+    await aggregator.on_turns([turn := aggregator.turn()])
+
+    def plans(connection):
+        sent = []
+        listener = (connection, "before_cursor_execute", lambda _c, _cursor, *call: sent.append(call[:2]))
+        event.listen(*listener)
+        failures_page(connection, TurnSelection(aggregator.organization, "support", since=aggregator.clock()), Paging())
+        transcript_before(connection, aggregator.organization, turn.about, Limits())
+        event.remove(*listener)
+        return str([connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", values).all() for sql, values in sent])
+
+    if await aggregator.db.read(lambda connection: connection.dialect.name) != "sqlite":
+        pytest.skip("Only SQLite's plan is the same at any size.")
+    plan = await aggregator.db.read(plans)
+    assert "failures_by_organization_agent_time" in plan
+    assert "turns_by_organization_thread_time_id" in plan
+    assert "SCAN aggregator" not in plan
+    assert "turns_by_organization_agent" not in plan

@@ -1,0 +1,185 @@
+"""Erasure and retention of rejected events and waiting spans, and what happens when they come again."""
+
+import json
+from dataclasses import replace
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+from sqlalchemy import select, update
+
+from runjury_base.ids import new_id
+from runjury_base.problems import not_found
+from runjury_contracts.access.callers import Caller, Organization, OrganizationSettings
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.events.events import DeletionOrdered
+from runjury_contracts.turns.erasures import Deletion
+from runjury_erasure.orders import Eraser
+from runjury_ingest.domain import Submission
+from runjury_ingest.handlers import on_deletions
+from runjury_ingest.intake import Intake
+from runjury_ingest.rejected.tables import rejected
+from runjury_ingest.traces.jobs import TraceAssembler
+from runjury_ingest.traces.service import export_traces
+from runjury_ingest.traces.tables import traces
+from runjury_kit.database.columns import now
+from runjury_kit.service import schema_of
+from tests.services.hosting import DATABASES, context_of, empty, migrated_database
+from tests.services.ingest.publishing import event
+from tests.services.ingest.traces.spans import chat, export, invoke, new_trace, span
+
+schema = schema_of("ingest")
+PRIVATE, KEPT = "my diagnosis", "my order"
+ALICE = {"user": "alice", "thread": "chat-1"}
+
+
+class Ingest:
+    """It is its own directory, in which only the agent `support` exists."""
+
+    def __init__(self, db):
+        self.db, self.context = db, context_of(db, schema)
+        self.intake = Intake(self.context, self)
+
+    async def organization(self, identifier):
+        return Organization(identifier=identifier, settings=OrganizationSettings(), ingest_key="KEY-0")
+
+    async def key(self, organization, key):
+        return SimpleNamespace(agents=None)
+
+    async def admit(self, organization, key):
+        pass
+
+    async def agent(self, organization, agent, version=None):
+        if agent != "support":
+            raise not_found("agent", agent)
+        return ResolvedAgent(agent=AgentVersion(id="AGT-1", identifier=agent, version=1, created_at=now()))
+
+    async def publish(self, *submissions):
+        return await self.intake.take(submissions)
+
+    async def send(self, *spans):
+        caller = Caller(organization="default", key="KEY-1", scopes=["publish"])
+        await export_traces(self.intake, caller, json.dumps(export(list(spans))).encode(), True)
+
+    async def assemble(self):
+        await self.db.write(lambda c: c.execute(update(traces).where(traces.c.spans > 0).values(due_at=now())))
+        await TraceAssembler(self.intake).settle_due()
+
+    async def erase(self, kind, name, before=None, **fields):
+        """The order, and then those that it leads to."""
+        deletion = Deletion(kind=kind, id=name, before=before or now(), **fields)
+        orders = [DeletionOrdered(source="test", organization="default", data=deletion)]
+
+        async def own(some):
+            orders.extend(await on_deletions(self.db, some))
+
+        for order in orders:
+            await Eraser(schema, self.context, own).obey([order])
+
+    async def holding(self, text):
+        """How many rows of all tables hold it."""
+        tables = schema.metadata.tables.values()
+        rows = await self.db.read(lambda c: [row for table in tables for row in c.execute(select(table))])
+        return sum(text in str(tuple(row)) for row in rows)
+
+
+def record(content, organization="default"):
+    """As it comes from Kafka."""
+    payload = content if isinstance(content, bytes) else json.dumps(content).encode()
+    return Submission(organization, None, f"topic[0]@{new_id('EVT')}", now(), payload)
+
+
+def sent_again(submission):
+    return replace(submission, origin="http", key="KEY-1", published_at=now())
+
+
+@pytest.fixture(scope="module", params=DATABASES)
+async def db(request, tmp_path_factory):
+    async with migrated_database(request, tmp_path_factory.mktemp("ingest"), schema) as database:
+        yield database
+
+
+@pytest.fixture
+async def ingest(db):
+    await empty(db, schema)
+    return Ingest(db)
+
+
+def of_alice(**data):
+    return event(**{"agent": "support", "message": PRIVATE, **ALICE, **data})
+
+
+EVENTS = {
+    "taken": of_alice(),
+    "unknown agent": of_alice(agent="nobody"),
+    "no agent": of_alice(agent=None),
+    "invalid": of_alice(answer=None),
+    "cut short": json.dumps(of_alice()).encode()[:-2],
+    "no envelope": of_alice()["data"],
+    "names that are no text": of_alice(user={"id": "alice"}, thread=["chat-1"]),
+}
+
+
+@pytest.mark.parametrize(("kind", "name"), ALICE.items())
+@pytest.mark.parametrize("waited", [False, True], ids=["stored", "on its topic meanwhile"])
+async def test_an_erased_event_is_gone_and_stays_gone_however_it_comes_again(ingest, kind, name, waited):
+    records = [record(content) for content in EVENTS.values()]
+    if not waited:
+        await ingest.publish(*records)
+        assert await ingest.holding(PRIVATE) == len(EVENTS)
+    await ingest.erase(kind, name)
+    for again in ([], records, [sent_again(one) for one in records], [record(one.content) for one in records]):
+        await ingest.publish(*again)
+        assert [await ingest.holding(text) for text in (PRIVATE, "alice", "chat-1")] == [0, 0, 0]
+
+
+async def test_an_erasure_leaves_what_is_anothers_or_later(ingest):
+    bobs = {"message": KEPT, "user": "bob", "thread": "chat-1"}
+    await ingest.publish(record(event("nobody", **bobs)), record(event("support", answer=None, **bobs)))
+    await ingest.publish(record(event("nobody", message=KEPT)), record(KEPT.encode(), "other"))
+    await ingest.publish(record(of_alice(agent="nobody", message=KEPT), "other"))
+    await ingest.publish(record(nameless := event("support", answer=None)))
+    await ingest.erase("user", "alice")
+    await ingest.publish(record(of_alice(message=KEPT)), record(f"{KEPT}, later".encode()))
+    await ingest.publish(record(event("support", id=nameless["id"], message=f"{KEPT}, mended")))
+    assert await ingest.holding(KEPT) == 8
+
+
+async def test_erasing_the_thread_of_a_run_leaves_the_events_that_name_no_thread(ingest):
+    await ingest.publish(record(KEPT.encode()), record(of_alice(agent="nobody")))
+    await ingest.erase("thread", "chat-1", now() + timedelta(hours=1), of_a_run=True)
+    await ingest.publish(record(f"{KEPT}, later".encode()))
+    assert (await ingest.holding(KEPT), await ingest.holding(PRIVATE)) == (2, 0)
+
+
+async def test_a_users_thread_that_only_a_rejected_event_tells_of_goes_with_them(ingest):
+    nameless = [event(agent, message=PRIVATE, thread="chat-1") for agent in ("nobody", "support")]
+    await ingest.publish(record(of_alice(agent="nobody")), *map(record, nameless))
+    await ingest.erase("user", "alice")
+    assert await ingest.holding(PRIVATE) == 0
+
+
+@pytest.mark.parametrize(("kind", "name"), ALICE.items())
+async def test_an_erasure_takes_a_waiting_trace_whole_and_its_spans_do_not_come_back(ingest, kind, name):
+    trace, named = new_trace(), {"user.id": "alice", "session.id": "chat-1"}
+    child = span(trace, 2, 1, (1, 2), chat(PRIVATE, "Noted."))
+    root = span(trace, 1, 0, (0, 3), invoke("support") | named)
+    for one in (child, root, span(new_trace(), 1, 0, (0, 1), chat(KEPT, "Noted."))):
+        await ingest.send(one)
+    assert await ingest.holding(PRIVATE) == 1
+    await ingest.erase(kind, name)
+    for again in (None, child, root, span(new_trace(), 1, 0, (0, 1), chat(PRIVATE, "Noted.") | named)):
+        await ingest.send(*filter(None, [again]))
+        assert [await ingest.holding(text) for text in (PRIVATE, name)] == [0, 0]
+    await ingest.assemble()
+    assert (await ingest.holding(PRIVATE), await ingest.holding(KEPT)) == (0, 1)
+
+
+async def test_retention_takes_rejected_events_and_refuses_a_turn_that_is_already_past_it(ingest):
+    old = replace(record(PRIVATE.encode()), published_at=now() - timedelta(days=2))
+    await ingest.publish(old, record(KEPT.encode()))
+    await ingest.erase("retention", "", now() - timedelta(days=1))
+    assert await ingest.db.read(lambda c: c.scalars(select(rejected.c.payload)).all()) == [KEPT.encode()]
+    _, refused = await ingest.publish(old, record(of_alice(time="2020-01-01T00:00:00Z")))
+    assert ("90 days" in refused.reason, await ingest.holding(PRIVATE)) == (True, 0)
