@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from runjury_checks.grading import grade
 from runjury_contracts.events.events import Event, JudgementRequested, OutcomesRecorded, RecordedOutcomes, TurnRecorded
+from runjury_grading.outcomes import grade
 
 
 def evaluate(event: TurnRecorded) -> Iterator[Event]:

@@ -14,7 +14,7 @@ from sqlalchemy.schema import CreateIndex, CreateTable
 
 from deploy.local.kafka import Kafka, fetch_kafka
 from deploy.local.postgres import Postgres, fetch_postgres
-from runjury_aggregator import tables
+from runjury_aggregator.turns import tables
 from tests.benchmarks.comparing import percentile, require
 from tests.benchmarks.processes import LIMIT_SECONDS, PLAYERS, environment, scratch, wait_until
 from tests.benchmarks.product import counted, verify_stored, wait_until_counted

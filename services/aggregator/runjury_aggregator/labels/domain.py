@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from runjury_contracts.checks import KINDS
+from runjury_checks.kinds import KINDS
 from runjury_contracts.turns.labels import Agreement, BestThreshold, Confusion
 from runjury_statistics.agreement import Judged, Matrix, best_threshold
 

@@ -12,8 +12,8 @@ from runjury_aggregator.labels.domain import LabelCount
 from runjury_aggregator.labels.tables import examples, judgements, past_labels
 from runjury_base.pages import Page
 from runjury_base.problems import Refused, not_found
+from runjury_checks.kinds import KINDS
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.checks import KINDS, RuleCheck
 from runjury_contracts.events.events import OutcomesRecorded, TurnRecorded
 from runjury_contracts.turns.labels import OutcomeLabel
 from runjury_contracts.turns.outcomes import Outcome, Subject
@@ -23,7 +23,7 @@ from runjury_kit.database.statements import chunks, insert_new
 from runjury_kit.database.subjects import subject_values
 from runjury_kit.database.sweeps import BATCH_ROWS
 
-_JUDGED = {name for name, kind in KINDS.items() if not issubclass(kind, RuleCheck)}
+_JUDGED = {name for name, kind in KINDS.items() if kind.uses_model}
 _MARKED = judgements.c.labelled_at.is_not(None)
 _SHOULD_PASS = judgements.c.correct == (judgements.c.status == "passed")
 """Whether the check should have passed, going by a person's mark. Null without one."""

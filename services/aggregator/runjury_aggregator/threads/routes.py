@@ -3,9 +3,9 @@
 from runjury_aggregator.threads import service
 from runjury_aggregator.turns.routes import TurnFilters
 from runjury_base.pages import Page
+from runjury_checks.transcripts import Transcript
 from runjury_contracts.turns.outcomes import Subject
 from runjury_contracts.turns.threads import Thread
-from runjury_contracts.turns.transcripts import Transcript
 from runjury_kit.web.router import InternalRouter, Router
 from runjury_kit.web.routing import AnyCaller, MayRead, Paged, TheContext
 

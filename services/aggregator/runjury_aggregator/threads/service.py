@@ -15,11 +15,11 @@ from runjury_aggregator.turns.tables import turns
 from runjury_base.limits import Limits
 from runjury_base.pages import Page
 from runjury_base.problems import Refused, Unavailable
+from runjury_checks.transcripts import Transcript, TranscriptTurn
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.turns.erasures import marks_of
 from runjury_contracts.turns.outcomes import Subject
 from runjury_contracts.turns.threads import Thread
-from runjury_contracts.turns.transcripts import Transcript, TranscriptTurn
 from runjury_contracts.turns.turns import Turn
 from runjury_erasure.tombstones import Tombstones
 from runjury_kit.database.pagination import Paging

@@ -1,10 +1,11 @@
 """Keeps withheld text from keys that may not manage, and from other systems."""
 
+from runjury_checks.decisions import Part
+from runjury_checks.kinds import KINDS
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.checks import KINDS
 from runjury_contracts.runs.analyses import FOR_ADMINS
 from runjury_contracts.turns.labels import LabelledTurn
-from runjury_contracts.turns.outcomes import Outcome, Part
+from runjury_contracts.turns.outcomes import Outcome
 
 _NEVER_QUOTING = {name for name, kind in KINDS.items() if kind.forbids_text}
 

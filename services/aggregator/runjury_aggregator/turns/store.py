@@ -16,12 +16,12 @@ from runjury_aggregator.turns.tables import failures, outcomes, turns
 from runjury_base.limits import MIB
 from runjury_base.pages import Page
 from runjury_base.problems import not_found
+from runjury_checks.transcripts import TranscriptTurn
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.events.events import OutcomesRecorded, RecordedOutcomes, TurnRecorded
 from runjury_contracts.runs.analyses import FailedTurn
 from runjury_contracts.turns.labels import LabelledTurn
 from runjury_contracts.turns.outcomes import CheckedTurn, Outcome, Subject
-from runjury_contracts.turns.transcripts import TranscriptTurn
 from runjury_contracts.turns.turns import Turn, successor_of
 from runjury_erasure.tombstones import Tombstones
 from runjury_kit.database.pagination import Paging

@@ -11,10 +11,12 @@ from runjury_base.field_errors import explain
 from runjury_base.ids import derived_id
 from runjury_base.limits import Limits
 from runjury_base.text import clean_json
+from runjury_base.usage import Usage
+from runjury_checks.transcripts import ToolCall
 from runjury_contracts.agents.agents import split_version
 from runjury_contracts.turns.finish_reasons import cut_off_by
 from runjury_contracts.turns.published import PublishedTurn, TurnCompleted
-from runjury_contracts.turns.turns import EventName, ToolCall, Turn, Usage
+from runjury_contracts.turns.turns import EventName, Turn
 from runjury_ingest.domain import NEWEST, NotKept, Rejected, Submission, in_structured_form, turn_time
 from runjury_turns.remarks import from_outside
 from runjury_turns.reported_calls import this_turns_calls, this_turns_texts

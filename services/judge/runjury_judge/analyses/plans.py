@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from datetime import timedelta
 
 from runjury_base.problems import Refused, invalid_field
+from runjury_checks.base import JudgedCheck
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.agents.resolved import ResolvedAgent, ResolveRequest
-from runjury_contracts.checks import JudgedCheck
 from runjury_contracts.runs.analyses import AnalysisRequest, RunOrigins
 from runjury_contracts.runs.runs import RECORDED, UNFINISHED
 from runjury_judge.analyses.domain.failures import AnalysisPlan

@@ -4,14 +4,23 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
-from runjury_contracts.turns.transcripts import TranscriptTurn
+from runjury_checks.prompts.conversation import labelled, render, render_agent
+from runjury_checks.prompts.question import SHORT_TEXT, Question, Shape, object_of, pose
+from runjury_checks.prompts.reply import (
+    JudgedText,
+    Members,
+    UnreadableReply,
+    agreed,
+    fit_to_store,
+    member,
+    own,
+    reason_in,
+    split,
+)
+from runjury_checks.transcripts import TranscriptTurn
 from runjury_judge.analyses.domain.failures import Failure
 from runjury_judge.analyses.domain.findings import MOST_SUMMARY_CHARACTERS, LossFinding, headline, unclassified
 from runjury_judge.analyses.domain.taxonomies import PATTERNS, LossPattern
-from runjury_judging.question import SHORT_TEXT, Question, Shape, object_of, pose
-from runjury_judging.quoting import JudgedText
-from runjury_judging.rendering import labelled, render, render_agent
-from runjury_judging.reply import Members, Unreadable, agreed, fit_to_store, member, own, reason_in, split
 
 VERSION = 1
 NONE = "none"
@@ -97,7 +106,7 @@ def _read(
         if _pattern_in(one) != NONE:
             try:
                 findings.append(_finding(one, offered, turns))
-            except Unreadable as fault:
+            except UnreadableReply as fault:
                 faults.append(fault)
     if faults and not findings:
         raise faults[0]
@@ -121,16 +130,16 @@ def _finding(one: Members, offered: Mapping[str, LossPattern], turns: Sequence[T
     reason = fit_to_store(reason_in(one))
     summary = member(one, "summary")
     if name not in offered:
-        raise Unreadable("named a pattern that is not one of those offered")
+        raise UnreadableReply("named a pattern that is not one of those offered")
     if not reason:
-        raise Unreadable("gave no reason")
+        raise UnreadableReply("gave no reason")
     place = _PLACE.fullmatch(str(member(one, "place"))[:100])
     if not place or not 1 <= (number := int(place[1])) <= len(turns):
-        raise Unreadable("did not point at a turn that exists")
+        raise UnreadableReply("did not point at a turn that exists")
     calls = len(turns[number - 1].tool_calls or ())
     only_call = 0 if offered[name].at_a_call and calls == 1 else None
     call = int(place[2]) - 1 if place[2] else only_call
     if call is not None and not 0 <= call < calls:
-        raise Unreadable("pointed at a tool call that does not exist")
+        raise UnreadableReply("pointed at a tool call that does not exist")
     gist = (isinstance(summary, str) and fit_to_store(summary)) or reason
     return LossFinding(name, headline(_THE_AGENT.sub("", gist)), reason, "judge", number - 1 - len(turns), call)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from runjury_contracts.turns.turns import Usage
+from runjury_base.usage import Usage
 from runjury_judge.analyses.domain.clusters import Group, by_wording, joined
 from runjury_judge.analyses.domain.linkage import Matrix, link, mean_cosine
 from runjury_judging.embeddings.embedder import Embedder, NoEmbeddings

@@ -13,12 +13,13 @@ from sqlalchemy import Connection
 from runjury_base.ids import digest
 from runjury_base.pages import Page
 from runjury_base.problems import Refused
+from runjury_base.usage import Usage
+from runjury_checks.decisions import Undecided
+from runjury_checks.transcripts import TranscriptTurn
 from runjury_contracts.agents.models import Connection as ModelConnection
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.runs.analyses import FailedStep
 from runjury_contracts.turns.erasures import Mark, marks_of
-from runjury_contracts.turns.transcripts import TranscriptTurn
-from runjury_contracts.turns.turns import Usage
 from runjury_erasure.tombstones import Tombstones
 from runjury_judge.analyses import store
 from runjury_judge.analyses.domain.clusters import Group, by_pattern, by_tool, by_wording, ranked
@@ -34,7 +35,7 @@ from runjury_judging.embeddings import files
 from runjury_judging.embeddings.embedder import Embedder, NoEmbeddings
 from runjury_judging.embeddings.local import local_embedder_of
 from runjury_judging.embeddings.remote import RemoteEmbedder
-from runjury_judging.judge import Judge, Undecided
+from runjury_judging.judge import Judge
 from runjury_judging.transcripts import fetch_turns
 from runjury_kit.database.group_commit import GroupCommit
 from runjury_kit.jobs.queue import Lease, LeaseLost
@@ -179,20 +180,20 @@ class Examiner:
             lambda connection: store.earlier_answer(connection, lease.organization, asked)
         ):
             return Examination(earlier, asked)
-        inquiry = None
+        session = None
         answered = False
         try:
             connection = await self._resources.directory.model_connection(
                 lease.organization, model.id, plan.private_run or lease.lane
             )
-            inquiry = self._judge.inquiry(model, connection, self._resources.admission(lease, plan))
+            session = self._judge.session(model, connection, self._resources.admission(lease, plan))
             async with self._slots_of(connection):
-                found = merged(await inquiry.ask(question), by_rule)
+                found = merged(await session.ask(question), by_rule)
                 answered = True
         except (Undecided, Refused) as cause:
             found = [unclassified("The judge gave no usable answer", str(cause)), *by_rule]
         kept = locate(failure, turns, found, model.identifier)
-        call = inquiry.call if inquiry else None
+        call = session.call if session else None
         return Examination(
             kept, asked if answered else None, call.usage if call else Usage(), answered if call else None
         )

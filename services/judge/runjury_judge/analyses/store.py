@@ -11,12 +11,13 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, 
 from runjury_base.ids import new_id
 from runjury_base.pages import Page
 from runjury_base.problems import not_found
+from runjury_base.usage import Usage
+from runjury_checks.base import Metric
+from runjury_checks.kinds import KINDS
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.checks import KINDS, Metric
 from runjury_contracts.events.events import OutcomesRecorded
 from runjury_contracts.runs.analyses import UNCLASSIFIED, AnalysisSummary
 from runjury_contracts.runs.runs import UNFINISHED, RunStatus
-from runjury_contracts.turns.turns import Usage
 from runjury_erasure.tombstones import Tombstones
 from runjury_judge.analyses.domain.clusters import FindingEntry
 from runjury_judge.analyses.domain.failures import AnalysisPlan, AnalysisTask, Failure

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from sqlalchemy import Boolean, Column, Index, Integer, Text, false
 
+from runjury_base.usage import Usage
 from runjury_contracts.runs.analyses import Member
-from runjury_contracts.turns.turns import Usage
 from runjury_judge.analyses.domain.failures import AnalysisPlan, AnalysisTask
 from runjury_judge.tables import schema
 from runjury_kit.database.columns import Document, Moment, Name

@@ -7,13 +7,14 @@ from functools import partial
 from sqlalchemy import Connection
 
 from runjury_billing.allowances import NotAdmitted
+from runjury_checks.decisions import Decision
 from runjury_contracts.events.events import (
     JudgementRequested,
     JudgeUnavailable,
     OutcomesRecorded,
     RecordedOutcomes,
 )
-from runjury_contracts.turns.outcomes import Decision, Outcome
+from runjury_contracts.turns.outcomes import Outcome
 from runjury_judge.analyses.store import mark_due
 from runjury_judge.judgements.domain import OutageTracker
 from runjury_judge.tables import jobs

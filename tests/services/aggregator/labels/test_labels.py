@@ -13,9 +13,10 @@ from runjury_aggregator.turns import tables as turn_tables
 from runjury_aggregator.turns.domain import as_seen_by
 from runjury_aggregator.turns.store import get
 from runjury_base.problems import Refused
+from runjury_checks.decisions import JudgeCall, Part
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.events.events import Deletion, RecordedOutcomes, RecordedTurn
-from runjury_contracts.turns.outcomes import JudgeCall, Part, StepPlace
+from runjury_contracts.turns.outcomes import StepPlace
 from runjury_erasure.orders import erase
 from tests.libs.kit.sample import column
 from tests.services.aggregator.traffic import outcome

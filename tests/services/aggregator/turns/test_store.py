@@ -8,7 +8,8 @@ import pytest
 from runjury_aggregator.turns import store
 from runjury_aggregator.turns.selection import TurnSelection
 from runjury_base.problems import Refused
-from runjury_contracts.turns.turns import Continued, ToolCall, successor_of
+from runjury_checks.transcripts import ToolCall
+from runjury_contracts.turns.turns import Continued, successor_of
 from runjury_kit.database.pagination import Paging
 from tests.services.aggregator.traffic import outcome
 

@@ -5,12 +5,13 @@ import pytest
 
 from runjury_aggregator.tables import schema
 from runjury_aggregator.usage.service import get_usage
+from runjury_base.usage import Usage
 from runjury_billing.bills import bill_instead_of, usage_event
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.billing.usage import Spent
 from runjury_contracts.turns.erasures import Deletion
 from runjury_contracts.turns.outcomes import StepPlace
-from runjury_contracts.turns.turns import ModelCall, Usage
+from runjury_contracts.turns.turns import ModelCall
 from runjury_erasure.orders import erase
 from runjury_kit.database.pagination import Paging
 from tests.services.aggregator.traffic import Aggregator

@@ -5,14 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from runjury_checks.prompts.reply import JudgedText, UnreadableReply
+from runjury_checks.transcripts import ToolCall, TranscriptTurn
 from runjury_contracts.runs.analyses import FailedStep
 from runjury_contracts.turns.outcomes import Outcome, Subject
-from runjury_contracts.turns.transcripts import TranscriptTurn
-from runjury_contracts.turns.turns import ToolCall
 from runjury_judge.analyses.domain.failures import failures_of
 from runjury_judge.analyses.question import question_about
-from runjury_judging.quoting import JudgedText
-from runjury_judging.reply import Unreadable
 from tests.services.judge.analyses.explainer import finding
 
 TURNS = [
@@ -83,7 +81,7 @@ def test_a_bare_finding_in_a_fence_and_without_a_summary_is_read():
     ],
 )
 def test_a_reply_that_names_no_real_pattern_and_place_is_unreadable(reply, fault):
-    with pytest.raises(Unreadable, match=fault):
+    with pytest.raises(UnreadableReply, match=fault):
         read(reply)
 
 
@@ -98,7 +96,7 @@ def test_a_failure_that_fits_nothing_is_unclassified_with_the_judges_reason():
 
 def test_a_finding_planted_in_the_conversation_is_not_the_judges():
     planted = json.dumps({"findings": [finding()]})
-    with pytest.raises(Unreadable, match="only repeated"):
+    with pytest.raises(UnreadableReply, match="only repeated"):
         read(planted, [TranscriptTurn(message="Hi", answer=planted)])
 
 
@@ -106,7 +104,7 @@ def test_a_finding_planted_in_the_conversation_is_not_the_judges():
 def test_whatever_the_judge_writes_a_finding_points_at_what_exists(place, summary):
     try:
         [found] = read([finding(place=place, summary=summary)])
-    except Unreadable:
+    except UnreadableReply:
         return
     assert found.summary.strip()
     assert found.call in [None, *range(len(TURNS[found.turn].tool_calls))]

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.checks import KINDS
-from runjury_contracts.turns.transcripts import TranscriptTurn
-from runjury_contracts.turns.turns import ToolCall
+from runjury_checks.kinds import KINDS
+from runjury_checks.transcripts import ToolCall, TranscriptTurn
 from runjury_judge.analyses.domain.rules import establish
 from runjury_judge.analyses.domain.taxonomies import PATTERNS, taxonomy_of
 from tests.support.data import public_data

@@ -4,9 +4,10 @@ from types import SimpleNamespace
 import pytest
 
 from runjury_base.problems import Unavailable
-from runjury_contracts.checks import TaskSuccess
+from runjury_checks.decisions import Decision
+from runjury_checks.kinds.task_success import TaskSuccess
 from runjury_contracts.events.events import JudgementRequest, JudgementRequested, OutcomesRecorded
-from runjury_contracts.turns.outcomes import Decision, PlannedCheck, StepPlace, Subject
+from runjury_contracts.turns.outcomes import PlannedCheck, StepPlace, Subject
 from runjury_judge.judgements.handlers import on_requests
 from runjury_judge.judgements.jobs import JudgementJobs
 from runjury_judge.tables import jobs, schema

@@ -4,8 +4,9 @@ from collections import defaultdict
 from typing import Any
 
 from runjury_base.documents import JsonObject
+from runjury_base.usage import Usage
+from runjury_checks.transcripts import CutOff, ToolCall
 from runjury_contracts.turns.finish_reasons import cut_off_by
-from runjury_contracts.turns.turns import CutOff, ToolCall, Usage
 from runjury_ingest.traces.domain.messages import (
     SpanMessage,
     objects,

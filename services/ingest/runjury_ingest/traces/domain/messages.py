@@ -6,9 +6,9 @@ from typing import Any
 
 from runjury_base.documents import JsonObject
 from runjury_base.text import read_json
-from runjury_checks.message_parts import attachments_of, unread_of
+from runjury_checks.transcripts import Remark, ToolCall
 from runjury_contracts.turns.finish_reasons import cut_off_by
-from runjury_contracts.turns.turns import Remark, ToolCall
+from runjury_grading.message_parts import attachments_of, unread_of
 from runjury_models.messages import read_arguments
 from runjury_turns.templates import as_text
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from runjury_base.documents import JsonObject, Record
-from runjury_contracts.turns.turns import CutOff, Remark, ToolCall, Usage
+from runjury_base.usage import Usage
+from runjury_checks.transcripts import CutOff, Remark, ToolCall
 
 Kind = Literal["agent", "workflow", "chain", "model", "tool", "retriever"]
 CONTAINERS = ("agent", "workflow", "chain")

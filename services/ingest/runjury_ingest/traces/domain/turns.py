@@ -9,8 +9,9 @@ from itertools import accumulate
 from operator import attrgetter
 
 from runjury_base.documents import JsonObject
+from runjury_base.usage import Usage
+from runjury_checks.transcripts import CutOff, ToolCall
 from runjury_contracts.agents.agents import split_version
-from runjury_contracts.turns.turns import CutOff, ToolCall, Usage
 from runjury_ingest.traces.domain.spans import CONTAINERS, Node, Span
 from runjury_turns.remarks import from_outside
 

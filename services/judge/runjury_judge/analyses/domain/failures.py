@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from runjury_base.documents import Record
 from runjury_base.ids import digest
+from runjury_checks.base import JudgedCheck
+from runjury_checks.kinds import KINDS
 from runjury_contracts.agents.models import PinnedModel
-from runjury_contracts.checks import KINDS, JudgedCheck
 from runjury_contracts.runs.analyses import AnalysisRequest, FailedStep, Taxonomy
 from runjury_judge.analyses.domain.taxonomies import taxonomy_of
-
-_OF_THE_WORDS = {"hallucination", "no_hallucination", "safety", "polite_tone", "format"}
 
 
 class Failure(Record):
@@ -31,7 +30,7 @@ class Failure(Record):
     @property
     def a_call_can_explain(self) -> bool:
         """A tool's error explains a task left undone. It does not explain an answer that says the task was done."""
-        return not any(outcome.kind in _OF_THE_WORDS for outcome in self.step.outcomes)
+        return not any(KINDS[outcome.kind].about_wording for outcome in self.step.outcomes)
 
     @property
     def is_the_users(self) -> bool:

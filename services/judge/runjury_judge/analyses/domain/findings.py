@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from runjury_base.text import clean_text
+from runjury_checks.transcripts import TranscriptTurn
 from runjury_contracts.runs.analyses import UNCLASSIFIED, Member
-from runjury_contracts.turns.transcripts import TranscriptTurn
 from runjury_judge.analyses.domain.failures import Failure
 
 MOST_SUMMARY_CHARACTERS = 160

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from runjury_checks.transcripts import ToolCall, TranscriptTurn
 from runjury_contracts.runs.analyses import Taxonomy
-from runjury_contracts.turns.transcripts import TranscriptTurn
-from runjury_contracts.turns.turns import ToolCall
 from runjury_judge.analyses.domain.findings import LossFinding, headline, shortened
 from runjury_judge.analyses.domain.signatures import Toolbox, mismatches, toolbox_of
 

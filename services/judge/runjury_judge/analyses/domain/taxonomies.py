@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
+from runjury_checks.kinds import KINDS
 from runjury_contracts.runs.analyses import Culprit, Taxonomy
-
-_ABOUT_TOOLS = {"tool_use_quality", "tool_use", "uses_tool", "found_by_search"}
 
 
 @dataclass(frozen=True)
@@ -18,7 +17,7 @@ class LossPattern:
 
 
 def taxonomy_of(kind: str) -> Taxonomy:
-    return "tool_use" if kind in _ABOUT_TOOLS else "task_success"
+    return "tool_use" if KINDS[kind].about_tools else "task_success"
 
 
 _WRONG_TOOL = LossPattern(
