@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Depends, Query
 
 from runjury_aggregator.usage import service
 from runjury_contracts.billing.usage import Dimension, MonthOf, SpentByKey, UsageReport
@@ -14,16 +14,21 @@ router = Router("Usage", capabilities=[])
 internal = InternalRouter()
 
 
+async def _agent(agent: str | None = None) -> str | None:
+    """As a dependency it is described last. Clients that are generated from the description go by that order."""
+    return agent
+
+
 @router.get("/usage")
 async def get_usage(
     caller: MayRead,
     context: TheContext,
     paging: Paged,
+    agent: Annotated[str | None, Depends(_agent)],
     key: Annotated[str | None, Query(max_length=200, description="A key's id.")] = None,
     since: Annotated[date | None, Query(description="The first day, in UTC. By default, its month's first.")] = None,
     until: Annotated[date | None, Query(description="The last day, in UTC. By default, today.")] = None,
     by: Annotated[list[Dimension] | None, Query(description="What a row stands for. By default, all three.")] = None,
-    agent: str | None = None,
 ) -> UsageReport:
     """Turns, judge calls, tokens and cost, newest day first. It outlives deletion, erasure and retention."""
     return await service.get_usage(context, caller, paging, agent, key, since, until, by)
