@@ -13,7 +13,7 @@ from runjury_alerting.notices.jobs import Notifier
 from runjury_contracts.events.events import Event, JudgeUnavailable, RunFinished, ThresholdBreached, TickMissed
 from runjury_directory.client import directory_of
 from runjury_kit.service import Context, Handler, Service
-from runjury_models.policy import AddressPolicy
+from runjury_models.http.policy import AddressPolicy
 
 
 @asynccontextmanager

@@ -5,6 +5,6 @@ from typing import Annotated
 from fastapi import Depends
 
 from runjury_ingest.intake import Intake
-from runjury_kit.web.routing import service_state
+from runjury_kit.web.dependencies import service_state
 
 TheIntake = Annotated[Intake, Depends(service_state)]

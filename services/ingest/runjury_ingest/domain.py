@@ -17,7 +17,8 @@ from runjury_contracts.events.events import RecordedTurn, TurnRecorded
 from runjury_contracts.turns.erasures import Mark, marks_of
 from runjury_contracts.turns.turns import Turn
 
-HTTP, OTLP = "http", "otlp"
+HTTP = "http"
+OTLP = "otlp"
 NEWEST = 0
 """The `agent_version` of a turn that names none, until it is pinned."""
 ANYBODY = ""

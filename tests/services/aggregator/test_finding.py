@@ -17,7 +17,7 @@ from runjury_contracts.turns.turns import Turn
 from runjury_kit.database.pagination import Paging
 from tests.services.aggregator.test_filters import PERSON
 from tests.services.aggregator.traffic import Aggregator, outcome
-from tests.services.aggregator.turns.test_erasure import deliver, order, failed_turn
+from tests.services.aggregator.turns.test_erasure import deliver, failed_turn, order
 from tests.services.hosting import Clock
 
 START = Clock()()

@@ -17,7 +17,7 @@ from runjury_contracts.live.rates import Breach
 from runjury_kit.database.pagination import Paging
 from runjury_kit.loops import running
 from runjury_kit.settings import Settings
-from runjury_models.policy import AddressPolicy
+from runjury_models.http.policy import AddressPolicy
 from tests.services.hosting import Clock
 
 OPS, DEV = "ops@example.com", "dev@example.com"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from runjury_checks.kinds import KINDS
 from runjury_contracts.turns.labels import Agreement, BestThreshold, Confusion
-from runjury_statistics.agreement import Judged, Matrix, best_threshold
+from runjury_statistics.agreement import ConfusionMatrix, LabelledVerdict, best_threshold
 
 _Judge = tuple[str | None, str | None]
 _NONE: _Judge = (None, None)
@@ -39,11 +39,11 @@ def agreements(labelled: Sequence[LabelCount]) -> list[Agreement]:
 
 
 def _agreement(check: str, kind: str, judge: _Judge, labelled: Sequence[LabelCount]) -> Agreement:
-    decided: Counter[Judged] = Counter()
+    decided: Counter[LabelledVerdict] = Counter()
     for count in labelled:
         if count.status in ("passed", "failed"):
-            decided[Judged(count.should_pass, count.status == "passed", count.score)] += count.outcomes
-    matrix = Matrix.of(decided)
+            decided[LabelledVerdict(count.should_pass, count.status == "passed", count.score)] += count.outcomes
+    matrix = ConfusionMatrix.of(decided)
     best = best_threshold(decided) if "threshold" in KINDS[kind].model_fields else None
     return Agreement(
         check=check,

@@ -8,8 +8,8 @@ from runjury_aggregator.labels import service
 from runjury_aggregator.labels.store import LabelSelection
 from runjury_base.pages import Page
 from runjury_contracts.turns.labels import Agreements, LabelRequest, OutcomeLabel
+from runjury_kit.web.dependencies import MayManage, MayRead, Paged, TheContext
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayManage, MayRead, Paged, TheContext
 
 router = Router("Labels", capabilities=["agents", "evaluations"])
 

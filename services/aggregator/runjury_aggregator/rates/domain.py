@@ -30,7 +30,8 @@ def cover(window: Window, now: datetime) -> list[tuple[int, datetime, datetime |
     The last has no end, so a turn whose clock is a little ahead counts at once.
     """
     first = minute_of(now - WINDOWS[window])
-    whole_hour, whole_day = start_of(first + HOUR - 1, HOUR), start_of(first + DAY - 1, DAY)
+    whole_hour = start_of(first + HOUR - 1, HOUR)
+    whole_day = start_of(first + DAY - 1, DAY)
     return [(MINUTE, start_of(first, MINUTE), whole_hour), (HOUR, whole_hour, whole_day), (DAY, whole_day, None)]
 
 

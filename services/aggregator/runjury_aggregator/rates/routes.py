@@ -5,8 +5,8 @@ from runjury_aggregator.rates import service
 from runjury_aggregator.rates.store import TrendQuery
 from runjury_base.pages import Page
 from runjury_contracts.live.rates import CheckRates, Interval, LiveRates, Traffic, TrendPoint, Window
+from runjury_kit.web.dependencies import MayRead, Paged, TheContext
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayRead, Paged, TheContext
 
 router = Router("Pass rates", capabilities=["evaluations"])
 

@@ -6,8 +6,8 @@ from runjury_base.pages import Page
 from runjury_checks.transcripts import Transcript
 from runjury_contracts.turns.outcomes import Subject
 from runjury_contracts.turns.threads import Thread
+from runjury_kit.web.dependencies import AnyCaller, MayRead, Paged, TheContext
 from runjury_kit.web.router import InternalRouter, Router
-from runjury_kit.web.routing import AnyCaller, MayRead, Paged, TheContext
 
 router = Router("Turns", capabilities=["threads"])
 internal = InternalRouter()

@@ -14,8 +14,8 @@ from runjury_contracts.runs.analyses import FailedTurn
 from runjury_contracts.turns.labels import LabelledTurn
 from runjury_contracts.turns.threads import TurnStatus
 from runjury_contracts.turns.turns import Origin, Turn
+from runjury_kit.web.dependencies import AnyCaller, MayRead, Paged, TheContext
 from runjury_kit.web.router import InternalRouter, Router
-from runjury_kit.web.routing import AnyCaller, MayRead, Paged, TheContext
 
 router = Router("Turns", capabilities=["threads"])
 internal = InternalRouter()

@@ -7,8 +7,8 @@ from fastapi import Depends, Query
 
 from runjury_aggregator.usage import service
 from runjury_contracts.billing.usage import Dimension, MonthOf, SpentByKey, UsageReport
+from runjury_kit.web.dependencies import AnyCaller, MayRead, Paged, TheContext
 from runjury_kit.web.router import InternalRouter, Router
-from runjury_kit.web.routing import AnyCaller, MayRead, Paged, TheContext
 
 router = Router("Usage", capabilities=[])
 internal = InternalRouter()

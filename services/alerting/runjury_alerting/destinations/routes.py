@@ -3,8 +3,8 @@
 from runjury_alerting.destinations import service
 from runjury_alerting.notices.routes import TheNotifier
 from runjury_contracts.live.notifications import Notifications, NotificationsSpec
+from runjury_kit.web.dependencies import MayManageAll, TheContext
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayManageAll, TheContext
 
 router = Router("Notifications", capabilities=[])
 

@@ -15,8 +15,8 @@ from runjury_alerting.destinations.domain import NotDelivered
 from runjury_base.documents import JsonObject
 from runjury_contracts.live.notifications import Notice
 from runjury_models.failures import is_passing
-from runjury_models.policy import AddressPolicy
-from runjury_models.session import AddressRefused, open_session
+from runjury_models.http.policy import AddressPolicy
+from runjury_models.http.sender import AddressRefused, open_session
 
 TIMEOUT_SECONDS = 15
 

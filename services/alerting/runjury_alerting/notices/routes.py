@@ -8,9 +8,8 @@ from runjury_alerting.notices import service
 from runjury_alerting.notices.jobs import Notifier
 from runjury_base.pages import Page
 from runjury_contracts.live.notifications import Deliveries, Delivery, RaisedAlert
-from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.dependencies import Idempotent, MayManageAll, MayRead, Paged, TheContext, service_state
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayManageAll, MayRead, Paged, TheContext, service_state
 
 router = Router("Notifications", capabilities=[])
 TheNotifier = Annotated[Notifier, Depends(service_state)]

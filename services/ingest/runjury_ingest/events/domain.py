@@ -18,8 +18,8 @@ from runjury_contracts.turns.finish_reasons import cut_off_by
 from runjury_contracts.turns.published import PublishedTurn, TurnCompleted
 from runjury_contracts.turns.turns import EventName, Turn
 from runjury_ingest.domain import NEWEST, NotKept, Rejected, Submission, in_structured_form, turn_time
-from runjury_turns.remarks import from_outside
-from runjury_turns.reported_calls import this_turns_calls, this_turns_texts
+from runjury_turns.agents.remarks import from_outside
+from runjury_turns.agents.reported_calls import this_turns_calls, this_turns_texts
 
 _ATTRIBUTES = {f"ce{mark}{name}": name for name in TurnCompleted.model_fields if name != "data" for mark in "-_"}
 _TRACEPARENT = re.compile(r"00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")

@@ -7,8 +7,8 @@ from fastapi import Request
 from runjury_contracts.turns.published import Receipt
 from runjury_ingest.dependencies import TheIntake
 from runjury_ingest.events import service
+from runjury_kit.web.dependencies import MayPublish
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayPublish
 
 router = Router("Publishing", capabilities=["agents"])
 

@@ -4,8 +4,8 @@ from runjury_base.pages import Page
 from runjury_contracts.turns.published import Discarded, RejectedContent, RejectedEvent, Replayed, ReplayRequest
 from runjury_ingest.dependencies import TheIntake
 from runjury_ingest.rejected import service
+from runjury_kit.web.dependencies import MayManage, MayRead, Paged, TheContext
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayManage, MayRead, Paged, TheContext
 
 router = Router("Publishing", capabilities=["agents"])
 

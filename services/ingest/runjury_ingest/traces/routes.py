@@ -4,8 +4,8 @@ from fastapi import Request, Response
 
 from runjury_base.problems import Refused
 from runjury_ingest.dependencies import TheIntake
+from runjury_kit.web.dependencies import MayPublish
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayPublish
 
 router = Router("Publishing", capabilities=["agents"])
 

@@ -26,7 +26,8 @@ from runjury_kit.web.bodies import too_deep, too_many_values
 _IDS = ("traceId", "spanId", "parentSpanId", "trace_id", "span_id", "parent_span_id")
 _NESTED = ("resourceSpans", "scopeSpans", "spans", "links", "resource_spans", "scope_spans")
 _HEX_ID = re.compile(r"(?:[0-9a-fA-F]{16}){1,2}")
-_KNOWS_IF_REMOTE, _REMOTE = 0x100, 0x200
+_KNOWS_IF_REMOTE = 0x100
+_REMOTE = 0x200
 # However empty, a span costs as much to read and store as one with a few attributes.
 _VALUES_IN_A_SPAN = 32
 
@@ -136,7 +137,8 @@ def _value(value: AnyValue) -> Any:
     return None
 
 
-_VARINT, _DELIMITED = 0, 2
+_VARINT = 0
+_DELIMITED = 2
 _FIXED_BYTES = {1: 8, 5: 4}
 
 
@@ -147,7 +149,9 @@ def holds_more(body: bytes, descriptor: Any, most: int) -> bool:
     """
     if len(body) <= 2 * most:
         return False
-    at, end, inner = 0, len(body), _messages_in(descriptor)
+    at = 0
+    end = len(body)
+    inner = _messages_in(descriptor)
     around: list[tuple[int, dict[int, Any]]] = []
     with suppress(IndexError):
         for _ in range(most + 1):
@@ -158,7 +162,8 @@ def holds_more(body: bytes, descriptor: Any, most: int) -> bool:
                 length, at = _varint(body, at)
                 if length and tag >> 3 in inner:
                     around.append((end, inner))
-                    end, inner = at + length, _messages_in(inner[tag >> 3])
+                    end = at + length
+                    inner = _messages_in(inner[tag >> 3])
                 else:
                     at += length
             elif tag & 7 == _VARINT:

@@ -8,7 +8,7 @@ from runjury_directory.client import Directory
 from runjury_judge.analyses.domain.failures import AnalysisPlan, AnalysisTask
 from runjury_kit.jobs.queue import Lease
 from runjury_kit.service import Context
-from runjury_models.outbound import Admit, CallTab, Outbound
+from runjury_models.outbound import Admit, CallCharge, Outbound
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class AnalysisResources:
         """The function that admits and charges each model call of this job."""
         needs: list[Capability] = ["evaluations"] if plan.request.run else ["evaluations", "threads"]
 
-        async def admit() -> CallTab:
+        async def admit() -> CallCharge:
             charge = await self.directory.charge(lease.organization, plan.key, plan.agent, plan.draft, needs)
             lease.ensure()
             return charge

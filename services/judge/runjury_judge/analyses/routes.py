@@ -8,10 +8,18 @@ from runjury_base.pages import Page
 from runjury_contracts.runs.analyses import Analysis, AnalysisRequest, AnalysisSummary, Cluster, Member
 from runjury_judge.analyses import service
 from runjury_judge.analyses.jobs import AnalysisJobs
-from runjury_kit.web.idempotency import Idempotent
-from runjury_kit.web.needs import MayReadRun, MayWorkOnRun
+from runjury_kit.web.dependencies import (
+    Idempotent,
+    MayManage,
+    MayRead,
+    MayReadRun,
+    MayTakeTurns,
+    MayWorkOnRun,
+    Paged,
+    TheContext,
+    service_state,
+)
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayManage, MayRead, MayTakeTurns, Paged, TheContext, service_state
 
 router = Router("Loss analyses", capabilities=["agents", "evaluations"])
 TheJobs = Annotated[AnalysisJobs, Depends(service_state)]

@@ -158,7 +158,8 @@ class Examiner:
 
     async def _conversation(self, organization: str, failure: Failure) -> list[TranscriptTurn]:
         """The turns up to and including the one that failed. Raises Refused if they are gone or too long."""
-        subject, last = failure.step.subject, failure.step.turn
+        subject = failure.step.subject
+        last = failure.step.turn
         if subject.place and subject.place.step == 0:
             return [last]
         fetched = await fetch_turns(self._resources.context, organization, subject)

@@ -26,7 +26,7 @@ from runjury_kit.jobs.worker import Worker
 from runjury_kit.loops import until_available
 from runjury_kit.service import Context
 from runjury_kit.telemetry.traces import traceparent
-from runjury_models.throttle import calling_for
+from runjury_models.throttle.queues import calling_for
 
 _Finished = tuple[Lease[JudgementRequested], OutcomesRecorded, bool]
 """The last says whether the turn is a labelled example."""

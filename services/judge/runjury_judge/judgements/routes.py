@@ -2,8 +2,8 @@
 
 from runjury_contracts.runs.runs import JudgeQueue, RunDelay
 from runjury_judge.judgements import service
+from runjury_kit.web.dependencies import AnyCaller, TheContext
 from runjury_kit.web.router import InternalRouter
-from runjury_kit.web.routing import AnyCaller, TheContext
 
 internal = InternalRouter()
 

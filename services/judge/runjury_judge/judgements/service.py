@@ -23,4 +23,4 @@ async def queue_of_run(context: Context, caller: Caller, run: str) -> JudgeQueue
 
 
 async def hindrance_of_run(context: Context, run: str) -> RunDelay:
-    return RunDelay(reason=(await outbound_of(context)).throttle.hindrance_of(run))
+    return RunDelay(reason=(await outbound_of(context)).throttle.delay_of(run))

@@ -8,8 +8,8 @@ from runjury_base.pages import Page
 from runjury_contracts.runs.rubrics import CaseRubrics, WrittenRubrics
 from runjury_judge.rubrics import service
 from runjury_judging.rubrics import CaseKey
+from runjury_kit.web.dependencies import AnyCaller, MayManage, MayRead, Paged, TheContext
 from runjury_kit.web.router import InternalRouter, Router
-from runjury_kit.web.routing import AnyCaller, MayManage, MayRead, Paged, TheContext
 
 router = Router("Rubrics", capabilities=["agents", "evaluations"])
 internal = InternalRouter()

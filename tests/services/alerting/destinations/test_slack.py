@@ -9,7 +9,7 @@ from runjury_alerting.destinations import slack as sending
 from runjury_alerting.destinations.domain import NotDelivered
 from runjury_alerting.destinations.slack import Slack
 from runjury_contracts.live.notifications import Notice, NotificationsSpec
-from runjury_models.policy import AddressPolicy
+from runjury_models.http.policy import AddressPolicy
 from tests.support.mock_server import Gate
 
 NOTICE = Notice(id="NTC-1", kind="test", title="<!here>", text="<!channel> & <@U1>")

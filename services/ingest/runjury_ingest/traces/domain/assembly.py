@@ -32,7 +32,8 @@ def assemble(trace: Trace, overdue: bool) -> tuple[list[Turn], ClosedTrace | Non
 
     A trace is one turn, unless the same agent is invoked in it again after it has finished, as in a long session.
     """
-    nodes, rooted = place(trace.spans), any(not span.parent for span in trace.spans)
+    nodes = place(trace.spans)
+    rooted = any(not span.parent for span in trace.spans)
     heads = _heads(nodes)
     if earlier := trace.judged:
         nodes = [node for node in nodes if node.span.start >= earlier.until]
@@ -75,7 +76,9 @@ def _is_enclosed(heads: Sequence[Node], nodes: Sequence[Node]) -> bool:
     closed += [head.span for head in heads if head.span.kind in ("agent", "workflow")]
     if not closed:
         return False
-    ids, start, end = {s.id for s in closed}, min(s.start for s in closed), max(s.end for s in closed)
+    ids = {s.id for s in closed}
+    start = min(s.start for s in closed)
+    end = max(s.end for s in closed)
     return all(n.top.id in ids or n.outermost.id in ids or start <= n.span.start <= n.span.end <= end for n in nodes)
 
 

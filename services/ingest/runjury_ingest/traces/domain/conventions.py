@@ -19,8 +19,8 @@ from runjury_ingest.traces.domain.messages import (
     text_of,
 )
 from runjury_ingest.traces.domain.spans import CONTAINERS, Kind, RawSpan, Span
-from runjury_models.messages import read_arguments
-from runjury_turns.templates import as_text
+from runjury_models.chat.messages import read_arguments
+from runjury_turns.agents.templates import as_text
 
 PREFIXES = (
     *("gen_ai.", "llm.", "traceloop.", "openinference.", "input.", "output.", "tool.", "tool_call.", "retrieval."),

@@ -9,8 +9,8 @@ from runjury_base.text import read_json
 from runjury_checks.transcripts import Remark, ToolCall
 from runjury_contracts.turns.finish_reasons import cut_off_by
 from runjury_grading.message_parts import attachments_of, unread_of
-from runjury_models.messages import read_arguments
-from runjury_turns.templates import as_text
+from runjury_models.chat.messages import read_arguments
+from runjury_turns.agents.templates import as_text
 
 _ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "developer": "system"}
 _TEXT_PARTS = (None, "text", "input_text", "output_text", "refusal")

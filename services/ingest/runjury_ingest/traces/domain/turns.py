@@ -13,7 +13,7 @@ from runjury_base.usage import Usage
 from runjury_checks.transcripts import CutOff, ToolCall
 from runjury_contracts.agents.agents import split_version
 from runjury_ingest.traces.domain.spans import CONTAINERS, Node, Span
-from runjury_turns.remarks import from_outside
+from runjury_turns.agents.remarks import from_outside
 
 
 def identifier(name: str) -> str:
@@ -39,10 +39,13 @@ def first(spans: Iterable[Span], field: str) -> str | None:
 
 def read_turn(heads: Sequence[Span], nodes: Sequence[Node], incomplete: bool) -> JsonObject:
     """The fields of a turn. `heads` are its outermost agents or chains: what they say comes before what models say."""
-    spans, own, models = [node.span for node in nodes], _own_spans(nodes), _model_calls(nodes)
+    spans = [node.span for node in nodes]
+    own = _own_spans(nodes)
+    models = _model_calls(nodes)
     speakers = [span for span in own if span.kind == "agent" or span.id in models]
     outer = heads or spans
-    start, end = min(span.start for span in outer), max(span.end for span in outer)
+    start = min(span.start for span in outer)
+    end = max(span.end for span in outer)
     # Of spans that end together, the outer one has the last word.
     latest = sorted(speakers, key=lambda span: (span.end, span.kind == "agent"))[::-1]
     error = first(heads[-1:] or latest[:1], "error")
@@ -109,7 +112,8 @@ def _cut_off(answerer: Span, models: Sequence[Span]) -> CutOff | None:
 def _own_spans(nodes: Sequence[Node]) -> list[Span]:
     """Without what happened inside tools. Some frameworks put an agent that a tool calls beside it, not under it."""
     tools = [node.span for node in nodes if node.span.kind == "tool"]
-    starts, latest_ends = [tool.start for tool in tools], list(accumulate((tool.end for tool in tools), max))
+    starts = [tool.start for tool in tools]
+    latest_ends = list(accumulate((tool.end for tool in tools), max))
     inside: set[str] = set()
     for node in sorted(nodes, key=lambda node: node.depth):
         span = node.span
