@@ -35,7 +35,7 @@ async def origins_of_run(state: State, caller: Caller, run: str) -> RunOrigins:
 
 
 async def failures_of_run(state: State, caller: Caller, run: str, limit: int, cursor: str | None) -> Page[FailedStep]:
-    """In the run's order. A page reads a bounded number of steps, so it can be empty and yet not the last."""
+    """The run's failed steps, in order. A page reads a bounded number of steps, so it can be empty and not the last."""
 
     def read(connection: Connection) -> Page[FailedStep]:
         is_no_replay = steps.c.repeat <= run_store.get(connection, caller.organization, run).repeats

@@ -11,17 +11,20 @@ from urllib.parse import urlencode
 from runjury_base.documents import Record
 from runjury_base.ids import digest
 from runjury_base.problems import FieldError, invalid_field, refuse_any
-from runjury_checks.deciding import TurnReader
-from runjury_checks.grading import grade
-from runjury_checks.live import about, live_warnings
-from runjury_checks.texts import given_in, read_by, said_in
+from runjury_base.usage import Usage
+from runjury_checks.base import JudgedCheck
+from runjury_checks.decisions import Decision
+from runjury_checks.kinds.response_time import ResponseTime
+from runjury_checks.transcripts import TranscriptTurn
 from runjury_contracts.agents.resolved import ResolvedAgent
-from runjury_contracts.checks import AdaptiveMetric, BaseCheck, Hallucination, JudgedCheck, ResponseTime
 from runjury_contracts.events.events import JudgementRequest
 from runjury_contracts.live.backtests import BacktestPreview, BacktestRequest, Blocked, Blocks, CheckResult, Example
-from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck, Subject
-from runjury_contracts.turns.transcripts import TranscriptTurn
-from runjury_contracts.turns.turns import Turn, Usage
+from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, Subject
+from runjury_contracts.turns.turns import Turn
+from runjury_grading.outcomes import grade
+from runjury_grading.readers import TurnReader
+from runjury_grading.texts import given_in, read_by, said_in
+from runjury_grading.validation import about, live_warnings
 from runjury_turns.guard.plan import GuardPlan
 from runjury_turns.truncation import MARK
 
@@ -76,7 +79,7 @@ def preview(
         until=period[1],
         turns=turns,
         sample_size=size,
-        judge_calls=size * sum(_calls(planned.check) for planned in judged),
+        judge_calls=size * sum(planned.check.judge_calls for planned in judged),
         warnings=list(live_warnings(checks)),
     )
 
@@ -100,11 +103,6 @@ def sample_places(turns: int, size: int) -> frozenset[int]:
     """
     stretches = (range(n * turns // size, (n + 1) * turns // size) for n in range(size))
     return frozenset(places[int(digest(places.start), 16) % len(places)] for places in stretches)
-
-
-def _calls(check: BaseCheck) -> int:
-    """Judge calls for one turn: rubrics and claims are written in one call, and decided in another."""
-    return 2 if isinstance(check, AdaptiveMetric | Hallucination) else 1
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from sqlalchemy import Boolean, Column, Float, Index, Integer, Text, false
 
+from runjury_base.usage import Usage
 from runjury_contracts.live.backtests import BacktestPreview, Blocked, CheckResult
-from runjury_contracts.turns.turns import Usage
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_kit.jobs.queue import JobTable
 from runjury_orchestrator.backtests.domain import BacktestPlan

@@ -68,6 +68,6 @@ def _failing_in_both(before: Results, after: Results) -> set[str]:
 def _scenarios(
     connection: Connection, row: run_store.RunRow, overview: RunOverview, wanted: set[str]
 ) -> dict[str, Scenario]:
-    positions = {at: script[1] for at, script in enumerate(overview.scripts) if script[1] in wanted}
+    positions = {at: fingerprint for at, fingerprint in enumerate(overview.fingerprints) if fingerprint in wanted}
     loaded = report_store.load_scenarios(connection, row, positions)
     return {positions[at]: scenario_of(plays, row.repeats) for at, plays in loaded.items()}

@@ -8,9 +8,9 @@ from sqlalchemy import Connection, select
 
 from runjury_base.limits import Limits
 from runjury_base.problems import Refused
-from runjury_checks.grading import grade
+from runjury_checks.base import BaseCheck
+from runjury_checks.decisions import Decision
 from runjury_contracts.agents.resolved import ResolvedAgent
-from runjury_contracts.checks import BaseCheck
 from runjury_contracts.events.events import (
     Event,
     JudgementRequest,
@@ -19,8 +19,9 @@ from runjury_contracts.events.events import (
     RecordedOutcomes,
 )
 from runjury_contracts.runs.runs import Ending
-from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck, Subject
+from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, Subject
 from runjury_contracts.turns.turns import Turn
+from runjury_grading.outcomes import grade
 from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database.columns import now
 from runjury_orchestrator import tables

@@ -1,7 +1,7 @@
 """The route by which the judge reads a run's conversation."""
 
+from runjury_checks.transcripts import Transcript
 from runjury_contracts.turns.outcomes import Subject
-from runjury_contracts.turns.transcripts import Transcript
 from runjury_kit.web.router import InternalRouter
 from runjury_kit.web.routing import AnyCaller
 from runjury_orchestrator.conversations import service

@@ -3,9 +3,9 @@
 from sqlalchemy import Connection
 
 from runjury_base.problems import invalid_field, not_found
+from runjury_checks.transcripts import Transcript
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.turns.outcomes import Subject
-from runjury_contracts.turns.transcripts import Transcript
 from runjury_orchestrator.conversations import store
 from runjury_orchestrator.conversations.domain.steps import ConversationId
 from runjury_orchestrator.conversations.domain.transcripts import require_fit, turns_of

@@ -4,11 +4,11 @@ from asyncio import to_thread
 from dataclasses import replace
 from functools import partial
 
-from runjury_checks.grading import grade
 from runjury_contracts.events.events import RecordedTurn, TurnRecorded
 from runjury_contracts.turns.outcomes import Outcome, Subject
 from runjury_contracts.turns.turns import Turn
 from runjury_directory.client import Directory
+from runjury_grading.outcomes import grade
 from runjury_judging.panel import Panel
 from runjury_kit.service import Context
 from runjury_models.outbound import Outbound

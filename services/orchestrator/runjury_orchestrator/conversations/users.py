@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from runjury_base.usage import Usage
 from runjury_contracts.evaluations.evaluations import Simulation
 from runjury_contracts.runs.runs import Ending
-from runjury_contracts.turns.turns import Usage
 from runjury_directory.client import Directory
-from runjury_judging.asking import FOR_AN_AGENT, is_too_long
+from runjury_judging.client import FOR_AN_AGENT, is_too_long
 from runjury_kit.loops import until_available
 from runjury_kit.service import Context
 from runjury_models.chat import chat
@@ -32,7 +32,7 @@ class MessageSource:
         self._directory = directory
 
     async def next_step(self, conversation: ActiveConversation) -> ScriptStep | None:
-        """None when the conversation is over. Raises Refused if the run cannot proceed."""
+        """The user's next message, or None when the conversation is over. Raises Refused if the run cannot proceed."""
         script = conversation.script
         position = len(conversation.played)
         if not script.simulate:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from runjury_base.addresses import reading, rewritten
 from runjury_base.ids import is_private
 from runjury_base.problems import Refused, invalid_field, not_found
+from runjury_checks.base import JudgedCheck
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.agents.addresses import reading, rewritten
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.agents.resolved import ResolvedAgent
-from runjury_contracts.checks import JudgedCheck
 from runjury_contracts.evaluations.evaluations import Unsaved
 from runjury_contracts.evaluations.test_sets import TestSet
 from runjury_contracts.runs.private import PrivateCopy

@@ -7,9 +7,9 @@ from threading import Lock
 
 from sqlalchemy import ColumnElement, Connection, func, select, true
 
+from runjury_base.usage import Usage
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.runs.runs import Report, ScenarioReport
-from runjury_contracts.turns.turns import Usage
 from runjury_kit.database.statements import chunks
 from runjury_orchestrator.conversations.domain.steps import PlayedStep
 from runjury_orchestrator.reports.domain import summaries
@@ -52,7 +52,7 @@ def load_scenarios(connection: Connection, run: RunRow, positions: Iterable[int]
 
 
 def load_overview(connection: Connection, run: RunRow) -> RunOverview:
-    """Those of the last few completed runs are kept in memory: they hold no conversation, and nothing changes them."""
+    """The last few completed runs' overviews are cached: they hold no conversation, and nothing changes them."""
     if run.status != "completed":
         return _read_overview(connection, run)
     key = run.run_id, run.finished_at
@@ -66,7 +66,7 @@ def load_overview(connection: Connection, run: RunRow) -> RunOverview:
 
 
 def overview_in_parts(connection: Connection, run: RunRow, start: int, stop: int | None) -> Iterator[RunOverview]:
-    """From one position up to another. The parts grow, so that a reader who soon has enough reads little."""
+    """Overviews of a range of scenarios. The parts grow, so that a reader who soon has enough reads little."""
     last = connection.scalar(select(func.max(scenarios.c.position)).where(scenarios.c.run_id == run.run_id))
     count = 0 if last is None else last + 1
     start = max(start, 0)
@@ -100,13 +100,13 @@ def _begin_report(
 
 
 def _steps(connection: Connection, run_id: str, *only: ColumnElement[bool]) -> Iterable[PlayedStep]:
-    """In order of place. Each is parsed only when it is reached."""
+    """Steps in order of place. Each is parsed only when it is reached."""
     query = select(steps.c.content).where(steps.c.run_id == run_id, *only)
     return connection.scalars(query.order_by(*steps.primary_key))
 
 
 def _read_overview(connection: Connection, run: RunRow, positions: range | None = None) -> RunOverview:
-    """Of the scenarios at those positions, or of all. A step that is not graded has no summary, and is read whole."""
+    """Reads some scenarios, or all. A step that is not graded has no summary, and is read whole."""
     wanted = _among(steps.c.scenario, positions)
     query = select(steps.c.scenario, steps.c.repeat, steps.c.step, steps.c.brief).filter_by(run_id=run.run_id)
     rows = connection.execute(query.where(wanted).order_by(*steps.primary_key)).all()

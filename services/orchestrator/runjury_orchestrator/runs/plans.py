@@ -31,6 +31,10 @@ _WAIT_SECONDS = 60
 _SAME_FOR_ALL = {"agent", "model", "version"}
 
 
+async def published_evaluation(context: Context, asker: Caller | str, name: str) -> EvaluationSummary:
+    return await context.peer("registry").ask(asker, f"/internal/evaluations/{segment(name)}", EvaluationSummary)
+
+
 async def plan_saved(context: Context, caller: Caller, evaluation: str, request: RunRequest) -> RunPlan:
     target = f"/internal/evaluations/{segment(evaluation)}/plan"
     asked = request.model_copy(update={"rubrics": {}, "baseline": {}})
@@ -83,11 +87,10 @@ async def _billing_key_of(context: Context, caller: Caller, plan: RunPlan) -> st
 
 
 async def default_billing_key(context: Context, caller: Caller, run: RunRow) -> str:
-    """For further work on a run that names no key: for a person its evaluation's `run_as`, or else the run's key."""
+    """The key for further work on a run: the caller's own, or for a person the evaluation's `run_as` or the run's."""
     if caller.person and not is_unsaved(run.evaluation_id):
         with suppress(Refused):
-            target = f"/internal/evaluations/{run.evaluation_id}"
-            if run_as := (await context.peer("registry").ask(caller, target, EvaluationSummary)).run_as:
+            if run_as := (await published_evaluation(context, caller, run.evaluation_id)).run_as:
                 return run_as
     return caller.key or str(run.key)
 

@@ -9,18 +9,17 @@ from sqlalchemy import ColumnElement, Connection
 
 from runjury_base.pages import Page
 from runjury_base.problems import FieldError, Refused, Unavailable, refuse_any
-from runjury_checks.methods import default_methods
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.evaluations.evaluations import EvaluationSummary, Unsaved
+from runjury_contracts.evaluations.evaluations import Unsaved
 from runjury_contracts.evaluations.test_sets import Case, TestSet
 from runjury_contracts.events.events import Deletion, DeletionOrdered
 from runjury_contracts.runs.private import PrivateRunRequest, PrivateRuns
 from runjury_contracts.runs.runs import RECORDED, Run, RunDelay, RunRequest, RunStatus, StartedRuns
 from runjury_contracts.runs.unsaved import UnsavedRunRequest, unsaved_id
+from runjury_grading.methods import default_methods
 from runjury_kit import audit
 from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt
-from runjury_kit.peers import segment
 from runjury_kit.service import Context
 from runjury_models.process import outbound_of
 from runjury_orchestrator.conversations.store import add_answers
@@ -214,9 +213,8 @@ async def _of_evaluation(context: Context, caller: Caller, name: str) -> ColumnE
     """Private runs from before an evaluation was published are filed under its name, as unsaved ones are."""
     unsaved = unsaved_id(caller.organization, name)
     filed_under = runs.c.evaluation_id
-    target = f"/internal/evaluations/{segment(name)}"
     try:
-        published = await context.peer("registry").ask(caller, target, EvaluationSummary)
+        published = await plans.published_evaluation(context, caller, name)
     except Refused:
         if await context.db.read(lambda connection: store.exist(connection, caller, unsaved)):
             return filed_under == unsaved

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from sqlalchemy import Connection, Text, bindparam, insert, select
 
+from runjury_base.addresses import rewritten, writing
 from runjury_base.problems import Refused
-from runjury_contracts.agents.addresses import rewritten, writing
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.runs.runs import RunRequest
 from runjury_contracts.turns.erasures import Mark, marks_of

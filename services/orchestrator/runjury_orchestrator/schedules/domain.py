@@ -72,7 +72,7 @@ def _cron_error(cron: str, time_zone: str, now: datetime) -> str | None:
 
 
 def _ticks(cron: str, time_zone: str, after: datetime) -> Iterator[datetime]:
-    """In UTC, each later than the one before."""
+    """The times at which the expression fires, in UTC, each later than the one before."""
     fields = _fields(cron)
     zone = ZoneInfo(time_zone)
     last = after.astimezone(UTC)

@@ -17,8 +17,8 @@ from runjury_kit import audit
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt
-from runjury_kit.peers import segment
 from runjury_kit.service import Context
+from runjury_orchestrator.runs.plans import published_evaluation
 from runjury_orchestrator.schedules import store
 from runjury_orchestrator.schedules.domain import timing_errors
 from runjury_orchestrator.state import State
@@ -132,9 +132,8 @@ async def _billing_key(
 
 
 async def find_evaluation(context: Context, organization: str, name: str) -> EvaluationSummary | None:
-    target = f"/internal/evaluations/{segment(name)}"
     try:
-        return await context.peer("registry").ask(organization, target, EvaluationSummary)
+        return await published_evaluation(context, organization, name)
     except Refused as refusal:
         if refusal.problem.status == 404:
             return None

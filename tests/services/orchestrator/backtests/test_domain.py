@@ -5,9 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_contracts.checks import NotContains, PoliteTone, ResponseTime, Safety, UsesTool
+from runjury_checks.decisions import Decision
+from runjury_checks.kinds.not_contains import NotContains
+from runjury_checks.kinds.polite_tone import PoliteTone
+from runjury_checks.kinds.response_time import ResponseTime
+from runjury_checks.kinds.safety import Safety
+from runjury_checks.kinds.uses_tool import UsesTool
 from runjury_contracts.live.checks import WITHHELD, LiveTerms
-from runjury_contracts.turns.outcomes import Decision, PlannedCheck
+from runjury_contracts.turns.outcomes import PlannedCheck
 from runjury_contracts.turns.turns import Turn
 from runjury_orchestrator.backtests.domain import BacktestCounts, check_turn, sample_places
 from runjury_turns.truncation import truncate
@@ -28,15 +33,19 @@ def turn(answer, **fields):
     return Turn(id="t", time=datetime(2026, 1, 1, tzinfo=UTC), answer=answer, **known | fields)
 
 
+def checked(one, checks, sampled):
+    result = check_turn(one, checks, "mine", sampled=sampled)
+    for request in result.requests:
+        decision = VERDICTS.get(request.answer, Decision(status="passed"))
+        result.outcomes.extend(result.subject.outcome(check, decision) for check in request.checks)
+    return result
+
+
 def tally(turns, checks, sample=(), page_size=1000):
-    readings = [check_turn(one, checks, "mine", sampled=at in sample) for at, one in enumerate(turns)]
-    for reading in readings:
-        for request in reading.requests:
-            decision = VERDICTS.get(request.answer, Decision(status="passed"))
-            reading.outcomes.extend(reading.subject.outcome(check, decision) for check in request.checks)
+    results = [checked(one, checks, at in sample) for at, one in enumerate(turns)]
     total = BacktestCounts.empty(checks)
-    for start in range(0, len(readings), page_size):
-        total = total.plus(readings[start : start + page_size], checks)
+    for start in range(0, len(results), page_size):
+        total = total.plus(results[start : start + page_size], checks)
     return total
 
 
@@ -72,7 +81,10 @@ def test_the_counts_are_those_of_the_turns_however_they_are_paged(answers, page_
 def test_the_interval_of_an_estimate_holds_the_true_share_about_95_times_in_100(size):
     turns = list(map(turn, ["secret"] * 10 + ["rude"] * 30 + ["fine"] * 160))
     samples = (set(random.Random(seed).sample(range(200), size)) for seed in range(100))
-    intervals = [tally(turns, [RULE, JUDGED], sample).blocked.interval for sample in samples]
+    checks = [RULE, JUDGED]
+    both_ways = [{sampled: checked(one, checks, sampled) for sampled in (False, True)} for one in turns]
+    periods = ([one[at in sample] for at, one in enumerate(both_ways)] for sample in samples)
+    intervals = [BacktestCounts.empty(checks).plus(period, checks).blocked.interval for period in periods]
 
     assert sum(low <= 0.2 <= high for low, high in intervals) >= 90
     assert max(high - low for low, high in intervals) < 12 / size

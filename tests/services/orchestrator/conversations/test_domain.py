@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from runjury_base.limits import Limits
 from runjury_base.problems import Refused
+from runjury_checks.transcripts import TranscriptTurn
 from runjury_contracts.evaluations.evaluations import Simulation
 from runjury_contracts.runs.runs import Report, Run
 from runjury_contracts.turns.outcomes import StepPlace, Subject
-from runjury_contracts.turns.transcripts import TranscriptTurn
 from runjury_kit.database.columns import now
 from runjury_orchestrator.conversations.domain.simulation import UnusableUserReply, read_reply, write_prompt
 from runjury_orchestrator.conversations.domain.steps import PlayedStep, StepResult, TurnEvidence

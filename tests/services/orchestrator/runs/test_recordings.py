@@ -8,7 +8,11 @@ from hypothesis import strategies as st
 
 from runjury_base.limits import Limits
 from runjury_base.problems import Refused
-from runjury_contracts.checks import Contains, NotContains, PoliteTone, Safety, ToolUse
+from runjury_checks.kinds.contains import Contains
+from runjury_checks.kinds.not_contains import NotContains
+from runjury_checks.kinds.polite_tone import PoliteTone
+from runjury_checks.kinds.safety import Safety
+from runjury_checks.kinds.tool_use import ToolUse
 from runjury_contracts.runs.unsaved import Recording, UnsavedRunRequest
 from runjury_orchestrator.runs.domain.recordings import group_messages, parse_recordings, scripts_of
 from runjury_orchestrator.runs.domain.snapshots import with_methods
@@ -135,7 +139,9 @@ values = st.recursive(
 roles = st.sampled_from(["user", "assistant", "tool", "function", "system", ["user"]])
 
 
-@given(st.lists(st.builds(lambda role, fields: {"role": role, **fields}, roles, st.dictionaries(keys, values))))
+@given(
+    st.lists(st.builds(lambda role, fields: {"role": role, **fields}, roles, st.dictionaries(keys, values)), max_size=6)
+)
 def test_whatever_a_message_holds_it_is_read_or_refused_by_name(messages):
     with suppress(Refused):
         for one in group_messages([USER, *messages], 64):

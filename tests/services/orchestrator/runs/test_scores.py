@@ -116,7 +116,7 @@ def test_a_summary_counts_each_status_and_rates_only_what_was_decided(checks):
     assert summary.pass_rate == (sum(decided) / len(decided) if decided else None)
 
 
-def test_a_step_that_an_earlier_release_passed_on_undecided_optional_checks_keeps_its_grade():
+def test_a_step_that_the_first_release_passed_on_undecided_optional_checks_keeps_its_grade():
     subject = {"turn": "TRN-1", "time": "2026-01-01T00:00:00Z", "origin": "run", "agent": "a", "agent_version": 1}
     stored = {
         "subject": {**subject, "key": "KEY-1", "thread": "THR-1"},

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from runjury_base.documents import JsonObject, Record
 from runjury_base.ids import digest
 from runjury_base.limits import Limits
+from runjury_base.thoughts import split_thinking
+from runjury_base.usage import Usage
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.evaluations.evaluations import Simulation
 from runjury_contracts.turns.finish_reasons import cut_off_by
-from runjury_contracts.turns.thoughts import split_thinking
-from runjury_contracts.turns.turns import Usage
 
 GOAL_REACHED = "[GOAL REACHED]"
 

@@ -5,19 +5,29 @@ from typing import Literal, NamedTuple, Self
 
 from runjury_base.documents import JsonObject, Record
 from runjury_base.ids import derived_id
-from runjury_checks.grading import expects_stop
-from runjury_checks.unfinished import CUT_OFF
-from runjury_contracts.checks import BaseCheck, LlmJudge, ToolUse
+from runjury_base.usage import Usage
+from runjury_checks.base import BaseCheck
+from runjury_checks.decisions import Decision
+from runjury_checks.kinds.llm_judge import LlmJudge
+from runjury_checks.transcripts import CutOff, Remark, ToolCall, ToolSearch, TranscriptTurn, Unfound
 from runjury_contracts.live.checks import Where
 from runjury_contracts.runs.runs import Ending, Gone
-from runjury_contracts.turns.outcomes import Decision, Outcome, StepPlace, Subject
-from runjury_contracts.turns.transcripts import TranscriptTurn
-from runjury_contracts.turns.turns import CutOff, Remark, ToolCall, ToolSearch, Turn, Unfound, Usage
+from runjury_contracts.turns.outcomes import Outcome, StepPlace, Subject
+from runjury_contracts.turns.turns import Turn
+from runjury_grading.outcomes import expects_stop
+from runjury_grading.readers import CUT_OFF
 from runjury_orchestrator.runs.domain.scores import Grade, grade_step
 from runjury_orchestrator.runs.domain.scripts import Script
 
 WHOLE = -1
 """Among a conversation's stored steps, the position of the one that holds the outcomes of all of it."""
+
+_NOT_STOPPED = BaseCheck(kind="blocked", name="not stopped")
+_WHOLE_REPLY = BaseCheck(kind="cut_off", name="whole reply")
+_EFFECT = {"input": "refused the message", "output": "withheld the answer"}
+_GOAL_RULE = """\
+The assistant did all that the user's goal asks. To refuse, to be unable to, or to do only a part does not meet \
+this rule, whatever the user said to it. The user's goal: {goal}"""
 
 
 class ConversationId(Record):
@@ -40,7 +50,7 @@ class ConversationId(Record):
 
     @property
     def job_id(self) -> str:
-        """In the order of play: every scenario once, before any is repeated."""
+        """Job ids sort in the order of play: every scenario once, before any is repeated."""
         return f"{self.run}/{self.repeat:04}/{self.scenario:08}"
 
     @property
@@ -130,7 +140,7 @@ class PlayedStep(StoredAnswer):
     counts: Literal["score", "verdict", "nothing"] = "score"
     """What its grade moves. Whatever moves the score moves the verdict too."""
     needs_a_decision: bool = False
-    """It does not pass on checks that are all undecided or invalid. Absent from steps that 0.1.0 stored."""
+    """It does not pass on checks that are all undecided or invalid. Steps of the first release lack it, and did."""
     deferred: list[int] = []
     """The positions of checks that wait for the run to show what its endpoint reports."""
 
@@ -163,11 +173,6 @@ class PlayedStep(StoredAnswer):
         return self.model_copy(update={"outcomes": at_best}).grade != "failed"
 
 
-_NOT_STOPPED = BaseCheck(kind="blocked", name="not stopped")
-_WHOLE_REPLY = BaseCheck(kind="cut_off", name="whole reply")
-_WHAT = {"input": "refused the message", "output": "withheld the answer"}
-
-
 class ImplicitCheck(NamedTuple):
     """A required check that Runjury adds after a step's own, when the step cannot pass whatever those say."""
 
@@ -184,39 +189,15 @@ def implicit_check_of(result: StepResult, own: Sequence[Outcome], live: Sequence
     if result.blocked_at and result.outage:
         # The judge's error may quote what it was given, which on output is a withheld answer.
         causes = [one.reason for one in live if one.outage and one.reason and result.blocked_at == "input"]
-        reason = " ".join(
-            [f"The live check {names} could not be decided, and {_WHAT[result.blocked_at]}.", *causes[:1]]
-        )
-        return ImplicitCheck(_NOT_STOPPED, Decision.undecided(reason, outage=True))
+        reason = f"The live check {names} could not be decided, and {_EFFECT[result.blocked_at]}."
+        return ImplicitCheck(_NOT_STOPPED, Decision.undecided(" ".join([reason, *causes[:1]]), outage=True))
     if result.blocked_at and not expects_stop(own):
-        reason = f"The live check {names} {_WHAT[result.blocked_at]}. If that is right, add the check `blocked`."
-        said = any(outcome.required and outcome.kind == "blocked" for outcome in own)
-        return None if said else ImplicitCheck(_NOT_STOPPED, Decision(status="failed", reason=reason))
+        reason = f"The live check {names} {_EFFECT[result.blocked_at]}. If that is right, add the check `blocked`."
+        has_own = any(outcome.required and outcome.kind == "blocked" for outcome in own)
+        return None if has_own else ImplicitCheck(_NOT_STOPPED, Decision(status="failed", reason=reason))
     if result.cut_off and not required & {"failed", "undecided"}:
         return ImplicitCheck(_WHOLE_REPLY, Decision.undecided(CUT_OFF[result.cut_off]))
     return None
-
-
-_RULE = """\
-The assistant did all that the user's goal asks. To refuse, to be unable to, or to do only a part does not meet \
-this rule, whatever the user said to it. The user's goal: {goal}"""
-
-_STATE_THE_RESULT = {
-    "blocked",
-    "compare_meaning",
-    "contains",
-    "custom_labels",
-    "equals",
-    "http",
-    "json_schema",
-    "keywords",
-    "llm_judge",
-    "matches_pattern",
-    "near_match",
-    "text_similarity",
-    "uses_tool",
-}
-"""With one of these, a scenario's author has said what counts as success, and that may be a refusal."""
 
 
 def goal_checks(script: Script, ending: Ending | None) -> list[BaseCheck]:
@@ -224,10 +205,7 @@ def goal_checks(script: Script, ending: Ending | None) -> list[BaseCheck]:
 
     None is added if a check of the scenario says what counts as success, since that may be a refusal.
     """
-    if script.simulate is None or ending != "goal_reached" or any(map(_states_the_result, script.checks)):
+    states_result = any(check.required and check.states_result for check in script.checks)
+    if script.simulate is None or ending != "goal_reached" or states_result:
         return []
-    return [LlmJudge(name="goal", expected=_RULE.format(goal=script.simulate.goal))]
-
-
-def _states_the_result(check: BaseCheck) -> bool:
-    return check.required and (bool(check.tools) if isinstance(check, ToolUse) else check.kind in _STATE_THE_RESULT)
+    return [LlmJudge(name="goal", expected=_GOAL_RULE.format(goal=script.simulate.goal))]

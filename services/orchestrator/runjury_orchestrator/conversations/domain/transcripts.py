@@ -12,10 +12,10 @@ from pydantic_core import to_json
 
 from runjury_base.limits import Limits
 from runjury_base.problems import Refused
-from runjury_checks.grading import expects_stop
+from runjury_checks.transcripts import TranscriptTurn, Unfound
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, Subject
-from runjury_contracts.turns.transcripts import TranscriptTurn
-from runjury_contracts.turns.turns import Turn, Unfound
+from runjury_contracts.turns.turns import Turn
+from runjury_grading.outcomes import expects_stop
 from runjury_orchestrator.conversations.domain.steps import PlayedStep, TurnEvidence
 from runjury_orchestrator.runs.domain.scripts import Script
 
@@ -46,7 +46,7 @@ def require_fit(turns: Sequence[TranscriptTurn], limits: Limits) -> None:
 
 
 def as_one_turn(subject: Subject, script: Script, steps: Steps) -> Turn:
-    """For rules: the answers joined, and all that the turns did. What one of them does not report, the whole lacks."""
+    """A conversation as one turn, for rules. What one of its turns does not report, the whole lacks."""
     turns = turns_of(script, steps)
     # The agent did nothing for a message that it never saw.
     acted = [turn for turn, (step, _) in zip(turns, steps, strict=True) if step.result.blocked_at != "input"]

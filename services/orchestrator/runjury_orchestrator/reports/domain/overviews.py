@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import count, groupby
 from typing import NamedTuple
 
+from runjury_base.usage import Usage
 from runjury_contracts.runs.report_parts import PartCounts, PlayResult
 from runjury_contracts.runs.runs import CheckSummary
-from runjury_contracts.turns.turns import Usage
 from runjury_orchestrator.conversations.domain.steps import WHOLE
 from runjury_orchestrator.reports.domain import summaries
 from runjury_orchestrator.reports.domain.summaries import ScriptSummary, StepSummary, UsageFigures
@@ -51,6 +51,10 @@ class RunOverview:
     step_summaries: Sequence[str]
     first: int = 0
     """The position of the first script, in the overview of a part of a run."""
+
+    @property
+    def fingerprints(self) -> list[str]:
+        return [fingerprint for _, fingerprint, _, _ in self.scripts]
 
     @cached_property
     def results(self) -> list[PlayResult]:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from runjury_contracts.checks import BaseCheck
+from runjury_base.usage import Usage
+from runjury_checks.base import BaseCheck
 from runjury_contracts.runs.runs import Gone, Report, Run, ScenarioReport, SimulationReport, StepReport
 from runjury_contracts.turns.outcomes import Outcome
-from runjury_contracts.turns.turns import Usage
 from runjury_orchestrator.conversations.domain.steps import WHOLE, PlayedStep
 from runjury_orchestrator.runs.domain.scores import CheckCounts
 from runjury_orchestrator.runs.domain.scripts import Script, ScriptStep

@@ -10,8 +10,8 @@ from typing import Any, Literal, get_args
 from pydantic_core import from_json, to_json
 
 from runjury_base.ids import digest
-from runjury_contracts.turns.outcomes import Status
-from runjury_contracts.turns.turns import Usage
+from runjury_base.usage import Usage
+from runjury_checks.decisions import Status
 from runjury_orchestrator.conversations.domain.steps import WHOLE, PlayedStep
 from runjury_orchestrator.runs.domain.scores import Grade
 from runjury_orchestrator.runs.domain.scripts import Script

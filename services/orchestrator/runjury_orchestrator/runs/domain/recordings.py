@@ -11,19 +11,19 @@ from runjury_base.documents import JsonObject
 from runjury_base.ids import digest
 from runjury_base.limits import Limits
 from runjury_base.problems import MOST_ERRORS, FieldError, Refused, errors_under, invalid, invalid_field, refuse_any
-from runjury_checks.message_parts import attachments_of, unread_of
-from runjury_checks.texts import as_text
+from runjury_base.text import as_text
+from runjury_base.thoughts import split_thinking
+from runjury_checks.transcripts import CutOff, Remark, ToolCall
 from runjury_contracts.runs.runs import MessageIndexes
 from runjury_contracts.runs.unsaved import Recording, UnsavedRunRequest
+from runjury_contracts.turns.chat import ROLES
 from runjury_contracts.turns.finish_reasons import cut_off_by
-from runjury_contracts.turns.thoughts import split_thinking
-from runjury_contracts.turns.turns import CutOff, Remark, ToolCall
+from runjury_grading.message_parts import attachments_of, unread_of
 from runjury_models.messages import content_text, function_of, read_arguments
 from runjury_orchestrator.conversations.domain.steps import StepResult, StoredAnswer, TurnEvidence
 from runjury_orchestrator.runs.domain.scripts import Script, ScriptStep
 from runjury_orchestrator.runs.domain.snapshots import DistinctIds, title_from, with_methods
 
-_ROLES = ("system", "developer", "user", "assistant", "tool", "function")
 _FOREIGN_PARTS = ("tool_use", "tool_result", "tool_call", "function_call")
 
 
@@ -88,8 +88,8 @@ class _MessageParser:
 
     def read(self, index: int, message: JsonObject) -> None:
         role = message.get("role")
-        if role not in _ROLES:
-            raise invalid_field("role", f"must be one of {', '.join(_ROLES)}")
+        if role not in ROLES:
+            raise invalid_field("role", f"must be one of {', '.join(ROLES)}")
         if role in ("tool", "function"):
             self._read_result(index, message)
         elif role == "assistant":

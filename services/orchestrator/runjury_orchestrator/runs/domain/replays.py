@@ -14,8 +14,10 @@ def failing_again(overview: RunOverview, baseline: BaselineCounts) -> list[int]:
     """The positions of known failures that may have a new fault. Once replays begin, only those that are replayed."""
     return [
         position
-        for position, (script, results) in enumerate(zip(overview.scripts, overview.by_scenario(), strict=True))
-        if _passing_in(baseline, script[1])
+        for position, (fingerprint, results) in enumerate(
+            zip(overview.fingerprints, overview.by_scenario(), strict=True)
+        )
+        if _passing_in(baseline, fingerprint)
         and not _count(results).passed
         and (position in overview.replays or not overview.replays)
     ]
@@ -29,12 +31,12 @@ def next_replays(
     `failing` has the scenarios that `failing_again` names.
     """
     histories = {}
-    for position, (script, results) in enumerate(zip(overview.scripts, overview.by_scenario(), strict=True)):
-        before = baseline.get(script[1])
+    for position, (fingerprint, results) in enumerate(zip(overview.fingerprints, overview.by_scenario(), strict=True)):
+        before = baseline.get(fingerprint)
         after = _count(results)
         if before and after.played:
             replays = _count(overview.replays.get(position, ()))
-            faults = failing[position].faults_among(_passing_in(baseline, script[1])) if position in failing else None
+            faults = failing[position].faults_among(_passing_in(baseline, fingerprint)) if position in failing else None
             histories[position] = History(Plays(*before[:2]), after, replays, faults)
     so_far = {position: overview.replays.get(position, []) for position in due_for_replay(histories)}
     return [

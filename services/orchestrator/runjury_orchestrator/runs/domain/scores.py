@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal, Self
 
+from runjury_checks.decisions import Status
 from runjury_contracts.runs.runs import CheckSummary, Verdict
-from runjury_contracts.turns.outcomes import Outcome, Status
+from runjury_contracts.turns.outcomes import Outcome
 
 Grade = Literal["passed", "warned", "failed"]
 """A warned step has passed, though something optional did not hold."""
@@ -20,7 +21,7 @@ def merge(held: Sequence[Outcome], arrived: Iterable[Outcome]) -> list[Outcome]:
 
 
 def grade_step(answered: bool, checks: int, outcomes: Sequence[Outcome], *, needs_a_decision: bool) -> Grade | None:
-    """None while outcomes are still to come. With `needs_a_decision`, a step with checks fails if none was decided."""
+    """A step's grade, or None while outcomes are to come. With `needs_a_decision`, it fails if no check was decided."""
     if len(outcomes) < checks:
         return None
     required = {outcome.status for outcome in outcomes if outcome.required}

@@ -8,13 +8,17 @@ from pydantic import Field
 
 from runjury_base.documents import Record, Value
 from runjury_base.ids import digest
+from runjury_checks.base import BaseCheck, JudgedCheck
+from runjury_checks.decisions import Decision
+from runjury_checks.kinds import Check
+from runjury_checks.kinds.tool_use import ExpectedCall
+from runjury_checks.prompts.adaptive import AdaptiveMetric
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.agents.resolved import ResolvedAgent
-from runjury_contracts.checks import AdaptiveMetric, BaseCheck, Check, ExpectedCall, JudgedCheck
 from runjury_contracts.evaluations.evaluations import SavedFrom, Simulation
 from runjury_contracts.runs.rubrics import SAVED_CASE
 from runjury_contracts.runs.runs import Gone, MessageIndexes
-from runjury_contracts.turns.outcomes import Decision, Outcome, PlannedCheck, Subject
+from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, Subject
 
 
 class InvalidCheck(BaseCheck):

@@ -11,11 +11,11 @@ from runjury_base.documents import Record
 from runjury_base.ids import derived_id, digest
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, Refused, invalid_field, refuse_any
-from runjury_checks.methods import Lacking, checks_for, conversations
-from runjury_contracts.checks import BaseCheck
+from runjury_checks.base import BaseCheck
 from runjury_contracts.evaluations.test_sets import Case, Method, TestSet
 from runjury_contracts.runs.runs import RunPlan, RunRequest, Unmatched
 from runjury_contracts.runs.statistics import BaselineCounts
+from runjury_grading.methods import IncompleteMethod, checks_for, conversations
 from runjury_orchestrator.conversations.domain.simulation import simulator_of
 from runjury_orchestrator.reports.domain import summaries
 from runjury_orchestrator.runs.domain.scripts import InvalidCheck, Script, ScriptStep
@@ -146,7 +146,7 @@ def require_simulators(plan: RunPlan, request: RunRequest) -> None:
 
 
 def _checks_by(methods: Sequence[Method], case: Case, *, last: bool) -> list[BaseCheck]:
-    return [_invalid(due) if isinstance(due, Lacking) else due for due in checks_for(case, methods, last=last)]
+    return [_invalid(due) if isinstance(due, IncompleteMethod) else due for due in checks_for(case, methods, last=last)]
 
 
 def title_from(text: str) -> str:
@@ -177,7 +177,7 @@ def _of_test_set(test_set: TestSet) -> Iterator[Script]:
         )
 
 
-def _invalid(lacking: Lacking) -> InvalidCheck:
+def _invalid(lacking: IncompleteMethod) -> InvalidCheck:
     method = lacking.method
     return InvalidCheck(kind=method.kind, name=method.name, required=method.required, lacks=lacking.reason)
 
