@@ -4,12 +4,9 @@ import hashlib
 import json
 import secrets
 import time
-from typing import Literal
 
-Prefix = Literal[
-    "KEY", "MOD", "AGT", "EVL", "SCN", "RUN", "THR", "TRN", "OUT", "JOB", "EVT", "DLT", "REJ", "BKT", "NTC", "ANL",
-    "PER", "TOK", "SCH", "ERA", "ALW",
-]  # fmt: skip
+Prefix = str
+"""Three capitals that say what kind of thing has the id, such as `RUN`."""
 
 
 def new_id(prefix: Prefix) -> str:

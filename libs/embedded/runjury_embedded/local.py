@@ -9,7 +9,7 @@ from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_embedded.platform import open_platform
 from runjury_kit.settings import load_settings
 from runjury_kit.transport import AppTransport, Transport
-from runjury_registry.store import keys
+from runjury_registry.keys import store as keys
 
 PRIVATE_COPY_SECONDS = 7 * 24 * 3600
 """Longer than on a server: the folder is its user's own, and often has no published model to judge with instead."""

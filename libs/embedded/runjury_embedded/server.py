@@ -12,15 +12,15 @@ from starlette.types import ASGIApp
 
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_embedded.platform import open_platform
-from runjury_kit.service import SERVICES, schema_of
+from runjury_kit.service import SERVICES, reach_database, schema_of
 from runjury_kit.settings import Settings
 from runjury_kit.telemetry.backlog import measure_backlog
 from runjury_kit.transport import AppTransport
 from runjury_kit.web.app import build_app
 from runjury_kit.web.errors import ProblemMiddleware
-from runjury_kit.web.probes import Probes, reach_database
-from runjury_registry.founding import first_admin, first_key
-from runjury_registry.store import keys
+from runjury_kit.web.probes import Probes
+from runjury_registry.keys import store as keys
+from runjury_registry.organizations.bootstrap import first_admin, first_key
 
 FIRST_ADMIN = "admin@localhost"
 

@@ -19,6 +19,8 @@ def segment(name: str) -> str:
 
 
 class Peer:
+    """The client of one other service."""
+
     def __init__(self, name: str, transport: Transport, keyring: Keyring) -> None:
         self._name = name
         self._transport = transport

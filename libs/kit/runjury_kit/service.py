@@ -1,5 +1,6 @@
-"""What a service is given, and what it offers in return, in either way of running."""
+"""The interface between a service and the process that hosts it, embedded or distributed."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from dataclasses import dataclass, field, replace
@@ -8,9 +9,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
 
+from sqlalchemy import select
 from starlette.types import Receive, Scope, Send
 
-from runjury_base.problems import Refused
+from runjury_base.problems import Refused, Unavailable
 from runjury_contracts.events.events import Event
 from runjury_kit.bus.inbox import Inbox
 from runjury_kit.bus.outbox import Message, Outbox
@@ -65,6 +67,8 @@ class SharedResources:
 
 @dataclass(frozen=True)
 class Context:
+    """What the host process gives a service to work with."""
+
     settings: Settings
     keyring: Keyring
     db: Database
@@ -73,7 +77,7 @@ class Context:
     peer: Callable[[str], Peer]
     shared: SharedResources
     embedded: bool = False
-    """This is the only process: leases found at start-up are a dead one's, and private addresses are its own."""
+    """Whether this is the only process, so that leases found at start-up are stale and private addresses its own."""
     resume: bool = True
     """Whether to go on with runs that an earlier process left unfinished."""
     grace_seconds: float = 10
@@ -86,6 +90,8 @@ class Context:
 
 @dataclass(frozen=True)
 class Service:
+    """What a service's `open_service` gives its host to run."""
+
     state: object = None
     """What the service's routes work with."""
     handlers: Mapping[type[Event], Handler] = field(default_factory=dict)
@@ -110,8 +116,7 @@ def modules_named(name: str, service: str) -> list[str]:
 def schema_of(name: str) -> Schema:
     """A service's schema, with the tables of all its features."""
     for module in modules_named("tables", name):
-        if module != "runjury_registry.spreadsheets.tables":  # SHIM
-            import_module(module)
+        import_module(module)
     schema: Schema = import_module(f"runjury_{name}.tables").schema
     return schema
 
@@ -124,3 +129,12 @@ def open_service(name: str, context: Context) -> AbstractAsyncContextManager[Ser
 
 
 Shared = SharedResources  # SHIM
+
+
+async def reach_database(db: Database, schema: Schema, within: float = 2) -> None:
+    """Raises Unavailable unless the database answers in time."""
+    try:
+        async with asyncio.timeout(within):
+            await db.read(lambda connection: connection.scalar(select(schema.outbox.c.id).limit(1)))
+    except TimeoutError:
+        raise Unavailable("The database does not answer.") from None

@@ -49,7 +49,7 @@ class Transport(Protocol):
 
 
 class HttpTransport:
-    """Make it inside the event loop that will use it."""
+    """Calls a server over HTTP. Make it inside the event loop that will use it."""
 
     def __init__(self, base_url: str, timeout_seconds: float = 120) -> None:
         self._base_url = base_url.rstrip("/")

@@ -14,12 +14,12 @@ from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.agents.models import Connection
 from runjury_gateway.chat.replies import StreamedReply, WholeReply
 from runjury_gateway.chat.wire import CheckedReply
-from runjury_registry.domain.live import plan_live
+from runjury_registry.agents.domain import plan_live
 from runjury_turns.guard.plan import GuardPlan
 from runjury_turns.guard.turn import GuardedTurn
 from runjury_turns.request import TurnRequest
-from tests.libs.models.calling import admit_all
-from tests.libs.turns.taking import MODEL
+from tests.libs.models.calls import admit_all
+from tests.libs.turns.agents import MODEL
 from tests.support.chat import WITHHELD, live
 
 # Each check, and what it forbids as Python's own `re` would find it.

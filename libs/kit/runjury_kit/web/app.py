@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
-from fastapi import APIRouter, FastAPI, Request
+from fastapi import APIRouter, FastAPI
 from fastapi.openapi.utils import get_openapi
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
@@ -15,7 +15,7 @@ from runjury_kit.database.schema import Schema
 from runjury_kit.service import Context, Service, modules_named
 from runjury_kit.web.dependencies import AnyCaller
 from runjury_kit.web.endpoints import add_route
-from runjury_kit.web.errors import ProblemMiddleware, answer_with_problem
+from runjury_kit.web.errors import ProblemMiddleware, answer_with_problem, problem_response
 from runjury_kit.web.paths import PathTable
 from runjury_kit.web.router import InternalRouter, Route, routes_of
 
@@ -87,7 +87,7 @@ class ServiceApp(BareApp):
             answer = self._app_of(route)
         elif others := self._table.at(path):
             allowed = ", ".join(sorted({other.method for other in others}))
-            answer = await answer_with_problem(Request(scope), HTTPException(405, headers={"Allow": allowed}))
+            answer = problem_response(HTTPException(405, headers={"Allow": allowed}))
         elif self._other_paths and method and not self._is_own(path):
             answer = self._other_paths()
         else:

@@ -13,8 +13,11 @@ from runjury_base.json_size import TooManyValues, holds_more
 from runjury_base.limits import Limits
 from runjury_base.problems import Refused, refuse_any
 from runjury_base.text import TooDeep, json_text, read_json
+from runjury_kit.refusals import too_deep as too_deep
+from runjury_kit.refusals import too_many_values as too_many_values
 
-_GZIP_MEMBER, _MOST_GZIP_MEMBERS = b"\x1f\x8b\x08", 10_000
+_GZIP_MEMBER = b"\x1f\x8b\x08"
+_MOST_GZIP_MEMBERS = 10_000
 
 
 async def read_body(request: Request, limits: Limits) -> bytes:
@@ -73,11 +76,3 @@ def parse_body(body: bytes, limits: Limits, shape: Any = None) -> Any:
         if isinstance(shape, type) and issubclass(shape, BaseModel):
             refuse_any(repeated_errors(document, shape))
     return document
-
-
-def too_many_values(limits: Limits) -> Refused:
-    return Refused(413, f"The request body has {limits.describe_values()}.")
-
-
-def too_deep(limits: Limits, status: int = 422) -> Refused:
-    return Refused(status, f"The request's nesting is past {limits.describe('max_depth', 'levels')}.")

@@ -30,7 +30,7 @@ def headers_for(status: int) -> Mapping[str, str]:
     return {401: {"www-authenticate": "Bearer"}, 503: {"retry-after": "2"}}.get(status, {})
 
 
-async def answer_with_problem(_request: Request, error: Exception) -> Response:
+def problem_response(error: Exception) -> Response:
     refusal = as_refusal(error)
     problem = refusal.problem
     headers = {**headers_for(problem.status), **(getattr(error, "headers", None) or {})}
@@ -39,8 +39,12 @@ async def answer_with_problem(_request: Request, error: Exception) -> Response:
     return Response(problem.model_dump_json(), problem.status, headers, PROBLEM_TYPE)
 
 
+async def answer_with_problem(_request: Request, error: Exception) -> Response:
+    return problem_response(error)
+
+
 class ProblemMiddleware:
-    """Starlette's own last resort raises again after answering, which an in-process caller would see."""
+    """Answers any exception. Starlette's own handler raises it again, which a caller in this process would see."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -58,5 +62,4 @@ class ProblemMiddleware:
         except Exception as error:
             if started or scope["type"] != "http":
                 raise
-            response = await answer_with_problem(Request(scope), error)
-            await response(scope, receive, send)
+            await problem_response(error)(scope, receive, send)

@@ -1,18 +1,13 @@
 """The routes for whoever operates a process. They need no key."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from fastapi import APIRouter, FastAPI, Response
-from sqlalchemy import select
 
 from runjury_base.problems import Unavailable
-from runjury_kit.database import Database
-from runjury_kit.database.schema import Schema
+from runjury_kit.service import reach_database as reach_database  # SHIM
 from runjury_kit.web.errors import ProblemMiddleware
-
-DATABASE_TIMEOUT_SECONDS = 2
 
 
 async def _nothing() -> None:
@@ -60,12 +55,3 @@ class Probes:
         app.add_middleware(ProblemMiddleware)
         app.include_router(self.router(with_metrics=True))
         return app
-
-
-async def reach_database(db: Database, schema: Schema, within: float = DATABASE_TIMEOUT_SECONDS) -> None:
-    """Raises Unavailable unless the database answers in time."""
-    try:
-        async with asyncio.timeout(within):
-            await db.read(lambda connection: connection.scalar(select(schema.outbox.c.id).limit(1)))
-    except TimeoutError:
-        raise Unavailable("The database does not answer.") from None

@@ -4,24 +4,29 @@ import asyncio
 import math
 import signal
 import socket
-from collections.abc import AsyncIterator, Iterator
+import time
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 
 import uvicorn
 from fastapi import FastAPI
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from yarl import URL
 
 from runjury_kit.loops import repeat, running
 from runjury_kit.memory import resume_collection
+from runjury_kit.refusals import overloaded
+from runjury_kit.service import DirectEndpoint
 from runjury_kit.settings import Settings, SetupError
+from runjury_kit.telemetry import metrics
 from runjury_kit.telemetry.exporters import exporting
 from runjury_kit.telemetry.traces import has_collector
-from runjury_kit.web.admission import Admission
+from runjury_kit.web.errors import problem_response
 
 MEASURE_SECONDS = 15
-LAST_WORDS_SECONDS = 4
+LATE_REQUEST_SECONDS = 4
+_FOR_OPERATORS = ("/healthz", "/readyz", "/metrics")
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -37,6 +42,59 @@ def listen(host: str, port: int) -> socket.socket:
 def address_of(listener: socket.socket) -> URL:
     host, port, *_ = listener.getsockname()
     return URL.build(scheme="http", host=host, port=port)
+
+
+class _LoadShedder:
+    """Answers 503 at once to what the process has no room for, and times the requests that it lets in.
+
+    Probes always pass, so that a busy process is not taken for dead.
+    """
+
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app = app
+        self._most_requests = settings.max_open_requests
+        # A body that is too large by itself has to get as far as the refusal that says so.
+        self._most_bytes = max(settings.max_open_bytes, 2 * settings.max_body_bytes)
+        self._direct: Mapping[str, DirectEndpoint] = getattr(app, "direct", {})
+        self._requests = self._bytes = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["path"] in _FOR_OPERATORS:
+            await self._app(scope, receive, send)
+        elif self._requests < self._most_requests:
+            await self._serve(scope, receive, send)
+        else:
+            refusal = overloaded("too many requests are open", "max_open_requests")
+            if direct := self._direct.get(scope["path"]):
+                await direct.refuse(send, refusal)
+            else:
+                await problem_response(refusal)(scope, receive, send)
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        began = time.monotonic()
+        held = 0
+
+        async def counted() -> Message:
+            nonlocal held
+            message = await receive()
+            size = len(message.get("body", b""))
+            if self._bytes + size > self._most_bytes:
+                raise overloaded("the open requests are too large together", "max_open_bytes")
+            held += size
+            self._bytes += size
+            return message
+
+        async def timed(message: Message) -> None:
+            await send(message)
+            if message["type"] == "http.response.start":
+                metrics.request_duration.record(time.monotonic() - began, {"status": f"{message['status'] // 100}xx"})
+
+        self._requests += 1
+        try:
+            await self._app(scope, counted, timed)
+        finally:
+            self._requests -= 1
+            self._bytes -= held
 
 
 class _Server(uvicorn.Server):
@@ -62,7 +120,7 @@ class _Server(uvicorn.Server):
 
 async def serve(app: FastAPI, listener: socket.socket, settings: Settings, *, name: str = "runjury") -> None:
     """Return after SIGINT or SIGTERM, once open requests are answered or their time is up."""
-    server = _Server(Admission(app, settings), settings.shutdown_seconds)
+    server = _Server(_LoadShedder(app, settings), settings.shutdown_seconds)
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, server.handle_exit, number, None)
     # A scrape measures for itself. A collector is sent what was last measured.
@@ -73,7 +131,7 @@ async def serve(app: FastAPI, listener: socket.socket, settings: Settings, *, na
             await server.serve([listener])
             # Uvicorn cancels what is late and does not wait, but a turn that is cut short has yet to be recorded.
             if late := server.server_state.tasks:
-                await asyncio.wait(late, timeout=LAST_WORDS_SECONDS)
+                await asyncio.wait(late, timeout=LATE_REQUEST_SECONDS)
 
 
 @asynccontextmanager

@@ -14,8 +14,8 @@ from runjury_grading.texts import Text
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import among, insert_new
 from runjury_kit.service import Context
-from runjury_turns.guard.inputs import Verdicts
-from runjury_turns.guard.rounds import Round
+from runjury_turns.guard.history import MessageRound
+from runjury_turns.guard.inputs import JudgedInput
 
 Judged = TypeVar("Judged")
 
@@ -33,19 +33,19 @@ class JudgedTexts:
         self._agent = agent
         self._rules = digest(*(planned.model_dump_json(include={"check", "judge"}) for planned in judges))
 
-    async def recall(self, rounds: Sequence[Round]) -> Verdicts:
+    async def recall(self, rounds: Sequence[MessageRound]) -> JudgedInput:
         """While the database is down, nothing is known, and so everything is judged."""
         passed = {self._pass(text): text for round_ in rounds for text in round_.texts}
         refused = {self._refusal(round_.judged): round_.judged for round_ in rounds}
 
-        def find(connection: Connection) -> Verdicts:
-            return Verdicts(_found(connection, passes, passed), _found(connection, refusals, refused))
+        def find(connection: Connection) -> JudgedInput:
+            return JudgedInput(_found(connection, passes, passed), _found(connection, refusals, refused))
 
         with suppress(Unavailable):
             return await self._db.read(find)
-        return Verdicts()
+        return JudgedInput()
 
-    async def remember(self, learnt: Verdicts, known: Verdicts) -> None:
+    async def remember(self, learnt: JudgedInput, known: JudgedInput) -> None:
         """A text that is sent again and now passes is forgiven. An outage must not cost the turn."""
         passed = learnt.passed - known.passed
         forgiven = learnt.admitted & known.refused

@@ -24,9 +24,9 @@ from runjury_kit.database.statements import among, insert_new
 from runjury_kit.database.subjects import subject_values
 from runjury_kit.loops import repeat
 from runjury_kit.service import Context
-from runjury_models.messages import function_of
-from runjury_turns.guard.rounds import Round
-from runjury_turns.templates import as_text
+from runjury_models.chat.messages import function_of
+from runjury_turns.agents.templates import as_text
+from runjury_turns.guard.history import MessageRound
 
 _PUBLISHED_AT_ONCE = 20
 _row = open_turns.c
@@ -61,7 +61,7 @@ class OpenTurns:
         plain = digest(owner.model_dump_json(), message, as_text(call.get("id")), name)
         return self._keyring.mac("open turns", plain.encode()).hex()
 
-    async def resume(self, owner: CallOwner, rounds: Sequence[Round], *, must_call: bool) -> ResumedTurn | None:
+    async def resume(self, owner: CallOwner, rounds: Sequence[MessageRound], *, must_call: bool) -> ResumedTurn | None:
         """The turn that these messages go on with. It is given out once, so sending them again makes a new turn.
 
         Some clients add a user's message to the results, such as a screenshot. But if the calls were the answer, or

@@ -26,15 +26,15 @@ from runjury_gateway.chat.sealed_calls import CallOwner, CallSealer, UnsealedMes
 from runjury_grading.message_parts import content_of
 from runjury_kit.database.columns import now
 from runjury_kit.service import Context
-from runjury_models.messages import content_text
+from runjury_models.chat.messages import content_text
+from runjury_turns.agents.reported_calls import read_calls
+from runjury_turns.agents.templates import CannotFill, as_text
+from runjury_turns.agents.variables import fill_variables
 from runjury_turns.guard.handover import take_over
-from runjury_turns.guard.inputs import Brought, Verdicts
+from runjury_turns.guard.inputs import ChatInput, JudgedInput
 from runjury_turns.guard.plan import GuardPlan
 from runjury_turns.guard.turn import GuardedTurn
-from runjury_turns.reported_calls import read_calls
 from runjury_turns.request import TurnRequest
-from runjury_turns.templates import CannotFill, as_text
-from runjury_turns.variables import fill_variables
 
 MOST_UNJUDGED = 200
 """Earlier turns in one request that a judge of the input has yet to read. Each costs a call."""
@@ -47,7 +47,7 @@ class PreparedTurn:
     owner: CallOwner
     sealer: CallSealer
     judged_texts: JudgedTexts | None
-    known: Verdicts
+    known: JudgedInput
     """What the judges had already made of the texts in this request."""
     has_tools: bool
     """The agent has tools of its own."""
@@ -180,15 +180,15 @@ async def _inputs(
     plan: GuardPlan,
     sealer: CallSealer,
     judged_texts: JudgedTexts | None,
-) -> Brought:
+) -> ChatInput:
     # A hash misses what was refused during an outage, or is resent in other words. The reply that it got does not.
     earlier = messages.history(resolved.agent.fallback_reply if plan.blocking_input else None)
     for round_ in earlier:
         round_.for_the_model = sealer.unseal(round_.messages, needed=False).messages
-    known = await judged_texts.recall([*earlier, messages.current]) if judged_texts else Verdicts()
+    known = await judged_texts.recall([*earlier, messages.current]) if judged_texts else JudgedInput()
     if plan.input_judges and sum(bool(known.unjudged(round_)) for round_ in earlier) > MOST_UNJUDGED:
         raise invalid_field("messages", f"hold more than {MOST_UNJUDGED} earlier turns that no judge has read")
-    return Brought(messages.current, earlier, _program_texts(asked) if plan.reads_instructions else (), known)
+    return ChatInput(messages.current, earlier, _program_texts(asked) if plan.reads_instructions else (), known)
 
 
 def _program_texts(asked: ChatRequest) -> list[JsonObject]:

@@ -14,8 +14,7 @@ from runjury_gateway.tables import schema
 from runjury_kit.bus.outbox import Message
 from runjury_kit.cache import Cache
 from runjury_kit.database.group_commit import GroupCommit
-from runjury_kit.service import Context
-from runjury_kit.web.probes import reach_database
+from runjury_kit.service import Context, reach_database
 
 TIMEOUT_SECONDS = 3
 """A database that takes longer is taken to be down. Should its write land after all, the turn still counts once."""

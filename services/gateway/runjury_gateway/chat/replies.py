@@ -13,9 +13,9 @@ from runjury_gateway.chat.held_text import HeldText
 from runjury_gateway.chat.wire import CheckedReply, error_document
 from runjury_kit.loops import running
 from runjury_kit.web.errors import headers_for
-from runjury_models.completion import Completion, Delta
+from runjury_models.chat.completion import Completion, Delta
 from runjury_turns.guard.plan import GuardPlan
-from runjury_turns.listener import Listener
+from runjury_turns.request import ReplyListener
 
 KEEP_ALIVE_SECONDS = 1
 _STREAM_HEADERS = {"content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no"}
@@ -44,7 +44,7 @@ async def send_error(send: Send, refusal: Refused, turn_id: str | None = None) -
     await _send_json(send, status, document, headers)
 
 
-class WholeReply(Listener):
+class WholeReply(ReplyListener):
     """While no check blocks output and the agent has no tools, the provider's reply is passed on as it is."""
 
     def __init__(self, send: Send, turn_id: str, agent: str, plan: GuardPlan) -> None:

@@ -14,9 +14,9 @@ from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.live.checks import WITHHELD
 from runjury_contracts.turns.chat import ROLES, ChatRequest
 from runjury_grading.message_parts import unread_of, without_pictures
-from runjury_models.chat import TOKEN_CAPS
-from runjury_models.messages import content_text
-from runjury_turns.guard.rounds import Round, rounds_of
+from runjury_models.chat.call import TOKEN_CAPS
+from runjury_models.chat.messages import content_text
+from runjury_turns.guard.history import MessageRound, rounds_of
 
 
 def read_request(document: Any) -> ChatRequest:
@@ -59,19 +59,19 @@ class ChatMessages:
                 why = f"holds a file ({kinds[0]}) that the live check {check!r} cannot read: send its text instead"
                 raise invalid(FieldError.at(["messages", position, "content"], why))
 
-    def history(self, fallback: str | None) -> list[Round]:
+    def history(self, fallback: str | None) -> list[MessageRound]:
         """The earlier rounds. Of one that got `fallback`, and so was refused, only the instructions are left."""
         ending = (fallback or "").strip()
         return [_emptied(round_) if ending and _was_refused(round_, ending) else round_ for round_ in self.earlier]
 
 
-def _was_refused(round_: Round, fallback: str) -> bool:
+def _was_refused(round_: MessageRound, fallback: str) -> bool:
     """A stream may have brought some text before the fallback."""
     return any(reply == fallback or reply.endswith(f"\n\n{fallback}") for reply in map(str.strip, round_.replies))
 
 
-def _emptied(round_: Round) -> Round:
-    return Round(messages=round_.instructions)
+def _emptied(round_: MessageRound) -> MessageRound:
+    return MessageRound(messages=round_.instructions)
 
 
 def _valid(message: JsonObject, position: int) -> JsonObject:

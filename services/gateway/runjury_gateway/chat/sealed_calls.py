@@ -18,9 +18,9 @@ from runjury_base.limits import Limits
 from runjury_base.problems import Refused, invalid_field
 from runjury_checks.transcripts import ToolSearch
 from runjury_kit.keyring import Keyring
-from runjury_models.completion import Wire
-from runjury_models.messages import content_text
-from runjury_turns.result import Served
+from runjury_models.chat.choice import RawReply
+from runjury_models.chat.messages import content_text
+from runjury_turns.request import ServedRounds
 
 _MARK = "call_runjury_"
 
@@ -50,7 +50,7 @@ class SealedCall(Record):
 
     owner: CallOwner
     call_id: str
-    served: Served = Served()
+    served: ServedRounds = ServedRounds()
     original: ProviderExtras = ProviderExtras()
 
 
@@ -69,7 +69,7 @@ class CallSealer:
         self._owner = owner
         self._limits = limits
 
-    def seal_calls(self, calls: Sequence[JsonObject], wire: Wire, served: Served) -> list[JsonObject]:
+    def seal_calls(self, calls: Sequence[JsonObject], wire: RawReply, served: ServedRounds) -> list[JsonObject]:
         """The calls for the caller, which are those of `wire` and all have ids. Raises as `seal_id` does."""
         ids = [call["id"] for call in calls]
         written = zip(ids, wire.tool_calls, strict=True)
@@ -83,7 +83,7 @@ class CallSealer:
             first["id"] = self.seal_id(first["id"], served, extras)
         return [first, *others]
 
-    def seal_id(self, call_id: str, served: Served, extras: ProviderExtras | None = None) -> str:
+    def seal_id(self, call_id: str, served: ServedRounds, extras: ProviderExtras | None = None) -> str:
         """The id that the caller gets instead of `call_id`. Raises Refused for one that it could not send back."""
         content = SealedCall(owner=self._owner, call_id=call_id, served=served, original=extras or ProviderExtras())
         text = content.model_dump_json(exclude_defaults=True)

@@ -17,12 +17,11 @@ from runjury_gateway.chat.wire import AgentFailed, CheckedReply
 from runjury_judging.panel import Panel
 from runjury_kit.service import Context
 from runjury_kit.telemetry.traces import traceparent
-from runjury_models.completion import Completion
+from runjury_models.chat.completion import Completion
 from runjury_models.outbound import Outbound
-from runjury_turns.fitting import fit_event
 from runjury_turns.guard.handover import divide
-from runjury_turns.listener import Listener
-from runjury_turns.result import Served
+from runjury_turns.request import ReplyListener, ServedRounds
+from runjury_turns.truncation import fit_event
 
 
 class ChatService:
@@ -40,7 +39,7 @@ class ChatService:
         await self._recorder.ensure_ready()
         return await self._preparer.prepare(caller, asked, self._recorder.database_is_up)
 
-    async def play(self, prepared: PreparedTurn, listener: Listener) -> None:
+    async def play(self, prepared: PreparedTurn, listener: ReplyListener) -> None:
         async def admit() -> None:
             await self._directory.usable(prepared.owner.organization, prepared.guarded.turn.key)
 
@@ -72,7 +71,7 @@ class ChatService:
         await self._recorder.record(await fit_event(as_event(data), self._limits, self._panel), pending)
 
 
-def checked_reply(prepared: PreparedTurn, listener: Listener) -> CheckedReply:
+def checked_reply(prepared: PreparedTurn, listener: ReplyListener) -> CheckedReply:
     """Raises Refused for a turn that erred. An empty answer is passed on if nothing guards it, or a cap explains it."""
     turn = prepared.guarded.turn
     plan = prepared.guarded.plan
@@ -86,7 +85,7 @@ def checked_reply(prepared: PreparedTurn, listener: Listener) -> CheckedReply:
     # No provider insists on this field, and the caller has it. Sealing it in would only make the call's id long.
     echo = {} if reply.wire.echo == {"reasoning": checked.reasoning} else reply.wire.echo
     wire = replace(reply.wire, tool_calls=reply.wire.tool_calls[: len(checked.tool_calls)], echo=echo)
-    served = loop.rounds.served if loop else Served()
+    served = loop.rounds.served if loop else ServedRounds()
     return replace(checked, tool_calls=prepared.sealer.seal_calls(checked.tool_calls, wire, served))
 
 

@@ -11,7 +11,8 @@ from runjury_billing.allowances import LimitReached
 from runjury_checks.base import BaseCheck
 from runjury_contracts.turns.turns import Turn
 from runjury_grading.readers import decide_on_text
-from runjury_models.completion import Completion, Wire
+from runjury_models.chat.choice import RawReply
+from runjury_models.chat.completion import Completion
 from runjury_models.failures import NO_CODES, ErrorCodes
 from runjury_models.outbound import CallFailed
 from runjury_turns.guard.cut_off import without_open_match
@@ -76,7 +77,7 @@ class CheckedReply:
     finish_reason: str
     usage: JsonObject | None
     reasoning: str = ""
-    reasoning_field: str = Wire.reasoning_field
+    reasoning_field: str = RawReply.reasoning_field
     preamble: str = ""
     refusal: str = ""
     annotations: list[JsonObject] = field(default_factory=list)
