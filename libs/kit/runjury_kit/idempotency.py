@@ -43,7 +43,6 @@ class Attempt:
     id: str | None
     """None when the caller sent no key."""
     fingerprint: str
-    on_replay: Callable[[], None] = lambda: None
 
     def earlier_reply(self, connection: Connection, shape: type[Document]) -> Document | None:
         row = self.id and connection.execute(select(self.table).where(self.table.c.id == self.id)).first()
@@ -51,7 +50,6 @@ class Attempt:
             return None
         if row.fingerprint != self.fingerprint:
             raise invalid_field("Idempotency-Key", "was already used for a different request")
-        self.on_replay()
         return shape.model_validate_json(self.keyring.unseal(row.reply), extra="ignore")
 
     def once(
@@ -81,17 +79,11 @@ class Attempt:
         return reply
 
 
-def attempt_of(
-    context: Context,
-    caller: Caller,
-    key: str | None,
-    asked: Sequence[bytes] = (),
-    on_replay: Callable[[], None] = lambda: None,
-) -> Attempt:
+def attempt_of(context: Context, caller: Caller, key: str | None, asked: Sequence[bytes] = ()) -> Attempt:
     """`asked` holds the parts of the request, by which one that reuses a key for something else is told."""
     table = schema_of(context.service).metadata.tables[f"{context.service}_replies"]
     if key is None:
         return Attempt(table, context.keyring, caller.organization, None, "")
     attempt_id = digest(caller.organization, caller.actor, key)
     fingerprint = context.keyring.mac("idempotency", b"\n".join(asked)).hex()
-    return Attempt(table, context.keyring, caller.organization, attempt_id, fingerprint, on_replay)
+    return Attempt(table, context.keyring, caller.organization, attempt_id, fingerprint)

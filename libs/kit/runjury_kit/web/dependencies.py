@@ -12,7 +12,6 @@ from runjury_contracts.access.callers import Caller, Scope, includes
 from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt, attempt_of
 from runjury_kit.service import Context
-from runjury_kit.web.audit import note_replay
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ async def _attempt(
     request: Request, idempotency_key: Annotated[str | None, Header(min_length=1, max_length=255)] = None
 ) -> Attempt:
     asked = [request.scope["raw_path"], request.scope["query_string"], await request.body()]
-    return attempt_of(request.app.state.context, request.state.caller, idempotency_key, asked, note_replay)
+    return attempt_of(request.app.state.context, request.state.caller, idempotency_key, asked)
 
 
 async def _restored(request: Request) -> Any:

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Coroutine, Iterator, Mapping
-from contextlib import nullcontext
 from typing import Any, get_args, get_origin
 
 from fastapi import FastAPI, Request, Response
@@ -17,7 +16,6 @@ from runjury_base.problems import FieldError, invalid, refuse_any
 from runjury_kit.keyring import CALLER_HEADER
 from runjury_kit.service import Context
 from runjury_kit.web.addresses import handling_addresses, hiding_addresses
-from runjury_kit.web.audit import auditing
 from runjury_kit.web.bodies import parse_body, read_body
 from runjury_kit.web.errors import PROBLEM_TYPE
 from runjury_kit.web.router import Route
@@ -87,13 +85,10 @@ class _SignedRoute(APIRoute):
             if body_type:
                 # Whatever the caller called it, it is JSON: `curl -d` calls it a form.
                 MutableHeaders(scope=request.scope)["content-type"] = "application/json"
-            guessed = route.audited and caller.actor and getattr(route.endpoint, "guessed", False)
-            guess = auditing(context, context.service, caller, route.name, request.path_params) if guessed else None
             try:
                 async with handling_addresses(context, request.app.state.service, caller, body) as restored:
                     request.state.restored = restored
-                    async with guess or nullcontext():
-                        return await handle(_ParsedRequest(request, body, document))
+                    return await handle(_ParsedRequest(request, body, document))
             except RequestValidationError as failure:
                 raise invalid(*(_explain(error, body_type, document) for error in failure.errors())) from None
 

@@ -127,6 +127,5 @@ def routes_of(service: str) -> list[Route]:
     routes = []
     for module in map(import_module, modules_named("routes", service)):
         routers = [found for found in vars(module).values() if isinstance(found, Router)]
-        routers += getattr(module, "routers", [])
         routes += [route for router in routers for route in router.routes]
-    return list(dict.fromkeys(routes))
+    return routes

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from runjury_gateway.descriptions.routes import router as router  # SHIM
