@@ -40,6 +40,9 @@ contracts: .venv/installed
 	$(BIN)/python -m runjury_contracts.generate
 	$(BIN)/python -m runjury_kit.web.catalogue
 
+migration: .venv/installed-dev
+	$(BIN)/python -m deploy.migration "$(SERVICE)" "$(NAME)"
+
 test-faults: fetch
 	$(BIN)/pytest tests/faults --full-form --capture=no $(ARGS)
 

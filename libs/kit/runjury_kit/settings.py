@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from runjury_base.descriptions import descriptions
 from runjury_base.documents import Url
 from runjury_base.field_errors import explain
 from runjury_base.limits import Limits
@@ -37,34 +36,38 @@ _Upper, _Lower = BeforeValidator(str.upper), BeforeValidator(str.lower)
 class Settings(BaseSettings, Limits):
     model_config = SettingsConfigDict(env_prefix="RUNJURY_", env_ignore_empty=True, extra="ignore")
 
-    database_url: SecretStr | None = None
-    """PostgreSQL, as `postgresql://user:password@host:port/database`."""
+    database_url: SecretStr | None = Field(
+        None, description="PostgreSQL, as `postgresql://user:password@host:port/database`."
+    )
     database_connections: PositiveInt = 8
     """The most connections that one service process opens."""
     database_timeout_seconds: PositiveFloat = 60
     """How long a service waits for one statement before it takes PostgreSQL to be down."""
-    kafka_bootstrap: Annotated[str, AfterValidator(_brokers)] | None = None
-    """Kafka brokers, as `host:port`, separated by commas."""
+    kafka_bootstrap: Annotated[str, AfterValidator(_brokers)] | None = Field(
+        None, description="Kafka brokers, as `host:port`, separated by commas."
+    )
     kafka_security_protocol: Annotated[Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], _Upper] = "PLAINTEXT"
     """How the brokers are spoken to, by Kafka's own names."""
     kafka_sasl_mechanism: Annotated[Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], _Upper] = "SCRAM-SHA-512"
     """How the user and password are proved."""
-    kafka_username: str | None = None
-    """The user with whom SASL signs in to Kafka."""
-    kafka_password: SecretStr | None = None
-    """The password with which SASL signs in to Kafka."""
+    kafka_username: str | None = Field(None, description="The user with whom SASL signs in to Kafka.")
+    kafka_password: SecretStr | None = Field(None, description="The password with which SASL signs in to Kafka.")
     kafka_ca_file: Path | None = None
     """The certificates, in PEM, that vouch for the brokers. Without it, the system's do."""
-    kafka_cert_file: Path | None = None
-    """Runjury's own certificate, in PEM, for brokers that ask for one."""
+    kafka_cert_file: Path | None = Field(
+        None, description="Runjury's own certificate, in PEM, for brokers that ask for one."
+    )
     kafka_key_file: Path | None = None
     """That certificate's key, unless it is in the same file."""
     kafka_partitions: PositiveInt = 6
     """Partitions of each topic that `runjury migrate` or the registry creates."""
     topic_prefix: str = Field("runjury", pattern=r"^[A-Za-z0-9._-]{1,100}$")
     """Starts the name of every topic and consumer group, so that deployments can share a cluster."""
-    secret_key: SecretStr | None = None
-    """Encrypts stored secrets and signs calls between services. Embedded, one is made in the data folder."""
+    secret_key: SecretStr | None = Field(
+        None,
+        description="Encrypts stored secrets and signs calls between services. "
+        "Embedded, one is made in the data folder.",
+    )
     bootstrap_key: SecretStr | None = None
     """On a database with no key, becomes an all-scopes key of the organization `default`."""
     bootstrap_admin: SecretStr | None = None
@@ -73,20 +76,15 @@ class Settings(BaseSettings, Limits):
     """How long a person stays signed in."""
     allowed_networks: Annotated[list[IPv4Network | IPv6Network], NoDecode, BeforeValidator(_networks)] = []
     """The loopback and private ranges in which a deployment may call models and agents, separated by commas."""
-    gateway_url: Url | None = None
-    """Where the console reaches the gateway."""
-    registry_url: Url | None = None
-    """Where other services reach the registry."""
-    orchestrator_url: Url | None = None
-    """Where the gateway and the judge reach the orchestrator."""
-    judge_url: Url | None = None
-    """Where the gateway and the orchestrator reach the judge."""
-    aggregator_url: Url | None = None
-    """Where the gateway, the registry, the orchestrator and the judge reach the aggregator."""
-    ingest_url: Url | None = None
-    """Where the gateway reaches the ingest service."""
-    alerting_url: Url | None = None
-    """Where the gateway reaches the alerting service."""
+    gateway_url: Url | None = Field(None, description="Where the console reaches the gateway.")
+    registry_url: Url | None = Field(None, description="Where other services reach the registry.")
+    orchestrator_url: Url | None = Field(None, description="Where the gateway and the judge reach the orchestrator.")
+    judge_url: Url | None = Field(None, description="Where the gateway and the orchestrator reach the judge.")
+    aggregator_url: Url | None = Field(
+        None, description="Where the gateway, the registry, the orchestrator and the judge reach the aggregator."
+    )
+    ingest_url: Url | None = Field(None, description="Where the gateway reaches the ingest service.")
+    alerting_url: Url | None = Field(None, description="Where the gateway reaches the alerting service.")
     trace_quiet_seconds: PositiveFloat = 2
     """How long after its last span a trace that has its root becomes a turn."""
     trace_timeout_seconds: PositiveFloat = 600
@@ -155,9 +153,10 @@ class Settings(BaseSettings, Limits):
         return self
 
     def require(self, name: str) -> str:
+        """The value of a setting that must be there. The error quotes the field's `description`."""
         value: SecretStr | Path | str | None = getattr(self, name)
         if value is None:
-            raise SetupError(f"RUNJURY_{name.upper()} is not set. {descriptions(Settings)[name]}")
+            raise SetupError(f"RUNJURY_{name.upper()} is not set. {Settings.model_fields[name].description}")
         return value.get_secret_value() if isinstance(value, SecretStr) else str(value)
 
 
