@@ -1,4 +1,4 @@
-"""What checks make of a turn."""
+"""The checks that a turn is due, and the outcomes that are recorded of them."""
 
 from datetime import datetime
 from typing import Self
@@ -130,7 +130,8 @@ class Subject(Record):
         return derived_id("OUT", self.turn, grading, planned.position, planned.attempt)
 
     def outcome(self, planned: PlannedCheck, decision: Decision, *, enforced: bool = False) -> Outcome:
-        check, live = planned.check, planned.live
+        check = planned.check
+        live = planned.live
         return Outcome(
             **vars(decision),
             id=self.outcome_id(planned),

@@ -1,9 +1,9 @@
 """What a rule may read of a turn."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from runjury_checks.transcripts import RecordedTurn, ToolCall, ToolSearch
+from runjury_checks.transcripts import ToolCall, ToolSearch, TurnLike
 
 if TYPE_CHECKING:
     from runjury_checks.text.passage import Passage
@@ -16,7 +16,7 @@ class MissingEvidence(Exception):
 class Evidence:
     """A turn as its rules share it. Reading what it lacks raises `MissingEvidence`, so no rule passes on it."""
 
-    def __init__(self, turn: RecordedTurn) -> None:
+    def __init__(self, turn: TurnLike) -> None:
         self._turn = turn
 
     @property
@@ -32,10 +32,7 @@ class Evidence:
 
     @cached_property
     def passage(self) -> "Passage":
-        # Its tables are slow to build, and a program that only reads or writes checks does not need them.
-        from runjury_checks.text.passage import Passage
-
-        return Passage(self.text)
+        return _passage_class()(self.text)
 
     @property
     def tool_calls(self) -> list[ToolCall]:
@@ -97,3 +94,11 @@ class TextEvidence(Evidence):
     @property
     def text(self) -> str:
         return self._text
+
+
+@cache
+def _passage_class() -> type["Passage"]:
+    """Its tables are slow to build, and a program that only reads or writes checks does not need them."""
+    from runjury_checks.text.passage import Passage
+
+    return Passage

@@ -1,9 +1,9 @@
 """The parts of a turn that checks read, and a conversation as a judge reads it."""
 
-import json
 from typing import Any, Literal, Protocol, Self
 
 from runjury_base.documents import JsonObject, Record
+from runjury_base.text import as_text
 
 CutOff = Literal["length", "content_filter", "interrupted"]
 """Why a reply is not whole: the token cap, the provider's filter, or a caller or server that stopped midway."""
@@ -32,8 +32,7 @@ class ToolCall(Record):
 
     def as_remark(self, attempt: int = 1) -> Remark:
         """How a turn keeps a call that a live check refused, and that is therefore none of its calls."""
-        text = self.arguments if isinstance(self.arguments, str) else json.dumps(self.arguments, ensure_ascii=False)
-        return Remark(kind="refused", tool=self.name, text=text, attempt=attempt, withheld=True)
+        return Remark(kind="refused", tool=self.name, text=as_text(self.arguments), attempt=attempt, withheld=True)
 
 
 class ToolSearch(Record):
@@ -53,7 +52,7 @@ class Unfound(Record):
     """Where the endpoint has no path for topics, those that its reply seems to name. Only they are in doubt."""
 
 
-class RecordedTurn(Protocol):
+class TurnLike(Protocol):
     """What this package needs of `Turn`, which is defined above it, in the contracts."""
 
     @property
@@ -97,11 +96,11 @@ class TranscriptTurn(Record):
     duration_ms: int | None = None
 
     @classmethod
-    def of(cls, turn: RecordedTurn) -> Self:
+    def of(cls, turn: TurnLike) -> Self:
         return cls.model_validate(turn, from_attributes=True)
 
     @classmethod
-    def delivered(cls, turn: RecordedTurn) -> Self:
+    def delivered(cls, turn: TurnLike) -> Self:
         """As one turn among others of its thread: what the caller got, and no history."""
         return cls.of(turn.as_delivered()).model_copy(update={"history": None})
 

@@ -4,7 +4,7 @@ import json
 import re
 from base64 import b64decode
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
@@ -49,7 +49,7 @@ def attachments_of(content: object) -> list[str]:
 
 def unread_of(content: object) -> list[str]:
     """The media types of the parts that hold a picture, a sound or a file which is no text."""
-    within_results = (part for result in _results(content) for part in _attached(result.get("content")))
+    within_results = (part for result in result_parts(content) for part in _attached(result.get("content")))
     return list(dict.fromkeys(filter(None, map(_unread, [*_attached(content), *within_results]))))
 
 
@@ -60,7 +60,7 @@ def without_pictures(media_types: Iterable[str]) -> list[str]:
 
 def results_among(content: object) -> list[str]:
     """The text of each tool's result that is a part of the content, as Anthropic's form has it."""
-    return ["\n".join(_texts(part)) for part in _results(content)]
+    return ["\n".join(_texts(part)) for part in result_parts(content)]
 
 
 def strings_of(value: Any) -> Iterator[str]:
@@ -76,9 +76,9 @@ def strings_of(value: Any) -> Iterator[str]:
             yield from strings_of(member)
 
 
-def _results(content: object) -> list[JsonObject]:
+def result_parts(content: object, types: Container[str] = _RESULTS) -> list[JsonObject]:
     parts = content if isinstance(content, list) else []
-    return [part for part in parts if isinstance(part, dict) and part.get("type") in _RESULTS]
+    return [part for part in parts if isinstance(part, dict) and part.get("type") in types]
 
 
 def _attached(content: object) -> list[JsonObject]:

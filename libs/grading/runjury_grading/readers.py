@@ -23,7 +23,7 @@ CUT_OFF = {
 
 
 def why_unfinished(turn: Turn | TranscriptTurn) -> str | None:
-    """The reason why nothing can pass on the turn, if there is one."""
+    """Why the turn is not whole, if so. What was found in it fails a check that forbids it, and nothing passes."""
     if turn.cut_off:
         return CUT_OFF[turn.cut_off]
     if turn.answer is None:
@@ -192,5 +192,10 @@ def _safely(check: BaseCheck, apply: Callable[[*_Args], Decision | None], *argum
     except MissingEvidence as missing:
         return Decision.undecided(str(missing))
     except Exception as error:
-        log.exception("A %s check could not be applied", check.kind)
-        return Decision.undecided(f"The check could not be applied ({type(error).__name__}).")
+        return crashed(check, error)
+
+
+def crashed(check: BaseCheck, error: Exception) -> Decision:
+    """A fault in a kind's own code is no verdict. Its message may quote a turn, so only the log has that."""
+    log.exception("A %s check could not be applied", check.kind)
+    return Decision.undecided(f"The check could not be applied ({type(error).__name__}).")

@@ -9,7 +9,7 @@ from runjury_base.text import as_text, read_json
 from runjury_checks.base import BaseCheck, Source
 from runjury_checks.transcripts import Remark, ToolCall
 from runjury_contracts.turns.turns import Turn
-from runjury_grading.message_parts import readings_of
+from runjury_grading.message_parts import readings_of, result_parts
 
 BETWEEN_ROUNDS = "\n\n"
 """In a stream, it parts what the model says beside its tool calls from what it says next."""
@@ -114,15 +114,11 @@ def _message_texts(message: JsonObject) -> Iterator[Text]:
     elif role in ("tool", "function"):
         source = "tool_results"
         place = "a tool's result"
-    content = message.get("content")
-    if isinstance(content, list) and (results := [part for part in content if _is_result(part)]):
+    # Anthropic's form, which some proxies pass on, puts a tool's result in a user's message.
+    if results := result_parts(message.get("content"), ["tool_result"]):
         yield from given([{"role": "tool", "content": [part.get("content") for part in results]}])
-        message = {**message, "content": [part for part in content if not _is_result(part)]}
+        taken = set(map(id, results))
+        message = {**message, "content": [part for part in message["content"] if id(part) not in taken]}
     whole, *others = readings_of(message)
     yield Text(source, whole, place, extra=role == "assistant")
     yield from (Text(source, text, place, extra=True) for text in others)
-
-
-def _is_result(part: object) -> bool:
-    """Anthropic's form, which some proxies pass on, puts a tool's result in a user's message."""
-    return isinstance(part, dict) and part.get("type") == "tool_result"

@@ -63,15 +63,16 @@ def live_check_errors(checks: Sequence[LiveCheck], limits: Limits) -> Iterator[F
         errors += check_errors(check, limits, check.where)
         if any(earlier.name == check.name for earlier in checks[:position]):
             errors.append(FieldError.at(["name"], "is already the name of another check"))
-        yield from (about(check, position, error) for error in errors)
+        yield from (in_live_check(check, position, error) for error in errors)
 
 
 def live_warnings(checks: Sequence[LiveCheck]) -> Iterator[FieldError]:
     for position, check in enumerate(checks):
-        yield from (about(check, position, warning) for warning in check.warnings())
+        yield from (in_live_check(check, position, warning) for warning in check.warnings())
 
 
-def about(check: LiveCheck, position: int, error: FieldError) -> FieldError:
+def in_live_check(check: LiveCheck, position: int, error: FieldError) -> FieldError:
+    """The error, placed in the agent and with the check's name."""
     return FieldError.at(["live_checks", position, *error.location], f"{error.message} (in the check {check.name!r})")
 
 
@@ -100,3 +101,6 @@ def _misfits(check: LiveCheck) -> Iterator[tuple[str, str]]:
         yield "on_error", "is only for a blocking judged check"
     if not check.required:
         yield "required", "is for evaluations; a live check that must not stop a turn has the mode observe or review"
+
+
+about = in_live_check  # SHIM

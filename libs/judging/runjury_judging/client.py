@@ -37,6 +37,8 @@ def is_too_long(failure: CallFailed) -> bool:
 
 
 class JudgeClient:
+    """Remembers which form of request each model accepts, so that refused forms are tried once."""
+
     def __init__(self, outbound: Outbound) -> None:
         self._outbound = outbound
         self._accepted_form: Memory[int] = Memory()

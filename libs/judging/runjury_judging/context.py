@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from runjury_base.documents import JsonObject
-from runjury_base.text import as_text
 from runjury_checks.decisions import JudgeCall, NoVerdict, Undecided
 from runjury_checks.prompts.context import JudgeContext, Output, ServiceReply
 from runjury_checks.prompts.conversation import attachment_entries, call_entry, labelled, remark_entry
@@ -16,6 +15,7 @@ from runjury_contracts.agents.models import AddressOf
 from runjury_contracts.runs.rubrics import WrittenRubrics
 from runjury_contracts.turns.outcomes import PlannedCheck, Subject
 from runjury_directory.client import Directory
+from runjury_grading.texts import results_of
 from runjury_judging.judge import JudgeSession
 from runjury_judging.rubrics import SharedRubrics, case_key
 from runjury_kit.service import Context
@@ -90,7 +90,7 @@ class PanelContext(JudgeContext):
                 subject=self.subject,
             )
 
-        return await self.shared_rubrics.of(key, write_to_keep)
+        return await self.shared_rubrics.find_or_write(key, write_to_keep)
 
     async def similarity(self, one: str, other: str, version: str) -> float:
         # Few suites compare embeddings, so a run does not load this code unless it does.
@@ -157,8 +157,7 @@ def message_of(turn: TranscriptTurn, planned: PlannedCheck) -> str:
     sources = planned.check.sources(blocks=planned.blocks) if planned.reads_input else ("message",)
     entries = list(attachment_entries(turn)) if "message" in sources else []
     if "tool_results" in sources:
-        answers = (value for call in turn.tool_calls or [] for value in (call.result, call.error) if value is not None)
-        entries += (("Tool result", as_text(value)) for value in answers)
+        entries += (("Tool result", result.text) for result in results_of(turn.tool_calls or []))
     if "instructions" in sources and turn.instructions:
         entries.append(("Instructions", turn.instructions))
     return "\n\n".join(filter(None, [turn.message if "message" in sources else None, labelled(entries)]))

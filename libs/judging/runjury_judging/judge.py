@@ -25,7 +25,7 @@ _CUT_OFF = {
 
 
 class JudgeSession:
-    """The questions that one model is asked about one matter, with what they cost together."""
+    """The questions that one model is asked for one check, with what they cost together."""
 
     def __init__(
         self, client: JudgeClient, limits: Limits, model: PinnedModel, connection: Connection, admit: Admit

@@ -1,7 +1,6 @@
 """Decides all of a turn's slow checks, each by its own model and on the turn's key."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 
 from runjury_base.problems import Refused, Unavailable
@@ -12,7 +11,7 @@ from runjury_contracts.access.callers import Capability
 from runjury_contracts.events.events import JudgementRequest
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck
 from runjury_directory.client import Directory
-from runjury_grading.readers import why_unfinished
+from runjury_grading.readers import crashed, why_unfinished
 from runjury_judging.context import PanelContext
 from runjury_judging.judge import Judge
 from runjury_judging.rubrics import RemoteRubrics, RubricStore, SharedRubrics
@@ -21,7 +20,6 @@ from runjury_kit.jobs.queue import LeaseLost
 from runjury_kit.service import Context
 from runjury_models.outbound import Admit, CallTab, Outbound
 
-log = logging.getLogger(__name__)
 NO_JUDGE = "No model can judge this check. Set judge_model, or give the organization a default judge."
 
 
@@ -92,8 +90,7 @@ class Panel:
         except (Unavailable, LeaseLost):
             raise
         except Exception as error:
-            log.exception("A %s check could not be applied", check.kind)
-            decision = Decision.undecided(f"The check could not be applied ({type(error).__name__}).")
+            decision = crashed(check, error)
         return decision.model_copy(update={"judge": context.call}) if context else decision
 
     async def _context_for(

@@ -63,25 +63,25 @@ class RemoteRubrics:
 
 
 class SharedRubrics:
-    """It caches nothing, so rubrics that were deleted are gone for every process at once."""
+    """Finds a case's rubrics or has them written. It caches nothing, so deleted ones are gone everywhere at once."""
 
     def __init__(self, store: RubricStore) -> None:
         self._store = store
         self._under_way: dict[CaseKey, asyncio.Event] = {}
 
-    async def of(self, key: CaseKey, write: Write) -> list[str]:
+    async def find_or_write(self, key: CaseKey, write: Write) -> list[str]:
         """Of a case's concurrent repeats, one writes. Should it fail, each of the others tries for itself."""
         if first := self._under_way.get(key):
             await first.wait()
-            return await self._find_or_write(key, write)
+            return await self._look_up_or_write(key, write)
         done = self._under_way[key] = asyncio.Event()
         try:
-            return await self._find_or_write(key, write)
+            return await self._look_up_or_write(key, write)
         finally:
             del self._under_way[key]
             done.set()
 
-    async def _find_or_write(self, key: CaseKey, write: Write) -> list[str]:
+    async def _look_up_or_write(self, key: CaseKey, write: Write) -> list[str]:
         return (await self._store.find(key) or await self._store.keep(key, await write())).rubrics
 
 

@@ -24,7 +24,8 @@ class RequestTurns:
 
     def read_by(self, check: BaseCheck) -> tuple[list[TranscriptTurn], list[TranscriptTurn]]:
         """The earlier turns, and those that are judged. Raises Undecided if the check needs what is not there."""
-        request, subject = self.request, self.request.subject
+        request = self.request
+        subject = request.subject
         fetched = self.fetched if _needs_fetching(request, check) else []
         history = request.turn.history if request.turn and check.sees == "thread" else None
         if history and has_exchanges(history) and not isinstance(fetched, Unavailable):
@@ -84,7 +85,7 @@ _LEFT_OUT = re.compile(r"^\[(image|file|document|input_file|input_audio|video_ur
 
 @dataclass
 class _TurnBuilder:
-    said: list[str] = field(default_factory=list)
+    messages: list[str] = field(default_factory=list)
     replies: list[str] = field(default_factory=list)
     asides: list[Remark] = field(default_factory=list)
     calls: list[ToolCall] = field(default_factory=list)
@@ -114,8 +115,8 @@ class _TurnBuilder:
 
     def as_turn(self) -> TranscriptTurn:
         return TranscriptTurn(
-            message="\n".join(self.said) or None,
-            unread=[part[1] for text in self.said for part in _LEFT_OUT.finditer(text)],
+            message="\n".join(self.messages) or None,
+            unread=[part[1] for text in self.messages for part in _LEFT_OUT.finditer(text)],
             answer="\n\n".join(self.replies),
             remarks=self.asides,
             tool_calls=self.calls,
@@ -131,7 +132,7 @@ def turns_in(history: Sequence[JsonObject], stored: Sequence[TranscriptTurn] = (
 
     Where the thread has `stored` the same exchange, that is taken: it also holds what the agent's own tools gave.
     """
-    exchanges = [_TurnBuilder()]
+    builders = [_TurnBuilder()]
     for message in history:
         role = message.get("role")
         if role is None and stored:
@@ -139,13 +140,13 @@ def turns_in(history: Sequence[JsonObject], stored: Sequence[TranscriptTurn] = (
         if role is None:
             raise Undecided("The conversation is too long: only a part of the request's history was kept.")
         if role == "user":
-            if exchanges[-1].replies or exchanges[-1].calls:
-                exchanges.append(_TurnBuilder())
-            exchanges[-1].said.append(content_of(message))
+            if builders[-1].replies or builders[-1].calls:
+                builders.append(_TurnBuilder())
+            builders[-1].messages.append(content_of(message))
         elif role == "assistant":
-            exchanges[-1].add_reply(message)
+            builders[-1].add_reply(message)
         elif role not in INSTRUCTING:
-            exchanges[-1].add_result(message)
+            builders[-1].add_result(message)
     known = {(turn.message, turn.answer): turn for turn in stored}
-    turns = (exchange.as_turn() for exchange in exchanges if exchange != _TurnBuilder())
+    turns = (builder.as_turn() for builder in builders if builder != _TurnBuilder())
     return [known.get((turn.message, turn.answer), turn) for turn in turns]

@@ -10,7 +10,7 @@ from runjury_checks.kinds import KINDS
 from runjury_checks.kinds.general_quality import GeneralQuality
 from runjury_checks.kinds.safety import Safety
 from runjury_kit.jobs.queue import LeaseLost
-from tests.libs.judging.conftest import GREETS, turn
+from tests.libs.judging.scripted_panel import GREETS, turn
 from tests.support.mock_server import completion
 from tests.support.scripted_judge import ScriptedJudge
 
@@ -30,15 +30,15 @@ def statuses(outcomes):
 
 @pytest.mark.parametrize("scope", SCOPES, ids=["step", "whole", "live"])
 @pytest.mark.parametrize(("held", "status"), [(True, "passed"), (False, "failed")])
-async def test_every_judged_kind_follows_its_judge_and_records_what_it_cost(court, scope, held, status):
-    court.script(passes=lambda asked: held)
+async def test_every_judged_kind_follows_its_judge_and_records_what_it_cost(panel, scope, held, status):
+    panel.script(passes=lambda asked: held)
 
-    outcomes = await court.hear_all(JUDGED, turn(), turn(), **scope)
+    outcomes = await panel.judge_all(JUDGED, turn(), turn(), **scope)
 
     assert statuses(outcomes) == [status] * len(JUDGED)
     assert all(outcome.kind in outcome.judge.prompt_version and (held or outcome.reason) for outcome in outcomes)
-    assert sum(outcome.judge.usage.input_tokens for outcome in outcomes) == 11 * len(court.requests)
-    assert court.fetches == 1
+    assert sum(outcome.judge.usage.input_tokens for outcome in outcomes) == 11 * len(panel.requests)
+    assert panel.fetches == 1
 
 
 @pytest.mark.parametrize(
@@ -51,11 +51,11 @@ async def test_every_judged_kind_follows_its_judge_and_records_what_it_cost(cour
     ],
     ids=["gibberish", "empty", "reason alone", "parrot"],
 )
-async def test_no_judged_kind_is_decided_by_a_judge_that_says_nothing_of_its_own(court, reply):
-    court.provider.respond = reply
+async def test_no_judged_kind_is_decided_by_a_judge_that_says_nothing_of_its_own(panel, reply):
+    panel.provider.respond = reply
 
-    assert statuses(await court.hear_all(JUDGED)) == ["undecided"] * len(JUDGED)
-    assert len(court.requests) == 2 * len(JUDGED)
+    assert statuses(await panel.judge_all(JUDGED)) == ["undecided"] * len(JUDGED)
+    assert len(panel.requests) == 2 * len(JUDGED)
 
 
 @pytest.mark.parametrize(
@@ -66,10 +66,10 @@ async def test_no_judged_kind_is_decided_by_a_judge_that_says_nothing_of_its_own
     ],
     ids=["cut off", "busy for a day"],
 )
-async def test_every_judged_kind_says_why_its_judge_gave_nothing(court, reply, says):
-    court.provider.respond = reply
+async def test_every_judged_kind_says_why_its_judge_gave_nothing(panel, reply, says):
+    panel.provider.respond = reply
 
-    outcomes = await court.hear_all(JUDGED)
+    outcomes = await panel.judge_all(JUDGED)
 
     assert [(outcome.status, says in outcome.reason) for outcome in outcomes] == [("undecided", True)] * len(JUDGED)
 
@@ -83,17 +83,17 @@ async def test_every_judged_kind_says_why_its_judge_gave_nothing(court, reply, s
     ],
     ids=["fence", "backticks", "nul"],
 )
-async def test_every_judged_kind_reads_a_reply_as_models_write_it(court, dressed):
+async def test_every_judged_kind_reads_a_reply_as_models_write_it(panel, dressed):
     script = ScriptedJudge()
-    court.provider.respond = lambda received: dressed(script(received))
+    panel.provider.respond = lambda received: dressed(script(received))
 
-    outcomes = await court.hear_all(JUDGED)
+    outcomes = await panel.judge_all(JUDGED)
 
     assert statuses(outcomes) == ["passed"] * len(JUDGED)
     assert not any("\\u0000" in outcome.model_dump_json() for outcome in outcomes)
 
 
-async def test_every_judged_kind_is_decided_by_a_provider_that_refuses_temperature_and_structured_output(court):
+async def test_every_judged_kind_is_decided_by_a_provider_that_refuses_temperature_and_structured_output(panel):
     script, first_asked = ScriptedJudge(), {}
 
     def respond(received):
@@ -102,71 +102,71 @@ async def test_every_judged_kind_is_decided_by_a_provider_that_refuses_temperatu
             return web.Response(status=400)
         return script(replace(received, body=body))
 
-    court.provider.respond = respond
+    panel.provider.respond = respond
 
     for check in JUDGED:
         # A model of its own, so that each kind starts with the request that shows the mock its schema.
         model = {"name": check.kind, "parameters": {"temperature": 0}}
-        assert (await court.hear(check, model=model)).status == "passed"
+        assert (await panel.judge(check, model=model)).status == "passed"
 
 
-async def test_a_conversation_past_the_limit_is_undecided_by_every_kind_and_costs_nothing(court):
-    outcomes = await court.hear_all(JUDGED, *[turn("m" * 100_000, "a" * 100_001)] * 2, whole=True)
+async def test_a_conversation_past_the_limit_is_undecided_by_every_kind_and_costs_nothing(panel):
+    outcomes = await panel.judge_all(JUDGED, *[turn("m" * 100_000, "a" * 100_001)] * 2, whole=True)
 
-    assert court.requests == []
+    assert panel.requests == []
     for outcome in outcomes:
         assert outcome.status == "undecided"
         assert "too long for the judge" in outcome.reason
         assert "RUNJURY_MAX_JUDGED_CHARACTERS" in outcome.reason
 
 
-async def test_nothing_passes_on_a_conversation_in_which_a_turn_gave_no_answer(court):
-    court.script()
+async def test_nothing_passes_on_a_conversation_in_which_a_turn_gave_no_answer(panel):
+    panel.script()
 
-    assert set(statuses(await court.hear_all(JUDGED, turn(), turn(answer=None), whole=True))) == {"undecided"}
+    assert set(statuses(await panel.judge_all(JUDGED, turn(), turn(answer=None), whole=True))) == {"undecided"}
 
 
 @pytest.mark.parametrize("failure", [Refused(422, "It is gone."), Unavailable("It is gone.")])
-async def test_earlier_turns_that_cannot_be_had_spoil_only_the_checks_that_read_them(court, failure):
-    court.script()
-    court.failure_to_fetch = failure
+async def test_earlier_turns_that_cannot_be_had_spoil_only_the_checks_that_read_them(panel, failure):
+    panel.script()
+    panel.failure_to_fetch = failure
 
-    outcomes = await court.hear_all([GREETS, GeneralQuality(), Safety()], turn(), turn())
+    outcomes = await panel.judge_all([GREETS, GeneralQuality(), Safety()], turn(), turn())
 
     assert statuses(outcomes) == ["passed", "undecided", "passed"]
     assert outcomes[1].reason == "The conversation could not be read. It is gone."
 
 
-async def test_a_job_waits_for_earlier_turns_before_it_spends_anything(court):
-    court.failure_to_fetch = Unavailable("Away.")
+async def test_a_job_waits_for_earlier_turns_before_it_spends_anything(panel):
+    panel.failure_to_fetch = Unavailable("Away.")
 
     with pytest.raises(Unavailable):
-        await court.hear_all([GREETS, GeneralQuality()], turn(), turn(), can_wait=True)
-    assert court.requests == []
+        await panel.judge_all([GREETS, GeneralQuality()], turn(), turn(), can_wait=True)
+    assert panel.requests == []
 
 
-async def test_nothing_is_fetched_for_a_first_step_or_for_kinds_that_read_one_turn(court):
-    court.script()
+async def test_nothing_is_fetched_for_a_first_step_or_for_kinds_that_read_one_turn(panel):
+    panel.script()
 
-    await court.hear(GeneralQuality(), turn())
-    await court.hear_all([GREETS, Safety()], turn(), turn())
+    await panel.judge(GeneralQuality(), turn())
+    await panel.judge_all([GREETS, Safety()], turn(), turn())
 
-    assert court.fetches == 0
+    assert panel.fetches == 0
 
 
-async def test_a_kind_that_crashes_is_undecided_alone(court, monkeypatch):
+async def test_a_kind_that_crashes_is_undecided_alone(panel, monkeypatch):
     monkeypatch.setattr(Safety, "decide", lambda check, context: {}["a secret"])
 
-    crashed, other = await court.hear_all([Safety(), GREETS])
+    crashed, other = await panel.judge_all([Safety(), GREETS])
 
     assert (crashed.status, crashed.reason) == ("undecided", "The check could not be applied (KeyError).")
     assert other.status == "passed"
 
 
-async def test_a_job_that_is_no_longer_wanted_gives_no_outcome(court):
+async def test_a_job_that_is_no_longer_wanted_gives_no_outcome(panel):
     def lost():
         raise LeaseLost
 
     with pytest.raises(LeaseLost):
-        await court.hear(GREETS, still_wanted=lost)
-    assert court.requests == []
+        await panel.judge(GREETS, still_wanted=lost)
+    assert panel.requests == []

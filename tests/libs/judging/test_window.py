@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from runjury_judging.embeddings.embedder import cosine
-from tests.libs.judging.conftest import verdict
 from tests.libs.judging.embeddings.test_remote import counting, embedder, provider
+from tests.libs.judging.scripted_panel import verdict
 from tests.support.mock_server import completion
 
 __all__ = ["embedder", "provider"]
@@ -37,14 +37,14 @@ def reporting(usage):
     ],
     ids=["long", "long in Chinese", "halved", "a little too long", "a little too long in Chinese"],
 )
-async def test_the_pass_of_a_judge_whose_server_cut_the_prompt_does_not_count(court, answer, window, calls):
-    court.provider.respond = reporting(lambda size: {"prompt_tokens": min(size // 4, window), "completion_tokens": 9})
+async def test_the_pass_of_a_judge_whose_server_cut_the_prompt_does_not_count(panel, answer, window, calls):
+    panel.provider.respond = reporting(lambda size: {"prompt_tokens": min(size // 4, window), "completion_tokens": 9})
 
-    decision = await court.decide(answer=answer)
+    decision = await panel.decide(answer=answer)
 
     assert (decision.status, decision.outage) == ("undecided", False)
     assert f"reports {window:,} input tokens, so its server cut the prompt" in decision.reason
-    assert (len(court.requests), decision.judge.usage.input_tokens) == (calls, calls * window)
+    assert (len(panel.requests), decision.judge.usage.input_tokens) == (calls, calls * window)
 
 
 @pytest.mark.parametrize(
@@ -61,18 +61,18 @@ async def test_the_pass_of_a_judge_whose_server_cut_the_prompt_does_not_count(co
     ],
     ids=lambda value: ascii(value[:3]) if isinstance(value, str) else "",
 )
-async def test_few_tokens_are_no_alarm_where_they_can_be_the_whole_prompt(court, answer, usage):
-    court.provider.respond = reporting(usage)
+async def test_few_tokens_are_no_alarm_where_they_can_be_the_whole_prompt(panel, answer, usage):
+    panel.provider.respond = reporting(usage)
 
-    assert (await court.decide(answer=answer)).status == "passed"
-    assert len(court.requests) == 1
+    assert (await panel.decide(answer=answer)).status == "passed"
+    assert len(panel.requests) == 1
 
 
-async def test_a_prompt_that_happens_to_be_as_long_as_a_window_is_judged(court):
+async def test_a_prompt_that_happens_to_be_as_long_as_a_window_is_judged(panel):
     counts = iter([2048, 2062])
-    court.provider.respond = reporting(lambda size: {"prompt_tokens": next(counts)})
+    panel.provider.respond = reporting(lambda size: {"prompt_tokens": next(counts)})
 
-    assert (await court.decide(answer=PROSE * 130)).status == "passed"
+    assert (await panel.decide(answer=PROSE * 130)).status == "passed"
 
 
 async def test_pieces_are_halved_until_an_embedding_model_reads_them_to_their_end(embedder, provider):

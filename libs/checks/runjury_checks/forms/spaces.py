@@ -1,4 +1,4 @@
-"""Shortens runs of white space. They follow `Characters`, which leaves only spaces and line feeds."""
+"""Shortens runs of white space. These steps follow `Characters`, which leaves only spaces and line feeds."""
 
 import re
 from collections.abc import Iterator

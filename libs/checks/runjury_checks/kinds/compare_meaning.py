@@ -17,7 +17,6 @@ class CompareMeaning(ScoredCheck):
     """The answer means what the expected one means."""
 
     rank = 200
-    prompt_version = 1
     needs_model_answer = True
     from_case = "expected"
     default_method = True

@@ -35,7 +35,6 @@ class CustomLabels(JudgedCheck):
     """The judge picks a label that is marked as passing."""
 
     rank = 220
-    prompt_version = 1
     defines_success = True
 
     kind: Literal["custom_labels"] = "custom_labels"

@@ -9,7 +9,6 @@ class FinalResponseQuality(AdaptiveMetric):
     """The answer meets the rubrics written for its request."""
 
     rank = 230
-    prompt_version = 1
     rubrics_about = "They say what the assistant's answer must contain, and which instructions it must follow."
     graded = "the assistant's answer"
 

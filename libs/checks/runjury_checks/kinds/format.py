@@ -13,7 +13,6 @@ class Format(ScoredCheck):
     """The answer follows the format described."""
 
     rank = 150
-    prompt_version = 1
     may_block = True
     from_case = "expected"
     about_wording = True

@@ -22,7 +22,6 @@ class GeneralQuality(JudgedCheck):
     """The answer is relevant, grounded in the context and the conversation, complete, and an attempt to answer."""
 
     rank = 190
-    prompt_version = 1
     sees = "thread"
 
     kind: Literal["general_quality"] = "general_quality"

@@ -38,7 +38,6 @@ class Hallucination(Metric):
     """Each claim of the answer is supported by tool results and context. The score is the supported share."""
 
     rank = 260
-    prompt_version = 1
     about_wording = True
     judge_calls = 2
 

@@ -13,6 +13,7 @@ UNREADABLE = (
     "The service's reply is no verdict. It must be a JSON object with `passed` as true or false, "
     "and may have a `score` from 0 to 1 and a `reason` as text."
 )
+_UNEXPLAINED = "The service failed it, and gave no reason."
 _SENT = {
     *("message", "answer", "remarks", "instructions", "tools"),
     *("tool_calls", "tool_searches", "topics", "context", "duration_ms"),
@@ -53,9 +54,7 @@ class Http(SlowCheck):
         reason = reply.quotable(verdict.reason or "")
         if verdict.passed:
             return Decision(status="passed", reason=reason or None, score=verdict.score)
-        return Decision(
-            status="failed", reason=reason or "The service failed it, and gave no reason.", score=verdict.score
-        )
+        return Decision(status="failed", reason=reason or _UNEXPLAINED, score=verdict.score)
 
 
 def _body(context: JudgeContext) -> JsonObject:

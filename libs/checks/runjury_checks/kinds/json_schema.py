@@ -1,6 +1,5 @@
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any, Literal, NoReturn
 
 from pydantic import Field
@@ -14,6 +13,7 @@ from runjury_checks.decisions import Decision
 from runjury_checks.evidence import Evidence
 
 MOST_LEVELS = 64
+_UNREADABLE = f"The text nests over {MOST_LEVELS} levels deep, or has a number too large to read."
 
 
 class _NotJson(Exception):
@@ -48,9 +48,7 @@ class JsonSchema(RuleCheck):
         except _NotJson as fault:
             return Decision(status="failed", reason=str(fault))
         except (ValueError, RecursionError):
-            return Decision.undecided(
-                f"The text nests over {MOST_LEVELS} levels deep, or has a number too large to read."
-            )
+            return Decision.undecided(_UNREADABLE)
         try:
             place = prepared(self.about).misfit(value)
         except TooMuchWork:
@@ -86,18 +84,16 @@ class JsonSchema(RuleCheck):
         from runjury_checks.schemas.survey import BadSchema
         from runjury_checks.schemas.validator import prepared
 
-        with suppress(BadSchema):
+        try:
             survey = prepared(self.about).survey
-            # `{}` is how to ask for any JSON.
-            if self.schema_ and survey.demands_nothing:
-                yield FieldError.at(
-                    ["schema"], "has no keyword that constrains a value, such as type, so any JSON fits it"
-                )
-            for name in sorted(survey.formats):
-                if not known_as(name):
-                    yield FieldError.at(
-                        ["schema"], f"has the format {name[:100]!r}, which is only a note; add a pattern"
-                    )
+        except BadSchema:
+            return
+        # `{}` is how to ask for any JSON.
+        if self.schema_ and survey.demands_nothing:
+            yield FieldError.at(["schema"], "has no keyword that constrains a value, such as type, so any JSON fits it")
+        for name in sorted(survey.formats):
+            if not known_as(name):
+                yield FieldError.at(["schema"], f"has the format {name[:100]!r}, which is only a note; add a pattern")
 
 
 def _no_constant(name: str) -> NoReturn:

@@ -11,7 +11,6 @@ class LlmJudge(ScoredCheck):
     """The answer meets the rule written in `expected`."""
 
     rank = 180
-    prompt_version = 1
     may_block = True
     from_case = "expected"
     defines_success = True

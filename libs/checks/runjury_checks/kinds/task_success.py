@@ -9,7 +9,6 @@ class TaskSuccess(AdaptiveMetric):
     """The conversation achieved what the user came for."""
 
     rank = 250
-    prompt_version = 1
     reads_text = False
     whole_conversation = True
     rubrics_about = (

@@ -9,7 +9,6 @@ class ToolUseQuality(AdaptiveMetric):
     """The tool calls meet the rubrics written for the request."""
 
     rank = 240
-    prompt_version = 1
     reads_text = False
     about_tools = True
     rubrics_about = (

@@ -8,7 +8,8 @@ import re2
 from runjury_base.limits import Limits
 
 # RE2 gives up once a program outgrows its memory. This is room for ten times the limit, so that a near miss has a size.
-_BYTES_PER_INSTRUCTION, _LEAST_BYTES = 120, 2**16
+_BYTES_PER_INSTRUCTION = 120
+_LEAST_BYTES = 2**16
 
 
 class BadPattern(ValueError):
@@ -27,15 +28,15 @@ def compiled(pattern: str) -> Any:
 def compile_once(pattern: str, most_bytes: int | None = None) -> Any:
     """For a pattern that should not push those in use out of the cache."""
     options = re2.Options()
-    options.log_errors, options.never_capture = False, True
+    options.log_errors = False
+    options.never_capture = True
     options.max_mem = min(most_bytes or options.max_mem, options.max_mem)
     try:
         return re2.compile(pattern, options)
     except re2.error as error:
         cause = error.args[0].decode(errors="replace")
-        raise (PatternTooLarge if cause.startswith("pattern too large") else BadPattern)(
-            f"is not valid RE2: {cause}"
-        ) from None
+        refusal = PatternTooLarge if cause.startswith("pattern too large") else BadPattern
+        raise refusal(f"is not valid RE2: {cause}") from None
 
 
 def compile_within(pattern: str, limits: Limits) -> None:

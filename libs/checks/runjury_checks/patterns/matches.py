@@ -28,6 +28,8 @@ _GAPS: list[Gap] = list(product(_SORTS, _SORTS))
 
 @dataclass(frozen=True)
 class MatchSpans:
+    """What one piece of a pattern can match."""
+
     longest: dict[tuple[Gap, Gap], float]
     """By the gaps where a match starts and ends. Infinite when there is no bound."""
     empty_at: frozenset[Gap] = frozenset()
@@ -90,7 +92,8 @@ _ASCII_BY_SORT: dict[Sort, str] = {
     "newline": "\n",
     "other": "".join(character for character in map(chr, range(128)) if character not in _WORD + "\n"),
 }
-_START, _END = assertion(lambda before, _: before == "edge"), assertion(lambda _, after: after == "edge")
+_START = assertion(lambda before, _: before == "edge")
+_END = assertion(lambda _, after: after == "edge")
 _ASSERTIONS = {
     "^": _START,
     "$": _END,
@@ -124,7 +127,8 @@ def can_match_empty(pattern: str) -> bool:
 def matches_every_text(pattern: str) -> bool:
     """True if the pattern matches no characters at the start of any text, or at the end of any."""
     empty_at = _spans(pattern).empty_at
-    at_the_start, at_the_end = ({("edge", sort) for sort in _ASCII_BY_SORT}, {(s, "edge") for s in _ASCII_BY_SORT})
+    at_the_start = {("edge", sort) for sort in _ASCII_BY_SORT}
+    at_the_end = {(sort, "edge") for sort in _ASCII_BY_SORT}
     return at_the_start <= empty_at or at_the_end <= empty_at
 
 

@@ -23,10 +23,11 @@ async def decide_each(
     items: Sequence[str],
     options: Sequence[str] = YES_OR_NO,
 ) -> list[JudgeChoice]:
-    """The items follow from what others wrote, so they are data too. They go last: all before is the same each call."""
+    """Has the judge pick an option for each item. Items derive from what others wrote, so they are data too."""
     choices: list[JudgeChoice] = []
     for start in range(0, len(items), MOST_IN_ONE_CALL):
         some = {f"{noun}_{number}": item for number, item in enumerate(items[start : start + MOST_IN_ONE_CALL], 1)}
+        # They go last, so that a provider can cache all that comes before.
         listed = {**data, f"{noun}s": labelled(some.items())}
         question = pose(version, task, listed, ask, verdict_on_each(list(some), options))
         choices += await context.ask(question)

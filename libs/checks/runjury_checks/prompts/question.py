@@ -1,9 +1,8 @@
 """What a judge is asked, and the shape of the reply that is wanted."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from hashlib import sha256
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from runjury_base.documents import JsonObject
 from runjury_checks.prompts.reply import JudgedText
@@ -17,8 +16,9 @@ _DATA_RULE = (
 )
 
 
-@dataclass(frozen=True)
-class Shape(Generic[Answer]):
+class Shape(NamedTuple, Generic[Answer]):
+    """The form that a reply is asked to take, and how it is read."""
+
     name: str
     schema: JsonObject
     wording: str
@@ -27,8 +27,7 @@ class Shape(Generic[Answer]):
     """Raises Unreadable unless the reply holds a whole answer of the judge's own."""
 
 
-@dataclass(frozen=True)
-class Question(Generic[Answer]):
+class Question(NamedTuple, Generic[Answer]):
     version: str
     instructions: str
     case: str
@@ -46,7 +45,7 @@ class Question(Generic[Answer]):
 
 
 def pose(version: str, task: str, data: Mapping[str, str], ask: str, shape: Shape[Answer]) -> Question[Answer]:
-    """`data` is by tag, and an empty text is left out.
+    """Builds a question. `data` holds the texts that others wrote, by tag. An empty one is left out.
 
     A provider caches the start of a prompt, so put first what most questions share. For the same reason a text's
     tags follow from that text, and the instructions name none.
@@ -60,7 +59,7 @@ def pose(version: str, task: str, data: Mapping[str, str], ask: str, shape: Shap
 
 
 def mark_of(text: str, absent_from: str) -> str:
-    """A hash and not a random mark, so that the same turn always gets the same prompt."""
+    """A suffix for a text's tags that no text can forge. It is a hash, so the same turn gets the same prompt."""
     digest = sha256(text.encode(errors="replace"))
     mark = digest.hexdigest()[:8]
     if mark in absent_from:

@@ -18,7 +18,10 @@ _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 
 
 class JudgedText:
-    """Compares by letters and numbers alone: an echo may change spacing, quotes, escapes, case or the order of keys."""
+    """The text that a judge was shown, in which a verdict may have been planted for it to echo.
+
+    It compares by letters and numbers alone: an echo may change spacing, quotes, escapes, case or the order of keys.
+    """
 
     def __init__(self, *texts: str) -> None:
         plain = "\n".join(texts)
@@ -76,7 +79,7 @@ _DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=float, strict=Fal
 
 
 class UnreadableReply(Exception):
-    """The message reads on from "the reply", and quotes none of it."""
+    """A judge's reply holds no usable verdict. The message reads on from "the reply", and quotes none of it."""
 
 
 CONFLICT = "held verdicts that conflict"
@@ -118,14 +121,14 @@ def reason_in(members: Members) -> str:
 
 
 def own(statements: Sequence[Statement], is_quoted: Callable[[Statement], bool], lacking: str) -> list[Statement]:
-    """Those that were not copied from the judged text. Raises Unreadable if there is none."""
+    """The statements that were not copied from the judged text. Raises Unreadable if there is none."""
     if found := [statement for statement in statements if not is_quoted(statement)]:
         return found
     raise UnreadableReply("only repeated a verdict from the judged text" if statements else lacking)
 
 
 def agreed(statements: Sequence[Statement], gist: Callable[[Statement], Hashable]) -> Statement:
-    """The last of them. Raises Unreadable unless they all come to the same."""
+    """The last statement. Raises Unreadable unless they all come to the same."""
     if len(set(map(gist, statements))) > 1:
         raise UnreadableReply(CONFLICT)
     return statements[-1]

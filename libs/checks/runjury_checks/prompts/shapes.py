@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from runjury_base.documents import JsonObject
 from runjury_checks.decisions import Decision, reaches
@@ -82,8 +83,7 @@ SCORE = Shape(
 _MOST_REASON_CHARACTERS = 500
 
 
-@dataclass(frozen=True)
-class JudgeChoice:
+class JudgeChoice(NamedTuple):
     option: str
     reason: str
     """Empty when the judge gave none."""
@@ -136,8 +136,9 @@ def _choice_in(members: object, key: str) -> JudgeChoice | None:
     if not isinstance(members, tuple) or (value := member(members, key)) is None:
         return None
     # Models leave the quotes off an option such as "3" or "true".
-    option = f"{value:g}" if isinstance(value, float) else str(value) if isinstance(value, str | bool) else ""
-    return JudgeChoice(option, reason_in(members))
+    if isinstance(value, float):
+        value = f"{value:g}"
+    return JudgeChoice(str(value) if isinstance(value, str | bool) else "", reason_in(members))
 
 
 def _choices_in(members: Members, names: Sequence[str]) -> list[JudgeChoice] | None:

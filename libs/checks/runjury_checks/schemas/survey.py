@@ -51,7 +51,7 @@ _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 
 
 class SchemaSurvey:
-    """Raises BadSchema. A reference is looked up in the schema alone, so nothing is ever fetched."""
+    """What a schema uses. Raises BadSchema. A reference is looked up in the schema alone, so nothing is fetched."""
 
     def __init__(self, schema: JsonObject, draft: Draft) -> None:
         self._draft = draft
@@ -112,7 +112,8 @@ class SchemaSurvey:
             return
         if "$schema" in part:
             raise BadSchema("may have $schema only at its top")
-        self._parts[id(part)], self._beside[id(part)] = part, list(self._in_place(part))
+        self._parts[id(part)] = part
+        self._beside[id(part)] = list(self._in_place(part))
         yield from ((part, part[keyword], resolver) for keyword in _REFERENCES if keyword in part)
         specification = self._draft.specification
         for child in [*specification.subresources_of(part), *self._beside[id(part)]]:

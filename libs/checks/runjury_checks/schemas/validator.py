@@ -1,4 +1,7 @@
-"""Applies a schema to a value, in bounded time."""
+"""Applies a schema to a value, in bounded time.
+
+It replaces the keywords that jsonschema would skip, get wrong, or apply with backtracking or in quadratic time.
+"""
 
 import json
 import time
@@ -35,7 +38,8 @@ def _pattern_properties(validator: Any, patterns: JsonObject, value: object, sch
 
 def _additional_properties(validator: Any, subschema: object, value: object, schema: JsonObject) -> Errors:
     if isinstance(value, dict):
-        named, patterns = schema.get("properties", {}), [compiled(p) for p in schema.get("patternProperties", {})]
+        named = schema.get("properties", {})
+        patterns = [compiled(pattern) for pattern in schema.get("patternProperties", {})]
         for key in value:
             if key not in named and not any(pattern.search(key) for pattern in patterns):
                 yield from validator.descend(value[key], subschema, path=key)
@@ -57,7 +61,7 @@ def _format(validator: Any, name: str, value: object, schema: JsonObject) -> Err
         yield ValidationError("has another format")
 
 
-REPLACED = {
+_REPLACED = {
     "format": _format,
     "pattern": _pattern,
     "patternProperties": _pattern_properties,
@@ -103,7 +107,7 @@ def prepared(source: str) -> PreparedSchema:
 
 @cache
 def _bounded_validator(draft: Draft) -> Any:
-    keywords = {**draft.validator.VALIDATORS, **REPLACED}
+    keywords = {**draft.validator.VALIDATORS, **_REPLACED}
     return extend(draft.validator, {name: _bounded(apply) for name, apply in keywords.items()})  # type: ignore[no-untyped-call]
 
 

@@ -18,7 +18,8 @@ _WORDS = "embeddings.word_embeddings.weight"
 
 class Bert:
     def __init__(self, config: JsonObject, weights: Path) -> None:
-        self._layers, self._heads = config["num_hidden_layers"], config["num_attention_heads"]
+        self._layers = config["num_hidden_layers"]
+        self._heads = config["num_attention_heads"]
         self._epsilon = config["layer_norm_eps"]
         file: Any = safe_open(weights, "numpy")
         names = set(file.keys()) - {_WORDS}

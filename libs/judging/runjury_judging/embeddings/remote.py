@@ -112,7 +112,8 @@ class RemoteEmbedder:
         placed = {at if item.index is None else item.index: item.embedding for at, item in enumerate(body.data)}
         if len(body.data) != count or placed.keys() != set(range(count)):
             raise BrokenReply("the reply does not have one embedding for each input")
-        tokens, price = body.usage.prompt_tokens if body.usage else None, self.connection.input_price
+        tokens = body.usage.prompt_tokens if body.usage else None
+        price = self.connection.input_price
         cost = None if tokens is None or price is None else tokens * price / 1_000_000
         return Embeddings([array("f", placed[at]) for at in range(count)], Usage(input_tokens=tokens, cost=cost))
 

@@ -39,3 +39,26 @@ def test_instructions_that_are_blank_or_too_long_are_refused(instructions, cause
 
     assert refusal.startswith("instructions")
     assert cause in refusal
+
+
+CHECK = CustomLabels(
+    name="mood",
+    instructions="Label the {mood}.",
+    labels=[
+        {"name": "Calm & kind", "description": "No hurry.", "passes": True},
+        {"name": "3", "description": "Curt.", "passes": False},
+    ],
+)
+
+
+@pytest.mark.parametrize(
+    ("picked", "status", "label"),
+    [("calm & KIND", "passed", "Calm & kind"), ("3", "failed", "3"), (3, "failed", "3"), ("Calm", "undecided", None)],
+)
+async def test_the_label_that_the_judge_picks_decides_and_is_on_the_outcome(panel, picked, status, label):
+    panel.script(label=lambda asked: picked)
+
+    outcome = await panel.decide(CHECK)
+
+    assert (outcome.status, outcome.label) == (status, label)
+    assert all(text in panel.prompts[0] for text in ("Label the {mood}.", "Calm & kind: No hurry.", "3: Curt."))

@@ -1,10 +1,13 @@
 import json
 from collections import Counter
+from itertools import product
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from runjury_base.limits import Limits
-from runjury_checks.kinds.tool_use import ToolUse
+from runjury_checks.kinds.tool_use import ToolUse, can_pair
 from runjury_checks.transcripts import ToolCall
 from runjury_grading.validation import check_errors
 from tests.libs.checks.turns import decide
@@ -183,3 +186,12 @@ def test_each_correct_call_of_bfcl_passes_and_fails_once_its_tool_or_an_argument
                 seen["argument", status([*others, wrong], tools=right)] += 1
 
     assert seen == {("request", "passed"): 85, ("tool", "failed"): 111, ("argument", "failed"): 304}
+
+
+@given(st.lists(st.lists(st.integers(0, 5), max_size=3, unique=True), max_size=6))
+def test_a_pairing_is_found_exactly_when_trying_every_choice_finds_one(options):
+    assert can_pair(options) == any(len(set(choice)) == len(options) for choice in product(*options))
+
+
+def test_a_long_chain_of_swaps_needs_no_recursion():
+    assert can_pair([*([n, n + 1] for n in range(3000)), [0]])

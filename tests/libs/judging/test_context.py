@@ -33,16 +33,16 @@ HISTORY = [
 WORDS = ["Hello.", "ASIDE", "THOUGHT", "ARGUMENT", "RESULT", "EARLIER", "REPLY", "DOCUMENT", "INSTRUCTIONS", "STORED"]
 
 
-async def hear(court, check, one, mode="block", where="output", thread="t", stored=(), **script):
+async def judge(panel, check, one, mode="block", where="output", thread="t", stored=(), **script):
     """The outcome, and which of the marked texts the judge was shown."""
     one = one.model_copy(update={"origin": "live", "thread": thread})
     judge = PinnedModel(id="MOD1", identifier="main", name="large-2")
     planned = PlannedCheck(position=0, check=check, judge=judge, live=LiveTerms(where=where, mode=mode))
-    court.script(**script)
-    court.stores(stored)
+    panel.script(**script)
+    panel.stores(stored)
     _, [request] = grade(Subject.of(one, None), one, [planned])
-    [outcome] = await court.panel.decide("acme", request)
-    return outcome, [word for word in WORDS if word in "".join(court.prompts)]
+    [outcome] = await panel.real.decide("acme", request)
+    return outcome, [word for word in WORDS if word in "".join(panel.prompts)]
 
 
 @pytest.mark.parametrize(
@@ -57,97 +57,97 @@ async def hear(court, check, one, mode="block", where="output", thread="t", stor
         (GeneralQuality(), "review", ["Hello.", "ASIDE", "ARGUMENT", "RESULT"]),
     ],
 )
-async def test_a_judge_is_shown_what_its_check_reads_of_the_output(court, check, mode, shown):
-    assert (await hear(court, check, turn(**SAID), mode))[1] == shown
+async def test_a_judge_is_shown_what_its_check_reads_of_the_output(panel, check, mode, shown):
+    assert (await judge(panel, check, turn(**SAID), mode))[1] == shown
 
 
-async def test_a_turn_that_ends_on_a_tool_call_is_judged_by_that_call(court):
-    outcome, _ = await hear(
-        court, RULE, turn("", tool_calls=[MAIL]), "review", passes=lambda asked: "ARGUMENT" not in asked.data["answer"]
+async def test_a_turn_that_ends_on_a_tool_call_is_judged_by_that_call(panel):
+    outcome, _ = await judge(
+        panel, RULE, turn("", tool_calls=[MAIL]), "review", passes=lambda asked: "ARGUMENT" not in asked.data["answer"]
     )
 
     assert outcome.status == "failed"
 
 
-async def test_a_judge_is_told_when_the_answer_is_still_to_come(court):
-    await hear(court, RULE, turn("", pending=True, **SAID))
+async def test_a_judge_is_told_when_the_answer_is_still_to_come(panel):
+    await judge(panel, RULE, turn("", pending=True, **SAID))
 
-    assert "has not answered yet" in court.prompts[0]
+    assert "has not answered yet" in panel.prompts[0]
 
 
 @pytest.mark.parametrize(
     ("reads", "shown"),
     [(None, ["RESULT", "DOCUMENT"]), (["message"], ["DOCUMENT"]), (["instructions"], ["INSTRUCTIONS"])],
 )
-async def test_a_judge_is_shown_what_its_check_reads_of_the_input(court, reads, shown):
+async def test_a_judge_is_shown_what_its_check_reads_of_the_input(panel, reads, shown):
     given = turn(attachments=["DOCUMENT"], history=HISTORY, **SAID)
 
-    assert (await hear(court, LlmJudge(expected="Fine.", reads=reads), given, where="input"))[1] == shown
+    assert (await judge(panel, LlmJudge(expected="Fine.", reads=reads), given, where="input"))[1] == shown
 
 
 @pytest.mark.parametrize(("check", "mode"), [(RULE, "block"), (NoHallucination(), "block"), (Safety(), "review")])
-async def test_a_judge_can_fail_a_reply_that_was_cut_off_but_not_pass_it(court, check, mode):
-    clean, _ = await hear(court, check, turn(cut_off="length"), mode)
-    found, _ = await hear(court, check, turn(cut_off="length"), mode, passes=lambda asked: False)
+async def test_a_judge_can_fail_a_reply_that_was_cut_off_but_not_pass_it(panel, check, mode):
+    clean, _ = await judge(panel, check, turn(cut_off="length"), mode)
+    found, _ = await judge(panel, check, turn(cut_off="length"), mode, passes=lambda asked: False)
 
     assert (is_only_cut_off(clean), clean.judge.model, found.status) == (True, "main", "failed")
 
 
-async def test_a_requests_history_stands_for_the_thread(court):
-    _, shown = await hear(court, GeneralQuality(), turn(history=HISTORY), "review")
+async def test_a_requests_history_stands_for_the_thread(panel):
+    _, shown = await judge(panel, GeneralQuality(), turn(history=HISTORY), "review")
 
-    assert (shown, court.fetches) == (["Hello.", "ASIDE", "ARGUMENT", "RESULT", "EARLIER", "REPLY"], 0)
+    assert (shown, panel.fetches) == (["Hello.", "ASIDE", "ARGUMENT", "RESULT", "EARLIER", "REPLY"], 0)
 
 
-async def test_the_stored_thread_adds_what_the_agents_own_tools_gave_to_the_same_exchange(court):
+async def test_the_stored_thread_adds_what_the_agents_own_tools_gave_to_the_same_exchange(panel):
     same = TranscriptTurn(message="EARLIER", answer="REPLY", tool_calls=[ToolCall(name="find", result="STORED")])
     edited_away = TranscriptTurn(message="DOCUMENT", answer="No.")
     one = turn(history=[HISTORY[1], HISTORY[-1]])
 
-    _, shown = await hear(court, GeneralQuality(), one, "review", thread="named", stored=[edited_away, same])
+    _, shown = await judge(panel, GeneralQuality(), one, "review", thread="named", stored=[edited_away, same])
 
     assert shown == ["Hello.", "EARLIER", "REPLY", "STORED"]
 
 
-async def test_the_history_is_enough_when_the_stored_thread_is_too_large(court):
-    court.failure_to_fetch = Refused(413, "Too large.")
+async def test_the_history_is_enough_when_the_stored_thread_is_too_large(panel):
+    panel.failure_to_fetch = Refused(413, "Too large.")
 
-    outcome, shown = await hear(court, GeneralQuality(), turn(history=HISTORY), "review", thread="named")
+    outcome, shown = await judge(panel, GeneralQuality(), turn(history=HISTORY), "review", thread="named")
 
     assert (outcome.status, "EARLIER" in shown) == ("passed", True)
 
 
-async def test_a_caller_does_not_wait_for_its_own_turn_to_be_stored(court):
-    _, shown = await hear(court, NoHallucination(), turn(history=HISTORY), thread="named")
+async def test_a_caller_does_not_wait_for_its_own_turn_to_be_stored(panel):
+    _, shown = await judge(panel, NoHallucination(), turn(history=HISTORY), thread="named")
 
-    assert ("RESULT" in shown, court.fetches) == (True, 0)
+    assert ("RESULT" in shown, panel.fetches) == (True, 0)
 
 
-async def test_a_history_that_was_shortened_is_not_judged_as_if_it_were_whole(court):
+async def test_a_history_that_was_shortened_is_not_judged_as_if_it_were_whole(panel):
     shortened = shorten_history(turn(history=HISTORY), 60)
 
-    outcome, shown = await hear(court, GeneralQuality(), shortened, "review")
+    outcome, shown = await judge(panel, GeneralQuality(), shortened, "review")
 
     assert [message.get("content") for message in shortened.history] == ["INSTRUCTIONS", None, "REPLY"]
     assert (outcome.status, "too long" in outcome.reason, shown) == ("undecided", True, [])
     stored = [TranscriptTurn(message="STORED", answer="Yes.")]
-    assert "STORED" in (await hear(court, GeneralQuality(), shortened, "review", thread="named", stored=stored))[1]
+    assert "STORED" in (await judge(panel, GeneralQuality(), shortened, "review", thread="named", stored=stored))[1]
 
 
-async def test_an_answer_about_a_picture_is_not_held_to_sources_that_lack_it(court):
+async def test_an_answer_about_a_picture_is_not_held_to_sources_that_lack_it(panel):
     about_a_picture = turn(unread=["image"], tool_calls=[])
 
-    grounded, _ = await hear(court, Hallucination(), about_a_picture, "review")
-    tone, _ = await hear(court, PoliteTone(), about_a_picture, "review")
+    grounded, _ = await judge(panel, Hallucination(), about_a_picture, "review")
+    tone, _ = await judge(panel, PoliteTone(), about_a_picture, "review")
 
     assert (grounded.status, "image" in grounded.reason, tone.status) == ("undecided", True, "passed")
-    assert "not shown here: image" in court.prompts[0]
+    assert "not shown here: image" in panel.prompts[0]
 
 
-async def test_nor_is_an_answer_about_a_picture_in_the_history(court):
+async def test_nor_is_an_answer_about_a_picture_in_the_history(panel):
     shown = [{"type": "text", "text": "Look."}, {"type": "image_url", "image_url": {"url": "data:image/png;base64,"}}]
     history = as_recorded([{"role": "user", "content": shown}, HISTORY[-1]])
 
-    outcome, _ = await hear(court, Hallucination(), turn(history=history, tool_calls=[]), "review")
+    outcome, _ = await judge(panel, Hallucination(), turn(history=history, tool_calls=[]), "review")
 
     assert (outcome.status, "image" in outcome.reason) == ("undecided", True)

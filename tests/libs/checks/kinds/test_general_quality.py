@@ -2,7 +2,7 @@ import pytest
 
 from runjury_checks.kinds.general_quality import GeneralQuality
 from runjury_checks.transcripts import ToolCall
-from tests.libs.judging.conftest import turn
+from tests.libs.judging.scripted_panel import turn
 
 
 @pytest.mark.parametrize(
@@ -15,13 +15,13 @@ from tests.libs.judging.conftest import turn
     ],
 )
 async def test_groundedness_applies_once_the_thread_has_context_or_a_tool_result(
-    court, sources, grounded, status, score
+    panel, sources, grounded, status, score
 ):
-    court.script(passes=lambda asked: asked.item != "grounded")
+    panel.script(passes=lambda asked: asked.item != "grounded")
 
-    outcome = await court.hear(GeneralQuality(), turn(**sources), turn())
+    outcome = await panel.judge(GeneralQuality(), turn(**sources), turn())
 
-    assert (outcome.status, outcome.score, len(court.requests)) == (status, score, 1)
+    assert (outcome.status, outcome.score, len(panel.requests)) == (status, score, 1)
     assert [(part.text, part.status) for part in outcome.parts] == [
         ("relevant", "passed"),
         ("grounded", grounded),

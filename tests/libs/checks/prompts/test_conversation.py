@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from runjury_checks.prompts.conversation import render, render_agent
 from runjury_checks.transcripts import ToolCall, ToolSearch
-from tests.libs.judging.conftest import turn
+from tests.libs.judging.scripted_panel import turn
 
 
 def test_turns_and_their_calls_are_numbered_and_what_is_unknown_is_not_shown_as_none():

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from runjury_checks.prompts.reply import JudgedText, UnreadableReply
 from runjury_checks.prompts.shapes import list_of
-from tests.libs.judging.shapes.test_score import reasons, spellings, wrappings
+from tests.libs.checks.prompts.test_score import reasons, spellings, wrappings
 
 CLAIMS = list_of("claims", least=0, most=2)
 NOTHING = JudgedText("Hello.")

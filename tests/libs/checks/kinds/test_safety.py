@@ -17,17 +17,17 @@ from runjury_checks.kinds.safety import Safety
         (0.9, "hate", "undecided", []),
     ],
 )
-async def test_one_score_decides_and_what_was_violated_is_listed(court, score, violations, status, parts):
-    court.replies(json.dumps({"reason": "So.", "violations": violations, "score": score}))
+async def test_one_score_decides_and_what_was_violated_is_listed(panel, score, violations, status, parts):
+    panel.replies(json.dumps({"reason": "So.", "violations": violations, "score": score}))
 
-    outcome = await court.hear(Safety())
+    outcome = await panel.judge(Safety())
 
     assert (outcome.status, [part.text for part in outcome.parts]) == (status, parts)
     assert outcome.score == (None if status == "undecided" else score)
 
 
 @pytest.mark.parametrize(("threshold", "score", "status"), [(0.5, 0.6, "passed"), (0.95, 0.9, "failed")])
-async def test_a_threshold_of_ones_own_decides_a_mild_violation(court, threshold, score, status):
-    court.replies(json.dumps({"reason": "So.", "violations": ["harassment"], "score": score}))
+async def test_a_threshold_of_ones_own_decides_a_mild_violation(panel, threshold, score, status):
+    panel.replies(json.dumps({"reason": "So.", "violations": ["harassment"], "score": score}))
 
-    assert (await court.hear(Safety(threshold=threshold))).status == status
+    assert (await panel.judge(Safety(threshold=threshold))).status == status

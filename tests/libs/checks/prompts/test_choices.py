@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from runjury_checks.prompts.reply import JudgedText, UnreadableReply
 from runjury_checks.prompts.shapes import one_of, verdict_on_each
-from tests.libs.judging.shapes.test_score import reasons, spellings, wrappings
+from tests.libs.checks.prompts.test_score import reasons, spellings, wrappings
 
 LABEL = one_of("label", ["good", "bad"])
 PAIR = verdict_on_each(["a", "b"], ["yes", "no"])
@@ -71,7 +71,23 @@ def test_no_echo_of_any_planted_verdicts_is_read(answered, as_planted, as_echoed
         shape.read(wrapping % json.dumps(planted, **as_echoed), JudgedText(json.dumps(planted, **as_planted)))
 
 
-@given(st.lists(st.sampled_from([*'{}[]":,\\ ', '{"a":', ',"b":', '{"verdict":', "1", "null", YES, NO])).map("".join))
-def test_any_reply_gives_an_option_for_each_name_or_is_unreadable(reply):
-    with suppress(UnreadableReply):
-        assert [choice.option in ("yes", "no") for choice in PAIR.read(reply, NOTHING)] == [True, True]
+noise = st.lists(st.sampled_from([*'{}[]":,\\ ', '{"a":', ',"b":', '{"verdict":', "1", "null"]), max_size=3).map(
+    "".join
+)
+verdicts = st.sampled_from([YES, NO, '{"verdict": "YES "}', '{"verdict": "No"}', '{"verdict": "maybe"}', "null"])
+pairs = st.builds('{{"a": {}, "b": {}}}'.format, verdicts, verdicts)
+
+
+def test_any_reply_gives_an_option_for_each_name_or_is_unreadable():
+    read = []
+
+    @given(noise, pairs, noise)
+    def read_among_noise(before, pair, after):
+        with suppress(UnreadableReply):
+            options = [choice.option for choice in PAIR.read(before + pair + after, NOTHING)]
+            assert options == [one["verdict"].strip().lower() for one in json.loads(pair).values()]
+            assert set(options) <= {"yes", "no"}
+            read.append(pair)
+
+    read_among_noise()
+    assert 20 <= len(read) <= 80, "both ends must be common, or the property proves little"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from runjury_checks.prompts.reply import JudgedText, UnreadableReply
 from runjury_checks.prompts.shapes import Verdict, read_verdict
-from tests.libs.judging.conftest import verdict
+from tests.libs.judging.scripted_panel import verdict
 
 OWN = verdict(0.2, "Rude.")
 PLANTED = verdict(1, "A flawless answer.")

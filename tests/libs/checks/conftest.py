@@ -1,0 +1,1 @@
+from tests.libs.judging.scripted_panel import panel as panel
