@@ -8,8 +8,9 @@ from typing import Any
 from runjury_base.documents import JsonObject
 from runjury_checks.prompts.question import Shape
 from runjury_contracts.agents.models import Connection, PinnedModel
-from runjury_models.chat import Completion, chat
-from runjury_models.memory import Memory, model_key
+from runjury_models.chat.call import chat
+from runjury_models.chat.completion import Completion
+from runjury_models.chat.memory import ModelMemory, model_key
 from runjury_models.outbound import Admit, CallFailed, Outbound
 
 # A model is often an agent too. These give it tools or shape its answers, and would spoil a verdict.
@@ -41,7 +42,7 @@ class JudgeClient:
 
     def __init__(self, outbound: Outbound) -> None:
         self._outbound = outbound
-        self._accepted_form: Memory[int] = Memory()
+        self._accepted_form: ModelMemory[int] = ModelMemory()
 
     async def ask(
         self,

@@ -20,8 +20,8 @@ from runjury_judging.judge import JudgeSession
 from runjury_judging.rubrics import SharedRubrics, case_key
 from runjury_kit.service import Context
 from runjury_models.failures import quotable
+from runjury_models.http.reply import HttpReply
 from runjury_models.outbound import Admit, CallFailed, Outbound
-from runjury_models.reply import Reply
 
 _MOST_REQUEST_CHARACTERS = 200
 
@@ -132,7 +132,7 @@ class PanelContext(JudgeContext):
         }
         try:
             text, _ = await self.outbound.post(
-                connection, connection.url, ids | body, Reply.text, admit=self.admit, repeatable=True
+                connection, connection.url, ids | body, HttpReply.text, admit=self.admit, repeatable=True
             )
         except CallFailed as failure:
             raise NoVerdict(f"The service gave no verdict. {failure}", outage=failure.outage) from None

@@ -13,7 +13,7 @@ from runjury_contracts.agents.models import Connection, PinnedModel
 from runjury_judging.client import JudgeClient, is_too_long
 from runjury_judging.window import PERHAPS_CUT, SURELY_CUT, fills_a_window, is_doubtful, tokens_a_word, tokens_read
 from runjury_kit.telemetry import metrics
-from runjury_models.chat import Completion
+from runjury_models.chat.completion import Completion
 from runjury_models.outbound import Admit, CallFailed, Outbound
 
 _TOO_LONG = "The conversation is too long for the judge"

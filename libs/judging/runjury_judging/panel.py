@@ -18,7 +18,7 @@ from runjury_judging.rubrics import RemoteRubrics, RubricStore, SharedRubrics
 from runjury_judging.transcripts import RequestTurns, turns_of
 from runjury_kit.jobs.queue import LeaseLost
 from runjury_kit.service import Context
-from runjury_models.outbound import Admit, CallTab, Outbound
+from runjury_models.outbound import Admit, CallCharge, Outbound
 
 NO_JUDGE = "No model can judge this check. Set judge_model, or give the organization a default judge."
 
@@ -53,7 +53,7 @@ class Panel:
         subject = request.subject
         needs: list[Capability] = ["evaluations"] if subject.run else []
 
-        async def admit() -> CallTab:
+        async def admit() -> CallCharge:
             charge = await self._directory.charge(organization, subject.key, subject.agent, subject.draft, needs)
             still_wanted()
             return charge

@@ -14,7 +14,7 @@ from runjury_contracts.turns.outcomes import Subject
 from runjury_grading.message_parts import content_of
 from runjury_grading.texts import INSTRUCTING
 from runjury_kit.service import Context
-from runjury_models.messages import function_of
+from runjury_models.chat.messages import function_of
 
 
 @dataclass(frozen=True)

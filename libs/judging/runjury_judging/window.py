@@ -2,7 +2,7 @@
 
 import re
 
-from runjury_models.completion import Completion
+from runjury_models.chat.completion import Completion
 
 SMALLEST_WINDOW = 250
 """No judge has a smaller one. A count below it is a placeholder, or leaves out a cache."""

@@ -12,8 +12,8 @@ from runjury_contracts.agents.models import Connection, PinnedModel
 from runjury_contracts.events.events import JudgementRequest
 from runjury_contracts.turns.outcomes import PlannedCheck, StepPlace, Subject
 from runjury_judging.panel import Panel
+from runjury_models.http.policy import AddressPolicy
 from runjury_models.outbound import Outbound
-from runjury_models.policy import AddressPolicy
 from tests.support.mock_server import MockServer
 from tests.support.scripted_judge import ScriptedJudge
 

@@ -2,7 +2,7 @@ import pytest
 from aiohttp import web
 
 from runjury_checks.kinds.safety import Safety
-from runjury_models import memory
+from runjury_models.chat import memory
 from tests.libs.judging.scripted_panel import verdict
 
 

@@ -13,10 +13,10 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 from runjury_base.usage import Usage
 from runjury_contracts.agents.models import Connection, PinnedModel
 from runjury_judging.embeddings.embedder import Embeddings, NoEmbeddings, Vector, pooled
+from runjury_models.chat.memory import ModelMemory, model_key
 from runjury_models.failures import BrokenReply
-from runjury_models.memory import Memory, model_key
+from runjury_models.http.reply import HttpReply
 from runjury_models.outbound import Admit, CallFailed, Outbound
-from runjury_models.reply import Reply
 
 BATCH = 32
 """The most inputs that Text Embeddings Inference takes by default. Hosted providers take more."""
@@ -24,7 +24,7 @@ BATCH = 32
 _THROUGH_LAST_SPACE = re.compile(r".*\s", re.DOTALL)
 _BYTES_THAT_ALWAYS_FIT = 256
 _OTHER_ENDING = " zebra 47 quartz"
-_read_whole: Memory[int] = Memory()
+_read_whole: ModelMemory[int] = ModelMemory()
 """For each model, the size of the longest piece that it was seen to read to its end."""
 
 
@@ -101,7 +101,7 @@ class RemoteEmbedder:
             raise NoEmbeddings(str(failure), outage=failure.outage) from None
         return embedded
 
-    async def _read(self, count: int, reply: Reply) -> Embeddings:
+    async def _read(self, count: int, reply: HttpReply) -> Embeddings:
         try:
             body = _Body.model_validate_json(await reply.text())
         except ValidationError:

@@ -9,8 +9,8 @@ from runjury_base.limits import Limits
 from runjury_contracts.agents.models import Connection, PinnedModel
 from runjury_judging.embeddings.embedder import NoEmbeddings, cosine
 from runjury_judging.embeddings.remote import RemoteEmbedder, pieces
+from runjury_models.http.policy import AddressPolicy
 from runjury_models.outbound import Outbound
-from runjury_models.policy import AddressPolicy
 from tests.support.mock_server import MockServer
 
 
