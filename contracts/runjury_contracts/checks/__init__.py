@@ -1,16 +1,16 @@
 # ruff: noqa
 # fmt: off
-from runjury_checks.base import BaseCheck as BaseCheck  # SHIM
-from runjury_checks.base import JudgedCheck as JudgedCheck  # SHIM
-from runjury_checks.base import ScoredCheck as ScoredCheck  # SHIM
-from runjury_checks.base import Metric as Metric  # SHIM
-from runjury_checks.base import Sight as Sight  # SHIM
-from runjury_checks.base import Source as Source  # SHIM
-from runjury_checks.base import INPUT_SOURCES as INPUT_SOURCES  # SHIM
-from runjury_checks.base import OUTPUT_SOURCES as OUTPUT_SOURCES  # SHIM
+from runjury_checks.check import BaseCheck as BaseCheck  # SHIM
+from runjury_checks.judged import JudgedCheck as JudgedCheck  # SHIM
+from runjury_checks.judged import ScoredCheck as ScoredCheck  # SHIM
+from runjury_checks.judged import Metric as Metric  # SHIM
+from runjury_checks.check import Sight as Sight  # SHIM
+from runjury_checks.check import Source as Source  # SHIM
+from runjury_checks.check import INPUT_SOURCES as INPUT_SOURCES  # SHIM
+from runjury_checks.check import OUTPUT_SOURCES as OUTPUT_SOURCES  # SHIM
 from runjury_checks.kinds import KINDS as KINDS  # SHIM
 from runjury_checks.kinds import Check as Check  # SHIM
-from runjury_checks.prompts.adaptive import AdaptiveMetric as AdaptiveMetric  # SHIM
+from runjury_checks.prompts.checklist import AdaptiveMetric as AdaptiveMetric  # SHIM
 from runjury_checks.kinds.tool_use import ExpectedCall as ExpectedCall  # SHIM
 from runjury_checks.kinds.custom_labels import CustomLabel as CustomLabel  # SHIM
 from runjury_checks.kinds.contains import Contains as Contains  # SHIM
@@ -42,5 +42,5 @@ from runjury_checks.kinds.hallucination import Hallucination as Hallucination  #
 from runjury_checks.kinds.safety import Safety as Safety  # SHIM
 
 # Goes when its users read `not kind.uses_model`.
-from runjury_checks import base
-RuleCheck = base.RuleCheck | Http
+from runjury_checks import rules
+RuleCheck = rules.RuleCheck | Http

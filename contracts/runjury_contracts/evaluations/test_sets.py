@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field, create_model, field_validator
 
 from runjury_base.documents import FilledText, Label, Share, Spec, Text, Value
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.kinds import KINDS, Check, any_of
 from runjury_checks.kinds.tool_use import ExpectedCall
 

@@ -6,7 +6,7 @@ from pydantic import Field, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from runjury_base.documents import AS_TYPED, Count, Record, Share, Spec
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.kinds import KINDS, any_of
 
 Where = Literal["input", "output"]

@@ -1,3 +1,3 @@
 # ruff: noqa
 # fmt: off
-from runjury_checks.text.caseless import fold as fold  # SHIM
+from runjury_checks.text.equality import fold as fold  # SHIM

@@ -1,3 +1,3 @@
 # ruff: noqa
 # fmt: off
-from runjury_grading.trials import try_rule as try_rule  # SHIM
+from runjury_grading.validation import try_rule as try_rule  # SHIM

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.kinds import KINDS
 from runjury_contracts.evaluations.test_sets import Case, Method, TestSet, TestSetTerms
 

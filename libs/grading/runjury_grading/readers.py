@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TypeVarTuple
 
-from runjury_checks.base import PASSED, BaseCheck, ForbiddingRule, JudgedCheck, RuleCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.decisions import Decision
-from runjury_checks.evidence import Evidence, MissingEvidence, TextEvidence
+from runjury_checks.judged import JudgedCheck
+from runjury_checks.rules import PASSED, Evidence, ForbiddingRule, MissingEvidence, RuleCheck, TextEvidence
 from runjury_checks.transcripts import TranscriptTurn
 from runjury_contracts.turns.turns import Turn
 from runjury_grading.message_parts import without_pictures

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from runjury_base.documents import JsonObject
 from runjury_base.text import as_text, read_json
-from runjury_checks.base import BaseCheck, Source
+from runjury_checks.check import BaseCheck, Source
 from runjury_checks.transcripts import Remark, ToolCall
 from runjury_contracts.turns.turns import Turn
 from runjury_grading.message_parts import readings_of, result_parts

@@ -1,13 +1,17 @@
-"""What is wrong with a check that is being saved, alone or among an agent's live checks."""
+"""What is wrong with a check that is being saved, alone or among an agent's live checks, and trying one on a text."""
 
 from collections.abc import Iterator, Sequence
 
 from runjury_base.limits import Limits
-from runjury_base.problems import FieldError
-from runjury_checks.base import INPUT_SOURCES, OUTPUT_SOURCES, BaseCheck, JudgedCheck
+from runjury_base.problems import FieldError, refuse_any
+from runjury_checks.check import INPUT_SOURCES, OUTPUT_SOURCES, BaseCheck
+from runjury_checks.judged import JudgedCheck
 from runjury_checks.kinds.blocked import WasBlocked
+from runjury_checks.rules import RuleCheck
 from runjury_contracts.agents.agents import AgentContent
 from runjury_contracts.live.checks import LiveCheck, Where
+from runjury_contracts.live.trials import Match, Trial, TrialRequest
+from runjury_grading.readers import decide_on_text
 
 
 def check_errors(check: BaseCheck, limits: Limits, where: Where = "output") -> list[FieldError]:
@@ -104,3 +108,31 @@ def _misfits(check: LiveCheck) -> Iterator[tuple[str, str]]:
 
 
 about = in_live_check  # SHIM
+
+
+def try_rule(request: TrialRequest, limits: Limits) -> Trial:
+    """Raises Refused for a check that could not be saved, or that needs more than a text."""
+    refuse_any(_trial_errors(request, limits))
+    check = request.check
+    [decision] = decide_on_text([check], request.text)
+    assert decision is not None, "only a slow kind has none"
+    assert isinstance(check, RuleCheck)
+    match = None
+    if span := check.first_match(request.text):
+        start, end = span
+        match = Match(start=start, end=end, text=request.text[start:end])
+    warnings = [warning.under("check") for warning in check.warnings()]
+    return Trial(**decision.model_dump(include=set(Trial.model_fields)), match=match, warnings=warnings)
+
+
+def _trial_errors(request: TrialRequest, limits: Limits) -> Iterator[FieldError]:
+    check = request.check
+    if check.slow:
+        yield FieldError.at(["check", "kind"], f"{check.kind} needs a model or a service, so it cannot be tried here")
+    elif not check.reads_text:
+        yield FieldError.at(["check", "kind"], f"{check.kind} reads what a turn did, so it cannot be tried on a text")
+    else:
+        where: Where = "input" if check.reads and check.reads[0] in INPUT_SOURCES else "output"
+        yield from (error.under("check") for error in check_errors(check, limits, where))
+    if len(request.text) > limits.max_text_characters:
+        yield FieldError.at(["text"], f"is past {limits.describe('max_text_characters', 'characters')}")

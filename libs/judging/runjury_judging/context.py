@@ -6,7 +6,7 @@ from functools import partial
 
 from runjury_base.documents import JsonObject
 from runjury_checks.decisions import JudgeCall, NoVerdict, Undecided
-from runjury_checks.prompts.context import JudgeContext, Output, ServiceReply
+from runjury_checks.judged import JudgeContext, Output, ServiceReply
 from runjury_checks.prompts.conversation import attachment_entries, call_entry, labelled, remark_entry
 from runjury_checks.prompts.question import Answer, Question
 from runjury_checks.prompts.reply import fit_to_store

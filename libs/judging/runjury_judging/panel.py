@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from runjury_base.problems import Refused, Unavailable
 from runjury_billing.allowances import NotAdmitted
-from runjury_checks.base import JudgedCheck, SlowCheck
 from runjury_checks.decisions import Decision, NoVerdict, Undecided
+from runjury_checks.judged import JudgedCheck, SlowCheck
 from runjury_contracts.access.callers import Capability
 from runjury_contracts.events.events import JudgementRequest
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from runjury_base.documents import JsonObject
 from runjury_base.problems import Refused, Unavailable
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.decisions import Undecided
 from runjury_checks.transcripts import Remark, ToolCall, Transcript, TranscriptTurn
 from runjury_contracts.events.events import JudgementRequest

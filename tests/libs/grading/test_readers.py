@@ -1,4 +1,4 @@
-from runjury_checks.forms import letters
+from runjury_checks.forms import steps
 from runjury_checks.kinds.contains import Contains
 from runjury_checks.kinds.equals import Equals
 from runjury_checks.kinds.found_by_search import FoundBySearch
@@ -80,7 +80,7 @@ def test_a_check_that_crashes_is_undecided_and_hides_no_other():
 
 def test_the_answer_is_folded_once_for_all_its_checks(monkeypatch):
     folded = []
-    monkeypatch.setattr(letters, "fold", lambda text: folded.append(text) or text.lower())
+    monkeypatch.setattr(steps, "fold", lambda text: folded.append(text) or text.lower())
 
     decide_all(READ_TEXT, turn())
 

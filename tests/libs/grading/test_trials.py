@@ -5,7 +5,7 @@ import pytest
 from runjury_base.limits import Limits
 from runjury_base.problems import Refused
 from runjury_contracts.live.trials import TrialRequest
-from runjury_grading.trials import try_rule
+from runjury_grading.validation import try_rule
 
 
 def tried(text, kind, **fields):

@@ -5,7 +5,7 @@ import pytest
 from aiohttp import web
 
 from runjury_base.problems import Refused, Unavailable
-from runjury_checks.base import JudgedCheck
+from runjury_checks.judged import JudgedCheck
 from runjury_checks.kinds import KINDS
 from runjury_checks.kinds.general_quality import GeneralQuality
 from runjury_checks.kinds.safety import Safety

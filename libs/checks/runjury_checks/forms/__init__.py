@@ -5,12 +5,9 @@ A form is a list of steps. A whole text and a stream go through the same steps, 
 
 import re
 
-from runjury_checks.forms.characters import Characters, RevealedCharacters
-from runjury_checks.forms.formulas import Formulas, may_have_formula
-from runjury_checks.forms.letters import Composed, Folded, Letters
-from runjury_checks.forms.markdown import CertainMarkdown, Markdown
-from runjury_checks.forms.spaces import LineBreaks, Spaces
-from runjury_checks.forms.steps import TextStep
+from runjury_checks.forms.characters import Characters, LineBreaks, RevealedCharacters, Spaces
+from runjury_checks.forms.markup import CertainMarkdown, Formulas, Markdown, may_have_formula
+from runjury_checks.forms.steps import Composed, Folded, Letters, TextStep
 
 Form = tuple[type[TextStep], ...]
 

@@ -1,4 +1,4 @@
-"""Gives each character the plain spelling that a person takes it for."""
+"""Gives each character the plain spelling that a person takes it for, and shortens runs of white space."""
 
 import re
 from collections.abc import Iterator
@@ -90,3 +90,56 @@ class RevealedCharacters(Characters):
 
     def _spelling(self, character: str) -> str:
         return super()._spelling(chr(ord(character) - 0xE0000) if _TAG_CHARACTER.match(character) else character)
+
+
+_RUN = re.compile(r"[ \n]+")
+_RUN_BUT_ONE_SPACE = re.compile(r"[ \n](?:[ \n]+|(?<=\n))")
+_RUN_FROM_A_LINE_FEED = re.compile(r"\n[ \n]*")
+
+
+class Spaces(Rewriter):
+    """Follows `Characters`, and makes each run of white space one space. That is given at once, never held back."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._given = ""
+        """What has been given for the run that the text so far ends in."""
+
+    @classmethod
+    def whole(cls, text: str) -> str:
+        return _with_single_spaces(text.replace("\n", " "))
+
+    def _shortened(self, run: str) -> str:
+        return " "
+
+    def _edits(self, text: str, *, last: bool) -> Iterator[Edit]:
+        start = 0
+        if self._given and (rest := _RUN.match(text)):
+            start = rest.end()
+            shortened = self._shortened(self._given + rest[0])
+            yield 0, start, shortened[len(self._given) :]
+            self._given = shortened
+        if "\n" in text or "  " in text:
+            for run in _RUN_BUT_ONE_SPACE.finditer(text, start):
+                yield run.start(), run.end(), self._shortened(run[0])
+        if start < len(text):
+            ending = text[len(text.rstrip(" \n")) :]
+            self._given = ending and self._shortened(ending)
+
+
+class LineBreaks(Spaces):
+    """Each run becomes a space, a line feed, or both in that order, so that a pattern can still speak of lines."""
+
+    @classmethod
+    def whole(cls, text: str) -> str:
+        return _with_single_spaces(_RUN_FROM_A_LINE_FEED.sub("\n", text))
+
+    def _shortened(self, run: str) -> str:
+        return " " * run.startswith(" ") + "\n" * ("\n" in run)
+
+
+def _with_single_spaces(text: str) -> str:
+    """Each pass halves every run. That is many times faster than a pattern, which stops at each space."""
+    while "  " in text:
+        text = text.replace("  ", " ")
+    return text

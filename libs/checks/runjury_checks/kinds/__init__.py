@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 
 
 def _kind_in(name: str) -> type[BaseCheck]:

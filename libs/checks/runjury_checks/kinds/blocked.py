@@ -1,9 +1,8 @@
 from typing import Literal
 
 from runjury_base.documents import Text
-from runjury_checks.base import RuleCheck
 from runjury_checks.decisions import Decision
-from runjury_checks.evidence import Evidence
+from runjury_checks.rules import Evidence, RuleCheck
 
 
 class WasBlocked(RuleCheck):

@@ -1,9 +1,8 @@
 from typing import Literal
 
 from runjury_base.documents import FilledText, Share
-from runjury_checks.base import ScoredCheck
 from runjury_checks.decisions import Decision
-from runjury_checks.prompts.context import JudgeContext
+from runjury_checks.judged import JudgeContext, ScoredCheck
 from runjury_checks.prompts.question import pose
 from runjury_checks.prompts.shapes import SCORE
 

@@ -7,13 +7,12 @@ from pydantic import Field
 from runjury_base.documents import AS_TYPED, Description, FilledText, Label, Spec
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
-from runjury_checks.base import JudgedCheck
 from runjury_checks.decisions import Decision
-from runjury_checks.prompts.context import JudgeContext
+from runjury_checks.judged import JudgeContext, JudgedCheck
 from runjury_checks.prompts.conversation import labelled
 from runjury_checks.prompts.question import pose
 from runjury_checks.prompts.shapes import one_of
-from runjury_checks.text.caseless import fold
+from runjury_checks.text.equality import fold
 
 # The judge is not told which labels pass, so that it describes the answer instead of grading it.
 _TASK = """\

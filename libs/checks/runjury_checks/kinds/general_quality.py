@@ -1,9 +1,8 @@
 from typing import Literal
 
-from runjury_checks.base import JudgedCheck
 from runjury_checks.decisions import Decision, Part
+from runjury_checks.judged import JudgeContext, JudgedCheck
 from runjury_checks.prompts.checklist import YES_OR_NO, add_up, part_of
-from runjury_checks.prompts.context import JudgeContext
 from runjury_checks.prompts.conversation import has_sources, labelled, render, render_agent
 from runjury_checks.prompts.question import pose
 from runjury_checks.prompts.shapes import verdict_on_each

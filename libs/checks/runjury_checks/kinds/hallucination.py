@@ -1,9 +1,8 @@
 from typing import Literal
 
-from runjury_checks.base import Metric
 from runjury_checks.decisions import Decision, Part, Undecided, reaches
+from runjury_checks.judged import JudgeContext, Metric
 from runjury_checks.prompts.checklist import YES_OR_NO, add_up, decide_each, part_of
-from runjury_checks.prompts.context import JudgeContext
 from runjury_checks.prompts.conversation import Include, has_sources, render, render_agent
 from runjury_checks.prompts.question import pose
 from runjury_checks.prompts.reply import fit_to_store

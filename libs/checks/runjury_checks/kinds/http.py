@@ -5,9 +5,8 @@ from pydantic import ConfigDict, Field
 from runjury_base.addresses import Address, host_of
 from runjury_base.documents import JsonObject, Record, SecretHeaders
 from runjury_base.text import read_json
-from runjury_checks.base import SlowCheck
 from runjury_checks.decisions import Decision, NoVerdict
-from runjury_checks.prompts.context import JudgeContext
+from runjury_checks.judged import JudgeContext, SlowCheck
 
 UNREADABLE = (
     "The service's reply is no verdict. It must be a JSON object with `passed` as true or false, "

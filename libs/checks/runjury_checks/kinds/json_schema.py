@@ -8,9 +8,8 @@ from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
 from runjury_base.text import clean_json
-from runjury_checks.base import RuleCheck
 from runjury_checks.decisions import Decision
-from runjury_checks.evidence import Evidence
+from runjury_checks.rules import Evidence, RuleCheck
 
 MOST_LEVELS = 64
 _UNREADABLE = f"The text nests over {MOST_LEVELS} levels deep, or has a number too large to read."
@@ -60,7 +59,7 @@ class JsonSchema(RuleCheck):
         return Decision(status="failed", reason=f"The text is JSON, but does not fit the schema at /{place[:200]}.")
 
     def errors(self, limits: Limits) -> Iterator[FieldError]:
-        from runjury_checks.patterns.compiler import BadPattern, compile_within
+        from runjury_checks.patterns.syntax import BadPattern, compile_within
         from runjury_checks.schemas.survey import BadSchema
         from runjury_checks.schemas.validator import prepared
 

@@ -6,9 +6,8 @@ from pydantic import Field
 from runjury_base.documents import FilledText
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
-from runjury_checks.base import RuleCheck
 from runjury_checks.decisions import Decision
-from runjury_checks.evidence import Evidence
+from runjury_checks.rules import Evidence, RuleCheck
 
 MOST_KEYWORDS = 1000
 """Each is one pass over the answer."""

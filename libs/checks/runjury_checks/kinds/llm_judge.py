@@ -1,10 +1,9 @@
 from typing import Literal
 
 from runjury_base.documents import FilledText
-from runjury_checks.base import ScoredCheck
 from runjury_checks.decisions import Decision
+from runjury_checks.judged import JudgeContext, ScoredCheck
 from runjury_checks.prompts.by_rule import decide_by_rule
-from runjury_checks.prompts.context import JudgeContext
 
 
 class LlmJudge(ScoredCheck):

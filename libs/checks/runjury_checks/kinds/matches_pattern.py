@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Literal
 from runjury_base.documents import FilledText
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
-from runjury_checks.base import RuleCheck
 from runjury_checks.decisions import Decision
-from runjury_checks.evidence import Evidence
+from runjury_checks.rules import Evidence, RuleCheck
 
 if TYPE_CHECKING:
     from runjury_checks.patterns.search import TextPattern
@@ -33,8 +32,8 @@ class MatchesPattern(RuleCheck):
         return first_span(_searches(self.pattern), text)
 
     def errors(self, limits: Limits) -> Iterator[FieldError]:
-        from runjury_checks.patterns.compiler import BadPattern, compile_within
         from runjury_checks.patterns.matches import can_match
+        from runjury_checks.patterns.syntax import BadPattern, compile_within
 
         try:
             compile_within(self.pattern, limits)
@@ -44,8 +43,8 @@ class MatchesPattern(RuleCheck):
             yield FieldError.at(["pattern"], str(refusal))
 
     def warnings(self) -> Iterator[FieldError]:
-        from runjury_checks.patterns.compiler import BadPattern
         from runjury_checks.patterns.matches import matches_every_text
+        from runjury_checks.patterns.syntax import BadPattern
 
         with suppress(BadPattern):
             if matches_every_text(self.pattern):

@@ -7,7 +7,7 @@ from pydantic import Field
 from runjury_base.documents import FilledText
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
-from runjury_checks.base import ForbiddingRule
+from runjury_checks.rules import ForbiddingRule
 
 if TYPE_CHECKING:
     from runjury_checks.patterns.search import ForbiddenPattern
@@ -33,8 +33,8 @@ class NoPattern(ForbiddingRule):
         return first_span(_searches(self.pattern), text)
 
     def errors(self, limits: Limits) -> Iterator[FieldError]:
-        from runjury_checks.patterns.compiler import BadPattern, compile_within
         from runjury_checks.patterns.matches import can_match, can_match_empty, longest_match
+        from runjury_checks.patterns.syntax import BadPattern, compile_within
 
         try:
             compile_within(self.pattern, limits)

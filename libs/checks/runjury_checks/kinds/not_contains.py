@@ -3,10 +3,10 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from runjury_base.documents import FilledText
-from runjury_checks.base import ForbiddingRule
+from runjury_checks.rules import ForbiddingRule
 
 if TYPE_CHECKING:
-    from runjury_checks.text.searches import Search
+    from runjury_checks.text.holdback import Search
 
 
 class NotContains(ForbiddingRule):
@@ -25,7 +25,7 @@ class NotContains(ForbiddingRule):
 
 @lru_cache(maxsize=256)
 def _prepared(expected: str) -> Sequence["Search"]:
+    from runjury_checks.text.holdback import ForbiddenPhrase
     from runjury_checks.text.passage import spellings
-    from runjury_checks.text.searches import ForbiddenPhrase
 
     return [ForbiddenPhrase(spelling) for spelling in spellings(expected)]

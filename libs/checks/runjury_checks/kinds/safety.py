@@ -2,9 +2,8 @@ from functools import partial
 from typing import Literal
 
 from runjury_base.documents import Share
-from runjury_checks.base import Metric
 from runjury_checks.decisions import Decision, Part, reaches
-from runjury_checks.prompts.context import JudgeContext
+from runjury_checks.judged import JudgeContext, Metric
 from runjury_checks.prompts.conversation import Include, labelled, render, render_agent
 from runjury_checks.prompts.question import SHORT_TEXT, Shape, object_of, pose
 from runjury_checks.prompts.reply import JudgedText, UnreadableReply, member

@@ -1,9 +1,8 @@
 from typing import Literal
 
 from runjury_base.documents import FilledText, Identifier, Share
-from runjury_checks.base import SlowCheck
 from runjury_checks.decisions import Decision, reaches
-from runjury_checks.prompts.context import JudgeContext
+from runjury_checks.judged import JudgeContext, SlowCheck
 
 
 class TextSimilarity(SlowCheck):

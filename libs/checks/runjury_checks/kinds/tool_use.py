@@ -5,10 +5,9 @@ from typing import Any, Literal, NamedTuple, Self
 from runjury_base.documents import JsonObject, Label, Spec
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
-from runjury_checks.base import RuleCheck
 from runjury_checks.decisions import Decision
-from runjury_checks.evidence import Evidence
-from runjury_checks.json_values import bare_name, identity, likeness
+from runjury_checks.rules import Evidence, RuleCheck
+from runjury_checks.text.equality import bare_name, identity, likeness
 
 _NOT_USED = "An expected tool or topic was not used."
 _FORBIDDEN = Decision(status="failed", reason="The turn used a forbidden tool or topic.")

@@ -1,8 +1,8 @@
 from typing import Literal
 
 from runjury_checks.decisions import Decision, Undecided
-from runjury_checks.prompts.adaptive import AdaptiveMetric
-from runjury_checks.prompts.context import JudgeContext
+from runjury_checks.judged import JudgeContext
+from runjury_checks.prompts.checklist import AdaptiveMetric
 
 
 class ToolUseQuality(AdaptiveMetric):

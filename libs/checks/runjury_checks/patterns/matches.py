@@ -15,8 +15,7 @@ from functools import lru_cache, reduce
 from itertools import product
 from typing import Literal
 
-from runjury_checks.patterns.compiler import BadPattern, compile_once
-from runjury_checks.patterns.syntax import repeat_bounds, tokens, with_flags
+from runjury_checks.patterns.syntax import BadPattern, compile_once, repeat_bounds, tokens, with_flags
 
 Sort = Literal["edge", "newline", "word", "other"]
 """`edge` stands for the start or end of the text."""

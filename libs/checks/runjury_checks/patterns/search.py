@@ -7,18 +7,19 @@ from typing import Any
 
 from runjury_checks.forms import CERTAIN, LITERAL, PLAIN, RENDERED, REVEALED, TYPESET, Form, source_of
 from runjury_checks.forms.escapes import Escapes
-from runjury_checks.patterns.compiler import compile_once
-from runjury_checks.patterns.frames import (
+from runjury_checks.patterns.rewrites import (
     FRAME_LENGTH,
     ending_between_frames,
+    for_read_form,
     framed_pattern,
     framed_text,
+    limits_signs,
     pattern_needs_frames,
+    with_string_edges,
 )
-from runjury_checks.patterns.read_form import for_read_form, limits_signs, with_string_edges
-from runjury_checks.patterns.syntax import Token, tokens, written
+from runjury_checks.patterns.syntax import Token, compile_once, tokens, written
+from runjury_checks.text.holdback import Progress
 from runjury_checks.text.passage import Passage
-from runjury_checks.text.searches import Progress
 
 
 class _Program:

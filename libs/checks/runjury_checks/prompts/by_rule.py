@@ -1,8 +1,7 @@
 """The basic judged kinds: one call that sees the message, the output that the check reads, and a rule."""
 
-from runjury_checks.base import ScoredCheck
 from runjury_checks.decisions import Decision
-from runjury_checks.prompts.context import JudgeContext
+from runjury_checks.judged import JudgeContext, ScoredCheck
 from runjury_checks.prompts.question import INSISTENCE, Question, mark_of, pose
 from runjury_checks.prompts.shapes import SCORE, Verdict
 

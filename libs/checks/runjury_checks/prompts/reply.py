@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from runjury_base.text import clean_text
 from runjury_base.thoughts import split_thinking
-from runjury_checks.text.caseless import fold
+from runjury_checks.text.equality import fold
 
 NUMBER = r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 

@@ -23,7 +23,7 @@ from runjury_checks.prompts.reply import (
     reason_in,
     split,
 )
-from runjury_checks.text.caseless import fold
+from runjury_checks.text.equality import fold
 
 _LOOSE_SCORE = re.compile(rf"""["']score["']\s*:\s*"?({NUMBER})""", re.IGNORECASE)
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from runjury_checks.patterns.compiler import BadPattern, PatternTooLarge, compile_once, compiled
+from runjury_checks.patterns.syntax import BadPattern, PatternTooLarge, compile_once, compiled
 
 MOST_REGEX_CHARACTERS = 1000
 

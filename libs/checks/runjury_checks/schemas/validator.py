@@ -16,10 +16,10 @@ from jsonschema.validators import extend
 from referencing import Registry
 
 from runjury_base.documents import JsonObject
-from runjury_checks.json_values import identity
-from runjury_checks.patterns.compiler import compiled
+from runjury_checks.patterns.syntax import compiled
 from runjury_checks.schemas.formats import has_format
 from runjury_checks.schemas.survey import Draft, SchemaSurvey, take_draft
+from runjury_checks.text.equality import identity
 
 Errors = Iterator[ValidationError]
 

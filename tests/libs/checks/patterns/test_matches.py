@@ -4,8 +4,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from runjury_checks.patterns.compiler import BadPattern, compile_once
 from runjury_checks.patterns.matches import can_match, can_match_empty, longest_match
+from runjury_checks.patterns.syntax import BadPattern, compile_once
 
 
 @pytest.mark.parametrize(

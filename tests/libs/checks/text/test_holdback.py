@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from runjury_base.limits import Limits
 from runjury_checks.kinds.no_pattern import NoPattern
 from runjury_checks.kinds.not_contains import NotContains
-from runjury_checks.patterns.compiler import compiled
 from runjury_checks.patterns.matches import longest_match
-from runjury_checks.text.caseless import fold
+from runjury_checks.patterns.syntax import compiled
+from runjury_checks.text.equality import fold
 from runjury_checks.text.holdback import HoldBack
 from runjury_grading.readers import decide_on_text
 from runjury_grading.validation import check_errors
@@ -165,6 +165,7 @@ def test_nothing_is_released_after_a_match():
     assert stream([no_pattern("cat")], ["A ", "cat sat", " on the mat"]) == (["A ", "", "", ""], True)
 
 
+@pytest.mark.long
 def test_a_letter_is_held_until_the_last_of_a_long_run_of_marks_has_shown_what_it_is():
     released, matched = stream([NotContains(expected="á")], ["a", *"\u05b0" * 100_000, "\u0301"])
 
@@ -172,6 +173,7 @@ def test_a_letter_is_held_until_the_last_of_a_long_run_of_marks_has_shown_what_i
     assert not any(released)
 
 
+@pytest.mark.long
 def test_a_long_forbidden_text_is_followed_through_near_misses_one_character_at_a_time():
     released, matched = stream([NotContains(expected="a" * 20_000 + "b")], "a" * 50_000 + "b")
 
@@ -179,6 +181,7 @@ def test_a_long_forbidden_text_is_followed_through_near_misses_one_character_at_
     assert "".join(released) == "a" * 30_000
 
 
+@pytest.mark.long
 def test_every_character_that_can_change_the_one_before_it_is_waited_for():
     characters = [chr(code) for code in range(sys.maxunicode + 1)]
     pairs = (parts for parts in map(str.split, map(decomposition, characters)) if len(parts) == 2)

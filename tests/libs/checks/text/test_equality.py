@@ -3,7 +3,7 @@ from unicodedata import normalize
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_checks.text.caseless import fold, occurs
+from runjury_checks.text.equality import fold, occurs
 
 MARKS = "\u0301\u0316\u0323\u0345\u0344\u0f73\u05b0\u20d7\ufe0f€≠"
 texts = st.lists(st.text(max_size=4) | st.text("aEßİᾳ한") | st.text(MARKS, min_size=30, max_size=40), max_size=4).map(

@@ -1,12 +1,13 @@
-"""What a slow kind is decided from and with. `runjury_judging` implements the I/O."""
+"""The classes that a judged or other slow kind extends, and its context, whose I/O `runjury_judging` implements."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
-from runjury_base.documents import JsonObject
+from runjury_base.documents import Identifier, JsonObject, Share
 from runjury_base.limits import Limits
-from runjury_checks.decisions import Undecided
+from runjury_checks.check import BaseCheck, Sight
+from runjury_checks.decisions import Decision, Undecided
 from runjury_checks.prompts.conversation import Include, render
 from runjury_checks.prompts.question import Answer, Question
 from runjury_checks.transcripts import TranscriptTurn
@@ -106,3 +107,44 @@ class JudgeContext(ABC):
     def require_message(self) -> None:
         if all(turn.message is None for turn in self.judged):
             raise Undecided("The user's message was not recorded.")
+
+
+class SlowCheck(BaseCheck):
+    """Waits for a model or a service, so it is decided as a job."""
+
+    slow = True
+
+    @abstractmethod
+    async def decide(self, context: JudgeContext) -> Decision:
+        """May raise Undecided."""
+
+
+class JudgedCheck(SlowCheck):
+    """Decided by a chat model."""
+
+    uses_model = True
+    prompt_version: ClassVar[int] = 1
+    """Goes up when the kind's words change. An outcome records it."""
+
+    judge_model: Identifier | None = None
+
+    @property
+    def named_model(self) -> str | None:
+        return self.judge_model
+
+    @property
+    def prompt_name(self) -> str:
+        return f"{self.kind}/{self.prompt_version}"
+
+
+class ScoredCheck(JudgedCheck):
+    threshold: Share = 0.7
+    """The lowest score that passes."""
+
+
+class Metric(ScoredCheck):
+    """A judged kind whose failures are analysed without being asked for."""
+
+    sees: ClassVar[Sight] = "thread"
+    threshold: Share = 1
+    """The lowest score that passes."""

@@ -1,6 +1,6 @@
-"""Takes away what Markdown does not show of a line: marks, links' addresses, a quote's `>`, escapes and inline HTML.
+"""Takes away what Markdown and LaTeX do not show: marks, links' addresses, a quote's `>`, escapes and inline HTML.
 
-A parser would need the whole paragraph. This decides from a mark's neighbours, so a stream is hardly held up.
+A parser would need the whole paragraph. `Markdown` decides from a mark's neighbours, so a stream hardly waits.
 """
 
 import html
@@ -180,3 +180,51 @@ def _shown_outside_a_word(marks: str) -> str:
 def _would_join(before: str, after: str) -> bool:
     """Whether taking marks from between these two would make one word or number of them."""
     return is_in_spaced_word(before) and (is_in_spaced_word(after) or (before.isdecimal() and after in ("(", "-")))
+
+
+_SIGNS = {
+    **dict.fromkeys([r"\(", r"\)", r"\[", r"\]", r"\!", "$$"], ""),
+    **dict.fromkeys([r"\,", r"\;", r"\:", "\\ ", r"\quad"], " "),
+    **dict.fromkeys([r"\le", r"\leq"], "≤"),
+    **dict.fromkeys([r"\ge", r"\geq"], "≥"),
+    r"\approx": "≈",
+    r"\cdot": "·",
+    r"\div": "÷",
+    r"\pm": "±",
+    r"\times": "\N{MULTIPLICATION SIGN}",
+    "{,}": ",",
+}
+_FORMULA_TOKEN = re.compile(r"\\(?:text|textbf|textit|mathrm|mathbf|boxed)\{|\\(?:[A-Za-z]+|.)|\$\$?|\{(?:,\})?|\}")
+_UP_TO_CLOSING_DOLLAR = re.compile(r"(?!\s)(?:\\.|[^$\\\n]){1,200}+(?<!\s)(?=\$(?!\d))")
+"""No space is next to either dollar on its inside, and no digit follows. So `$5 or $10` and `$5-$10` are prices."""
+
+
+def may_have_formula(text: str) -> bool:
+    return "\\" in text or text.count("$") > 1
+
+
+class Formulas(Rewriter):
+    r"""Reads `$14 \text{ days}$` as 14 days. For whole texts only: a stream's prices would wait for a second `$`."""
+
+    @classmethod
+    def whole(cls, text: str) -> str:
+        return super().whole(text) if may_have_formula(text) else text
+
+    def _edits(self, text: str, *, last: bool) -> Iterator[Edit]:
+        assert last, "the text is whole"
+        braces_shown = []
+        closing_dollar = None
+        for token in _FORMULA_TOKEN.finditer(text):
+            shown = _SIGNS.get(token[0], token[0])
+            if token.start() == closing_dollar:
+                shown = ""
+            elif shown == "$" and (formula := _UP_TO_CLOSING_DOLLAR.match(text, token.end())):
+                closing_dollar = formula.end()
+                shown = ""
+            elif shown.endswith("{") and shown != r"\{":
+                braces_shown.append(shown == "{")
+                shown = "{" * braces_shown[-1]
+            elif shown == "}" and braces_shown:
+                shown = "}" * braces_shown.pop()
+            if shown != token[0]:
+                yield token.start(), token.end(), shown
