@@ -4,7 +4,7 @@ from contextlib import ExitStack, aclosing, asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
 from opentelemetry.trace import NoOpTracerProvider
-from sqlalchemy import column, delete, insert, inspect, select, table
+from sqlalchemy import delete, select
 
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.database.sqlite import SqliteDatabase
@@ -51,22 +51,8 @@ async def rows_of(db, one):
     return await db.read(lambda connection: connection.execute(select(one).order_by(*one.primary_key)).all())
 
 
-async def upgraded_copy(source, target, schema, revision):
-    """Gives `target` the rows of `source` as the release of that revision stored them, and then upgrades it."""
-    rows = {one: await rows_of(source, one) for one in schema.metadata.sorted_tables}
-
-    def copy(connection):
-        namespace = schema.service if connection.dialect.name == "postgresql" else None
-        for one in filter(rows.get, rows):
-            names = [old["name"] for old in inspect(connection).get_columns(one.name, namespace)]
-            then = table(one.name, *(column(name, one.c[name].type) for name in names), schema=namespace)
-            connection.execute(insert(then), [{name: row._mapping[name] for name in names} for row in rows[one]])
-
-    await target.write(lambda connection: upgrade(connection, schema, revision))
-    await target.write(copy)
-    await target.write(lambda connection: upgrade(connection, schema))
-
-
 def context_of(db, schema, **settings):
     spans = Spans(NoOpTracerProvider())
-    return Context(Settings(**settings), Keyring("secret"), db, Outbox(schema.outbox), spans, None, None)
+    return Context(
+        Settings(**settings), Keyring("secret"), db, Outbox(schema.outbox), spans, None, None, service=schema.service
+    )
