@@ -37,8 +37,7 @@ servers: .venv/installed
 	@$(BIN)/python -m deploy.local $(ARGS)
 
 contracts: .venv/installed
-	$(BIN)/python -m runjury_contracts.generate
-	$(BIN)/python -m runjury_kit.web.catalogue
+	$(BIN)/python -m runjury_embedded.schemas
 
 migration: .venv/installed-dev
 	$(BIN)/python -m deploy.migration "$(SERVICE)" "$(NAME)"

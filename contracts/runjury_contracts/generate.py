@@ -11,10 +11,6 @@ FOLDER = Path(__file__).parent
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 
 
-def suite_schema() -> JsonObject:
-    return {**_DIALECT, **Suite.model_json_schema()}
-
-
 def event_schema(channel: Channel, ref_template: str = "#/$defs/{model}") -> JsonObject:
     schema = channel.event.model_json_schema(ref_template=ref_template)
     schema["required"] = sorted({"specversion", "type", "id", *schema["required"]})
@@ -29,12 +25,13 @@ def example(channel: Channel) -> JsonObject:
     return document
 
 
-def asyncapi(topic_prefix: str = "runjury") -> JsonObject:
+def asyncapi() -> JsonObject:
     channels: JsonObject = {}
     operations: JsonObject = {}
     schemas: JsonObject = {}
     for channel in CATALOGUE:
-        name, schema = channel.event.__name__, event_schema(channel, "#/components/schemas/{model}")
+        name = channel.event.__name__
+        schema = event_schema(channel, "#/components/schemas/{model}")
         schemas |= {**schema.pop("$defs"), name: schema}
         message = {
             "name": channel.event_type,
@@ -42,7 +39,7 @@ def asyncapi(topic_prefix: str = "runjury") -> JsonObject:
             "payload": {"$ref": f"#/components/schemas/{name}"},
             "examples": [{"payload": example(channel)}],
         }
-        channels[name] = {"address": f"{topic_prefix}.{channel.event.topic}", "messages": {name: message}}
+        channels[name] = {"address": f"runjury.{channel.event.topic}", "messages": {name: message}}
         if "{organization}" in channel.event.topic:
             channels[name]["parameters"] = {"organization": {"description": "The organization's identifier."}}
         for action, services in (("send", channel.producers), ("receive", channel.consumers)):
@@ -58,12 +55,7 @@ def asyncapi(topic_prefix: str = "runjury") -> JsonObject:
     }
 
 
-def generated() -> dict[Path, JsonObject]:
+def model_schemas() -> dict[str, JsonObject]:
+    """By the names of their files."""
     events = {f"{channel.event_type}.json": {**_DIALECT, **event_schema(channel)} for channel in CATALOGUE}
-    documents = {**events, "suite.schema.json": suite_schema(), "asyncapi.json": asyncapi()}
-    return {FOLDER / "schemas" / name: document for name, document in documents.items()}
-
-
-if __name__ == "__main__":
-    for path, content in generated().items():
-        path.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+    return {**events, "suite.schema.json": {**_DIALECT, **Suite.model_json_schema()}, "asyncapi.json": asyncapi()}

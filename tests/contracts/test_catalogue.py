@@ -1,5 +1,6 @@
 import json
-from collections import defaultdict
+import subprocess
+import sys
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -7,14 +8,13 @@ from pydantic import BaseModel
 
 from runjury_contracts.events import events
 from runjury_contracts.events.topics import CATALOGUE
-from runjury_contracts.generate import FOLDER, event_schema, example, generated
+from runjury_contracts.generate import FOLDER, event_schema, example
 from runjury_contracts.turns import published
 from runjury_embedded.platform import open_platform
 from runjury_erasure.consumer import ErasingConsumer
 from runjury_kit.bus.outbox import Message
 from runjury_kit.service import SERVICES, schema_of
 from runjury_kit.settings import Settings
-from runjury_kit.web import catalogue
 
 every_channel = pytest.mark.parametrize("channel", CATALOGUE, ids=lambda channel: channel.event_type)
 
@@ -40,9 +40,12 @@ def with_unknown_fields(document, parsed):
     return document
 
 
-def test_the_committed_schemas_are_the_generated_ones():
-    committed = {path: json.loads(path.read_bytes()) for path in (FOLDER / "schemas").iterdir()}
-    assert committed == {**generated(), catalogue.FILE: json.loads(catalogue.catalogue_text())}, "Run `make contracts`."
+def test_the_committed_schemas_and_the_catalogue_of_routes_are_the_generated_ones(tmp_path):
+    subprocess.run([sys.executable, "-m", "runjury_embedded.schemas", tmp_path], check=True)
+    committed = {file.name: file.read_bytes() for file in (FOLDER / "schemas").iterdir()}
+    generated = {file.name: file.read_bytes() for file in tmp_path.iterdir()}
+    outdated = [name for name in committed | generated if committed.get(name) != generated.get(name)]
+    assert outdated == [], "Run `make contracts`."
 
 
 def test_the_catalogue_has_every_event_each_on_a_topic_of_its_own_with_an_example():
@@ -85,15 +88,6 @@ def test_the_catalogues_consumers_are_those_that_really_subscribe(platform):
     }
     assert subscribed == {(name, channel.event.topic) for channel in CATALOGUE for name in channel.consumers}
     assert {name for channel in CATALOGUE for name in channel.producers} <= set(SERVICES)
-
-
-def test_services_that_describe_a_schema_of_the_same_name_mean_the_same(platform):
-    by_name = defaultdict(list)
-    for service in SERVICES:
-        for name, schema in platform.app(service).openapi().get("components", {}).get("schemas", {}).items():
-            by_name[name].append(schema)
-    assert len(by_name["Outcome"]) > 1
-    assert [name for name, (first, *others) in by_name.items() if any(other != first for other in others)] == []
 
 
 def test_a_changed_copy_of_an_event_is_sent_as_changed():

@@ -8,9 +8,9 @@ import pytest
 from runjury_contracts.access.callers import ALL_SCOPES, Caller
 from runjury_embedded.platform import open_platform
 from runjury_kit.keyring import CALLER_HEADER, SIGNATURE_SECONDS, Keyring
-from runjury_kit.service import SERVICES
 from runjury_kit.settings import Settings
 from runjury_kit.transport import AppTransport
+from runjury_kit.web.catalogue import listed_routes
 
 CALLER = Caller(organization="default", key="KEY-1", scopes=ALL_SCOPES)
 OURS = Keyring("ours")
@@ -42,13 +42,13 @@ def forgeries(method, path, monkeypatch):
     }
 
 
-@pytest.mark.parametrize("service", [name for name in SERVICES if name != "gateway"])
+@pytest.mark.parametrize("service", sorted({route.service for route in listed_routes()} - {"gateway"}))
 async def test_a_service_answers_only_a_call_that_was_signed_for_that_route_just_now(platform, service, monkeypatch):
     app = platform.app(service)
     transport = AppTransport(lambda: app)
     calls = [(route.method, re.sub(r"\{.*?\}", "1", route.path)) for route in app.declared]
     calls += [("POST", path) for path in app.direct]
-    assert ("GET", "/internal/openapi.json") in calls
+    assert calls
 
     async def status(method, path, header):
         return (await transport.request(method, path, {CALLER_HEADER: header} if header else {})).status
@@ -56,5 +56,4 @@ async def test_a_service_answers_only_a_call_that_was_signed_for_that_route_just
     for method, path in calls:
         for kind, header in forgeries(method, path, monkeypatch).items():
             assert await status(method, path, header) == 401, f"{method} {path}: {kind}"
-        if path != "/internal/openapi.json":
-            assert await status(method, path, OURS.sign(CALLER, method, path)) != 401, f"{method} {path}"
+        assert await status(method, path, OURS.sign(CALLER, method, path)) != 401, f"{method} {path}"

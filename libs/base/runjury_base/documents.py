@@ -19,7 +19,6 @@ from pydantic import (
     WrapValidator,
 )
 
-from runjury_base.descriptions import describe_fields
 from runjury_base.text import WrittenNumber
 
 
@@ -27,21 +26,14 @@ class Spec(BaseModel):
     """Written by a user, so an unknown field is a mistake and is refused."""
 
     model_config = ConfigDict(
-        extra="forbid",
-        frozen=True,
-        defer_build=True,
-        allow_inf_nan=False,
-        hide_input_in_errors=True,
-        json_schema_extra=describe_fields,
+        extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False, hide_input_in_errors=True
     )
 
 
 class Record(BaseModel):
     """Written by Runjury. An unknown field comes from a newer release and is ignored."""
 
-    model_config = ConfigDict(
-        frozen=True, defer_build=True, hide_input_in_errors=True, json_schema_extra=describe_fields
-    )
+    model_config = ConfigDict(frozen=True, defer_build=True, hide_input_in_errors=True)
 
 
 def _as_typed(value: object) -> object:

@@ -3,21 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib import import_module
-from typing import Any
 
 from fastapi import APIRouter, FastAPI
-from fastapi.openapi.utils import get_openapi
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from runjury_kit.database.schema import Schema
 from runjury_kit.service import Context, Service, modules_named
-from runjury_kit.web.dependencies import AnyCaller
 from runjury_kit.web.endpoints import add_route
 from runjury_kit.web.errors import ProblemMiddleware, answer_with_problem, problem_response
 from runjury_kit.web.paths import PathTable
-from runjury_kit.web.router import InternalRouter, Route, routes_of
+from runjury_kit.web.router import Route, routes_of
 
 
 class BareApp(FastAPI):
@@ -63,13 +60,9 @@ class ServiceApp(BareApp):
         self.declared = routes_of(context.service)
         plain = list(operations)
         if context.service == "gateway":
-            # Its callers bring a key and no signature. Its port is the public one, and has nothing under /internal.
+            # Its callers bring a key and no signature, so its routes are FastAPI's own.
             modules = map(import_module, modules_named("routes", "gateway"))
             plain += [module.router for module in modules if hasattr(module, "router")]
-        else:
-            internal = InternalRouter()
-            internal.get("/openapi.json")(self._describe)
-            self.declared += internal.routes
         for router in plain:
             self.include_router(router)
         self._plain_paths = {route.path for router in plain for route in router.routes if isinstance(route, APIRoute)}
@@ -93,16 +86,6 @@ class ServiceApp(BareApp):
         else:
             answer = super().__call__
         await answer(scope, receive, send)
-
-    def openapi(self) -> dict[str, Any]:
-        """The description of the service's public routes."""
-        if self.openapi_schema is None:
-            public = [self._app_of(route).routes[0] for route in self.declared if route.is_public]
-            self.openapi_schema = get_openapi(title="Runjury", version="1", routes=public)
-        return self.openapi_schema
-
-    async def _describe(self, _: AnyCaller) -> dict[str, object]:
-        return self.openapi()
 
     def _is_own(self, path: str) -> bool:
         return path in self._plain_paths or f"{path}/".startswith(("/v1/", "/internal/"))

@@ -1,27 +1,29 @@
-"""The descriptions need no key."""
+"""Serves the documents that `make contracts` wrote. They need no key."""
 
-from fastapi import APIRouter
+import json
 
-from runjury_base.documents import JsonObject
-from runjury_contracts.generate import asyncapi, suite_schema
-from runjury_gateway.descriptions import service
-from runjury_kit.web.catalogue import listed_routes
+from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
+
+from runjury_kit.web.catalogue import SCHEMAS
 from runjury_kit.web.dependencies import TheContext
 
 router = APIRouter()
 
 
 @router.get("/openapi.json")
-async def api_description(context: TheContext) -> JsonObject:
-    owners = {route.service for route in listed_routes() if route.path.startswith("/v1/")}
-    return await service.describe_api(context, sorted(owners))
+async def api_description() -> Response:
+    return Response((SCHEMAS / "openapi.json").read_bytes(), media_type="application/json")
 
 
 @router.get("/asyncapi.json")
-async def event_description(context: TheContext) -> JsonObject:
-    return asyncapi(context.settings.topic_prefix)
+async def event_description(context: TheContext) -> Response:
+    document = json.loads((SCHEMAS / "asyncapi.json").read_bytes())
+    for channel in document["channels"].values():
+        channel["address"] = context.settings.topic_prefix + channel["address"].removeprefix("runjury")
+    return JSONResponse(document)
 
 
 @router.get("/suite.schema.json")
-async def suite_file_schema() -> JsonObject:
-    return suite_schema()
+async def suite_file_schema() -> Response:
+    return Response((SCHEMAS / "suite.schema.json").read_bytes(), media_type="application/json")

@@ -10,7 +10,6 @@ from fastapi.responses import JSONResponse
 from runjury_base.problems import Problem, Refused
 from runjury_contracts.access.callers import Caller
 from runjury_gateway.authenticator import Authenticator
-from runjury_gateway.chat import CAPABILITIES, PATH
 from runjury_gateway.chat.service import agents_as_models
 from runjury_kit.service import Context
 from runjury_kit.transport import Reply
@@ -80,8 +79,7 @@ async def _sign_in(request: Request, context: Context, route: ListedRoute) -> Re
 
 @cache
 def _public_routes() -> PathTable[ListedRoute]:
-    chat = ListedRoute("POST", PATH, "gateway", __name__, anonymous=False, needs={"capabilities": CAPABILITIES})
-    return PathTable([chat, *(route for route in listed_routes() if route.path.startswith("/v1/"))])
+    return PathTable(route for route in listed_routes() if route.path.startswith("/v1/"))
 
 
 def _target(request: Request) -> str:
