@@ -2,9 +2,8 @@
 
 from runjury_base.pages import Page
 from runjury_contracts.live.backtests import Backtest, BacktestPreview, BacktestRequest, BacktestSummary
-from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.dependencies import Idempotent, MayManage, MayRead, Paged
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayManage, MayRead, Paged
 from runjury_orchestrator.backtests import service
 from runjury_orchestrator.routes import TheState
 

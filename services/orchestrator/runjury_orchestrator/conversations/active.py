@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from runjury_billing.charges import Charge
 from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.runs.runs import Ending
 from runjury_contracts.turns.outcomes import Subject
 from runjury_directory.client import Directory
 from runjury_kit.database.columns import now
@@ -16,11 +17,11 @@ from runjury_kit.jobs.queue import Lease
 from runjury_kit.telemetry.traces import traceparent
 from runjury_orchestrator.conversations import store
 from runjury_orchestrator.conversations.domain.simulation import Utterance
-from runjury_orchestrator.conversations.domain.steps import ConversationId, PlayedStep, StepResult
+from runjury_orchestrator.conversations.domain.steps import WHOLE, ConversationId, PlayedStep, StepResult
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.runs.domain.scripts import Script, undecided
-from runjury_turns.request import AsWritten, Exchange
+from runjury_turns.request import Exchange, RawReplies
 
 
 class RunAgent(NamedTuple):
@@ -44,7 +45,7 @@ class ActiveConversation:
     played: list[PlayedStep] = field(default_factory=list)
     history: list[Exchange] = field(default_factory=list)
     """What the agent remembers. It never saw a refused message."""
-    as_written: dict[int, AsWritten] = field(default_factory=dict)
+    as_written: dict[int, RawReplies] = field(default_factory=dict)
     """By position, for the turns that this worker took. One that takes over goes on without their reasoning."""
 
     @property
@@ -64,7 +65,7 @@ class ActiveConversation:
                 step.message_in(self.script),
                 step.result.answer or "",
                 step.result.tool_calls,
-                self.as_written.pop(step.position, AsWritten()),
+                self.as_written.pop(step.position, RawReplies()),
             )
             for step in played
             if step.result.blocked_at != "input"
@@ -112,6 +113,27 @@ class ActiveConversation:
     @property
     def last_turn_erred(self) -> bool:
         return bool(self.played and self.played[-1].result.error)
+
+    def ending(self) -> tuple[Ending, str | None]:
+        """How a simulated conversation ended, and the fault, unless that was a turn's or there was none."""
+        if self.last_turn_erred:
+            return "turn_erred", None
+        if self.agent.replayed:
+            whole = self.answers[WHOLE][0] if WHOLE in self.answers else None
+            if whole and whole.ending:
+                return whole.ending, whole.result.error
+            return "unfinished", self.script.missing
+        last = self.utterances[-1]
+        if last.fault:
+            return "user_failed", last.fault
+        return ("out_of_turns" if last.message else "goal_reached"), None
+
+    @property
+    def user_met_an_outage(self) -> bool:
+        """Whether the conversation ended because the model that plays the user failed."""
+        if self.agent.replayed:
+            return WHOLE in self.answers and self.answers[WHOLE][0].result.outage
+        return bool(self.utterances) and self.utterances[-1].outage
 
 
 def load(

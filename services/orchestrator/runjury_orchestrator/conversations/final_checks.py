@@ -27,6 +27,7 @@ from runjury_kit.database.columns import now
 from runjury_orchestrator import tables
 from runjury_orchestrator.conversations import store
 from runjury_orchestrator.conversations.active import ActiveConversation
+from runjury_orchestrator.conversations.domain import transcripts
 from runjury_orchestrator.conversations.domain.simulation import simulator_of
 from runjury_orchestrator.conversations.domain.steps import (
     WHOLE,
@@ -38,15 +39,7 @@ from runjury_orchestrator.conversations.domain.steps import (
     goal_checks,
     implicit_check_of,
 )
-from runjury_orchestrator.conversations.domain.transcripts import (
-    Steps,
-    as_one_turn,
-    completed,
-    reported_in,
-    to_defer,
-    turns_of,
-)
-from runjury_orchestrator.conversations.users import ending_of, user_met_an_outage
+from runjury_orchestrator.conversations.domain.transcripts import Steps, as_one_turn
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.runs.domain.scores import merge
@@ -67,9 +60,9 @@ def grade_conversation(conversation: ActiveConversation, steps: Steps, limits: L
     script = conversation.script
     last = max(len(steps) - 1, 0)
     subject = conversation.subject(last).model_copy(update={"turn": conversation.id.turn_id(WHOLE), "whole": True})
-    ending, fault = ending_of(conversation) if script.simulate else (None, None)
+    ending, fault = conversation.ending() if script.simulate else (None, None)
     error = fault or _turn_error(conversation)
-    outage = any(step.result.outage for step in conversation.played) or user_met_an_outage(conversation)
+    outage = any(step.result.outage for step in conversation.played) or conversation.user_met_an_outage
     goal = goal_checks(script, ending)
     checks = [*script.checks, *goal]
     try:
@@ -137,7 +130,7 @@ def _implicit_check(
 ) -> ImplicitCheck | None:
     """Why a simulated conversation did not pass, even where there is no check to say so."""
     if fault:
-        return ImplicitCheck(_USER, Decision.undecided(fault, outage=user_met_an_outage(conversation)))
+        return ImplicitCheck(_USER, Decision.undecided(fault, outage=conversation.user_met_an_outage))
     for step in conversation.played:
         if implicit := implicit_check_of(step.result, own):
             return implicit
@@ -158,7 +151,7 @@ def _grade(
         planned += (PlannedCheck(position=len(script.checks), check=check, judge=judge) for check in goal)
     outcomes, requests = grade(subject, turn, planned)
     judged = [one for request in requests for one in request.checks]
-    deferred = to_defer(turn.unfound, outcomes, judged) if conversation.asks_an_endpoint else []
+    deferred = transcripts.to_defer(turn.unfound, outcomes, judged) if conversation.asks_an_endpoint else []
     deferred = [position for position in deferred if position < len(script.checks)]
     if deferred:
         outcomes, requests = grade(subject, turn, [one for one in planned if one.position not in deferred])
@@ -201,11 +194,11 @@ def _complete_evidence(connection: Connection, run_id: str) -> None:
     lacking = {}
     for turn_id, evidence in connection.execute(select(row.turn_id, row.evidence).where(row.run_id == run_id)):
         if evidence:
-            reported |= reported_in(evidence)
+            reported |= transcripts.reported_in(evidence)
             if evidence.unfound:
                 lacking[turn_id] = evidence
     changes = [
-        {"turn": turn_id, "evidence": completed(evidence, reported)}
+        {"turn": turn_id, "evidence": transcripts.completed(evidence, reported)}
         for turn_id, evidence in lacking.items()
         if not reported.isdisjoint(evidence.unfound)
     ]
@@ -232,6 +225,6 @@ def _grade_deferred(
 
 
 def _as_taken(subject: Subject, script: Script, step: PlayedStep, evidence: TurnEvidence | None) -> Turn:
-    [turn] = turns_of(script, [(step, evidence)])
+    [turn] = transcripts.turns_of(script, [(step, evidence)])
     stop = step.result.model_dump(include={"outage", "blocked_by", "blocked_at"})
     return Turn.model_validate({**vars(subject), **vars(turn), **stop})

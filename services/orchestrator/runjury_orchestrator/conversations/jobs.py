@@ -18,13 +18,12 @@ from runjury_kit.jobs.worker import Worker
 from runjury_kit.loops import repeat, until_available
 from runjury_kit.service import Context
 from runjury_models.outbound import Outbound
-from runjury_models.throttle import calling_for
+from runjury_models.throttle.queues import calling_for
 from runjury_orchestrator.conversations import store
 from runjury_orchestrator.conversations.active import ActiveConversation, RunAgent, load
 from runjury_orchestrator.conversations.domain.steps import ConversationId
 from runjury_orchestrator.conversations.final_checks import apply_deferred_checks, grade_conversation
 from runjury_orchestrator.conversations.turns import TurnRunner
-from runjury_orchestrator.conversations.users import MessageSource
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.runs.domain.scripts import undecided
@@ -39,7 +38,6 @@ class Player:
     def __init__(self, context: Context, outbound: Outbound, directory: Directory) -> None:
         self._context = context
         self._directory = directory
-        self._messages = MessageSource(context, outbound, directory)
         self._turns = TurnRunner(context, outbound, directory)
         self._beginnings = GroupCommit(context.db, run_store.begin)
         self._run_agents: dict[str, RunAgent] = {}
@@ -56,7 +54,7 @@ class Player:
         if conversation.run.status == "queued":
             await self._beginnings.submit(conversation.run.run_id)
         try:
-            while step := await self._messages.next_step(conversation):
+            while step := await self._turns.next_step(conversation):
                 turn_id = conversation.id.turn_id(len(conversation.played))
                 with self._context.spans.under(None, "take turn", turn=turn_id):
                     progress = await self._turns.take(conversation, step)

@@ -2,8 +2,8 @@
 
 from runjury_checks.transcripts import Transcript
 from runjury_contracts.turns.outcomes import Subject
+from runjury_kit.web.dependencies import AnyCaller
 from runjury_kit.web.router import InternalRouter
-from runjury_kit.web.routing import AnyCaller
 from runjury_orchestrator.conversations import service
 from runjury_orchestrator.routes import TheState
 

@@ -1,40 +1,77 @@
-"""One step's turn, taken with the agent or replayed from a stored answer, and made ready to be recorded."""
+"""A conversation's next turn: the user's message, the agent's or a stored answer, and the record to commit."""
 
 from asyncio import to_thread
 from dataclasses import replace
 from functools import partial
 
+from runjury_base.usage import Usage
+from runjury_contracts.evaluations.evaluations import Simulation
 from runjury_contracts.events.events import RecordedTurn, TurnRecorded
 from runjury_contracts.turns.outcomes import Outcome, Subject
 from runjury_contracts.turns.turns import Turn
 from runjury_directory.client import Directory
 from runjury_grading.outcomes import grade
+from runjury_judging.client import FOR_AN_AGENT, is_too_long
 from runjury_judging.panel import Panel
+from runjury_kit.loops import until_available
 from runjury_kit.service import Context
-from runjury_models.outbound import Outbound
+from runjury_models.chat.call import chat
+from runjury_models.outbound import CallFailed, Outbound
+from runjury_orchestrator.conversations import store
 from runjury_orchestrator.conversations.active import ActiveConversation
-from runjury_orchestrator.conversations.domain.steps import PlayedStep, StepResult, TurnEvidence, implicit_check_of
+from runjury_orchestrator.conversations.domain.simulation import (
+    UnusableUserReply,
+    Utterance,
+    read_reply,
+    simulator_of,
+    write_prompt,
+)
+from runjury_orchestrator.conversations.domain.steps import (
+    PlayedStep,
+    StepResult,
+    TurnEvidence,
+    implicit_check_of,
+)
 from runjury_orchestrator.conversations.domain.transcripts import to_defer
-from runjury_orchestrator.conversations.store import ConversationProgress
 from runjury_orchestrator.runs.domain.scores import merge
 from runjury_orchestrator.runs.domain.scripts import InvalidCheck, ScriptStep, invalid_outcomes, outcome_of, undecided
-from runjury_turns.fitting import fit_event
 from runjury_turns.guard.plan import GuardPlan
 from runjury_turns.guard.turn import GuardedTurn
-from runjury_turns.listener import Listener
-from runjury_turns.request import AsWritten, TurnRequest
+from runjury_turns.request import RawReplies, ReplyListener, TurnRequest
+from runjury_turns.truncation import fit_event
 
 _CUT = "The turn outgrew a limit and only a part of it was kept, so it cannot be graded again."
 
 
 class TurnRunner:
     def __init__(self, context: Context, outbound: Outbound, directory: Directory) -> None:
+        self._db = context.db
         self._limits = context.settings.limits
         self._outbound = outbound
         self._directory = directory
         self._panel = Panel(context, outbound, directory)
 
-    async def take(self, conversation: ActiveConversation, step: ScriptStep) -> ConversationProgress:
+    async def next_step(self, conversation: ActiveConversation) -> ScriptStep | None:
+        """The user's next message, or None when the conversation is over. Raises Refused if the run cannot proceed."""
+        script = conversation.script
+        position = len(conversation.played)
+        if not script.simulate:
+            return script.steps[position] if position < len(script.steps) else None
+        if conversation.last_turn_erred:
+            return None
+        if conversation.agent.replayed:
+            message = conversation.answers[position][0].message if position in conversation.answers else None
+        else:
+            if position == len(conversation.utterances):
+                utterance = await self._simulate_user(conversation, script.simulate)
+                storing = partial(store.add_utterance, lease=conversation.lease, step=position, utterance=utterance)
+                await until_available(partial(self._db.write, storing))
+                conversation.utterances.append(utterance)
+            message = conversation.utterances[position].message
+        # The user is heard after the last turn too, since its answer may be the one that reached the goal.
+        return ScriptStep(message=message, scored=False) if message and position < script.simulate.max_turns else None
+
+    async def take(self, conversation: ActiveConversation, step: ScriptStep) -> store.ConversationProgress:
         """Takes the conversation's next turn. Raises Refused if the run cannot proceed."""
         position = len(conversation.played)
         if not conversation.agent.replayed:
@@ -42,7 +79,39 @@ class TurnRunner:
         if position in conversation.answers and not conversation.answers[position][0].result.skipped:
             return await self._progress_of(conversation, step, *await to_thread(_replay, conversation, step, position))
         missing = conversation.skipped_from(position, conversation.script.missing, conversation.script.missing)
-        return ConversationProgress(conversation.lease, missing, [], conversation.is_over_after(missing))
+        return store.ConversationProgress(conversation.lease, missing, [], conversation.is_over_after(missing))
+
+    async def _simulate_user(self, conversation: ActiveConversation, simulation: Simulation) -> Utterance:
+        run = conversation.run
+        model = simulator_of(simulation, conversation.resolved)
+        assert model, "A run without one is refused."
+        connection = await self._directory.model_connection(run.organization, model.id, run.run_id)
+        parameters = {name: value for name, value in model.parameters.items() if name not in FOR_AN_AGENT}
+        # As the user saw it, refusals included.
+        seen = [(step.message or "", step.result.answer or "") for step in conversation.played]
+        admit = partial(conversation.charge, self._directory)
+        usages = []
+        outage = True
+        for insist in (False, True):
+            prompt = write_prompt(simulation, seen, insist=insist)
+            try:
+                reply = await chat(
+                    self._outbound, connection, model.name, prompt, parameters, admit=admit, repeatable=True
+                )
+                usages.append(reply.usage)
+                message = read_reply(reply.text, reply.finish_reason, self._limits, opening=not seen)
+                return Utterance(message=message, usage=Usage.total(usages))
+            except UnusableUserReply as unusable:
+                fault = f"was asked twice, and its last reply {unusable}."
+            except CallFailed as failure:
+                fault = f"gave no message. {failure}"
+                outage = not is_too_long(failure)
+                break
+        return Utterance(
+            fault=f"The model {model.identifier!r}, which plays the user, {fault}",
+            outage=outage,
+            usage=Usage.total(usages),
+        )
 
     async def _ask_agent(
         self, conversation: ActiveConversation, step: ScriptStep, position: int
@@ -69,16 +138,16 @@ class TurnRunner:
             connection_to=partial(self._directory.connection_to, run.organization, run=run.run_id),
         )
         guarded = GuardedTurn(run.organization, request, GuardPlan(resolved.live), conversation.id.place(position))
-        listener = Listener()
+        listener = ReplyListener()
         await self._play(conversation, request, guarded, listener)
         if listener.completion and not (guarded.turn.blocked_by or guarded.turn.withheld):
             rounds = guarded.tool_loop.rounds.served.messages if guarded.tool_loop else []
-            conversation.as_written[position] = AsWritten(rounds, replace(listener.completion.wire, document=None))
+            conversation.as_written[position] = RawReplies(rounds, replace(listener.completion.wire, document=None))
         outcomes = await guarded.check_step(script.plan(position, resolved))
         return guarded.recorded(), outcomes
 
     async def _play(
-        self, conversation: ActiveConversation, request: TurnRequest, guarded: GuardedTurn, listener: Listener
+        self, conversation: ActiveConversation, request: TurnRequest, guarded: GuardedTurn, listener: ReplyListener
     ) -> None:
         """A turn is charged once, however many requests it takes, and also if it is stopped after one."""
         asked = False
@@ -103,7 +172,7 @@ class TurnRunner:
 
     async def _progress_of(
         self, conversation: ActiveConversation, step: ScriptStep, data: RecordedTurn, outcomes: list[Outcome]
-    ) -> ConversationProgress:
+    ) -> store.ConversationProgress:
         position = len(conversation.played)
         deferred = to_defer(data.turn.unfound, outcomes, data.checks) if conversation.asks_an_endpoint else []
         added = _without_a_check(conversation, step, data, outcomes)
@@ -132,7 +201,9 @@ class TurnRunner:
             played += conversation.skipped_from(position + 1, error, "The step was skipped.", outage=turn.outage)
         last = conversation.is_over_after(played)
         evidence = TurnEvidence.of(turn)
-        return ConversationProgress(conversation.lease, played, [event], last, evidence, conversation.asks_an_endpoint)
+        return store.ConversationProgress(
+            conversation.lease, played, [event], last, evidence, conversation.asks_an_endpoint
+        )
 
 
 def _without_a_check(

@@ -1,1 +1,1 @@
-"""A run's report: whole, in parts that are quick however large the run is, or as a spreadsheet."""
+"""Reading a run's results: its report, whole, in parts or as a spreadsheet, its failures, and its comparisons."""

@@ -7,17 +7,19 @@ from fastapi import Query, Response
 
 from runjury_base.pages import Page
 from runjury_contracts.evaluations.spreadsheets import TableFormat
+from runjury_contracts.runs.analyses import FailedStep, RunOrigins
 from runjury_contracts.runs.report_parts import PlacedScenario, PlayResult, RunSummary
 from runjury_contracts.runs.runs import Report
-from runjury_kit.web.needs import MayReadRun
-from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayRead, Paged
-from runjury_orchestrator.reports import service
+from runjury_contracts.runs.statistics import Comparison
+from runjury_kit.web.dependencies import AnyCaller, MayRead, MayReadRun, Paged
+from runjury_kit.web.router import InternalRouter, Router
+from runjury_orchestrator.reports import comparisons, failures, service
 from runjury_orchestrator.reports.spreadsheets import write_results
 from runjury_orchestrator.routes import TheState
 from runjury_spreadsheets.responses import described_as, download
 
 router = Router("Runs", capabilities=["agents", "evaluations"])
+internal = InternalRouter()
 
 
 @router.get("/runs/{run}/report", response_model=Report)
@@ -52,3 +54,31 @@ async def export_run(caller: MayRead, state: TheState, run: str, format: TableFo
     """A row for each step, as far as the run has come, and one for a scenario's own checks."""
     report = await service.get_report(state, caller, run)
     return download(await to_thread(write_results, report, format), report.id, format)
+
+
+@router.get("/runs/{run}/comparison")
+async def compare_runs(
+    caller: MayReadRun,
+    state: TheState,
+    run: str,
+    baseline: str,
+    limit: Annotated[int | None, Query(ge=1, description="The most changes in each list. By default, all.")] = None,
+) -> Comparison:
+    """Whether the run is worse than the run `baseline`, on the scenarios that both have unchanged and finished."""
+    return await comparisons.compare_runs(state, caller, run, baseline, limit)
+
+
+@internal.get("/runs/{run}/origins")
+async def origins_of_run(caller: AnyCaller, state: TheState, run: str) -> RunOrigins:
+    return await failures.origins_of_run(state, caller, run)
+
+
+@internal.get("/runs/{run}/failures")
+async def failures_of_run(
+    caller: AnyCaller,
+    state: TheState,
+    run: str,
+    limit: Annotated[int, Query(ge=1)],
+    cursor: Annotated[str | None, Query(pattern=r"^\d+\.\d+\.-?\d+$")] = None,
+) -> Page[FailedStep]:
+    return await failures.failures_of_run(state, caller, run, limit, cursor)

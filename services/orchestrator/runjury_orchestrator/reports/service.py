@@ -19,7 +19,7 @@ from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.runs.service import with_wait_reason
 from runjury_orchestrator.state import State
-from runjury_statistics.repeats import Played, summarize
+from runjury_statistics import reliability
 
 
 async def get_report(state: State, caller: Caller, run: str) -> Report:
@@ -105,10 +105,10 @@ def _statistics(connection: Connection, run: str, overview: RunOverview) -> tupl
     """The run's statistics with its first flaky scenarios, and the number of all flaky ones."""
     ids = [script[0] for script in overview.scripts]
     plays = [
-        Played(ids[at // overview.repeats], "", PASSED[result], result == "outage")
+        reliability.PlayResult(ids[at // overview.repeats], "", PASSED[result], result == "outage")
         for at, result in enumerate(overview.results)
     ]
-    if (statistics := summarize(plays)) is None:
+    if (statistics := reliability.summarize(plays)) is None:
         return None, 0
     flaky = [
         one.model_copy(update={"title": snapshots.script_at(connection, run, ids.index(one.id)).title})

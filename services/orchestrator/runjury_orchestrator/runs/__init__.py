@@ -1,1 +1,1 @@
-"""Runs: starting, listing, cancelling and deleting them, and counting their steps up to a verdict."""
+"""Runs: starting, re-grading, listing, cancelling and deleting them, and counting their steps up to a verdict."""

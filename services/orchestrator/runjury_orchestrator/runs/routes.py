@@ -6,14 +6,22 @@ from fastapi import Query, Request
 
 from runjury_base.pages import Page
 from runjury_contracts.runs.private import PrivateCopy, PrivateRunRequest, PrivateRuns
-from runjury_contracts.runs.runs import Run, RunRequest, RunStatus, StartedRuns
+from runjury_contracts.runs.runs import RegradeRequest, Regrading, Run, RunRequest, RunStatus, StartedRuns
 from runjury_contracts.runs.unsaved import UnsavedRunRequest
-from runjury_kit.web.idempotency import Idempotent
-from runjury_kit.web.needs import MayEvaluate, MayReadRun, MayWorkOnRun
+from runjury_kit.web.dependencies import (
+    AnyCaller,
+    Idempotent,
+    MayEvaluate,
+    MayManage,
+    MayRead,
+    MayReadRun,
+    MayTakeTurns,
+    MayWorkOnRun,
+    Paged,
+)
 from runjury_kit.web.router import InternalRouter, Router
-from runjury_kit.web.routing import AnyCaller, MayManage, MayRead, MayTakeTurns, Paged
 from runjury_orchestrator.routes import TheState
-from runjury_orchestrator.runs import copies, service
+from runjury_orchestrator.runs import copies, regrades, service
 
 router = Router("Runs", capabilities=["agents", "evaluations"])
 internal = InternalRouter()
@@ -87,6 +95,23 @@ async def cancel_run(caller: MayWorkOnRun, state: TheState, run: str) -> Run:
 async def delete_run(caller: MayManage, state: TheState, run: str) -> None:
     """Stops and erases it, and within moments its turns in every service. This cannot be undone."""
     await service.delete_run(state, caller, run)
+
+
+@router.post("/runs/{run}/regrade", status_code=202)
+async def regrade_run(
+    caller: MayWorkOnRun,
+    state: TheState,
+    attempt: Idempotent,
+    run: str,
+    http: Request,
+    request: RegradeRequest | None = None,
+) -> Regrading:
+    """A new run that checks a finished one's answers again. No agent is called.
+
+    Giving `checks` or `judge_model` takes the scope `manage`, as saving them in an evaluation would. A `suite`
+    takes the scope `evaluate`.
+    """
+    return await regrades.regrade_run(state, caller, attempt, run, request or RegradeRequest(), await http.body())
 
 
 @internal.get("/runs/{run}/copy")

@@ -201,7 +201,7 @@ async def with_wait_reason(context: Context, organization: str, run: SomeRun) ->
     """Says why a run waits. Every replica works on every run, so the one that is asked knows as much as any."""
     if run.status != "running":
         return run
-    reason = (await outbound_of(context)).throttle.hindrance_of(run.id)
+    reason = (await outbound_of(context)).throttle.delay_of(run.id)
     if not (reason or context.embedded):
         target = f"/internal/runs/{run.id}/hindrance"
         with suppress(Refused, Unavailable):

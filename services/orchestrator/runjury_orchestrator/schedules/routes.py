@@ -2,9 +2,8 @@
 
 from runjury_base.pages import Page
 from runjury_contracts.runs.schedules import Schedule, ScheduleChange, ScheduleSpec
-from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.dependencies import Idempotent, MayManage, MayRead, Paged
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayManage, MayRead, Paged
 from runjury_orchestrator.routes import TheState
 from runjury_orchestrator.schedules import service
 

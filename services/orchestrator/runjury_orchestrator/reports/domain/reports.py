@@ -11,7 +11,7 @@ from runjury_contracts.turns.outcomes import Outcome
 from runjury_orchestrator.conversations.domain.steps import WHOLE, PlayedStep
 from runjury_orchestrator.runs.domain.scores import CheckCounts
 from runjury_orchestrator.runs.domain.scripts import Script, ScriptStep
-from runjury_statistics import repeats
+from runjury_statistics import reliability
 
 StepsByPosition = Mapping[int, PlayedStep]
 
@@ -24,7 +24,7 @@ class ReportBuilder:
         self._checks = CheckCounts()
         self._usage = self._judge_usage = Usage()
         self._rubrics: dict[str, list[str]] = {}
-        self._results: list[repeats.Played] = []
+        self._results: list[reliability.PlayResult] = []
         self._replays: list[ScenarioReport] = []
 
     def scenarios(self, scripts: Iterable[Script], steps: Iterable[PlayedStep]) -> Iterator[ScenarioReport]:
@@ -36,7 +36,7 @@ class ReportBuilder:
                 if repeat > self._run.repeats:
                     self._replays.append(one)
                 else:
-                    self._results.append(repeats.Played(one.id, one.title, one.passed, one.outage))
+                    self._results.append(reliability.PlayResult(one.id, one.title, one.passed, one.outage))
                     yield one
 
     def report(self, **rest: Any) -> Report:
@@ -46,7 +46,7 @@ class ReportBuilder:
             usage=self._usage,
             judge_usage=self._judge_usage,
             checks=self._checks.summaries(),
-            statistics=repeats.summarize(self._results),
+            statistics=reliability.summarize(self._results),
             rubrics=self._rubrics,
             replays=self._replays,
             **rest,

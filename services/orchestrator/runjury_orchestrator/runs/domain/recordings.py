@@ -19,7 +19,7 @@ from runjury_contracts.runs.unsaved import Recording, UnsavedRunRequest
 from runjury_contracts.turns.chat import ROLES
 from runjury_contracts.turns.finish_reasons import cut_off_by
 from runjury_grading.message_parts import attachments_of, unread_of
-from runjury_models.messages import content_text, function_of, read_arguments
+from runjury_models.chat.messages import content_text, function_of, read_arguments
 from runjury_orchestrator.conversations.domain.steps import StepResult, StoredAnswer, TurnEvidence
 from runjury_orchestrator.runs.domain.scripts import Script, ScriptStep
 from runjury_orchestrator.runs.domain.snapshots import DistinctIds, title_from, with_methods

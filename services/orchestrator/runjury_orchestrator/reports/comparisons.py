@@ -13,11 +13,10 @@ from runjury_orchestrator.reports.domain.overviews import DECIDED, RunOverview
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.state import State
-from runjury_statistics.changes import Kind, change_of
-from runjury_statistics.comparing import compare_results
-from runjury_statistics.results import Play, Results, Scenario, scenario_of
+from runjury_statistics.comparison import Kind, change_of, compare_results
+from runjury_statistics.results import ComparedPlay, ComparedScenario, RunResults, scenario_of
 
-_PLAYS = {result: Play(passed, (), None) for result, passed in DECIDED.items()}
+_PLAYS = {result: ComparedPlay(passed, (), None) for result, passed in DECIDED.items()}
 
 
 async def compare_runs(state: State, caller: Caller, run: str, baseline: str, limit: int | None = None) -> Comparison:
@@ -44,7 +43,7 @@ async def compare_runs(state: State, caller: Caller, run: str, baseline: str, li
     return await state.context.db.read(compare)
 
 
-def _results(connection: Connection, row: run_store.RunRow, overview: RunOverview) -> Results:
+def _results(connection: Connection, row: run_store.RunRow, overview: RunOverview) -> RunResults:
     """A run's results without texts. A digest stands for each title."""
     unanswered = {scenario.id for scenario in snapshots.options_of(connection, row.run_id).unmatched}
     # Most scenarios ended alike, and share one list.
@@ -54,11 +53,11 @@ def _results(connection: Connection, row: run_store.RunRow, overview: RunOvervie
         scenario_id, fingerprint, title, _ = overview.scripts[position]
         plays = [] if scenario_id in unanswered else decided(results)
         replays = decided(tuple(overview.replays.get(position, ())))
-        scenarios[fingerprint] = Scenario(title, plays, replays, outage="outage" in results)
-    return Results(Report(**dict(run_store.view(row)), checks=[], scenarios=[]), scenarios, is_undecided=False)
+        scenarios[fingerprint] = ComparedScenario(title, plays, replays, outage="outage" in results)
+    return RunResults(Report(**dict(run_store.view(row)), checks=[], scenarios=[]), scenarios, is_undecided=False)
 
 
-def _failing_in_both(before: Results, after: Results) -> set[str]:
+def _failing_in_both(before: RunResults, after: RunResults) -> set[str]:
     """The scenarios of which only the outcomes show whether they fail on something new."""
     failed = {key for key, old in before.scenarios.items() if not all(play.passed for play in old.plays)}
     failing = {key for key, new in after.scenarios.items() if new.plays and not any(play.passed for play in new.plays)}
@@ -67,7 +66,7 @@ def _failing_in_both(before: Results, after: Results) -> set[str]:
 
 def _scenarios(
     connection: Connection, row: run_store.RunRow, overview: RunOverview, wanted: set[str]
-) -> dict[str, Scenario]:
+) -> dict[str, ComparedScenario]:
     positions = {at: fingerprint for at, fingerprint in enumerate(overview.fingerprints) if fingerprint in wanted}
     loaded = report_store.load_scenarios(connection, row, positions)
     return {positions[at]: scenario_of(plays, row.repeats) for at, plays in loaded.items()}

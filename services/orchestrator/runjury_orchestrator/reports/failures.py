@@ -1,4 +1,4 @@
-"""A run's judges and its failed steps."""
+"""What the judge service reads of a run to analyse its failures."""
 
 from collections.abc import Callable
 from functools import cache, partial

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_orchestrator.regrades.domain import pair_with_newest
+from runjury_orchestrator.runs.domain.regrades import pair_with_newest
 from runjury_orchestrator.runs.domain.scripts import Script
 
 scripts = st.dictionaries(st.sampled_from("12345"), st.sampled_from("abc")).map(

@@ -24,10 +24,9 @@ from runjury_kit.addresses import Addresses
 from runjury_kit.idempotency import Attempt
 from runjury_kit.service import Context
 from runjury_orchestrator.conversations.store import copy_answers
-from runjury_orchestrator.regrades.domain import pair_alike, pair_with_newest
-from runjury_orchestrator.runs import copies, snapshots
-from runjury_orchestrator.runs import store as run_store
+from runjury_orchestrator.runs import copies, snapshots, store
 from runjury_orchestrator.runs.copies import SealedCopy
+from runjury_orchestrator.runs.domain.regrades import pair_alike, pair_with_newest
 from runjury_orchestrator.runs.domain.scripts import Script
 from runjury_orchestrator.runs.domain.snapshots import RunOptions, SourceThread, draft_version_of, inherited, scripts_of
 from runjury_orchestrator.runs.plans import default_billing_key, plan_saved, plan_suite, plan_unsaved
@@ -37,7 +36,7 @@ from runjury_orchestrator.state import State
 
 
 class _OriginalRun(NamedTuple):
-    run: run_store.RunRow
+    run: store.RunRow
     resolved: ResolvedAgent
     options: RunOptions
     scripts: list[Script]
@@ -67,19 +66,19 @@ async def regrade_run(
     new, positions = await _plan_regrade(state.context, caller, run_id, request, body)
 
     def create(connection: Connection) -> Regrading:
-        run_store.require_undeleted(connection, new)
-        if not run_store.lock(connection, [run_id]):
+        store.require_undeleted(connection, new)
+        if not store.lock(connection, [run_id]):
             raise not_found("run", run_id)
-        created = run_store.create(connection, new, state.player.wake)
+        created = store.create(connection, new, state.player.wake)
         copy_answers(connection, created, positions)
-        return Regrading(runs=[run_store.view(created)], unmatched=new.options.unmatched)
+        return Regrading(runs=[store.view(created)], unmatched=new.options.unmatched)
 
     return await start_once(state, attempt, new, Regrading, create, "regrade_run", {"run": run_id})
 
 
 async def _plan_regrade(
     context: Context, caller: Caller, run_id: str, request: RegradeRequest, body: bytes
-) -> tuple[run_store.NewRun, dict[int, int]]:
+) -> tuple[store.NewRun, dict[int, int]]:
     """The new run, and for each of its scripts that has answers, their position in the old one."""
     if request.suite is not None and not caller.may_be_sent_texts:
         # The suite's judges and services would be sent all of the run.
@@ -93,13 +92,13 @@ async def _plan_regrade(
     if request.checks or request.judge_model:
         judges, request = await _with_given_checks(context, caller, run, request, judges, copy)
     if plan is None:
-        evaluation = run_store.RunEvaluation(
+        evaluation = store.RunEvaluation(
             run.evaluation_id, run.evaluation, run.evaluation_version, run.min_score, run.draft
         )
         draft_version = original.options.draft_version
         pairing = pair_alike(original.scripts, request.checks)
     else:
-        evaluation = replace(run_store.RunEvaluation.of(plan.evaluation), draft=run.draft or plan.evaluation.draft)
+        evaluation = replace(store.RunEvaluation.of(plan.evaluation), draft=run.draft or plan.evaluation.draft)
         draft_version = draft_version_of(plan)
         pairing = await to_thread(
             lambda: pair_with_newest(original.scripts, list(scripts_of(plan)), original.options.filter)
@@ -121,9 +120,7 @@ async def _plan_regrade(
         update={"replayed": True, "unmatched": pairing.unmatched, "draft_version": draft_version}
     )
     sealed = SealedCopy.of(context, copy) if copy else None
-    new = run_store.NewRun(
-        caller, key, alike, evaluation, resolved, snapshot, options, regraded_from=run_id, copy=sealed
-    )
+    new = store.NewRun(caller, key, alike, evaluation, resolved, snapshot, options, regraded_from=run_id, copy=sealed)
     return new, pairing.sources
 
 
@@ -192,7 +189,7 @@ def _model_of(resolved: ResolvedAgent) -> str | None:
 
 
 def _load(connection: Connection, caller: Caller, run_id: str, addresses: Addresses) -> _OriginalRun:
-    run = run_store.seen_by(connection, caller, run_id)
+    run = store.seen_by(connection, caller, run_id)
     if run.content in ("erased", "expired"):
         raise Refused(409, f"The run's content is {run.content}, so there is nothing to grade again.")
     if run.status in UNFINISHED:
@@ -221,7 +218,7 @@ async def _plan_newest(context: Context, caller: Caller, original: _OriginalRun,
 async def _with_given_checks(
     context: Context,
     caller: Caller,
-    run: run_store.RunRow,
+    run: store.RunRow,
     request: RegradeRequest,
     so_far: ResolvedAgent,
     copy: PrivateCopy | None,

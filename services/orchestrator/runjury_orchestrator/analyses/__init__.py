@@ -1,1 +1,0 @@
-"""What the judge service reads of a run to analyse its failures."""

@@ -1,1 +1,0 @@
-"""Comparing a run with a baseline."""

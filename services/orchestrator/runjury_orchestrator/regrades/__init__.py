@@ -1,1 +1,0 @@
-"""Grading a finished run's answers again, without calling the agent."""
