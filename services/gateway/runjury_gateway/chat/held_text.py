@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.text.holdback import HoldBack
 from runjury_grading.texts import BETWEEN_ROUNDS
 

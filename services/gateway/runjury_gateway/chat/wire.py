@@ -8,7 +8,7 @@ from typing import Self
 from runjury_base.documents import JsonObject
 from runjury_base.problems import Refused
 from runjury_billing.allowances import LimitReached
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_contracts.turns.turns import Turn
 from runjury_grading.readers import decide_on_text
 from runjury_models.chat.choice import RawReply
