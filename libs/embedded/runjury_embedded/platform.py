@@ -1,7 +1,9 @@
-"""Wires every service into this process."""
+"""Runs every service in this process, and hands each one's events to the others."""
 
+import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
@@ -11,22 +13,60 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DatabaseError
 
 from runjury_base.problems import Unavailable
+from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_embedded import folder
-from runjury_embedded.relay import Relay
 from runjury_erasure.consumer import ErasingConsumer
-from runjury_kit.bus.outbox import Outbox
+from runjury_kit.bus.outbox import Message, Outbox, is_full
 from runjury_kit.database import Database
 from runjury_kit.database.migrations import migrate
 from runjury_kit.database.sqlite import SqliteDatabase
 from runjury_kit.keyring import Keyring
-from runjury_kit.loops import running
+from runjury_kit.loops import repeat, running
 from runjury_kit.peers import Peer
 from runjury_kit.service import SERVICES, Context, Service, SharedResources, open_service, schema_of
-from runjury_kit.settings import Settings, SetupError
+from runjury_kit.settings import Settings, SetupError, load_settings
 from runjury_kit.telemetry.traces import Tracing, tracing
-from runjury_kit.transport import AppTransport
+from runjury_kit.transport import AppTransport, Transport
 from runjury_kit.web.app import ServiceApp, build_app
+from runjury_registry.keys import store as keys
 from runjury_registry.tenant import Registry
+
+IDLE_SECONDS = 5
+FINISH_SECONDS = 10
+
+
+class Relay:
+    """Hands outbox rows straight to the handlers. A row is deleted only once everything it caused has been handled."""
+
+    def __init__(self, db: Database, batch_seconds: float) -> None:
+        self._db = db
+        self._batch_seconds = batch_seconds
+        self._relaying: dict[Outbox, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.consumers: list[ErasingConsumer] = []
+
+    async def publish(self, messages: Sequence[Message]) -> None:
+        for topic in dict.fromkeys(message.topic for message in messages):
+            batch = [message for message in messages if message.topic == topic]
+            for consumer in self.consumers:
+                if topic in consumer.topics:
+                    await consumer.consume(topic, batch)
+
+    async def run(self, outbox: Outbox) -> None:
+        await repeat(lambda: self.relay_batch(outbox), IDLE_SECONDS, outbox.filled, self._batch_seconds)
+
+    async def finish(self, outbox: Outbox) -> None:
+        """Let a batch under way end, and relay one more. Whatever is left waits for the next start."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(FINISH_SECONDS):
+                await self.relay_batch(outbox)
+
+    async def relay_batch(self, outbox: Outbox) -> bool:
+        """Says whether more is likely to be waiting."""
+        async with self._relaying[outbox]:
+            if batch := await self._db.read(outbox.oldest):
+                await self.publish(list(batch.values()))
+                await self._db.write(lambda connection: outbox.remove(connection, list(batch)))
+        return is_full(batch.values())
 
 
 @dataclass(frozen=True)
@@ -102,3 +142,24 @@ async def open_platform(
         await stack.enter_async_context(running(loop for consumer in relay.consumers for loop in consumer.loops))
         await stack.enter_async_context(running(loop for _, one in platform.services.values() for loop in one.loops))
         yield platform
+
+
+PRIVATE_COPY_SECONDS = 7 * 24 * 3600
+"""Longer than on a server: the folder is its user's own, and often has no published model to judge with instead."""
+
+
+@dataclass(frozen=True)
+class LocalPlatform:
+    transport: Transport
+    key: str = field(repr=False)
+
+
+@asynccontextmanager
+async def open_local(data: Path, *, resume: bool = False) -> AsyncIterator[LocalPlatform]:
+    """Unless `resume` is set, runs that an earlier process left unfinished stay as they are, and spend nothing."""
+    settings = load_settings()
+    if "private_copy_seconds" not in settings.model_fields_set:
+        settings = settings.model_copy(update={"private_copy_seconds": PRIVATE_COPY_SECONDS})
+    async with open_platform(data, settings, resume=resume, grace_seconds=1) as platform:
+        key = await platform.registry.change(DEFAULT_ORGANIZATION, keys.renew_built_in)
+        yield LocalPlatform(AppTransport(lambda: platform.app("gateway")), key)

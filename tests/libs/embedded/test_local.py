@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from runjury_embedded.local import open_local
+from runjury_embedded.platform import open_local
 from runjury_kit.settings import SetupError
 from tests.libs.kit.sample import until
 from tests.support.api import scenario, statuses, step, steps_of, suite

@@ -4,7 +4,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from runjury_checks.kinds.no_pattern import NoPattern
-from runjury_gateway.chat.held_text import HeldText
+from runjury_gateway.chat.replies import HeldText
 
 PATTERNS = [r"^ab", r"a\s{0,2}1", r"b1b", r"\bb{2}\b"]
 ROUNDS = st.lists(st.lists(st.text("ab1 ", max_size=3), max_size=4), min_size=1, max_size=4)

@@ -3,7 +3,7 @@
 A reply hides the secret part of every address in it. A request that brings such an address back gets that part again.
 """
 
-from collections.abc import AsyncIterator, Collection, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -13,9 +13,8 @@ from typing import Any, Protocol, runtime_checkable
 from runjury_base.addresses import HIDDEN, Rewrite, reading, rewritten, writing
 from runjury_contracts.access.callers import Caller
 from runjury_kit.addresses import Addresses
-from runjury_kit.service import Context
+from runjury_kit.keyring import Keyring
 from runjury_kit.web.dependencies import Restored as Restored  # SHIM
-from runjury_kit.web.router import Endpoint
 
 _for_reply: ContextVar[Rewrite | None] = ContextVar("addresses for the reply", default=None)
 _ZIP = b"PK"
@@ -45,7 +44,7 @@ class _Restorer:
 
 @asynccontextmanager
 async def handling_addresses(
-    context: Context, state: object, caller: Caller, body: bytes
+    keyring: Keyring, state: object, caller: Caller, body: bytes
 ) -> AsyncIterator[Collection[str]]:
     """Goes around the reading of the body, the endpoint and the writing of the reply. Yields what gets restored."""
     restorer = None
@@ -53,12 +52,12 @@ async def handling_addresses(
         # A workbook is compressed, so nothing can be seen in it yet.
         is_needed = b"hidden-" in body or body.startswith(_ZIP)
         restorer = _Restorer(await state.stored_addresses(caller.organization) if is_needed else {})
-    show = partial(Addresses(context.keyring, caller.organization).shown_to, caller)
+    show = partial(Addresses(keyring, caller.organization).shown_to, caller)
     with rewritten(reading, restorer), rewritten(writing, None), rewritten(_for_reply, show):
         yield restorer.restored if restorer else set()
 
 
-def hiding_addresses(endpoint: Endpoint) -> Endpoint:
+def hiding_addresses(endpoint: Callable[..., Awaitable[Any]]) -> Callable[..., Awaitable[Any]]:
     """Addresses are hidden only once the endpoint has returned, or it would store and send them that way."""
 
     @wraps(endpoint)

@@ -86,7 +86,7 @@ class _SignedRoute(APIRoute):
                 # Whatever the caller called it, it is JSON: `curl -d` calls it a form.
                 MutableHeaders(scope=request.scope)["content-type"] = "application/json"
             try:
-                async with handling_addresses(context, request.app.state.service, caller, body) as restored:
+                async with handling_addresses(context.keyring, request.app.state.service, caller, body) as restored:
                     request.state.restored = restored
                     return await handle(_ParsedRequest(request, body, document))
             except RequestValidationError as failure:

@@ -20,7 +20,7 @@ from runjury_contracts.turns.chat import ChatRequest
 from runjury_contracts.turns.turns import successor_of
 from runjury_directory.client import Directory
 from runjury_gateway.chat.judged_texts import JudgedTexts
-from runjury_gateway.chat.open_turns import OpenTurns
+from runjury_gateway.chat.recorder import OpenTurns
 from runjury_gateway.chat.request import ChatMessages, parameters_for, refuse_unreadable
 from runjury_gateway.chat.sealed_calls import CallOwner, CallSealer, UnsealedMessages
 from runjury_grading.message_parts import content_of

@@ -10,9 +10,8 @@ from runjury_contracts.events.events import RecordedTurn, TurnRecorded
 from runjury_contracts.turns.chat import ChatModels, ChatRequest
 from runjury_directory.client import Directory
 from runjury_gateway.chat import CAPABILITIES
-from runjury_gateway.chat.open_turns import OpenTurns, PendingCalls
 from runjury_gateway.chat.preparer import PreparedTurn, TurnPreparer
-from runjury_gateway.chat.recorder import TurnRecorder
+from runjury_gateway.chat.recorder import OpenTurns, PendingCalls, TurnRecorder
 from runjury_gateway.chat.wire import AgentFailed, CheckedReply
 from runjury_judging.panel import Panel
 from runjury_kit.service import Context
