@@ -5,7 +5,6 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field
 
-from runjury_base.descriptions import describe_fields
 from runjury_base.documents import Label, Spec
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
@@ -17,7 +16,6 @@ INPUT_SOURCES: tuple[Source, ...] = ("message", "tool_results", "instructions")
 
 
 def _describe(schema: dict[str, Any], model: type["BaseCheck"]) -> None:
-    describe_fields(schema, model)
     if not model.takes_reads():
         schema["properties"].pop("reads", None)
     # Code need not repeat a class's kind, but a document must give it.

@@ -15,12 +15,14 @@ from tests.support.mock_server import completion
 from tests.support.scripted_judge import ScriptedJudge
 
 LABELS = [{"name": name, "description": "", "passes": name == "good"} for name in ("good", "bad")]
-NEEDED = {"expected": "A greeting.", "name": "mood", "instructions": "Label it.", "labels": LABELS}
-JUDGED = [
-    kind(**{name: NEEDED[name] for name, field in kind.model_fields.items() if field.is_required()})
-    for kind in KINDS.values()
-    if issubclass(kind, JudgedCheck)
-]
+
+
+def example(kind):
+    required = {name: field.annotation for name, field in kind.model_fields.items() if field.is_required()}
+    return kind(**{name: LABELS if name == "labels" else annotation("3") for name, annotation in required.items()})
+
+
+JUDGED = [example(kind) for kind in KINDS.values() if issubclass(kind, JudgedCheck)]
 SCOPES = [{}, {"whole": True}, {"live": True}]
 
 
