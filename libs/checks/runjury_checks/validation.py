@@ -1,4 +1,3 @@
 # ruff: noqa
 # fmt: off
 from runjury_grading.validation import check_errors as check_errors  # SHIM
-from runjury_grading.validation import check_warnings as check_warnings  # SHIM

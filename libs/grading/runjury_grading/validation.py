@@ -19,10 +19,6 @@ def check_errors(check: BaseCheck, limits: Limits, where: Where = "output") -> l
     return [*_reads_errors(check, where), *_expected_errors(check, limits), *check.errors(limits)]
 
 
-def check_warnings(check: BaseCheck) -> list[FieldError]:
-    return list(check.warnings())
-
-
 def _reads_errors(check: BaseCheck, where: Where) -> list[FieldError]:
     if check.reads and not check.takes_reads():
         return [FieldError.at(["reads"], f"is not for {check.kind}, which always reads the same")]

@@ -103,8 +103,6 @@ class Judge:
         """`admit` is awaited before each request, and stops it by raising."""
         return JudgeSession(self, model, connection, admit)
 
-    inquiry = session
-
     async def complete(
         self,
         model: PinnedModel,

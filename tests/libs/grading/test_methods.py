@@ -8,7 +8,7 @@ from runjury_checks.kinds.equals import Equals
 from runjury_checks.kinds.tool_use import ToolUse
 from runjury_contracts.evaluations.test_sets import Case, Method
 from runjury_grading.methods import IncompleteMethod, checks_for, conversations
-from runjury_grading.validation import check_errors, check_warnings
+from runjury_grading.validation import check_errors
 
 METHODS = TypeAdapter(list[Method])
 FROM_CASE = [name for name, kind in KINDS.items() if kind.from_case]
@@ -29,7 +29,7 @@ def test_a_method_is_fit_to_save_without_its_value_and_takes_it_from_the_case(ki
     [method] = METHODS.validate_python([{"kind": kind}])
     [check] = made({"kind": kind}, expected="a", keywords=["a"], tools=["a"])
 
-    assert check_errors(method, Limits()) == check_warnings(method) == check_errors(check, Limits()) == []
+    assert check_errors(method, Limits()) == list(method.warnings()) == check_errors(check, Limits()) == []
     assert method.about is None
     assert type(check) is KINDS[kind]
     assert getattr(check, check.from_case) in ("a", ["a"])

@@ -15,7 +15,7 @@ from runjury_checks.kinds.polite_tone import PoliteTone
 from runjury_checks.kinds.response_time import ResponseTime
 from runjury_checks.kinds.tool_use import ToolUse
 from runjury_checks.kinds.uses_tool import UsesTool
-from runjury_grading.validation import check_errors, check_warnings
+from runjury_grading.validation import check_errors
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_blank_expected_is_refused_where_text_is_needed(model):
     ],
 )
 def test_a_meaningful_check_has_no_error_and_no_warning(check):
-    assert check_errors(check, Limits()) == check_warnings(check) == []
+    assert check_errors(check, Limits()) == list(check.warnings()) == []
 
 
 def test_an_expected_longer_than_any_answer_is_refused_naming_the_limit():

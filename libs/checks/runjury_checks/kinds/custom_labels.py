@@ -38,6 +38,7 @@ class CustomLabels(JudgedCheck):
 
     kind: Literal["custom_labels"] = "custom_labels"
     name: Label
+    """What reports call the check. By default, its kind."""
     instructions: FilledText
     labels: list[CustomLabel] = Field(min_length=2)
 

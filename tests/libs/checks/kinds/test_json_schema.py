@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from runjury_base.limits import Limits
 from runjury_checks.kinds.json_schema import JsonSchema
 from runjury_checks.schemas import validator
-from runjury_grading.validation import check_errors, check_warnings
+from runjury_grading.validation import check_errors
 from tests.libs.checks.turns import decide
 from tests.support.mock_server import MockServer
 
@@ -139,10 +139,10 @@ def test_nothing_is_fetched_on_saving_nor_by_a_check_that_was_never_saved(keywor
 
 
 def test_saving_warns_of_a_schema_that_is_still_in_a_provider_s_wrapper():
-    [warning] = check_warnings(JsonSchema(schema={"name": "order", "strict": True, "schema": {"type": "object"}}))
+    [warning] = list(JsonSchema(schema={"name": "order", "strict": True, "schema": {"type": "object"}}).warnings())
 
     assert "any JSON fits" in warning.message
-    assert check_warnings(JsonSchema(schema={})) == []
+    assert list(JsonSchema(schema={}).warnings()) == []
 
 
 KEYS = st.sampled_from(["a", "ab", "b", "c"])

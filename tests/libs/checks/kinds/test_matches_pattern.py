@@ -2,7 +2,7 @@ import pytest
 
 from runjury_base.limits import Limits
 from runjury_checks.kinds.matches_pattern import MatchesPattern
-from runjury_grading.validation import check_errors, check_warnings
+from runjury_grading.validation import check_errors
 from tests.libs.checks.turns import decide
 
 
@@ -20,7 +20,7 @@ from tests.libs.checks.turns import decide
 def test_a_match_of_any_length_passes(pattern, answer, status):
     check = MatchesPattern(pattern=pattern)
 
-    assert check_errors(check, Limits()) == check_warnings(check) == []
+    assert check_errors(check, Limits()) == list(check.warnings()) == []
     assert decide(check, answer).status == status
 
 
@@ -40,6 +40,6 @@ def test_a_pattern_that_is_invalid_hopeless_or_too_large_is_refused(pattern, ref
     ("pattern", "warning"), [(r"\d*", "never fail"), ("yes|", "never fail"), ("x?$", "never fail")]
 )
 def test_a_pattern_that_probably_means_something_else_gives_a_warning(pattern, warning):
-    [given] = check_warnings(MatchesPattern(pattern=pattern))
+    [given] = list(MatchesPattern(pattern=pattern).warnings())
 
     assert warning in given.message

@@ -5,7 +5,7 @@ import pytest
 from runjury_base.limits import Limits
 from runjury_checks.kinds.json_schema import JsonSchema
 from runjury_checks.schemas.formats import FORMATS
-from runjury_grading.validation import check_errors, check_warnings
+from runjury_grading.validation import check_errors
 from tests.libs.checks.turns import decide
 
 UUID = "2eb8aa08-aa98-41ea-b4aa-73b441d16380"
@@ -60,7 +60,7 @@ def test_a_value_must_have_its_format(name):
     right, wrong = EXAMPLES[name]
     check = JsonSchema(schema={"format": name})
 
-    assert check_errors(check, Limits()) == check_warnings(check) == []
+    assert check_errors(check, Limits()) == list(check.warnings()) == []
     assert [value for value in right if status(name, value) != "passed"] == []
     assert [value for value in wrong if status(name, value) != "failed"] == []
     assert status(name, None) == "passed"
@@ -77,7 +77,7 @@ def test_formats_are_asserted_in_every_draft():
 def test_a_format_of_ones_own_is_a_note_as_the_standard_has_it_and_saving_says_so():
     check = JsonSchema(schema={"items": {"type": "string", "format": "phone"}})
 
-    [warning] = check_warnings(check)
+    [warning] = list(check.warnings())
 
     assert "'phone'" in warning.message
     assert check_errors(check, Limits()) == []
