@@ -40,20 +40,26 @@ log = logging.getLogger(__name__)
 Made = TypeVar("Made")
 LookupKey = tuple[str, str, int, str | None]
 """An organization, an agent and its version as a turn names them, and the key if the turn came with one."""
+BACKLOG_SECONDS = 1
+"""How long one count of the backlog serves. The limit is overshot by what comes meanwhile."""
 BEYOND_THE_KEY = "is not among the agents that this key may use"
 
 
 class Intake:
     def __init__(self, context: Context, directory: Directory) -> None:
         self.context = context
-        self.backlog = Backlog(context)
         self._directory = directory
         self._limits = context.settings.limits
         self._commits = GroupCommit(context.db, self._store_all)
+        self._backlog: Cache[None, int] = Cache(self._count_backlog, fresh=BACKLOG_SECONDS, stale=BACKLOG_SECONDS)
+
+    async def is_full(self) -> bool:
+        """Whether too many of the turns that were taken still wait to be passed on."""
+        return await self._backlog.get(None) >= self.context.settings.max_waiting_events
 
     async def admit(self, caller: Caller) -> None:
         """Refuse a request to publish while the backlog is full, or if its key may spend no more."""
-        if await self.backlog.is_full():
+        if await self.is_full():
             raise overloaded("too many published turns wait to be passed on", "max_waiting_events")
         await self._directory.admit(caller.organization, caller.key)
 
@@ -78,9 +84,8 @@ class Intake:
                 return turn
             if isinstance(attribution := found[_lookup_key(one, turn)], Rejected):
                 return self.reject(one, attribution)
-            return self._or_rejection(
-                one, partial(record, turn=turn, attribution=attribution, limits=self._limits, now=now())
-            )
+            step = partial(record, turn=turn, attribution=attribution, limits=self._limits, now=now())
+            return self._or_rejection(one, step)
 
         return await to_thread(lambda: [finish(one, turn) for one, turn in read])
 
@@ -93,6 +98,10 @@ class Intake:
 
     def reject(self, submission: Submission, why: Rejected, *, malformed: bool = False) -> Rejection:
         return reject(submission, why, self._limits.max_event_bytes, malformed=malformed)
+
+    async def _count_backlog(self, _: None) -> int:
+        overdue = select(func.count()).where(traces.c.due_at <= now())
+        return await self.context.db.read(lambda c: self.context.outbox.length(c) + c.execute(overdue).scalar_one())
 
     def _store_all(self, connection: Connection, batches: Sequence[Sequence[Result]]) -> list[None]:
         self.store(connection, [result for batch in batches for result in batch])
@@ -144,25 +153,3 @@ class Intake:
 
 def _lookup_key(submission: Submission, turn: Turn) -> LookupKey:
     return submission.organization, turn.agent, turn.agent_version, submission.key
-
-
-TRUST_SECONDS = 1
-"""How long one count of the backlog serves. The limit is overshot by what comes meanwhile."""
-
-
-class Backlog:
-    """The turns that were taken and wait to be passed on. While there are too many, no more are taken."""
-
-    def __init__(self, context: Context) -> None:
-        self._outbox = context.outbox
-        self._most = context.settings.max_waiting_events
-        self._length: Cache[None, int] = Cache(
-            lambda _: context.db.read(self._count), fresh=TRUST_SECONDS, stale=TRUST_SECONDS
-        )
-
-    async def is_full(self) -> bool:
-        return await self._length.get(None) >= self._most
-
-    def _count(self, connection: Connection) -> int:
-        overdue = connection.execute(select(func.count()).where(traces.c.due_at <= now())).scalar_one()
-        return self._outbox.length(connection) + overdue

@@ -6,7 +6,6 @@ import pytest
 
 from runjury_aggregator.filters import newest_version
 from runjury_aggregator.labels import service as labels
-from runjury_aggregator.labels.store import LabelSelection
 from runjury_aggregator.turns import service as turns
 from runjury_aggregator.turns.selection import TurnSelection
 from runjury_base.problems import Refused
@@ -49,11 +48,9 @@ async def status_of(attempt):
 async def test_drafts_are_for_people_and_agents_for_the_keys_that_reach_them(aggregator, marked, fields, seen):
     caller, context = aggregator.caller(**fields), aggregator.context
     listed = await turns.list_turns(context, caller, TurnSelection(caller.organization), Paging())
-    labelled = await labels.list_labels(context, LabelSelection(caller), Paging())
+    labelled = await labels.list_labels(context, caller, None, None, None, Paging())
     assert {turn.id for turn in listed.items} == {label.turn for label in labelled.items} == seen
-    assert sum(one.sample_size for one in (await labels.get_agreement(context, LabelSelection(caller))).checks) == len(
-        seen
-    )
+    assert sum(one.sample_size for one in (await labels.get_agreement(context, caller)).checks) == len(seen)
     for turn, outcome in marked.items():
         statuses = [
             await status_of(turns.get_turn(context, caller, turn)),
@@ -76,7 +73,7 @@ async def test_without_threads_only_the_outcomes_of_runs_are_labelled(aggregator
     assert await status_of(mark(aggregator, caller, marked["own"])) == 403
     for call in (labels.get_label, labels.remove_label):
         assert await status_of(call(context, caller, marked["own"])) == 403
-    listed = await labels.list_labels(context, LabelSelection(caller), Paging())
+    listed = await labels.list_labels(context, caller, None, None, None, Paging())
     assert [label.outcome for label in listed.items] == [of_run.id]
     assert (await labels.get_label(context, aggregator.caller(), marked["own"])).person == "PER-1"
 

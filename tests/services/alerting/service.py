@@ -4,12 +4,11 @@ import asyncio
 from types import SimpleNamespace
 
 from runjury_alerting.destinations.apprise_urls import OperatorDestinations
-from runjury_alerting.destinations.service import Destinations
+from runjury_alerting.destinations.service import Destinations, replace_notifications
 from runjury_alerting.destinations.slack import Slack
-from runjury_alerting.destinations.store import save
-from runjury_alerting.notices import store
 from runjury_alerting.notices.handlers import on_breaches
 from runjury_alerting.notices.jobs import Notifier
+from runjury_alerting.notices.service import list_alerts, list_deliveries
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.events.events import ThresholdBreached
 from runjury_contracts.live.notifications import NotificationsSpec
@@ -21,6 +20,10 @@ from runjury_models.http.policy import AddressPolicy
 from tests.services.hosting import Clock
 
 OPS, DEV = "ops@example.com", "dev@example.com"
+
+
+def caller(organization, **limited):
+    return Caller(organization=organization, key="KEY-1", scopes=["read", "manage"], **limited)
 
 
 class Alerting:
@@ -39,8 +42,7 @@ class Alerting:
         return Notifier(self._context, destinations, self.clock)
 
     async def configure(self, organization="default", **fields):
-        spec = NotificationsSpec(**fields)
-        await self._context.db.write(lambda c: save(c, self._context.keyring, organization, spec))
+        await replace_notifications(self.replica().destinations, caller(organization), NotificationsSpec(**fields))
 
     async def breach(self, organization="default", agent="support", check="no-iban", time=None):
         counted = {"failed": 14, "undecided": 1, "over_last": 50, "failure_share": 0.3}
@@ -49,11 +51,10 @@ class Alerting:
         await on_breaches(self.replica(), [event, event])
 
     async def log(self, organization="default"):
-        return (await self._context.db.read(lambda c: store.log_page(c, organization, Paging()))).items[::-1]
+        return (await list_deliveries(self._context, caller(organization), Paging())).items[::-1]
 
     async def alerts(self, **limited):
-        caller = Caller(organization="default", key="KEY-1", scopes=["read"], **limited)
-        return (await self._context.db.read(lambda c: store.alerts_page(c, caller, None, Paging()))).items
+        return (await list_alerts(self._context, caller("default", **limited), None, Paging())).items
 
     async def deliver(self):
         """Runs two workers until nothing is pending, and returns what became of each delivery."""

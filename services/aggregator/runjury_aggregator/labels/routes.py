@@ -1,26 +1,12 @@
 """The routes of labels and agreement."""
 
-from typing import Annotated
-
-from fastapi import Depends
-
 from runjury_aggregator.labels import service
-from runjury_aggregator.labels.store import LabelSelection
 from runjury_base.pages import Page
 from runjury_contracts.turns.labels import Agreements, LabelRequest, OutcomeLabel
 from runjury_kit.web.dependencies import MayManage, MayRead, Paged, TheContext
 from runjury_kit.web.router import Router
 
 router = Router("Labels", capabilities=["agents", "evaluations"])
-
-
-async def _selection(
-    caller: MayRead, context: TheContext, run: str | None = None, check: str | None = None, agent: str | None = None
-) -> LabelSelection:
-    return await service.select_labels(context, caller, run, check, agent)
-
-
-LabelFilters = Annotated[LabelSelection, Depends(_selection)]
 
 
 @router.put("/labels/{outcome}")
@@ -40,12 +26,21 @@ async def remove_label(caller: MayManage, context: TheContext, outcome: str) -> 
 
 
 @router.get("/labels")
-async def list_labels(context: TheContext, selection: LabelFilters, paging: Paged) -> Page[OutcomeLabel]:
+async def list_labels(
+    caller: MayRead,
+    context: TheContext,
+    paging: Paged,
+    run: str | None = None,
+    check: str | None = None,
+    agent: str | None = None,
+) -> Page[OutcomeLabel]:
     """The marks on outcomes, last set first."""
-    return await service.list_labels(context, selection, paging)
+    return await service.list_labels(context, caller, run, check, agent, paging)
 
 
 @router.get("/agreement")
-async def get_agreement(context: TheContext, selection: LabelFilters) -> Agreements:
+async def get_agreement(
+    caller: MayRead, context: TheContext, run: str | None = None, check: str | None = None, agent: str | None = None
+) -> Agreements:
     """For each check and judge model, over marked outcomes and labelled examples."""
-    return await service.get_agreement(context, selection)
+    return await service.get_agreement(context, caller, run, check, agent)

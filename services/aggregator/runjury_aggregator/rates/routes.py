@@ -2,7 +2,6 @@
 
 from runjury_aggregator.filters import Time
 from runjury_aggregator.rates import service
-from runjury_aggregator.rates.store import TrendQuery
 from runjury_base.pages import Page
 from runjury_contracts.live.rates import CheckRates, Interval, LiveRates, Traffic, TrendPoint, Window
 from runjury_kit.web.dependencies import MayRead, Paged, TheContext
@@ -35,7 +34,7 @@ async def agent_trends(
     until: Time | None = None,
 ) -> Page[TrendPoint]:
     """Newest first: a point for each hour or day, check, agent version and release that has outcomes."""
-    return await service.agent_trends(context, caller, TrendQuery(agent, interval, check, since, until), paging)
+    return await service.agent_trends(context, caller, paging, agent, interval, check, since, until)
 
 
 @router.get("/trends")

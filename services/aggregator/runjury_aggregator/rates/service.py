@@ -1,10 +1,14 @@
 """Reading pass rates, trends and traffic."""
 
-from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Row, select
 
 from runjury_aggregator.filters import newest_version
 from runjury_aggregator.rates import store
-from runjury_aggregator.rates.domain import OutcomeCounts
+from runjury_aggregator.rates.domain import INTERVALS, OutcomeCounts, minute_of, start_of
+from runjury_aggregator.rates.tables import trends
 from runjury_base.pages import Page
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.resolved import AgentSummaries
@@ -13,6 +17,7 @@ from runjury_contracts.live.rates import (
     AgentTraffic,
     CheckRate,
     CheckRates,
+    Interval,
     LiveRates,
     Traffic,
     TrendPoint,
@@ -37,10 +42,28 @@ async def all_pass_rates(context: Context, caller: Caller, window: Window) -> Li
     return LiveRates(window=window, agents=rates)
 
 
-async def agent_trends(context: Context, caller: Caller, query: store.TrendQuery, paging: Paging) -> Page[TrendPoint]:
-    newest = await newest_version(context, caller, query.agent)
-    query = replace(query, agent=newest.identifier)
-    return await context.db.read(lambda connection: query.page(connection, caller.organization, paging))
+async def agent_trends(
+    context: Context,
+    caller: Caller,
+    paging: Paging,
+    agent: str,
+    interval: Interval,
+    check: str | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+) -> Page[TrendPoint]:
+    """The hours or days that overlap the period."""
+    newest = await newest_version(context, caller, agent)
+    width = INTERVALS[interval]
+    query = select(trends).filter_by(organization=caller.organization, agent=newest.identifier, width=width)
+    if check is not None:
+        query = query.where(trends.c.name == check)
+    if since:
+        query = query.where(trends.c.start >= start_of(minute_of(since), width))
+    if until:
+        query = query.where(trends.c.start < until)
+    order = [trends.c.start, trends.c.name, trends.c.agent_version, trends.c.release]
+    return await context.db.read(lambda connection: paging.fetch(connection, query, order, _point))
 
 
 async def traffic(context: Context, caller: Caller, window: Window) -> Traffic:
@@ -65,4 +88,10 @@ async def _counts(
 
 def _rates(current_checks: list[str], counts: dict[str, OutcomeCounts]) -> list[CheckRate]:
     in_order = {name: OutcomeCounts() for name in current_checks} | dict(sorted(counts.items()))
-    return [store.check_rate(*one) for one in in_order.items()]
+    return [CheckRate(name=name, **vars(one), pass_rate=one.pass_rate) for name, one in in_order.items()]
+
+
+def _point(row: Row[Any]) -> TrendPoint:
+    counts = store.counts_of(row)
+    figures = {"release": row.release or None, "pass_rate": counts.pass_rate, "mean_score": counts.mean_score}
+    return TrendPoint.model_validate({**row._mapping, **figures})

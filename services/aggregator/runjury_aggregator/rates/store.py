@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from datetime import datetime
 from typing import Any
 
@@ -10,10 +10,8 @@ from sqlalchemy import ColumnElement, Connection, Row, Subquery, Table, func, se
 
 from runjury_aggregator.rates.domain import INTERVALS, WIDTHS, OutcomeCounts, cover, minute_of, start_of
 from runjury_aggregator.rates.tables import check_counts, trends, turn_counts
-from runjury_base.pages import Page
 from runjury_contracts.events.events import OutcomesRecorded
-from runjury_contracts.live.rates import CheckRate, Interval, TrendPoint, Window
-from runjury_kit.database.pagination import Paging
+from runjury_contracts.live.rates import Window
 from runjury_kit.database.statements import add_to, chunks
 
 _FIGURES = [field.name for field in fields(OutcomeCounts)]
@@ -65,7 +63,7 @@ def counts_by_agent(
         sums = [func.sum(buckets.c[name]).cast(buckets.c[name].type).label(name) for name in _FIGURES]
         names = buckets.c.agent, buckets.c.name
         for row in connection.execute(select(*names, *sums).group_by(*names)):
-            found[row.agent][row.name] = _counts_of(row)
+            found[row.agent][row.name] = counts_of(row)
     return found
 
 
@@ -75,46 +73,7 @@ def turns_by_agent(connection: Connection, organization: str, window: Window, no
     return {agent: int(turns) for agent, turns in connection.execute(query)}
 
 
-def check_rate(name: str, counts: OutcomeCounts) -> CheckRate:
-    return CheckRate(
-        name=name, passed=counts.passed, failed=counts.failed, undecided=counts.undecided, pass_rate=counts.pass_rate
-    )
-
-
-@dataclass(frozen=True)
-class TrendQuery:
-    agent: str
-    interval: Interval
-    check: str | None = None
-    since: datetime | None = None
-    until: datetime | None = None
-
-    def page(self, connection: Connection, organization: str, paging: Paging) -> Page[TrendPoint]:
-        """The hours or days that overlap the period."""
-        point = trends.c
-        width = INTERVALS[self.interval]
-        query = select(trends).filter_by(organization=organization, agent=self.agent, width=width)
-        if self.check is not None:
-            query = query.where(point.name == self.check)
-        if self.since:
-            query = query.where(point.start >= start_of(minute_of(self.since), width))
-        if self.until:
-            query = query.where(point.start < self.until)
-        return paging.fetch(connection, query, [point.start, point.name, point.agent_version, point.release], _point)
-
-
-def _point(row: Row[Any]) -> TrendPoint:
-    counts = _counts_of(row)
-    return TrendPoint(
-        **dict(check_rate(row.name, counts)),
-        start=row.start,
-        agent_version=row.agent_version,
-        release=row.release or None,
-        mean_score=counts.mean_score,
-    )
-
-
-def _counts_of(row: Row[Any]) -> OutcomeCounts:
+def counts_of(row: Row[Any]) -> OutcomeCounts:
     return OutcomeCounts(*(getattr(row, name) for name in _FIGURES))
 
 

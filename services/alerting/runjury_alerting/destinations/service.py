@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select, update
 
-from runjury_alerting.destinations import store
+from runjury_alerting.destinations import tables
 from runjury_alerting.destinations.apprise_urls import OperatorDestinations
 from runjury_alerting.destinations.domain import NotDelivered
 from runjury_alerting.destinations.mail import Mail
@@ -17,6 +17,7 @@ from runjury_contracts.access.callers import Caller
 from runjury_contracts.live.notifications import Delivery, Notifications, NotificationsSpec, mail_address
 from runjury_directory.client import Directory
 from runjury_kit import audit
+from runjury_kit.database.statements import insert_new
 from runjury_kit.jobs.queue import Lease
 from runjury_kit.service import Context
 
@@ -52,9 +53,8 @@ class Destinations:
         delivery = lease.payload()
         organization = lease.organization
         address = delivery.address or ""
-        wanted, sealed = await self.context.db.read(
-            lambda c: (store.destinations_of(c, organization), store.sealed_webhook(c, organization))
-        )
+        webhook = select(tables.destinations.c.slack_webhook).filter_by(organization=organization)
+        wanted, sealed = await self.context.db.read(lambda c: (destinations_of(c, organization), c.scalar(webhook)))
         mailed = delivery.channel == "mail" and (address in wanted.emails or address in await self.admins(organization))
         lease.ensure()
         if mailed:
@@ -74,17 +74,33 @@ class Destinations:
 
 
 async def get_notifications(context: Context, caller: Caller) -> Notifications:
-    return await context.db.read(lambda connection: store.destinations_of(connection, caller.organization))
+    return await context.db.read(lambda connection: destinations_of(connection, caller.organization))
 
 
 async def replace_notifications(destinations: Destinations, caller: Caller, spec: NotificationsSpec) -> Notifications:
     context = destinations.context
-    if spec.slack_webhook and (objection := destinations.slack.objection(spec.slack_webhook.get_secret_value())):
+    organization = caller.organization
+    webhook = spec.slack_webhook.get_secret_value() if spec.slack_webhook else None
+    if webhook and (objection := destinations.slack.objection(webhook)):
         raise invalid_field("slack_webhook", objection)
+    emails = list({address.lower(): address for address in spec.emails}.values())
+    values: dict[str, object] = {"emails": emails, "disabled_kinds": sorted(set(spec.disabled_kinds))}
+    if "slack_webhook" in spec.model_fields_set:
+        values["slack_webhook"] = context.keyring.seal(webhook) if webhook else None
 
     def write(connection: Connection) -> Notifications:
-        saved = store.save(connection, context.keyring, caller.organization, spec)
+        insert_new(connection, tables.destinations, [{"organization": organization, **values}])
+        connection.execute(update(tables.destinations).filter_by(organization=organization).values(values))
         audit.record(context, connection, caller, "replace_notifications")
-        return saved
+        return destinations_of(connection, organization)
 
     return await context.db.write(write)
+
+
+def destinations_of(connection: Connection, organization: str) -> Notifications:
+    row = connection.execute(select(tables.destinations).filter_by(organization=organization)).first()
+    if row is None:
+        return Notifications()
+    return Notifications(
+        emails=row.emails, has_slack_webhook=row.slack_webhook is not None, disabled_kinds=row.disabled_kinds
+    )

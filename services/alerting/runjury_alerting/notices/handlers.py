@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from sqlalchemy import Connection
 
-from runjury_alerting.destinations.store import destinations_of
+from runjury_alerting.destinations.service import destinations_of
 from runjury_alerting.notices import store
 from runjury_alerting.notices.domain import (
     bad_run,

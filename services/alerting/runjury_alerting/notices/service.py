@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
-from runjury_alerting.destinations.store import destinations_of
-from runjury_alerting.notices import store
+from runjury_alerting.destinations.service import destinations_of
 from runjury_alerting.notices.domain import test_notice
 from runjury_alerting.notices.jobs import Notifier
+from runjury_alerting.notices.tables import alerts, deliveries
 from runjury_base.pages import Page
 from runjury_base.problems import Refused
 from runjury_contracts.access.callers import Caller
@@ -33,10 +33,17 @@ async def send_test_notice(notifier: Notifier, caller: Caller, attempt: Attempt)
 
 
 async def list_deliveries(context: Context, caller: Caller, paging: Paging) -> Page[Delivery]:
-    return await context.db.read(lambda connection: store.log_page(connection, caller.organization, paging))
+    query = select(deliveries).filter_by(organization=caller.organization)
+    return await context.db.read(lambda c: paging.fetch(c, query, [deliveries.c.id], lambda row: row.content))
 
 
 async def list_alerts(context: Context, caller: Caller, agent: str | None, paging: Paging) -> Page[RaisedAlert]:
     if agent is not None:
         caller.require_agent(agent)
-    return await context.db.read(lambda connection: store.alerts_page(connection, caller, agent, paging))
+    query = select(alerts).filter_by(organization=caller.organization)
+    if agents := [agent] if agent else caller.agents:
+        query = query.where(alerts.c.agent.in_(agents))
+    if "evaluations" in caller.off:
+        query = query.where(alerts.c.kind != "run_problems")
+    order = [alerts.c.created_at, alerts.c.id]
+    return await context.db.read(lambda connection: paging.fetch(connection, query, order, lambda row: row.content))

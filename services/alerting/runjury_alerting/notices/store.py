@@ -8,10 +8,7 @@ from sqlalchemy import Connection, select, update
 
 from runjury_alerting.notices.domain import is_due, matter_of
 from runjury_alerting.notices.tables import alerts, deliveries, told
-from runjury_base.pages import Page
-from runjury_contracts.access.callers import Caller
 from runjury_contracts.live.notifications import Delivery, Notice, RaisedAlert
-from runjury_kit.database.pagination import Paging
 from runjury_kit.database.statements import insert_new, inserted
 
 
@@ -60,15 +57,6 @@ def list_alert(connection: Connection, organization: str, notice: Notice, now: d
     return bool(inserted(connection, alerts, [{**row, "content": alert}]))
 
 
-def alerts_page(connection: Connection, caller: Caller, agent: str | None, paging: Paging) -> Page[RaisedAlert]:
-    query = select(alerts).filter_by(organization=caller.organization)
-    if agents := [agent] if agent else caller.agents:
-        query = query.where(alerts.c.agent.in_(agents))
-    if "evaluations" in caller.off:
-        query = query.where(alerts.c.kind != "run_problems")
-    return paging.fetch(connection, query, [alerts.c.created_at, alerts.c.id], lambda row: row.content)
-
-
 def log_new(connection: Connection, organization: str, new: Sequence[Delivery]) -> None:
     rows = [{"organization": organization, "id": one.id, "created_at": one.created_at, "content": one} for one in new]
     insert_new(connection, deliveries, rows)
@@ -76,8 +64,3 @@ def log_new(connection: Connection, organization: str, new: Sequence[Delivery]) 
 
 def log_attempt(connection: Connection, delivery: Delivery) -> None:
     connection.execute(update(deliveries).filter_by(id=delivery.id).values(content=delivery))
-
-
-def log_page(connection: Connection, organization: str, paging: Paging) -> Page[Delivery]:
-    query = select(deliveries).filter_by(organization=organization)
-    return paging.fetch(connection, query, [deliveries.c.id], lambda row: row.content)

@@ -14,7 +14,7 @@ from runjury_kit.database.columns import now
 
 def inbox_of(intake: Intake) -> Inbox:
     async def receive(records: Sequence[InboxRecord]) -> None:
-        if await intake.backlog.is_full():
+        if await intake.is_full():
             raise Unavailable("Too many published turns wait to be passed on, so the next ones stay in Kafka.")
         read_at = now()
         await intake.take([_submission(record, read_at, place) for place, record in enumerate(records)])

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, delete
 
 from runjury_base.pages import Page
 from runjury_base.problems import Refused, not_found
@@ -12,6 +12,7 @@ from runjury_ingest.domain import Rejection, Result
 from runjury_ingest.intake import Intake
 from runjury_ingest.rejected import store
 from runjury_ingest.rejected.store import RejectedSelection
+from runjury_ingest.rejected.tables import rejected
 from runjury_kit import audit
 from runjury_kit.database.pagination import Paging
 from runjury_kit.service import Context
@@ -76,7 +77,7 @@ async def _replay(intake: Intake, selection: RejectedSelection, action: str, **t
         reasons = {id_: result.reason for id_, result in results.items() if isinstance(result, Rejection)}
         taken = {id_: result for id_, result in results.items() if id_ not in reasons}
         intake.store(connection, list(taken.values()))
-        store.remove(connection, list(taken))
+        connection.execute(delete(rejected).where(rejected.c.id.in_(list(taken))))
         store.reword(connection, reasons)
         if is_first:
             record_action(connection)

@@ -87,10 +87,6 @@ def reword(connection: Connection, reasons: Mapping[str, str]) -> None:
         connection.execute(statement, [{"which": id_, "why": reason} for id_, reason in sorted(reasons.items())])
 
 
-def remove(connection: Connection, ids: Sequence[str]) -> None:
-    connection.execute(delete(rejected).where(_row.id.in_(ids)))
-
-
 def discard(connection: Connection, selection: RejectedSelection) -> int:
     return connection.execute(delete(rejected).where(*selection.conditions)).rowcount
 

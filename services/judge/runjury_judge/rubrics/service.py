@@ -1,21 +1,28 @@
 """Reading, keeping and discarding rubrics."""
 
 from functools import partial
+from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, update
 
+from runjury_base.ids import is_private
 from runjury_base.pages import Page
 from runjury_base.problems import Refused, not_found
 from runjury_base.text import clean_text
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.evaluations import EvaluationSummary
-from runjury_contracts.runs.rubrics import CaseRubrics, WrittenRubrics
-from runjury_contracts.runs.unsaved import unsaved_id
-from runjury_judge.rubrics import store
+from runjury_contracts.runs.rubrics import SAVED_CASE, SET_UP_FOLLOWS, CaseRubrics, WrittenRubrics
+from runjury_contracts.runs.unsaved import is_unsaved, unsaved_id
+from runjury_contracts.turns.erasures import Mark, marks_of
+from runjury_erasure.tombstones import Tombstones
+from runjury_judge.rubrics.tables import rubrics
+from runjury_judge.tables import schema
 from runjury_judging.rubrics import CaseKey
 from runjury_kit import audit
 from runjury_kit.database import Database
+from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
+from runjury_kit.database.statements import insert_new
 from runjury_kit.loops import until_available
 from runjury_kit.peers import segment
 from runjury_kit.service import Context
@@ -35,16 +42,23 @@ class StoredRubrics:
 
 
 async def list_rubrics(context: Context, caller: Caller, evaluation: str, paging: Paging) -> Page[CaseRubrics]:
-    permanent = await _permanent_id(context, caller, evaluation)
-    return await context.db.read(lambda connection: store.page(connection, caller, permanent, paging))
+    def view(row: Row[Any]) -> CaseRubrics:
+        case = row.case_digest.partition(SET_UP_FOLLOWS)[0]
+        return CaseRubrics.model_validate({**vars(row.written), **row._mapping, "case": case})
+
+    query = select(rubrics).where(*_visible(caller, await _permanent_id(context, caller, evaluation)))
+    return await context.db.read(lambda connection: paging.fetch(connection, query, [rubrics.c.case_digest], view))
 
 
 async def delete_rubrics(context: Context, caller: Caller, evaluation: str, case: str | None) -> None:
-    permanent = await _permanent_id(context, caller, evaluation)
-    case = case and clean_text(case)
+    deleting = delete(rubrics).where(*_visible(caller, await _permanent_id(context, caller, evaluation)))
+    if case is not None:
+        case = clean_text(case)
+        stored = rubrics.c.case_digest
+        deleting = deleting.where((stored == case) | stored.startswith(case + SET_UP_FOLLOWS, autoescape=True))
 
     def write(connection: Connection) -> None:
-        if drafts := store.forget(connection, caller, permanent, case):
+        if drafts := connection.scalars(deleting.returning(rubrics.c.draft)).all():
             target = {"evaluation": evaluation}
             audit.record(context, connection, caller, "delete_rubrics", target=target, draft=all(drafts))
         elif case is not None:
@@ -60,13 +74,13 @@ async def find_rubrics(db: Database, key: CaseKey) -> WrittenRubrics:
 
 
 async def keep_rubrics(db: Database, key: CaseKey, written: WrittenRubrics) -> WrittenRubrics:
-    return await db.write(lambda connection: store.keep(connection, key, written))
+    return await db.write(lambda connection: _keep(connection, key, written))
 
 
 async def _use(db: Database, key: CaseKey) -> WrittenRubrics | None:
-    row = await db.read(partial(store.find, key=key))
+    row = await db.read(partial(_find, key=key))
     if row and row.draft and not key.draft:
-        return await db.write(partial(store.adopt, key=key))
+        return await db.write(partial(_adopt, key=key))
     return row.written if row else None
 
 
@@ -78,6 +92,52 @@ async def _permanent_id(context: Context, caller: Caller, name: str) -> str:
     except Refused:
         unsaved = unsaved_id(caller.organization, name)
         # Runs of any agent share them, so they are not for a key that is limited to some.
-        if caller.agents is None and await context.db.read(lambda c: store.exist(c, caller, unsaved)):
+        any_kept = select(exists().where(*_visible(caller, unsaved)))
+        if caller.agents is None and await context.db.read(lambda connection: connection.scalar(any_kept)):
             return unsaved
         raise
+
+
+def _keep(connection: Connection, key: CaseKey, written: WrittenRubrics) -> WrittenRubrics:
+    """Store the rubrics and return them, or those that another writer stored first. An erased case's are not stored."""
+    subject = written.subject
+    written = written.model_copy(update={"subject": None})
+    marks: list[Mark] = [("evaluation", key.evaluation)]
+    owners: dict[str, object] = {}
+    happened = subject.happened if subject else now()
+    thread = subject.thread if subject else None
+    user = subject.user if subject else None
+    is_unpublished = is_unsaved(key.evaluation) or is_private(written.run)
+    if written.run and (user or is_unpublished or key.case.startswith(SAVED_CASE)):
+        owners = {"run_id": written.run, "thread": thread, "user_id": user, "happened_at": happened}
+        marks += [("run", written.run), *marks_of(thread, user)]
+    if Tombstones(schema).surviving(connection, [written], lambda _: (key.organization, marks, happened)):
+        row = {**_key_columns(key), **owners, "draft": key.draft, "created_at": now(), "written": written}
+        insert_new(connection, rubrics, [row])
+    return _adopt(connection, key) or written
+
+
+def _find(connection: Connection, key: CaseKey) -> Row[Any, Any] | None:
+    query = select(rubrics.c.written, rubrics.c.draft).filter_by(**_key_columns(key))
+    return connection.execute(query).first()
+
+
+def _adopt(connection: Connection, key: CaseKey) -> WrittenRubrics | None:
+    """A draft's rubrics become everyone's when a published version asks the same, and stop naming the draft's run."""
+    if (row := _find(connection, key)) is None:
+        return None
+    written: WrittenRubrics = row.written
+    if row.draft and not key.draft:
+        written = written.model_copy(update={"run": None})
+        change = update(rubrics).filter_by(**_key_columns(key))
+        connection.execute(change.values(draft=False, written=written, created_at=now()))
+    return written
+
+
+def _visible(caller: Caller, evaluation: str) -> list[ColumnElement[bool]]:
+    ours = [rubrics.c.organization == caller.organization, rubrics.c.evaluation_id == evaluation]
+    return ours if caller.sees_drafts else [*ours, ~rubrics.c.draft]
+
+
+def _key_columns(key: CaseKey) -> dict[str, str]:
+    return {"organization": key.organization, "evaluation_id": key.evaluation, "case_digest": key.case}

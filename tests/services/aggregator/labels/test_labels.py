@@ -6,8 +6,6 @@ from itertools import permutations
 import pytest
 
 from runjury_aggregator.labels import service, tables
-from runjury_aggregator.labels import store as labels
-from runjury_aggregator.labels.domain import agreements
 from runjury_aggregator.tables import schema
 from runjury_aggregator.turns import tables as turn_tables
 from runjury_aggregator.turns.domain import as_seen_by
@@ -51,7 +49,7 @@ async def mark(aggregator, marked, correct):
 
 
 async def agreement(aggregator, **narrowed):
-    return agreements(await aggregator.db.read(labels.LabelSelection(aggregator.caller(), **narrowed).counts))
+    return (await service.get_agreement(aggregator.context, aggregator.caller(), **narrowed)).checks
 
 
 def cells(one):
@@ -72,8 +70,8 @@ async def test_each_check_and_judge_has_its_own_figures_and_unmarked_outcomes_ar
         ("polite", "other-1", (1, 0, 0, 0, 0), None),
         ("tone", "main-1", (0, 0, 1, 0, 0), None),
     ]
-    assert [one.check for one in await agreement(aggregator, name="tone", agent="support")] == ["tone"]
-    assert await agreement(aggregator, agent="sales") == await agreement(aggregator, run_id="RUN-1") == []
+    assert [one.check for one in await agreement(aggregator, check="tone", agent="support")] == ["tone"]
+    assert await agreement(aggregator, agent="sales") == await agreement(aggregator, run="RUN-1") == []
 
 
 @pytest.mark.parametrize("whole", [False, True])
@@ -83,7 +81,7 @@ async def test_an_example_counts_once_whether_its_turn_or_its_outcomes_come_firs
     events = example(aggregator, False, judged("p"), step=1, whole=whole)
     for which in order:
         await (aggregator.on_turns, aggregator.on_outcomes)[which]([events[which]])
-    assert [cells(one) for one in await agreement(aggregator, run_id="RUN-1")] == [(0, 1, 0, 0, 0)]
+    assert [cells(one) for one in await agreement(aggregator, run="RUN-1")] == [(0, 1, 0, 0, 0)]
 
 
 async def test_a_mark_goes_before_the_examples_label_until_it_is_removed(aggregator):

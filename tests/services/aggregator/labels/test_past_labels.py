@@ -13,8 +13,9 @@ from tests.services.aggregator.turns.test_erasure import deliver, failed_turn, o
 
 
 async def counted(aggregator, **narrowed):
-    found = await aggregator.db.read(store.LabelSelection(aggregator.caller(), **narrowed).counts)
-    return sorted((alike.should_pass, alike.status, alike.outcomes) for alike in found)
+    """The cells of the one check's confusion matrix that are not empty."""
+    checks = (await service.get_agreement(aggregator.context, aggregator.caller(), **narrowed)).checks
+    return [(cell, count) for check in checks for cell, count in check.confusion if count]
 
 
 async def rows(aggregator, table):
@@ -40,11 +41,11 @@ async def test_expired_marks_still_count_once_and_name_nobody(aggregator, monkey
 
     for _ in range(2):
         await order(aggregator, "retention", before=aggregator.clock() - timedelta(days=5))
-    assert await counted(aggregator) == before == [(False, "failed", 3), (True, "failed", 1)]
+    assert await counted(aggregator) == before == [("true_fail", 3), ("false_fail", 1)]
     assert await counted(aggregator, agent="another") == []
 
     await order(aggregator, "user", "ann")
-    assert await counted(aggregator) == [(False, "failed", 2), (True, "failed", 1)]
+    assert await counted(aggregator) == [("true_fail", 2), ("false_fail", 1)]
     assert await rows(aggregator, judgements) == []
     left = str(await rows(aggregator, past_labels))
     assert not any(word in left for word in ("ann", "old-", "OUT-", "KEY-"))
@@ -61,7 +62,7 @@ async def test_an_expired_example_counts_until_its_run_is_deleted(aggregator):
     )
 
     await order(aggregator, "retention", before=aggregator.clock() - timedelta(days=5))
-    assert await counted(aggregator, run_id=run) == [(True, "passed", 1)]
+    assert await counted(aggregator, run=run) == [("true_pass", 1)]
     assert await rows(aggregator, examples) == await rows(aggregator, judgements) == []
 
     await order(aggregator, "run", run)

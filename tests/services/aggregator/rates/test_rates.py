@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sqlalchemy import func, select
 
 from runjury_aggregator.rates.domain import WINDOWS, cover
-from runjury_aggregator.rates.store import TrendQuery
+from runjury_aggregator.rates.service import agent_trends
 from runjury_aggregator.rates.tables import check_counts
 from runjury_aggregator.tables import schema
 from runjury_kit.database.pagination import Paging
@@ -31,11 +31,10 @@ def in_window(time, window, now):
 
 
 async def trend(aggregator, interval, limit=500, **options):
-    asked, cursor, points = TrendQuery("support", interval, **options), None, []
+    cursor, points = None, []
     while True:
-        page = await aggregator.db.read(
-            lambda c, cursor=cursor: asked.page(c, aggregator.organization, Paging(cursor, limit))
-        )
+        paging = Paging(cursor, limit)
+        page = await agent_trends(aggregator.context, aggregator.caller(), paging, "support", interval, **options)
         points += page.items
         if not (cursor := page.next):
             return points

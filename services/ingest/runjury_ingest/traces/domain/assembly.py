@@ -91,7 +91,8 @@ def _split(heads: Sequence[Node], nodes: Sequence[Node]) -> list[Group]:
             groups.append(([], []))
             ends.append(0)
         groups[-1][0].append(head)
-        ends[-1], group_of[head.id] = max(ends[-1], head.end), len(groups) - 1
+        ends[-1] = max(ends[-1], head.end)
+        group_of[head.id] = len(groups) - 1
     starts = [some_heads[0].start for some_heads, _ in groups]
     for node in nodes:
         span = node.span

@@ -58,10 +58,10 @@ def read_turn(heads: Sequence[Span], nodes: Sequence[Node], incomplete: bool) ->
     usages = [span.usage for span in models.values() if span.usage] or [span.usage for span in heads if span.usage]
     asker = _first_with([*heads[:1], *speakers], "message")
     answerer = _first_with([*heads[-1:], *latest], "answer")
-    said = answerer.answer if answerer else None
+    text = answerer.answer if answerer else None
     own_models = [span for span in speakers if span.kind == "model"]
     choices = [remark for span in own_models for remark in span.choices or ()]
-    answer, remarks = from_outside(said, _asides([*heads, *own_models], answerer), choices)
+    answer, remarks = from_outside(text, _asides([*heads, *own_models], answerer), choices)
     # An agent's span may show the message without what was attached to it.
     shown = [span for span in (asker, *own_models[:1]) if span]
     return {
