@@ -93,7 +93,7 @@ async def _permanent_id(context: Context, caller: Caller, name: str) -> str:
         unsaved = unsaved_id(caller.organization, name)
         # Runs of any agent share them, so they are not for a key that is limited to some.
         any_kept = select(exists().where(*_visible(caller, unsaved)))
-        if caller.agents is None and await context.db.read(lambda connection: connection.scalar(any_kept)):
+        if caller.agents is None and await context.db.read(lambda connection: bool(connection.scalar(any_kept))):
             return unsaved
         raise
 
