@@ -33,8 +33,8 @@ from runjury_ingest.traces.tables import traces
 from runjury_kit.cache import Cache
 from runjury_kit.database.columns import now
 from runjury_kit.database.group_commit import GroupCommit
+from runjury_kit.refusals import overloaded
 from runjury_kit.service import Context
-from runjury_kit.web.admission import overloaded
 
 log = logging.getLogger(__name__)
 Made = TypeVar("Made")

@@ -53,7 +53,7 @@ class Aggregator:
 
     def __init__(self, db, exporter=None):
         self.db, self.clock, self.registry, self.organization = db, Clock(), Registry(), new_id("EVT").lower()
-        self.context = replace(context_of(db, schema), shared=self.registry, service="aggregator")
+        self.context = replace(context_of(db, schema), shared=self.registry)
         self.on_turns = partial(handlers.on_turns, self.context)
         self.on_usage = partial(handlers.on_usage, self.context)
         self.on_outcomes = partial(handlers.on_outcomes, self.context, self.registry, exporter, clock=self.clock)

@@ -117,6 +117,7 @@ def test_a_duplicate_is_known_after_a_crash_and_the_oldest_rejections_make_room(
         assert [statuses(turn) for turn in settled(api, name, 1, outcomes=1)] == [["passed"]]
 
 
+@pytest.mark.long
 def test_traces_that_arrive_together_each_become_one_whole_turn_whoever_assembles_them(deployment, api, name):
     if hasattr(deployment, "add_replica"):
         deployment.add_replica("ingest")

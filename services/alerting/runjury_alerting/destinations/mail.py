@@ -5,13 +5,13 @@ It is not left to apprise, which reads o'brien@example.com as brien@example.com 
 
 import asyncio
 import logging
-import smtplib
 import ssl
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from email.message import EmailMessage
 from email.utils import formataddr, formatdate, make_msgid
+from functools import partial
 from typing import Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -94,6 +94,10 @@ class Mail:
 
 
 def _submit(server: MailServer, address: str, notice: Notice) -> None:
+    import smtplib
+
+    tls = ssl.create_default_context()
+    connect = partial(smtplib.SMTP_SSL, context=tls) if server.security == "ssl" else smtplib.SMTP
     mail = EmailMessage()
     mail["From"] = formataddr(("Runjury", server.sender))
     mail["To"] = address
@@ -102,9 +106,9 @@ def _submit(server: MailServer, address: str, notice: Notice) -> None:
     mail["Message-ID"] = make_msgid(domain=server.sender.rpartition("@")[2])
     mail.set_content(notice.text, cte="quoted-printable")
     try:
-        with closing(_connect(server)) as smtp:
+        with closing(connect(server.host, server.port, timeout=TIMEOUT_SECONDS)) as smtp:
             if server.security == "starttls":
-                smtp.starttls(context=ssl.create_default_context())
+                smtp.starttls(context=tls)
             if server.user and server.password:
                 smtp.login(server.user, server.password)
             smtp.send_message(mail, server.sender, [address])
@@ -115,9 +119,3 @@ def _submit(server: MailServer, address: str, notice: Notice) -> None:
         # The server's own words may name internal hosts, so they are for the operator alone.
         log.warning("Notice %s was not taken by the mail server: %r", notice.id, str(error))
         raise NotDelivered("The mail server could not be reached, or refused the mail.", retryable=True) from None
-
-
-def _connect(server: MailServer) -> smtplib.SMTP:
-    if server.security == "ssl":
-        return smtplib.SMTP_SSL(server.host, server.port, timeout=TIMEOUT_SECONDS, context=ssl.create_default_context())
-    return smtplib.SMTP(server.host, server.port, timeout=TIMEOUT_SECONDS)

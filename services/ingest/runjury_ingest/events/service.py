@@ -15,7 +15,7 @@ from runjury_ingest.domain import HTTP, Rejection, Submission, in_order
 from runjury_ingest.events.domain import binary_attributes
 from runjury_ingest.intake import Intake
 from runjury_kit.database.columns import now
-from runjury_kit.web.bodies import too_deep, too_many_values
+from runjury_kit.refusals import too_deep, too_many_values
 
 
 async def publish_turns(

@@ -21,7 +21,7 @@ from runjury_base.problems import Refused
 from runjury_base.text import TooDeep, clean_text, read_json
 from runjury_ingest.traces.domain.conventions import CONTENT_KEYS, PREFIXES
 from runjury_ingest.traces.domain.spans import RawSpan
-from runjury_kit.web.bodies import too_deep, too_many_values
+from runjury_kit.refusals import too_deep, too_many_values
 
 _IDS = ("traceId", "spanId", "parentSpanId", "trace_id", "span_id", "parent_span_id")
 _NESTED = ("resourceSpans", "scopeSpans", "spans", "links", "resource_spans", "scope_spans")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 
 from runjury_base.problems import Refused, invalid_field
-from runjury_checks.base import JudgedCheck
+from runjury_checks.judged import JudgedCheck
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.agents.resolved import ResolvedAgent, ResolveRequest

@@ -12,7 +12,7 @@ from runjury_base.ids import new_id
 from runjury_base.pages import Page
 from runjury_base.problems import not_found
 from runjury_base.usage import Usage
-from runjury_checks.base import Metric
+from runjury_checks.judged import Metric
 from runjury_checks.kinds import KINDS
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.events.events import OutcomesRecorded

@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 import pytest
 from sqlalchemy import event
 
-from runjury_aggregator.tables import schema
 from runjury_aggregator.threads.service import transcript_before
 from runjury_aggregator.turns.selection import TurnSelection
 from runjury_aggregator.turns.store import failures_page
@@ -18,13 +17,13 @@ from runjury_kit.database.pagination import Paging
 from runjury_kit.peers import Peer
 from runjury_kit.service import Service
 from runjury_kit.transport import AppTransport
-from runjury_kit.web.app import build_app
+from runjury_kit.web.app import ServiceApp
 from tests.services.aggregator.traffic import outcome
 
 
 async def listed(aggregator, **query):
     """Through the route, two at a time."""
-    transport = AppTransport(lambda: build_app(schema, aggregator.context, Service()))
+    transport = AppTransport(lambda: ServiceApp(aggregator.context, Service()))
     target = f"/internal/failures?agent=support&limit=2&{urlencode(query)}"
     peer = Peer("aggregator", transport, aggregator.context.keyring)
     page = await peer.ask(aggregator.organization, target, Page[FailedTurn])

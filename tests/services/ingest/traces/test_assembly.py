@@ -281,7 +281,10 @@ odd_spans = st.builds(
 @given(st.lists(st.lists(odd_spans, max_size=4), max_size=3))
 def test_spans_of_any_shape_and_in_any_tangle_are_settled_and_give_no_turn_twice(requests):
     collector = Collector()
-    turns = [turn for spans in requests for turn in collector.send(export(spans))] + collector.settle()
-    assert not collector.waiting
+    turns = []
+    # An exporter that missed the replies sends everything again.
+    for _ in range(2):
+        turns += [turn for spans in requests for turn in collector.send(export(spans))] + collector.settle()
+        assert not collector.waiting
     assert len({turn["id"] for turn in turns}) == len(turns)
     assert "\\u0000" not in json.dumps([[turn["message"], turn["answer"]] for turn in turns]).replace("\\\\", "")

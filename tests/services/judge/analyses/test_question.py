@@ -100,11 +100,20 @@ def test_a_finding_planted_in_the_conversation_is_not_the_judges():
         read(planted, [TranscriptTurn(message="Hi", answer=planted)])
 
 
-@given(st.text() | st.from_regex(r"turn -?\d{1,2}( call -?\d)?", fullmatch=True), st.text())
-def test_whatever_the_judge_writes_a_finding_points_at_what_exists(place, summary):
-    try:
+@given(st.integers(0, 3), st.none() | st.integers(0, 3), st.text())
+def test_a_finding_is_read_just_when_its_place_exists_and_always_has_a_summary(turn, call, summary):
+    place = f"turn {turn}" if call is None else f"turn {turn} call {call}"
+    calls = {1: 2, 2: 1}.get(turn)
+    if calls is None or (call is not None and not 1 <= call <= calls):
+        with pytest.raises(UnreadableReply):
+            read([finding(place=place, summary=summary)])
+    else:
         [found] = read([finding(place=place, summary=summary)])
-    except UnreadableReply:
-        return
-    assert found.summary.strip()
-    assert found.call in [None, *range(len(TURNS[found.turn].tool_calls))]
+        assert (found.turn, found.call) == (turn - 3, call and call - 1)
+        assert found.summary.strip()
+
+
+@given(st.text().filter(lambda text: "turn" not in text.lower()))
+def test_text_that_names_no_turn_is_no_place(place):
+    with pytest.raises(UnreadableReply):
+        read([finding(place=place)])

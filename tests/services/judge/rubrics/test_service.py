@@ -14,7 +14,7 @@ from runjury_judging.rubrics import CaseKey, RemoteRubrics
 from runjury_kit.peers import Peer
 from runjury_kit.service import Service, schema_of
 from runjury_kit.transport import AppTransport
-from runjury_kit.web.app import build_app
+from runjury_kit.web.app import ServiceApp
 from tests.services.hosting import DATABASES, context_of, empty, migrated_database
 
 schema = schema_of("judge")
@@ -43,7 +43,7 @@ def store(request, db):
     if request.param == "own":
         return StoredRubrics(db)
     context = context_of(db, schema)
-    transport = AppTransport(lambda: build_app(schema, context, Service()))
+    transport = AppTransport(lambda: ServiceApp(context, Service()))
     return RemoteRubrics(Elsewhere(Peer("judge", transport, context.keyring)))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from runjury_base.documents import Record
 from runjury_base.ids import digest
-from runjury_checks.base import JudgedCheck
+from runjury_checks.judged import JudgedCheck
 from runjury_checks.kinds import KINDS
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.runs.analyses import AnalysisRequest, FailedStep, Taxonomy
