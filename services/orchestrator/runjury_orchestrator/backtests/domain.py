@@ -1,4 +1,4 @@
-"""What a backtest will read and cost, what its checks make of each turn, and how that adds up."""
+"""What a backtest will read and cost, and how its outcomes add up."""
 
 import math
 from collections import Counter, defaultdict
@@ -12,21 +12,13 @@ from runjury_base.documents import Record
 from runjury_base.ids import digest
 from runjury_base.problems import FieldError, invalid_field, refuse_any
 from runjury_base.usage import Usage
-from runjury_checks.base import JudgedCheck
-from runjury_checks.decisions import Decision
-from runjury_checks.kinds.response_time import ResponseTime
-from runjury_checks.transcripts import TranscriptTurn
+from runjury_checks.judged import JudgedCheck
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.events.events import JudgementRequest
 from runjury_contracts.live.backtests import BacktestPreview, BacktestRequest, Blocked, Blocks, CheckResult, Example
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, Subject
-from runjury_contracts.turns.turns import Turn
-from runjury_grading.outcomes import grade
-from runjury_grading.readers import TurnReader
-from runjury_grading.texts import given_in, read_by, said_in
-from runjury_grading.validation import about, live_warnings
+from runjury_grading.validation import in_live_check, live_warnings
 from runjury_turns.guard.plan import GuardPlan
-from runjury_turns.truncation import MARK
 
 DEFAULT_PERIOD = timedelta(days=7)
 _PAGE_TURNS = 100
@@ -69,7 +61,7 @@ def preview(
         raise invalid_field("live_checks", "there are none to test: give some, or name a version that has some")
     judged = [planned for planned in resolved.live if isinstance(planned.check, JudgedCheck)]
     no_judge = FieldError.at(["judge_model"], "is required, unless the request gives a model that can judge")
-    refuse_any(about(checks[p.position], p.position, no_judge) for p in judged if p.judge is None)
+    refuse_any(in_live_check(checks[p.position], p.position, no_judge) for p in judged if p.judge is None)
     size = min(sample_size, turns) if any(map(is_sampled, resolved.live)) else 0
     return BacktestPreview(
         agent=resolved.agent.identifier,
@@ -88,7 +80,7 @@ def refuse_secrets(request: BacktestRequest) -> None:
     """A request's checks reach the worker without their headers, and calling a service without them would mislead."""
     secret = FieldError.at(["headers"], "can only be kept by a saved agent, since they are secret")
     given = enumerate(request.live_checks or [])
-    refuse_any(about(check, position, secret) for position, check in given if getattr(check, "headers", None))
+    refuse_any(in_live_check(check, position, secret) for position, check in given if getattr(check, "headers", None))
 
 
 def is_sampled(planned: PlannedCheck) -> bool:
@@ -106,7 +98,7 @@ def sample_places(turns: int, size: int) -> frozenset[int]:
 
 
 @dataclass(frozen=True)
-class CheckedTurn:
+class BacktestedTurn:
     """What live checks make of one stored turn."""
 
     subject: Subject
@@ -118,57 +110,9 @@ class CheckedTurn:
     """Of the checks whose text is not."""
 
 
-def check_turn(turn: Turn, checks: Sequence[PlannedCheck], key: str, *, sampled: bool) -> CheckedTurn:
-    """Checks read what the agent itself last said, never a fallback reply or the notice of a withheld answer."""
-    turn = turn.at_attempt(max(turn.attempts, 1)).model_copy(update={"withheld": [], "key": key})
-    subject = Subject.of(turn, None)
-    readable = []
-    unreadable = []
-    for planned in (planned for planned in checks if sampled or not is_sampled(planned)):
-        if reason := _missing_text(turn, planned):
-            unreadable.append(subject.outcome(planned, Decision.undecided(reason)))
-        else:
-            readable.append(planned)
-    outcomes, requests = grade(subject, turn, readable)
-    return CheckedTurn(subject, sampled, outcomes, requests, unreadable)
-
-
 def on_every_turn(checks: Sequence[PlannedCheck]) -> list[PlannedCheck]:
     """A backtest has one sample for all judged checks, so a review's own does not apply."""
     return [p.model_copy(update={"live": p.live.model_copy(update={"sample": 1})}) if p.live else p for p in checks]
-
-
-def _missing_text(turn: Turn, planned: PlannedCheck) -> str | None:
-    noun, text = ("message", turn.message) if planned.reads_input else ("answer", turn.answer)
-    check = planned.check
-    if turn.truncated and text and check.reads_text and MARK in text:
-        return f"Only a part of the {noun} was stored."
-    if turn.truncated and _is_cut(turn, planned):
-        return "Only a part of the turn was stored."
-    if text is None and not _finds_something(turn, planned):
-        return f"The turn has no {noun} of its own to check."
-    return None
-
-
-def _finds_something(turn: Turn, planned: PlannedCheck) -> bool:
-    """Whether the check fails, or its judge may fail it, on the rest of the turn."""
-    decision = TurnReader(turn).decide(planned.check, on_input=planned.reads_input, blocks=planned.blocks)
-    return decision is None or decision.status == "failed"
-
-
-def _is_cut(turn: Turn, planned: PlannedCheck) -> bool:
-    check = planned.check
-    if check.sees != "answer":
-        return MARK in turn.model_dump_json(include=set(TranscriptTurn.model_fields))
-    if not check.reads_text:
-        deeds = {"tool_calls", "tool_searches", "topics"}
-        return not isinstance(check, ResponseTime) and MARK in turn.model_dump_json(include=deeds)
-    sources = check.sources(blocks=planned.blocks)
-    # Where whole calls are missing, so are their results.
-    if {"tool_calls", "tool_results"} & set(sources) and any(call.name == MARK for call in turn.tool_calls or []):
-        return True
-    texts = given_in(turn) if planned.reads_input else said_in(turn)
-    return any(MARK in text.text for text in read_by(check, texts, blocks=planned.blocks))
 
 
 class StoredExample(Example):
@@ -200,7 +144,7 @@ class BacktestCounts(Record):
             ]
         )
 
-    def plus(self, turns: Sequence[CheckedTurn], checks: Sequence[PlannedCheck]) -> "BacktestCounts":
+    def plus(self, turns: Sequence[BacktestedTurn], checks: Sequence[PlannedCheck]) -> "BacktestCounts":
         by_name: dict[str, list[tuple[Subject, Outcome]]] = defaultdict(list)
         for turn in turns:
             for outcome in (*turn.outcomes, *turn.unreadable):
@@ -229,7 +173,7 @@ def _result(
     return before.model_copy(update=counts), examples
 
 
-def _blocked(before: Blocked, turns: Sequence[CheckedTurn], checks: Sequence[PlannedCheck]) -> Blocked:
+def _blocked(before: Blocked, turns: Sequence[BacktestedTurn], checks: Sequence[PlannedCheck]) -> Blocked:
     guard = GuardPlan(checks)
     blocking = [*guard.blocking_input, *guard.blocking_output]
     judged = {planned.position for planned in blocking if is_sampled(planned)}
@@ -237,7 +181,7 @@ def _blocked(before: Blocked, turns: Sequence[CheckedTurn], checks: Sequence[Pla
     by_rules = Counter(vars(before.by_rules))
     by_judges = Counter(vars(before.by_judges))
 
-    def count(blocks: Counter[str], turn: CheckedTurn, positions: set[int]) -> bool:
+    def count(blocks: Counter[str], turn: BacktestedTurn, positions: set[int]) -> bool:
         outcomes = [outcome for outcome in turn.outcomes if outcome.position in positions]
         blocks["of"] += 1
         if blockers := guard.blockers(outcomes):

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from runjury_base.limits import Limits
 from runjury_base.problems import Refused
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.decisions import Decision
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.events.events import (

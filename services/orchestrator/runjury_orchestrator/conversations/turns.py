@@ -11,7 +11,7 @@ from runjury_contracts.turns.outcomes import Outcome, Subject
 from runjury_contracts.turns.turns import Turn
 from runjury_directory.client import Directory
 from runjury_grading.outcomes import grade
-from runjury_judging.client import FOR_AN_AGENT, is_too_long
+from runjury_judging.judge import FOR_AN_AGENT, is_too_long
 from runjury_judging.panel import Panel
 from runjury_kit.loops import until_available
 from runjury_kit.service import Context

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_contracts.evaluations.evaluations import Simulation
 from runjury_contracts.runs.runs import Gone
 from runjury_orchestrator.conversations.domain.simulation import Utterance

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from runjury_base.addresses import reading, rewritten
 from runjury_base.ids import is_private
 from runjury_base.problems import Refused, invalid_field, not_found
-from runjury_checks.base import JudgedCheck
+from runjury_checks.judged import JudgedCheck
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.agents.resolved import ResolvedAgent

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Self
 from runjury_base.documents import JsonObject, Record
 from runjury_base.ids import derived_id
 from runjury_base.usage import Usage
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.decisions import Decision
 from runjury_checks.kinds.llm_judge import LlmJudge
 from runjury_checks.transcripts import CutOff, Remark, ToolCall, ToolSearch, TranscriptTurn, Unfound

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from runjury_base.usage import Usage
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_contracts.runs.runs import Gone, Report, Run, ScenarioReport, SimulationReport, StepReport
 from runjury_contracts.turns.outcomes import Outcome
 from runjury_orchestrator.conversations.domain.steps import WHOLE, PlayedStep

@@ -8,11 +8,12 @@ from pydantic import Field
 
 from runjury_base.documents import Record, Value
 from runjury_base.ids import digest
-from runjury_checks.base import BaseCheck, JudgedCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.decisions import Decision
+from runjury_checks.judged import JudgedCheck
 from runjury_checks.kinds import Check
 from runjury_checks.kinds.tool_use import ExpectedCall
-from runjury_checks.prompts.adaptive import AdaptiveMetric
+from runjury_checks.prompts.checklist import AdaptiveMetric
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.evaluations.evaluations import SavedFrom, Simulation

@@ -11,7 +11,7 @@ from runjury_base.documents import Record
 from runjury_base.ids import derived_id, digest
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, Refused, invalid_field, refuse_any
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_contracts.evaluations.test_sets import Case, Method, TestSet
 from runjury_contracts.runs.runs import RunPlan, RunRequest, Unmatched
 from runjury_contracts.runs.statistics import BaselineCounts

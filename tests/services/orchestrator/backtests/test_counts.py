@@ -14,7 +14,8 @@ from runjury_checks.kinds.uses_tool import UsesTool
 from runjury_contracts.live.checks import WITHHELD, LiveTerms
 from runjury_contracts.turns.outcomes import PlannedCheck
 from runjury_contracts.turns.turns import Turn
-from runjury_orchestrator.backtests.domain import BacktestCounts, check_turn, sample_places
+from runjury_orchestrator.backtests.domain import BacktestCounts, sample_places
+from runjury_orchestrator.backtests.jobs import check_turn
 from runjury_turns.truncation import truncate
 
 VERDICTS = {"rude": Decision(status="failed", reason="Rude."), "odd": Decision.undecided("No verdict.")}
