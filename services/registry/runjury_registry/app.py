@@ -8,9 +8,9 @@ from runjury_contracts.events.events import ActionAudited, DeletionCarriedOut, D
 from runjury_kit.service import Context, Handler, Service
 from runjury_registry.audit.handlers import on_audited
 from runjury_registry.erasures.handlers import on_carried_out, on_deletions
+from runjury_registry.erasures.jobs import keep_retention
 from runjury_registry.organizations.bootstrap import bootstrap
 from runjury_registry.organizations.jobs import topic_loops
-from runjury_registry.retention.jobs import keep_retention
 from runjury_registry.tenant import Registry
 
 

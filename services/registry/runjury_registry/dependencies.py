@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Depends, Query
 
-from runjury_kit.web.routing import service_state
+from runjury_kit.web.dependencies import service_state
 from runjury_registry.evaluations.service import Edit
 from runjury_registry.tenant import Registry
 

@@ -24,7 +24,7 @@ from runjury_kit.idempotency import Attempt
 from runjury_kit.keyring import Keyring
 from runjury_kit.service import Context
 from runjury_kit.transport import Document
-from runjury_registry.credentials.columns import sealer
+from runjury_registry.tables import sealer
 
 Arguments = ParamSpec("Arguments")
 
@@ -160,7 +160,7 @@ class Registry:
         return result
 
     async def stored_addresses(self, organization: str) -> dict[str, str]:
-        from runjury_registry.credentials.addresses import by_shown_form
+        from runjury_registry.credentials import by_shown_form
 
         return await self.read(organization, by_shown_form)
 

@@ -11,7 +11,7 @@ from runjury_contracts.live.checks import LiveCheck
 from runjury_contracts.turns.outcomes import PlannedCheck
 from runjury_grading.validation import about, live_errors
 from runjury_registry.models.domain import JudgePool
-from runjury_turns.validation import agent_errors
+from runjury_turns.agents.validation import agent_errors
 
 
 def version_errors(agent: AgentContent, limits: Limits) -> Iterator[FieldError]:

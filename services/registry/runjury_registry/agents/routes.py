@@ -7,9 +7,8 @@ from runjury_contracts.agents.resolved import AgentSummaries
 from runjury_contracts.live.trials import Trial, TrialRequest
 from runjury_contracts.turns.chat import ChatModels
 from runjury_grading.trials import try_rule
-from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.dependencies import AnyCaller, Idempotent, MayManage, MayRead, Paged, VersionNumber
 from runjury_kit.web.router import InternalRouter, Router
-from runjury_kit.web.routing import AnyCaller, MayManage, MayRead, Paged, VersionNumber
 from runjury_registry.agents import service, store
 from runjury_registry.dependencies import TheRegistry
 
@@ -65,12 +64,12 @@ async def try_check(caller: MayManage, registry: TheRegistry, request: TrialRequ
 
 @internal.get("/agents")
 async def agent_summaries(caller: AnyCaller, registry: TheRegistry) -> AgentSummaries:
-    return await service.summaries(registry, caller)
+    return await registry.read(caller.organization, service.summaries, caller)
 
 
 @internal.get("/chat-models")
 async def chat_models(caller: AnyCaller, registry: TheRegistry) -> ChatModels:
-    return await service.chat_models(registry, caller)
+    return await registry.read(caller.organization, service.chat_models, caller)
 
 
 @internal.get("/agents/{agent}/versions/{version}/connection")

@@ -51,19 +51,19 @@ async def delete_agent(registry: Registry, caller: Caller, name: str) -> None:
     await registry.perform(operation, delete)
 
 
-async def summaries(registry: Registry, caller: Caller) -> AgentSummaries:
+def summaries(tenant: Tenant, caller: Caller) -> AgentSummaries:
     found = [
         AgentSummary(identifier=a.identifier, version=a.version, live_checks=[check.name for check in a.live_checks])
-        for a in await registry.read(caller.organization, store.newest, caller)
+        for a in store.newest(tenant, caller)
     ]
     return AgentSummaries(agents=found)
 
 
-async def chat_models(registry: Registry, caller: Caller) -> ChatModels:
+def chat_models(tenant: Tenant, caller: Caller) -> ChatModels:
     """The agents that take turns, as the gateway lists them to an OpenAI client that asks for the models."""
     found = [
         ChatModel(id=agent.identifier, created=int(agent.created_at.timestamp()), owned_by=caller.organization)
-        for agent in await registry.read(caller.organization, store.newest, caller)
+        for agent in store.newest(tenant, caller)
         if agent.form != "observed"
     ]
     return ChatModels(data=sorted(found, key=attrgetter("id")))

@@ -14,9 +14,9 @@ from runjury_contracts.evaluations.suites import AppliedItem, Change
 from runjury_grading.validation import live_warnings
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
+from runjury_registry import credentials
 from runjury_registry.agents.domain import judge_errors
 from runjury_registry.agents.tables import agent_versions, agents
-from runjury_registry.credentials import store as credentials
 from runjury_registry.drafts.domain import Pending
 from runjury_registry.drafts.store import visible
 from runjury_registry.equality import same

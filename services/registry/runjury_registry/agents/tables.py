@@ -5,9 +5,8 @@ from sqlalchemy import Column, Index, Integer, Text
 from runjury_contracts.agents.agents import AgentContent
 from runjury_contracts.agents.models import PinnedModel
 from runjury_kit.database.columns import Document, Moment, Name
-from runjury_registry.credentials.columns import SealedAddress, SealedDocument
 from runjury_registry.drafts.domain import CLOSED_DRAFT_RETENTION, Pending
-from runjury_registry.tables import schema
+from runjury_registry.tables import SealedAddress, SealedDocument, schema
 
 agents = schema.table(
     "agents",

@@ -6,8 +6,8 @@ from pydantic import AwareDatetime
 
 from runjury_base.pages import Page
 from runjury_contracts.access.audit import AuditEntry
+from runjury_kit.web.dependencies import MayManageAll, Paged
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayManageAll, Paged
 from runjury_registry.audit import service
 from runjury_registry.dependencies import TheRegistry
 
@@ -26,4 +26,4 @@ async def list_audit_entries(
     until: _Time = None,
 ) -> Page[AuditEntry]:
     """Newest first, from `since` up to, but not including, `until`. An entry appears moments after its change."""
-    return await service.list_entries(registry, caller, paging, actor, action, since, until)
+    return await registry.read(caller.organization, service.list_entries, caller, paging, actor, action, since, until)

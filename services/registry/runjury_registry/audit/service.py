@@ -10,20 +10,20 @@ from runjury_contracts.access.audit import AuditEntry
 from runjury_contracts.access.callers import Caller
 from runjury_kit.database.pagination import Paging
 from runjury_registry.audit.tables import audit_entries
-from runjury_registry.tenant import Registry
+from runjury_registry.tenant import Tenant
 
 
-async def list_entries(
-    registry: Registry,
+def list_entries(
+    tenant: Tenant,
     caller: Caller,
     paging: Paging,
-    actor: str | None = None,
-    action: str | None = None,
-    since: datetime | None = None,
-    until: datetime | None = None,
+    actor: str | None,
+    action: str | None,
+    since: datetime | None,
+    until: datetime | None,
 ) -> Page[AuditEntry]:
     entry = audit_entries.c
-    query = select(audit_entries).where(entry.organization == caller.organization)
+    query = select(audit_entries).where(tenant.owns(audit_entries))
     if not caller.sees_drafts:
         query = query.where(~entry.draft)
     if actor:
@@ -34,9 +34,7 @@ async def list_entries(
         query = query.where(entry.time >= since)
     if until:
         query = query.where(entry.time < until)
-    return await registry.context.db.read(
-        lambda connection: paging.fetch(connection, query, [entry.time, entry.id], _view)
-    )
+    return paging.fetch(tenant.connection, query, [entry.time, entry.id], _view)
 
 
 def _view(row: Row[Any]) -> AuditEntry:

@@ -1,1 +1,1 @@
-"""Versions of agents and evaluations that only people see, until an admin publishes them."""
+"""Versions of agents and evaluations that only people see until they are published, and threads saved as drafts."""

@@ -11,6 +11,7 @@ from runjury_registry.equality import same
 
 CLOSED_DRAFT_RETENTION = timedelta(days=7)
 """How long a run can still reach the addresses of a draft that was edited, discarded or merged."""
+Piece = TypeVar("Piece")
 
 
 class HeldHeaders(Record):
@@ -32,9 +33,6 @@ class Pending(Record):
     description: str | None = None
     """An agent's. It belongs to no version, so the one that it replaces is kept here too."""
     description_before: str | None = None
-
-
-Piece = TypeVar("Piece")
 
 
 class Merge:

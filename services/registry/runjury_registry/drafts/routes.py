@@ -6,16 +6,17 @@ from fastapi import Query
 
 from runjury_base.pages import Page
 from runjury_contracts.agents.agents import AgentSpec, AgentVersion
-from runjury_contracts.evaluations.drafts import DraftSummary, EvaluationDraftSpec
+from runjury_contracts.evaluations.drafts import DraftSummary, EvaluationDraftSpec, ThreadToSave
 from runjury_contracts.evaluations.evaluations import EvaluationVersion
-from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.dependencies import AnAdmin, APerson, Idempotent, Paged, VersionNumber
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import AnAdmin, APerson, Paged, VersionNumber
-from runjury_registry.dependencies import TheRegistry
-from runjury_registry.drafts import agents, evaluations, service
+from runjury_registry.dependencies import DraftNumber, TheRegistry
+from runjury_registry.drafts import saved_threads, service
+from runjury_registry.evaluations.service import Edit
 
 of_agents = Router("Drafts", capabilities=["agents"])
 of_evaluations = Router("Drafts", capabilities=["agents", "evaluations"])
+of_threads = Router("Drafts", capabilities=["agents", "evaluations", "threads"])
 Base = Annotated[
     int | None, Query(ge=1, lt=2**31, description="The published version that was edited. By default the newest.")
 ]
@@ -26,12 +27,12 @@ async def create_agent_draft(
     caller: AnAdmin, registry: TheRegistry, attempt: Idempotent, agent: str, spec: AgentSpec, based_on: Base = None
 ) -> AgentVersion:
     """The agent need not exist yet. The description and secret headers wait with the draft until it is published."""
-    return await service.save_agent_draft(registry, caller, attempt, agent, spec, based_on=based_on)
+    return await service.create_agent_draft(registry, caller, attempt, agent, spec, based_on)
 
 
 @of_agents.get("/agents/{agent}/drafts")
 async def list_agent_drafts(caller: APerson, registry: TheRegistry, agent: str, paging: Paged) -> Page[DraftSummary]:
-    return await registry.read(caller.organization, agents.page, agent, paging)
+    return await registry.read(caller.organization, service.list_agent_drafts, agent, paging)
 
 
 @of_agents.put("/agents/{agent}/drafts/{version}")
@@ -39,7 +40,7 @@ async def replace_agent_draft(
     caller: AnAdmin, registry: TheRegistry, attempt: Idempotent, agent: str, version: VersionNumber, spec: AgentSpec
 ) -> AgentVersion:
     """A version never changes, so the answer is a draft with a new number, which takes this one's place."""
-    return await service.save_agent_draft(registry, caller, attempt, agent, spec, replacing=version)
+    return await service.replace_agent_draft(registry, caller, attempt, agent, version, spec)
 
 
 @of_agents.post("/agents/{agent}/drafts/{version}/publish")
@@ -66,14 +67,14 @@ async def create_evaluation_draft(
     based_on: Base = None,
 ) -> EvaluationVersion:
     """With `{}` it is a copy, to be edited through the routes of scenarios and test sets with `draft`."""
-    return await service.save_evaluation_draft(registry, caller, attempt, evaluation, spec, based_on=based_on)
+    return await service.save_evaluation_draft(registry, caller, attempt, Edit(evaluation, based_on), spec)
 
 
 @of_evaluations.get("/evaluations/{evaluation}/drafts")
 async def list_evaluation_drafts(
     caller: APerson, registry: TheRegistry, evaluation: str, paging: Paged
 ) -> Page[DraftSummary]:
-    return await registry.read(caller.organization, evaluations.page, evaluation, paging)
+    return await registry.read(caller.organization, service.list_evaluation_drafts, evaluation, paging)
 
 
 @of_evaluations.put("/evaluations/{evaluation}/drafts/{version}")
@@ -86,7 +87,7 @@ async def replace_evaluation_draft(
     spec: EvaluationDraftSpec,
 ) -> EvaluationVersion:
     """A version never changes, so the answer is a draft with a new number, which takes this one's place."""
-    return await service.save_evaluation_draft(registry, caller, attempt, evaluation, spec, replacing=version)
+    return await service.save_evaluation_draft(registry, caller, attempt, Edit(evaluation, draft=version), spec)
 
 
 @of_evaluations.post("/evaluations/{evaluation}/drafts/{version}/publish")
@@ -103,3 +104,19 @@ async def discard_evaluation_draft(
 ) -> None:
     """Its number is not used again. Its runs stay, and one in progress finishes."""
     await service.discard_evaluation_draft(registry, caller, evaluation, version)
+
+
+@of_threads.post("/evaluations/{evaluation}/drafts/from-thread", status_code=201)
+async def save_thread_as_draft(
+    caller: AnAdmin,
+    registry: TheRegistry,
+    attempt: Idempotent,
+    evaluation: str,
+    asked: ThreadToSave,
+    draft: DraftNumber = None,
+) -> EvaluationVersion:
+    """The scenario is the last of a new draft, or of the one that takes the place of `draft`.
+
+    Erasing the thread or its user erases the scenario from every version.
+    """
+    return await saved_threads.save_thread(registry, caller, attempt, Edit(evaluation, draft=draft), asked)

@@ -1,75 +1,111 @@
-"""Saving, publishing and discarding drafts, each in its transaction."""
+"""Saving, publishing and discarding the drafts of agents and evaluations."""
 
 from asyncio import to_thread
 from functools import partial
+from operator import attrgetter
+from typing import Any
 
-from runjury_base.problems import refuse_any
+from runjury_base.pages import Page
+from runjury_base.problems import FieldError, invalid_field, refuse_any
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.agents.agents import AgentSpec, AgentVersion
-from runjury_contracts.evaluations.drafts import EvaluationDraftSpec
+from runjury_contracts.agents.agents import AgentContent, AgentSpec, AgentVersion
+from runjury_contracts.agents.models import PinnedModel
+from runjury_contracts.evaluations.drafts import DraftSummary, EvaluationDraftSpec
 from runjury_contracts.evaluations.evaluations import EvaluationSpec, EvaluationVersion
+from runjury_contracts.evaluations.test_sets import TestSetSummary
+from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt
-from runjury_registry.agents.domain import version_errors
-from runjury_registry.drafts import agents, evaluations
+from runjury_registry import credentials
+from runjury_registry.agents import store as agents
+from runjury_registry.agents.domain import judge_errors, version_errors
+from runjury_registry.agents.store import PinnedAgent, url_of
+from runjury_registry.agents.tables import agent_versions
+from runjury_registry.drafts import store
+from runjury_registry.drafts.domain import HeldHeaders, Merge, Pending
+from runjury_registry.equality import canonical, same
+from runjury_registry.evaluations import store as evaluations
 from runjury_registry.evaluations import versions
-from runjury_registry.evaluations.service import checked
-from runjury_registry.evaluations.store import get_draft
+from runjury_registry.evaluations.domain import checks_of, count_errors, test_set_errors
+from runjury_registry.evaluations.service import Edit, checked
+from runjury_registry.evaluations.versions import OWNER, VersionContent
+from runjury_registry.models import store as models
+from runjury_registry.organizations import store as organizations
 from runjury_registry.refusals import warned
 from runjury_registry.tenant import Operation, Registry, Tenant
 
+_AGENT = agent_versions.c.agent_id
 
-async def save_agent_draft(
-    registry: Registry,
-    caller: Caller,
-    attempt: Attempt,
-    name: str,
-    spec: AgentSpec,
-    *,
-    based_on: int | None = None,
-    replacing: int | None = None,
+
+def list_agent_drafts(tenant: Tenant, name: str, paging: Paging) -> Page[DraftSummary]:
+    agent = agents.get(tenant, name, drafts=True)
+    return store.page(tenant, _AGENT, agent.id, None if agent.draft else agent.version, paging)
+
+
+def list_evaluation_drafts(tenant: Tenant, name: str, paging: Paging) -> Page[DraftSummary]:
+    newest = evaluations.get(tenant, name)
+    return store.page(tenant, OWNER, newest.id, newest.version, paging)
+
+
+async def create_agent_draft(
+    registry: Registry, caller: Caller, attempt: Attempt, name: str, spec: AgentSpec, based_on: int | None
 ) -> AgentVersion:
-    """Begin a draft from a published version, or make one that takes the place of the draft `replacing`."""
-
-    def save(tenant: Tenant) -> AgentVersion:
-        agents.require_same_agent(tenant, name, spec)
-        if replacing:
-            return agents.replace(tenant, spec, replacing)
-        return agents.begin(tenant, spec, based_on, caller.actor)
+    def create(tenant: Tenant) -> AgentVersion:
+        _require_same_agent(tenant, name, spec)
+        newest = agents.find(tenant, spec.identifier)
+        base = newest if based_on is None else agents.find(tenant, spec.identifier, based_on)
+        if based_on and base is None:
+            raise invalid_field("based_on", "is not a published version of this agent")
+        description = newest and newest.description
+        pending = Pending(based_on=base and base.version, author=caller.actor, description_before=description)
+        return _add_agent_draft(tenant, spec, base, pending)
 
     await to_thread(refuse_any, version_errors(spec, registry.limits))
-    operation = _operation(caller, "replace" if replacing else "create", "agent", name, replacing)
-    return await registry.perform_once(operation, attempt, AgentVersion, save)
+    operation = Operation(caller, "create_agent_draft", {"agent": name}, "agent", draft=True)
+    return await registry.perform_once(operation, attempt, AgentVersion, create)
+
+
+async def replace_agent_draft(
+    registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int, spec: AgentSpec
+) -> AgentVersion:
+    def replace(tenant: Tenant) -> AgentVersion:
+        _require_same_agent(tenant, name, spec)
+        return _add_agent_draft(tenant, spec, *_close_agent_draft(tenant, spec.identifier, version))
+
+    await to_thread(refuse_any, version_errors(spec, registry.limits))
+    operation = Operation(caller, "replace_agent_draft", {"agent": name, "version": version}, "agent", draft=True)
+    return await registry.perform_once(operation, attempt, AgentVersion, replace)
 
 
 async def publish_agent_draft(
     registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int
 ) -> AgentVersion:
-    operation = _operation(caller, "publish", "agent", name, version)
-    publish = partial(agents.publish, name=name, version=version)
+    operation = Operation(caller, "publish_agent_draft", {"agent": name, "version": version}, "agent", draft=True)
+    publish = partial(_publish_agent, name=name, version=version)
     return await registry.perform_once(operation, attempt, AgentVersion, publish)
 
 
 async def discard_agent_draft(registry: Registry, caller: Caller, name: str, version: int) -> None:
-    await registry.perform(_operation(caller, "discard", "agent", name, version), agents.discard, name, version)
+    operation = Operation(caller, "discard_agent_draft", {"agent": name, "version": version}, draft=True)
+    await registry.perform(operation, _close_agent_draft, name, version)
 
 
 async def save_evaluation_draft(
-    registry: Registry,
-    caller: Caller,
-    attempt: Attempt,
-    name: str,
-    spec: EvaluationDraftSpec,
-    *,
-    based_on: int | None = None,
-    replacing: int | None = None,
+    registry: Registry, caller: Caller, attempt: Attempt, edit: Edit, spec: EvaluationDraftSpec
 ) -> EvaluationVersion:
-    """As `save_agent_draft`. The fields that the spec leaves out stay as they were."""
+    """Replace `edit.draft`, or else begin a draft from `edit.based_on`. What the spec leaves out stays as it was."""
 
     def save(tenant: Tenant) -> EvaluationVersion:
-        old = get_draft(tenant, name, replacing) if replacing else evaluations.base_of_new(tenant, name, based_on)
-        return evaluations.save(tenant, caller, old, {field: getattr(whole, field) for field in spec.model_fields_set})
+        old = _base_of_draft(tenant, edit)
+        changes = {field: getattr(whole, field) for field in spec.model_fields_set}
+        new = _spec_of(tenant, old, VersionContent.stored(tenant, old)).model_copy(update=changes)
+        refuse_any(_new_errors(tenant, caller, new, old))
+        return versions.revise(tenant, old, versions.content_of(tenant, old.id, new, old), checks_of(new), caller.actor)
 
-    operation = _operation(caller, "replace" if replacing else "create", "evaluation", name, replacing)
+    if edit.draft:
+        operation = edit.operation(caller, "replace_evaluation_draft", version=edit.draft)
+    else:
+        operation = edit.operation(caller, "create_evaluation_draft")
+    operation.draft = True
     async with checked(EvaluationSpec.model_construct(**dict(spec)), registry.limits) as (whole, warnings):
         return warned(await registry.perform_once(operation, attempt, EvaluationVersion, save), warnings)
 
@@ -77,18 +113,185 @@ async def save_evaluation_draft(
 async def publish_evaluation_draft(
     registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int
 ) -> EvaluationVersion:
-    operation = _operation(caller, "publish", "evaluation", name, version)
-    publish = partial(evaluations.publish, caller=caller, name=name, version=version)
+    operation = Edit(name, draft=version).operation(caller, "publish_evaluation_draft", version=version)
+    publish = partial(_publish_evaluation, caller=caller, name=name, version=version)
     return await registry.perform_once(operation, attempt, EvaluationVersion, publish)
 
 
 async def discard_evaluation_draft(registry: Registry, caller: Caller, name: str, version: int) -> None:
     def discard(tenant: Tenant) -> None:
-        versions.close_draft(tenant, get_draft(tenant, name, version))
+        versions.close_draft(tenant, evaluations.get_draft(tenant, name, version))
 
-    await registry.perform(_operation(caller, "discard", "evaluation", name, version), discard)
+    operation = Operation(caller, "discard_evaluation_draft", {"evaluation": name, "version": version}, draft=True)
+    await registry.perform(operation, discard)
 
 
-def _operation(caller: Caller, verb: str, kind: str, name: str, version: int | None) -> Operation:
-    target: dict[str, object] = {kind: name, "version": version} if version else {kind: name}
-    return Operation(caller, f"{verb}_{kind}_draft", target, returns=None if verb == "discard" else kind, draft=True)
+def _require_same_agent(tenant: Tenant, name: str, spec: AgentSpec) -> None:
+    known = agents.head(tenant, name)
+    if spec.identifier != (known.identifier if known else name):
+        raise invalid_field("identifier", "is not that of the agent in the path")
+
+
+def _close_agent_draft(tenant: Tenant, name: str, version: int) -> tuple[AgentVersion, Pending]:
+    draft, pending = _open_agent_draft(tenant, name, version)
+    store.close(tenant, _AGENT, draft.id, version)
+    return draft, pending
+
+
+def _publish_agent(tenant: Tenant, name: str, version: int) -> AgentVersion:
+    draft, pending = _open_agent_draft(tenant, name, version)
+    newest = agents.find(tenant, name)
+    merge = Merge()
+    newest_number = newest.version if newest else None
+    base = agents.get(tenant, name, pending.based_on) if pending.based_on else None
+    fields, model = _merged_agent(merge, PinnedAgent.of(base), PinnedAgent.of(draft), PinnedAgent.of(newest))
+    described = pending.description_before, pending.description, newest.description if newest else None
+    description = merge.whole(["description"], *described)
+    if fields["endpoint"] and (fields["model"] or fields["prompt"]):
+        merge.clash(["endpoint"], "the agent's form")
+        fields["endpoint"] = None
+    pinned = PinnedAgent(AgentContent(**fields), model)
+    url = url_of(pinned.content)
+    headers = agents.headers_at(tenant, draft.id, url)
+    if held := pending.endpoint_headers:
+        if url != url_of(draft) or credentials.overtaken(tenant, held, headers):
+            merge.clash(["endpoint", "headers"], "them")
+        headers = held.sealed
+    credentials.release(tenant, merge, draft.id, pending.headers, agents.parts_of(pinned.content))
+    overtaken = pending.based_on != newest_number
+    if overtaken and not merge.clashes:
+        merge.clashes += version_errors(pinned.content, tenant.limits)
+    merge.finish(version, newest_number)
+    if model and not models.exists(tenant, model.id):
+        raise invalid_field("model", f"the model {model.identifier!r} of this draft has been deleted")
+    refuse_any(judge_errors(*pinned, organizations.judge_pool(tenant)))
+    if overtaken:
+        store.close(tenant, _AGENT, draft.id, version)
+        unchanged = newest and same(PinnedAgent.of(newest), pinned)
+        version = newest.version if newest and unchanged else agents.add_version(tenant, draft.id, pinned)
+    else:
+        store.promote(tenant, _AGENT, draft.id, version)
+    agents.make_newest(tenant, draft.id, version, description, url, headers)
+    return agents.with_warnings(agents.get(tenant, draft.id))
+
+
+def _merged_agent(merge: Merge, *sides: PinnedAgent) -> tuple[dict[str, Any], PinnedModel | None]:
+    fields: dict[str, Any] = {}
+    for name in AgentContent.model_fields:
+        base, ours, theirs = (getattr(side.content, name) for side in sides)
+        if isinstance(base, list):
+            fields[name] = merge.named(name, base, ours, theirs, attrgetter("name"))
+        elif name != "model":
+            fields[name] = merge.whole([name], base, ours, theirs)
+    was, mine, other = ((side.content.model, side.model) for side in sides)
+    fields["model"], pin = merge.whole(["model"], was, mine, other)
+    return fields, pin
+
+
+def _open_agent_draft(tenant: Tenant, name: str, version: int) -> tuple[AgentVersion, Pending]:
+    pending = store.require_open(tenant, _AGENT, agents.permanent_id(tenant, name), version)
+    return agents.get(tenant, name, version, drafts=True), pending
+
+
+def _add_agent_draft(tenant: Tenant, spec: AgentSpec, old: AgentVersion | None, pending: Pending) -> AgentVersion:
+    pinned = PinnedAgent.checked(tenant, spec)
+    agent_id = agents.ensure_id(tenant, spec.identifier)
+    held = {
+        "description": spec.description,
+        "headers": credentials.hold(tenant, agent_id, agents.parts_of(spec), pending.headers),
+        "endpoint_headers": _endpoint_headers(tenant, agent_id, spec, url_of(old), pending.endpoint_headers),
+    }
+    version = agents.add_version(tenant, agent_id, pinned, pending.model_copy(update=held))
+    return agents.with_warnings(agents.get(tenant, agent_id, version, drafts=True))
+
+
+def _endpoint_headers(
+    tenant: Tenant, agent_id: str, spec: AgentSpec, old_url: str | None, held: HeldHeaders | None
+) -> HeldHeaders | None:
+    if spec.endpoint is None:
+        return None
+    published = agents.headers_at(tenant, agent_id, spec.endpoint.url)
+    if "headers" in spec.endpoint.model_fields_set:
+        sealed = agents.endpoint_headers(tenant, spec, spec.endpoint.url, published)
+        return None if sealed == published else HeldHeaders(sealed=sealed, replaces=published)
+    # Refuses to let stored headers follow a changed address.
+    agents.endpoint_headers(
+        tenant, spec, old_url, held.sealed if held else agents.headers_at(tenant, agent_id, old_url)
+    )
+    return held if old_url == spec.endpoint.url else None
+
+
+def _publish_evaluation(tenant: Tenant, caller: Caller, name: str, version: int) -> EvaluationVersion:
+    draft = evaluations.get_draft(tenant, name, version)
+    newest = evaluations.get(tenant, name)
+    merge = Merge()
+    pending = store.require_open(tenant, OWNER, draft.id, version)
+    base = evaluations.get(tenant, name, pending.based_on)
+    content = _merged_evaluation(merge, *(VersionContent.stored(tenant, side) for side in (base, draft, newest)))
+    spec = _spec_of(tenant, newest, content)
+    credentials.release(tenant, merge, draft.id, pending.headers, checks_of(spec), draft.id)
+    overtaken = base.version != newest.version
+    if overtaken and not merge.clashes:
+        merge.clashes += count_errors(len(spec.scenarios), tenant.limits)
+        if spec.test_set:
+            merge.clashes += (e.under("test_set") for e in test_set_errors(spec.test_set, tenant.limits))
+        merge.clashes += _new_errors(tenant, caller, spec, newest)
+    merge.finish(version, newest.version)
+    if overtaken:
+        versions.close_draft(tenant, draft)
+        versions.publish(tenant, draft.id, content, newest)
+    else:
+        refuse_any(_new_errors(tenant, caller, spec, newest))
+        store.promote(tenant, OWNER, draft.id, version)
+        versions.set_head(tenant, draft.id, version=version)
+    return evaluations.with_warnings(tenant, evaluations.get(tenant, draft.id))
+
+
+def _merged_evaluation(
+    merge: Merge, base: VersionContent, ours: VersionContent, theirs: VersionContent
+) -> VersionContent:
+    agents = merge.named("agents", sorted(base.agents), sorted(ours.agents), sorted(theirs.agents), str)
+    if not agents:
+        merge.clash(["agents"], "them, and none would be left")
+    judge_model = merge.whole(["judge_model"], base.judge_model, ours.judge_model, theirs.judge_model)
+    scenarios = merge.named(
+        "scenarios", base.scenarios, ours.scenarios, theirs.scenarios, attrgetter("id"), attrgetter("title")
+    )
+    if not (base.test_set and ours.test_set and theirs.test_set):
+        was, mine, other = ((side.test_set, side.case_ids) for side in (base, ours, theirs))
+        return VersionContent(agents, judge_model, scenarios, *merge.whole(["test_set"], was, mine, other))
+    # A case has no name but its content, so two edits of one cannot be told from two additions.
+    ids = merge.whole(["test_set", "cases"], base.case_ids, ours.case_ids, theirs.case_ids, "them")
+    sides = base.test_set, ours.test_set, theirs.test_set
+    methods = merge.whole(["test_set", "methods"], sides[0].methods, sides[1].methods, sides[2].methods, "them")
+    values = merge.whole(["test_set", "values"], sides[0].values, sides[1].values, sides[2].values, "them")
+    summary = TestSetSummary(methods=methods, values=values, case_count=len(ids))
+    return VersionContent(agents, judge_model, scenarios, summary, ids)
+
+
+def _base_of_draft(tenant: Tenant, edit: Edit) -> EvaluationVersion:
+    if edit.draft:
+        return evaluations.get_draft(tenant, edit.evaluation, edit.draft)
+    newest = evaluations.get(tenant, edit.evaluation)
+    if base := evaluations.find(tenant, edit.evaluation, edit.based_on) if edit.based_on else newest:
+        return base
+    raise invalid_field("based_on", "is not a published version of this evaluation")
+
+
+def _spec_of(tenant: Tenant, evaluation: EvaluationVersion, content: VersionContent) -> EvaluationSpec:
+    test_set = evaluations.test_set_of(tenant, evaluation.id, content.test_set, content.case_ids)
+    fields = {"agents": content.agents, "judge_model": content.judge_model, "scenarios": list(content.scenarios)}
+    # Each part was validated when it was saved.
+    return EvaluationSpec(identifier=evaluation.identifier, agents=evaluation.agents).model_copy(
+        update={**fields, "test_set": test_set}
+    )
+
+
+def _new_errors(tenant: Tenant, caller: Caller, spec: EvaluationSpec, old: EvaluationVersion) -> list[FieldError]:
+    """A scenario that an agent's change has broken does not hold up a draft that leaves it alone."""
+    errors = list(versions.reference_errors(tenant, caller, spec))
+    if not errors or not same([sorted(spec.agents), spec.judge_model], [sorted(old.agents), old.judge_model]):
+        return errors
+    known = {canonical(scenario) for scenario in old.scenarios}
+    untouched = [["scenarios", at] for at, scenario in enumerate(spec.scenarios) if canonical(scenario) in known]
+    return [error for error in errors if error.location[:2] not in untouched]

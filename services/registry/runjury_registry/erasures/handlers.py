@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from runjury_contracts.events.events import DeletionCarriedOut, DeletionOrdered
+from runjury_registry.drafts import provenance
 from runjury_registry.erasures import service
-from runjury_registry.saved_threads import store as provenance
 from runjury_registry.tenant import Registry
 
 

@@ -1,8 +1,7 @@
 from runjury_base.pages import Page
 from runjury_contracts.turns.erasures import Erasure, ErasureRequest
-from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.dependencies import Idempotent, MayManageAll, Paged
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayManageAll, Paged
 from runjury_registry.dependencies import TheRegistry
 from runjury_registry.erasures import service
 

@@ -1,1 +1,1 @@
-"""Evaluations and their versions."""
+"""Evaluations and their versions, with their scenarios and test sets."""

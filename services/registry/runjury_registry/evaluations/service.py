@@ -1,4 +1,4 @@
-"""Making, replacing and deleting evaluations, and what all edits of one have in common."""
+"""Making, replacing and deleting evaluations, and editing their scenarios and test sets. An edit makes a version."""
 
 from asyncio import to_thread
 from collections.abc import AsyncIterator
@@ -7,16 +7,20 @@ from dataclasses import dataclass
 from functools import partial
 
 from runjury_base.limits import Limits
+from runjury_base.pages import Page
 from runjury_base.problems import FieldError, Refused, not_found, refuse_any
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.evaluations.evaluations import EvaluationSpec, EvaluationVersion
+from runjury_contracts.evaluations.evaluations import EvaluationSpec, EvaluationVersion, Scenario, ScenarioSpec
+from runjury_contracts.evaluations.test_sets import Case, NumberedCase, TestSet
+from runjury_grading.methods import methods_after
+from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt
-from runjury_registry.evaluations import store, versions
+from runjury_registry.evaluations import domain, store, versions
 from runjury_registry.evaluations.domain import evaluation_errors
+from runjury_registry.evaluations.uploads import Uploads
+from runjury_registry.organizations import store as organizations
 from runjury_registry.refusals import errors_moved, warned
 from runjury_registry.tenant import Operation, Registry, Tenant
-from runjury_registry.test_sets import store as test_sets
-from runjury_registry.test_sets.uploads import Uploads
 
 
 @dataclass(frozen=True)
@@ -45,13 +49,8 @@ class Edit:
         return Operation(caller, action, named, returns="evaluation", draft=bool(self.draft))
 
 
-async def get_evaluation(
-    registry: Registry, caller: Caller, name: str, version: int | None = None
-) -> EvaluationVersion:
-    def read(tenant: Tenant) -> EvaluationVersion:
-        return store.with_warnings(tenant, store.get_for(tenant, caller, name, version))
-
-    return await registry.read(caller.organization, read)
+def get_evaluation(tenant: Tenant, caller: Caller, name: str, version: int | None = None) -> EvaluationVersion:
+    return store.with_warnings(tenant, store.get_for(tenant, caller, name, version))
 
 
 async def create_evaluation(
@@ -68,7 +67,7 @@ async def replace_evaluation(registry: Registry, caller: Caller, edit: Edit, spe
         old = edit.open(tenant, caller)
         kept: dict[str, object] = {} if "scenarios" in spec.model_fields_set else {"scenarios": old.scenarios}
         if "test_set" not in spec.model_fields_set:
-            kept["test_set"] = test_sets.get(tenant, old)
+            kept["test_set"] = store.load_test_set(tenant, old)
         return _save(tenant, caller, whole.model_copy(update=kept), old)
 
     async with checked(spec, registry.limits) as (whole, warnings):
@@ -96,3 +95,141 @@ def _save(tenant: Tenant, caller: Caller, spec: EvaluationSpec, old: EvaluationV
     saved = store.get(tenant, versions.save(tenant, caller, spec, old).id)
     # These are the warnings of `spec`, which has the cases at hand.
     return warned(saved, store.warnings(tenant, spec))
+
+
+def get_scenario(tenant: Tenant, caller: Caller, name: str, version: int | None, scenario_id: str) -> Scenario:
+    return _scenario(store.get_for(tenant, caller, name, version), scenario_id)
+
+
+async def add_scenario(
+    registry: Registry, caller: Caller, attempt: Attempt, edit: Edit, spec: ScenarioSpec
+) -> EvaluationVersion:
+    def add(tenant: Tenant) -> EvaluationVersion:
+        return append_scenario(tenant, edit.open(tenant, caller), spec)
+
+    await to_thread(refuse_any, domain.scenario_errors(spec, registry.limits))
+    return await registry.perform_once(edit.operation(caller, "add_scenario"), attempt, EvaluationVersion, add)
+
+
+async def replace_scenario(
+    registry: Registry, caller: Caller, edit: Edit, scenario_id: str, spec: ScenarioSpec
+) -> EvaluationVersion:
+    def replace(tenant: Tenant) -> EvaluationVersion:
+        old = edit.open(tenant, caller)
+        new = _checked_scenario(tenant, old, spec, _scenario(old, scenario_id).id)
+        content = _with_scenarios(tenant, old, [new if one.id == new.id else one for one in old.scenarios])
+        return versions.revise(tenant, old, content, domain.scenario_checks(spec))
+
+    await to_thread(refuse_any, domain.scenario_errors(spec, registry.limits))
+    return await registry.perform(edit.operation(caller, "replace_scenario", scenario=scenario_id), replace)
+
+
+async def delete_scenario(registry: Registry, caller: Caller, edit: Edit, scenario_id: str) -> EvaluationVersion:
+    def delete(tenant: Tenant) -> EvaluationVersion:
+        old = edit.open(tenant, caller)
+        gone = _scenario(old, scenario_id)
+        return versions.revise(
+            tenant, old, _with_scenarios(tenant, old, [one for one in old.scenarios if one is not gone])
+        )
+
+    return await registry.perform(edit.operation(caller, "delete_scenario", scenario=scenario_id), delete)
+
+
+def append_scenario(
+    tenant: Tenant, old: EvaluationVersion, spec: ScenarioSpec, author: str | None = None
+) -> EvaluationVersion:
+    """With an `author`, the new version is a draft."""
+    refuse_any(domain.count_errors(len(old.scenarios) + 1, tenant.limits))
+    content = _with_scenarios(tenant, old, [*old.scenarios, _checked_scenario(tenant, old, spec)])
+    return versions.revise(tenant, old, content, domain.scenario_checks(spec), author)
+
+
+def _scenario(evaluation: EvaluationVersion, scenario_id: str) -> Scenario:
+    for scenario in evaluation.scenarios:
+        if scenario.id == scenario_id:
+            return scenario
+    raise not_found("scenario", scenario_id)
+
+
+def _checked_scenario(
+    tenant: Tenant, old: EvaluationVersion, spec: ScenarioSpec, scenario_id: str | None = None
+) -> Scenario:
+    # Only this scenario is checked, so that several which an agent's change has broken can be mended one by one.
+    players = store.agents_of(tenant, old)
+    refuse_any(domain.scenario_fit_errors(spec, players, old.judge_model, organizations.judge_pool(tenant)))
+    return domain.identified(spec, scenario_id)
+
+
+def _with_scenarios(tenant: Tenant, old: EvaluationVersion, scenarios: list[Scenario]) -> versions.VersionContent:
+    return versions.VersionContent.stored(tenant, old)._replace(scenarios=scenarios)
+
+
+def get_test_set(tenant: Tenant, caller: Caller, name: str, version: int | None) -> TestSet:
+    if found := store.load_test_set(tenant, store.get_for(tenant, caller, name, version)):
+        return found
+    raise Refused(404, "The evaluation has no test set.")
+
+
+async def replace_test_set(registry: Registry, caller: Caller, edit: Edit, test_set: TestSet) -> EvaluationVersion:
+    def replace(tenant: Tenant) -> EvaluationVersion:
+        old = edit.open(tenant, caller)
+        given = {name: getattr(test_set, name) for name in test_set.model_fields_set}
+        stored = store.load_test_set(tenant, old)
+        if "cases" in given:
+            given.setdefault("methods", methods_after(stored, test_set.cases))
+        return save_test_set(tenant, old, (stored or test_set).model_copy(update=given))
+
+    return await registry.perform(edit.operation(caller, "replace_test_set"), replace)
+
+
+async def delete_test_set(registry: Registry, caller: Caller, edit: Edit) -> EvaluationVersion:
+    def delete(tenant: Tenant) -> EvaluationVersion:
+        return save_test_set(tenant, edit.open(tenant, caller), None)
+
+    return await registry.perform(edit.operation(caller, "delete_test_set"), delete)
+
+
+def list_cases(tenant: Tenant, caller: Caller, name: str, version: int | None, paging: Paging) -> Page[NumberedCase]:
+    return store.page_of_cases(tenant, store.get_for(tenant, caller, name, version), paging)
+
+
+async def add_case(registry: Registry, caller: Caller, attempt: Attempt, edit: Edit, case: Case) -> EvaluationVersion:
+    add = partial(_splice, caller=caller, edit=edit, position=None, new=[case])
+    return await registry.perform_once(edit.operation(caller, "add_case"), attempt, EvaluationVersion, add)
+
+
+async def replace_case(registry: Registry, caller: Caller, edit: Edit, position: int, case: Case) -> EvaluationVersion:
+    operation = edit.operation(caller, "replace_case", position=position)
+    return await registry.perform(operation, _splice, caller, edit, position, [case])
+
+
+async def delete_case(registry: Registry, caller: Caller, edit: Edit, position: int) -> EvaluationVersion:
+    operation = edit.operation(caller, "delete_case", position=position)
+    return await registry.perform(operation, _splice, caller, edit, position, [])
+
+
+def save_test_set(tenant: Tenant, old: EvaluationVersion, test_set: TestSet | None) -> EvaluationVersion:
+    if test_set:
+        refuse_any(errors_in(tenant, old, test_set))
+    content = versions.VersionContent.stored(tenant, old).with_test_set(tenant, old.id, test_set)
+    return versions.revise(tenant, old, content, domain.methods_of(test_set) if test_set else ())
+
+
+def errors_in(tenant: Tenant, evaluation: EvaluationVersion, test_set: TestSet) -> list[FieldError]:
+    """What is wrong with the test set itself, or else where it does not fit the evaluation."""
+    if errors := list(domain.test_set_errors(test_set, tenant.limits)):
+        return errors
+    players = store.agents_of(tenant, evaluation)
+    return list(domain.test_set_fit_errors(test_set, players, evaluation.judge_model, organizations.judge_pool(tenant)))
+
+
+def _splice(tenant: Tenant, caller: Caller, edit: Edit, position: int | None, new: list[Case]) -> EvaluationVersion:
+    """Put the new cases in the place of the one at that position, or with no position at the end."""
+    old = edit.open(tenant, caller)
+    test_set = store.load_test_set(tenant, old) or TestSet()
+    at = len(test_set.cases) if position is None else position
+    if position is not None and at >= len(test_set.cases):
+        raise not_found("case at position", position)
+    edited = [*test_set.cases[:at], *new, *test_set.cases[at + 1 :]]
+    changes = {"cases": edited, "methods": methods_after(test_set, edited)}
+    return save_test_set(tenant, old, test_set.model_copy(update=changes))

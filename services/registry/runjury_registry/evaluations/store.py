@@ -1,12 +1,13 @@
-"""Reading evaluations and their versions. A draft is found only with `drafts=True`."""
+"""Reading evaluations, their versions and their cases. A draft is found only with `drafts=True`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Column, Row, Select, select
 
+from runjury_base.ids import digest
 from runjury_base.pages import Page
-from runjury_base.problems import FieldError, not_found
+from runjury_base.problems import FieldError, invalid_field, not_found
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentVersion, VersionSummary
 from runjury_contracts.evaluations.evaluations import (
@@ -15,19 +16,20 @@ from runjury_contracts.evaluations.evaluations import (
     EvaluationSummary,
     EvaluationVersion,
 )
+from runjury_contracts.evaluations.test_sets import Case, NumberedCase, TestSet, TestSetSummary
 from runjury_kit.database.pagination import Paging
+from runjury_kit.database.statements import chunks, insert_new
 from runjury_kit.transport import Document
 from runjury_registry.agents import store as agents
 from runjury_registry.drafts import store as drafts
 from runjury_registry.drafts.store import visible
-from runjury_registry.evaluations.tables import evaluation_versions, evaluations
+from runjury_registry.equality import canonical
+from runjury_registry.evaluations import domain
+from runjury_registry.evaluations.domain import named_models
+from runjury_registry.evaluations.tables import cases, evaluation_versions, evaluations
 from runjury_registry.evaluations.versions import OWNER
 from runjury_registry.models.domain import named_in
-from runjury_registry.scenarios import domain as scenario_rules
-from runjury_registry.scenarios.domain import named_models
 from runjury_registry.tenant import Tenant
-from runjury_registry.test_sets import domain as test_set_rules
-from runjury_registry.test_sets import store as test_sets
 
 _DRAFT = evaluation_versions.c.pending.is_not(None).label("draft")
 
@@ -58,11 +60,11 @@ def get_for(tenant: Tenant, caller: Caller, name: str, version: int | None = Non
 def warnings(tenant: Tenant, evaluation: EvaluationSpec | EvaluationVersion) -> list[FieldError]:
     """Warnings are never stored, as they depend on the agents' newest versions."""
     players = agents_of(tenant, evaluation)
-    of_test_set = test_set_rules.warnings(evaluation.test_set, players) if evaluation.test_set else ()
+    of_test_set = domain.test_set_warnings(evaluation.test_set, players) if evaluation.test_set else ()
     return [
         warning.under("scenarios", position)
         for position, scenario in enumerate(evaluation.scenarios)
-        for warning in scenario_rules.warnings(scenario, players)
+        for warning in domain.scenario_warnings(scenario, players)
     ] + [warning.under("test_set") for warning in of_test_set]
 
 
@@ -104,7 +106,8 @@ def _reached(tenant: Tenant, caller: Caller, query: Select[Any], key: Column[Any
 
 
 def _summaries(tenant: Tenant, version: int | None = None) -> Select[Any]:
-    head, versions = evaluations.c, evaluation_versions.c
+    head = evaluations.c
+    versions = evaluation_versions.c
     return (
         select(head.evaluation_id, head.identifier, head.description, head.min_score, head.run_as)
         .add_columns(versions.version, versions.agents, versions.judge_model, versions.created_at, _DRAFT)
@@ -128,4 +131,63 @@ def get_draft(tenant: Tenant, name: str, version: int) -> EvaluationVersion:
 
 def models_named_in(tenant: Tenant, evaluation: EvaluationVersion) -> set[str]:
     methods = evaluation.test_set.methods if evaluation.test_set else []
-    return named_models(evaluation.scenarios) | named_in(methods) | test_sets.named_models(tenant, evaluation)
+    return named_models(evaluation.scenarios) | named_in(methods) | _models_named_by_cases(tenant, evaluation)
+
+
+def load_test_set(tenant: Tenant, evaluation: EvaluationVersion) -> TestSet | None:
+    if evaluation.test_set is None:
+        return None
+    return test_set_of(tenant, evaluation.id, evaluation.test_set, case_ids(tenant, evaluation))
+
+
+def page_of_cases(tenant: Tenant, evaluation: EvaluationVersion, paging: Paging) -> Page[NumberedCase]:
+    """Cases in the table's order. The cursor is a position, so that a reader can also jump to one."""
+    cursor = paging.cursor or "0"
+    ids = case_ids(tenant, evaluation)
+    if not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
+        raise invalid_field("cursor", "is not a position in the test set")
+    start = int(cursor)
+    end = start + paging.limit
+    found = enumerate(_load_cases(tenant, evaluation.id, ids[start:end]), start)
+    items = [NumberedCase(position=position, **dict(case)) for position, case in found]
+    return Page(items=items, next=str(end) if end < len(ids) else None)
+
+
+def keep_cases(tenant: Tenant, evaluation_id: str, given: Sequence[Case]) -> list[str]:
+    """Store those that are new, and return the ids of all."""
+    ids = [digest(canonical(case))[:24] for case in given]
+    owner = {"organization": tenant.organization, "evaluation_id": evaluation_id}
+    for some in chunks(zip(ids, given, strict=True), 1000):
+        rows = [{**owner, "id": at, "named_model": c.method and c.method.named_model, "content": c} for at, c in some]
+        insert_new(tenant.connection, cases, rows)
+    return ids
+
+
+def case_ids(tenant: Tenant, evaluation: EvaluationSummary) -> list[str]:
+    versions = evaluation_versions.c
+    wanted = (versions.evaluation_id == evaluation.id) & (versions.version == evaluation.version)
+    return tenant.connection.scalar(select(versions.case_ids).where(wanted)) or []
+
+
+def _load_cases(tenant: Tenant, evaluation_id: str, ids: Sequence[str]) -> list[Case]:
+    query = select(cases.c.id, cases.c.content).where(cases.c.evaluation_id == evaluation_id)
+    found = {
+        row.id: row.content
+        for some in chunks(ids)
+        for row in tenant.connection.execute(query.where(cases.c.id.in_(some)))
+    }
+    return [found[case_id] for case_id in ids]
+
+
+def test_set_of(tenant: Tenant, evaluation_id: str, terms: TestSetSummary | None, ids: Sequence[str]) -> TestSet | None:
+    if terms is None:
+        return None
+    return TestSet(methods=terms.methods, values=terms.values, cases=_load_cases(tenant, evaluation_id, ids))
+
+
+def _models_named_by_cases(tenant: Tenant, evaluation: EvaluationSummary) -> set[str]:
+    """The models that the cases' own methods name."""
+    naming = (cases.c.evaluation_id == evaluation.id) & cases.c.named_model.is_not(None)
+    current = set(case_ids(tenant, evaluation))
+    rows = tenant.connection.execute(select(cases.c.id, cases.c.named_model).where(naming))
+    return {row.named_model for row in rows if row.id in current}

@@ -1,13 +1,12 @@
-"""The tables of evaluations and their versions."""
+"""The tables of evaluations, their versions and their cases."""
 
 from sqlalchemy import Column, Float, Index, Integer, Text
 
 from runjury_contracts.evaluations.evaluations import Scenario
-from runjury_contracts.evaluations.test_sets import TestSetSummary
+from runjury_contracts.evaluations.test_sets import Case, TestSetSummary
 from runjury_kit.database.columns import Document, Moment, Name
-from runjury_registry.credentials.columns import SealedDocument
 from runjury_registry.drafts.domain import CLOSED_DRAFT_RETENTION, Pending
-from runjury_registry.tables import schema
+from runjury_registry.tables import SealedDocument, schema
 
 evaluations = schema.table(
     "evaluations",
@@ -36,3 +35,12 @@ evaluation_versions = schema.table(
     Column("closed_at", Moment),
 )
 schema.expire(evaluation_versions.c.closed_at, CLOSED_DRAFT_RETENTION)
+
+# Each is named by its content, so that a version shares with the one before it every case that did not change.
+cases = schema.table(
+    "cases",
+    Column("evaluation_id", Name, primary_key=True),
+    Column("id", Name, primary_key=True),
+    Column("named_model", Name),
+    Column("content", SealedDocument(Case), nullable=False),
+)

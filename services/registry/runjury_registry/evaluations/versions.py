@@ -14,23 +14,20 @@ from runjury_contracts.evaluations.suites import AppliedItem, Change
 from runjury_contracts.evaluations.test_sets import TestSet, TestSetSummary
 from runjury_contracts.events.events import Deletion, DeletionOrdered
 from runjury_kit.database.columns import now
+from runjury_registry import credentials
 from runjury_registry.agents import store as agents
-from runjury_registry.credentials import store as credentials
+from runjury_registry.drafts import provenance
 from runjury_registry.drafts import store as drafts
 from runjury_registry.drafts.domain import Pending
 from runjury_registry.equality import same
-from runjury_registry.evaluations import store
+from runjury_registry.evaluations import domain, store
 from runjury_registry.evaluations.domain import checks_of
 from runjury_registry.evaluations.tables import evaluation_versions, evaluations
-from runjury_registry.keys import domain as grants
 from runjury_registry.keys import store as keys
+from runjury_registry.keys.domain import oversees
 from runjury_registry.organizations import store as organizations
-from runjury_registry.saved_threads import store as provenance
-from runjury_registry.scenarios import domain as scenario_rules
 from runjury_registry.tables import schema
 from runjury_registry.tenant import Tenant
-from runjury_registry.test_sets import domain as test_set_rules
-from runjury_registry.test_sets import store as test_sets
 
 OWNER = evaluation_versions.c.evaluation_id
 
@@ -46,14 +43,14 @@ class VersionContent(NamedTuple):
 
     @classmethod
     def stored(cls, tenant: Tenant, old: EvaluationVersion) -> Self:
-        return cls(old.agents, old.judge_model, old.scenarios, old.test_set, test_sets.case_ids(tenant, old))
+        return cls(old.agents, old.judge_model, old.scenarios, old.test_set, store.case_ids(tenant, old))
 
     def with_test_set(self, tenant: Tenant, evaluation_id: str, test_set: TestSet | None) -> Self:
         """The same with another test set, whose new cases this stores."""
         if test_set is None:
             return self._replace(test_set=None, case_ids=[])
         summary = TestSetSummary(methods=test_set.methods, values=test_set.values, case_count=len(test_set.cases))
-        return self._replace(test_set=summary, case_ids=test_sets.keep_cases(tenant, evaluation_id, test_set.cases))
+        return self._replace(test_set=summary, case_ids=store.keep_cases(tenant, evaluation_id, test_set.cases))
 
     def same_as(self, other: Self) -> bool:
         return same(self._replace(agents=sorted(self.agents)), other._replace(agents=sorted(other.agents)))
@@ -154,7 +151,7 @@ def save(tenant: Tenant, caller: Caller, spec: EvaluationSpec, old: EvaluationVe
 def content_of(
     tenant: Tenant, evaluation_id: str, spec: EvaluationSpec, old: EvaluationVersion | None
 ) -> VersionContent:
-    scenarios = scenario_rules.carry_ids(spec.scenarios, old.scenarios if old else [])
+    scenarios = domain.carry_ids(spec.scenarios, old.scenarios if old else [])
     return VersionContent(spec.agents, spec.judge_model, scenarios).with_test_set(tenant, evaluation_id, spec.test_set)
 
 
@@ -180,12 +177,12 @@ def reference_errors(tenant: Tenant, caller: Caller, spec: EvaluationSpec) -> It
     if spec.judge_model and (objection := judges.objection(spec.judge_model)):
         yield FieldError.at(["judge_model"], objection)
     for position, scenario in enumerate(spec.scenarios):
-        for error in scenario_rules.fit_errors(scenario, players, spec.judge_model, judges):
+        for error in domain.scenario_fit_errors(scenario, players, spec.judge_model, judges):
             yield error.under("scenarios", position)
     if spec.test_set:
         yield from (
             error.under("test_set")
-            for error in test_set_rules.fit_errors(spec.test_set, players, spec.judge_model, judges)
+            for error in domain.test_set_fit_errors(spec.test_set, players, spec.judge_model, judges)
         )
 
 
@@ -195,7 +192,7 @@ def _check_run_as(tenant: Tenant, caller: Caller, key_id: str) -> None:
         key = keys.get(tenant, key_id)
     except Refused:
         raise invalid_field("run_as", "is not the id of a key of this organization") from None
-    if caller.key and not grants.oversees(keys.get(tenant, caller.key), key):
+    if caller.key and not oversees(keys.get(tenant, caller.key), key):
         raise invalid_field("run_as", "must be this key, or one that has no more than it and shares any limits it has")
     if refusal := key.refusal(now()):
         raise invalid_field("run_as", f"names a key that cannot be used. {refusal}")

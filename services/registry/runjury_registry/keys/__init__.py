@@ -1,1 +1,1 @@
-"""API keys, and what one key may grant to another."""
+"""API keys: what one may grant to another, and their monthly budgets."""

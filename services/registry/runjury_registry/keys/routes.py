@@ -1,10 +1,10 @@
 from runjury_base.pages import Page
 from runjury_contracts.access.keys import Key, KeyChange, KeyLookup, KeySpec, KeyView, NewKey
-from runjury_kit.web.idempotency import Idempotent
+from runjury_contracts.billing.allowances import Allowance, AllowanceRequest, BudgetState
+from runjury_kit.web.dependencies import AnyCaller, Idempotent, MayManage, Paged
 from runjury_kit.web.router import InternalRouter, Router
-from runjury_kit.web.routing import AnyCaller, MayManage, Paged
 from runjury_registry.dependencies import TheRegistry
-from runjury_registry.keys import service, store
+from runjury_registry.keys import budgets, service, store
 
 router = Router("Keys", capabilities=[])
 internal = InternalRouter()
@@ -47,3 +47,13 @@ async def look_up_key(caller: AnyCaller, registry: TheRegistry, lookup: KeyLooku
 @internal.get("/keys/{key}")
 async def key_state(caller: AnyCaller, registry: TheRegistry, key: str) -> Key:
     return await registry.read(caller.organization, store.get, key)
+
+
+@internal.get("/keys/{key}/standing")
+async def key_standing(caller: AnyCaller, registry: TheRegistry, key: str) -> BudgetState:
+    return await budgets.standing(registry, caller, key)
+
+
+@internal.post("/keys/{key}/allowance")
+async def renew_allowance(caller: AnyCaller, registry: TheRegistry, key: str, renewal: AllowanceRequest) -> Allowance:
+    return await budgets.renew_allowance(registry, caller, key, renewal)

@@ -12,9 +12,8 @@ from runjury_contracts.billing.allowances import against_limit, month_of
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt
-from runjury_registry.budgets.service import spent_by
-from runjury_registry.budgets.store import Ledger
 from runjury_registry.keys import store
+from runjury_registry.keys.budgets import Ledger, spent_by
 from runjury_registry.tenant import Operation, Registry, Tenant
 
 

@@ -17,7 +17,7 @@ from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
 from runjury_registry.keys import domain
 from runjury_registry.keys.tables import keys
-from runjury_registry.sessions import store as tokens
+from runjury_registry.people import store as people
 from runjury_registry.tenant import Tenant
 
 
@@ -68,7 +68,7 @@ def ingest_key(tenant: Tenant) -> str:
 def get(tenant: Tenant, key_id: str) -> Key:
     row = tenant.row(keys, keys.c.id == key_id)
     if row is None:
-        raise tokens.no_such("key", key_id)
+        raise people.no_such("key", key_id)
     return _view(row)
 
 
@@ -127,7 +127,7 @@ def _refuse_built_in(tenant: Tenant, key: Key, done: str) -> None:
 def _own(tenant: Tenant, caller: Caller) -> Key | None:
     """The caller's key as it is now. A gateway remembers a caller for seconds, enough to make a key that lasts."""
     if caller.person:
-        tokens.confirm(tenant, caller)
+        people.confirm_token(tenant, caller)
         return None
     own = get(tenant, caller.key)
     if refusal := own.refusal(now()):

@@ -1,9 +1,12 @@
-"""The table of API keys."""
+"""The tables of API keys, and of the ledger of their monthly limits."""
 
-from sqlalchemy import Column, Index, Integer, Text
+from datetime import timedelta
+
+from sqlalchemy import BigInteger, Column, Date, Index, Integer, Text
 
 from runjury_contracts.access.callers import Scope
 from runjury_contracts.access.keys import MonthlyLimit
+from runjury_contracts.billing.allowances import Amounts
 from runjury_kit.database.columns import Document, Moment, Name
 from runjury_registry.tables import schema
 
@@ -24,3 +27,15 @@ keys = schema.table(
     Column("revoked_at", Moment),
     Index(None, "organization", "id"),
 )
+
+allowances = schema.table(
+    "allowances",
+    Column("key", Name, primary_key=True),
+    Column("month", Date, primary_key=True),
+    Column("holder", Name, primary_key=True),
+    Column("sequence", BigInteger, nullable=False),
+    Column("used", Document(Amounts), nullable=False),
+    Column("granted", Document(Amounts), nullable=False),
+    Column("renewed_at", Moment, nullable=False),
+)
+schema.expire(allowances.c.renewed_at, timedelta(days=32))

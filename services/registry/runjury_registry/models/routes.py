@@ -1,8 +1,7 @@
 from runjury_base.pages import Page
 from runjury_contracts.agents.models import Connection, ModelSpec, ModelView
-from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.dependencies import AnyCaller, Idempotent, MayManageAll, MayRead, Paged
 from runjury_kit.web.router import InternalRouter, Router
-from runjury_kit.web.routing import AnyCaller, MayManageAll, MayRead, Paged
 from runjury_registry.dependencies import TheRegistry
 from runjury_registry.models import service, store
 

@@ -12,7 +12,7 @@ from runjury_contracts.agents.models import Connection, ModelFields, ModelSpec, 
 from runjury_contracts.evaluations.suites import AppliedItem
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
-from runjury_registry.credentials import store as credentials
+from runjury_registry import credentials
 from runjury_registry.equality import same
 from runjury_registry.models.domain import pin
 from runjury_registry.models.tables import models

@@ -4,8 +4,7 @@ from sqlalchemy import Column, Index, Text
 
 from runjury_contracts.agents.models import ModelView
 from runjury_kit.database.columns import Name
-from runjury_registry.credentials.columns import SealedDocument
-from runjury_registry.tables import schema
+from runjury_registry.tables import SealedDocument, schema
 
 models = schema.table(
     "models",

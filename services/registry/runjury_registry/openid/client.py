@@ -1,13 +1,15 @@
-"""Calls to OpenID providers. Tenants name them, so the address policy applies as it does to models."""
+"""Calling OpenID providers, and checking their ID tokens. Tenants name them, so the address policy applies."""
 
 import asyncio
 import base64
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
-from typing import TypeVar
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 import aiohttp
+from joserfc import jwk, jws, jwt
+from joserfc.errors import JoseError
 from pydantic import ValidationError
 
 from runjury_base.documents import JsonObject, Record
@@ -17,13 +19,17 @@ from runjury_contracts.access.openid import Provider, SecureUrl
 from runjury_kit.cache import Cache
 from runjury_kit.service import Context
 from runjury_models.failures import AttemptFailed
-from runjury_models.policy import AddressPolicy
-from runjury_models.reply import Reply
-from runjury_models.session import AddressRefused, open_session
+from runjury_models.http.policy import AddressPolicy
+from runjury_models.http.reply import HttpReply
+from runjury_models.http.sender import AddressRefused, open_session
 
 Shape = TypeVar("Shape", bound=Record)
 CALL_SECONDS = 10
 REPLY_BYTES = 1024 * 1024
+# Never `none`, nor a MAC, whose key would be something that others know too.
+ALGORITHMS = [f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)] + ["EdDSA", "Ed25519"]
+CLOCK_SECONDS = 60
+_MALFORMED = (JoseError, ValueError, TypeError, KeyError, RecursionError)
 
 
 class ProviderMetadata(Record):
@@ -114,7 +120,7 @@ class ProviderClient:
                 asyncio.timeout(CALL_SECONDS),
                 self._session.request(method, url, data=form, headers=headers, allow_redirects=False) as response,
             ):
-                reply = Reply(response, self._limits)
+                reply = HttpReply(response, self._limits)
                 await reply.raise_for_status()
                 return shape.model_validate_json(await reply.text())
         except ValidationError as error:
@@ -136,3 +142,40 @@ async def open_client(context: Context) -> AsyncIterator[ProviderClient]:
     policy = AddressPolicy(context.settings.allowed_networks, allow_private=context.embedded)
     async with open_session(policy, None) as session:
         yield ProviderClient(session)
+
+
+def verified_claims(token: str, keys: list[JsonObject], *, issuer: str, client_id: str, nonce: str) -> JsonObject:
+    """The token's claims, once its signature and claims have been checked. Raises Refused, with a 403."""
+    registry = jws.JWSRegistry(algorithms=ALGORITHMS, strict_check_header=False)
+    expected = jwt.JWTClaimsRegistry(
+        leeway=CLOCK_SECONDS,
+        iss={"essential": True, "value": issuer},
+        aud={"essential": True, "value": client_id},
+        azp={"value": client_id},
+        nonce={"essential": True, "value": nonce},
+        sub={"essential": True},
+        exp={"essential": True},
+        iat={"essential": True},
+    )
+    try:
+        claims = jwt.decode(token, _signing_keys(keys), registry=registry).claims
+        expected.validate(claims)
+    except _MALFORMED as error:
+        raise _refused(str(error)[:200].rstrip(": ") if isinstance(error, JoseError) else "it is malformed") from None
+    if claims["aud"] not in (client_id, [client_id]) and "azp" not in claims:
+        raise _refused("it is for several audiences, and has no azp")
+    return claims
+
+
+def _signing_keys(published: list[Any]) -> jwk.KeySet:
+    """One key that cannot be read does not spoil the others."""
+    keys = []
+    for key in published:
+        if key.get("use", "sig") == "sig":
+            with suppress(*_MALFORMED):
+                keys.append(jwk.import_key(key))
+    return jwk.KeySet(keys)
+
+
+def _refused(reason: str) -> Refused:
+    return Refused(403, f"The identity provider's ID token is not valid ({reason}).")

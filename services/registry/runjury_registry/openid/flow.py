@@ -18,11 +18,10 @@ from runjury_contracts.access.openid import OpenIdFinish, OpenIdStart, OpenIdSta
 from runjury_contracts.access.people import Email, NewSession
 from runjury_kit.database.columns import now
 from runjury_kit.keyring import Keyring
-from runjury_registry.openid import store
-from runjury_registry.openid.client import Identity, open_client
-from runjury_registry.openid.id_tokens import verified_claims
+from runjury_registry.openid import service
+from runjury_registry.openid.client import Identity, open_client, verified_claims
 from runjury_registry.people import store as people
-from runjury_registry.sessions import service as sessions
+from runjury_registry.people.service import log, start_session
 from runjury_registry.tenant import Registry, Tenant
 
 FLOW_TIME = timedelta(minutes=10)
@@ -41,7 +40,7 @@ class _Flow(Record):
 
 async def start(registry: Registry, asked: OpenIdStart) -> OpenIdStarted:
     context = registry.context
-    provider = await registry.read(asked.organization, store.get)
+    provider = await registry.read(asked.organization, service.get_provider)
     back = asked.redirect_uri
     is_ours = (own := context.settings.public_url) and back.startswith(f"{own.rstrip('/')}/")
     if not (is_loopback(back) or back in provider.redirect_uris or is_ours):
@@ -89,7 +88,7 @@ def _pending(keyring: Keyring, returned: OpenIdFinish) -> _Flow:
 
 
 async def _identify(registry: Registry, flow: _Flow, returned: OpenIdFinish) -> tuple[Provider, Identity]:
-    provider, secret = await registry.read(flow.organization, store.with_secret)
+    provider, secret = await registry.read(flow.organization, service.with_secret)
     client = await registry.context.shared.get(open_client, registry.context)
     found = await client.discovered(flow.organization, provider)
     # RFC 9207: a code from one provider must never be sent to another.
@@ -127,8 +126,8 @@ def _admit(tenant: Tenant, registry: Registry, provider: Provider, identity: Ide
     else:
         person = people.view(row) if row else people.create(tenant, email, "viewer", None)
         if row is None:
-            sessions.log(tenant, person, "create_person", "openid")
-        return sessions.start_session(registry, tenant, people.change(tenant, person.id, subject=subject), "openid")
+            log(tenant, person, "create_person", "openid")
+        return start_session(registry, tenant, people.change(tenant, person.id, subject=subject), "openid")
     if row:
-        sessions.log(tenant, people.view(row), "sign_in_failed", "openid")
+        log(tenant, people.view(row), "sign_in_failed", "openid")
     return refusal

@@ -2,17 +2,17 @@
 
 from runjury_contracts.access.openid import OpenIdFinish, OpenIdStart, OpenIdStarted, Provider, ProviderSpec
 from runjury_contracts.access.people import NewSession
+from runjury_kit.web.dependencies import AnAdmin
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import AnAdmin
 from runjury_registry.dependencies import TheRegistry
-from runjury_registry.openid import service, store
+from runjury_registry.openid import service
 
 router = Router("Signing in", capabilities=[])
 
 
 @router.get("/identity-provider")
 async def get_identity_provider(caller: AnAdmin, registry: TheRegistry) -> Provider:
-    return await registry.read(caller.organization, store.get)
+    return await registry.read(caller.organization, service.get_provider)
 
 
 @router.put("/identity-provider")

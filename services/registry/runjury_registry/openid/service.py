@@ -1,19 +1,44 @@
-"""Setting and removing an organization's identity provider."""
+"""An organization's OpenID provider. None is inherited: its admins could then sign in as anybody below."""
 
+from runjury_base.problems import Refused
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.access.openid import Provider, ProviderSpec
-from runjury_registry.openid import store
-from runjury_registry.sessions import store as tokens
+from runjury_registry import credentials
+from runjury_registry.openid.tables import identity_providers
+from runjury_registry.people import store as people
 from runjury_registry.tenant import Operation, Registry, Tenant
+
+
+def get_provider(tenant: Tenant) -> Provider:
+    """An organization that does not exist gets the same refusal as one with no provider."""
+    if row := tenant.row(identity_providers):
+        provider: Provider = row.provider
+        return provider
+    raise Refused(404, "OpenID Connect is not set up for this organization.")
+
+
+def with_secret(tenant: Tenant) -> tuple[Provider, str | None]:
+    row = tenant.row(identity_providers)
+    return get_provider(tenant), credentials.reveal(tenant.keyring, row.sealed_secret if row else None)
 
 
 async def set_provider(registry: Registry, caller: Caller, spec: ProviderSpec) -> Provider:
     def save(tenant: Tenant) -> Provider:
-        tokens.confirm(tenant, caller)
-        return store.save(tenant, spec)
+        people.confirm_token(tenant, caller)
+        old = tenant.row(identity_providers)
+        moved = "issuer" if old and old.provider.issuer != spec.issuer else None
+        sealed = credentials.seal(tenant.keyring, spec, "client_secret", old.sealed_secret if old else None, moved)
+        provider = Provider(**spec.model_dump(exclude={"client_secret"}), has_client_secret=sealed is not None)
+        tenant.delete(identity_providers)
+        tenant.insert(identity_providers, provider=provider, sealed_secret=sealed)
+        return provider
 
     return await registry.perform(Operation(caller, "set_identity_provider"), save)
 
 
 async def remove_provider(registry: Registry, caller: Caller) -> None:
-    await registry.perform(Operation(caller, "remove_identity_provider"), store.remove)
+    def remove(tenant: Tenant) -> None:
+        get_provider(tenant)
+        tenant.delete(identity_providers)
+
+    await registry.perform(Operation(caller, "remove_identity_provider"), remove)

@@ -1,6 +1,7 @@
 """What the operator does straight on the database: the first key and admin, roots, and lost passwords."""
 
 from collections.abc import Collection
+from functools import partial
 
 from pydantic import ValidationError
 
@@ -24,10 +25,10 @@ async def bootstrap(registry: Registry, settings: Settings) -> None:
         if token := settings.bootstrap_key:
             first_key(tenant, token.get_secret_value().strip())
 
-    await until_available(lambda: registry.change(DEFAULT_ORGANIZATION, first_rows))
+    await until_available(partial(registry.change, DEFAULT_ORGANIZATION, first_rows))
     # Embedded, this is left to `serve`: nobody signs in to `runjury run`, which must start quickly.
     if settings.bootstrap_admin and not registry.context.embedded:
-        await until_available(lambda: first_admin(registry, settings.require("bootstrap_admin")))
+        await until_available(partial(first_admin, registry, settings.require("bootstrap_admin")))
 
 
 def first_key(tenant: Tenant, token: str) -> bool:
@@ -39,6 +40,7 @@ def first_key(tenant: Tenant, token: str) -> bool:
 
 async def first_admin(registry: Registry, credentials: str) -> bool:
     """Make an admin from `email:password` unless there is one, and say whether it was made."""
+    # The last admin is never removed, so this happens once.
     if await registry.read(DEFAULT_ORGANIZATION, people.admins):
         return False
     email, _, password = credentials.rstrip("\r\n").partition(":")
@@ -72,7 +74,7 @@ def set_ceiling(tenant: Tenant, wanted: Collection[Capability]) -> ChildOrganiza
 
 
 def reset_password(tenant: Tenant, email: str, password_hash: str) -> Person:
-    # This refuses an unknown organization, which tells that mistake from a mistyped address.
+    # This refuses a mistyped organization as such, and not as an unknown address.
     store.settings(tenant)
     person = people.set_password(tenant, email, password_hash)
     _log(tenant, "set_password", person=person.id)

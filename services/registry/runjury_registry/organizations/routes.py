@@ -4,9 +4,8 @@ from runjury_base.pages import Page
 from runjury_contracts.access.callers import Organization, OrganizationSettings
 from runjury_contracts.access.organizations import Ceiling, ChildOrganization, OrganizationSpec
 from runjury_contracts.access.people import Me
-from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.dependencies import AnAdmin, AnyCaller, Idempotent, MayManageAll, MayRead, Paged
 from runjury_kit.web.router import InternalRouter, Router
-from runjury_kit.web.routing import AnAdmin, AnyCaller, MayManageAll, MayRead, Paged
 from runjury_registry.dependencies import TheRegistry
 from runjury_registry.organizations import service, store
 

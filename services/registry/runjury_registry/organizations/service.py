@@ -4,10 +4,10 @@ from runjury_contracts.access.callers import ALL_CAPABILITIES, Caller, Organizat
 from runjury_contracts.access.organizations import Ceiling, ChildOrganization, OrganizationSpec
 from runjury_contracts.access.people import CapabilityState, Me
 from runjury_kit.idempotency import Attempt
+from runjury_registry.erasures.jobs import order_expiries
 from runjury_registry.organizations import jobs, store
 from runjury_registry.people import passwords
-from runjury_registry.retention.jobs import order_expiries
-from runjury_registry.sessions import store as tokens
+from runjury_registry.people import store as people
 from runjury_registry.tenant import Operation, Registry, Tenant
 
 
@@ -44,7 +44,7 @@ async def create_child(
     password_hash = await passwords.hashed(spec.admin.password)
 
     def create(tenant: Tenant) -> ChildOrganization:
-        tokens.confirm(tenant, caller)
+        people.confirm_token(tenant, caller)
         made = store.create_child(tenant, caller.organization, spec, password_hash)
         operation.details = {"organization": made.identifier}
         return made

@@ -1,1 +1,1 @@
-"""The people of an organization, with their roles and passwords."""
+"""The people of an organization: roles, passwords, signing in, sessions and personal tokens."""

@@ -1,14 +1,29 @@
 """No key may use the routes of people: one that could make a person could see drafts."""
 
 from runjury_base.pages import Page
-from runjury_contracts.access.people import PasswordChange, PasswordReset, Person, PersonSpec, RoleChange
-from runjury_kit.web.idempotency import Idempotent
-from runjury_kit.web.router import Router
-from runjury_kit.web.routing import AnAdmin, APerson, Paged
+from runjury_contracts.access.people import (
+    Bearer,
+    NewPersonalToken,
+    NewSession,
+    PasswordChange,
+    PasswordReset,
+    Person,
+    PersonalToken,
+    PersonalTokenSpec,
+    PersonSpec,
+    RoleChange,
+    Session,
+    SignIn,
+    TokenLookup,
+)
+from runjury_kit.web.dependencies import AnAdmin, AnyCaller, APerson, Idempotent, Paged
+from runjury_kit.web.router import InternalRouter, Router
 from runjury_registry.dependencies import TheRegistry
 from runjury_registry.people import service, store
 
 router = Router("People", capabilities=[])
+sessions = Router("Signing in", capabilities=[])
+internal = InternalRouter()
 
 
 @router.post("/people", status_code=201)
@@ -48,3 +63,46 @@ async def remove_person(caller: AnAdmin, registry: TheRegistry, person: str) -> 
 async def change_own_password(caller: APerson, registry: TheRegistry, change: PasswordChange) -> Person:
     """Ends the caller's other sessions and personal tokens."""
     return await service.change_own_password(registry, caller, change)
+
+
+@sessions.post("/sessions", status_code=201, anonymous=True)
+async def sign_in(registry: TheRegistry, asked: SignIn) -> NewSession:
+    """After ten wrong passwords for an address, it answers 429 for up to 15 minutes."""
+    return await service.sign_in(registry, asked)
+
+
+@sessions.get("/sessions")
+async def list_sessions(caller: APerson, registry: TheRegistry, paging: Paged) -> Page[Session]:
+    """The caller's own."""
+    return await registry.read(caller.organization, store.sessions, caller, paging)
+
+
+@sessions.delete("/sessions/{session}", status_code=204)
+async def sign_out(caller: APerson, registry: TheRegistry, session: str) -> None:
+    """`current` names the session that makes this call."""
+    await service.sign_out(registry, caller, session)
+
+
+@sessions.post("/tokens", status_code=201)
+async def create_personal_token(
+    caller: APerson, registry: TheRegistry, attempt: Idempotent, spec: PersonalTokenSpec
+) -> NewPersonalToken:
+    """It acts as the caller, in whatever role they have at the time. The reply is the only time that it is shown."""
+    return await service.create_token(registry, caller, attempt, spec)
+
+
+@sessions.get("/tokens")
+async def list_personal_tokens(caller: APerson, registry: TheRegistry, paging: Paged) -> Page[PersonalToken]:
+    """The caller's own."""
+    return await registry.read(caller.organization, store.personal_tokens, caller, paging)
+
+
+@sessions.delete("/tokens/{token}", status_code=204)
+async def revoke_personal_token(caller: APerson, registry: TheRegistry, token: str) -> None:
+    """`current` names the token that makes this call."""
+    await service.revoke_token(registry, caller, token)
+
+
+@internal.post("/tokens/lookup")
+async def look_up_token(caller: AnyCaller, registry: TheRegistry, lookup: TokenLookup) -> Bearer:
+    return await registry.read(caller.organization, store.bearer_of, lookup.token_hash)

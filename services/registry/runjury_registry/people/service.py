@@ -1,14 +1,25 @@
-"""Adding and removing people, and changing their roles and passwords."""
+"""Managing people, signing in with a password, signing out, and personal tokens."""
+
+from datetime import timedelta
+from functools import partial
 
 from pydantic import SecretStr
 
-from runjury_base.problems import invalid_field
+from runjury_base.problems import Refused, invalid_field
+from runjury_contracts.access.audit import Action
 from runjury_contracts.access.callers import Caller, Role
-from runjury_contracts.access.people import PasswordChange, Person, PersonSpec
+from runjury_contracts.access.people import (
+    NewPersonalToken,
+    NewSession,
+    PasswordChange,
+    Person,
+    PersonalTokenSpec,
+    PersonSpec,
+    SignIn,
+)
+from runjury_kit.database.columns import now
 from runjury_kit.idempotency import Attempt
 from runjury_registry.people import passwords, store
-from runjury_registry.sessions import store as tokens
-from runjury_registry.sessions.service import check_password
 from runjury_registry.tenant import Operation, Registry, Tenant
 
 
@@ -16,7 +27,7 @@ async def create_person(registry: Registry, caller: Caller, attempt: Attempt, sp
     password_hash = await passwords.hashed(spec.password) if spec.password else None
 
     def create(tenant: Tenant) -> Person:
-        tokens.confirm(tenant, caller)
+        store.confirm_token(tenant, caller)
         return store.create(tenant, spec.email, spec.role, password_hash)
 
     return await registry.perform_once(Operation(caller, "create_person", returns="person"), attempt, Person, create)
@@ -24,7 +35,7 @@ async def create_person(registry: Registry, caller: Caller, attempt: Attempt, sp
 
 async def set_role(registry: Registry, caller: Caller, name: str, role: Role) -> Person:
     def save(tenant: Tenant) -> Person:
-        tokens.confirm(tenant, caller)
+        store.confirm_token(tenant, caller)
         return store.set_role(tenant, name, role)
 
     return await registry.perform(Operation(caller, "set_role", {"person": name, "role": role}, returns="person"), save)
@@ -34,7 +45,7 @@ async def set_password(registry: Registry, caller: Caller, name: str, password: 
     password_hash = await passwords.hashed(password)
 
     def save(tenant: Tenant) -> Person:
-        tokens.confirm(tenant, caller)
+        store.confirm_token(tenant, caller)
         return store.set_password(tenant, name, password_hash, keeping=caller.token)
 
     return await registry.perform(Operation(caller, "set_password", {"person": name}, returns="person"), save)
@@ -44,7 +55,7 @@ async def remove_person(registry: Registry, caller: Caller, name: str) -> None:
     operation = Operation(caller, "remove_person")
 
     def remove(tenant: Tenant) -> None:
-        tokens.confirm(tenant, caller)
+        store.confirm_token(tenant, caller)
         operation.target["person"] = store.get(tenant, name).id
         store.remove(tenant, name)
 
@@ -57,6 +68,67 @@ async def change_own_password(registry: Registry, caller: Caller, change: Passwo
     password_hash = await passwords.hashed(change.password)
 
     def save(tenant: Tenant) -> Person:
-        return store.set_password(tenant, tokens.confirm(tenant, caller).person, password_hash, keeping=caller.token)
+        token = store.confirm_token(tenant, caller)
+        return store.set_password(tenant, token.person, password_hash, keeping=caller.token)
 
     return await registry.perform(Operation(caller, "change_own_password", returns="person"), save)
+
+
+async def sign_in(registry: Registry, asked: SignIn) -> NewSession:
+    """An unknown organization, an unknown address and a wrong password take the same steps to the same refusal."""
+
+    def conclude(tenant: Tenant) -> NewSession | None:
+        row = store.find(tenant, asked.email)
+        if row is None:
+            return None
+        # The password may have been changed while it was being checked.
+        if matched is None or matched != row.password_hash:
+            log(tenant, store.view(row), "sign_in_failed", "password")
+            return None
+        store.forget_guesses(tenant, asked.email)
+        return start_session(registry, tenant, store.view(row), "password")
+
+    async with passwords.place_in_line():
+        matched = await check_password(registry, asked.organization, asked.email, asked.password)
+        if session := await registry.change(asked.organization, conclude):
+            return session
+    raise Refused(403, "The address, the password or the organization is wrong.")
+
+
+async def check_password(registry: Registry, organization: str, email: str, password: SecretStr) -> str | None:
+    """The stored hash, if the password fits it. Raises Refused after too many guesses."""
+
+    def begin(tenant: Tenant) -> str | None:
+        store.count_guess(tenant, email, now())
+        row = store.find(tenant, email)
+        return row.password_hash if row else None
+
+    stored = await registry.change(organization, begin)
+    return stored if await passwords.matches(password, stored) else None
+
+
+def start_session(registry: Registry, tenant: Tenant, person: Person, method: str) -> NewSession:
+    log(tenant, person, "sign_in", method)
+    return store.start_session(tenant, person.id, timedelta(seconds=registry.context.settings.session_seconds))
+
+
+def log(tenant: Tenant, person: Person, action: str, method: str) -> None:
+    tenant.audit(Action(actor=person.id, actor_name=person.email, action=action, target={"method": method}))
+
+
+async def sign_out(registry: Registry, caller: Caller, name: str) -> None:
+    operation = Operation(caller, "sign_out", {"session": name})
+    await registry.perform(operation, store.end_token, caller, name, session=True)
+
+
+async def create_token(
+    registry: Registry, caller: Caller, attempt: Attempt, spec: PersonalTokenSpec
+) -> NewPersonalToken:
+    operation = Operation(caller, "create_personal_token", returns="token")
+    create = partial(store.create_token, caller=caller, spec=spec)
+    return await registry.perform_once(operation, attempt, NewPersonalToken, create)
+
+
+async def revoke_token(registry: Registry, caller: Caller, name: str) -> None:
+    operation = Operation(caller, "revoke_personal_token", {"token": name})
+    await registry.perform(operation, store.end_token, caller, name, session=False)

@@ -1,20 +1,38 @@
-"""An organization's people."""
+"""People, their sessions and personal tokens, and the guesses at their passwords. A token is kept as a hash."""
 
+import math
+import secrets
+from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Row, select
+from sqlalchemy import ColumnElement, Row, select
 
 from runjury_base.ids import new_id
 from runjury_base.pages import Page
-from runjury_base.problems import FieldError, Refused, not_found
-from runjury_contracts.access.callers import Role
-from runjury_contracts.access.people import Person, plain_address
+from runjury_base.problems import FieldError, Refused, invalid_field, not_found
+from runjury_contracts.access.callers import Caller, Role
+from runjury_contracts.access.people import (
+    PERSONAL_PREFIX,
+    SESSION_PREFIX,
+    Bearer,
+    NewPersonalToken,
+    NewSession,
+    Person,
+    PersonalToken,
+    PersonalTokenSpec,
+    Session,
+    plain_address,
+)
+from runjury_directory.client import token_hash
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
-from runjury_registry.people import guesses
-from runjury_registry.people.tables import people
-from runjury_registry.sessions.tables import tokens
+from runjury_kit.database.statements import lock
+from runjury_registry.people.tables import guesses, people, tokens
 from runjury_registry.tenant import Tenant
+
+_SESSION = tokens.c.name.is_(None)
+MOST_GUESSES = 10
+GUESS_WINDOW = timedelta(minutes=15)
 
 
 def create(tenant: Tenant, email: str, role: Role, password_hash: str | None) -> Person:
@@ -57,7 +75,7 @@ def set_password(tenant: Tenant, name: str, password_hash: str, *, keeping: str 
     """Also ends every token that the old password may have been used to get, except the one with the id `keeping`."""
     person = get(tenant, name)
     tenant.delete(tokens, tokens.c.person == person.id, tokens.c.id != (keeping or ""))
-    guesses.forget(tenant, person.email)
+    forget_guesses(tenant, person.email)
     return change(tenant, person.id, password_hash=password_hash)
 
 
@@ -80,3 +98,102 @@ def view(row: Row[Any]) -> Person:
 def _keep_an_admin(tenant: Tenant, leaving: Person) -> None:
     if admins(tenant) == [leaving.email]:
         raise Refused(409, f"{leaving.email} is the last admin. Make somebody else an admin first.")
+
+
+def start_session(tenant: Tenant, person_id: str, lasting: timedelta) -> NewSession:
+    made = _issue(tenant, person_id, SESSION_PREFIX, None, now() + lasting)
+    return NewSession(**made, person=change(tenant, person_id, signed_in_at=now()))
+
+
+def create_token(tenant: Tenant, caller: Caller, spec: PersonalTokenSpec) -> NewPersonalToken:
+    used = confirm_token(tenant, caller)
+    if spec.expires_at and spec.expires_at <= now():
+        raise invalid_field("expires_at", "must be in the future")
+    if used.name is not None and used.expires_at and not (spec.expires_at and spec.expires_at <= used.expires_at):
+        raise invalid_field(
+            "expires_at", f"a token cannot outlive the one that makes it: {used.expires_at.isoformat()}"
+        )
+    return NewPersonalToken(**_issue(tenant, used.person, PERSONAL_PREFIX, spec.name, spec.expires_at))
+
+
+def confirm_token(tenant: Tenant, caller: Caller) -> Row[Any]:
+    """The caller's token as it is now. A gateway remembers a caller for seconds, enough to make a lasting way in."""
+    row = tenant.row(tokens, _tokens_of(tenant, caller), tokens.c.id == caller.token)
+    if row is None or ("manage" in caller.scopes and get(tenant, row.person).role != "admin"):
+        raise Refused(403, "Your role or your password has just changed. Sign in again.")
+    return row
+
+
+def bearer_of(tenant: Tenant, hashed: str) -> Bearer:
+    """Whose token this is. It looks across organizations, as this is how a caller's organization is found."""
+    query = select(people, tokens.c.id.label("token"), tokens.c.expires_at).where(
+        tokens.c.token_hash == hashed, tokens.c.person == people.c.id
+    )
+    if row := tenant.connection.execute(query).first():
+        return Bearer(token=row.token, expires_at=row.expires_at, person=view(row))
+    raise Refused(404, "There is no such token.")
+
+
+def sessions(tenant: Tenant, caller: Caller, paging: Paging) -> Page[Session]:
+    query = select(tokens).where(_tokens_of(tenant, caller), _SESSION, tokens.c.expires_at > now())
+    return paging.fetch(tenant.connection, query, [tokens.c.id], lambda row: Session(**row._asdict()))
+
+
+def personal_tokens(tenant: Tenant, caller: Caller, paging: Paging) -> Page[PersonalToken]:
+    query = select(tokens).where(_tokens_of(tenant, caller), ~_SESSION)
+    return paging.fetch(tenant.connection, query, [tokens.c.id], lambda row: PersonalToken(**row._asdict()))
+
+
+def end_token(tenant: Tenant, caller: Caller, name: str, *, session: bool) -> None:
+    """Delete a token. `name` is its id, or `current` for the one that the caller is using."""
+    named = tokens.c.id == (caller.token if name == "current" else name)
+    if not tenant.delete(tokens, _tokens_of(tenant, caller), named, _SESSION if session else ~_SESSION):
+        raise no_such("session" if session else "personal token", name)
+
+
+def no_such(noun: str, name: str) -> Refused:
+    """A 404 for a key or token. People often name one by the secret itself, which must not be repeated."""
+    if name.startswith(("rj_", SESSION_PREFIX, PERSONAL_PREFIX)):
+        return Refused(404, f"That is a secret. Name the {noun} by its id.")
+    return not_found(noun, name)
+
+
+def _tokens_of(tenant: Tenant, caller: Caller) -> ColumnElement[bool]:
+    return tenant.owns(tokens) & (tokens.c.person == caller.person)
+
+
+def _issue(tenant: Tenant, person: str, prefix: str, name: str | None, expires_at: datetime | None) -> dict[str, Any]:
+    token = prefix + secrets.token_urlsafe(32)
+    shown = {"id": new_id("TOK"), "name": name, "created_at": now(), "expires_at": expires_at}
+    tenant.insert(tokens, person=person, token_hash=token_hash(token), **shown)
+    return shown | {"token": token}
+
+
+def count_guess(tenant: Tenant, email: str, now: datetime) -> None:
+    """Count a guess. Call it before the password is checked, so that simultaneous guesses count too.
+
+    An address that nobody has is counted like any other. Raises Refused, with a 429.
+    """
+    account = _account(tenant, email)
+    lock(tenant.connection, "guesses", account)
+    row = tenant.row(guesses, guesses.c.account == account, guesses.c.since > now - GUESS_WINDOW)
+    tries = row.tries if row else 0
+    since = row.since if row else now
+    if tries >= MOST_GUESSES:
+        seconds = math.ceil((since + GUESS_WINDOW - now).total_seconds())
+        raise Refused(
+            429, f"Too many wrong passwords. Try again in {math.ceil(seconds / 60)} min.", retry_after=seconds
+        )
+    forget_guesses(tenant, email)
+    tenant.insert(guesses, account=account, tries=tries + 1, since=since)
+
+
+def forget_guesses(tenant: Tenant, email: str) -> None:
+    account = _account(tenant, email)
+    lock(tenant.connection, "guesses", account)
+    tenant.delete(guesses, guesses.c.account == account)
+
+
+def _account(tenant: Tenant, email: str) -> str:
+    # Hashed, because people type their password into the address field.
+    return tenant.keyring.mac("guesses", f"{tenant.organization} {email}".encode()).hex()

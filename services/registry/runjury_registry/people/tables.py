@@ -1,4 +1,4 @@
-"""The tables of people, and of the guesses at their passwords."""
+"""The tables of people, their sessions and personal tokens, and the guesses at their passwords."""
 
 from datetime import timedelta
 
@@ -27,3 +27,15 @@ guesses = schema.table(
     Column("since", Moment, nullable=False),
 )
 schema.expire(guesses.c.since, timedelta(hours=1))
+
+tokens = schema.table(
+    "tokens",
+    Column("id", Name, primary_key=True),
+    Column("person", Name, nullable=False, index=True),
+    # Null for a session.
+    Column("name", Text),
+    Column("token_hash", Name, nullable=False, index=True, unique=True),
+    Column("created_at", Moment, nullable=False),
+    Column("expires_at", Moment),
+)
+schema.expire(tokens.c.expires_at, timedelta(days=7))

@@ -15,16 +15,13 @@ from runjury_contracts.agents.models import ModelFields, ModelSpec
 from runjury_contracts.agents.tools import Tool
 from runjury_contracts.evaluations.evaluations import EvaluationSpec
 from runjury_contracts.evaluations.suites import Suite
+from runjury_registry import credentials
 from runjury_registry.agents import store as agents
-from runjury_registry.credentials import store as credentials
 from runjury_registry.equality import same
 from runjury_registry.evaluations import store as evaluations
-from runjury_registry.evaluations.domain import checks_of
+from runjury_registry.evaluations.domain import checks_of, methods_of, scenario_checks
 from runjury_registry.models import store as models
-from runjury_registry.scenarios import domain as scenario_rules
 from runjury_registry.tenant import Tenant
-from runjury_registry.test_sets import domain as test_set_rules
-from runjury_registry.test_sets import store as test_sets
 
 _FREE_IN_A_MODEL = {"parameters", "timeout_ms"}
 _ADVICE = "to use the stored secrets with this key. Put your own in the file, or use a key with the scope 'manage'"
@@ -114,9 +111,9 @@ def _of_evaluation(
     stored = evaluations.find(tenant, spec.identifier) if parts else None
     known: list[BaseCheck] = []
     if stored:
-        known += (check for scenario in stored.scenarios for _, check in scenario_rules.checks_of(scenario))
-        if test_set := test_sets.get(tenant, stored):
-            known += (method for _, method in test_set_rules.methods_of(test_set))
+        known += (check for scenario in stored.scenarios for _, check in scenario_checks(scenario))
+        if test_set := evaluations.load_test_set(tenant, stored):
+            known += (method for _, method in methods_of(test_set))
     if unseen:
         services = set(map(credentials.address_of, known))
         message = f"would be sent the prompt of {unseen[0]!r}. Add that agent, or use a key with the scope 'read'"

@@ -1,8 +1,9 @@
-"""Planning the runs of a suite that is not to be published. Call it on a copy of the registry.
+"""Planning the runs of a suite that is not to be published.
 
 The suite is saved and planned as any other, so a private run plays just what applying the suite would publish.
 """
 
+from asyncio import to_thread
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -10,7 +11,7 @@ from dataclasses import dataclass
 
 from runjury_base.addresses import host_of
 from runjury_base.ids import Prefix, derived_id
-from runjury_base.problems import FieldError, Location, Refused, invalid, invalid_field, refuse_any
+from runjury_base.problems import FieldError, Location, Refused, errors_under, invalid, invalid_field, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentSpec
 from runjury_contracts.agents.models import Connection, ModelView
@@ -21,16 +22,18 @@ from runjury_contracts.runs.private import PlannedSuite, PrivateCopy, PrivatePla
 from runjury_contracts.runs.runs import RunPlan, RunRequest
 from runjury_contracts.runs.unsaved import unsaved_id
 from runjury_kit.addresses import sealed_in
+from runjury_registry import credentials
 from runjury_registry.agents import store as agents
-from runjury_registry.credentials import store as credentials
 from runjury_registry.equality import canonical
 from runjury_registry.evaluations import store as evaluations
 from runjury_registry.evaluations.domain import checks_of
 from runjury_registry.models import store as models
 from runjury_registry.models.domain import pin
-from runjury_registry.plans import borrowed_secrets, planner
-from runjury_registry.suites import store as suites
-from runjury_registry.tenant import Tenant
+from runjury_registry.plans import borrowed_secrets, service
+from runjury_registry.refusals import warned
+from runjury_registry.suites import service as suites
+from runjury_registry.suites.service import checked_suite
+from runjury_registry.tenant import Registry, Tenant
 
 _PRICES = ("input_price", "output_price")
 
@@ -46,7 +49,36 @@ class _Published:
     """By the identifier of an evaluation."""
 
 
-def plan(
+async def plan_suite(
+    registry: Registry,
+    caller: Caller,
+    suite: Suite,
+    request: RunRequest,
+    *,
+    evaluation: str | None = None,
+    models_only: bool = False,
+    restored: Collection[str] = (),
+) -> PlannedSuite:
+    """Plan private runs of the suite's evaluations, or of one. It works on a copy, and so takes no database lock."""
+    from runjury_registry.plans import scratch
+
+    names = [evaluation] if evaluation else [spec.identifier for spec in suite.evaluations]
+    agent_names = {*(spec.identifier for spec in suite.agents), (request.agent or "").partition("@")[0]}
+    evaluation_names = {*(spec.identifier for spec in suite.evaluations), *names}
+
+    def plan_on_copy(rows: scratch.Rows, whole: Suite) -> PlannedSuite:
+        with scratch.holding(rows) as connection, registry.tenant(connection, caller.organization) as tenant:
+            return _plan(tenant, caller, whole, [] if models_only else names, request, restored)
+
+    with errors_under("suite"):
+        async with checked_suite(suite, registry.limits) as (whole, warnings), registry.copying:
+            rows = await registry.context.db.read(
+                lambda connection: scratch.rows_for(connection, caller.organization, agent_names, evaluation_names)
+            )
+            return warned(await to_thread(plan_on_copy, rows, whole), warnings)
+
+
+def _plan(
     tenant: Tenant, caller: Caller, suite: Suite, names: Sequence[str], request: RunRequest, restored: Collection[str]
 ) -> PlannedSuite:
     """`names` are the evaluations to plan. `restored` are the addresses whose hidden part was filled in."""
@@ -143,7 +175,7 @@ class _Planner:
             raise invalid_field("evaluations", f"has none that is called {name!r}")
         place: Location = ["evaluations"] if position is None else ["evaluations", position]
         try:
-            plan = planner.plan(self.tenant, self.caller, name, request)
+            plan = service.plan_runs(self.tenant, self.caller, name, request)
             resolved = [self._with_new_ids(sealed_in(one, self.tenant.addresses.seal)) for one in plan.casts]
         except Refused as refusal:
             causes = [str(error) for error in refusal.problem.errors] or [refusal.problem.detail]

@@ -1,19 +1,19 @@
+from runjury_contracts.agents.models import AddressOf, Connection
 from runjury_contracts.agents.resolved import ResolvedAgent, ResolveRequest
 from runjury_contracts.evaluations.evaluations import Unsaved
 from runjury_contracts.runs.private import PlannedSuite, SuiteToPlan
 from runjury_contracts.runs.runs import RunPlan, RunRequest
-from runjury_kit.web.addresses import Restored
+from runjury_kit.web.dependencies import AnyCaller, Restored
 from runjury_kit.web.router import InternalRouter
-from runjury_kit.web.routing import AnyCaller
 from runjury_registry.dependencies import TheRegistry
-from runjury_registry.plans import planner, service
+from runjury_registry.plans import private_runs, service
 
 internal = InternalRouter()
 
 
 @internal.post("/evaluations/{evaluation}/plan")
 async def plan_runs(caller: AnyCaller, registry: TheRegistry, evaluation: str, request: RunRequest) -> RunPlan:
-    return await registry.read(caller.organization, planner.plan, caller, evaluation, request)
+    return await registry.read(caller.organization, service.plan_runs, caller, evaluation, request)
 
 
 @internal.post("/plans")
@@ -38,6 +38,11 @@ async def plan_suite(
     models_only: bool = False,
 ) -> PlannedSuite:
     request = RunRequest(agent=agent, model=model)
-    return await service.plan_suite(
+    return await private_runs.plan_suite(
         registry, caller, body.suite, request, evaluation=evaluation, models_only=models_only, restored=restored
     )
+
+
+@internal.post("/connections")
+async def connection_to(caller: AnyCaller, registry: TheRegistry, address: AddressOf) -> Connection:
+    return await registry.read(caller.organization, service.connection_to, address)

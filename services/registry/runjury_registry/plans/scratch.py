@@ -10,14 +10,12 @@ from sqlalchemy.types import TypeEngine
 
 from runjury_kit.database.columns import Document
 from runjury_registry.agents.tables import agent_versions, agents
-from runjury_registry.credentials.tables import credentials
-from runjury_registry.evaluations.tables import evaluation_versions, evaluations
+from runjury_registry.drafts.tables import saved_scenarios
+from runjury_registry.evaluations.tables import cases, evaluation_versions, evaluations
 from runjury_registry.keys.tables import keys
 from runjury_registry.models.tables import models
 from runjury_registry.organizations.tables import organizations
-from runjury_registry.saved_threads.tables import saved_scenarios
-from runjury_registry.tables import schema
-from runjury_registry.test_sets.tables import cases
+from runjury_registry.tables import credentials, schema
 
 Rows = dict[Table, list[dict[str, Any]]]
 _ENGINE = sqlalchemy.create_engine("sqlite://", poolclass=NullPool)

@@ -1,61 +1,179 @@
-"""The plans that have to be checked, off the event loop, before they are made."""
+"""Pinning what runs and turns will use, from one snapshot."""
 
 from asyncio import to_thread
-from collections.abc import Collection
+from dataclasses import replace
 
-from sqlalchemy import Connection
-
-from runjury_base.problems import errors_under, refuse_any
+from runjury_base.field_errors import suggest
+from runjury_base.problems import invalid_field, refuse_any
 from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.agents import AgentVersion, split_version
+from runjury_contracts.agents.models import AddressOf, Connection, PinnedModel
 from runjury_contracts.agents.resolved import ResolvedAgent, ResolveRequest
-from runjury_contracts.evaluations.evaluations import Unsaved
-from runjury_contracts.evaluations.suites import Suite
-from runjury_contracts.runs.private import PlannedSuite
-from runjury_contracts.runs.runs import RunPlan, RunRequest
+from runjury_contracts.evaluations.evaluations import EvaluationVersion, Unsaved
+from runjury_contracts.runs.runs import RECORDED, RunPlan, RunRequest
+from runjury_contracts.runs.unsaved import unsaved_id
 from runjury_grading.validation import live_check_errors
-from runjury_registry.plans import planner, private_runs
-from runjury_registry.refusals import warned
-from runjury_registry.suites.service import checked_suite
-from runjury_registry.tenant import Registry
-from runjury_registry.test_sets import domain as test_set_rules
+from runjury_kit.addresses import sealed_in
+from runjury_kit.database.columns import now
+from runjury_registry import credentials
+from runjury_registry.agents import store as agents
+from runjury_registry.agents.domain import judge_errors, plan_live
+from runjury_registry.agents.tables import agent_versions
+from runjury_registry.drafts import provenance
+from runjury_registry.drafts import store as drafts
+from runjury_registry.evaluations import store as evaluations
+from runjury_registry.evaluations.domain import methods_of, override_errors, test_set_errors, test_set_fit_errors
+from runjury_registry.evaluations.tables import evaluation_versions
+from runjury_registry.models import store as models
+from runjury_registry.models.domain import named_in
+from runjury_registry.organizations import store as organizations
+from runjury_registry.tenant import Registry, Tenant
+
+
+def plan_runs(tenant: Tenant, caller: Caller, name: str, request: RunRequest) -> RunPlan:
+    evaluation = _evaluation(tenant, caller, name, request.version)
+    test_set = evaluations.load_test_set(tenant, evaluation)
+    sealed = not tenant.addresses.found_open
+    players = _agents(tenant, caller, evaluation, request.agent)
+    _refuse_stale_overrides(tenant, evaluation, players)
+    resolved = _resolve_agents(
+        tenant, players, request.model, evaluation.judge_model, evaluations.models_named_in(tenant, evaluation)
+    )
+    saved_from = provenance.sources_of(tenant, evaluation)
+    return RunPlan(evaluation=evaluation, test_set=test_set, casts=resolved, saved_from=saved_from, sealed=sealed)
+
+
+def _plan_unsaved(tenant: Tenant, caller: Caller, unsaved: Unsaved) -> RunPlan:
+    published = organizations.judge_pool(tenant)
+    judges = replace(published, models={**published.models, **unsaved.private_models})
+    judge_model = unsaved.judge_model
+    if judge_model and (objection := judges.objection(judge_model)):
+        raise invalid_field("judge_model", objection)
+    placeholder = AgentVersion(id=RECORDED, identifier=RECORDED, version=1, created_at=now())
+    agent = _version(tenant, caller, unsaved.agent) if unsaved.agent else placeholder
+    refuse_any(test_set_fit_errors(unsaved.test_set, [agent], judge_model, judges))
+    named = named_in(method for _, method in methods_of(unsaved.test_set))
+    if unsaved.agent:
+        resolved = _resolve_agents(tenant, [agent], unsaved.model, judge_model, named)
+    else:
+        resolved = [
+            ResolvedAgent(agent=agent, judge=judges.choose(judge_model, None), named_judges=judges.pinned(named))
+        ]
+    evaluation = EvaluationVersion(
+        id=unsaved_id(tenant.organization, unsaved.name),
+        identifier=unsaved.name,
+        version=1,
+        created_at=now(),
+        agents=[agent.identifier],
+        judge_model=judge_model,
+        scenarios=[],
+    )
+    return RunPlan(evaluation=evaluation, test_set=unsaved.test_set, casts=resolved, sealed=True)
+
+
+def _refuse_stale_overrides(tenant: Tenant, evaluation: EvaluationVersion, players: list[AgentVersion]) -> None:
+    """An agent may have changed since the scenario was saved, and its real tool would then be called."""
+    for scenario in (scenario for scenario in evaluation.scenarios if scenario.tool_results):
+        versions = {agent.id: agent for agent in (*evaluations.agents_of(tenant, evaluation), *players)}
+        for error in override_errors(scenario, list(versions.values())):
+            raise invalid_field("agent", f"does not fit the scenario {scenario.title!r}: {error}")
+
+
+def _resolve_agents(
+    tenant: Tenant, players: list[AgentVersion], asked_model: str | None, judge_model: str | None, named: set[str]
+) -> list[ResolvedAgent]:
+    judges = organizations.judge_pool(tenant)
+    resolved = []
+    for agent in players:
+        model = _model(tenant, agent, asked_model)
+        judge = judges.choose(judge_model, model)
+        live = plan_live(agent.live_checks, model, judges)
+        _resolve_agent = ResolvedAgent(
+            agent=agent, model=model, live=live, judge=judge, named_judges=judges.pinned(named)
+        )
+        resolved.append(sealed_in(_resolve_agent, tenant.addresses.as_stored))
+    if asked_model and not any(_resolve_agent.model and not _resolve_agent.agent.model for _resolve_agent in resolved):
+        raise invalid_field("model", "is only for an agent that names no model, and each of these has its own")
+    return resolved
+
+
+def _resolve_agent(tenant: Tenant, caller: Caller, request: ResolveRequest) -> ResolvedAgent:
+    agents.require_reach(tenant, caller, request.agent)
+    agent = agents.get(tenant, request.agent, request.version, drafts=request.drafts and not caller.key)
+    judges = organizations.judge_pool(tenant)
+    if request.model and (agent.model or agent.form != "model"):
+        raise invalid_field("model", "is only for an agent that has a prompt and names no model")
+    model = agent.pinned_model or models.pinned(tenant, request.model)
+    if request.live_checks is not None:
+        agent = agent.model_copy(update={"live_checks": request.live_checks})
+        refuse_any(judge_errors(agent, model, judges))
+    live = plan_live(agent.live_checks, model, judges)
+    return sealed_in(ResolvedAgent(agent=agent, model=model, live=live), tenant.addresses.as_stored)
+
+
+def _evaluation(tenant: Tenant, caller: Caller, name: str, version: int | None) -> EvaluationVersion:
+    newest = evaluations.get_for(tenant, caller, name)
+    if version is None:
+        return newest
+    found = evaluations.find(tenant, name, version, drafts=caller.sees_drafts)
+    if found is None or not caller.reaches(*found.agents):
+        raise invalid_field("version", f"{name!r} has no version {version}; its newest is {newest.version}")
+    return found
+
+
+def _agents(tenant: Tenant, caller: Caller, evaluation: EvaluationVersion, asked: str | None) -> list[AgentVersion]:
+    if asked is None:
+        found = evaluations.agents_of(tenant, evaluation)
+        for gone in sorted(set(evaluation.agents) - {agent.identifier for agent in found}):
+            raise invalid_field("version", f"the agent {gone!r} of that version has been deleted")
+        return found
+    name, _ = split_version(asked)
+    agents.require_reach(tenant, caller, name)
+    newest = agents.find(tenant, name, drafts=caller.sees_drafts)
+    # No evaluation can list an agent that has only drafts, so any may measure one.
+    if newest is None or not (newest.draft or newest.identifier in evaluation.agents):
+        raise invalid_field("agent", f"{name!r} is not an agent of this evaluation{suggest(name, evaluation.agents)}")
+    return [_version(tenant, caller, asked)]
+
+
+def _version(tenant: Tenant, caller: Caller, asked: str) -> AgentVersion:
+    name, version = split_version(asked)
+    agents.require_reach(tenant, caller, name)
+    if agent := agents.find(tenant, name, version, drafts=caller.sees_drafts):
+        return agent
+    if newest := agents.find(tenant, name, drafts=caller.sees_drafts):
+        raise invalid_field("agent", f"{name!r} has no version {version}; its newest is {newest.version}")
+    known = (agent.identifier for agent in agents.newest(tenant, caller))
+    raise invalid_field("agent", f"there is no agent {name!r}{suggest(name, known)}")
+
+
+def _model(tenant: Tenant, agent: AgentVersion, asked: str | None) -> PinnedModel | None:
+    if agent.form == "observed":
+        raise invalid_field("agent", f"{agent.identifier!r} has no model, prompt or endpoint, so it cannot be run")
+    if agent.endpoint:
+        return None
+    if pinned := agent.pinned_model:
+        if not models.exists(tenant, pinned.id):
+            raise invalid_field("agent", f"the model {pinned.identifier!r} of that version has been deleted")
+        return pinned
+    if asked is None:
+        raise invalid_field("model", f"is required, because the agent {agent.identifier!r} names none")
+    return models.pinned(tenant, asked)
 
 
 async def plan_unsaved(registry: Registry, caller: Caller, unsaved: Unsaved) -> RunPlan:
-    await to_thread(refuse_any, test_set_rules.content_errors(unsaved.test_set, registry.limits))
-    return await registry.read(caller.organization, planner.plan_unsaved, caller, unsaved)
+    await to_thread(refuse_any, test_set_errors(unsaved.test_set, registry.limits))
+    return await registry.read(caller.organization, _plan_unsaved, caller, unsaved)
 
 
 async def resolve_agent(registry: Registry, caller: Caller, request: ResolveRequest) -> ResolvedAgent:
     if request.live_checks:
         await to_thread(refuse_any, live_check_errors(request.live_checks, registry.limits))
-    return await registry.read(caller.organization, planner.resolve_agent, caller, request)
+    return await registry.read(caller.organization, _resolve_agent, caller, request)
 
 
-async def plan_suite(
-    registry: Registry,
-    caller: Caller,
-    suite: Suite,
-    request: RunRequest,
-    *,
-    evaluation: str | None = None,
-    models_only: bool = False,
-    restored: Collection[str] = (),
-) -> PlannedSuite:
-    """Plan private runs of the suite's evaluations, or of one. It works on a copy, and so takes no database lock."""
-    from runjury_registry.plans import scratch
-
-    names = [evaluation] if evaluation else [spec.identifier for spec in suite.evaluations]
-    agent_names = {*(spec.identifier for spec in suite.agents), (request.agent or "").partition("@")[0]}
-    evaluation_names = {*(spec.identifier for spec in suite.evaluations), *names}
-
-    def copy(connection: Connection) -> scratch.Rows:
-        return scratch.rows_for(connection, caller.organization, agent_names, evaluation_names)
-
-    def plan(rows: scratch.Rows, whole: Suite) -> PlannedSuite:
-        with scratch.holding(rows) as connection, registry.tenant(connection, caller.organization) as tenant:
-            return private_runs.plan(tenant, caller, whole, [] if models_only else names, request, restored)
-
-    with errors_under("suite"):
-        async with checked_suite(suite, registry.limits) as (whole, warnings), registry.copying:
-            rows = await registry.context.db.read(copy)
-            return warned(await to_thread(plan, rows, whole), warnings)
+def connection_to(tenant: Tenant, address: AddressOf) -> Connection:
+    owner = address.evaluation or agents.permanent_id(tenant, address.agent or "")
+    column = evaluation_versions.c.evaluation_id if address.evaluation else agent_versions.c.agent_id
+    draft = drafts.pending(tenant, column, owner, address.draft) if address.draft else None
+    return credentials.connection(tenant, owner, address.url, draft)

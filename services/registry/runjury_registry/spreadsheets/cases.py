@@ -13,13 +13,14 @@ from runjury_base.text import WrittenNumber, read_json
 from runjury_contracts.evaluations.test_sets import Case
 from runjury_grading.promptfoo import checks_in
 from runjury_registry.spreadsheets import cells
+from runjury_registry.spreadsheets.cells import ColumnMap, normalized
 from runjury_registry.spreadsheets.entries import FileEntry, SourceFile, quoted
-from runjury_registry.spreadsheets.headers import ColumnMap, normalized
 
 
 class CaseReader:
     def __init__(self, source: SourceFile, column_map: ColumnMap) -> None:
-        self._source, self._column_map = source, column_map
+        self._source = source
+        self._column_map = column_map
         self._fields: dict[tuple[str, ...], dict[str, str]] = {}
         self._scale: tuple[int, str] | None = None
 
@@ -118,10 +119,11 @@ class CaseReader:
 
     def _threshold(self, value: str | float, header: str, entry: FileEntry) -> float:
         is_share = normalized(header) == "threshold"
+        text = as_text(value).strip()
         if is_share and isinstance(value, float) and value <= 1:
-            text, number, percent = as_text(value), Decimal(value), False
+            number = Decimal(value)
+            percent = False
         else:
-            text = as_text(value).strip()
             number, percent = cells.score_in(text)
         if percent or not number or (number >= 1 and not is_share):
             return float(number / 100)
@@ -143,7 +145,8 @@ class CaseReader:
 
     def _fit_expected(self, document: dict[str, Any], method: dict[str, Any], cell: Any, names: dict[str, str]) -> None:
         """Copilot Studio has one column for whatever the method expects."""
-        wanted, expected = cells.LISTS.get(str(method.get("kind"))), document["expected"]
+        wanted = cells.LISTS.get(str(method.get("kind")))
+        expected = document["expected"]
         if wanted and wanted not in names and isinstance(expected, str | int | float):
             document[wanted] = self._items(as_text(expected), self._column(names["expected"]))
         if method.get("trim") is False and not self._source.is_json and expected == cells.text_of(cell):

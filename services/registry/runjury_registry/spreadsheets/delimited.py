@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import islice
 
 from runjury_base.problems import Refused
+from runjury_registry.spreadsheets.cells import ColumnMap
 from runjury_registry.spreadsheets.entries import FileEntry, SourceFile
 from runjury_registry.spreadsheets.grids import HEADER_WITHIN, Row, entries_under, find_header
-from runjury_registry.spreadsheets.headers import ColumnMap
 
 # The file's size is the bound. The module's own is 131,072 characters, less than a message may have.
 csv.field_size_limit(2**31 - 1)
@@ -20,15 +20,16 @@ _EXCELS_HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 
 
 def read_delimited(text: str, source: SourceFile, column_map: ColumnMap) -> Iterator[FileEntry]:
-    hint = _EXCELS_HINT.match(text)
-    separators = hint[1] if hint and hint[1] not in '"\r ' else "\t,;|" if source.format == "tsv" else ",;\t|"
+    separators = "\t,;|" if source.format == "tsv" else ",;\t|"
+    if (hint := _EXCELS_HINT.match(text)) and hint[1] not in '"\r ':
+        separators = hint[1]
     found = {
         separator: header
         for separator in separators
         if (header := find_header(_readable(_rows(text, separator, source)), column_map))
     }
     if not found:
-        # Read once more without forgiveness, as a broken quote is the likelier cause.
+        # Read once more, strictly, as a broken quote is the likelier cause.
         find_header(_rows(text, separators[0], source), column_map)
         raise source.refusal(f"has no header in its first {HEADER_WITHIN} rows")
     separator = max(found, key=lambda one: (found[one].rank, found[one].width, len(found[one].row.cells)))
@@ -37,7 +38,7 @@ def read_delimited(text: str, source: SourceFile, column_map: ColumnMap) -> Iter
 
 
 def _readable(rows: Iterator[Row]) -> Iterator[Row]:
-    """With the wrong separator, quotes soon stop making sense."""
+    """The rows up to the first broken one. With the wrong separator, quotes soon stop making sense."""
     with suppress(Refused):
         yield from rows
 
@@ -59,7 +60,8 @@ def _rows(text: str, separator: str, source: SourceFile) -> Iterator[Row]:
         for cells in reader:
             if number > 1 or not _EXCELS_HINT.match(text):
                 yield Row(number, cells, line)
-            number, line = number + 1, reader.line_num + 1
+            number += 1
+            line = reader.line_num + 1
     except csv.Error as error:
         cause = "is never closed" if "end of data" in str(error) else "is followed by more text in its cell"
         fix = 'put quotes around the whole cell, and write "" for each quote in it'

@@ -6,8 +6,8 @@ from itertools import islice, takewhile
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from runjury_registry.spreadsheets.cells import ColumnMap
 from runjury_registry.spreadsheets.entries import FileEntry, SourceFile, quoted
-from runjury_registry.spreadsheets.headers import ColumnMap
 from runjury_spreadsheets.export import CONTINUED, MOST_ROWS
 
 HEADER_WITHIN = 200

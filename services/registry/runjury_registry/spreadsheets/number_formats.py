@@ -48,7 +48,9 @@ def _sections(code: str) -> list[list[str]]:
 def _literal(token: str) -> str:
     if token.startswith("[$"):
         return token[2:-1].partition("-")[0]
-    return "" if token[0] in "[_*" else token[1:] if token[0] == "\\" else token.strip('"')
+    if token[0] in "[_*":
+        return ""
+    return token[1:] if token[0] == "\\" else token.strip('"')
 
 
 def _number(number: Decimal, sections: list[list[str]]) -> str | None:
@@ -74,9 +76,11 @@ def _number(number: Decimal, sections: list[list[str]]) -> str | None:
     pieces = ["" if token in (*_DIGITS, ",", ".") else _literal(token) for token in tokens]
     slots = [at for at in places if at < point] or [point]
     if "," in tokens[slots[0] : point] and whole:
-        whole, slots = f"{int(whole):,}", slots[:1]
+        whole = f"{int(whole):,}"
+        slots = slots[:1]
     for at in reversed(slots[1:]):
-        whole, pieces[at] = whole[:-1], whole[-1:]
+        pieces[at] = whole[-1:]
+        whole = whole[:-1]
     pieces[slots[0]] = whole
     if fraction:
         pieces[point] += f".{fraction}"

@@ -8,8 +8,8 @@ from typing import Any
 from runjury_base.json_size import TooManyValues, check_values
 from runjury_base.text import clean_json, read_number, without_repeats
 from runjury_contracts.evaluations import promptfoo
+from runjury_registry.spreadsheets.cells import ColumnMap
 from runjury_registry.spreadsheets.entries import FileEntry, SourceFile, listed
-from runjury_registry.spreadsheets.headers import ColumnMap
 
 _DECODER = json.JSONDecoder(parse_float=read_number, object_pairs_hook=without_repeats)
 _SPACE = re.compile(r"[\s\ufeff]*")
@@ -31,7 +31,7 @@ def read_objects(text: str, source: SourceFile, column_map: ColumnMap) -> Iterat
 
 
 def _check_size(text: str, source: SourceFile) -> None:
-    """One object may be the whole file, and is parsed whole."""
+    """Refuse too many values before parsing, as one object may be the whole file, and is parsed whole."""
     try:
         check_values(text, source.limits.most_values)
     except RecursionError:
@@ -46,7 +46,9 @@ def _check_size(text: str, source: SourceFile) -> None:
 
 class _Cursor:
     def __init__(self, text: str, source: SourceFile) -> None:
-        self._text, self._source, self._at = text, source, 0
+        self._text = text
+        self._source = source
+        self._at = 0
         self.line = 1
         self._move(0)
 
@@ -85,7 +87,8 @@ def _items(cursor: _Cursor, source: SourceFile, column_map: ColumnMap) -> Iterat
         source.format = "json"
         yield from _list(cursor, source)
         return
-    line, first = cursor.line, cursor.value()
+    line = cursor.line
+    first = cursor.value()
     if cursor.at_end and isinstance(first, dict) and (key := _key_of_cases(first, column_map)):
         source.format = "json"
         if others := [name for name in first if name != key]:

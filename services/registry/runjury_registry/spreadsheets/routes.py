@@ -4,9 +4,8 @@ from fastapi import Depends, Query, Request, Response
 
 from runjury_base.problems import Refused
 from runjury_contracts.evaluations.spreadsheets import ExportFormat, Imported, ImportMode, Preview, Table, TableFile
-from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.dependencies import Idempotent, MayManage, MayRead
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayManage, MayRead
 from runjury_registry.dependencies import Editing, TheRegistry, Version
 from runjury_registry.spreadsheets import service
 from runjury_spreadsheets.responses import described_as, download

@@ -19,12 +19,10 @@ from runjury_grading.methods import methods_after, unread
 from runjury_kit.addresses import Addresses
 from runjury_kit.idempotency import Attempt
 from runjury_registry.evaluations import store as evaluations
-from runjury_registry.evaluations.service import Edit
+from runjury_registry.evaluations.domain import unasked_columns
+from runjury_registry.evaluations.service import Edit, errors_in, get_test_set, save_test_set
 from runjury_registry.refusals import errors_moved, warned
 from runjury_registry.tenant import Operation, Registry, Tenant
-from runjury_registry.test_sets import store as test_sets
-from runjury_registry.test_sets.domain import unasked_columns
-from runjury_registry.test_sets.service import errors_in, get_test_set, save
 
 if TYPE_CHECKING:
     from runjury_registry.spreadsheets.reader import CaseFile
@@ -51,7 +49,7 @@ async def import_test_set(registry: Registry, caller: Caller, attempt: Attempt, 
         refuse_any(file.errors)
         test_set, before = _after_import(tenant, old, file, upload.mode, methods)
         with errors_moved(partial(file.placed, before=before)):
-            new = save(tenant, old, test_set)
+            new = save_test_set(tenant, old, test_set)
         return Imported(
             evaluation=new.identifier,
             evaluation_id=new.id,
@@ -88,15 +86,15 @@ async def export_test_set(
 ) -> bytes:
     from runjury_registry.spreadsheets.writer import write_cases
 
-    test_set = await get_test_set(registry, caller, name, version)
+    test_set = await registry.read(caller.organization, get_test_set, caller, name, version)
     with rewritten(writing, partial(Addresses(registry.context.keyring, caller.organization).shown_to, caller)):
         return await to_thread(write_cases, test_set.cases, format)
 
 
 async def read_table(registry: Registry, file: TableFile) -> Table:
-    from runjury_registry.spreadsheets import files
+    from runjury_registry.spreadsheets import reader
 
-    return await to_thread(files.read_table, file, registry.limits)
+    return await to_thread(reader.read_table, file, registry.limits)
 
 
 async def _read(upload: Upload, limits: Limits) -> tuple["CaseFile", list[Method]]:
@@ -111,7 +109,7 @@ def _after_import(
     tenant: Tenant, evaluation: EvaluationVersion, file: "CaseFile", mode: ImportMode, methods: list[Method]
 ) -> tuple[TestSet, int]:
     """The test set after the import, and how many of its cases precede those of the file."""
-    old = test_sets.get(tenant, evaluation) or TestSet()
+    old = evaluations.load_test_set(tenant, evaluation) or TestSet()
     kept = old.cases if mode == "append" else []
     file.note_continued(kept)
     cases = kept + file.cases

@@ -8,8 +8,8 @@ from typing import Any
 from runjury_contracts.evaluations.spreadsheets import ExportFormat
 from runjury_contracts.evaluations.test_sets import Case
 from runjury_registry.spreadsheets import cells
+from runjury_registry.spreadsheets.cells import ColumnMap
 from runjury_registry.spreadsheets.grids import MARKDOWN
-from runjury_registry.spreadsheets.headers import ColumnMap
 from runjury_spreadsheets.export import CONTINUED, FORMULA_START, write_table
 
 _HEADERS = {"threshold": "passing score"}
@@ -46,7 +46,8 @@ def _document(case: Case) -> dict[str, Any]:
 
 def _own_columns(group: str, documents: Iterable[dict[str, Any]]) -> dict[str, str]:
     """By name, the header under which it is read back as itself."""
-    column_map, columns = ColumnMap({}), {}
+    column_map = ColumnMap({})
+    columns = {}
     for name in dict.fromkeys(name for document in documents for name in document.get(group, ())):
         header = f"values.{name}" if group == "values" else name
         plain = 0 < len(name) < 200 and name == name.strip() and name.isprintable()

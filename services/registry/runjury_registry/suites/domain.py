@@ -19,6 +19,18 @@ from runjury_registry.agents.domain import version_errors
 from runjury_registry.equality import canonical
 from runjury_registry.evaluations.domain import evaluation_errors, repeats
 
+_LISTS = {
+    "agents": "agent",
+    "cases": "case",
+    "live_checks": "live check",
+    "methods": "method",
+    "scenarios": "scenario",
+    "tools": "tool",
+    "variables": "variable",
+}
+_NAMING_FIELDS = ("title", "question", "name", "kind")
+_NAME_CHARACTERS = 80
+
 
 def suite_errors(suite: Suite, limits: Limits) -> Iterator[FieldError]:
     """What is wrong whatever is stored. Compiling patterns takes time, so call this off the event loop."""
@@ -73,19 +85,6 @@ def _name_kinds(value: object, written: Any) -> None:
             rest = dict(written)
             written.clear()
             written.update({"kind": fields["kind"]} | rest)
-
-
-_LISTS = {
-    "agents": "agent",
-    "cases": "case",
-    "live_checks": "live check",
-    "methods": "method",
-    "scenarios": "scenario",
-    "tools": "tool",
-    "variables": "variable",
-}
-_NAMING_FIELDS = ("title", "question", "name", "kind")
-_NAME_CHARACTERS = 80
 
 
 class SuitePart(NamedTuple):

@@ -4,9 +4,8 @@ from fastapi import Query, Response
 from fastapi.responses import JSONResponse
 
 from runjury_contracts.evaluations.suites import Applied, Suite
-from runjury_kit.web.idempotency import Idempotent
+from runjury_kit.web.dependencies import Idempotent, MayManage
 from runjury_kit.web.router import Router
-from runjury_kit.web.routing import MayManage
 from runjury_registry.dependencies import TheRegistry
 from runjury_registry.suites import service
 
@@ -32,4 +31,4 @@ async def apply_suite(
 @router.get("/suite", response_model=Suite)
 async def pull_suite(caller: MayManage, registry: TheRegistry) -> Response:
     """The published models, agents and evaluations, as a suite that holds no secret and applies with no change."""
-    return JSONResponse(await service.pull_suite(registry, caller))
+    return JSONResponse(await registry.read(caller.organization, service.pull_suite, caller))

@@ -1,23 +1,44 @@
-"""Applying a suite, and pulling one."""
+"""Applying a suite without undoing what was done on the server since the last one, and pulling one."""
 
 from asyncio import to_thread
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from functools import partial
+from typing import TypeVar
+
+from sqlalchemy import select
 
 from runjury_base.addresses import rewritten, writing
 from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
-from runjury_base.problems import FieldError, refuse_any
+from runjury_base.problems import MOST_ERRORS, FieldError, Refused, refuse_any
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.evaluations.suites import Applied, Suite
+from runjury_contracts.evaluations.evaluations import EvaluationSpec, EvaluationVersion
+from runjury_contracts.evaluations.suites import SECTIONS, WOULD_UNDO, Applied, AppliedItem, Difference, Section, Suite
+from runjury_grading.validation import live_warnings
 from runjury_kit import audit
 from runjury_kit.idempotency import Attempt
+from runjury_registry.agents import store as agents
+from runjury_registry.equality import canonical
+from runjury_registry.evaluations import store as evaluations
+from runjury_registry.evaluations import versions
+from runjury_registry.evaluations.uploads import Uploads
+from runjury_registry.models import store as models
 from runjury_registry.refusals import errors_moved, warned
-from runjury_registry.suites import store
+from runjury_registry.suites import domain
 from runjury_registry.suites.domain import suite_errors
+from runjury_registry.suites.tables import applied_parts
 from runjury_registry.tenant import Operation, Registry, Tenant
-from runjury_registry.test_sets.uploads import Uploads
+
+Spec = TypeVar("Spec")
+_NAMED_IN_DETAIL = 5
+_SECRET_KEY = "secret key"
+_SECRETS = "the key or secret headers"
+_ON_THE_SERVER = {
+    "removed": "was added on the server, and would be lost",
+    "changed": "was edited on the server, and would be lost",
+    "added": "was removed on the server, and would come back",
+}
 
 
 async def apply_suite(
@@ -26,12 +47,15 @@ async def apply_suite(
     operation = Operation(caller, "apply_suite")
 
     def apply(tenant: Tenant) -> Applied:
-        applied = store.apply(tenant, caller, whole, force=force)
+        applied = _apply_by_force(tenant, caller, whole)
+        if not force and (lost := [one for one in applied.differences if one.undoes]):
+            raise _refusal(whole, lost)
         sections = {"model": applied.models, "agent": applied.agents, "evaluation": applied.evaluations}
         operation.results = [
             audit.result(kind, item) for kind, items in sections.items() for item in items if item.change != "unchanged"
         ]
-        return applied
+        # Differences name scenarios and cases, and this reply may be kept where no erasure finds it.
+        return applied.model_copy(update={"differences": []})
 
     if suite.agents or suite.evaluations:
         caller.require("agents")
@@ -39,17 +63,14 @@ async def apply_suite(
         caller.require("evaluations")
     async with checked_suite(suite, registry.limits) as (whole, warnings):
         if dry_run:
-            rehearsal = partial(store.apply_by_force, caller=caller, suite=whole)
+            rehearsal = partial(_apply_by_force, caller=caller, suite=whole)
             return warned(await registry.rehearse(caller.organization, rehearsal), warnings)
         return warned(await registry.perform_once(operation, attempt, Applied, apply), warnings)
 
 
-async def pull_suite(registry: Registry, caller: Caller) -> JsonObject:
-    def write(tenant: Tenant) -> JsonObject:
-        with rewritten(writing, tenant.addresses.without_secrets):
-            return store.published_suite(tenant, caller)
-
-    return await registry.read(caller.organization, write)
+def pull_suite(tenant: Tenant, caller: Caller) -> JsonObject:
+    with rewritten(writing, tenant.addresses.without_secrets):
+        return _published_suite(tenant, caller)
 
 
 @asynccontextmanager
@@ -61,3 +82,154 @@ async def checked_suite(suite: Suite, limits: Limits) -> AsyncIterator[tuple[Sui
     with errors_moved(uploads.placed):
         await to_thread(refuse_any, suite_errors(whole, limits))
         yield whole, uploads.warnings
+
+
+def _apply_by_force(tenant: Tenant, caller: Caller, suite: Suite) -> Applied:
+    """Apply the suite whatever that undoes, and list the differences."""
+    before = {
+        (section, spec.identifier): _parts(tenant, section, spec.identifier)
+        for section in SECTIONS
+        for spec in getattr(suite, section)
+    }
+    require_reach(caller, suite)
+    applied = save(tenant, caller, suite, may_change_models=caller.agents is None)
+    differences = [
+        difference
+        for section in SECTIONS
+        for item in getattr(applied, section)
+        for difference in _record(tenant, section, item, before[section, item.identifier])
+    ]
+    return applied.model_copy(update={"differences": differences})
+
+
+def _parts(tenant: Tenant, section: Section, identifier: str) -> domain.SuiteParts:
+    document = _document(tenant, section, identifier) or {}
+    # A secret that was sealed under another key cannot be read, and is there to be replaced.
+    with suppress(Refused):
+        if document and (headers := _secret_headers(tenant, section, identifier)):
+            document[_SECRETS] = tenant.keyring.mac("applied", canonical(headers).encode()).hex()
+    return domain.parts_of(document)
+
+
+def _secret_headers(tenant: Tenant, section: Section, identifier: str) -> dict[str, str]:
+    if section == "models":
+        return models.connection(tenant, identifier).headers
+    agent = agents.find(tenant, identifier) if section == "agents" else None
+    return agents.connection(tenant, agent.id, agent.version).headers if agent and agent.endpoint else {}
+
+
+def _record(tenant: Tenant, section: Section, item: AppliedItem, before: domain.SuiteParts) -> Iterator[Difference]:
+    """Note what the suite has put into the item, for the next one, and list how the item has changed."""
+    after = before if item.change == "unchanged" else _parts(tenant, section, item.identifier)
+    this_one = applied_parts.c.owner == item.id
+    last = tenant.connection.scalar(select(applied_parts.c.contents).where(this_one))
+    contents = domain.contents_of(after) | {_SECRET_KEY: tenant.keyring.mac("applied").hex()[:16]}
+    if last != contents:
+        tenant.delete(applied_parts, this_one)
+        evaluation_id = item.id if section == "evaluations" else None
+        tenant.insert(applied_parts, owner=item.id, evaluation_id=evaluation_id, contents=contents)
+    if last is None:
+        # It was made on the server.
+        last = {}
+    elif last.get(_SECRET_KEY) != contents[_SECRET_KEY]:
+        # It is the first release's, or its addresses read differently under another secret key. Nothing is known.
+        last = None
+    if item.change == "updated":
+        for part, change, undoes in domain.changes(before, after, last):
+            yield Difference(section=section, identifier=item.identifier, part=part, change=change, undoes=undoes)
+
+
+def _refusal(suite: Suite, lost: list[Difference]) -> Refused:
+    positions = {
+        (section, spec.identifier): position
+        for section in SECTIONS
+        for position, spec in enumerate(getattr(suite, section))
+    }
+    errors = [
+        FieldError.at([one.section, positions[one.section, one.identifier]], f"{one.part} {_ON_THE_SERVER[one.change]}")
+        for one in lost[:MOST_ERRORS]
+    ]
+    named = ", ".join(f"{one.part} of {one.identifier!r}" for one in lost[:_NAMED_IN_DETAIL])
+    more = f" and {len(lost) - _NAMED_IN_DETAIL:,} more" if len(lost) > _NAMED_IN_DETAIL else ""
+    advice = "`runjury pull` shows the server's state, and --force applies the suite all the same."
+    return Refused(409, f"{WOULD_UNDO} {named}{more}. {advice}", errors)
+
+
+def require_reach(caller: Caller, suite: Suite) -> None:
+    for position, agent in enumerate(suite.agents):
+        caller.require_agent(agent.identifier, ["agents", position, "identifier"])
+
+
+def save(tenant: Tenant, caller: Caller, suite: Suite, *, may_change_models: bool) -> Applied:
+    saved_models = _save_each(tenant, "models", suite.models, models.save)
+    if not may_change_models:
+        _refuse_changes(saved_models)
+    saved_agents = _save_each(tenant, "agents", suite.agents, agents.save)
+    saved_evaluations = _save_each(tenant, "evaluations", suite.evaluations, partial(_save_evaluation, caller))
+    warnings = [
+        warning.under("agents", position)
+        for position, agent in enumerate(suite.agents)
+        for warning in live_warnings(agent.live_checks)
+    ]
+    warnings += [
+        warning.under("evaluations", position)
+        for position, spec in enumerate(suite.evaluations)
+        for warning in evaluations.warnings(tenant, spec)
+    ]
+    return Applied(models=saved_models, agents=saved_agents, evaluations=saved_evaluations, warnings=warnings)
+
+
+def _refuse_changes(saved_models: Sequence[AppliedItem]) -> None:
+    changed = [at for at, model in enumerate(saved_models) if model.change != "unchanged"]
+    if changed:
+        detail = "Models concern the whole organization, and the key is limited to some of its agents."
+        raise Refused(403, detail, [FieldError.at(["models", at], "is not as it is stored") for at in changed])
+
+
+def _save_evaluation(caller: Caller, tenant: Tenant, spec: EvaluationSpec) -> AppliedItem:
+    old = evaluations.find(tenant, spec.identifier)
+    return versions.save(tenant, caller, spec, old if old and caller.reaches(*old.agents) else None)
+
+
+def _save_each(
+    tenant: Tenant, section: str, specs: Sequence[Spec], save: Callable[[Tenant, Spec], AppliedItem]
+) -> list[AppliedItem]:
+    """Report all of a section's errors together. Later sections wait, as theirs would mostly be consequences."""
+    saved: list[AppliedItem] = []
+    errors: list[FieldError] = []
+    for position, spec in enumerate(specs):
+        try:
+            saved.append(save(tenant, spec))
+        except Refused as refusal:
+            causes = refusal.problem.errors or [FieldError.at([], refusal.problem.detail)]
+            errors += [cause.under(section, position) for cause in causes]
+    refuse_any(errors)
+    return saved
+
+
+def _published_suite(tenant: Tenant, caller: Caller) -> JsonObject:
+    """All that the caller reaches, as a suite file would have it."""
+    sections = {"models": [domain.model_document(model) for model in models.by_identifier(tenant).values()]}
+    if "agents" not in caller.off:
+        sections["agents"] = [domain.agent_document(agent) for agent in agents.newest(tenant, caller)]
+    if not caller.off.keys() & {"agents", "evaluations"}:
+        reached = (one for one in evaluations.newest(tenant) if caller.reaches(*one.agents))
+        sections["evaluations"] = [_of_evaluation(tenant, evaluation) for evaluation in reached]
+    return {section: sorted(items, key=lambda item: item["identifier"]) for section, items in sections.items()}
+
+
+def _document(tenant: Tenant, section: Section, identifier: str) -> JsonObject | None:
+    if section == "models":
+        return domain.model_document(models.get(tenant, identifier)) if models.exists(tenant, identifier) else None
+    if section == "agents":
+        agent = agents.find(tenant, identifier)
+        return domain.agent_document(agent) if agent else None
+    evaluation = evaluations.find(tenant, identifier)
+    return _of_evaluation(tenant, evaluation) if evaluation else None
+
+
+def _of_evaluation(tenant: Tenant, evaluation: EvaluationVersion) -> JsonObject:
+    """The document leaves out `run_as`, which then stays as it is, and which not every key may name."""
+    return domain.evaluation_document(
+        evaluation.model_copy(update={"run_as": None}), evaluations.load_test_set(tenant, evaluation)
+    )

@@ -12,9 +12,9 @@ from runjury_contracts.events.events import DeletionOrdered
 from runjury_contracts.turns.erasures import ErasureRequest, Progress
 from runjury_kit.service import SERVICES
 from runjury_registry.erasures import service as erasures
+from runjury_registry.erasures.jobs import order_expiries
 from runjury_registry.erasures.tables import parts
 from runjury_registry.organizations.tables import organizations
-from runjury_registry.retention.jobs import order_expiries
 from runjury_registry.tables import schema
 from runjury_registry.tenant import Registry
 from tests.libs.kit.sample import column

@@ -8,7 +8,7 @@ import pytest
 from joserfc import jwk, jwt
 
 from runjury_base.problems import Refused
-from runjury_registry.openid.id_tokens import verified_claims
+from runjury_registry.openid.client import verified_claims
 
 KEY = jwk.ECKey.generate_key("P-256", {"kid": "one"})
 PUBLISHED = KEY.as_dict(private=False)

@@ -15,7 +15,7 @@ from runjury_kit.settings import Settings, SetupError
 from runjury_registry.organizations import jobs
 from runjury_registry.organizations.bootstrap import bootstrap, first_admin
 from runjury_registry.organizations.store import create_child
-from runjury_registry.sessions.service import sign_in
+from runjury_registry.people.service import sign_in
 from runjury_registry.tables import schema
 from tests.support.servers import fresh_database, query
 

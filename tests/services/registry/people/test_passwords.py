@@ -6,9 +6,9 @@ from pydantic import SecretStr
 from runjury_base.problems import Refused
 from runjury_contracts.access.people import SignIn, plain_address
 from runjury_registry.organizations.bootstrap import first_admin
-from runjury_registry.people import guesses, passwords
+from runjury_registry.people import passwords
 from runjury_registry.people import store as people
-from runjury_registry.sessions.service import sign_in
+from runjury_registry.people.service import sign_in
 from tests.services.hosting import Clock
 
 ADA = "ada@example.com"
@@ -18,9 +18,9 @@ async def test_guesses_are_counted_for_each_address_and_organization_until_the_w
     clock = Clock()
 
     def guess(organization="default", email=ADA):
-        return registry.change(organization, lambda tenant: guesses.count(tenant, email, clock()))
+        return registry.change(organization, lambda tenant: people.count_guess(tenant, email, clock()))
 
-    for _ in range(guesses.MOST_TRIES):
+    for _ in range(people.MOST_GUESSES):
         await guess()
         clock.advance(minutes=1)
     with pytest.raises(Refused, match="Try again in 5 min") as refusal:

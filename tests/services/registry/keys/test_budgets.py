@@ -13,8 +13,8 @@ from runjury_billing.charges import Charge
 from runjury_contracts.access.keys import KeySpec, MonthlyLimit
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.billing.allowances import TERM_SECONDS, AllowanceRequest, month_of, nothing
-from runjury_registry.budgets.store import Ledger
 from runjury_registry.keys import store as keys
+from runjury_registry.keys.budgets import Ledger
 from runjury_registry.tables import schema
 from runjury_registry.tenant import Tenant
 from tests.services.hosting import Clock, migrated_database

@@ -1,29 +1,37 @@
 """Reading a thread from the aggregator, and saving it as a scenario in a draft."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
+from datetime import datetime
 from functools import partial
 from urllib.parse import urlencode
 
 from runjury_base.limits import Limits
 from runjury_base.pages import Page
-from runjury_base.problems import Refused, invalid_field
+from runjury_base.problems import FieldError, Refused, invalid_field, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.drafts import ThreadToSave
-from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom, ScenarioSpec
+from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom, ScenarioSpec, Step
 from runjury_contracts.turns.erasures import marks_of
 from runjury_contracts.turns.turns import Turn
 from runjury_erasure.tombstones import Tombstones
 from runjury_kit.database.columns import now
 from runjury_kit.idempotency import Attempt
 from runjury_kit.peers import Peer, segment
+from runjury_registry.drafts import provenance
+from runjury_registry.evaluations import service
 from runjury_registry.evaluations import store as evaluations
+from runjury_registry.evaluations.domain import scenario_errors
 from runjury_registry.evaluations.service import Edit
 from runjury_registry.refusals import errors_moved, warned
-from runjury_registry.saved_threads import domain, store
-from runjury_registry.scenarios import service as scenarios
 from runjury_registry.tables import schema
 from runjury_registry.tenant import Registry, Tenant
+
+MOST_PAGES = 50
+_LOOKS = 10
+"""How often a turn is looked for. An admin can save a conversation a moment before its last turn is stored."""
+_PAUSE_SECONDS = 0.1
+_TITLE_CHARACTERS = 60
 
 
 async def save_thread(
@@ -33,14 +41,14 @@ async def save_thread(
     await registry.read(caller.organization, evaluations.get, edit.evaluation)
     read_at = now()
     turns = await _turns_to_save(registry.context.peer("aggregator"), caller, asked, registry.limits)
-    scenario = await asyncio.to_thread(domain.scenario_of, turns, asked, registry.limits)
+    scenario = await asyncio.to_thread(_scenario_of, turns, asked, registry.limits)
 
     def draft(tenant: Tenant) -> EvaluationVersion:
-        return save(tenant, edit.open(tenant, caller), scenario, domain.sources(turns, read_at), caller.actor)
+        return save(tenant, edit.open(tenant, caller), scenario, _sources(turns, read_at), caller.actor)
 
     operation = edit.operation(caller, "save_thread_as_draft")
     operation.draft = True
-    return warned(await registry.perform_once(operation, attempt, EvaluationVersion, draft), domain.warnings(turns))
+    return warned(await registry.perform_once(operation, attempt, EvaluationVersion, draft), _warnings(turns))
 
 
 def save(
@@ -52,16 +60,10 @@ def save(
     )
     if len(left) < len(sources):
         raise invalid_field("turn", "that conversation has been erased, or is past the retention period")
-    with errors_moved(partial(domain.in_request, scenario=scenario)):
-        draft = scenarios.append(tenant, old, scenario, author)
-    store.record_sources(tenant, draft.id, draft.scenarios[-1], sources)
+    with errors_moved(partial(_in_request, scenario=scenario)):
+        draft = service.append_scenario(tenant, old, scenario, author)
+    provenance.record_sources(tenant, draft.id, draft.scenarios[-1], sources)
     return draft
-
-
-MOST_PAGES = 50
-_LOOKS = 10
-"""How often a turn is looked for. An admin can save a conversation a moment before its last turn is stored."""
-_PAUSE_SECONDS = 0.1
 
 
 async def _turns_to_save(aggregator: Peer, caller: Caller, asked: ThreadToSave, limits: Limits) -> list[Turn]:
@@ -101,3 +103,47 @@ async def _newest_first(aggregator: Peer, caller: Caller, named: Turn) -> AsyncI
             return
         query["cursor"] = page.next
     raise invalid_field("turn", "lies too far back in a very long thread")
+
+
+def _scenario_of(turns: Sequence[Turn], asked: ThreadToSave, limits: Limits) -> ScenarioSpec:
+    """A scenario has one prompt, so a value that changed on the way is taken from the last turn."""
+    messages = [turn.message for turn in turns if turn.message]
+    if not messages:
+        raise invalid_field("turn", "no message of that thread is stored")
+    *earlier, last = messages
+    scenario = ScenarioSpec(
+        title=asked.title or " ".join(messages[0].split())[:_TITLE_CHARACTERS] or "Saved conversation",
+        description=asked.description,
+        values={name: value for turn in turns for name, value in turn.values.items()} | asked.values,
+        steps=[*(Step(message=message) for message in earlier), Step(message=last, checks=asked.last_step_checks)],
+        checks=asked.checks,
+    )
+    refuse_any(_in_request(error, scenario) for error in scenario_errors(scenario, limits))
+    return scenario
+
+
+def _in_request(error: FieldError, scenario: ScenarioSpec) -> FieldError:
+    """An error of the scenario, at the field of the request that can mend it."""
+    match error.location:
+        case ["steps", int(), "checks", *within]:
+            return FieldError.at(["last_step_checks", *within], error.message)
+        case ["steps", int(position), *_]:
+            return FieldError.at(["turn"], f"message {position + 1} of {len(scenario.steps)} {error.message}")
+        case ["scenarios"]:
+            return FieldError.at([], f"The evaluation is full: {error.message}.")
+    return error
+
+
+def _sources(turns: Sequence[Turn], read_at: datetime) -> list[SavedFrom]:
+    """A source for each user in the turns. A publisher's clock may run ahead, so no time is after `read_at`."""
+    first: dict[str | None, SavedFrom] = {}
+    for turn in turns:
+        first.setdefault(turn.user, SavedFrom(thread=turn.thread, user=turn.user, time=min(turn.time, read_at)))
+    return list(first.values())
+
+
+def _warnings(turns: Sequence[Turn]) -> Iterator[FieldError]:
+    if lacking := sum(not turn.message for turn in turns):
+        yield FieldError.at(["turn"], f"{lacking} of the thread's turns have no stored message, and were left out")
+    if any(turn.truncated for turn in turns):
+        yield FieldError.at(["turn"], "a turn was cut when it was recorded, so a message may be incomplete")

@@ -8,9 +8,9 @@ from runjury_base.ids import digest
 from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom, Scenario
 from runjury_contracts.turns.erasures import Deletion
 from runjury_kit.database.statements import chunks, insert_new
+from runjury_registry.drafts.tables import saved_scenarios
 from runjury_registry.equality import canonical
 from runjury_registry.evaluations.tables import evaluation_versions
-from runjury_registry.saved_threads.tables import saved_scenarios
 from runjury_registry.tables import replies
 from runjury_registry.tenant import Tenant
 

@@ -1,14 +1,17 @@
-"""The secret headers of tools and `http` checks, kept apart from the versions that travel in events.
+"""Secrets at rest: sealing them, the secret headers of tools and `http` checks, and finding stored addresses.
 
-`owner` is a permanent id. A draft holds the headers that it changes by itself, and releases them when it is published.
+Headers are kept apart from the versions, which travel in events. Their `owner` is a permanent id. A draft holds the
+headers that it changes by itself, and releases them when it is published.
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, SecretStr
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import Column, ColumnElement, Text, select, type_coerce
 
 from runjury_base.ids import digest
 from runjury_base.problems import FieldError, Location, Refused, invalid, invalid_field
@@ -17,11 +20,22 @@ from runjury_checks.kinds.http import Http
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.agents.tools import Tool
 from runjury_kit.keyring import Keyring
-from runjury_registry.credentials.tables import credentials
+from runjury_registry.agents.tables import agent_versions
 from runjury_registry.drafts.domain import HeldHeaders, Merge, Pending
+from runjury_registry.evaluations.tables import cases, evaluation_versions
+from runjury_registry.models.tables import models
+from runjury_registry.tables import credentials
 from runjury_registry.tenant import Tenant
 
 LocatedParts = Iterable[tuple[Location, BaseCheck | Tool]]
+_FIELD = re.compile(r'"(?:url|mcp|base_url)":("http(?:[^"\\]|\\.)*")', re.IGNORECASE)
+_COLUMNS = (
+    models.c.content,
+    agent_versions.c.content,
+    evaluation_versions.c.scenarios,
+    evaluation_versions.c.test_set,
+    cases.c.content,
+)
 
 
 def keep(tenant: Tenant, owner: str, parts: LocatedParts, evaluation_id: str | None = None) -> bool:
@@ -140,3 +154,26 @@ def seal(keyring: Keyring, spec: BaseModel, field: str, stored: str | None, move
 
 def reveal(keyring: Keyring, sealed: str | None) -> Any:
     return json.loads(keyring.unseal(sealed)) if sealed else None
+
+
+def by_shown_form(tenant: Tenant) -> dict[str, str]:
+    """Each address that the organization has stored, by the forms in which a reply or a pulled file has it."""
+    addresses = tenant.addresses
+    found = {addresses.unseal(url) for column in _COLUMNS for url in _urls(tenant, column)}
+    return {show(url): url for url in found for show in (addresses.without_query, addresses.without_secrets)}
+
+
+def _urls(tenant: Tenant, column: Column[Any]) -> Iterator[str]:
+    """Read from the text, as parsing every version of a large evaluation would take minutes."""
+    text = type_coerce(column, Text)
+    query = select(text).where(tenant.owns(column.table), text.contains("://"))
+    for document in tenant.connection.scalars(query):
+        yield from (url for url in map(json.loads, _FIELD.findall(document)) if _is_address(url))
+
+
+def _is_address(url: str) -> bool:
+    """A tool's canned result may have a field of the same name, with anything in it."""
+    try:
+        return bool(urlsplit(url).hostname)
+    except ValueError:
+        return False

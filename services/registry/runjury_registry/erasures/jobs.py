@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlalchemy import Connection, select
 
@@ -23,11 +24,11 @@ LOOK_SECONDS = 30
 async def keep_retention(context: Context) -> None:
     # Most of `runjury run` is over by then.
     await asyncio.sleep(LOOK_SECONDS)
-    await repeat(lambda: order_expiries(context), LOOK_SECONDS)
+    await repeat(partial(order_expiries, context), LOOK_SECONDS)
 
 
 async def order_expiries(context: Context, clock: Callable[[], datetime] = now) -> None:
-    """The registry's own tombstone is the record of the last order, so replicas and restarts repeat none."""
+    """Give the orders that are due. The registry's own tombstone records the last, so that no replica repeats one."""
 
     def order(connection: Connection) -> None:
         Tombstones(schema).exclude_others(connection)

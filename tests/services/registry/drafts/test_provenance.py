@@ -15,12 +15,11 @@ from runjury_erasure.orders import erase
 from runjury_erasure.tombstones import Tombstones
 from runjury_kit.database.columns import now
 from runjury_registry.agents import store as agents
+from runjury_registry.drafts import provenance, saved_threads
 from runjury_registry.evaluations import store as evaluations
 from runjury_registry.evaluations import versions
 from runjury_registry.evaluations.tables import evaluation_versions
 from runjury_registry.organizations.bootstrap import bootstrap
-from runjury_registry.saved_threads import service as saved_threads
-from runjury_registry.saved_threads import store as provenance
 from runjury_registry.tables import schema
 from runjury_registry.tenant import Registry
 from tests.services.hosting import DATABASES, context_of, empty, migrated_database

@@ -1,1 +1,0 @@
-"""Monthly limits of keys: what has been spent, and the allowances that processes draw."""

@@ -1,1 +1,0 @@
-"""Secrets at rest: API keys of models, secret headers, and addresses that hold a token."""

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from runjury_registry.agents.domain import plan_live as plan_live  # SHIM

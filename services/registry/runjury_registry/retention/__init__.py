@@ -1,1 +1,0 @@
-"""Deleting what is past an organization's retention period."""

@@ -1,1 +1,0 @@
-"""Signing in with a password, sessions, and personal tokens."""

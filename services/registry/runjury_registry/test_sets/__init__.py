@@ -1,1 +1,0 @@
-"""The test set of an evaluation, and its cases."""
