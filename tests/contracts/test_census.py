@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runjury_base import json_size
-from runjury_base.early_errors import limit_at, long_lists, repeated_errors
+from runjury_base.field_errors import limit_at, long_lists, repeated_errors
 from runjury_base.limits import Limits
 from runjury_base.text import read_json
 from runjury_contracts.evaluations.suites import Suite

@@ -1,4 +1,4 @@
-"""Evaluations: the conversations that an agent is held to."""
+"""Evaluations: the conversations that an agent is held to, and drafts of them, which only people see."""
 
 from datetime import datetime
 from operator import not_
@@ -112,3 +112,43 @@ class EvaluationVersion(EvaluationSummary):
     """Without its cases, which have a route of their own."""
     warnings: list[FieldError] = []
     """What is kept but deserves a look, such as a value that no agent asks for."""
+
+
+class DraftSummary(Record):
+    version: int
+    based_on: int | None
+    """The published version that it changes. Null if the agent had none."""
+    overtaken: bool
+    """Another version has been published since. Publishing this one then merges the two."""
+    author: str
+    """The id of the person who saved it."""
+    created_at: datetime
+
+
+class EvaluationDraftSpec(Spec):
+    """What is left out stays as it is."""
+
+    agents: list[Identifier] = Field(default_factory=list, min_length=1)
+    judge_model: Identifier | None = None
+    scenarios: list[ScenarioSpec] = []
+    test_set: TestSetSpec | None = None
+
+
+class ThreadToSave(Spec):
+    """The user's messages become the scenario's steps."""
+
+    turn: Label
+    """The id of any turn of the thread: a real one, or a try."""
+    stop_at_turn: bool = False
+    """Leave out what came after that turn."""
+    last: Count | None = None
+    """Keep only this many turns, from the end."""
+    title: Label | None = None
+    """By default, the start of the first message."""
+    description: Description | None = None
+    values: dict[str, Value | None] = {}
+    """They go before the prompt values that the thread had."""
+    checks: list[Check] = []
+    """They read the whole conversation."""
+    last_step_checks: list[Check] = []
+    """They read the last answer."""

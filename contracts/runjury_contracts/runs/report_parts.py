@@ -1,11 +1,13 @@
-"""A run's report in parts: its totals, and its scenarios a page at a time."""
+"""A run's report in parts: its totals, its scenarios a page at a time, and why each did not pass."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from runjury_base.documents import Record
 from runjury_contracts.runs.runs import CheckSummary, Run, ScenarioReport, Unmatched
 from runjury_contracts.runs.statistics import Statistics
-from runjury_contracts.turns.turns import Usage
+from runjury_contracts.turns.outcomes import Outcome
+from runjury_contracts.turns.turns import CutOff, Usage
 
 PlayResult = Literal["passed", "warned", "failed", "outage", "unfinished"]
 """A warned play has passed, though an optional check did not.
@@ -59,3 +61,22 @@ class PlacedScenario(ScenarioReport):
     position: int
     """In its run, from 0. A loss cluster's member has it as `scenario`."""
     result: PlayResult
+
+
+Miss = Literal["failed", "undecided", "invalid"]
+
+CUT_OFF: dict[CutOff, str] = {
+    "length": "The answer was cut off at the token limit.",
+    "content_filter": "The answer was cut off by the provider's content filter.",
+    "interrupted": "The answer was cut off before it ended.",
+}
+
+
+def miss_of(outcomes: Sequence[Outcome]) -> Miss:
+    """For the outcomes of what did not pass. Optional checks count only where no required one says why."""
+    missed = [outcome for outcome in outcomes if outcome.status != "passed"]
+    required = {outcome.status for outcome in missed if outcome.required}
+    if "failed" in required:
+        return "failed"
+    statuses = required or {outcome.status for outcome in missed}
+    return "invalid" if statuses == {"invalid"} else "undecided"

@@ -88,3 +88,7 @@ def _too_deep(max_depth: int) -> NoReturn:
 def as_text(value: Any) -> str:
     """A text as it is, and any other value as JSON."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def text_or_empty(value: Any) -> str:
+    return "" if value is None else as_text(value)

@@ -1,3 +1,3 @@
 # ruff: noqa
 # fmt: off
-from runjury_turns.agents.remarks import from_outside as from_outside  # SHIM
+from runjury_turns.agents.reported import from_outside as from_outside  # SHIM

@@ -1,4 +1,5 @@
 # ruff: noqa
 # fmt: off
-from runjury_turns.agents.templates import CannotFill as CannotFill  # SHIM
-from runjury_turns.agents.templates import as_text as as_text  # SHIM
+from runjury_turns.agents.variables import CannotFill as CannotFill  # SHIM
+from runjury_base.text import text_or_empty as text_or_empty  # SHIM
+as_text = text_or_empty  # SHIM

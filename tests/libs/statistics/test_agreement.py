@@ -1,11 +1,9 @@
 from collections import Counter
 
 import pytest
+import scipy
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binom
-from statsmodels.stats.inter_rater import cohens_kappa
-from statsmodels.stats.proportion import confint_proportions_2indep
 
 from runjury_checks.decisions import reaches
 from runjury_statistics.agreement import ConfusionMatrix, LabelledVerdict, best_threshold
@@ -18,6 +16,8 @@ samples = st.lists(st.builds(LabelledVerdict, st.booleans(), st.booleans(), scor
 
 @given(matrices)
 def test_the_interval_is_newcombes_and_holds_the_accuracy(matrix):
+    from statsmodels.stats.proportion import confint_proportions_2indep
+
     difference = confint_proportions_2indep(
         matrix.true_pass, matrix.good, matrix.false_pass, matrix.bad, method="newcomb"
     )
@@ -30,6 +30,8 @@ def test_the_interval_is_newcombes_and_holds_the_accuracy(matrix):
 @given(matrices)
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_kappa_is_that_of_statsmodels(matrix):
+    from statsmodels.stats.inter_rater import cohens_kappa
+
     table = [[matrix.true_pass, matrix.false_fail], [matrix.false_pass, matrix.true_fail]]
     assert matrix.kappa == pytest.approx(cohens_kappa(table, return_results=False), abs=1e-9)
 
@@ -38,7 +40,10 @@ def test_kappa_is_that_of_statsmodels(matrix):
     ("good", "bad", "shares"), [(50, 50, (0.65, 0.65)), (90, 10, (0.9, 0.5)), (20, 20, (0.95, 0.9))]
 )
 def test_the_interval_covers_the_truth_about_95_times_in_100(good, bad, shares):
-    passes, fails = binom.pmf(range(good + 1), good, shares[0]), binom.pmf(range(bad + 1), bad, shares[1])
+    passes, fails = (
+        scipy.stats.binom.pmf(range(good + 1), good, shares[0]),
+        scipy.stats.binom.pmf(range(bad + 1), bad, shares[1]),
+    )
     covered = sum(
         passes[true_pass] * fails[true_fail]
         for true_pass in range(good + 1)

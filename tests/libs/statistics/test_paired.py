@@ -4,10 +4,9 @@ from functools import reduce
 
 import numpy
 import pytest
+import scipy
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import fisher_exact, hypergeom
-from statsmodels.stats.contingency_tables import mcnemar
 
 from runjury_statistics.paired import PassCount, conclude, paired_test
 
@@ -17,6 +16,8 @@ SIDE = st.integers(1, 20).flatmap(lambda played: st.builds(PassCount, st.integer
 
 @pytest.mark.parametrize(("broke", "fixed"), [(0, 0), (1, 0), (4, 0), (6, 0), (3, 12), (9, 9), (60, 5), (5100, 4900)])
 def test_with_one_play_each_it_is_mcnemars_exact_test(broke, fixed):
+    from statsmodels.stats.contingency_tables import mcnemar
+
     pairs = [(PASS, FAIL)] * broke + [(FAIL, PASS)] * fixed + [(PASS, PASS), (FAIL, FAIL)] * 7
     assert paired_test(pairs).p_value == pytest.approx(mcnemar([[7, broke], [fixed, 7]]).pvalue, rel=1e-9)
 
@@ -24,13 +25,13 @@ def test_with_one_play_each_it_is_mcnemars_exact_test(broke, fixed):
 @given(SIDE, SIDE)
 def test_with_one_scenario_it_is_fishers_exact_test(before, after):
     table = [[side.passed, side.played - side.passed] for side in (after, before)]
-    expected = [fisher_exact(table, alternative=tail).pvalue for tail in ("less", "greater")]
+    expected = [scipy.stats.fisher_exact(table, alternative=tail).pvalue for tail in ("less", "greater")]
     assert list(paired_test([(before, after)])) == pytest.approx(expected)
 
 
 def by_scipy(pairs):
     def chances(total, passes, later):
-        return hypergeom.pmf(numpy.arange(later + 1), total, passes, later)
+        return scipy.stats.hypergeom.pmf(numpy.arange(later + 1), total, passes, later)
 
     strata = Counter((a.played + b.played, a.passed + b.passed, b.played) for a, b in pairs)
     size = sum(after.played for _, after in pairs) + 1

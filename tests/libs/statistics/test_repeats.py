@@ -3,10 +3,9 @@ from itertools import combinations
 from statistics import fmean
 
 import pytest
+import scipy
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import beta, binom
-from statsmodels.stats.proportion import proportion_confint
 
 from runjury_statistics.reliability import interval_of, summarize
 from tests.libs.statistics.plays import plays
@@ -38,6 +37,8 @@ def test_a_run_that_finished_nothing_has_no_statistics():
 
 @pytest.mark.parametrize("size", [1, 2, 5, 32, 200, 10_000])
 def test_with_one_play_each_the_interval_is_clopper_and_pearsons(size):
+    from statsmodels.stats.proportion import proportion_confint
+
     for passed in {0, 1, size // 3, size - 1, size}:
         found = interval_of([1] * passed + [0] * (size - passed))
         assert (found.low, found.high) == pytest.approx(proportion_confint(passed, size, method="beta"), abs=1e-9)
@@ -46,7 +47,9 @@ def test_with_one_play_each_the_interval_is_clopper_and_pearsons(size):
 def test_with_repeats_the_limits_are_beta_quantiles_at_the_effective_size():
     # With the two added scenarios the variance is 1/12, a third of the greatest, so four count as twelve.
     found = interval_of([0.5] * 4)
-    assert (found.low, found.high) == pytest.approx((beta.ppf(0.025, 6, 7), beta.ppf(0.975, 7, 6)))
+    assert (found.low, found.high) == pytest.approx(
+        (scipy.stats.beta.ppf(0.025, 6, 7), scipy.stats.beta.ppf(0.975, 7, 6))
+    )
 
 
 def test_repeats_that_all_agree_are_no_more_scenarios():
@@ -68,7 +71,7 @@ POPULATIONS = {
 @pytest.mark.parametrize(("size", "repeats"), [(1, 4), (3, 1), (5, 20), (25, 4), (100, 3)])
 def test_the_interval_covers_the_true_rate_at_least_95_times_in_100(population, size, repeats):
     chance, (truth, draw) = random.Random(1), POPULATIONS[population]
-    passes = binom.rvs(repeats, [[draw(chance) for _ in range(size)] for _ in range(400)], random_state=1)
+    passes = scipy.stats.binom.rvs(repeats, [[draw(chance) for _ in range(size)] for _ in range(400)], random_state=1)
     intervals = [interval_of(shares.tolist()) for shares in passes.reshape(400, size) / repeats]
     covered = fmean(one.low <= truth <= one.high for one in intervals)
     print(f"coverage {covered:.1%}")

@@ -4,7 +4,7 @@ import jmespath
 import pytest
 
 from runjury_checks.transcripts import ToolCall
-from runjury_turns.agents.reported_calls import this_turns_calls
+from runjury_turns.agents.reported import this_turns_calls
 from tests.support.data import public_data
 
 USER = {"role": "user", "content": "Hi"}

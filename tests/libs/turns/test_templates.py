@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_turns.agents.templates import CannotFill, fill_body, fill_text, fill_url
+from runjury_turns.agents.variables import CannotFill, fill_body, fill_text, fill_url
 
 
 def test_a_value_is_never_expanded_again_and_nothing_else_is_evaluated():

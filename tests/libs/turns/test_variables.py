@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runjury_contracts.agents.agents import AgentContent
-from runjury_turns.agents.templates import CannotFill
-from runjury_turns.agents.variables import asks_for, fill_variables, missing_values
+from runjury_turns.agents.variables import CannotFill, asks_for, fill_variables, missing_values
 
 NOW = datetime.fromisoformat("2026-12-25T00:30:00.5+01:00")
 

@@ -7,7 +7,7 @@ from runjury_base.documents import JsonObject
 from runjury_base.text import clean_json, clean_text
 from runjury_base.thoughts import ThinkingSplitter, split_at_end_tag
 from runjury_checks.transcripts import CutOff, ToolCall
-from runjury_contracts.turns.finish_reasons import cut_off_by
+from runjury_contracts.turns.chat import cut_off_by
 from runjury_models.chat.fragments import CallFragments, EchoFragments, TextFragments
 from runjury_models.chat.messages import content_text, function_of, thinking_text
 

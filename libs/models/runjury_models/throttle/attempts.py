@@ -11,8 +11,8 @@ from typing import TypeVar
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.billing.usage import is_model
 from runjury_models.failures import AttemptFailed, NotSent, ProviderFault, TimedOut, provider_fault
+from runjury_models.throttle.health import SentRequest
 from runjury_models.throttle.queues import CallQueue, Priority
-from runjury_models.throttle.server_load import SentRequest
 
 Result = TypeVar("Result")
 

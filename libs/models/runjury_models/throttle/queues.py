@@ -13,9 +13,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from runjury_contracts.agents.models import Connection
-from runjury_models.throttle.health import Health
+from runjury_models.throttle.health import Health, ServerLoad
 from runjury_models.throttle.rate_limit import REMEMBERED_SECONDS, RateLimit
-from runjury_models.throttle.server_load import ServerLoad
 
 calling_for: ContextVar[str | None] = ContextVar("calling_for", default=None)
 """The run whose calls a task makes. It serves only to tell that run why it waits."""

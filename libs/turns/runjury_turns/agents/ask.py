@@ -7,8 +7,7 @@ from runjury_kit.telemetry.traces import traceparent
 from runjury_models.outbound import Admit, Outbound
 from runjury_turns.agents.endpoint import ask_endpoint
 from runjury_turns.agents.model import ask_model
-from runjury_turns.agents.templates import CannotFill
-from runjury_turns.agents.variables import fill_variables
+from runjury_turns.agents.variables import CannotFill, fill_variables
 from runjury_turns.request import AgentResult, ReplyListener, TurnRequest
 
 

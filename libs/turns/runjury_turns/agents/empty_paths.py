@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from runjury_checks.transcripts import Unfound
-from runjury_turns.agents.reported_calls import looks_like_a_call
+from runjury_turns.agents.reported import looks_like_a_call
 
 _USUAL_NAMES = {
     "tool_calls": {"toolcalls", "toolinvocations", "functioncalls", "calls"},

@@ -8,7 +8,7 @@ from typing import Any, Final, TypeVar, cast
 import jmespath
 from pydantic import ValidationError
 
-from runjury_base.text import clean_json, read_json
+from runjury_base.text import clean_json, read_json, text_or_empty
 from runjury_checks.transcripts import ToolCall, ToolSearch
 from runjury_contracts.agents.agents import Endpoint
 from runjury_models.chat.messages import content_text
@@ -16,10 +16,8 @@ from runjury_models.failures import AttemptFailed
 from runjury_models.http.reply import HttpReply
 from runjury_models.outbound import Admit, CallFailed, Outbound
 from runjury_turns.agents.empty_paths import unread_topics, why_unfound
-from runjury_turns.agents.remarks import from_outside
-from runjury_turns.agents.reported_calls import this_turns_calls, this_turns_part, this_turns_texts
-from runjury_turns.agents.templates import as_text, fill_body, fill_url
-from runjury_turns.agents.variables import FilledVariables
+from runjury_turns.agents.reported import from_outside, this_turns_calls, this_turns_part, this_turns_texts
+from runjury_turns.agents.variables import FilledVariables, fill_body, fill_url
 from runjury_turns.request import AgentResult, TurnRequest
 
 
@@ -141,7 +139,7 @@ def _search(path: str, max_depth: int, document: Any) -> Any:
 
 def _answer(found: Any) -> str:
     """Text as it is, content parts joined, and any other value as its JSON, so that checks can read it."""
-    return content_text(found) if _is_content(found) else as_text(found)
+    return content_text(found) if _is_content(found) else text_or_empty(found)
 
 
 def _is_content(found: Any) -> bool:
@@ -159,7 +157,7 @@ def _each(read: Callable[[Any], Found], found: Any) -> list[Found]:
 def _topic(found: Any) -> str:
     if isinstance(found, list | dict):
         raise ValueError("a topic must be text")
-    return as_text(found)
+    return text_or_empty(found)
 
 
 def _passage(found: Any) -> str:

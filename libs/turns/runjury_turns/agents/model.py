@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping
 
 from runjury_base.documents import JsonObject
+from runjury_base.text import text_or_empty
 from runjury_checks.transcripts import Remark
 from runjury_contracts.agents.models import PinnedModel
-from runjury_contracts.turns.finish_reasons import is_providers_fault
+from runjury_contracts.turns.chat import is_providers_fault
 from runjury_contracts.turns.turns import ModelCall
 from runjury_models.chat.call import chat, parameters_as_sent
 from runjury_models.chat.completion import Completion
 from runjury_models.chat.messages import is_instruction, with_prompt
 from runjury_models.outbound import Admit, CallFailed, Outbound
-from runjury_turns.agents.templates import as_text, fill_text
-from runjury_turns.agents.variables import FilledVariables
+from runjury_turns.agents.variables import FilledVariables, fill_text
 from runjury_turns.request import AgentResult, ReplyListener, TurnRequest
 
 
@@ -98,11 +98,11 @@ def _remarks(reply: Completion) -> Iterator[Remark]:
             if choice.text:
                 yield Remark(kind="choice", text=choice.text)
             for call in choice.tool_calls:
-                yield Remark(kind="choice", text=as_text(call.arguments), tool=call.name)
+                yield Remark(kind="choice", text=text_or_empty(call.arguments), tool=call.name)
         if choice.refusal and choice.content:
             yield Remark(kind="aside", text=choice.refusal)
         for annotation in choice.annotations:
-            yield Remark(kind="annotation", text=as_text(annotation))
+            yield Remark(kind="annotation", text=text_or_empty(annotation))
 
 
 def _why_blank(reply: Completion) -> str:

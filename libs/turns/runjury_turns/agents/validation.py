@@ -13,9 +13,9 @@ from jmespath.functions import Functions
 from runjury_base.documents import JsonObject
 from runjury_base.field_errors import suggest
 from runjury_base.problems import MOST_ERRORS, FieldError
+from runjury_base.text import text_or_empty
 from runjury_contracts.agents.agents import AgentContent, Endpoint, Variable
-from runjury_turns.agents.templates import ENDPOINT_PLACEHOLDERS, PLACEHOLDER, as_text, fills_host, strings_in
-from runjury_turns.agents.variables import read_value
+from runjury_turns.agents.variables import ENDPOINT_PLACEHOLDERS, PLACEHOLDER, fills_host, read_value, strings_in
 
 _PATHS = ("answer", "tool_calls", "tool_searches", "topics", "context")
 # Wider than a placeholder: `{{ values.company }}` would otherwise be sent as it stands.
@@ -51,7 +51,7 @@ def _variable_errors(variable: Variable) -> Iterator[tuple[str, str]]:
         yield "choices", "is required for the type choice"
     elif variable.type != "choice" and variable.choices:
         yield "choices", f"is only for the type choice, and the type is {variable.type}"
-    elif default := as_text(variable.default):
+    elif default := text_or_empty(variable.default):
         try:
             read_value(variable, default)
         except ValueError as error:

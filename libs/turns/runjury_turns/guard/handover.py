@@ -1,9 +1,9 @@
 """The records of a turn whose reply leaves tool calls to the caller, who may come back with results or may not."""
 
+from runjury_base.text import text_or_empty
 from runjury_checks.decisions import Decision
 from runjury_contracts.events.events import RecordedTurn
 from runjury_contracts.turns.outcomes import Outcome
-from runjury_turns.agents.templates import as_text
 from runjury_turns.guard.plan import at_attempt
 from runjury_turns.guard.turn import GuardedTurn
 
@@ -25,7 +25,7 @@ async def divide(guarded: GuardedTurn, record: RecordedTurn) -> tuple[RecordedTu
     outcomes = [*record.outcomes, *observed]
     final = [one for one in outcomes if one.status == "failed" or (one.where == "output" and one.attempt < last)]
 
-    answer = "\n".join(as_text(call.arguments) for call in guarded.handed_over.calls)
+    answer = "\n".join(text_or_empty(call.arguments) for call in guarded.handed_over.calls)
     remarks = [*turn.remarks, *guarded.handed_over.aside]
     unapplied = [
         planned for planned in at_attempt(plan.blocking_output, last) if not guarded.checker.has_decided(planned)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
+from runjury_base.text import text_or_empty
 from runjury_contracts.turns.turns import Turn
 from runjury_grading.message_parts import attachments_of, content_of, results_among
 from runjury_grading.texts import INSTRUCTING, Text
 from runjury_models.chat.messages import content_text, function_of
-from runjury_turns.agents.templates import as_text
 from runjury_turns.truncation import shorten_history
 
 
@@ -113,16 +113,16 @@ def _recorded(message: JsonObject) -> JsonObject:
     if isinstance(calls := message.get("tool_calls"), list):
         recorded["tool_calls"] = [_recorded_call(call) for call in calls if isinstance(call, dict)]
     if "tool_call_id" in message:
-        recorded["tool_call_id"] = as_text(message["tool_call_id"])[:_LONGEST_ID]
+        recorded["tool_call_id"] = text_or_empty(message["tool_call_id"])[:_LONGEST_ID]
     return recorded
 
 
 def _part_text(part: object) -> str:
-    kind = as_text(part.get("type")) if isinstance(part, dict) else "text"
+    kind = text_or_empty(part.get("type")) if isinstance(part, dict) else "text"
     if "image" in kind:
         return "[image]"
     return content_of({"content": part}) or ("" if "text" in kind else f"[{kind[:_LONGEST_ID]}]")
 
 
 def _recorded_call(call: JsonObject) -> JsonObject:
-    return {"id": as_text(call.get("id"))[:_LONGEST_ID], "type": "function", "function": function_of(call)}
+    return {"id": text_or_empty(call.get("id"))[:_LONGEST_ID], "type": "function", "function": function_of(call)}

@@ -1,14 +1,16 @@
 """One reply of an agent, from when it arrives until its checks have decided what becomes of it. No I/O."""
 
 import json
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from runjury_base.documents import JsonObject
-from runjury_base.text import clean_text
+from runjury_base.text import clean_text, text_or_empty
 from runjury_checks.base import BaseCheck
+from runjury_checks.text.holdback import HoldBack
 from runjury_checks.transcripts import Remark, ToolCall
 from runjury_contracts.turns.turns import Turn
 from runjury_models.chat.choice import Choice
@@ -16,8 +18,6 @@ from runjury_models.chat.completion import Completion
 from runjury_models.chat.fragments import reasoning_texts
 from runjury_models.chat.messages import function_of
 from runjury_turns.agents.model import result_of
-from runjury_turns.agents.templates import as_text
-from runjury_turns.guard.cut_off import without_open_match
 from runjury_turns.request import AgentResult
 
 
@@ -134,7 +134,7 @@ def _lost_in_parsing(calls: Sequence[JsonObject], attempt: int) -> Iterator[Rema
                 kind="choice", tool=function["name"], text=function["arguments"].replace("\\u0000", ""), attempt=attempt
             )
         if lost := _overwritten_values(function["arguments"]):
-            yield Remark(kind="choice", tool=function["name"], text=clean_text(as_text(lost)), attempt=attempt)
+            yield Remark(kind="choice", tool=function["name"], text=clean_text(text_or_empty(lost)), attempt=attempt)
 
 
 def _overwritten_values(text: str) -> list[JsonObject]:
@@ -148,3 +148,62 @@ def _overwritten_values(text: str) -> list[JsonObject]:
     with suppress(ValueError, RecursionError):
         json.loads(text, object_pairs_hook=as_object)
     return lost
+
+
+_USUAL_NAMES = re.compile(r"final_(result(_.+)?|answer|output)")
+"""Those of pydantic-ai, smolagents and others."""
+_USUAL_DESCRIPTION = "The final response which ends this conversation"
+"""pydantic-ai's, which stays when the tool is given another name."""
+
+
+def answer_in(calls: Sequence[ToolCall], parameters: JsonObject, named: Collection[str] | None) -> str | None:
+    """The answer, if the calls that a reply leaves to its caller hold it. `named` is the caller's own word on that.
+
+    Libraries that want a typed answer offer the model a tool whose arguments are that answer, and never call it.
+    """
+    answers = [call for call in calls if (_seems_final(call, parameters) if named is None else call.name in named)]
+    return "\n".join(text_or_empty(call.arguments) for call in answers) if answers else None
+
+
+def _seems_final(call: ToolCall, parameters: JsonObject) -> bool:
+    """By its name or description, or because it is the only tool and had to be called.
+
+    A call that is forced among several tools is the first step of a loop.
+    """
+    choice = parameters.get("tool_choice")
+    offered = parameters.get("tools")
+    tools = offered if isinstance(offered, list) else []
+    is_named = isinstance(choice, dict) and choice.get("type") in ("function", "custom")
+    is_the_only_one = (is_named or choice == "required") and len(tools) == 1
+    if is_the_only_one or _USUAL_NAMES.fullmatch(call.name):
+        return True
+    return any(_is_described_as_final(tool, call.name) for tool in tools)
+
+
+def _is_described_as_final(tool: object, name: str) -> bool:
+    function = tool.get("function") if isinstance(tool, dict) else None
+    if not isinstance(function, dict) or function.get("name") != name:
+        return False
+    return _USUAL_DESCRIPTION in text_or_empty(function.get("description"))
+
+
+_HARMLESS_CHARACTERS = 4
+"""So short a beginning gives nothing away, and it may be all that a caller with a very low cap has asked for."""
+
+
+def without_open_match(text: str, rules: Sequence[BaseCheck]) -> str:
+    """A cut-off text, less an ending that begins a match. Otherwise a token cap could let all but its end through."""
+    return min((_deliverable(text, rule) for rule in rules), key=len, default=text)
+
+
+def _deliverable(text: str, rule: BaseCheck) -> str:
+    settled = HoldBack([rule]).feed(text)
+    ending = text[len(settled) :]
+    return text if len(ending) <= _HARMLESS_CHARACTERS or _is_any_word(ending, rule) else settled
+
+
+def _is_any_word(ending: str, rule: BaseCheck) -> bool:
+    """Whether it is a plain word, and any other would begin a match too, as under a rule against e-mail addresses."""
+    word = ending.strip().removesuffix(".")
+    is_plain = word.isalpha() and word in (word.lower(), word.upper(), word.capitalize())
+    return is_plain and not HoldBack([rule]).feed("q" * len(word))

@@ -15,18 +15,16 @@ from runjury_judging.panel import Panel
 from runjury_models.chat.completion import Completion
 from runjury_models.outbound import Admit, Outbound
 from runjury_turns.agents.ask import ask_agent, begin_turn
-from runjury_turns.guard.answer_calls import answer_in
 from runjury_turns.guard.checker import Checker
 from runjury_turns.guard.history import as_recorded, within
 from runjury_turns.guard.inputs import ChatInput, InputGuard
 from runjury_turns.guard.plan import GuardPlan, at_attempt
-from runjury_turns.guard.proposal import Proposal
+from runjury_turns.guard.proposal import Proposal, answer_in
 from runjury_turns.guard.reask import ask_again
 from runjury_turns.request import AgentResult, ReplyListener, TurnRequest
 
 if TYPE_CHECKING:
-    from runjury_turns.tools.loop import ToolLoop
-    from runjury_turns.tools.rounds import RequestedCall
+    from runjury_turns.tools.loop import RequestedCall, ToolLoop
 
 _ADDED_UP = ("tool_calls", "tool_searches", "topics", "context", "model_calls", "duration_ms")
 

@@ -1,19 +1,145 @@
-"""The two steps of the tool loop: asking the model, and serving the tools that it calls."""
+"""The tool loop: asking the model, telling whose each of its calls is, and serving those that are Runjury's."""
 
-from collections.abc import Sequence
+import asyncio
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from runjury_base.documents import JsonObject
-from runjury_checks.transcripts import ToolCall
+from runjury_base.text import text_or_empty
+from runjury_checks.transcripts import ToolCall, ToolSearch
 from runjury_contracts.turns.turns import Turn
 from runjury_models.chat.completion import Completion
 from runjury_models.outbound import Admit, Outbound
 from runjury_turns.agents.ask import ask_agent
-from runjury_turns.request import AgentResult, ReplyListener, TurnRequest
-from runjury_turns.tools.messages import as_the_model_knows, history_messages
-from runjury_turns.tools.offer import OfferedTools, ToolCatalogue
-from runjury_turns.tools.rounds import AddToTurn, RequestedCall, ToolRounds
+from runjury_turns.long_texts import offload_if_long
+from runjury_turns.request import AgentResult, ReplyListener, ServedRounds, TurnRequest
+from runjury_turns.tools.messages import CallIds, as_the_model_knows, history_messages, round_messages
+from runjury_turns.tools.offer import OfferedTools, ToolCatalogue, renamed
 from runjury_turns.tools.servers import ToolServers
+
+AddToTurn = Callable[[AgentResult], None]
+"""Adds to the turn what has just happened, so that a turn that is cut short still shows it."""
+
+RequestedCall = tuple[ToolCall, JsonObject]
+"""A call, and the same as the provider wrote it."""
+
+
+class ToolRounds:
+    def __init__(
+        self,
+        request: TurnRequest,
+        catalogue: ToolCatalogue,
+        offer: OfferedTools,
+        servers: ToolServers,
+        record: AddToTurn,
+    ) -> None:
+        self._overridden = request.tool_results
+        self._catalogue = catalogue
+        self._offer = offer
+        self._servers = servers
+        self._record = record
+        self.ids = CallIds()
+        self.served = ServedRounds()
+
+    def divide(self, reply: Completion) -> tuple[list[RequestedCall], Completion]:
+        """The calls that Runjury answers, and the reply as the caller may see it. Both have the tools' real names."""
+        ours: list[RequestedCall] = []
+        theirs: list[RequestedCall] = []
+        places: list[int] = []
+        for place, (call, written) in enumerate(zip(reply.tool_calls, reply.wire.tool_calls, strict=True)):
+            for_the_caller = call.name in self._offer.callers_names
+            if tool := self._offer.find(call.name):
+                served = tool.is_served or tool.name in self._overridden
+                for_the_caller = not served and not self._fault(call)
+                if for_the_caller:
+                    written = renamed(written, tool.name)
+            if for_the_caller:
+                theirs.append((call.model_copy(update={"name": tool.name}) if tool else call, written))
+                places.append(place)
+            else:
+                ours.append((call, written))
+        wire = replace(reply.wire, document=None, tool_calls=[written for _, written in theirs])
+        if ours:
+            wire.places = places
+            # The two kinds of call go back to the model in one message, where no id may come twice.
+            self.ids.note(written for _, written in theirs)
+        return ours, replace(reply, tool_calls=[call for call, _ in theirs], wire=wire)
+
+    async def play(self, asked: Sequence[RequestedCall], reply: Completion) -> list[JsonObject]:
+        """Answers the calls, side by side. Returns the model's message and then their results."""
+        calls = [call.model_copy(update={"id": self.ids.distinct(call.id)}) for call, _ in asked]
+        made: dict[int, ToolCall] = {}
+        searches: dict[int, ToolSearch] = {}
+        # Judged before any search of this round, so that a call's fate does not hang on a race.
+        faults = [self._fault(call) for call in calls]
+        if reply.finish_reason == "length" and not calls[-1].arguments:
+            faults[-1] = faults[-1] or "The reply reached its token cap before this call's arguments."
+
+        async def answer(position: int, call: ToolCall) -> ToolCall:
+            tool = self._offer.find(call.name)
+            call = call.model_copy(update={"name": tool.name if tool else call.name, "error": faults[position]})
+            if not tool and call.name == self._offer.search_name:
+                return call if call.error else await self._search(call, position, searches)
+            if tool and not call.error:
+                if settled := self._servers.settled(call):
+                    return settled
+                made[position] = call.model_copy(update={"error": "The turn ended before the tool had answered."})
+                call = await self._servers.serve(tool, call)
+            made[position] = call
+            return call
+
+        started = time.monotonic()
+        tasks = [asyncio.create_task(answer(*placed)) for placed in enumerate(calls)]
+        try:
+            answered = await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+            spent = round((time.monotonic() - started) * 1000)
+            in_order = [made[position] for position in sorted(made)]
+            self._record(AgentResult(tool_calls=in_order, duration_ms=spent))
+            self.served.tool_calls.extend(in_order)
+            for position in sorted(searches):
+                self._found(searches[position])
+                self.served.tool_searches.append(searches[position])
+        messages = round_messages(reply, answered, [written for _, written in asked], self._offer)
+        self.served.messages.extend(messages)
+        return messages
+
+    async def preselect(self, message: str) -> None:
+        if router := self._catalogue.router:
+            self._found(ToolSearch(tools=await self._best(message, router.preselect), preselection=True))
+
+    async def _search(self, call: ToolCall, position: int, searches: dict[int, ToolSearch]) -> ToolCall:
+        assert self._catalogue.router
+        query = call.arguments["query"]
+        names = await self._best(query, self._catalogue.router.results)
+        searches[position] = ToolSearch(query=query, tools=names)
+        listed = [{"name": self._offer.alias(n), "description": self._catalogue.tools[n].description} for n in names]
+        return call.model_copy(update={"result": listed or "No tool matches. Try other words."})
+
+    async def _best(self, query: str, most: int) -> list[str]:
+        return await offload_if_long(len(query), lambda: self._catalogue.index.search(query, most))
+
+    def _found(self, search: ToolSearch) -> None:
+        self._offer.show(search.tools)
+        self._record(AgentResult(tool_searches=[search]))
+
+    def _fault(self, call: ToolCall) -> str | None:
+        """Why the call cannot be made, in words that let the model mend it."""
+        tool = self._offer.find(call.name)
+        search = self._offer.search_name
+        if not tool and call.name != search:
+            return f"There is no tool {call.name[:200]!r}." + (f" Look for one with {search}." if search else "")
+        if tool and not self._offer.is_shown(tool):
+            return f"The tool {call.name!r} has not been offered. Find it with {search} first."
+        if not isinstance(call.arguments, dict):
+            return f"The arguments are not a JSON object: {text_or_empty(call.arguments)[:200]}"
+        if not tool and not isinstance(call.arguments.get("query"), str):
+            return "The argument query must be text."
+        return None
+
 
 MOST_CALLS = 128
 """In one reply. A model that is stuck can write thousands."""

@@ -6,19 +6,20 @@ The SDK's client has its own HTTP stack, to which neither the address policy nor
 import asyncio
 import base64
 import re
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Mapping
 from contextlib import aclosing, suppress
 from itertools import count
 from typing import Any
 
 from runjury_base.documents import JsonObject
+from runjury_base.limits import Limits
+from runjury_base.text import clean_text, read_json, text_or_empty
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.agents.tools import Tool
-from runjury_models.failures import AttemptFailed
+from runjury_models.failures import AttemptFailed, ReplyTooLarge, error_words
 from runjury_models.http.reply import HttpReply
+from runjury_models.http.sse import EventReader
 from runjury_models.outbound import Admit, CallFailed, Outbound
-from runjury_turns.agents.templates import as_text
-from runjury_turns.tools.replies import mcp_messages, mcp_output, mcp_result
 
 _WITH_HANDSHAKE = "2025-11-25"
 _WITHOUT_HANDSHAKE = "2026-07-28"
@@ -86,7 +87,7 @@ class McpSession:
     async def _shake_hands(self, timeout_ms: int) -> dict[str, str]:
         def agree(result: JsonObject, reply: HttpReply) -> dict[str, str]:
             session = reply.header(_SESSION)
-            return {_VERSION: as_text(result.get("protocolVersion")), **({_SESSION: session} if session else {})}
+            return {_VERSION: text_or_empty(result.get("protocolVersion")), **({_SESSION: session} if session else {})}
 
         hello = {"protocolVersion": _WITH_HANDSHAKE, "capabilities": {}, "clientInfo": _CLIENT}
         agreed: dict[str, str] = await self._ask("initialize", hello, {}, timeout_ms, agree)
@@ -169,9 +170,74 @@ def _mirrored(schema: Any, value: Any) -> Iterator[tuple[str, str]]:
         for name, member in schema.get("properties", {}).items():
             yield from _mirrored(member, value.get(name))
     elif "x-mcp-header" in schema:
-        yield f"Mcp-Param-{schema['x-mcp-header']}", as_text(value)
+        yield f"Mcp-Param-{schema['x-mcp-header']}", text_or_empty(value)
 
 
 def _header_value(text: str) -> str:
     plain = re.fullmatch(r"[ -~]*", text) and text == text.strip() and not text.startswith("=?base64?")
     return text if plain else f"=?base64?{base64.b64encode(text.encode()).decode()}?="
+
+
+_NOT_UNDERSTOOD = (-32601, -32022)
+"""The codes for an unknown method and an unknown protocol version. They count as HTTP 400, whatever they came with."""
+
+
+def read_result(text: str, limits: Limits) -> Any:
+    """A JSON object or list is kept as one, and anything else as its text."""
+    if len(text) > limits.max_text_characters:
+        raise ReplyTooLarge(f"the result is past {limits.describe('max_text_characters', 'characters')}")
+    with suppress(ValueError):
+        if text.lstrip().startswith(("{", "[")):
+            return read_json(text, limits.max_depth)
+    return clean_text(text)
+
+
+async def mcp_messages(reply: HttpReply, limits: Limits) -> AsyncGenerator[JsonObject]:
+    if not reply.is_event_stream:
+        yield _message(await reply.text(), limits)
+        return
+    reader = EventReader()
+    async for chunk in reply.chunks():
+        # A stream may open with an event that has an id and no data.
+        for event in reader.feed(chunk):
+            if event.data.strip():
+                yield _message(event.data, limits)
+    for event in reader.close():
+        yield _message(event.data, limits)
+
+
+def _message(text: str, limits: Limits) -> JsonObject:
+    with suppress(ValueError):
+        if isinstance(message := read_json(text, limits.max_depth), dict) and "jsonrpc" in message:
+            return message
+    raise AttemptFailed("the reply is not an MCP message", text, repeat="if_repeatable")
+
+
+def mcp_result(response: JsonObject) -> JsonObject:
+    if isinstance(result := response.get("result"), dict):
+        return result
+    error = response.get("error")
+    status = 400 if isinstance(error, dict) and error.get("code") in _NOT_UNDERSTOOD else None
+    raise AttemptFailed("the MCP server reported an error", error_words(response), status=status)
+
+
+def mcp_output(result: JsonObject, limits: Limits) -> Any:
+    """A tool's content, or its structured result if it has no other."""
+    if result.get("resultType") == "input_required":
+        raise AttemptFailed("the tool asks for input from a person, which Runjury cannot give")
+    content = result.get("content")
+    text = "\n".join(map(_block_text, content if isinstance(content, list) else []))
+    text = text or text_or_empty(result.get("structuredContent"))
+    if result.get("isError"):
+        raise AttemptFailed("the tool reported an error", text)
+    return read_result(text, limits)
+
+
+def _block_text(block: Any) -> str:
+    """A tool's message to a chat model holds only text, so a picture or a sound is just named."""
+    match block:
+        case {"text": str(text)} | {"resource": {"text": str(text)}} | {"uri": str(text)}:
+            return text
+        case {"type": str(kind)}:
+            return f"[{kind}]"
+    return ""

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from runjury_base.documents import JsonObject
 from runjury_base.ids import digest
+from runjury_base.text import text_or_empty
 from runjury_checks.transcripts import ToolCall
 from runjury_models.chat.completion import Completion
 from runjury_models.chat.fragments import ECHOED_FIELDS
-from runjury_turns.agents.templates import as_text
 from runjury_turns.request import Exchange
 from runjury_turns.tools.offer import OfferedTools, acceptable
 
@@ -32,19 +32,19 @@ class CallIds:
     def note(self, calls: Iterable[object]) -> None:
         """Keeps the ids of these calls, which are in OpenAI's form, from being given to others."""
         for call in calls:
-            self.distinct(as_text(call.get("id")) if isinstance(call, dict) else None)
+            self.distinct(text_or_empty(call.get("id")) if isinstance(call, dict) else None)
 
 
 def _call_entry(call: ToolCall, offer: OfferedTools, original: JsonObject) -> JsonObject:
     """Providers refuse a history with a bad name or bad arguments, even if their own model wrote them."""
     name = acceptable(offer.alias(call.name))
-    arguments = as_text(call.arguments) if isinstance(call.arguments, dict) else "{}"
+    arguments = text_or_empty(call.arguments) if isinstance(call.arguments, dict) else "{}"
     signature = {"extra_content": original["extra_content"]} if "extra_content" in original else {}
     return {"id": call.id, "type": "function", "function": {"name": name, "arguments": arguments}, **signature}
 
 
 def _result_message(call: ToolCall) -> JsonObject:
-    content = f"Error: {call.error}" if call.error else as_text(call.result) or "(No result.)"
+    content = f"Error: {call.error}" if call.error else text_or_empty(call.result) or "(No result.)"
     return {"role": "tool", "tool_call_id": call.id, "content": content}
 
 

@@ -16,8 +16,7 @@ from runjury_models.outbound import Admit, CallFailed, Outbound
 from runjury_models.redaction import redact_data
 from runjury_turns.agents.ask import call_headers
 from runjury_turns.request import TurnRequest
-from runjury_turns.tools.mcp import McpSession
-from runjury_turns.tools.replies import read_result
+from runjury_turns.tools.mcp import McpSession, read_result
 
 MAY_HAVE_ACTED = "It may have acted all the same, so this call is not sent again."
 _AT_ONCE = 8
