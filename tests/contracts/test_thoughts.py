@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
+from runjury_base.thoughts import ThinkingSplitter, split_at_end_tag, split_thinking
 from runjury_contracts.turns.chat import cut_off_by
-from runjury_contracts.turns.thoughts import ThinkingSplitter, split_at_end_tag, split_thinking
 
 PIECES = ["<think>", "</think>", "<thinking>", "</thinking>", "<", "</", "think", ">", " ", "\n", "a", "`", "{"]
 

@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 
 from runjury_base.documents import Count, Description, FilledText, Identifier, Label, Percent, Record, Spec, Value
 from runjury_base.problems import FieldError
+from runjury_checks.kinds import Check
 from runjury_contracts.agents.models import PinnedModel
-from runjury_contracts.checks import Check
 from runjury_contracts.evaluations.spreadsheets import FileFields
 from runjury_contracts.evaluations.test_sets import TestSet, TestSetSummary
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 from runjury_base.documents import Record
+from runjury_base.usage import Usage
+from runjury_checks.transcripts import CutOff
 from runjury_contracts.runs.runs import CheckSummary, Run, ScenarioReport, Unmatched
 from runjury_contracts.runs.statistics import Statistics
 from runjury_contracts.turns.outcomes import Outcome
-from runjury_contracts.turns.turns import CutOff, Usage
 
 PlayResult = Literal["passed", "warned", "failed", "outage", "unfinished"]
 """A warned play has passed, though an optional check did not.

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from runjury_base.documents import JsonObject, Label, Record, Spec, Value
-from runjury_contracts.turns.turns import CutOff
+from runjury_checks.transcripts import CutOff
 
 ROLES = ("system", "developer", "user", "assistant", "tool", "function")
 """The roles that a chat message may have."""

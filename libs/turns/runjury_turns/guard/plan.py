@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import Literal
 
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.kinds.format import Format
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck
 from runjury_grading.readers import is_only_cut_off

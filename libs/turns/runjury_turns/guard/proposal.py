@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from runjury_base.documents import JsonObject
 from runjury_base.text import clean_text, text_or_empty
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.text.holdback import HoldBack
 from runjury_checks.transcripts import Remark, ToolCall
 from runjury_contracts.turns.turns import Turn

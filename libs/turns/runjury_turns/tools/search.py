@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from runjury_checks.text.caseless import fold
+from runjury_checks.text.equality import fold
 from runjury_contracts.agents.tools import Tool
 
 _K1 = 1.2
