@@ -37,7 +37,6 @@ class Directory:
         self._allowances = Allowances(self._renew)
         self._rate_limiter = KeyRateLimiter()
         self.usage = UsageBuffer(context)
-        self.till = self.usage  # Until its users say `usage`.
         self.find_copy: FindCopy = self._ask_for_copy
         """The orchestrator, which keeps the copies of private runs, puts its own function here."""
 
@@ -67,8 +66,6 @@ class Directory:
     ) -> ResolvedAgent:
         """The agent's version, by default its newest, with its live checks planned."""
         return await self._agents.get((organization, agent, version, model, drafts))
-
-    cast = agent  # Until its users say `agent`.
 
     async def key_of(self, token: str) -> Key:
         return await self._tokens.get(token_hash(token))
@@ -142,8 +139,6 @@ class Directory:
             accounts = await self._allowances.with_some_left(limited, counted=counted)
         payer = (organization, key_id, now().date(), agent, draft)
         return Charge(payer, accounts, self._allowances, self.usage, counted=counted)
-
-    tab = charge  # Until its users say `charge`.
 
     async def model_connection(self, organization: str, model_id: str, run: str | None) -> Connection:
         """A model's address and secrets. Each run caches its own, so it never gets one replaced before it began."""

@@ -26,7 +26,7 @@ from runjury_kit.settings import Settings, SetupError
 from runjury_kit.telemetry.backlog import measure_backlog
 from runjury_kit.telemetry.traces import Tracing, tracing
 from runjury_kit.transport import HttpTransport
-from runjury_kit.web.app import build_app
+from runjury_kit.web.app import ServiceApp
 from runjury_kit.web.probes import Probes, reach_database
 
 CALLERS = {
@@ -73,7 +73,9 @@ async def open_distributed(name: str, settings: Settings) -> AsyncIterator[FastA
         if not await until_available(lambda: db.read(partial(is_up_to_date, schema=schema))):
             raise SetupError(f"The {name}'s tables are missing or out of date. Run `runjury migrate`.")
         spans = Tracing(stack.enter_context(tracing(name)))
-        context = Context(settings, keyring, db, Outbox(schema.outbox), spans, peer, Shared(stack), bus=bus)
+        context = Context(
+            settings, keyring, db, Outbox(schema.outbox), spans, peer, Shared(stack), bus=bus, service=name
+        )
         service = await stack.enter_async_context(open_service(name, context))
         consumer = ErasingConsumer(schema, context, service, bus.publish)
         bus.subscribe(consumer)
@@ -86,7 +88,7 @@ async def open_distributed(name: str, settings: Settings) -> AsyncIterator[FastA
         is_gateway = name == "gateway"
         ready = partial(_reach_either, db, schema, bus) if is_gateway else partial(reach_database, db, schema)
         probes = Probes(bus.stalled, ready, partial(measure_backlog, db, [schema]))
-        app = build_app(schema, context, service, [probes.router(with_metrics=not is_gateway)])
+        app = ServiceApp(context, service, [probes.router(with_metrics=not is_gateway)])
         app.state.probes = probes
         yield app
 

@@ -15,8 +15,6 @@ from runjury_kit.database.statements import among
 
 BATCH_RECORDS = 500
 BATCH_BYTES = 8 * 1024 * 1024
-GATHER_SECONDS = 0.25
-"""A busy relay takes a batch this often, unless one fills sooner. Each batch costs as much as dozens of events."""
 
 
 class Message:

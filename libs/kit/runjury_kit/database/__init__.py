@@ -5,7 +5,6 @@ outgoing events go in together, and a whole transaction costs one hop to the dat
 """
 
 from collections.abc import Callable
-from contextvars import ContextVar
 from typing import Protocol, TypeVar
 
 from sqlalchemy import Connection
@@ -27,20 +26,6 @@ class Database(Protocol):
         """Try to rid the files of earlier copies of what has been deleted. It may hold up writers for a moment."""
 
     async def aclose(self) -> None: ...
-
-
-class Escort(Protocol):
-    def __call__(self, work: Work[Result]) -> Work[Result]:
-        """The work with whatever has to be committed together with it."""
-
-
-escort: ContextVar[Escort | None] = ContextVar("escort", default=None)
-"""Gets every `write` of the current context before it begins, in the task that asks for it."""
-
-
-def escorted(work: Work[Result]) -> Work[Result]:
-    join = escort.get()
-    return join(work) if join else work
 
 
 def after_commit(connection: Connection, callback: Callable[[], None]) -> None:

@@ -11,7 +11,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from runjury_base.problems import Unavailable
-from runjury_kit.database import Result, Work, collect_callbacks, escorted
+from runjury_kit.database import Result, Work, collect_callbacks
 from runjury_kit.settings import Settings, SetupError
 
 # SQLSTATE classes. Only these are the fault of the data; any other failure may pass, and is never dead-lettered.
@@ -68,7 +68,7 @@ class PostgresDatabase:
     async def write(self, work: Work[Result], tries: int = 4) -> Result:
         try:
             async with self.transaction() as connection:
-                result, callbacks = await connection.run_sync(collect_callbacks, escorted(work))
+                result, callbacks = await connection.run_sync(collect_callbacks, work)
         except _LostRace:
             if tries == 1:
                 raise

@@ -14,7 +14,7 @@ from sqlalchemy import URL, Connection, NullPool, create_engine
 from sqlalchemy.exc import OperationalError
 
 from runjury_base.problems import Unavailable
-from runjury_kit.database import Result, Work, collect_callbacks, escorted
+from runjury_kit.database import Result, Work, collect_callbacks
 
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 
@@ -117,7 +117,7 @@ class SqliteDatabase:
         return await self._readers.run(work)
 
     async def write(self, work: Work[Result]) -> Result:
-        return await self._writer.run(escorted(work))
+        return await self._writer.run(work)
 
     async def scrub(self) -> None:
         await asyncio.to_thread(_empty_the_log, self._path)
