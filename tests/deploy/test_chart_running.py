@@ -138,7 +138,9 @@ def test_every_series_that_an_alert_or_a_panel_asks_for_is_served(chart, pods, a
     served = list(scrape())
     for query in (*PANEL_QUERIES, *(rule["expr"] for rule in RULES.values())):
         grouped = {label for listed in re.findall(r"by \((.*?)\)", query) for label in listed.split(", ")}
-        for metric, matchers in re.findall(r"(runjury_\w+)\{(.*?)\}", query):
+        selectors = re.findall(r"(runjury_\w+)\{(.*?)\}", query)
+        assert len(selectors) == query.count("runjury_"), query
+        for metric, matchers in selectors:
             wanted = {pair for pair in re.findall(r'(\w+)="(.*?)"', matchers) if pair[0] != "job"}
             found = [labels for name, labels in served if name == metric and wanted <= labels.items()]
             assert found, query

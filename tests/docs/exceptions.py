@@ -8,7 +8,7 @@ RUN_ELSEWHERE = {
     r"^image: \{repository": "tests/deploy/test_chart.py",
     r'^\{"passed": false': "tests/docs/stand_ins.py",
     r"^ *(pg_dump|pg_restore|psql|kafka-consumer-groups.sh) ": "tests/faults/test_backup.py",
-    r"MaxWords": "tests/docs/test_excerpts.py",
+    r"MaxWords|OnTopic": "tests/libs/checks/test_kinds.py",
     r'"logger": ': "tests/docs/test_excerpts.py",
 }
 """With the file that runs or checks them, since they need more than a folder and a server."""

@@ -9,12 +9,13 @@ from runjury_cli.main import app
 from tests.docs.pages import PAGES, ROOT
 
 TEXTS = {page: (ROOT / page).read_text(encoding="utf-8") for page in PAGES}
+LINES = {page: re.findall(r"(?:^|`)runjury ([a-z][^`#|\n$]*)", TEXTS[page], re.MULTILINE) for page in PAGES}
 TOP = typer.main.get_command(app)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [page for page in PAGES if LINES[page]])
 def test_every_command_on_a_page_exists_with_its_flags(page):
-    for line in re.findall(r"(?:^|`)runjury ([a-z][^`#|\n$]*)", TEXTS[page], re.MULTILINE):
+    for line in LINES[page]:
         command, words = TOP, line.split()
         while hasattr(command, "commands") and words and words[0][0].islower():
             command = command.get_command(None, words.pop(0))
@@ -24,5 +25,5 @@ def test_every_command_on_a_page_exists_with_its_flags(page):
 
 
 def test_every_command_is_in_the_manual():
-    manual = "\n".join(TEXTS.values())
-    assert [name for name in TOP.list_commands(None) if not re.search(rf"runjury {name}\b", manual)] == []
+    named = {line.split()[0] for lines in LINES.values() for line in lines}
+    assert named == set(TOP.list_commands(None))

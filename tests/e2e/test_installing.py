@@ -49,7 +49,7 @@ def test_the_wheel_holds_every_tracked_file_of_every_package(wheel):
         pytest.skip("Only a git checkout says which files are tracked.")
     tracked = [Path(name) for name in output_of("git", "ls-files", *DEPTH, cwd=ROOT).splitlines()]
     wanted = {"/".join(path.parts[DEPTH[path.parts[0]] :]) for path in tracked if (ROOT / path).exists()}
-    assert {"runjury_cli/starter.yaml", "runjury_registry/migrations/0001_first_tables.py"} < wanted
+    assert {"runjury_cli/starter.yaml", "runjury_registry/migrations/0007_first_release.py"} < wanted
     with ZipFile(wheel) as archive:
         assert wanted - set(archive.namelist()) == set()
 

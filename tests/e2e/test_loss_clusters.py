@@ -9,7 +9,7 @@ from runjury_judging.embeddings.files import WEIGHTS, model_file
 from runjury_judging.embeddings.sentences import SentenceModel
 from tests.benchmarks.losses import PLANTED, Planting
 from tests.benchmarks.root_causes import tau_recordings
-from tests.services.judge.losses.explaining import (
+from tests.services.judge.analyses.explainer import (
     Explainer,
     analysed,
     ended,

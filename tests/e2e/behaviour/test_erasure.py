@@ -9,9 +9,9 @@ import pytest
 
 from runjury_contracts.events.events import DeletionOrdered
 from runjury_contracts.turns.erasures import Deletion
-from tests.services.ingest.otlp import spans
 from tests.services.ingest.publishing import event, observe, publish, send, turns_of
-from tests.services.judge.losses.explaining import analysed, ended, finding
+from tests.services.ingest.traces import spans
+from tests.services.judge.analyses.explainer import analysed, ended, finding
 from tests.support.api import eventually, scenario, step, suite, unique
 from tests.support.chat import IBAN, Chat, guarded_suite, live, no_iban
 from tests.support.mock_server import Gate, verdict

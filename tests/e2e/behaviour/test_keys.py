@@ -73,7 +73,7 @@ def test_no_internal_route_is_reached_through_the_gateway(api, path):
 
 def test_a_key_is_no_signature_to_the_service_behind_the_gateway(deployment, api):
     if deployment.url_of("registry") == deployment.url:
-        assert api.refusal(404, "GET", "/internal/openapi.json")
+        assert api.refusal(404, "GET", "/internal/agents")
     else:
         assert "signed" in Api(deployment.url_of("registry"), api.key).refusal(401, "GET", "/v1/agents")["detail"]
 

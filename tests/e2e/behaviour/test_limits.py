@@ -7,7 +7,7 @@ import aiohttp
 import openai
 import pytest
 
-from tests.services.judge.losses.explaining import Explainer, ended, finding, offered
+from tests.services.judge.analyses.explainer import Explainer, ended, finding, offered
 from tests.support.api import eventually, scenario, statuses, step, suite
 from tests.support.chat import Chat, guarded_suite, live, streamed, user
 from tests.support.mock_server import Gate, MockServer, completion

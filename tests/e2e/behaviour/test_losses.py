@@ -5,7 +5,7 @@ import time
 import pytest
 from aiohttp import web
 
-from tests.services.judge.losses.explaining import (
+from tests.services.judge.analyses.explainer import (
     Explainer,
     analysed,
     ended,

@@ -30,7 +30,7 @@ def test_every_metric_grades_a_step_and_a_whole_scenario(api, agent, judge, scri
     assert (statuses(bad), statuses(good)) == (["failed"] * 6, ["passed"] * 6)
     assert bad["outcomes"][0]["parts"] == [{"text": r, "status": "failed", "reason": "Because."} for r in RUBRICS]
     assert any("You said: Right." in asked.text and "It is wrong." in asked.text for asked in script.asked)
-    assert not any("You said" in asked.text for asked in script.asked if asked.shape == "rubrics")
+    assert {"You said" in asked.text for asked in script.asked if asked.shape == "rubrics"} == {False}
     # The analysis of the failures begins as the run ends, and has a bill of its own.
     assert report["judge_usage"]["input_tokens"] == 11 * sum(asked.shape != "findings" for asked in script.asked)
 

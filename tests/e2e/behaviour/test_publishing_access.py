@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from tests.services.ingest.otlp.spans import export, lookup, new_trace
 from tests.services.ingest.publishing import (
     NO_SECRET,
     event,
@@ -16,6 +15,7 @@ from tests.services.ingest.publishing import (
     topic_of,
     turns_of,
 )
+from tests.services.ingest.traces.spans import export, lookup, new_trace
 from tests.support.api import eventually, unique
 from tests.support.people import admin_of, new_organization
 

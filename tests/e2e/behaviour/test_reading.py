@@ -8,8 +8,8 @@ import pytest
 from tests.e2e.behaviour.test_backtests import counts, finished
 from tests.e2e.behaviour.test_recordings import grade
 from tests.e2e.behaviour.test_regrading import regrade
-from tests.services.ingest.otlp.spans import asks_for, chat, export, invoke, new_trace, span, tool
 from tests.services.ingest.publishing import event, observe, publish, send, turns_of
+from tests.services.ingest.traces.spans import asks_for, chat, export, invoke, new_trace, span, tool
 from tests.support.api import eventually, scenario, statuses, step, steps_of, suite
 from tests.support.chat import Chat, assistant, guarded_suite, live, user
 from tests.support.mock_server import completion

@@ -92,6 +92,7 @@ def test_the_calls_of_real_conversations_lead_back_to_their_messages(api, name):
 
     messages = {row["id"]: row["messages"] for row in rows}
     assert 0 < len(report["scenarios"]) < len(rows)
+    assert {turn["passed"] for played in report["scenarios"] for turn in played["steps"]} == {True, False}
     for played in report["scenarios"]:
         for turn in played["steps"]:
             made = [messages[played["title"]][at]["tool_calls"][0]["id"] for at in turn["indexes"]["calls"]]

@@ -5,7 +5,7 @@ from collections import Counter
 from runjury import compare
 from runjury_contracts.runs.runs import Report
 from tests.e2e.behaviour.test_erasure import erase
-from tests.services.judge.losses.explaining import Explainer, graded, recording
+from tests.services.judge.analyses.explainer import Explainer, graded, recording
 from tests.support.api import contains, eventually, scenario, step, steps_of, suite
 from tests.support.mock_server import Gate
 from tests.support.people import new_organization

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.services.judge.losses.explaining import Explainer, analysed, ended, graded, recording
+from tests.services.judge.analyses.explainer import Explainer, analysed, ended, graded, recording
 from tests.support.api import contains, eventually, scenario, step, suite, unique
 from tests.support.chat import Chat
 from tests.support.people import admin_of, new_organization, viewer_of

@@ -7,7 +7,7 @@ import pytest
 
 from runjury_contracts.events.events import Deletion, DeletionOrdered
 from tests.e2e.behaviour.test_erasure import erase, once
-from tests.services.judge.losses.explaining import Explainer, analysed, ended, finding, graded, offered, recording
+from tests.services.judge.analyses.explainer import Explainer, analysed, ended, finding, graded, offered, recording
 from tests.support.api import contains, eventually, scenario, statuses, step, steps_of, suite, unique
 from tests.support.chat import Chat
 from tests.support.deployments import Embedded

@@ -45,7 +45,7 @@ def test_a_step_that_was_cut_off_does_not_pass_whatever_its_checks(api, agent, n
     report = api.evaluate(suite(name, agent.url, *scenarios))
 
     for graded in (report, regraded(api, report)):
-        assert (graded["verdict"], graded["score"]) == ("problems", 0)
+        assert (graded["verdict"], graded["score"], len(steps_of(graded))) == ("problems", 0, len(checks))
         for played in steps_of(graded):
             assert (played["cut_off"], "cut off" in played["outcomes"][-1]["reason"]) == (finish_reason, True)
 

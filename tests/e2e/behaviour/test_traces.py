@@ -9,8 +9,9 @@ from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
-from tests.services.ingest.otlp import samples
-from tests.services.ingest.otlp.spans import (
+from tests.services.ingest.publishing import NO_SECRET, observe, rejected, send, turns_of
+from tests.services.ingest.traces import samples
+from tests.services.ingest.traces.spans import (
     LOOKUP,
     asks_for,
     chat,
@@ -23,7 +24,6 @@ from tests.services.ingest.otlp.spans import (
     told,
     tool,
 )
-from tests.services.ingest.publishing import NO_SECRET, observe, rejected, send, turns_of
 from tests.support.access.stored import Stored
 from tests.support.api import eventually, statuses
 from tests.support.people import new_organization

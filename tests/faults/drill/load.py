@@ -14,8 +14,8 @@ import httpx
 from tests.faults.drill.ledger import STEPS
 from tests.faults.drill.traps import PATIENCE
 from tests.services.console.crawling import signed_in
-from tests.services.ingest.otlp import spans
 from tests.services.ingest.publishing import event, producer, topic_of
+from tests.services.ingest.traces import spans
 from tests.support.api import NO_TLS, eventually
 from tests.support.chat import WITHHELD, user
 

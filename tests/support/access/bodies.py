@@ -2,8 +2,8 @@
 
 import base64
 
-from tests.services.ingest.otlp.spans import chat, export, invoke, span
 from tests.services.ingest.publishing import event
+from tests.services.ingest.traces.spans import chat, export, invoke, span
 from tests.support.api import contains, scenario, step
 from tests.support.people import ADMIN, CAPABILITIES, PASSWORD
 

@@ -8,7 +8,7 @@ import uuid
 from contextlib import contextmanager
 
 from tests.services.ingest.publishing import event, publish, rejected, turns_of
-from tests.services.judge.losses.explaining import Explainer
+from tests.services.judge.analyses.explainer import Explainer
 from tests.support.api import eventually, scenario, step
 from tests.support.chat import live
 from tests.support.mock_server import Gate, MockServer

@@ -1,6 +1,7 @@
 """The gateway is the only way to a service, and it signs nothing but the caller's own identity for a public route."""
 
 import http.client
+import re
 from contextlib import closing
 
 import httpx
@@ -10,6 +11,8 @@ from runjury_contracts.access.callers import ALL_SCOPES, Caller
 from runjury_embedded import folder
 from runjury_kit.keyring import CALLER_HEADER, Keyring
 from runjury_kit.service import SERVICES
+from runjury_kit.web.catalogue import listed_routes
+from tests.support.api import NO_TLS
 from tests.support.deployments import Embedded
 
 EVERYTHING = Caller(organization="default", key="KEY-1", scopes=ALL_SCOPES)
@@ -42,7 +45,7 @@ def test_no_path_leads_to_an_internal_route(deployment, api, keyring, agent, nam
     internal = f"/internal/models/{name}/connection"
     escaped = internal.replace("/", "%2F")
     headers = {"Authorization": f"Bearer {api.key}", CALLER_HEADER: keyring.sign(EVERYTHING, "GET", internal)}
-    paths = [internal, f"/{internal}", f"/v1{internal}", f"/v1/..{internal}", "/internal/openapi.json"]
+    paths = [internal, f"/{internal}", f"/v1{internal}", f"/v1/..{internal}", "/internal/agents"]
     for up in ("../..", "%2e%2e/%2E%2E", "..%2F..", "%252e%252e/%252e%252e", "..;/..;", "..%5C.."):
         paths += [f"/v1/models/{up}{internal}", f"/v1/models/{up}{escaped}"]
         # A service puts these names into the path of its own call to the registry.
@@ -54,6 +57,10 @@ def test_no_path_leads_to_an_internal_route(deployment, api, keyring, agent, nam
 
 
 def test_no_port_answers_an_internal_route_without_a_signature(deployment):
-    with httpx.Client() as client:
-        statuses = {client.get(f"{deployment.url_of(name)}/internal/openapi.json").status_code for name in SERVICES}
-    assert statuses <= {401, 404}
+    statuses = {}
+    with httpx.Client(verify=NO_TLS) as client:
+        for route in listed_routes():
+            if route.path.startswith("/internal/"):
+                url = deployment.url_of(route.service) + re.sub(r"\{.*?\}", "1", route.path)
+                statuses[route.method, url] = client.request(route.method, url).status_code
+    assert set(statuses.values()) == {404 if isinstance(deployment, Embedded) else 401}, statuses
