@@ -12,8 +12,8 @@ from hypothesis import HealthCheck, settings
 from deploy.local.kafka import Kafka
 from deploy.local.postgres import Postgres
 from deploy.local.programs import UnavailableError
-from tests.support.scheduling import group_of, rank_of
 from tests.support.servers import own_server
+from tests.support.worker_groups import group_of, rank_of
 
 # Neither a busy machine nor an earlier run may change a test's result.
 settings.register_profile(

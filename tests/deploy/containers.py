@@ -10,8 +10,8 @@ import httpx
 from deploy.local.server import HOST, free_port
 from runjury_console.web.visit import SESSION
 from tests.support.api import NO_TLS, contains, eventually, scenario, statuses, step, steps_of, suite
-from tests.support.launching import complete, launch
 from tests.support.mock_server import MockServer
+from tests.support.processes import complete, launch
 from tests.support.scripted_judge import ScriptedJudge
 
 

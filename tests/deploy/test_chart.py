@@ -118,7 +118,7 @@ def test_the_network_policies_open_the_calls_between_services_and_no_others(dire
     assert opened == CALLS
 
 
-def test_by_default_anybody_reaches_the_two_doors_and_only_pods_reach_the_metrics():
+def test_by_default_anybody_reaches_the_gateway_and_the_console_and_only_pods_reach_the_metrics():
     rules = list(rules_of(rendered("least"), "ingress"))
     assert {(name, *ports) for name, peers, ports in rules if not peers} == {("gateway", 8000), ("console", 8000)}
     scraped = {(name, *ports) for name, peers, ports in rules if peers == [{"namespaceSelector": {}}]}

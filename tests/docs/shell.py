@@ -11,8 +11,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from tests.support.launching import RUNJURY, complete
 from tests.support.people import PASSWORD
+from tests.support.processes import RUNJURY, complete
 
 PROGRAMS = ["cat", "curl", "env", "jq", "sleep"]
 """All that an example can call beside `runjury`, so that none installs, deploys or deletes by accident."""

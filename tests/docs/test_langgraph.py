@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from tests.docs.pages import code_blocks
 from tests.support.api import statuses, steps_of
 from tests.support.asgi_server import serving
-from tests.support.launching import complete
+from tests.support.processes import complete
 
 
 def tracking_graph():

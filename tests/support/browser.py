@@ -29,7 +29,7 @@ async def chromium():
 
 
 @dataclass
-class Visit:
+class WatchedPage:
     page: object
     requests: list = field(default_factory=list)
     """Besides that for the page itself."""
@@ -37,11 +37,14 @@ class Visit:
     """Dialogs, errors, and whatever the console was told, as it is of a breach of the page's policy."""
 
 
-async def visit(browser, file, **options):
+async def open_page(browser, file, **options):
     page = await browser.new_page(**options)
-    seen = Visit(page)
+    seen = WatchedPage(page)
     page.on("request", lambda request: request.url == file.as_uri() or seen.requests.append(request.url))
     for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda happening: seen.complaints.append(str(happening)))
     await page.goto(file.as_uri())
     return seen
+
+
+visit = open_page  # SHIM

@@ -44,7 +44,7 @@ def streamed(*pieces, field="content", finish_reason="stop"):
     return event_stream(*deltas, {"choices": [{"index": 0, "delta": {}, "finish_reason": finish_reason}]})
 
 
-class Said:
+class ChatReply:
     """A reply, the same whether it came whole or as a stream."""
 
     def __init__(self, reply):
@@ -72,7 +72,7 @@ class Chat:
     def say(self, *messages, **options):
         sent = [user(message) if isinstance(message, str) else message for message in messages]
         options = {"model": self.agent, "stream": self.stream, **options}
-        return Said(self.client.chat.completions.create(messages=sent, **options))
+        return ChatReply(self.client.chat.completions.create(messages=sent, **options))
 
     def turn(self, turn_id, outcomes=0):
         """The stored turn, once it has that many outcomes."""

@@ -14,9 +14,9 @@ from deploy.local.server import free_port
 from runjury_kit.service import SERVICES
 from runjury_kit.settings import Settings
 from tests.support.api import NO_TLS, Api, eventually
-from tests.support.launching import RUNJURY as RUNJURY
-from tests.support.launching import complete, launch
 from tests.support.people import ADMIN, PASSWORD
+from tests.support.processes import RUNJURY as RUNJURY
+from tests.support.processes import complete, launch
 from tests.support.servers import fresh_database, query
 
 KEY = "the-tests-bootstrap-key"

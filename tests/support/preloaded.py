@@ -1,6 +1,6 @@
 """A program that imports Runjury once, and then becomes the `runjury` command as often as it is asked.
 
-Its standard input is a socket, over which `launching.py` sends a channel and the two outputs of each command.
+Its standard input is a socket, over which `processes.py` sends a channel and the two outputs of each command.
 """
 
 import gc

@@ -8,7 +8,7 @@ import pytest
 from tests.e2e.behaviour.test_erasure import erase
 from tests.support.api import eventually, unique
 from tests.support.chat import IBAN, WITHHELD, Chat, guarded_suite, live, no_iban, outcomes_of, user
-from tests.support.searching import tables_holding
+from tests.support.tables import tables_holding
 from tests.support.tool_calls import answered, call, reply, script
 
 

@@ -7,7 +7,7 @@ from tests.e2e.behaviour.test_erasure import erase
 from tests.support.api import unique
 from tests.support.chat import IBAN, assistant, guarded_suite, live, no_iban, user
 from tests.support.mock_server import completion, verdict
-from tests.support.searching import tables_holding
+from tests.support.tables import tables_holding
 from tests.support.tool_calls import answered, call
 
 PLACES = ("system", "history", "document", "reasoning", "refused", "aside", "arguments", "result", "citation")

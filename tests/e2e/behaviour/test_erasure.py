@@ -16,7 +16,7 @@ from tests.support.api import eventually, scenario, step, suite, unique
 from tests.support.chat import IBAN, Chat, guarded_suite, live, no_iban
 from tests.support.mock_server import Gate, verdict
 from tests.support.people import new_organization
-from tests.support.searching import add_dead_letter, overheard, redeliver, tables_holding
+from tests.support.tables import add_dead_letter, overheard, redeliver, tables_holding
 
 HOLDING_SCENARIOS = {"orchestrator_scenarios", "registry_evaluation_versions", "registry_replies"}
 HOLDING_TEXT = {

@@ -10,8 +10,8 @@ from aiohttp import web
 from runjury import compare
 from runjury_contracts.runs.runs import Report
 from tests.support.api import contains, eventually, scenario, step, suite
-from tests.support.launching import complete
 from tests.support.mock_server import Gate, MockServer
+from tests.support.processes import complete
 from tests.support.scripted_judge import ScriptedJudge
 
 JUDGED = {"kind": "final_response_quality"}

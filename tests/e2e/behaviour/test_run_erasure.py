@@ -13,7 +13,7 @@ from tests.support.chat import Chat
 from tests.support.deployments import Embedded
 from tests.support.mock_server import Gate, verdict
 from tests.support.people import admin_of, new_organization
-from tests.support.searching import redeliver, tables_holding
+from tests.support.tables import redeliver, tables_holding
 
 SUCCESS, POLITE = {"kind": "task_success"}, {"kind": "polite_tone"}
 COUNTS = ("status", "verdict", "score", "steps_passed", "checks", "statistics", "usage", "judge_usage")

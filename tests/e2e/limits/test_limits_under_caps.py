@@ -14,19 +14,23 @@ import pytest
 from runjury_base.limits import Limits
 from tests.e2e.limits.bodies import MARK, around, many, nested
 from tests.e2e.limits.caps import MIB, cap_memory, cap_time
-from tests.e2e.limits.doors import APPLY, CHAT, DEFAULTS, DOORS, JSON, TRACES, chat, evaluation, scenarios
-from tests.e2e.limits.serving import capped
+from tests.e2e.limits.inputs import APPLY, CHAT, DEFAULTS, INPUTS, JSON, TRACES, chat, evaluation, scenarios
+from tests.e2e.limits.server import capped
 from tests.services.console.crawling import signed_in
 from tests.services.console.parsing import form_on, text_of
 from tests.support.api import NO_TLS, eventually
-from tests.support.launching import launch
+from tests.support.processes import launch
 
 # They bound what Runjury itself does with a turn, and no input.
-NO_DOOR = {"max_tool_rounds", "max_judged_characters"}
-EXACT = [door for door in DOORS if door.margin is not None]
+NO_INPUT = {"max_tool_rounds", "max_judged_characters"}
+EXACT = [limited for limited in INPUTS if limited.margin is not None]
 TOO_MUCH = [
-    *(pytest.param(door, door.most + 1, door.status, id=f"{door}, one past") for door in EXACT),
-    *(pytest.param(door, door.far, door.far_status or door.status, id=f"{door}, far") for door in DOORS if door.far),
+    *(pytest.param(limited, limited.most + 1, limited.status, id=f"{limited}, one past") for limited in EXACT),
+    *(
+        pytest.param(limited, limited.far, limited.far_status or limited.status, id=f"{limited}, far")
+        for limited in INPUTS
+        if limited.far
+    ),
 ]
 
 
@@ -61,36 +65,36 @@ def names(limit, words):
 
 
 def test_every_limit_is_tried_at_its_edge():
-    assert {door.limit for door in EXACT} == set(Limits.model_fields) - NO_DOOR
+    assert {limited.limit for limited in EXACT} == set(Limits.model_fields) - NO_INPUT
 
 
-@pytest.mark.parametrize(("door", "amount", "status"), TOO_MUCH)
-def test_too_much_is_refused_naming_the_limit(server, door, amount, status):
-    reply = server.knock(door, amount)
-    assert (reply.status_code, bool(names(door.limit, reply.text))) == (status, True), reply.text[:500]
+@pytest.mark.parametrize(("limited", "amount", "status"), TOO_MUCH)
+def test_too_much_is_refused_naming_the_limit(server, limited, amount, status):
+    reply = server.submit(limited, amount)
+    assert (reply.status_code, bool(names(limited.limit, reply.text))) == (status, True), reply.text[:500]
 
 
-@pytest.mark.parametrize("door", EXACT, ids=str)
-def test_as_much_as_the_limit_is_accepted(accepting, door):
-    reply = accepting.ready().knock(door, door.most - door.margin)
+@pytest.mark.parametrize("limited", EXACT, ids=str)
+def test_as_much_as_the_limit_is_accepted(accepting, limited):
+    reply = accepting.ready().submit(limited, limited.most - limited.margin)
     assert reply.is_success, reply.text[:500]
     assert "limit of" not in reply.text
 
 
 def test_what_is_accepted_shows_its_mark_and_past_a_cap_a_server_fails(tmp_path):
-    door = next(door for door in DOORS if door.body is scenarios)
+    limited = next(limited for limited in INPUTS if limited.body is scenarios)
     with capped(tmp_path) as server:
-        server.knock(door, door.most)
+        server.submit(limited, limited.most)
         assert server.has_stored(MARK)
 
         cap_memory(server.pid, 16 * MIB)
         with suppress(httpx.TransportError):
-            assert server.knock(door, door.far).status_code == 500
+            assert server.submit(limited, limited.far).status_code == 500
 
         cap_memory(server.ready().pid)
         cap_time(server.pid, 0)
         with pytest.raises(httpx.TransportError):
-            [server.knock(door, 100_000) for _ in range(100)]
+            [server.submit(limited, 100_000) for _ in range(100)]
         assert server.wait("serve") == -signal.SIGXCPU
 
 

@@ -34,7 +34,7 @@ def write_identity(path, name):
 
 
 class SecuredKafka(Kafka):
-    """`bootstrap` is its operator's own door. Runjury is told only of `scram` or `mutual`."""
+    """`bootstrap` is its operator's own listener. Runjury is told only of `scram` or `mutual`."""
 
     def _settings(self):
         self.scram, self.mutual = f"{HOST}:{free_port()}", f"{HOST}:{free_port()}"

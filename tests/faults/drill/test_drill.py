@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.faults.drill.drill import FULL, KILLS, SHORT, Drill
 from tests.faults.drill.figures import sent_twice, table
 from tests.faults.drill.models import LATE
-from tests.faults.drill.running import FULL, KILLS, SHORT, Drill
 from tests.faults.drill.sabotage import forget_what_was_counted
 
 pytestmark = pytest.mark.timeout(1800)

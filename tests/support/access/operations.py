@@ -41,7 +41,7 @@ class _Watched(UserDict):
         self.read = set()
 
     def __getitem__(self, kind):
-        assert kind in self.data, f"A route names a {kind!r}. Make one in tests/support/access/furnishing.py."
+        assert kind in self.data, f"A route names a {kind!r}. Make one in tests/support/access/samples.py."
         self.read.add(kind)
         return self.data[kind]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.support.access.furnishing import CANARY
+from tests.support.access.samples import CANARY
 from tests.support.api import eventually
 from tests.support.deployments import Embedded
 from tests.support.lag import caught_up

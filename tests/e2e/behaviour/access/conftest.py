@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from tests.support.access import furnishing
+from tests.support.access import samples
 from tests.support.access.operations import operations_of
 from tests.support.access.stored import Stored
 from tests.support.people import Organization, new_organization
@@ -24,7 +24,7 @@ class Home:
 
 @pytest.fixture(scope="module")
 def models():
-    with furnishing.model_server() as server:
+    with samples.model_server() as server:
         yield server
 
 
@@ -37,8 +37,8 @@ def operations(deployment):
 def furnish(deployment, models):
     def furnished():
         organization = new_organization(deployment.api)
-        shared = furnishing.furnish_organization(organization, models.url)
-        names = shared | furnishing.furnish_agent(organization.api, shared)
+        shared = samples.furnish_organization(organization, models.url)
+        names = shared | samples.furnish_agent(organization.api, shared)
         constants = {"url": models.url, "home": organization.identifier}
         return Home(organization, Stored(deployment, organization.identifier), shared, names | constants)
 

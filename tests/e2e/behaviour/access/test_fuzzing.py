@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support.access import furnishing
+from tests.support.access import samples
 from tests.support.access.addresses import confined
-from tests.support.access.preparing import order
-from tests.support.access.probing import assert_none
+from tests.support.access.preconditions import order
+from tests.support.access.probes import assert_none
 from tests.support.deployments import Embedded
 from tests.support.people import new_person
 
@@ -19,7 +19,7 @@ MOCK = "http://127.0.0.1:1"
 @pytest.fixture
 def fuzzer(deployment, models):
     # Not above, where every worker would import schemathesis while collecting.
-    from tests.support.access.fuzzing import Fuzzer
+    from tests.support.access.fuzzer import Fuzzer
 
     return Fuzzer(deployment.api.get("/openapi.json"), deployment.url, models.url)
 
@@ -42,7 +42,7 @@ def names_for(operation, home, spare_key):
     if "/drafts/{" in operation.path:
         # They may also have left the organization without a judge for the drafts.
         with suppress(AssertionError):
-            names |= furnishing.make_drafts(home.organization.admin, names)
+            names |= samples.make_drafts(home.organization.admin, names)
     return names
 
 

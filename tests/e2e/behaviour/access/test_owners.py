@@ -3,8 +3,8 @@
 from collections import Counter
 from contextlib import suppress
 
-from tests.support.access import furnishing
-from tests.support.access.preparing import order, prepared
+from tests.support.access import samples
+from tests.support.access.preconditions import order, prepared
 from tests.support.access.stored import ID, marks_in
 from tests.support.api import eventually
 from tests.support.people import PASSWORD, new_person
@@ -29,7 +29,7 @@ def test_reading_and_previewing_succeed_change_nothing_and_show_no_secret(home, 
     replies = {str(call): call.send(admin) for call in looking}
 
     assert {call: reply.text for call, reply in replies.items() if not reply.is_success} == {}
-    shown = {mark.split("-")[1] for reply in replies.values() for mark in furnishing.CANARY.findall(reply.text)}
+    shown = {mark.split("-")[1] for reply in replies.values() for mark in samples.CANARY.findall(reply.text)}
     assert shown >= {"prompt", "scenario", "traffic", "thread", "user", "token", "model"}
     assert "secret" not in shown
     assert home.stored.rows() == before
@@ -37,10 +37,10 @@ def test_reading_and_previewing_succeed_change_nothing_and_show_no_secret(home, 
 
 def test_what_an_admin_does_with_drafts_is_logged_for_people_only(home, operations, models):
     admin, api = new_person(home.organization.admin, "admin"), home.organization.api
-    drafts = {kind: name for kind, name in furnishing.furnish_drafts(admin, home.names).items() if "/" not in kind}
+    drafts = {kind: name for kind, name in samples.furnish_drafts(admin, home.names).items() if "/" not in kind}
     done = Counter()
     for operation in sorted((one for one in operations if not (one.reads or one.signs_in)), key=order):
-        fresh = furnishing.make_drafts(admin, home.names) if "/drafts/{" in operation.path else {}
+        fresh = samples.make_drafts(admin, home.names) if "/drafts/{" in operation.path else {}
         for call in operation.calls(home.names | drafts | fresh):
             # Publishing would change what the other tests stand on.
             if call.names & drafts.keys() and "publish" not in operation.id and operation.id not in TURNS:

@@ -5,8 +5,8 @@ test_owners.py shows that the same calls succeed for those who may.
 
 import pytest
 
-from tests.support.access import furnishing
-from tests.support.access.probing import assert_none, leaks, shown, twins, unexpected
+from tests.support.access import samples
+from tests.support.access.probes import assert_none, call_pairs, leaks, shown, unexpected
 from tests.support.access.stored import marks_in
 from tests.support.people import ADMIN, CAPABILITIES, sign_in, stranger
 
@@ -126,12 +126,12 @@ def test_the_tree_gives_no_admin_a_way_into_another_organization(home, operation
 
 def test_a_key_that_is_limited_to_another_agent_reads_changes_and_detects_nothing_of_this_one(home, operations):
     known, own = home.stored.marks(), home.names_for_a_key
-    theirs = furnishing.furnish_agent(home.organization.api, home.shared)
+    theirs = samples.furnish_agent(home.organization.api, home.shared)
     api = home.organization.admin.with_new_key(*SCOPES, agents=[own["agent"]])
     before, opened = home.stored.rows(), [one for one in operations if one.needs in SCOPES]
     marks = marks_in(str(before)) - known - {api.key_id}
     # A published event that names an agent in vain is kept as rejected.
-    naming = [twins(one, own, {"agent": theirs["agent"]}) for one in opened if one.needs != "publish"]
+    naming = [call_pairs(one, own, {"agent": theirs["agent"]}) for one in opened if one.needs != "publish"]
     changing = [one.call(own) for one in opened if not one.reads]
     of_no_agent = [call for call in changing if not call.names & (theirs.keys() - {"user"})]
     narrowed = ("read_table", "try_check", "discard_rejected_events")
@@ -157,7 +157,7 @@ def test_to_a_key_with_every_scope_drafts_and_all_that_came_of_them_do_not_exist
         return {f"{call}: {call.send(api).text}" for one in steady for call in one.calls(own)}
 
     known, without_drafts = home.stored.marks(), read_all()
-    hidden = furnishing.furnish_drafts(home.organization.admin, home.names)
+    hidden = samples.furnish_drafts(home.organization.admin, home.names)
     before = home.stored.rows()
 
     assert_none(read_all() ^ without_drafts)

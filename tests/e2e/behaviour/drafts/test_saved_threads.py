@@ -3,7 +3,7 @@ import pytest
 from tests.e2e.behaviour.test_erasure import erase
 from tests.support.api import contains, eventually, scenario, step, suite
 from tests.support.chat import Chat
-from tests.support.searching import tables_holding
+from tests.support.tables import tables_holding
 
 KEPT = scenario("Written by hand", step("Hello"))
 WITH_CITY = {"prompt": "In {{ city }}.", "variables": [{"name": "city", "default": "Oslo"}]}

@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 
 from tests.services.ingest.publishing import event, publish
-from tests.support.access import furnishing
+from tests.support.access import samples
 from tests.support.access.bodies import CASE
 from tests.support.api import contains
 from tests.support.mock_server import Gate
@@ -29,7 +29,7 @@ def prepared(operation, names, aide, models):
     }
     fresh = {"delete_agent": {"agent": "new-agent"}, "delete_model": {"model": "new-model"}}.get(operation.id, {})
     if "/drafts/{" in operation.path:
-        fresh = furnishing.make_drafts(aide, names)
+        fresh = samples.make_drafts(aide, names)
     elif operation.id == "ensure_analysis_of_run":
         fresh = {"run": aide.finished(aide.call("POST", *started["run"])["runs"][0]["id"])["id"]}
     elif operation.id == "discard_rejected_events":

@@ -1,11 +1,11 @@
-"""A capped `runjury serve`, with something behind every door."""
+"""A capped `runjury serve`, with all that the inputs refer to."""
 
 from contextlib import contextmanager
 
 from aiohttp import web
 
 from tests.e2e.limits.caps import cap_memory, cap_time, peak_of, seconds_of
-from tests.e2e.limits.doors import CHAT, SCENARIO, chat
+from tests.e2e.limits.inputs import CHAT, SCENARIO, chat
 from tests.support.deployments import Embedded
 from tests.support.mock_server import MockServer
 
@@ -47,18 +47,18 @@ class Capped(Embedded):
         """The database's files are searched whole, so what was written and then deleted counts too."""
         return any(text.encode() in file.read_bytes() for file in self.data.glob("runjury.db*"))
 
-    def knock(self, door, amount):
+    def submit(self, limited, amount):
         """With `pytest -s`, it shows what the server spent."""
-        body, before = door.body(amount), seconds_of(self.pid)
-        reply = self._send(door, body)
-        print(f"\n{seconds_of(self.pid) - before:.2f} s, peak so far {peak_of(self.pid)} MiB: {door}, {amount:,}")
+        body, before = limited.body(amount), seconds_of(self.pid)
+        reply = self._send(limited, body)
+        print(f"\n{seconds_of(self.pid) - before:.2f} s, peak so far {peak_of(self.pid)} MiB: {limited}, {amount:,}")
         return reply
 
-    def _send(self, door, body):
-        if not door.replied:
-            return self.api.http.post(door.path, content=body, headers=door.headers, timeout=150)
-        self.agent.respond = lambda _: web.Response(body=body, headers=door.headers, content_type="application/json")
-        return self.api.http.post(CHAT, json=chat("Hello?", model=door.path), timeout=150)
+    def _send(self, limited, body):
+        if not limited.replied:
+            return self.api.http.post(limited.path, content=body, headers=limited.headers, timeout=150)
+        self.agent.respond = lambda _: web.Response(body=body, headers=limited.headers, content_type="application/json")
+        return self.api.http.post(CHAT, json=chat("Hello?", model=limited.path), timeout=150)
 
 
 @contextmanager

@@ -20,7 +20,7 @@ def missing(name):
 _SHIFT = str.maketrans("0123456789abcdef", "123456789abcdef0")
 
 
-def twins(operation, own, hidden, *, singly=True):
+def call_pairs(operation, own, hidden, *, singly=True):
     """Each call that names hidden things, one at a time and all together, with the same call of missing things."""
     alone = [{kind.partition("/")[0]: name} for kind, name in hidden.items() if singly]
     found = {}
@@ -37,7 +37,7 @@ def leaks(api, operations, own, hidden, marks, *, singly=True):
     for operation in sorted(operations, key=lambda one: (not one.reads, one.id in _NAME_ANEW)):
         for call in operation.calls(own) if operation.reads else ():
             yield from shown(call, call.send(api), marks)
-        for call, twin, swap in twins(operation, own, hidden, singly=singly):
+        for call, twin, swap in call_pairs(operation, own, hidden, singly=singly):
             real, other = call.send(api), twin.send(api)
             yield from shown(call, real, marks)
             yield from shown(twin, other, marks)

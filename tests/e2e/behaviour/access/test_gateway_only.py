@@ -10,7 +10,6 @@ import pytest
 from runjury_contracts.access.callers import ALL_SCOPES, Caller
 from runjury_embedded import folder
 from runjury_kit.keyring import CALLER_HEADER, Keyring
-from runjury_kit.service import SERVICES
 from runjury_kit.web.catalogue import listed_routes
 from tests.support.api import NO_TLS
 from tests.support.deployments import Embedded
