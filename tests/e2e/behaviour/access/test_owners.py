@@ -12,6 +12,50 @@ from tests.support.people import PASSWORD, new_person
 TURNS = {"create_chat_completion", "publish_turns", "export_traces"}
 CHANGE_NOTHING = {"preview_import", "preview_backtest", "read_table", "try_check"}
 
+FURTHER_TARGETS = {
+    "create_organization": {"organization"},
+    "create_schedule": {"evaluation"},
+    "set_capabilities": {"capabilities"},
+    "set_role": {"role"},
+}
+"""What an entry's target holds besides the parameters of the path."""
+KINDS = {
+    "AGT": "agent",
+    "ANL": "analysis",
+    "BKT": "backtest",
+    "ERA": "erasure",
+    "EVL": "evaluation",
+    "KEY": "key",
+    "MOD": "model",
+    "PER": "person",
+    "RUN": "run",
+    "SCH": "schedule",
+    "TOK": "token",
+}
+"""By the prefix of its id. A kind that is not here may be called anything."""
+
+
+def stated(entry):
+    results = [(one["id"], one["identifier"], one["version"]) for one in entry["results"]]
+    assert all(one["kind"] == KINDS.get(one["id"][:3], one["kind"]) for one in entry["results"])
+    further = FURTHER_TARGETS.get(entry["action"], set())
+    assert further <= entry["target"].keys()
+    return {kind: name for kind, name in entry["target"].items() if kind not in further}, results, entry["draft"]
+
+
+def to_be_stated(call, reply):
+    """The target is what the path names, and the results are the documents that the reply shows."""
+    segments = zip(call.operation.path.split("/"), call.target.partition("?")[0].split("/"), strict=True)
+    target = {template[1:-1]: name for template, name in segments if template.startswith("{")}
+    document = reply.json() if reply.content else {}
+    if "id" in document:
+        made = [document]
+    else:
+        made = [one for field in ("runs", "models", "agents", "evaluations") for one in document.get(field, [])]
+    changed = [one for one in made if one.get("change") != "unchanged"]
+    results = [(one["id"], one.get("identifier"), one.get("version")) for one in changed]
+    return target, results, "draft" in call.operation.id
+
 
 def log_of(api, **filters):
     return api.items("/v1/audit", limit=500, **filters)
@@ -60,6 +104,7 @@ def test_every_change_succeeds_and_leaves_one_entry_which_quotes_nothing(home, o
     own = {"token": None, "session": admin.items("/v1/sessions")[0]["id"]}
     changing = [one for one in operations if not (one.reads or one.signs_in or one.id in CHANGE_NOTHING)]
     expected, failed, secrets = Counter({(admin.person["id"], "sign_in"): 1}), {}, {PASSWORD, api.key, admin.key}
+    contents = {}
     for operation in sorted(changing, key=order):
         by_person = operation.needs in ("person", "admin")
         with prepared(operation, home.names_for_a_key | own, aide, models) as names:
@@ -69,6 +114,7 @@ def test_every_change_succeeds_and_leaves_one_entry_which_quotes_nothing(home, o
             failed[str(operation)] = reply.text
         elif operation.id not in TURNS:
             expected[admin.person["id"] if by_person else api.key_id, operation.id] += 1
+            contents[operation.id] = to_be_stated(operation.call(names), reply)
         if operation.id in ("create_personal_token", "create_key") and reply.is_success:
             secrets.add(reply.json().get("token") or reply.json()["key"])
             own["token"] = reply.json()["id"] if by_person else own["token"]
@@ -82,6 +128,8 @@ def test_every_change_succeeds_and_leaves_one_entry_which_quotes_nothing(home, o
         eventually(lambda: logged() >= expected, within=30)
     assert logged() == expected
     entries = log_of(aide)
+    theirs = [entry for entry in entries if entry["actor"] in (admin.person["id"], api.key_id)]
+    assert {entry["action"]: stated(entry) for entry in theirs if entry["action"] != "sign_in"} == contents
     named = {mark.split("-")[1] for mark in marks_in(str(entries)) if not ID.fullmatch(mark)}
     assert named <= {"agent", "evaluation", "model", "draft"}
     assert [secret for secret in secrets if secret in str(entries)] == []
