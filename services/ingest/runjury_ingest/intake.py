@@ -64,13 +64,13 @@ class Intake:
         await self._directory.admit(caller.organization, caller.key)
 
     async def take(self, submissions: Sequence[Submission]) -> list[Result]:
-        """The results are durable when this returns."""
+        """Decide and store the submissions. The results are durable when this returns."""
         results = await self.decide(submissions)
         await self._commits.submit(results)
         return results
 
     async def decide(self, submissions: Sequence[Submission], *, admitted: bool = True) -> list[Result]:
-        """One result for each. A passing fault raises Unavailable, and is never a rejection.
+        """A turn or a rejection for each submission, not yet stored. Outages raise Unavailable, and reject nothing.
 
         Unless they were `admitted` as they came, their keys must still be usable and within their limits.
         """
@@ -128,7 +128,7 @@ class Intake:
             return Rejected(str(refusal))
 
     async def reaches(self, organization: str, key: str, agent: str) -> bool:
-        """An agent that does not exist gets the same answer as one that is another's."""
+        """Whether the key may use the agent. One that does not exist gets the same answer as another key's."""
         allowed = (await self._directory.key(organization, key)).agents
         if allowed is None or agent in allowed:
             return True
@@ -140,7 +140,7 @@ class Intake:
     def _or_rejection(
         self, submission: Submission, step: Callable[[Submission], Made], *, malformed: bool = False
     ) -> Made | Rejection:
-        """A step is pure, so it would fail again: even a defect must not hold up the other events."""
+        """Run the step, and reject the submission if it raises. It would raise again, and hold up the others."""
         try:
             return step(submission)
         except Rejected as why:

@@ -26,7 +26,7 @@ class _TurnExcerpt(Record):
 
 
 def page(connection: Connection, selection: TurnSelection, paging: Paging) -> Page[Thread]:
-    """In the order of their newest turns among those selected."""
+    """A page of the threads that have a selected turn, in the order of the newest such turn."""
     plan_for_values(connection)
     whole = TurnSelection(selection.organization, caller=selection.caller)
     later = turns.alias()

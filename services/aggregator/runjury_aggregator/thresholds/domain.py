@@ -16,7 +16,7 @@ FRESH = timedelta(hours=1)
 QUIET = timedelta(minutes=1)
 """The least time between two events about a check. Alerting, which knows when people were told, makes it a day."""
 LONGEST = 1000
-"""The largest `over_last`."""
+"""How many outcomes a history keeps, which is the largest `over_last` of an alert."""
 
 _PASSED = "p"
 _FAILED = "f"

@@ -33,7 +33,7 @@ class TurnSelection:
     key: str | None = None
     user_id: str | None = None
     caller: Caller | None = None
-    """Only those that exist for this caller."""
+    """Leaves out the turns that this caller may not see."""
     check: str | None = None
     status: TurnStatus | None = None
 
@@ -42,7 +42,7 @@ class TurnSelection:
         return _ENDINGS.get(self.status or "")
 
     def query(self) -> tuple[Select[Any], list[Column[Any]]]:
-        """Selects each turn's id once, with the columns that order them, which are returned too."""
+        """A query for each turn's id and the columns that order the turns, and those columns."""
         if not self._by_outcome or self._leading not in (None, "agent"):
             return select(turns.c.time, turns.c.id).where(*self.conditions()), [turns.c.time, turns.c.id]
         own = outcomes.c
@@ -57,7 +57,7 @@ class TurnSelection:
         return query.where(~earlier_match, *self._of_turn(turns, "id")), [own.time, own.turn_id]
 
     def conditions(self, turn: FromClause = turns, leading: str | None = None) -> Iterator[Condition]:
-        """`leading` is the column to search by, where the caller has a condition of its own on that."""
+        """The filters as SQL. `leading` is the column to search by, if the query has its own condition on one."""
         yield from self._of_turn(turn, leading or self._leading)
         if self._by_outcome:
             outcome = outcomes.alias()

@@ -2,7 +2,7 @@
 
 
 class NotDelivered(Exception):
-    """The message is in our own words, so it holds no secret and may be shown to the organization."""
+    """A delivery failed. The message is in our own words, so it holds no secret and the organization may read it."""
 
     def __init__(self, reason: str, *, retryable: bool) -> None:
         super().__init__(reason)

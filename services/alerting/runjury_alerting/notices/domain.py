@@ -24,9 +24,10 @@ _OBSTACLES: dict[Obstacle, str] = {
 
 
 def is_due(told_at: datetime | None, happened_at: datetime, now: datetime, since: datetime | None = None) -> bool:
-    """The event itself must be a day later too, so that an old one that is delivered again tells nobody twice.
+    """Whether a recurring matter is due for another notice, which is a day after the last one.
 
-    An outage that has lasted only `since` the last notice is another one, and waits less.
+    The event itself must be a day later too, so that an old one that is delivered again tells nobody twice. An outage
+    that began, at `since`, after the last notice is a new one, and waits less.
     """
     if told_at is None:
         return True
@@ -43,7 +44,7 @@ def matter_of(notice: Notice) -> tuple[str, str] | None:
 
 
 def pause_after(attempts: int, failure: NotDelivered) -> float | None:
-    """None if there is to be no further attempt."""
+    """The seconds until the next attempt at a delivery, or None if there is to be none."""
     return PAUSES[attempts - 1] if failure.retryable and attempts <= len(PAUSES) else None
 
 
@@ -86,7 +87,7 @@ def unavailable_judge(organization: str, outage: JudgeOutage, wait: timedelta, p
 
 
 def went_badly(run: Run) -> bool:
-    """As the command line's exit code has it: by the score if there is a minimum, and otherwise by the verdict."""
+    """Whether a run needs a notice. Like the command line, it goes by the minimum score if set, or the verdict."""
     if run.status != "completed":
         return run.status == "failed"
     return run.standing(run.min_score) != "passed"

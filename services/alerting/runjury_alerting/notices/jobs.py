@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 
 class Notifier:
+    """Queues and delivers notices. It is also the state that the service's routes and handlers work with."""
+
     def __init__(self, context: Context, destinations: Destinations, clock: Callable[[], datetime] = now) -> None:
         self.context = context
         self.destinations = destinations

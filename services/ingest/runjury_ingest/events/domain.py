@@ -14,18 +14,17 @@ from runjury_base.text import clean_json
 from runjury_base.usage import Usage
 from runjury_checks.transcripts import ToolCall
 from runjury_contracts.agents.agents import split_version
-from runjury_contracts.turns.finish_reasons import cut_off_by
+from runjury_contracts.turns.chat import cut_off_by
 from runjury_contracts.turns.published import PublishedTurn, TurnCompleted
 from runjury_contracts.turns.turns import EventName, Turn
 from runjury_ingest.domain import NEWEST, NotKept, Rejected, Submission, in_structured_form, turn_time
-from runjury_turns.agents.remarks import from_outside
-from runjury_turns.agents.reported_calls import this_turns_calls, this_turns_texts
+from runjury_turns.agents.reported import from_outside, this_turns_calls, this_turns_texts
 
 _ATTRIBUTES = {f"ce{mark}{name}": name for name in TurnCompleted.model_fields if name != "data" for mark in "-_"}
 _TRACEPARENT = re.compile(r"00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")
 _MOST_ERRORS = 3
 _LEAST_CALL_BYTES = 64
-"""In a recorded turn, where a call or a remark has all its fields."""
+"""The least that a tool call or a remark takes in a recorded turn, where it has all its fields."""
 
 
 def binary_attributes(headers: Iterable[tuple[str, bytes | None]]) -> dict[str, str] | None:

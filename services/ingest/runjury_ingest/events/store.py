@@ -11,7 +11,7 @@ from runjury_kit.database.statements import chunks, insert_new, inserted
 
 
 def first_sightings(connection: Connection, events: Sequence[TurnRecorded]) -> list[TurnRecorded]:
-    """Those that are no duplicates, in order. Call it in the transaction that publishes them."""
+    """The events that are not duplicates, in order. Call it in the transaction that publishes them."""
     first: dict[str, TurnRecorded] = {}
     for event in events:
         first.setdefault(event.data.turn.id, event)

@@ -44,7 +44,7 @@ class SpanBatch:
 
     @property
     def marks(self) -> list[Mark]:
-        """Without that of retention: a turn that is too old is rejected, so that its publisher learns of it."""
+        """What erases these spans. Retention does not: a turn that is too old is rejected, so its publisher hears."""
         marks = marks_of(first(self.spans, "thread"), first(self.spans, "user"))
         return [mark for mark in marks if mark[0] != "retention"]
 
@@ -143,7 +143,7 @@ def claim(connection: Connection, lease: timedelta) -> tuple[str, list[ClaimedTr
 
 
 def still_claimed(connection: Connection, token: str, ids: Sequence[str]) -> set[str]:
-    """Those that have had no new span and no other claim. They stay so until the transaction ends."""
+    """The traces that have had no new span and no other claim. They stay so until the transaction ends."""
     query = select(_row.id).where(among(connection, _row.id, ids), _row.claim == token).order_by(_row.id)
     return set(connection.scalars(query.with_for_update()))
 

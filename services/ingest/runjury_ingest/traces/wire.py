@@ -33,7 +33,7 @@ _VALUES_IN_A_SPAN = 32
 
 
 def read_request(body: bytes, is_json: bool, limits: Limits) -> Iterator[RawSpan]:
-    """Raises Refused. An id that is not valid is empty."""
+    """The spans of an export request, in which an id that is not valid is empty. Raises Refused."""
     for batch in _parse(body, is_json, limits).resource_spans:
         resource = _attributes(batch.resource.attributes)
         for scope in batch.scope_spans:

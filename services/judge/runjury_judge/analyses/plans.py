@@ -20,7 +20,7 @@ DEFAULT_PERIOD = timedelta(days=7)
 
 
 async def plan_analysis(resources: AnalysisResources, caller: Caller, request: AnalysisRequest) -> AnalysisPlan:
-    """For a caller that is neither key nor person, the run's own key pays. Raises Refused, or Unavailable."""
+    """Plan the analysis. If nobody asked for it, the run's own key pays. Raises Refused, or Unavailable."""
     organization = caller.organization
     changes: dict[str, object] = {}
     private: Mapping[str, PinnedModel] = {}

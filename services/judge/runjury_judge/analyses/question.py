@@ -114,7 +114,7 @@ def _read(
 
 
 def _listed_in(found: Members) -> list[Members]:
-    """Without a schema to keep to, a model may give one finding bare."""
+    """The findings in one object of a reply. A model with no schema to keep to may give one without a list."""
     listed = member(found, "findings")
     objects = [one for one in listed if isinstance(one, tuple)] if isinstance(listed, list) else [found]
     return [one for one in objects if _pattern_in(one)]

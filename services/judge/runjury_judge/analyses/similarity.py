@@ -34,7 +34,7 @@ class SimilaritySplitter:
         self.usage = Usage()
 
     async def split(self, entries: Group) -> list[Group]:
-        """Each starts with its most typical member. Raises NoEmbeddings, and what the embedder's `admit` raises."""
+        """Groups that each start with their most typical member. Raises NoEmbeddings, or what `admit` raises."""
         wordings = by_wording(entries)
         if len(wordings) == 1:
             return wordings

@@ -174,7 +174,7 @@ class Examiner:
         model: PinnedModel,
         by_rule: Sequence[LossFinding],
     ) -> Examination:
-        """What rules have established stands, but does not become the main cause because the judge is away."""
+        """Ask the judge. If it gives no answer, the rules' findings stay, but not as the main cause."""
         question = question_about(failure, turns, plan.about)
         asked = digest(failure.id, model.model_dump_json(), question.instructions, question.case)
         if earlier := await self._db.read(
@@ -255,7 +255,7 @@ async def _by_meaning(
     parts: list[Group],
     changes: dict[str, Any],
 ) -> list[Group]:
-    """Adds to `changes` what it has spent, even if it fails."""
+    """Split each part by the meaning of its summaries. What that spends is added to `changes`, even if it fails."""
     embedder = await _embedder(resources, lease, row)
     from runjury_judge.analyses.similarity import SimilaritySplitter
 

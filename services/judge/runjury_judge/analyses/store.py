@@ -83,7 +83,7 @@ def get(connection: Connection, organization: str, analysis: str) -> AnalysisRow
 
 
 def get_visible(connection: Connection, caller: Caller, analysis: str) -> AnalysisRow:
-    """One that the caller may not see is refused as one that does not exist."""
+    """An analysis that the caller may not see is refused as if it did not exist."""
     if row := connection.execute(select(analyses).filter_by(id=analysis).where(*_visible(caller))).first():
         return row
     raise not_found("analysis", analysis)

@@ -9,7 +9,7 @@ from runjury_contracts.live.notifications import JudgeOutage
 from runjury_contracts.turns.outcomes import Outcome
 
 QUIET = timedelta(minutes=1)
-"""Between two announcements of one outage. How often people are told is alerting's to decide."""
+"""The least time between two events about one outage. Alerting decides how often people are told."""
 
 
 @dataclass

@@ -29,7 +29,7 @@ from runjury_kit.telemetry.traces import traceparent
 from runjury_models.throttle.queues import calling_for
 
 _Finished = tuple[Lease[JudgementRequested], OutcomesRecorded, bool]
-"""The last says whether the turn is a labelled example."""
+"""A job, its outcomes, and whether its turn is a labelled example."""
 
 
 class JudgementJobs:

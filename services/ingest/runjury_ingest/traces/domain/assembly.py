@@ -24,7 +24,7 @@ class Trace:
     spans: Sequence[Span]
     judged: ClosedTrace | None = None
     partial: bool = False
-    """It is only what keys of some agents sent. Keys of other agents may give turns in the same trace."""
+    """The spans came from a key that is limited to some agents. Other keys may give turns in the same trace."""
 
 
 def assemble(trace: Trace, overdue: bool) -> tuple[list[Turn], ClosedTrace | None] | None:

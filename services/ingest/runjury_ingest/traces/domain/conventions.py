@@ -4,9 +4,10 @@ from collections import defaultdict
 from typing import Any
 
 from runjury_base.documents import JsonObject
+from runjury_base.text import text_or_empty
 from runjury_base.usage import Usage
 from runjury_checks.transcripts import CutOff, ToolCall
-from runjury_contracts.turns.finish_reasons import cut_off_by
+from runjury_contracts.turns.chat import cut_off_by
 from runjury_ingest.traces.domain.messages import (
     SpanMessage,
     objects,
@@ -20,20 +21,19 @@ from runjury_ingest.traces.domain.messages import (
 )
 from runjury_ingest.traces.domain.spans import CONTAINERS, Kind, RawSpan, Span
 from runjury_models.chat.messages import read_arguments
-from runjury_turns.agents.templates import as_text
 
 PREFIXES = (
     *("gen_ai.", "llm.", "traceloop.", "openinference.", "input.", "output.", "tool.", "tool_call.", "retrieval."),
     *("agent.", "session.", "user.", "enduser.", "error.", "service.", "runjury."),
 )
-"""No other attribute is read."""
+"""Only the attributes whose names start with one of these are read."""
 CONTENT_KEYS = (
     "gen_ai.input.messages",
     "gen_ai.output.messages",
     "gen_ai.system_instructions",
     "gen_ai.tool.definitions",
 )
-"""These may be on an event of the span instead."""
+"""The attributes that may be on an event of the span instead of the span itself."""
 
 _KIND_KEYS = ("gen_ai.operation.name", "openinference.span.kind", "traceloop.span.kind", "llm.request.type")
 _KINDS: dict[str, Kind] = {
@@ -181,7 +181,7 @@ def _tools(attributes: JsonObject, max_depth: int) -> list[JsonObject]:
 
 def _name(attributes: JsonObject, *keys: str) -> str | None:
     for key in keys:
-        if key in attributes and (name := as_text(revealed(attributes[key]))):
+        if key in attributes and (name := text_or_empty(revealed(attributes[key]))):
             return name[:500]
     return None
 

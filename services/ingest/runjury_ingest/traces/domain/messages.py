@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from runjury_base.documents import JsonObject
-from runjury_base.text import read_json
+from runjury_base.text import read_json, text_or_empty
 from runjury_checks.transcripts import Remark, ToolCall
-from runjury_contracts.turns.finish_reasons import cut_off_by
+from runjury_contracts.turns.chat import cut_off_by
 from runjury_grading.message_parts import attachments_of, unread_of
 from runjury_models.chat.messages import read_arguments
-from runjury_turns.agents.templates import as_text
 
 _ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "developer": "system"}
 _TEXT_PARTS = (None, "text", "input_text", "output_text", "refusal")
@@ -107,7 +106,7 @@ def read_choices(choices: list[SpanMessage]) -> JsonObject:
     remarks = []
     for message in choices[1:]:
         remarks += [Remark(kind="choice", text=message.text)] if message.text else []
-        remarks += (Remark(kind="choice", tool=call.name, text=as_text(call.arguments)) for call in message.calls)
+        remarks += (Remark(kind="choice", tool=call.name, text=text_or_empty(call.arguments)) for call in message.calls)
     return {**read_output(choices[:1]), "choices": remarks or None}
 
 
@@ -126,14 +125,14 @@ def _read_message(message: JsonObject, default_role: str, max_depth: int) -> Spa
     asked = [*objects(message.get("tool_calls")), *(p for p in parts if p.get("type") in ("tool_call", "tool_use"))]
     results = [
         (
-            as_text(part.get("id", part.get("tool_use_id"))) or None,
+            text_or_empty(part.get("id", part.get("tool_use_id"))) or None,
             revealed(_first(part, "response", "result", "content")),
         )
         for part in parts
         if part.get("type") in ("tool_call_response", "tool_result")
     ]
     if role == "tool" and not results:
-        results = [(as_text(message.get("tool_call_id")) or None, text_of(content))]
+        results = [(text_or_empty(message.get("tool_call_id")) or None, text_of(content))]
     calls = [call for reported in asked if (call := _call(reported, max_depth))]
     reasons = (
         _first(holder, "finish_reason", "stop_reason")
@@ -145,10 +144,10 @@ def _read_message(message: JsonObject, default_role: str, max_depth: int) -> Spa
 
 def _call(reported: JsonObject, max_depth: int) -> ToolCall | None:
     function = reported["function"] if isinstance(reported.get("function"), dict) else reported
-    if not (name := as_text(revealed(function.get("name")))):
+    if not (name := text_or_empty(revealed(function.get("name")))):
         return None
     arguments = read_arguments(revealed(_first(function, "arguments", "args", "input")), max_depth)
-    return ToolCall(id=as_text(reported.get("id")) or None, name=name, arguments=arguments)
+    return ToolCall(id=text_or_empty(reported.get("id")) or None, name=name, arguments=arguments)
 
 
 def _first(members: JsonObject, *names: str) -> Any:

@@ -13,7 +13,7 @@ from runjury_base.usage import Usage
 from runjury_checks.transcripts import CutOff, ToolCall
 from runjury_contracts.agents.agents import split_version
 from runjury_ingest.traces.domain.spans import CONTAINERS, Node, Span
-from runjury_turns.agents.remarks import from_outside
+from runjury_turns.agents.reported import from_outside
 
 
 def identifier(name: str) -> str:
@@ -90,7 +90,7 @@ def _first_with(spans: Iterable[Span], field: str) -> Span | None:
 
 
 def _asides(spans: Sequence[Span], answerer: Span | None) -> list[str]:
-    """Each once. A model's reply without calls is left out: it may be a router's, which nobody was told."""
+    """What the agent said besides its answer. A reply without calls is left out: it may be a router's, and unseen."""
     texts: list[str] = []
     for span in spans:
         texts += span.earlier_asides or ()
@@ -110,7 +110,7 @@ def _cut_off(answerer: Span, models: Sequence[Span]) -> CutOff | None:
 
 
 def _own_spans(nodes: Sequence[Node]) -> list[Span]:
-    """Without what happened inside tools. Some frameworks put an agent that a tool calls beside it, not under it."""
+    """The spans outside any tool. Some frameworks put an agent that a tool calls beside that tool, not under it."""
     tools = [node.span for node in nodes if node.span.kind == "tool"]
     starts = [tool.start for tool in tools]
     latest_ends = list(accumulate((tool.end for tool in tools), max))

@@ -48,7 +48,7 @@ def joined(groups: Iterable[Group]) -> Group:
 
 
 def ranked(groups: Iterable[Group]) -> list[Group]:
-    """Largest first, with no failure twice in one."""
+    """The groups, largest first, with no failure twice in one."""
     distinct = ([same[0] for same in _by(lambda entry: entry.failure, group)] for group in groups)
     return sorted(distinct, key=_rank)
 

@@ -34,6 +34,7 @@ class Failure(Record):
 
     @property
     def is_the_users(self) -> bool:
+        """Whether only the user's message failed, and nothing that the agent did."""
         return all(outcome.where == "input" for outcome in self.step.outcomes)
 
 
@@ -47,7 +48,7 @@ class AnalysisPlan(Record):
     """What an analysis reads and which models it asks, fixed when it starts."""
 
     request: AnalysisRequest
-    """With an agent's identifier, and both ends of its period."""
+    """The request, with its agent as an identifier and both ends of its period filled in."""
     agent: str
     evaluation_id: str | None = None
     draft: bool = False

@@ -32,7 +32,7 @@ def unclassified(summary: str, detail: str = "") -> LossFinding:
 
 
 def merged(by_judge: Sequence[LossFinding], by_rule: Sequence[LossFinding]) -> list[LossFinding]:
-    """In the judge's order, which starts with the main cause. Where the two agree, the rule's words are kept."""
+    """Both lists as one, in the judge's order, main cause first. Where they agree, the rule's words are kept."""
     known = {(one.pattern, one.turn, one.call): one for one in by_rule}
     ranked = [known.get((one.pattern, one.turn, one.call), one) for one in by_judge if one.pattern != UNCLASSIFIED]
     return list(dict.fromkeys([*ranked, *by_rule] or by_judge))

@@ -39,14 +39,14 @@ def link(vectors: Matrix, weights: Sequence[int], threshold: float) -> list[list
 
 
 def mean_cosine(vectors: Matrix) -> float:
-    """Over all pairs of two different ones."""
+    """The mean cosine over all pairs of two different vectors."""
     count = len(vectors)
     total = vectors.sum(axis=0)
     return (float(total @ total) - count) / (count * (count - 1))
 
 
 def _exactly(vectors: Matrix, threshold: float) -> Iterator[list[int]]:
-    """By the nearest-neighbour chain: two groups that are each other's nearest can be merged in any order."""
+    """Exact linkage, by the nearest-neighbour chain: groups that are each other's nearest merge in any order."""
     alike = vectors @ vectors.T
     # A product of matrices need not be symmetric in its last digit, and a chain could then run in a circle.
     alike = np.maximum(alike, alike.T)

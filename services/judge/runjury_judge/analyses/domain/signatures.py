@@ -31,7 +31,7 @@ _MOST_VISITS = 50_000
 class Mismatch:
     kind: Literal["unknown_parameter", "missing_parameter", "wrong_type"]
     parameter: str
-    """As `flights[].date`, so that the same slip in another item of a list reads the same."""
+    """A path such as `flights[].date`, so that the same mistake in another item of a list reads the same."""
     given: str = ""
     wanted: str = ""
 

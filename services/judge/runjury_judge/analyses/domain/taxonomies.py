@@ -13,7 +13,7 @@ class LossPattern:
     description: str
     advice: str
     at_a_call: bool = False
-    """It is a fault of a call or of its result, so it cannot have happened where there is none."""
+    """The pattern is a fault of a tool call or its result, so it needs a conversation that has one."""
 
 
 def taxonomy_of(kind: str) -> Taxonomy:
