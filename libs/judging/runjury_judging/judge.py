@@ -12,8 +12,7 @@ from runjury_base.documents import JsonObject
 from runjury_base.usage import Usage
 from runjury_checks.decisions import JudgeCall, NoVerdict
 from runjury_checks.decisions import Undecided as Undecided  # SHIM
-from runjury_checks.prompts.question import Answer, Question, Shape
-from runjury_checks.prompts.reply import JudgedText, UnreadableReply
+from runjury_checks.prompts.question import Answer, JudgedText, Question, Shape, UnreadableReply
 from runjury_contracts.agents.models import Connection, PinnedModel
 from runjury_kit.telemetry import metrics
 from runjury_models.chat.call import chat

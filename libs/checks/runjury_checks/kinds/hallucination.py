@@ -4,8 +4,7 @@ from runjury_checks.decisions import Decision, Part, Undecided, reaches
 from runjury_checks.judged import JudgeContext, Metric
 from runjury_checks.prompts.checklist import YES_OR_NO, add_up, decide_each, part_of
 from runjury_checks.prompts.conversation import Include, has_sources, render, render_agent
-from runjury_checks.prompts.question import pose
-from runjury_checks.prompts.reply import fit_to_store
+from runjury_checks.prompts.question import fit_to_store, pose
 from runjury_checks.prompts.shapes import MOST_TEXTS, JudgeChoice, list_of
 from runjury_checks.transcripts import TranscriptTurn
 

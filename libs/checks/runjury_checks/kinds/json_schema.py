@@ -60,8 +60,7 @@ class JsonSchema(RuleCheck):
 
     def errors(self, limits: Limits) -> Iterator[FieldError]:
         from runjury_checks.patterns.syntax import BadPattern, compile_within
-        from runjury_checks.schemas.survey import BadSchema
-        from runjury_checks.schemas.validator import prepared
+        from runjury_checks.schemas.validator import BadSchema, prepared
 
         source = self.about
         try:
@@ -80,8 +79,7 @@ class JsonSchema(RuleCheck):
 
     def warnings(self) -> Iterator[FieldError]:
         from runjury_checks.schemas.formats import known_as
-        from runjury_checks.schemas.survey import BadSchema
-        from runjury_checks.schemas.validator import prepared
+        from runjury_checks.schemas.validator import BadSchema, prepared
 
         try:
             survey = prepared(self.about).survey

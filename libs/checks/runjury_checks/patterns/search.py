@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from runjury_checks.forms import CERTAIN, LITERAL, PLAIN, RENDERED, REVEALED, TYPESET, Form, source_of
-from runjury_checks.forms.escapes import Escapes
+from runjury_checks.forms.steps import Escapes
 from runjury_checks.patterns.rewrites import (
     FRAME_LENGTH,
     ending_between_frames,

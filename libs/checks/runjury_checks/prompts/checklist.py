@@ -6,8 +6,7 @@ from typing import ClassVar
 from runjury_checks.decisions import Decision, Part, Undecided, reaches
 from runjury_checks.judged import JudgeContext, Metric
 from runjury_checks.prompts.conversation import Include, labelled, render, render_agent
-from runjury_checks.prompts.question import pose
-from runjury_checks.prompts.reply import fit_to_store
+from runjury_checks.prompts.question import fit_to_store, pose
 from runjury_checks.prompts.shapes import JudgeChoice, list_of, verdict_on_each
 
 YES_OR_NO = ("yes", "no")

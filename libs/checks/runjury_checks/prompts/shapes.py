@@ -9,16 +9,18 @@ from typing import NamedTuple
 
 from runjury_base.documents import JsonObject
 from runjury_checks.decisions import Decision, reaches
-from runjury_checks.prompts.question import SHORT_TEXT, Shape, object_of
-from runjury_checks.prompts.reply import (
+from runjury_checks.prompts.question import (
     CONFLICT,
     NUMBER,
+    SHORT_TEXT,
     JudgedText,
     Members,
+    Shape,
     UnreadableReply,
     agreed,
     fit_to_store,
     member,
+    object_of,
     own,
     reason_in,
     split,

@@ -14,8 +14,7 @@ from runjury_checks.forms import (
     FOLDED_REVEALED,
     Form,
 )
-from runjury_checks.forms.escapes import FREE_LEVELS, MOST_DEEPER_CHARACTERS, Escapes
-from runjury_checks.forms.steps import TextStep
+from runjury_checks.forms.steps import FREE_LEVELS, MOST_DEEPER_CHARACTERS, Escapes, TextStep
 from runjury_checks.rules import ForbiddingRule
 from runjury_checks.text.equality import is_accent, occurs
 from runjury_checks.text.passage import Passage

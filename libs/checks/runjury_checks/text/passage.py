@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from runjury_checks.forms import FOLDED_CERTAIN, FOLDED_LITERAL, FOLDED_PLAIN, FOLDED_TYPESET, Form, is_plain_prose
-from runjury_checks.forms.escapes import FREE_LEVELS, MOST_DEEPER_CHARACTERS, Escapes
+from runjury_checks.forms.steps import FREE_LEVELS, MOST_DEEPER_CHARACTERS, Escapes
 from runjury_checks.text.equality import occurs
 from runjury_checks.text.words import spacings, with_lists_spaced, with_word_edges
 

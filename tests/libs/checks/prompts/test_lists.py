@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_checks.prompts.reply import JudgedText, UnreadableReply
+from runjury_checks.prompts.question import JudgedText, UnreadableReply
 from runjury_checks.prompts.shapes import list_of
 from tests.libs.checks.prompts.test_score import reasons, spellings, wrappings
 

@@ -7,7 +7,7 @@ import pytest
 
 from runjury_checks import forms
 from runjury_checks.forms.characters import Characters, plain_spelling
-from runjury_checks.forms.escapes import MOST_DEEPER_CHARACTERS, Escapes
+from runjury_checks.forms.steps import MOST_DEEPER_CHARACTERS, Escapes
 from runjury_checks.kinds.no_pattern import NoPattern
 from runjury_checks.kinds.not_contains import NotContains
 from runjury_checks.text.holdback import HoldBack
