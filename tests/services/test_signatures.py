@@ -46,7 +46,7 @@ def forgeries(method, path, monkeypatch):
 async def test_a_service_answers_only_a_call_that_was_signed_for_that_route_just_now(platform, service, monkeypatch):
     app = platform.app(service)
     transport = AppTransport(lambda: app)
-    calls = [(route.method, re.sub(r"\{.*?\}", "1", route.path)) for route in app.declared]
+    calls = [(one.method, re.sub(r"\{.*?\}", "1", one.path)) for one in listed_routes() if one.service == service]
     calls += [("POST", path) for path in app.direct]
     assert calls
 

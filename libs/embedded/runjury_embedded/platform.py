@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
 
-from fastapi import APIRouter
 from sqlalchemy import Connection
 from sqlalchemy.exc import DatabaseError
 
@@ -27,7 +26,7 @@ from runjury_kit.service import SERVICES, Context, Service, SharedResources, ope
 from runjury_kit.settings import Settings, SetupError, load_settings
 from runjury_kit.telemetry.traces import Tracing, tracing
 from runjury_kit.transport import AppTransport, Transport
-from runjury_kit.web.app import ServiceApp, build_app
+from runjury_kit.web.app import ServiceApp
 from runjury_registry.keys import store as keys
 from runjury_registry.tenant import Registry
 
@@ -76,8 +75,8 @@ class Platform:
     db: Database
     services: dict[str, tuple[Context, Service]] = field(default_factory=dict)
 
-    def app(self, name: str, operations: Sequence[APIRouter] = ()) -> ServiceApp:
-        return build_app(schema_of(name), *self.services[name], operations)
+    def app(self, name: str) -> ServiceApp:
+        return ServiceApp(*self.services[name])
 
     @property
     def registry(self) -> Registry:

@@ -13,6 +13,7 @@ Record.model_config["use_attribute_docstrings"] = True
 import json
 import sys
 from importlib.metadata import version
+from operator import attrgetter
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -22,10 +23,10 @@ from runjury_base.problems import Problem
 from runjury_contracts.generate import model_schemas
 from runjury_contracts.turns.chat import ChatRequest
 from runjury_gateway import chat
-from runjury_kit.service import SERVICES
+from runjury_kit.service import SERVICES, modules_named
 from runjury_kit.web.catalogue import SCHEMAS, ListedRoute
 from runjury_kit.web.endpoints import add_route
-from runjury_kit.web.router import Route, routes_of
+from runjury_kit.web.router import routes_in
 
 _REFERENCE = "#/components/schemas/{model}"
 _ANY_JSON = {"application/json": {"schema": {"type": "object"}}}
@@ -55,25 +56,27 @@ _CHAT: JsonObject = {
 }
 
 
-def catalogue(routes: dict[str, list[Route]]) -> list[JsonObject]:
+def catalogue() -> list[JsonObject]:
     listed = [ListedRoute("POST", chat.PATH, "gateway", f"{chat.__name__}.routes", False, _CHAT["x-needs"])]
-    for service, declared in routes.items():
-        listed += [
-            ListedRoute(route.method, route.path, service, route.endpoint.__module__, route.anonymous, route.needs)
-            for route in declared
-        ]
-    return [route._asdict() for route in sorted(listed, key=lambda route: (route.path, route.method))]
+    for service in SERVICES:
+        for module in modules_named("routes", service):
+            listed += [
+                ListedRoute(route.method, route.path, service, module, route.anonymous, route.needs)
+                for route in routes_in(module)
+            ]
+    return [route._asdict() for route in sorted(listed, key=attrgetter("path", "method"))]
 
 
-def openapi(routes: dict[str, list[Route]]) -> JsonObject:
+def openapi() -> JsonObject:
     _, own = models_json_schema([(Problem, "validation"), (ChatRequest, "validation")], ref_template=_REFERENCE)
     schemas: JsonObject = {}
     paths: dict[str, JsonObject] = {chat.PATH: {"post": _CHAT}}
-    for service, declared in routes.items():
+    for service in SERVICES:
         app = FastAPI()
-        for route in declared:
-            if route.is_public:
-                add_route(app, route)
+        for module in modules_named("routes", service):
+            for route in routes_in(module):
+                if route.is_public:
+                    add_route(app, route)
         document = app.openapi()
         for name, schema in document.get("components", {}).get("schemas", {}).items():
             if schemas.setdefault(name, schema) != schema:
@@ -103,10 +106,9 @@ def in_lines(value: object, depth: int) -> str:
 
 
 def main(folder: Path) -> None:
-    routes = {service: routes_of(service) for service in SERVICES}
     texts = {name: json.dumps(schema, indent=2, ensure_ascii=False) for name, schema in model_schemas().items()}
-    texts["routes.json"] = in_lines(catalogue(routes), depth=1)
-    texts["openapi.json"] = in_lines(openapi(routes), depth=3)
+    texts["routes.json"] = in_lines(catalogue(), depth=1)
+    texts["openapi.json"] = in_lines(openapi(), depth=3)
     for name, text in texts.items():
         (folder / name).write_text(text + "\n", encoding="utf-8")
 

@@ -16,7 +16,7 @@ from runjury_kit.service import SERVICES, reach_database, schema_of
 from runjury_kit.settings import Settings
 from runjury_kit.telemetry.backlog import measure_backlog
 from runjury_kit.transport import AppTransport
-from runjury_kit.web.app import build_app
+from runjury_kit.web.app import ServiceApp
 from runjury_kit.web.errors import ProblemMiddleware
 from runjury_kit.web.probes import Probes
 from runjury_registry.keys import store as keys
@@ -60,8 +60,6 @@ async def open_server(
             measure=partial(measure_backlog, platform.db, [schema_of(name) for name in SERVICES]),
         )
         context, service = platform.services["gateway"]
-        app = build_app(
-            schema_of("gateway"), context, service, [probes.router(with_metrics=True)], other_paths=open_console
-        )
+        app = ServiceApp(context, service, [probes.router(with_metrics=True)], other_paths=open_console)
         app.state.probes = probes
         yield app, NewCredentials(token if first else None, password if admin else None)

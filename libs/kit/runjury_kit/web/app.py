@@ -11,10 +11,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from runjury_kit.database.schema import Schema
 from runjury_kit.service import Context, Service, modules_named
+from runjury_kit.web.catalogue import ListedRoute, RouteTable, listed_routes
 from runjury_kit.web.endpoints import add_route
 from runjury_kit.web.errors import ProblemMiddleware, answer_with_problem, problem_response
-from runjury_kit.web.paths import PathTable
-from runjury_kit.web.router import Route, routes_of
+from runjury_kit.web.router import routes_in
 
 
 class BareApp(FastAPI):
@@ -43,8 +43,8 @@ class BareApp(FastAPI):
 class ServiceApp(BareApp):
     """Hands each call to its declared route, or else to the plain FastAPI routes that this application includes.
 
-    FastAPI takes milliseconds to analyse a route, and `runjury run` calls few of them. So each declared route gets a
-    small application of its own when it is first called.
+    FastAPI takes milliseconds to analyse a route, and `runjury run` calls few of them. So a declared route is
+    imported, and gets a small application of its own, only when it is first called.
     """
 
     def __init__(
@@ -57,7 +57,6 @@ class ServiceApp(BareApp):
         """`operations` are the host's own routes, such as probes. `other_paths` serves what is no part of the API."""
         super().__init__(context, service.state)
         self.direct = service.direct
-        self.declared = routes_of(context.service)
         plain = list(operations)
         if context.service == "gateway":
             # Its callers bring a key and no signature, so its routes are FastAPI's own.
@@ -67,8 +66,9 @@ class ServiceApp(BareApp):
             self.include_router(router)
         self._plain_paths = {route.path for router in plain for route in router.routes if isinstance(route, APIRoute)}
         self._other_paths = other_paths
-        self._table = PathTable(self.declared)
-        self._apps: dict[Route, FastAPI] = {}
+        own = (route for route in listed_routes() if route.service == context.service)
+        self._table = RouteTable(route for route in own if route.path not in self.direct)
+        self._apps: dict[tuple[str, str], FastAPI] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         method = scope.get("method", "")
@@ -78,9 +78,8 @@ class ServiceApp(BareApp):
             answer = self.direct[path]
         elif route := self._table.find(method, path):
             answer = self._app_of(route)
-        elif others := self._table.at(path):
-            allowed = ", ".join(sorted({other.method for other in others}))
-            answer = problem_response(HTTPException(405, headers={"Allow": allowed}))
+        elif allowed := self._table.methods_at(path):
+            answer = problem_response(HTTPException(405, headers={"Allow": ", ".join(allowed)}))
         elif self._other_paths and method and not self._is_own(path):
             answer = self._other_paths()
         else:
@@ -90,12 +89,14 @@ class ServiceApp(BareApp):
     def _is_own(self, path: str) -> bool:
         return path in self._plain_paths or f"{path}/".startswith(("/v1/", "/internal/"))
 
-    def _app_of(self, route: Route) -> FastAPI:
-        if route not in self._apps:
+    def _app_of(self, listed: ListedRoute) -> FastAPI:
+        key = listed.method, listed.path
+        if key not in self._apps:
+            [route] = (route for route in routes_in(listed.module) if (route.method, route.path) == key)
             app = BareApp(self.state.context, self.state.service)
             add_route(app, route)
-            self._apps[route] = app
-        return self._apps[route]
+            self._apps[key] = app
+        return self._apps[key]
 
 
 def build_app(

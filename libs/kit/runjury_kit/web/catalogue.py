@@ -1,9 +1,17 @@
-"""The catalogue of every route. `make contracts` writes it from the routes, and the gateway passes calls on by it."""
+"""The catalogue of every route, which `make contracts` writes from the routes themselves.
+
+By it the gateway knows which service owns a call and what the call needs, and a service which feature to import.
+"""
 
 import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+from starlette.routing import compile_path
 
 import runjury_contracts
 from runjury_base.documents import JsonObject
@@ -24,3 +32,53 @@ class ListedRoute(NamedTuple):
 @cache
 def listed_routes() -> list[ListedRoute]:
     return [ListedRoute(**fields) for fields in json.loads((SCHEMAS / "routes.json").read_bytes())]
+
+
+class RouteTable:
+    """Finds a call's route. A fixed segment wins over a parameter, in whatever order the routes were declared."""
+
+    def __init__(self, routes: Iterable[ListedRoute]) -> None:
+        self._by_resource: dict[str, list[ListedRoute]] = defaultdict(list)
+        for route in sorted(routes, key=_fixed_segments_first):
+            self._by_resource[_resource(route.path)].append(route)
+
+    def find(self, method: str, path: str) -> ListedRoute | None:
+        for route in self._of_same_resource(path):
+            if route.method == method and _matches(route.path, path):
+                return route
+        return None
+
+    def methods_at(self, path: str) -> list[str]:
+        return sorted({route.method for route in self._of_same_resource(path) if _matches(route.path, path)})
+
+    def nearest(self, path: str) -> ListedRoute | None:
+        """Of the routes that match the most leading segments of `path`, the shortest. None for an unknown resource."""
+
+        def closeness(route: ListedRoute) -> tuple[int, int]:
+            pairs = zip(route.path.split("/"), path.split("/"), strict=False)
+            fits = [expected == given or expected.startswith("{") for expected, given in pairs]
+            return [*fits, False].index(False), -route.path.count("/")
+
+        return max(self._of_same_resource(path), key=closeness, default=None)
+
+    def _of_same_resource(self, path: str) -> list[ListedRoute]:
+        return self._by_resource.get(_resource(path), [])
+
+
+def _resource(path: str) -> str:
+    """The first two segments, such as `/v1/agents`."""
+    return "/".join(path.split("/", 3)[:3])
+
+
+def _fixed_segments_first(route: ListedRoute) -> list[bool]:
+    return [segment.startswith("{") for segment in route.path.split("/")]
+
+
+def _matches(template: str, path: str) -> bool:
+    # Most templates are ruled out by their ending, which saves compiling them.
+    return path.endswith(template.rpartition("}")[2]) and _pattern(template).match(path) is not None
+
+
+@cache
+def _pattern(template: str) -> re.Pattern[str]:
+    return compile_path(template)[0]

@@ -1,4 +1,4 @@
-"""How a feature declares its routes, and how a service's routes are found."""
+"""How a feature declares its routes, in its `routes.py`."""
 
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
@@ -7,14 +7,13 @@ from typing import Any, TypeVar
 
 from runjury_base.documents import JsonObject
 from runjury_contracts.access.callers import Capability
-from runjury_kit.service import modules_named
 from runjury_kit.web.dependencies import needs_of
 
 Endpoint = Callable[..., Coroutine[Any, Any, Any]]
 AnEndpoint = TypeVar("AnEndpoint", bound=Endpoint)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Route:
     """One route as it was declared. `Router.route` explains the fields."""
 
@@ -122,10 +121,7 @@ class InternalRouter(Router):
         super().__init__("Internal", capabilities=[])
 
 
-def routes_of(service: str) -> list[Route]:
-    """The routes of every router in the `routes.py` of the service and of each of its features."""
-    routes = []
-    for module in map(import_module, modules_named("routes", service)):
-        routers = [found for found in vars(module).values() if isinstance(found, Router)]
-        routes += [route for router in routers for route in router.routes]
-    return routes
+def routes_in(module: str) -> list[Route]:
+    """The routes of every router at the top level of a module."""
+    routers = [found for found in vars(import_module(module)).values() if isinstance(found, Router)]
+    return [route for router in routers for route in router.routes]

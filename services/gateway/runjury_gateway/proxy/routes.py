@@ -14,9 +14,8 @@ from runjury_gateway.chat.service import agents_as_models
 from runjury_kit.service import Context
 from runjury_kit.transport import Reply
 from runjury_kit.web.bodies import read_body
-from runjury_kit.web.catalogue import ListedRoute, listed_routes
+from runjury_kit.web.catalogue import ListedRoute, RouteTable, listed_routes
 from runjury_kit.web.dependencies import TheContext, service_state
-from runjury_kit.web.paths import PathTable
 
 SIGN_IN_BYTES = 64 * 1024
 _PASSED_IN = ("idempotency-key", "content-type", "ce-")
@@ -78,8 +77,8 @@ async def _sign_in(request: Request, context: Context, route: ListedRoute) -> Re
 
 
 @cache
-def _public_routes() -> PathTable[ListedRoute]:
-    return PathTable(route for route in listed_routes() if route.path.startswith("/v1/"))
+def _public_routes() -> RouteTable:
+    return RouteTable(route for route in listed_routes() if route.path.startswith("/v1/"))
 
 
 def _target(request: Request) -> str:
