@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -84,7 +84,7 @@ class Context:
     """How long a stopping worker waits for calls in flight."""
     bus: Bus | None = None
     """For going past the outbox while the database is down. Embedded, there is none."""
-    service: str = ""
+    service: str = field(kw_only=True)
     """The name of the service, such as `registry`."""
 
 
@@ -123,7 +123,6 @@ def schema_of(name: str) -> Schema:
 
 def open_service(name: str, context: Context) -> AbstractAsyncContextManager[Service]:
     """Services are found by name, so that a process imports only those it runs."""
-    context = replace(context, service=name)
     opened: AbstractAsyncContextManager[Service] = import_module(f"runjury_{name}.app").open_service(context)
     return opened
 

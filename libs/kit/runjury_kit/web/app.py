@@ -1,7 +1,6 @@
 """A service's HTTP application."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from importlib import import_module
 
 from fastapi import APIRouter, FastAPI
@@ -9,7 +8,6 @@ from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from runjury_kit.database.schema import Schema
 from runjury_kit.service import Context, Service, modules_named
 from runjury_kit.web.catalogue import ListedRoute, RouteTable, listed_routes
 from runjury_kit.web.endpoints import add_route
@@ -97,13 +95,3 @@ class ServiceApp(BareApp):
             add_route(app, route)
             self._apps[key] = app
         return self._apps[key]
-
-
-def build_app(
-    schema: Schema,
-    context: Context,
-    service: Service,
-    operations: Sequence[APIRouter] = (),
-    other_paths: Callable[[], ASGIApp] | None = None,
-) -> ServiceApp:
-    return ServiceApp(replace(context, service=schema.service), service, operations, other_paths)

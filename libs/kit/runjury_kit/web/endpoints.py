@@ -13,9 +13,9 @@ from starlette.datastructures import MutableHeaders
 
 from runjury_base.field_errors import explain, naming_the_check, suggest
 from runjury_base.problems import FieldError, invalid, refuse_any
+from runjury_kit.addresses import handling_addresses, hiding_addresses
 from runjury_kit.keyring import CALLER_HEADER
 from runjury_kit.service import Context
-from runjury_kit.web.addresses import handling_addresses, hiding_addresses
 from runjury_kit.web.bodies import parse_body, read_body
 from runjury_kit.web.errors import PROBLEM_TYPE
 from runjury_kit.web.router import Route

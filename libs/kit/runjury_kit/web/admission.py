@@ -1,3 +1,0 @@
-"""Moved."""
-
-from runjury_kit.refusals import overloaded as overloaded  # SHIM
