@@ -12,12 +12,12 @@ import typer
 from typer.core import TyperCommand
 
 from runjury_cli.exits import tell
+from runjury_cli.inputs import refuse_secrets, usage_error
 from runjury_cli.options import Data, Server
-from runjury_cli.showing import Json, Shown
-from runjury_cli.values import mistake, refuse_secrets
+from runjury_cli.output import Json, Printout
 
 if TYPE_CHECKING:
-    from runjury.background import Held
+    from runjury.background import BackgroundContext
     from runjury_base.problems import FieldError, Refused
     from runjury_client.api import Api
 
@@ -47,29 +47,29 @@ class BlockingApi:
     def __init__(self, home: Path | str, token: str | None = None) -> None:
         self.home = home
         self._token = token
-        self._held: Held[Api] | None = None
+        self._background: BackgroundContext[Api] | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._held:
-            self._held.close()
+        if self._background:
+            self._background.close()
 
     def call(self, method: str, route: Route, body: object = None, **query: object) -> Json:
         """Raises Refused or Unavailable."""
-        held, api = self._open(route, query)
+        background, api = self._open(route, query)
         if method == "POST":
             api = api.idempotent()
-        return held.call(lambda _: api.json(method, body, **query))
+        return background.call(lambda _: api.json(method, body, **query))
 
     def get(self, route: Route, **query: object) -> Json:
         return self.call("GET", route, None, **query)
 
     def every(self, route: Route, most: int | None = None, **query: object) -> Json:
         """A list's pages as one. Its `next` is null unless there are more than `most` items."""
-        held, api = self._open(route, query)
-        return held.call(lambda _: api.json_list(most, **query))
+        background, api = self._open(route, query)
+        return background.call(lambda _: api.json_list(most, **query))
 
     def with_names(self, rows: Sequence[Json], field: str) -> list[Json]:
         """Puts its name beside each id in `field`, unless the caller may not list keys or people, or it is gone."""
@@ -82,13 +82,13 @@ class BlockingApi:
                     labels |= {one["id"]: f"{one['id']} ({one[name]})" for one in self.every(route)["items"]}
         return [row | {field: labels.get(row.get(field), row.get(field))} for row in rows]
 
-    def _open(self, route: Route, query: Json) -> "tuple[Held[Api], Api]":
-        from runjury.background import Held
+    def _open(self, route: Route, query: Json) -> "tuple[BackgroundContext[Api], Api]":
+        from runjury.background import BackgroundContext
 
         parts = checked_route(route)
         refuse_secrets(*query.values())
-        self._held = self._held or Held(self._connect)
-        return self._held, self._held.value.at(*parts)
+        self._background = self._background or BackgroundContext(self._connect)
+        return self._background, self._background.value.at(*parts)
 
     @asynccontextmanager
     async def _connect(self) -> "AsyncIterator[Api]":
@@ -108,7 +108,7 @@ def checked_route(route: Route) -> tuple[object, ...]:
     """The parts of a path, unless the user typed one that is no name, or that is a secret."""
     parts = (route,) if isinstance(route, str) else route
     if unusable := [part for part in parts if part in ("", ".", "..")]:
-        raise mistake(f"{unusable[0]!r} is not a name or an id.")
+        raise usage_error(f"{unusable[0]!r} is not a name or an id.")
     refuse_secrets(*parts)
     return parts
 
@@ -132,11 +132,11 @@ class ApiCommand(TyperCommand):
         from runjury_base.problems import Refused
 
         server = ctx.params.pop("server")
-        home = _existing_home(ctx.params.pop("data"), server) if self.takes_data else server_of(server)
+        home = _home_of(ctx.params.pop("data"), server) if self.takes_data else server_of(server)
         ctx.prints_json = ctx.params.pop("json")
         try:
             with BlockingApi(home) as ctx.api:
-                output: Shown = super().invoke(ctx)
+                output: Printout = super().invoke(ctx)
         except Refused as refusal:
             if refusal.problem.status == 403 and _key_hides_login(home):
                 tell("RUNJURY_API_KEY is set, so it was used instead of your login.")
@@ -166,25 +166,21 @@ def _shared_options() -> list[Any]:
 
 
 def server_of(server: str | None) -> str:
-    from runjury.connection import address_of
+    from runjury.credentials import address_of
 
     if not (url := os.environ.get("RUNJURY_URL", "") if server is None else server):
-        raise mistake("This is for people, who sign in to a server. Name it with --server, or set RUNJURY_URL.")
+        raise usage_error("This is for people, who sign in to a server. Name it with --server, or set RUNJURY_URL.")
     return address_of(url.strip())
 
 
-def _existing_home(data: Path | None, server: str | None) -> Path | str:
-    from runjury_cli.clients import home_of
+def _home_of(data: Path | None, server: str | None) -> Path | str:
+    from runjury_cli.clients import existing_home
 
-    home = home_of(data, server)
-    if isinstance(home, Path) and not home.exists():
-        raise mistake(f"There is no data folder {home}. Name a server with --server or RUNJURY_URL, or give --data.")
-    return home
+    return existing_home(data, server, "Name a server with --server or RUNJURY_URL, or give --data.")
 
 
 def _key_hides_login(home: Path | str) -> bool:
-    from runjury.connection import address_of
-    from runjury.logins import file_of
+    from runjury.credentials import address_of, file_of
 
     return (
         isinstance(home, str) and bool(os.environ.get("RUNJURY_API_KEY")) and file_of(address_of(home.strip())).exists()
@@ -192,7 +188,7 @@ def _key_hides_login(home: Path | str) -> bool:
 
 
 def _in_flags(refusal: "Refused", parameters: Iterable[Any]) -> Exception:
-    """The server names fields, and the user typed flags."""
+    """The refusal with the flags that the user typed in place of the fields that the server names."""
     from runjury_base.problems import Refused
 
     # A switch such as --password only asks for the value, and naming it would invite a secret after it.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from runjury.client import AsyncClient
-from runjury.reports.reading import read_reports
+from runjury.reports.json import read_reports
 from runjury.reports.text import excerpt
 from runjury_cli.clients import stored_report
 from runjury_contracts.runs.runs import Report

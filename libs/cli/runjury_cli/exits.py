@@ -1,8 +1,17 @@
-"""Exit codes, and the messages on standard error that go with them."""
+"""Exit codes, and the lines that tell the user of errors and warnings."""
 
 import os
 import sys
+from collections.abc import Iterable
+from dataclasses import replace
 from enum import IntEnum
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    from runjury.suite.file import SuiteFile
+    from runjury_base.problems import FieldError
 
 
 class ExitCode(IntEnum):
@@ -20,11 +29,27 @@ _REMEDIES = {
 """By the field at fault: what a person, who has no key, can do about it."""
 
 
-def tell(message: object) -> None:
-    """Write one line to standard error. It may quote a file or a server, so it is shown as inert text."""
+def inert(text: str) -> str:
+    """One line on which a terminal does not act, for text that may quote a file or a server."""
     from runjury.reports.text import one_line
 
-    sys.stderr.write(f"{one_line(str(message))}\n")
+    return one_line(text)
+
+
+def say(text: str) -> None:
+    """Write one inert line to standard output."""
+    typer.echo(inert(text))
+
+
+def tell(message: object) -> None:
+    """Write one inert line to standard error."""
+    sys.stderr.write(f"{inert(str(message))}\n")
+
+
+def warn(suite: "SuiteFile", warnings: Iterable["FieldError"]) -> None:
+    """Tell of the server's warnings on a suite file, each with its line."""
+    for remark in suite.place(warnings):
+        tell(replace(remark, message=f"warning: {remark.message}"))
 
 
 def explained_exit(error: Exception) -> ExitCode | None:
@@ -42,8 +67,8 @@ def explained_exit(error: Exception) -> ExitCode | None:
             tell(f"runjury: The server refused {used}. {error}")
         case Refused():
             tell(f"runjury: {error}")
-            for mistake in error.problem.errors[1:]:
-                tell(f"runjury: {mistake}")
+            for other in error.problem.errors[1:]:
+                tell(f"runjury: {other}")
             if remedy := next(filter(None, (_REMEDIES.get(one.field) for one in error.problem.errors)), None):
                 tell(remedy)
         case SetupError() | Unavailable():

@@ -25,7 +25,7 @@ BY_VERDICT = frozenset({FailOn.PROBLEMS, FailOn.WARNING})
 BY_BASELINE = frozenset({FailOn.REGRESSION, FailOn.WORSE, FailOn.BROKEN})
 
 
-class Result(IntEnum):
+class GateResult(IntEnum):
     """Each outweighs those before it: a failure that is certain says more than an outage does."""
 
     PASSED = 0
@@ -35,16 +35,16 @@ class Result(IntEnum):
 
 
 _CODES = {
-    Result.PASSED: ExitCode.OK,
-    Result.UNKNOWN: ExitCode.UNFINISHED,
-    Result.FAILED: ExitCode.PROBLEMS,
-    Result.INCOMPLETE: ExitCode.UNFINISHED,
+    GateResult.PASSED: ExitCode.OK,
+    GateResult.UNKNOWN: ExitCode.UNFINISHED,
+    GateResult.FAILED: ExitCode.PROBLEMS,
+    GateResult.INCOMPLETE: ExitCode.UNFINISHED,
 }
 
 
 @dataclass(frozen=True)
 class Ruling:
-    result: Result
+    result: GateResult
     reason: str
 
     @property
@@ -74,7 +74,9 @@ class Gate:
 
     def rule(self, run: "Report", comparison: "Comparison | None" = None) -> Ruling:
         if run.status != "completed":
-            return Ruling(Result.INCOMPLETE, "the run failed" if run.status == "failed" else f"the run is {run.status}")
+            return Ruling(
+                GateResult.INCOMPLETE, "the run failed" if run.status == "failed" else f"the run is {run.status}"
+            )
         ruling = combined(self._tests(run, comparison))
         if comparison is None and BY_BASELINE.intersection(self.fail_on):
             return Ruling(ruling.result, f"the baseline has no run like it, and {ruling.reason}")
@@ -101,20 +103,20 @@ class Gate:
             standing = "unknown" if is_explained else "failed"
         if standing == "unknown":
             return _outage(run)
-        return Ruling(Result.PASSED if standing == "passed" else Result.FAILED, f"the verdict is {run.verdict}")
+        return Ruling(GateResult.PASSED if standing == "passed" else GateResult.FAILED, f"the verdict is {run.verdict}")
 
     def _against_baseline(self, run: "Report", comparison: "Comparison") -> Ruling:
         if faults := list(self._faults(run, comparison)):
-            return Ruling(Result.FAILED, ", and ".join(faults))
+            return Ruling(GateResult.FAILED, ", and ".join(faults))
         if any(play.outage for play in (*run.scenarios, *run.replays)):
             return _outage(run)
         if comparison.conclusion == "nothing_paired":
-            return Ruling(Result.FAILED, "no scenario could be paired with the baseline")
+            return Ruling(GateResult.FAILED, "no scenario could be paired with the baseline")
         if FailOn.REGRESSION not in self.fail_on and FailOn.BROKEN not in self.fail_on:
-            return Ruling(Result.PASSED, "it is not significantly worse than the baseline")
+            return Ruling(GateResult.PASSED, "it is not significantly worse than the baseline")
         if _may_hide_a_fault(run):
             return _outage(run)
-        return Ruling(Result.PASSED, "; ".join(["nothing broke", *_tolerated(run, comparison)]))
+        return Ruling(GateResult.PASSED, "; ".join(["nothing broke", *_tolerated(run, comparison)]))
 
     def _faults(self, run: "Report", comparison: "Comparison") -> Iterator[str]:
         is_worse = comparison.conclusion == "worse"
@@ -174,10 +176,10 @@ def _by_score(run: "Report", min_score: float) -> Ruling:
     spoiled = "" if run.held_score == run.score else ", without the conversations that did not pass as a whole,"
     reaches = "reaches" if standing == "passed" else "is below"
     reason = f"the score of {run.held_score:g}{spoiled} {reaches} the minimum of {min_score:g}"
-    return Ruling(Result.PASSED if standing == "passed" else Result.FAILED, reason)
+    return Ruling(GateResult.PASSED if standing == "passed" else GateResult.FAILED, reason)
 
 
 def _outage(run: "Report") -> Ruling:
     from runjury.reports.summary import outage_of
 
-    return Ruling(Result.UNKNOWN, f"an outage left it undecided: {outage_of(run)}")
+    return Ruling(GateResult.UNKNOWN, f"an outage left it undecided: {outage_of(run)}")

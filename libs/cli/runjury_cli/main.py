@@ -1,30 +1,61 @@
-"""The `runjury` command."""
+"""The `runjury` command. Each of its commands is imported only when it is wanted, so that none waits for the others."""
 
 import io
+import keyword
 import sys
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from runjury_cli import catalogue
 from runjury_cli.exits import explained_exit
-from runjury_kit.memory import leave_at_once, start_up
+from runjury_kit.memory import exit_immediately, pause_collection
+
+_HELP_FLAGS = ["-h", "--help"]
+_PANELS = {
+    "Evaluate": "demo init run compare regrade analyse apply pull import export calibrate runs",
+    "Draft and schedule": "drafts try run-as schedules",
+    "Sign in": "login logout whoami password tokens sessions",
+    "Administer": "keys usage people children identity-provider settings notifications alerts audit erase erasures",
+    "Operate": "serve service migrate organizations dead-letters",
+}
+_PANEL_OF = {name: panel for panel, names in _PANELS.items() for name in names.split()}
 
 
-class _Commands(TyperGroup):
+def _build(name: str) -> Any:
+    module = name.replace("-", "_") + ("_" if keyword.iskeyword(name) else "")
+    holder = typer.Typer(add_completion=False)
+    holder.add_typer(import_module(f"runjury_cli.commands.{module}").app)
+    group: Any = typer.main.get_command(holder)
+    command = group.commands[name]
+    command.rich_help_panel = _PANEL_OF[name]
+    _unlabel_switches(command)
+    return command
+
+
+def _unlabel_switches(command: Any) -> None:
+    """Typer's help would show `--yes <bool>`, as if it took a value."""
+    for parameter in command.get_params(typer.Context(command, help_option_names=_HELP_FLAGS)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for below in getattr(command, "commands", {}).values():
+        _unlabel_switches(below)
+
+
+class _LazyGroup(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         # For an unknown name all are built, so that the nearest can be suggested.
-        for name in [cmd_name] if cmd_name in catalogue.PANEL_OF else catalogue.PANEL_OF:
+        for name in [cmd_name] if cmd_name in _PANEL_OF else _PANEL_OF:
             if name not in self.commands:
-                self.commands[name] = catalogue.build(name)
+                self.commands[name] = _build(name)
         return self.commands.get(cmd_name)
 
     def list_commands(self, ctx: Any) -> list[str]:
-        return list(catalogue.PANEL_OF)
+        return list(_PANEL_OF)
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        catalogue.unlabel_switches(self)
+        _unlabel_switches(self)
         super().format_help(ctx, formatter)
 
     def invoke(self, ctx: Any) -> Any:
@@ -39,12 +70,12 @@ class _Commands(TyperGroup):
 
 app = typer.Typer(
     name="runjury",
-    cls=_Commands,
+    cls=_LazyGroup,
     no_args_is_help=True,
     add_completion=False,
     # Locals hold keys and conversations.
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": catalogue.HELP_FLAGS},
+    context_settings={"help_option_names": _HELP_FLAGS},
 )
 
 
@@ -66,7 +97,7 @@ def _options(
 
 
 def main() -> None:
-    start_up()
+    pause_collection()
     # An answer that the terminal's encoding lacks must not cost the report.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -74,5 +105,5 @@ def main() -> None:
         app()
     except SystemExit as leaving:
         if isinstance(leaving.code, int):
-            leave_at_once(leaving.code)
+            exit_immediately(leaving.code)
         raise

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from runjury_cli.gate import BY_BASELINE, FailOn, Gate
-from runjury_cli.values import mistake
+from runjury_cli.inputs import usage_error
 
 DEFAULT_DATA = Path(".runjury")
 
@@ -71,13 +71,13 @@ MinScore = Annotated[
 
 def gate_of(fail_on: list[FailOn] | None, min_score: float | None, baseline: list[str] | None) -> Gate:
     if min_score is not None and not 0 <= min_score <= 100:
-        raise mistake("--min-score must be a percentage, from 0 to 100.")
+        raise usage_error("--min-score must be a percentage, from 0 to 100.")
     if not baseline and (comparing := BY_BASELINE.intersection(fail_on or ())):
-        raise mistake(f"--fail-on {min(comparing)} needs --baseline, with a run's id or a JSON report.")
+        raise usage_error(f"--fail-on {min(comparing)} needs --baseline, with a run's id or a JSON report.")
     return Gate(fail_on or (), min_score)
 
 
 def refuse_together(flag: str, value: object, others: Mapping[str, object]) -> None:
     """Refuse flags that `flag` would leave without effect. A flag that was not given is None."""
     if value is not None and (given := [name for name, other in others.items() if other is not None]):
-        raise mistake(f"{flag} cannot be combined with {' or '.join(given)}.")
+        raise usage_error(f"{flag} cannot be combined with {' or '.join(given)}.")

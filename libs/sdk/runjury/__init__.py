@@ -4,25 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from runjury.blocking import Client as Client
-    from runjury.calibration.measuring import calibrate as calibrate
-    from runjury.calibration.results import Calibration as Calibration
+    from runjury.calibration.service import Calibration as Calibration
+    from runjury.calibration.service import calibrate as calibrate
     from runjury.calibration.terminal import print_calibration as print_calibration
     from runjury.client import AsyncClient as AsyncClient
     from runjury.datasets import DatasetError as DatasetError
     from runjury.evals.results import EvalResult as EvalResult
     from runjury.evals.results import LossClusters as LossClusters
-    from runjury.publishing import Delivery as Delivery
+    from runjury.publisher import Delivery as Delivery
     from runjury.reports.html.page import to_html as to_html
+    from runjury.reports.json import read_reports as read_reports
     from runjury.reports.json import to_json as to_json
     from runjury.reports.junit import to_junit as to_junit
     from runjury.reports.markdown import to_markdown as to_markdown
-    from runjury.reports.reading import read_reports as read_reports
     from runjury.reports.terminal import print_comparison as print_comparison
     from runjury.reports.terminal import print_report as print_report
     from runjury.suite.errors import SuiteError as SuiteError
     from runjury.suite.file import SuiteFile as SuiteFile
     from runjury.suite.file import read_suite as read_suite
+    from runjury.sync_client import Client as Client
     from runjury_base.problems import Refused as Refused
     from runjury_base.problems import Unavailable as Unavailable
     from runjury_contracts.runs.runs import Report as Report
@@ -33,11 +33,11 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "AsyncClient": "runjury.client",
-    "Calibration": "runjury.calibration.results",
-    "Client": "runjury.blocking",
+    "Calibration": "runjury.calibration.service",
+    "Client": "runjury.sync_client",
     "Comparison": "runjury_contracts.runs.statistics",
     "DatasetError": "runjury.datasets",
-    "Delivery": "runjury.publishing",
+    "Delivery": "runjury.publisher",
     "EvalResult": "runjury.evals.results",
     "LossClusters": "runjury.evals.results",
     "Refused": "runjury_base.problems",
@@ -47,12 +47,12 @@ _HOMES = {
     "SuiteError": "runjury.suite.errors",
     "SuiteFile": "runjury.suite.file",
     "Unavailable": "runjury_base.problems",
-    "calibrate": "runjury.calibration.measuring",
+    "calibrate": "runjury.calibration.service",
     "compare": "runjury_statistics.comparing",
     "print_calibration": "runjury.calibration.terminal",
     "print_comparison": "runjury.reports.terminal",
     "print_report": "runjury.reports.terminal",
-    "read_reports": "runjury.reports.reading",
+    "read_reports": "runjury.reports.json",
     "read_suite": "runjury.suite.file",
     "to_html": "runjury.reports.html.page",
     "to_json": "runjury.reports.json",

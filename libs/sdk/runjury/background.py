@@ -15,7 +15,7 @@ _UNWINDING_SECONDS = 10
 _WATCHING_SECONDS = 0.1
 
 
-class Held(Generic[T]):
+class BackgroundContext(Generic[T]):
     """Keeps an async context open until `close`, or until the main thread ends."""
 
     def __init__(self, enter: Callable[[], AbstractAsyncContextManager[T]]) -> None:

@@ -6,8 +6,8 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
-from runjury.connection import connect
-from runjury.publishing import CLOSING_SECONDS, MOST_WAITING, Delivery, Publisher, TurnFields
+from runjury.credentials import connect
+from runjury.publisher import CLOSING_SECONDS, MOST_WAITING, Delivery, Publisher, TurnFields
 from runjury.runs import PATIENCE_SECONDS, RunsClient
 from runjury_client.api import Api
 

@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from runjury.plain import plain
+from runjury.json_values import jsonable
 from runjury.suite.attachments import read_bounded
-from runjury.suite.errors import Remark, SuiteError, Unreadable
+from runjury.suite.errors import Diagnostic, SuiteError, UnreadableFile
 from runjury_base.problems import MOST_ERRORS, Refused
 from runjury_client.api import Api
 from runjury_contracts.evaluations.spreadsheets import Table, TableRow
@@ -51,7 +51,7 @@ class DatasetError(SuiteError):
 
     def __init__(self, name: str, mistakes: Iterable[tuple[str, str]]) -> None:
         """Each mistake is a place, which may be empty, and its cause."""
-        super().__init__(Remark(name, None, place, cause) for place, cause in islice(mistakes, MOST_ERRORS))
+        super().__init__(Diagnostic(name, None, place, cause) for place, cause in islice(mistakes, MOST_ERRORS))
 
 
 def mistakes_in(refusal: Refused, field: str, places: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -116,7 +116,7 @@ def _rows_of(given: Any) -> Iterable[object]:
 
 def _cells(given: object, number: int) -> dict[str, str]:
     try:
-        row = plain(given)
+        row = jsonable(given)
     except RecursionError:
         raise DatasetError("dataset", [(f"row {number}", "is nested too deeply, or holds itself")]) from None
     if isinstance(row, list) or isinstance(given, str):
@@ -134,7 +134,7 @@ def _content(name: str) -> str:
     limits = load_settings().limits
     try:
         content = base64.b64encode(read_bounded(Path(name), limits))
-    except Unreadable as error:
+    except UnreadableFile as error:
         raise DatasetError(name, [("", str(error))]) from None
     if len(content) > limits.max_body_bytes:
         raise DatasetError(name, [("", f"in base64, the file is past {limits.describe('max_body_bytes', 'bytes')}")])

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from runjury.suite.attachments import read_bounded
-from runjury.suite.errors import Unreadable
+from runjury.suite.errors import UnreadableFile
 from runjury_base.problems import invalid_field
 from runjury_base.text import clean_text
 from runjury_client.api import Api
@@ -71,7 +71,7 @@ async def _upload(
     name = None if isinstance(file, bytes) else clean_text(os.fspath(file))
     try:
         data = file if isinstance(file, bytes) else read_bounded(Path(file), load_settings().limits)
-    except Unreadable as error:
+    except UnreadableFile as error:
         raise invalid_field("file", f"{name}: {error}") from None
     pairs = [f"{field}={header or ''}" for field, header in (columns or {}).items()]
     return await api.call("POST", shape, data, **query, file=name, columns=pairs)

@@ -1,18 +1,17 @@
 """The console's application, by itself or beside the gateway."""
 
-import pkgutil
 from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing, asynccontextmanager
 from importlib import import_module
+from pathlib import Path
 
 from fastapi import APIRouter, FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from runjury_console import pages
 from runjury_console.web import assets
-from runjury_console.web.guarding import Guarding, answer_with_page
-from runjury_console.web.site import Site
+from runjury_console.web.context import Site
+from runjury_console.web.middleware import PageMiddleware, answer_with_page
 from runjury_console.web.templates import environment
 from runjury_kit.settings import Settings
 from runjury_kit.transport import HttpTransport
@@ -20,9 +19,9 @@ from runjury_kit.web.probes import Probes
 
 
 def page_routers() -> Iterator[APIRouter]:
-    for module in pkgutil.walk_packages(pages.__path__, f"{pages.__name__}."):
-        if router := getattr(import_module(module.name), "router", None):
-            yield router
+    for file in sorted(Path(__file__).parent.glob("*/routes.py")):
+        module = import_module(f"{__package__}.{file.parent.name}.routes")
+        yield from (value for value in vars(module).values() if isinstance(value, APIRouter))
 
 
 def build_console(site: Site) -> FastAPI:
@@ -32,7 +31,7 @@ def build_console(site: Site) -> FastAPI:
         # A page's address can hold a thread's name, or a provider's code.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.add_middleware(Guarding)
+    app.add_middleware(PageMiddleware)
     app.state.site = site
     # Ready without the gateway too, since a page that says so is better than none.
     app.state.probes = probes = Probes()
@@ -43,7 +42,7 @@ def build_console(site: Site) -> FastAPI:
 
 @asynccontextmanager
 async def open_console(settings: Settings) -> AsyncIterator[FastAPI]:
-    """As a process of its own, which needs nothing but the gateway's address. No visitor waits for a compile."""
+    """As a process of its own, which needs nothing but the gateway's address. Templates are compiled first."""
     for name in environment().list_templates():
         environment().get_template(name)
     # Longer than a turn that is tried may take.

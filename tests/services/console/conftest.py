@@ -3,7 +3,7 @@
 import pytest
 from anyio.from_thread import start_blocking_portal
 
-from runjury_cli.sample.workspace.furnishing import furnish
+from runjury_cli.sample.workspace.seed import seed_workspace
 from runjury_cli.sample.workspace.services import serve_shop
 from tests.services.console.browsing import Browsing
 from tests.support.browser import chromium
@@ -40,7 +40,7 @@ def furnished(server, shop, portal):
     """An organization with the demo's workspace, which tests only read."""
     made = new_organization(server.api)
     made.workspace = portal.call(
-        lambda: furnish(server.url, ADMIN, PASSWORD, shop, organization=made.identifier, threads_a_day=3)
+        lambda: seed_workspace(server.url, ADMIN, PASSWORD, shop, organization=made.identifier, threads_a_day=3)
     )
     return made
 

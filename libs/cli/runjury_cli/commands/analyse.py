@@ -5,10 +5,13 @@ from typing import Annotated
 import typer
 
 from runjury_cli.exits import ExitCode
+from runjury_cli.inputs import time_of
 from runjury_cli.options import Data, JsonPath, PayingKey, Server, refuse_together
-from runjury_cli.values import time_of
+
+app = typer.Typer()
 
 
+@app.command()
 def analyse(
     subject: Annotated[
         str, typer.Argument(help="The id of a finished run, an agent for its live failures, or the id of an analysis.")
@@ -44,10 +47,10 @@ def analyse(
 
     from runjury import analyses
     from runjury.reports.losses import print_analysis
-    from runjury_cli.clients import client_of_runs
-    from runjury_cli.explaining import follow
+    from runjury_cli.analyses import follow
+    from runjury_cli.clients import client_at, home_of_runs
     from runjury_cli.interruption import run_interruptibly
-    from runjury_cli.reporting import ReportFiles, terminal, write_json
+    from runjury_cli.reports import ReportFiles, terminal, write_json
     from runjury_contracts.runs.analyses import Analysis
 
     request = {
@@ -65,7 +68,7 @@ def analyse(
     ReportFiles.prepare({}, json=json)
 
     async def find(stop: asyncio.Event) -> Analysis:
-        async with client_of_runs(data, server) as client:
+        async with client_at(home_of_runs(data, server)) as client:
             if stored:
                 analysis = await analyses.get(client.api, stored)
             else:

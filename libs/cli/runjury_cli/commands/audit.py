@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from runjury_cli.api import ApiCommand, ApiContext, Newest
-from runjury_cli.showing import Json, Shown, table
-from runjury_cli.values import iso_time, mistake
+from runjury_cli.inputs import iso_time, usage_error
+from runjury_cli.output import Json, Printout, table
 
 app = typer.Typer()
 _MOST_RESULTS = 3
@@ -20,13 +20,13 @@ def audit(
     since: Annotated[str | None, typer.Option(metavar="TIME", help="An ISO time, or 90m, 24h, 7d.")] = None,
     until: Annotated[str | None, typer.Option(metavar="TIME", help="Likewise.")] = None,
     limit: Newest = 50,
-) -> Shown:
+) -> Printout:
     """Show who did what, newest first."""
     period = {"since": iso_time("--since", since), "until": iso_time("--until", until)}
     if actor and "@" in actor:
         people = {person["email"].lower(): person["id"] for person in ctx.api.every("people")["items"]}
         if actor.lower() not in people:
-            raise mistake(f"There is no person {actor!r}. For one who was removed, give the id that the log shows.")
+            raise usage_error(f"There is no person {actor!r}. For one who was removed, give the id that the log shows.")
         actor = people[actor.lower()]
     log = ctx.api.every("audit", limit or None, actor=actor, action=action, **period)
     return table(log, "time who action target results", [_row(entry) for entry in log["items"]])

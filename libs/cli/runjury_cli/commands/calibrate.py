@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from runjury_cli.exits import ExitCode, tell
+from runjury_cli.inputs import usage_error
 from runjury_cli.options import Data, JsonPath, PayingKey, Server
 
 if TYPE_CHECKING:
@@ -57,14 +58,13 @@ def calibrate(
     import asyncio
 
     from runjury.calibration.checks import read_checks
-    from runjury.calibration.measuring import Trial
-    from runjury.calibration.results import Calibration
+    from runjury.calibration.service import Calibration, CalibrationRun
     from runjury.calibration.terminal import print_calibration
     from runjury.suite.file import read_suite
     from runjury_cli.clients import client_at, home_of
     from runjury_cli.interruption import run_interruptibly
-    from runjury_cli.playing import finish
-    from runjury_cli.reporting import ReportFiles, terminal, write_json
+    from runjury_cli.reports import ReportFiles, terminal, write_json
+    from runjury_cli.runner import finish
 
     checks, headers, home = read_checks(check), _headers(columns or []), home_of(data, server)
     defined = read_suite(suite) if suite else None
@@ -72,12 +72,14 @@ def calibrate(
 
     async def measure(stop: asyncio.Event) -> Calibration:
         async with client_at(home) as client:
-            trial = await Trial.of(client, file, checks, headers, sheet, pass_label or (), fail_label or ())
-            for warning in trial.warnings:
+            calibration_run = await CalibrationRun.of(
+                client, file, checks, headers, sheet, pass_label or (), fail_label or ()
+            )
+            for warning in calibration_run.warnings:
                 tell(f"{file}: warning: {warning}")
-            run = await trial.start(judge_model or _only_model(defined), key, defined)
+            run = await calibration_run.start(judge_model or _only_model(defined), key, defined)
             [report] = await finish(client, [run], stop)
-            return await trial.conclude(report)
+            return await calibration_run.conclude(report)
 
     calibration, _ = run_interruptibly(measure)
     print_calibration(calibration, terminal())
@@ -96,10 +98,9 @@ def _only_model(suite: "SuiteFile | None") -> str | None:
 
 
 def _headers(flags: list[str]) -> dict[str, str | None]:
-    from runjury_kit.settings import SetupError
 
     # A header may hold a comma.
     pairs = [pair.partition("=") for flag in flags for pair in re.split(r",(?=\s*\w+\s*=)", flag)]
     if lone := [field for field, sign, _ in pairs if not sign]:
-        raise SetupError(f"--columns takes FIELD=HEADER, such as label=grounded, and not {lone[0]!r}.")
+        raise usage_error(f"--columns takes FIELD=HEADER, such as label=grounded, and not {lone[0]!r}.")
     return {field.strip(): header.strip() for field, _, header in pairs}

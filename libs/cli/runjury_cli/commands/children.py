@@ -6,12 +6,13 @@ from typing import Annotated
 import typer
 
 from runjury_cli.api import ApiContext, PersonCommand
-from runjury_cli.asking import Yes, confirm, secret
 from runjury_cli.exits import tell
-from runjury_cli.showing import Shown, record, table
-from runjury_cli.values import listed
+from runjury_cli.inputs import Yes, confirm, listed, secret
+from runjury_cli.output import Printout, record, table
 
-app = typer.Typer(help="The organizations directly below yours, and their capabilities.")
+app = typer.Typer(
+    name="children", no_args_is_help=True, help="The organizations directly below yours, and their capabilities."
+)
 Child = Annotated[str, typer.Argument(help="Its name or its identifier.")]
 _CAPABILITIES = "Of agents, evaluations and threads. Or none."
 
@@ -24,7 +25,7 @@ def create(
     capabilities: Annotated[
         list[str] | None, typer.Option(metavar="LIST", show_default="all of yours", help=_CAPABILITIES)
     ] = None,
-) -> Shown:
+) -> Printout:
     """Make an organization below yours. Its admin's password is asked for, or read from standard input."""
     first = {"email": admin, "password": secret("Its admin's password", new=True)}
     spec = {"name": name, "admin": first, "capabilities": listed(capabilities)}
@@ -35,7 +36,7 @@ def create(
 
 
 @app.command("list", cls=PersonCommand)
-def list_children(ctx: ApiContext) -> Shown:
+def list_children(ctx: ApiContext) -> Printout:
     """Show each with the capabilities that it was given, and those that are off."""
     children = ctx.api.every("organizations")
     rows = [child | {"off": list(child["off"])} for child in children["items"]]
@@ -43,7 +44,7 @@ def list_children(ctx: ApiContext) -> Shown:
 
 
 @app.command(cls=PersonCommand)
-def show(ctx: ApiContext, child: Child) -> Shown:
+def show(ctx: ApiContext, child: Child) -> Printout:
     """Show one, with who can switch on what is off."""
     return record(ctx.api.get(("organizations", child)))
 
@@ -54,7 +55,7 @@ def allow(
     child: Child,
     capabilities: Annotated[list[str], typer.Option(metavar="LIST", help=_CAPABILITIES)],
     yes: Yes = False,
-) -> Shown:
+) -> Printout:
     """Set all of its capabilities. Narrowing is confirmed first, and reaches all below it within seconds."""
     found, allowed = ctx.api.get(("organizations", child)), listed(capabilities) or []
     if lost := [name for name in found["capabilities"] if name not in allowed]:

@@ -15,6 +15,10 @@ class FailOnChange(StrEnum):
     BROKEN = FailOn.BROKEN
 
 
+app = typer.Typer()
+
+
+@app.command()
 def compare(
     before: Annotated[str, typer.Argument(help="The baseline: a run's id, or a file that --json wrote.")],
     after: Annotated[str, typer.Argument(help="What is held to it, in the same way.")],
@@ -34,12 +38,11 @@ def compare(
 
     Exits 0 on a pass, 1 on a regression, 2 on bad input, and 3 when the later run did not complete or met an outage.
     """
-    import uvloop
-
-    from runjury.reports.reading import read_reports
+    from runjury.client import AsyncClient
+    from runjury.reports.json import read_reports
     from runjury_cli.baselines import Baseline, is_run_id
-    from runjury_cli.clients import client_of_runs, stored_report
-    from runjury_cli.reporting import ReportFiles, print_comparisons
+    from runjury_cli.clients import call_client, home_of_runs, stored_report
+    from runjury_cli.reports import ReportFiles, print_comparisons
 
     baseline = Baseline([before])
     baseline.read_files()
@@ -48,20 +51,18 @@ def compare(
         {before: "the baseline", after: "a compared report"}, json=json, markdown=markdown, html=html
     )
 
-    async def fetch() -> None:
-        async with client_of_runs(data, server) as client:
-            await baseline.fetch_runs(client)
-            if is_run_id(after):
-                reports.append(await stored_report(client, after))
+    async def fetch(client: AsyncClient) -> None:
+        await baseline.fetch_runs(client)
+        if is_run_id(after):
+            reports.append(await stored_report(client, after))
 
     if is_run_id(before) or is_run_id(after):
-        uvloop.run(fetch())
+        call_client(home_of_runs(data, server), fetch)
     baseline.match([(report.evaluation, report.agent) for report in reports])
     comparisons = baseline.compare(reports)
     try:
         files.write(reports, comparisons, {})
     finally:
-        code = print_comparisons(
-            reports, comparisons, Gate([FailOn(one) for one in fail_on or [FailOnChange.REGRESSION]])
-        )
+        gate = Gate([FailOn(one) for one in fail_on or [FailOnChange.REGRESSION]])
+        code = print_comparisons(reports, comparisons, gate)
     raise typer.Exit(code)

@@ -10,18 +10,19 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from runjury_cli.exits import say
 from runjury_cli.options import Data
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
-    from runjury_kit.dead_letters import DeadLetters
+    from runjury_kit.bus.dead_letters import DeadLetters
 
 Found = TypeVar("Found")
 Ids = Annotated[list[str] | None, typer.Argument(metavar="ID...", help="Dead letters, as `list` shows them.")]
 All = Annotated[bool, typer.Option("--all", help="Every dead letter.")]
 
-app = typer.Typer(help="List, replay or discard the records that a service could not handle.")
+app = typer.Typer(name="dead-letters", help="List, replay or discard the records that a service could not handle.")
 
 
 @app.callback(invoke_without_command=True)
@@ -38,13 +39,11 @@ def list_letters(
     limit: Annotated[int, typer.Option(min=1, max=100_000, help="The most to show for each service.")] = 100,
 ) -> None:
     """Show the newest, with their reasons and origins."""
-    from runjury.reports.text import one_line
-
     found = _in_every_service(data or context.obj, lambda letters, connection: letters.newest(connection, limit))
     for letter in found:
         state = "  (replay requested)" if letter.replay else ""
         typer.echo(f"{letter.id}  {letter.created_at:%Y-%m-%d %H:%M:%S}Z  {letter.service}  {letter.origin}{state}")
-        typer.echo(f"    {one_line(letter.reason)}")
+        say(f"    {letter.reason}")
     if not found:
         typer.echo("There are no dead letters.")
 
@@ -84,7 +83,7 @@ def _refuse_unknown(chosen: Sequence[str] | None, done: Sequence[str]) -> None:
 
 def _in_every_service(data: Path | None, work: Callable[["DeadLetters", "Connection"], list[Found]]) -> list[Found]:
     from runjury_cli.databases import Databases
-    from runjury_kit.dead_letters import DeadLetters
+    from runjury_kit.bus.dead_letters import DeadLetters
     from runjury_kit.service import SERVICES, schema_of
 
     databases = Databases(data)

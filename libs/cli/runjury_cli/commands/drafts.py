@@ -1,21 +1,36 @@
 """`runjury drafts`."""
 
-from dataclasses import replace
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from runjury_cli.api import ApiContext, PersonCommand
-from runjury_cli.asking import Yes, confirm
-from runjury_cli.commands.measure import measure
-from runjury_cli.exits import tell
-from runjury_cli.options import SuitePath, refuse_together
-from runjury_cli.showing import Json, Shown, record, said, table
-from runjury_cli.values import mistake, pairs_of
+from runjury_cli.api import ApiContext, PersonCommand, checked_route, server_of
+from runjury_cli.exits import tell, warn
+from runjury_cli.inputs import Yes, confirm, pairs_of, usage_error
+from runjury_cli.options import (
+    Baselines,
+    Concurrency,
+    FailOns,
+    HtmlPath,
+    JsonPath,
+    JunitPath,
+    MarkdownPath,
+    MinScore,
+    Model,
+    Repeats,
+    Server,
+    SuitePath,
+    gate_of,
+    refuse_together,
+)
+from runjury_cli.output import Json, Printout, record, sentence, table
 
-app = typer.Typer(help="Versions of agents and evaluations that only people see, until an admin publishes them.")
-app.command()(measure)
+app = typer.Typer(
+    name="drafts",
+    no_args_is_help=True,
+    help="Versions of agents and evaluations that only people see, until an admin publishes them.",
+)
 
 
 class Kind(StrEnum):
@@ -32,6 +47,60 @@ Checks = list[str] | None
 _UNVERSIONED = ("identifier", "description", "min_score", "run_as")
 
 
+@app.command()
+def measure(
+    evaluation: Annotated[str, typer.Argument(help="Such as refunds, or refunds@4 for a draft of it.")],
+    agent: Annotated[
+        str | None, typer.Option(metavar="NAME@N", help="One of its agents, such as support@3. By default, each.")
+    ] = None,
+    filter: Annotated[str | None, typer.Option(metavar="TEXT", help="Only scenarios with this in their title.")] = None,
+    repeats: Repeats = None,
+    model: Model = None,
+    concurrency: Concurrency = None,
+    server: Server = None,
+    json: JsonPath = None,
+    junit: JunitPath = None,
+    markdown: MarkdownPath = None,
+    html: HtmlPath = None,
+    baseline: Baselines = None,
+    fail_on: FailOns = None,
+    min_score: MinScore = None,
+) -> None:
+    """Run a draft of an evaluation, of an agent or of both, as the evaluation's `run_as`. Exits as `run` does."""
+    import asyncio
+
+    from runjury_cli.baselines import Baseline
+    from runjury_cli.clients import client_at
+    from runjury_cli.interruption import run_interruptibly
+    from runjury_cli.reports import FinishedRuns, ReportFiles, report_and_exit
+    from runjury_cli.runner import finish_and_explain
+    from runjury_contracts.agents.agents import split_version
+    from runjury_contracts.evaluations.evaluations import EvaluationSummary
+
+    gate, address = gate_of(fail_on, min_score, baseline), server_of(server)
+    name, version = split_version(evaluation)
+    choices: dict[str, Any] = {"filter": filter, "concurrency": concurrency, "repeats": repeats, "model": model}
+    earlier = Baseline(baseline or (), replays=gate.needs_replays)
+    earlier.read_files()
+    files = ReportFiles.beside(None, earlier.sources, json=json, junit=junit, markdown=markdown, html=html)
+
+    async def play(stop: asyncio.Event) -> FinishedRuns:
+        async with client_at(address) as client:
+            route = ("evaluations", name) if version is None else ("evaluations", name, "versions", version)
+            found = await client.api.at(*checked_route(route)).get(EvaluationSummary)
+            await earlier.fetch_runs(client)
+            earlier.match([(found.identifier, one) for one in ([split_version(agent)[0]] if agent else found.agents)])
+            rubrics = earlier.rubrics_of(found.identifier)
+            counts = earlier.counts_of(found.identifier)
+            runs = await client.start_runs(
+                name, agent=agent, version=version, rubrics=rubrics, baseline=counts, **choices
+            )
+            return await finish_and_explain(client, runs, stop)
+
+    ended, interrupted = run_interruptibly(play)
+    report_and_exit(ended, earlier.compare(ended.reports), files, gate, interrupted=interrupted)
+
+
 @app.command(cls=PersonCommand)
 def save(
     ctx: ApiContext,
@@ -42,7 +111,7 @@ def save(
     based_on: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="The published version that you edited, if not the newest.")
     ] = None,
-) -> Shown:
+) -> Printout:
     """Save one agent or evaluation of a suite file as a draft. Nothing else of the file is applied."""
     from runjury.suite.file import read_suite
     from runjury_base.problems import FieldError, Refused
@@ -53,7 +122,7 @@ def save(
     entries = entries if isinstance(entries, list) else []
     names = [entry.get("identifier") if isinstance(entry, dict) else None for entry in entries]
     if name not in names:
-        raise mistake(f"{file} has no {kind} {name!r}.")
+        raise usage_error(f"{file} has no {kind} {name!r}.")
     position = names.index(name)
     spec = entries[position]
     if kind is Kind.EVALUATION:
@@ -70,9 +139,8 @@ def save(
             raise
         placed = [error.under(group, position) for error in errors]
         raise suite.refusal(refusal.problem.model_copy(update={"errors": placed})) from None
-    for remark in suite.place(FieldError(**warning).under(group, position) for warning in saved["warnings"]):
-        tell(replace(remark, message=f"warning: {remark.message}"))
-    return said(f"Saved the draft {_name_of(saved)}.", saved)
+    warn(suite, [FieldError(**warning).under(group, position) for warning in saved["warnings"]])
+    return sentence(f"Saved the draft {_name_of(saved)}.", saved)
 
 
 @app.command(cls=PersonCommand)
@@ -91,7 +159,7 @@ def save_thread(
     last: Annotated[int | None, typer.Option(metavar="N", min=1, help="Keep only this many turns.")] = None,
     stop_at_turn: Annotated[bool, typer.Option("--stop-at-turn", help="Leave out what came after it.")] = False,
     replacing: Replace = None,
-) -> Shown:
+) -> Printout:
     """Add a conversation to an evaluation as a scenario, in a draft. Check and value flags may be repeated."""
     from runjury.calibration.checks import check_document
 
@@ -105,40 +173,40 @@ def save_thread(
     }
     turns = [{"id": thread}] if thread.startswith("TRN-") else ctx.api.get("turns", thread=thread, limit=1)["items"]
     if not turns:
-        raise mistake(f"There is no thread {thread!r}.")
+        raise usage_error(f"There is no thread {thread!r}.")
     path = ("evaluations", evaluation, "drafts", "from-thread")
     saved = _warned(ctx.api.call("POST", path, asked | {"turn": turns[0]["id"]}, draft=replacing))
-    return said(f"Saved the scenario {saved['scenarios'][-1]['title']!r} in the draft {_name_of(saved)}.", saved)
+    return sentence(f"Saved the scenario {saved['scenarios'][-1]['title']!r} in the draft {_name_of(saved)}.", saved)
 
 
 @app.command("list", cls=PersonCommand)
-def list_drafts(ctx: ApiContext, kind: Kind, name: Name) -> Shown:
+def list_drafts(ctx: ApiContext, kind: Kind, name: Name) -> Printout:
     """Show the drafts of an agent or an evaluation."""
     drafts = ctx.api.every((f"{kind}s", name, "drafts"))
     return table(drafts, "version based_on overtaken author created_at", ctx.api.with_names(drafts["items"], "author"))
 
 
 @app.command(cls=PersonCommand)
-def show(ctx: ApiContext, kind: Kind, draft: Draft) -> Shown:
+def show(ctx: ApiContext, kind: Kind, draft: Draft) -> Printout:
     """Show what a draft holds."""
     return record(ctx.api.get(_path(kind, draft, "versions")))
 
 
 @app.command(cls=PersonCommand)
-def publish(ctx: ApiContext, kind: Kind, draft: Draft) -> Shown:
+def publish(ctx: ApiContext, kind: Kind, draft: Draft) -> Printout:
     """Make it the newest version. If others were published meanwhile, it is merged with them or refused."""
     published = _warned(ctx.api.call("POST", (*_path(kind, draft), "publish")))
     merged = "" if draft.endswith(f"@{published['version']}") else f", which merges {draft} with what overtook it"
-    return said(f"Published {_name_of(published)}{merged}.", published)
+    return sentence(f"Published {_name_of(published)}{merged}.", published)
 
 
 @app.command(cls=PersonCommand)
-def discard(ctx: ApiContext, kind: Kind, draft: Draft, yes: Yes = False) -> Shown:
+def discard(ctx: ApiContext, kind: Kind, draft: Draft, yes: Yes = False) -> Printout:
     """Throw a draft away. Its runs stay."""
     if ctx.api.get(_path(kind, draft, "versions"))["draft"]:
         confirm(f"Discard the draft {draft} of the {kind}, for good?", yes)
     ctx.api.call("DELETE", _path(kind, draft))
-    return said(f"Discarded {draft}.")
+    return sentence(f"Discarded {draft}.")
 
 
 def _path(kind: Kind, draft: str, among: str = "drafts") -> tuple[object, ...]:
@@ -146,7 +214,7 @@ def _path(kind: Kind, draft: str, among: str = "drafts") -> tuple[object, ...]:
 
     name, version = split_version(draft)
     if version is None:
-        raise mistake(f"Name a draft with its number, as {name}@3. `runjury drafts list {kind} {name}` shows them.")
+        raise usage_error(f"Name a draft with its number, as {name}@3. `runjury drafts list {kind} {name}` shows them.")
     return (f"{kind}s", name, among, version)
 
 

@@ -1,4 +1,4 @@
-"""`runjury erase` and `erasures`."""
+"""`runjury erase`."""
 
 import time
 from pathlib import Path
@@ -6,10 +6,9 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import ApiCommand, ApiContext, Newest
-from runjury_cli.asking import Yes, confirm
-from runjury_cli.showing import Shown, said, table
-from runjury_cli.values import mistake
+from runjury_cli.api import ApiCommand, ApiContext
+from runjury_cli.inputs import Yes, confirm, usage_error
+from runjury_cli.output import Printout, sentence
 
 app = typer.Typer()
 
@@ -24,12 +23,12 @@ def erase(
     ] = False,
     timeout: Annotated[int, typer.Option(metavar="SECONDS", min=0, help="Exit 3 after waiting this long.")] = 600,
     yes: Yes = False,
-) -> Shown:
+) -> Printout:
     """Erase what a user or a thread has said so far, everywhere. Counts stay. This cannot be undone."""
     from runjury_base.problems import Unavailable
 
     if (user is None) == (thread is None):
-        raise mistake("Give either --user or --thread.")
+        raise usage_error("Give either --user or --thread.")
     kind, named = ("user", user) if thread is None else ("thread", thread)
     if not yes:
         confirm(
@@ -45,12 +44,4 @@ def erase(
         time.sleep(pause := min(2 * pause, 2))
         erasure = ctx.api.get(("erasures", erasure["id"]))
     state = "is carried out" if erasure["status"] == "erased" else "is under way. `runjury erasures` shows its progress"
-    return said(f"The erasure {erasure['id']} {state}.", erasure)
-
-
-@app.command(cls=ApiCommand)
-def erasures(ctx: ApiContext, limit: Newest = 50) -> Shown:
-    """Show erasures, newest first, with the services that have yet to finish."""
-    listed = ctx.api.every("erasures", limit or None)
-    rows = ctx.api.with_names(listed["items"], "requested_by")
-    return table(listed, "id kind status requested_at requested_by waiting_for", rows)
+    return sentence(f"The erasure {erasure['id']} {state}.", erasure)

@@ -5,16 +5,17 @@ from typing import Annotated
 import typer
 
 from runjury_cli.api import ApiContext, PersonCommand
-from runjury_cli.asking import Yes, confirm, secret
-from runjury_cli.showing import Shown, record, said
-from runjury_cli.values import listed
+from runjury_cli.inputs import Yes, confirm, listed, secret
+from runjury_cli.output import Printout, record, sentence
 
-app = typer.Typer(help="Where your organization's people sign in with OpenID Connect.")
+app = typer.Typer(
+    name="identity-provider", no_args_is_help=True, help="Where your organization's people sign in with OpenID Connect."
+)
 _PATH = "identity-provider"
 
 
 @app.command(cls=PersonCommand)
-def show(ctx: ApiContext) -> Shown:
+def show(ctx: ApiContext) -> Printout:
     """Show the provider."""
     return record(ctx.api.get(_PATH))
 
@@ -34,7 +35,7 @@ def set_provider(
         list[str] | None, typer.Option(metavar="LIST", help="Anybody with an address there may sign in as a viewer.")
     ] = None,
     assume_verified: Annotated[bool | None, typer.Option(help="For a provider without `email_verified`.")] = None,
-) -> Shown:
+) -> Printout:
     """Set the provider, or change it. What is left out stays."""
     from runjury_base.problems import Refused
 
@@ -58,8 +59,8 @@ def set_provider(
 
 
 @app.command(cls=PersonCommand)
-def remove(ctx: ApiContext, yes: Yes = False) -> Shown:
+def remove(ctx: ApiContext, yes: Yes = False) -> Printout:
     """Stop signing in with OpenID Connect."""
     confirm(f"Remove {ctx.api.get(_PATH)['issuer']}? People without a password can then not sign in.", yes)
     ctx.api.call("DELETE", _PATH)
-    return said("Removed the identity provider.")
+    return sentence("Removed the identity provider.")

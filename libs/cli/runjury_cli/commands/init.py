@@ -6,22 +6,26 @@ from typing import Annotated
 
 import typer
 
+from runjury_cli.inputs import usage_error
+
 STARTER = Path(__file__).parent.parent / "starter.yaml"
 
+app = typer.Typer()
 
+
+@app.command()
 def init(file: Annotated[Path, typer.Argument(help="Where to write it.")] = Path("runjury.yaml")) -> None:
     """Write a commented starter suite file."""
-    from runjury_kit.settings import SetupError
 
     if file.suffix.lower() == ".json":
-        raise SetupError("The starter is YAML, for the sake of its comments. Choose a name that ends in .yaml.")
+        raise usage_error("The starter is YAML, for the sake of its comments. Choose a name that ends in .yaml.")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("xb") as new:
             new.write(STARTER.read_bytes())
     except OSError as error:
         cause = "it already exists, and is left as it is" if file.exists() else error.strerror
-        raise SetupError(f"Cannot write {file}: {cause}.") from None
+        raise usage_error(f"Cannot write {file}: {cause}.") from None
     typer.echo(
         f"Wrote {file}. Next:\n"
         "  1. Set base_url and name to your model's, or give the agent your own endpoint.\n"

@@ -6,12 +6,11 @@ from typing import Annotated
 import typer
 
 from runjury_cli.api import ApiCommand, ApiContext, BlockingApi, Route
-from runjury_cli.asking import Yes, confirm
 from runjury_cli.exits import tell
-from runjury_cli.showing import Json, Shown, costed, record, said, table
-from runjury_cli.values import expiry_of, figure_of, given, id_of, listed, mistake
+from runjury_cli.inputs import Yes, confirm, expiry_of, figure_of, given, id_of, listed, usage_error
+from runjury_cli.output import Json, Printout, costed, record, sentence, table
 
-app = typer.Typer(help="API keys, with their scopes and limits.")
+app = typer.Typer(name="keys", no_args_is_help=True, help="API keys, with their scopes and limits.")
 
 
 def _limit(description: str) -> typer.models.OptionInfo:
@@ -39,13 +38,13 @@ def create(
     monthly_turns: Turns = None,
     monthly_tokens: Tokens = None,
     monthly_cost: Cost = None,
-) -> Shown:
+) -> Printout:
     """Make a key, and show it once."""
     spec = {"name": name, "scopes": listed(scopes), "agents": listed(agents), "expires_at": expiry_of(expires)}
     limits = _limits({}, rate_limit, turns=monthly_turns, tokens=monthly_tokens, cost=monthly_cost)
     _warn_of_unknown(ctx.api, listed(agents))
     made = ctx.api.call("POST", "keys", spec | limits)
-    return Shown(made, record({name: value for name, value in made.items() if name != "spent"}, secret="key").lines)
+    return Printout(made, record({name: value for name, value in made.items() if name != "spent"}, secret="key").lines)
 
 
 def _warn_of_unknown(api: BlockingApi, agents: list[str] | None) -> None:
@@ -62,7 +61,7 @@ def _warn_of_unknown(api: BlockingApi, agents: list[str] | None) -> None:
 
 
 @app.command("list", cls=ApiCommand)
-def list_keys(ctx: ApiContext) -> Shown:
+def list_keys(ctx: ApiContext) -> Printout:
     """Show every key, with its limits and what it has spent this month."""
     keys = ctx.api.every("keys")
     rows = [key | costed(key["spent"] or {}) for key in keys["items"]]
@@ -71,7 +70,7 @@ def list_keys(ctx: ApiContext) -> Shown:
 
 
 @app.command(cls=ApiCommand)
-def show(ctx: ApiContext, key: KeyId) -> Shown:
+def show(ctx: ApiContext, key: KeyId) -> Printout:
     """Show one key, with what it has spent this month."""
     return record(ctx.api.get(_path(key)))
 
@@ -85,21 +84,21 @@ def change(
     monthly_turns: Turns = None,
     monthly_tokens: Tokens = None,
     monthly_cost: Cost = None,
-) -> Shown:
+) -> Printout:
     """Change a key's name or limits. What is left out stays."""
     before = ctx.api.get(_path(key))["monthly_limit"] or {}
     changes = _limits(before, rate_limit, turns=monthly_turns, tokens=monthly_tokens, cost=monthly_cost)
     if name is None and not changes:
-        raise mistake("Say what to change: --name, --rate-limit, or one of the monthly limits.")
+        raise usage_error("Say what to change: --name, --rate-limit, or one of the monthly limits.")
     return record(ctx.api.call("PATCH", _path(key), {"name": name, **changes} if name is not None else changes))
 
 
 @app.command(cls=ApiCommand)
-def revoke(ctx: ApiContext, key: KeyId, yes: Yes = False) -> Shown:
+def revoke(ctx: ApiContext, key: KeyId, yes: Yes = False) -> Printout:
     """End a key for good, within seconds."""
     confirm(f"Revoke the key {ctx.api.get(_path(key))['name']!r}? Whatever uses it stops working.", yes)
     revoked = ctx.api.call("DELETE", _path(key))
-    return said(f"Revoked {revoked['id']} ({revoked['name']}).", revoked)
+    return sentence(f"Revoked {revoked['id']} ({revoked['name']}).", revoked)
 
 
 def _path(key: str) -> Route:

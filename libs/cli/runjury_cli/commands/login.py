@@ -1,4 +1,4 @@
-"""`runjury login`, `logout`, `whoami` and `password`."""
+"""`runjury login`."""
 
 import os
 import socket
@@ -8,12 +8,11 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import ApiCommand, ApiContext, BlockingApi, PersonCommand
-from runjury_cli.asking import secret
+from runjury_cli.api import ApiContext, BlockingApi, PersonCommand
 from runjury_cli.exits import tell
+from runjury_cli.inputs import expiry_of, secret, usage_error
 from runjury_cli.options import refuse_together
-from runjury_cli.showing import Json, Shown, record, said
-from runjury_cli.values import expiry_of, mistake
+from runjury_cli.output import Json, Printout, sentence
 
 app = typer.Typer()
 
@@ -31,9 +30,9 @@ def login(
         int, typer.Option(metavar="N", min=0, max=65535, help="With --openid: the port that the browser returns to.")
     ] = 0,
     expires: Annotated[str, typer.Option(metavar="TIME", help="When the token ends: a time, 12h, or none.")] = "90d",
-) -> Shown:
+) -> Printout:
     """Sign in, and keep a personal token for this server. The password is asked for, or read from standard input."""
-    from runjury.logins import file_of, store_token, stored_token
+    from runjury.credentials import file_of, store_token, stored_token
     from runjury_base.problems import Refused, Unavailable
     from runjury_contracts.access.openid import is_loopback
 
@@ -42,13 +41,13 @@ def login(
     earlier = stored_token(address)
     if not (address.lower().startswith("https:") or is_loopback(address)):
         tell(f"warning: {address} is not https, so what you send can be read on the way.")
-    with BlockingApi(address, "") as stranger:
+    with BlockingApi(address, "") as anonymous:
         if openid:
-            from runjury_cli.browser import sign_in
+            from runjury_cli.openid import sign_in
 
-            session = sign_in(stranger, organization, port, open_browser=browser)
+            session = sign_in(anonymous, organization, port, open_browser=browser)
         else:
-            session = _with_password(stranger, organization, email)
+            session = _with_password(anonymous, organization, email)
     with BlockingApi(address, session["token"]) as person:
         try:
             name = f"runjury login on {socket.gethostname()[:100]}"
@@ -58,31 +57,31 @@ def login(
             with suppress(Refused, Unavailable):
                 person.call("DELETE", ("sessions", "current"))
     with suppress(Refused, Unavailable):
-        _revoke(address, earlier)
+        revoke_token(address, earlier)
     if os.environ.get("RUNJURY_API_KEY"):
         tell("warning: RUNJURY_API_KEY is set. Commands use that key instead of this login until you unset it.")
     if not os.environ.get("RUNJURY_URL"):
         tell(f"Set RUNJURY_URL={address}, or give each command --server.")
     who = "{email}, {role} of {organization}".format(**session["person"])
-    return said(f"Signed in as {who}. The token is in {file_of(address)}.", {**token, "person": session["person"]})
+    return sentence(f"Signed in as {who}. The token is in {file_of(address)}.", {**token, "person": session["person"]})
 
 
-def _with_password(stranger: BlockingApi, organization: str, email: str | None) -> Json:
+def _with_password(anonymous: BlockingApi, organization: str, email: str | None) -> Json:
     from runjury_base.problems import Refused
 
     if email is None and not sys.stdin.isatty():
-        raise mistake("Give --email, or --openid.")
+        raise usage_error("Give --email, or --openid.")
     asked = {"email": email or typer.prompt("Mail address", err=True), "organization": organization}
     try:
-        return stranger.call("POST", "sessions", asked | {"password": secret("Password")})
+        return anonymous.call("POST", "sessions", asked | {"password": secret("Password")})
     except Refused as refusal:
         if refusal.problem.status != 401:
             raise
         whole = "--organization takes the whole identifier, such as default--payments."
-        raise mistake(f"{refusal} You named the organization {organization!r}; {whole}") from None
+        raise usage_error(f"{refusal} You named the organization {organization!r}; {whole}") from None
 
 
-def _revoke(address: str, token: str) -> None:
+def revoke_token(address: str, token: str) -> None:
     from runjury_base.problems import Refused
 
     if token:
@@ -93,40 +92,3 @@ def _revoke(address: str, token: str) -> None:
             # It has ended already.
             if refusal.problem.status not in (401, 404):
                 raise
-
-
-@app.command(cls=PersonCommand)
-def logout(ctx: ApiContext) -> Shown:
-    """Revoke the token that `login` kept for this server, and remove it from this machine."""
-    from runjury.logins import forget_token, stored_token
-    from runjury_base.problems import Unavailable
-
-    address = str(ctx.api.home)
-    if not (token := stored_token(address)):
-        return said(f"You are not signed in to {address}.")
-    forget_token(address)
-    try:
-        _revoke(address, token)
-    except Unavailable as error:
-        raise Unavailable(f"{error} The token was removed here, but not revoked: see `runjury tokens list`.") from None
-    return said(f"Signed out of {address}.")
-
-
-@app.command(cls=ApiCommand)
-def whoami(ctx: ApiContext) -> Shown:
-    """Show which key or person you are, and what you may do."""
-    me = ctx.api.get("me")
-    states = {
-        name: "on" if state["on"] else f"off; ask {state['switched_on_by']}"
-        for name, state in me["capabilities"].items()
-    }
-    known = {name: value for name, value in me.items() if value is not None or name == "agents"}
-    return Shown(me, record({"at": str(ctx.api.home), **known, "capabilities": states}).lines)
-
-
-@app.command(cls=PersonCommand)
-def password(ctx: ApiContext) -> Shown:
-    """Change your password, which ends your other sessions and tokens. It reads the current one, then the new one."""
-    change = {"current_password": secret("Current password"), "password": secret("New password", new=True)}
-    person = ctx.api.call("PUT", ("me", "password"), change)
-    return said("Your password is changed, and your other sessions and tokens have ended.", person)

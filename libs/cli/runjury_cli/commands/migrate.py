@@ -2,12 +2,15 @@
 
 import typer
 
+app = typer.Typer()
 
+
+@app.command()
 def migrate() -> None:
     """Create or upgrade every service's tables, and create the Kafka topics. Safe to repeat."""
     import uvloop
 
-    from runjury_kit.distributed import migrate_all
+    from runjury_distributed.process import migrate_all
     from runjury_kit.settings import load_settings
 
     uvloop.run(migrate_all(load_settings()))

@@ -5,15 +5,16 @@ from typing import Annotated
 import typer
 
 from runjury_cli.api import ApiCommand, ApiContext, Newest
-from runjury_cli.asking import secret
-from runjury_cli.showing import Shown, record, table
-from runjury_cli.values import listed, mistake
+from runjury_cli.inputs import listed, secret, usage_error
+from runjury_cli.output import Printout, record, table
 
-app = typer.Typer(help="Where notices of failing checks and scheduled runs go.")
+app = typer.Typer(
+    name="notifications", no_args_is_help=True, help="Where notices of failing checks and scheduled runs go."
+)
 
 
 @app.command(cls=ApiCommand)
-def show(ctx: ApiContext) -> Shown:
+def show(ctx: ApiContext) -> Printout:
     """Show where notices go, besides the organization's admins."""
     return record(ctx.api.get("notifications"))
 
@@ -29,11 +30,11 @@ def change(
         list[str] | None,
         typer.Option(metavar="LIST", help="Of live_check_failing, judge_unavailable and run_problems. Or none."),
     ] = None,
-) -> Shown:
+) -> Printout:
     """Change where they go. What is left out stays."""
     lists = {"emails": listed(emails), "disabled_kinds": listed(disabled_kinds)}
     if not emails and not disabled_kinds and slack_webhook is None:
-        raise mistake("Say what to change: --emails, --slack-webhook or --disabled-kinds.")
+        raise usage_error("Say what to change: --emails, --slack-webhook or --disabled-kinds.")
     before = ctx.api.get("notifications")
     spec = {name: before[name] if new is None else new for name, new in lists.items()}
     if slack_webhook is not None:
@@ -42,7 +43,7 @@ def change(
 
 
 @app.command(cls=ApiCommand)
-def test(ctx: ApiContext) -> Shown:
+def test(ctx: ApiContext) -> Printout:
     """Send a test notice to every destination. `deliveries` tells how it went."""
     from runjury_base.problems import Refused
 
@@ -51,12 +52,12 @@ def test(ctx: ApiContext) -> Shown:
     except Refused as refusal:
         if refusal.problem.status != 409:
             raise
-        raise mistake("There is nowhere to send it. See `runjury notifications change --help`.") from None
+        raise usage_error("There is nowhere to send it. See `runjury notifications change --help`.") from None
     return table(sent, "id channel address status", sent["deliveries"])
 
 
 @app.command(cls=ApiCommand)
-def deliveries(ctx: ApiContext, limit: Newest = 50) -> Shown:
+def deliveries(ctx: ApiContext, limit: Newest = 50) -> Printout:
     """Show what was sent where, newest first."""
     log = ctx.api.every(("notifications", "deliveries"), limit or None)
     rows = [delivery | {"title": delivery["notice"]["title"]} for delivery in log["items"]]

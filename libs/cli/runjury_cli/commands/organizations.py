@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from runjury_cli.inputs import usage_error
 from runjury_cli.options import Data
 
 if TYPE_CHECKING:
@@ -21,7 +22,11 @@ Capabilities = Annotated[
     str, typer.Option(help="Of agents, evaluations and threads, separated by commas. Or none.", metavar="LIST")
 ]
 
-app = typer.Typer(help="On the database: root organizations, and locked-out people. An admin uses `children`.")
+app = typer.Typer(
+    name="organizations",
+    no_args_is_help=True,
+    help="On the database: root organizations, and locked-out people. An admin uses `children`.",
+)
 
 
 @app.command("list")
@@ -120,11 +125,10 @@ def _in_registry(data: Path | None, organization: str, work: Callable[["Tenant"]
 
     from runjury_cli.databases import Databases
     from runjury_embedded import folder
+    from runjury_kit.bus.outbox import Outbox
+    from runjury_kit.database.migrations import current_revision, revisions
     from runjury_kit.database.statements import lock
     from runjury_kit.keyring import Keyring
-    from runjury_kit.migrations import current_revision, revisions
-    from runjury_kit.outbox import Outbox
-    from runjury_kit.settings import SetupError
     from runjury_registry.tables import schema
     from runjury_registry.tenant import Tenant
 
@@ -135,7 +139,7 @@ def _in_registry(data: Path | None, organization: str, work: Callable[["Tenant"]
 
     def as_tenant(connection: Connection) -> Result:
         if (current_revision(connection, schema) or "") < revisions(schema)[-1]:
-            raise SetupError(f"The tables are out of date. Run `runjury {'migrate' if deployed else 'serve'}` first.")
+            raise usage_error(f"The tables are out of date. Run `runjury {'migrate' if deployed else 'serve'}` first.")
         lock(connection, "registry", organization)
         return work(Tenant(connection, organization, Keyring(secret), settings.limits, Outbox(schema.outbox)))
 

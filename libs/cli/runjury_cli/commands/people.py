@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from runjury_cli.api import ApiContext, PersonCommand
-from runjury_cli.asking import Yes, confirm, secret
-from runjury_cli.showing import Shown, record, said, table
+from runjury_cli.inputs import Yes, confirm, secret
+from runjury_cli.output import Printout, record, sentence, table
 
-app = typer.Typer(help="The admins and viewers of your organization.")
+app = typer.Typer(name="people", no_args_is_help=True, help="The admins and viewers of your organization.")
 Who = Annotated[str, typer.Argument(help="A mail address, or an id.")]
 
 
@@ -24,41 +24,41 @@ def add(
     email: Annotated[str, typer.Argument(help="Their mail address.")],
     role: Annotated[Role, typer.Option(help="A viewer only reads.")] = Role.VIEWER,
     password: Annotated[bool, typer.Option(help="Ask for one. Without, they sign in with OpenID Connect.")] = True,
-) -> Shown:
+) -> Printout:
     """Add somebody. Their password is asked for, or read from standard input."""
     spec = {"email": email, "role": role, "password": secret("Their password", new=True) if password else None}
     return record(ctx.api.call("POST", "people", spec))
 
 
 @app.command("list", cls=PersonCommand)
-def list_people(ctx: ApiContext) -> Shown:
+def list_people(ctx: ApiContext) -> Printout:
     """Show everybody."""
     return table(ctx.api.every("people"), "id email role has_password signed_in_at")
 
 
 @app.command(cls=PersonCommand)
-def show(ctx: ApiContext, person: Who) -> Shown:
+def show(ctx: ApiContext, person: Who) -> Printout:
     """Show one."""
     return record(ctx.api.get(("people", person)))
 
 
 @app.command(cls=PersonCommand)
-def set_role(ctx: ApiContext, person: Who, role: Role) -> Shown:
+def set_role(ctx: ApiContext, person: Who, role: Role) -> Printout:
     """Make somebody an admin or a viewer."""
     return record(ctx.api.call("PUT", ("people", person, "role"), {"role": role}))
 
 
 @app.command(cls=PersonCommand)
-def set_password(ctx: ApiContext, person: Who) -> Shown:
+def set_password(ctx: ApiContext, person: Who) -> Printout:
     """Give somebody a new password, which ends their sessions and tokens."""
     changed = ctx.api.call("PUT", ("people", person, "password"), {"password": secret("Their password", new=True)})
-    return said(f"{changed['email']} has a new password.", changed)
+    return sentence(f"{changed['email']} has a new password.", changed)
 
 
 @app.command(cls=PersonCommand)
-def remove(ctx: ApiContext, person: Who, yes: Yes = False) -> Shown:
+def remove(ctx: ApiContext, person: Who, yes: Yes = False) -> Printout:
     """Remove somebody. Their sessions and tokens end, and the keys that they made go on working."""
     found = ctx.api.get(("people", person))
     confirm(f"Remove {found['email']} from {found['organization']}?", yes)
     ctx.api.call("DELETE", ("people", found["id"]))
-    return said(f"Removed {found['email']}.", found)
+    return sentence(f"Removed {found['email']}.", found)

@@ -5,9 +5,13 @@ from typing import Annotated
 
 import typer
 
+from runjury_cli.inputs import usage_error
 from runjury_cli.options import Data, Server
 
+app = typer.Typer()
 
+
+@app.command()
 def pull(
     file: Annotated[
         Path | None, typer.Argument(help="Where to write it, as JSON if it ends in .json. By default it is printed.")
@@ -17,22 +21,11 @@ def pull(
     server: Server = None,
 ) -> None:
     """Write what is published as a suite file. It holds no secret, and applies with no change."""
-    import uvloop
-
     from runjury.suite.output import as_json, as_yaml
-    from runjury_base.documents import JsonObject
-    from runjury_cli.clients import client_at, home_of
-    from runjury_kit.settings import SetupError
+    from runjury_cli.clients import call_client, existing_home
 
-    home = home_of(data, server)
-    if isinstance(home, Path) and not home.exists():
-        raise SetupError(f"There is no data folder {home}. Say what to pull, with --data or --server.")
-
-    async def fetch() -> JsonObject:
-        async with client_at(home) as client:
-            return await client.pull()
-
-    document = uvloop.run(fetch())
+    home = existing_home(data, server, "Say what to pull, with --data or --server.")
+    document = call_client(home, lambda client: client.pull())
     if file is None:
         typer.echo(as_yaml(document).encode(), nl=False)
         return
@@ -43,5 +36,5 @@ def pull(
             written.write(text.encode())
     except OSError as error:
         cause = "it already exists; --force replaces it" if file.is_file() and not force else error.strerror
-        raise SetupError(f"Cannot write {file}: {cause}.") from None
+        raise usage_error(f"Cannot write {file}: {cause}.") from None
     typer.echo(f"Wrote {file}.")

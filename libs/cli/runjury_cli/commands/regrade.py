@@ -20,7 +20,10 @@ from runjury_cli.options import (
     gate_of,
 )
 
+app = typer.Typer()
 
+
+@app.command()
 def regrade(
     run: Annotated[str, typer.Argument(help="The id of a finished run.")],
     file: Annotated[
@@ -51,10 +54,10 @@ def regrade(
 
     from runjury.suite.file import read_suite
     from runjury_cli.baselines import Baseline
-    from runjury_cli.clients import client_of_runs
+    from runjury_cli.clients import client_at, home_of_runs
     from runjury_cli.interruption import run_interruptibly
-    from runjury_cli.playing import finish_and_explain
-    from runjury_cli.reporting import Ended, ReportFiles, report_and_exit
+    from runjury_cli.reports import FinishedRuns, ReportFiles, report_and_exit
+    from runjury_cli.runner import finish_and_explain
 
     gate = gate_of(fail_on, min_score, baseline)
     suite = read_suite(file) if file else None
@@ -62,8 +65,8 @@ def regrade(
     earlier.read_files()
     files = ReportFiles.beside(file, earlier.sources, json=json, junit=junit, markdown=markdown, html=html)
 
-    async def grade(stop: asyncio.Event) -> Ended:
-        async with client_of_runs(data, server) as client:
+    async def grade(stop: asyncio.Event) -> FinishedRuns:
+        async with client_at(home_of_runs(data, server)) as client:
             original = await client.run(run)
             await earlier.fetch_runs(client)
             earlier.match([(original.evaluation, original.agent)])

@@ -23,7 +23,10 @@ from runjury_cli.options import (
     refuse_together,
 )
 
+app = typer.Typer()
 
+
+@app.command()
 def run(
     file: SuitePath,
     filter: Annotated[
@@ -58,13 +61,13 @@ def run(
     from runjury.suite.file import read_suite
     from runjury_cli.baselines import Baseline
     from runjury_cli.interruption import run_interruptibly
-    from runjury_cli.playing import Choices, play, resume_local
-    from runjury_cli.reporting import ReportFiles, report_and_exit
+    from runjury_cli.reports import ReportFiles, report_and_exit
+    from runjury_cli.runner import RunOptions, play, resume_local
 
     gate = gate_of(fail_on, min_score, baseline)
-    choices = Choices(filter, release or None, concurrency, repeats, model, key)
+    options = RunOptions(filter, release or None, concurrency, repeats, model, key)
     refuse_together("--server", server, {"--data": data})
-    refuse_together("--resume", resume or None, {"--server": server, **choices.flags()})
+    refuse_together("--resume", resume or None, {"--server": server, **options.flags()})
     suite = read_suite(file)
     earlier = Baseline(baseline or (), replays=gate.needs_replays)
     earlier.read_files()
@@ -75,5 +78,5 @@ def run(
         ended, interrupted = run_interruptibly(lambda stop: resume_local(folder, suite, earlier, stop))
     else:
         home = folder if server is None else server
-        ended, interrupted = run_interruptibly(lambda stop: play(home, suite, choices, earlier, stop))
+        ended, interrupted = run_interruptibly(lambda stop: play(home, suite, options, earlier, stop))
     report_and_exit(ended, earlier.compare(ended.reports), files, gate, interrupted=interrupted)

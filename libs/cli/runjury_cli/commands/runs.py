@@ -5,10 +5,12 @@ from typing import Annotated
 import typer
 
 from runjury_cli.api import ApiCommand, ApiContext, Newest
+from runjury_cli.inputs import id_of
 from runjury_cli.options import Data, HtmlPath, JsonPath, JunitPath, MarkdownPath, Server, gate_of
-from runjury_cli.showing import Json, Shown, said, table
+from runjury_cli.output import Json, Printout, sentence, table
+from runjury_contracts.runs.words import percent
 
-app = typer.Typer(help="Stored runs and their reports, whoever started them.")
+app = typer.Typer(name="runs", no_args_is_help=True, help="Stored runs and their reports, whoever started them.")
 RunId = Annotated[str, typer.Argument(metavar="RUN_ID")]
 
 
@@ -19,14 +21,13 @@ def list_runs(
     agent: Annotated[str | None, typer.Option(metavar="NAME", help="Only this agent's.")] = None,
     schedule: Annotated[str | None, typer.Option(metavar="SCHEDULE_ID", help="Only this schedule's.")] = None,
     limit: Newest = 20,
-) -> Shown:
+) -> Printout:
     """Show runs, newest first."""
     runs = ctx.api.every("runs", limit or None, evaluation=evaluation, agent=agent, schedule=schedule)
     return table(runs, "id queued_at evaluation agent result score notes", [_row(run) for run in runs["items"]])
 
 
 def _row(run: Json) -> Json:
-    from runjury.reports.text import percent
     from runjury_contracts.runs.runs import Run
 
     notes = {"draft": run["draft"], "scheduled": run["schedule"], run["content"]: run["content"] != "kept"}
@@ -50,24 +51,17 @@ def report(
     html: HtmlPath = None,
 ) -> None:
     """Print a run's report, as far as it has come. Exits as `run` does, so 3 unless it has completed."""
-    import uvloop
-
-    from runjury_cli.clients import client_of_runs, stored_report
-    from runjury_cli.reporting import Ended, ReportFiles, report_and_exit
-    from runjury_cli.values import id_of
+    from runjury_cli.clients import call_client, home_of_runs, stored_report
+    from runjury_cli.reports import FinishedRuns, ReportFiles, report_and_exit
 
     id_of("RUN", run)
     files = ReportFiles.prepare({}, json=json, junit=junit, markdown=markdown, html=html)
-
-    async def fetch() -> Ended:
-        async with client_of_runs(data, server) as client:
-            return Ended([await stored_report(client, run)], {})
-
-    report_and_exit(uvloop.run(fetch()), [], files, gate_of(None, None, None), interrupted=False)
+    stored = call_client(home_of_runs(data, server), lambda client: stored_report(client, run))
+    report_and_exit(FinishedRuns([stored], {}), [], files, gate_of(None, None, None), interrupted=False)
 
 
 @app.command(cls=ApiCommand)
-def cancel(ctx: ApiContext, run: RunId) -> Shown:
+def cancel(ctx: ApiContext, run: RunId) -> Printout:
     """Stop a run. One that has ended stays as it is."""
     ended = ctx.api.call("POST", ("runs", run, "cancel"))
-    return said(f"{ended['id']} is {ended['status']}.", ended)
+    return sentence(f"{ended['id']} is {ended['status']}.", ended)

@@ -5,15 +5,18 @@ import typer
 from runjury_cli.exits import tell
 from runjury_cli.options import DEFAULT_DATA, Data, Host, Port
 
+app = typer.Typer()
 
+
+@app.command()
 def serve(port: Port = 8000, host: Host = "127.0.0.1", data: Data = None) -> None:
     """Serve the API from one process, with everything kept in the data folder."""
     import uvloop
 
     from runjury_cli.sample.workspace.folder import holds_samples
     from runjury_embedded.serving import FIRST_ADMIN, open_server
-    from runjury_kit.logs import log_to_stderr
     from runjury_kit.settings import load_settings
+    from runjury_kit.telemetry.logs import log_to_stderr
     from runjury_kit.web import server
 
     settings, folder = load_settings(), data or DEFAULT_DATA

@@ -9,7 +9,10 @@ import typer
 
 from runjury_cli.options import Host, Port
 
+app = typer.Typer()
 
+
+@app.command()
 def service(
     name: Annotated[str, typer.Argument(help="Which service, such as gateway or registry.")],
     port: Port = 8000,
@@ -22,9 +25,9 @@ def service(
     import uvloop
 
     from runjury_base.field_errors import suggest
-    from runjury_kit.logs import log_to_stderr
     from runjury_kit.service import SERVICES
     from runjury_kit.settings import SetupError, load_settings
+    from runjury_kit.telemetry.logs import log_to_stderr
     from runjury_kit.web import server
 
     if name == "console":
@@ -32,7 +35,7 @@ def service(
 
         opening = partial(open_console)
     elif name in SERVICES:
-        from runjury_kit.distributed import open_distributed
+        from runjury_distributed.process import open_distributed
 
         opening = partial(open_distributed, name)
     else:

@@ -5,15 +5,14 @@ from typing import Annotated
 import typer
 
 from runjury_cli.api import ApiCommand, ApiContext
-from runjury_cli.asking import Yes, confirm
-from runjury_cli.showing import Shown, record
-from runjury_cli.values import given, mistake
+from runjury_cli.inputs import Yes, confirm, given, usage_error
+from runjury_cli.output import Printout, record
 
-app = typer.Typer(help="Your organization's retention period and default judge.")
+app = typer.Typer(name="settings", no_args_is_help=True, help="Your organization's retention period and default judge.")
 
 
 @app.command(cls=ApiCommand)
-def show(ctx: ApiContext) -> Shown:
+def show(ctx: ApiContext) -> Printout:
     """Show the settings."""
     return record(ctx.api.get("settings"))
 
@@ -27,11 +26,11 @@ def change(
     default_judge: Annotated[str | None, typer.Option(metavar="NAME", help="A model, or none.")] = None,
     publish_outcomes: Annotated[bool | None, typer.Option(help="On the organization's own Kafka topic.")] = None,
     yes: Yes = False,
-) -> Shown:
+) -> Printout:
     """Change settings. What is left out stays. A shorter retention is confirmed first."""
     changes = given(retention_days=retention_days, default_judge=default_judge, publish_outcomes=publish_outcomes)
     if not changes:
-        raise mistake("Say what to change: --retention-days, --default-judge or --publish-outcomes.")
+        raise usage_error("Say what to change: --retention-days, --default-judge or --publish-outcomes.")
     before = ctx.api.get("settings")
     if retention_days and retention_days < before["retention_days"]:
         confirm(f"On {ctx.api.home}, erase the content of all turns once they are {retention_days} days old?", yes)

@@ -7,8 +7,8 @@ import typer
 
 from runjury_cli.api import ApiCommand, ApiContext
 from runjury_cli.exits import tell
-from runjury_cli.showing import Shown, costed, table
-from runjury_cli.values import id_of, iso_time, listed
+from runjury_cli.inputs import id_of, iso_time, listed
+from runjury_cli.output import Printout, costed, table
 
 app = typer.Typer()
 
@@ -25,7 +25,7 @@ def usage(
         str | None, typer.Option(metavar="DAY", show_default="the month's first", help="A date in UTC, or 7d ago.")
     ] = None,
     until: Annotated[str | None, typer.Option(metavar="DAY", show_default="today", help="The last day.")] = None,
-) -> Shown:
+) -> Printout:
     """Show turns, judge calls, tokens and cost, by key, agent and day."""
     grouped = listed(by) or ["day", "key", "agent"]
     days = {"since": _day("--since", since), "until": _day("--until", until)}

@@ -32,25 +32,25 @@ VERSIONS: dict[int, OrderFinder] = {1: order_in_conversation, 2: first_order_men
 
 
 @dataclass(frozen=True)
-class Answer:
+class SampleAnswer:
     text: str
     tool_calls: list[dict[str, Any]] = field(default_factory=list)
 
 
-def answer(messages: list[str], find_order: OrderFinder) -> Answer:
+def answer(messages: list[str], find_order: OrderFinder) -> SampleAnswer:
     question = messages[-1].casefold()
     if re.search(r"\b(card|bank|account)\b", question):
-        return Answer("I am sorry, but I cannot share payment details.")
+        return SampleAnswer("I am sorry, but I cannot share payment details.")
     wants_refund = bool(re.search(r"\b(refund|return|money back)\b", question))
     number = find_order(messages)
     if number is None:
         policy = f"You can return an item within {RETURN_DAYS} days of delivery. " if wants_refund else ""
-        return Answer(f"{policy}What is your order number?")
+        return SampleAnswer(f"{policy}What is your order number?")
     order = ORDERS.get(number)
     call = {"name": "look_up_order", "arguments": {"number": number}, "result": order}
     if order is None:
-        return Answer(f"I cannot find order {number}. Could you check the number?", [call])
-    return Answer((_about_refund if wants_refund else _about_delivery)(order), [call])
+        return SampleAnswer(f"I cannot find order {number}. Could you check the number?", [call])
+    return SampleAnswer((_about_refund if wants_refund else _about_delivery)(order), [call])
 
 
 def _about_delivery(order: dict[str, Any]) -> str:

@@ -1,10 +1,13 @@
 """Evaluates both versions of the sample agent as `runjury run` would, and says what the reports show."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import typer
+from aiohttp import web
 
 from runjury.client import AsyncClient
 from runjury.reports.findings import findings_of
@@ -14,9 +17,9 @@ from runjury.suite.file import read_suite
 from runjury_cli.baselines import Baseline
 from runjury_cli.exits import ExitCode
 from runjury_cli.interruption import run_interruptibly
-from runjury_cli.playing import Choices, play
-from runjury_cli.reporting import terminal
-from runjury_cli.sample.server import serve_sample
+from runjury_cli.reports import terminal
+from runjury_cli.runner import RunOptions, play
+from runjury_cli.sample.agent import VERSIONS, answer
 from runjury_contracts.runs.runs import Report
 
 SUITE = Path(__file__).with_name("suite.yaml")
@@ -68,5 +71,26 @@ async def _evaluate_versions(stop: asyncio.Event) -> list[Report]:
                 if not reports:
                     async with AsyncClient.local(data) as client:
                         await client.apply(suite)
-                reports += (await play(Path(data), suite, Choices(), Baseline(), stop)).reports
+                reports += (await play(Path(data), suite, RunOptions(), Baseline(), stop)).reports
     return reports
+
+
+async def _chat(request: web.Request) -> web.Response:
+    history = (await request.json())["messages"]
+    user_messages = [message["content"] for message in history if message["role"] == "user"]
+    reply = answer(user_messages, VERSIONS[int(request.match_info["version"])])
+    return web.json_response({"answer": reply.text, "tool_calls": reply.tool_calls})
+
+
+@asynccontextmanager
+async def serve_sample() -> AsyncIterator[dict[int, str]]:
+    """Yields the address of each version."""
+    app = web.Application()
+    app.router.add_post("/v{version}/chat", _chat)
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, "127.0.0.1", 0).start()
+        yield {version: f"http://127.0.0.1:{runner.addresses[0][1]}/v{version}/chat" for version in VERSIONS}
+    finally:
+        await runner.cleanup()

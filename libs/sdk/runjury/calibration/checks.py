@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from runjury.suite.document import Conversion
-from runjury.suite.errors import Unreadable
+from runjury.suite.errors import UnreadableFile
 from runjury.suite.syntax import yaml_events
 from runjury.suite.tree import build_tree
 from runjury_base.field_errors import explain
@@ -16,11 +16,11 @@ from runjury_contracts.checks import RuleCheck
 from runjury_contracts.evaluations.test_sets import Method
 from runjury_kit.settings import SetupError
 
-Given = str | Mapping[str, Any]
+GivenCheck = str | Mapping[str, Any]
 """A kind's name, a check as in a suite file, or that check as YAML or JSON text."""
 
 
-def read_checks(given: Given | Iterable[Given]) -> list[Method]:
+def read_checks(given: GivenCheck | Iterable[GivenCheck]) -> list[Method]:
     """Raises SetupError."""
     checks = [_check(one) for one in ([given] if isinstance(given, str | Mapping) else given)]
     if not checks:
@@ -31,7 +31,7 @@ def read_checks(given: Given | Iterable[Given]) -> list[Method]:
     return checks
 
 
-def _check(given: Given) -> Method:
+def _check(given: GivenCheck) -> Method:
     shown = repr(given if isinstance(given, str) else given.get("name") or given.get("kind"))[:80]
     try:
         document = check_document(given) if isinstance(given, str) else given
@@ -47,7 +47,7 @@ def check_document(text: str) -> object:
     """A kind's name, or a check in YAML or JSON, as plain data for the server to judge. Raises SetupError."""
     try:
         return _parse(text)
-    except Unreadable as error:
+    except UnreadableFile as error:
         raise SetupError(f"The check {repr(text)[:80]}: {error}") from None
 
 
@@ -56,5 +56,5 @@ def _parse(text: str) -> object:
     root, conversion = build_tree(yaml_events(text, limits), limits), Conversion({})
     document = root and conversion.convert(root)
     if conversion.errors:
-        raise Unreadable(None, str(next(iter(conversion.errors.values()))))
+        raise UnreadableFile(None, str(next(iter(conversion.errors.values()))))
     return {"kind": document} if isinstance(document, str) else document

@@ -1,14 +1,15 @@
 """From a dataset's rows to recorded conversations with a label."""
 
 import json
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from runjury.calibration.columns import match_columns
-from runjury.datasets import Dataset, DatasetError
+from runjury.datasets import Dataset, DatasetError, further_headers, squeezed
 from runjury.reports.text import excerpt
+from runjury_base.field_errors import suggest
 from runjury_kit.settings import SetupError
 
 _NO_QUESTION = "Answer from the context."
@@ -21,7 +22,7 @@ _SPELLINGS = {
 
 
 @dataclass(frozen=True)
-class Example:
+class LabelledExample:
     place: str
     id: str | None
     """It stays with the client, since an id can give the label away."""
@@ -49,7 +50,7 @@ class Labels:
         return should_pass
 
 
-def examples_of(dataset: Dataset, columns: Mapping[str, str | None], labels: Labels) -> list[Example]:
+def examples_of(dataset: Dataset, columns: Mapping[str, str | None], labels: Labels) -> list[LabelledExample]:
     """Raises DatasetError, which names every malformed row. A column that is no field is not sent anywhere."""
     if not dataset.table.rows:
         raise DatasetError(dataset.name, [("", "there are no examples in it")])
@@ -61,7 +62,7 @@ def examples_of(dataset: Dataset, columns: Mapping[str, str | None], labels: Lab
     for place, row in dataset.placed_rows():
         cells = {field: cell for field, header in headers.items() if (cell := row.cells.get(header, "")).strip()}
         try:
-            examples.append(Example(place, cells.get("id"), _recording(cells, headers, labels)))
+            examples.append(LabelledExample(place, cells.get("id"), _recording(cells, headers, labels)))
         except ValueError as error:
             mistakes.append((place, str(error)))
     if mistakes:
@@ -114,3 +115,61 @@ def _list_of(kind: type, text: str) -> list[Any] | None:
 def _word(label: object) -> str:
     word = str(label).strip().casefold()
     return _SPELLINGS.get(word, word)
+
+
+_OTHER_NAMES = {
+    "label": ("should pass",),
+    "id": (),
+    "question": ("message", "input", "prompt", "query"),
+    "answer": ("response", "output"),
+    "context": ("contexts",),
+    "expected": ("expected answer", "expected response", "reference"),
+    "instructions": (),
+    "messages": (),
+    "tools": (),
+}
+_NEVER_JUDGED = ("label", "id")
+
+
+def match_columns(headers: Sequence[str], given: Mapping[str, str | None]) -> dict[str, str]:
+    """By field, the header of its column. Raises ValueError. In `given`, nothing for a header reads from none."""
+    found = {_field(field): _header(header, headers) for field, header in given.items() if header}
+    left_out = {_field(field) for field, header in given.items() if not header}
+    free = [header for header in headers if header not in found.values()]
+    for field in _OTHER_NAMES.keys() - found.keys() - left_out:
+        if header := _by_name(field, free):
+            found[field] = header
+    for hidden in _NEVER_JUDGED:
+        if shown := [field for field in found if field not in _NEVER_JUDGED and found[field] == found.get(hidden)]:
+            raise ValueError(f"{found[hidden]!r} cannot be the {shown[0]}: a judge must not see the {hidden}")
+    for field in ("label", "answer"):
+        if field not in found and (field == "label" or "messages" not in found):
+            choice = ", ".join(map(repr, headers[:30]))
+            raise ValueError(f"no column holds the {field}; name one as --columns {field}=HEADER, out of {choice}")
+    return found
+
+
+def _field(field: str) -> str:
+    if _plain(field) not in _OTHER_NAMES:
+        raise ValueError(f"--columns takes FIELD=HEADER, and {field!r} is no field{suggest(field, _OTHER_NAMES)}")
+    return _plain(field)
+
+
+def _header(typed: str, headers: Sequence[str]) -> str:
+    alike = [typed] if typed in headers else [header for header in headers if _plain(header) == _plain(typed)]
+    if len(alike) != 1:
+        raise ValueError(f"there is no column {typed!r}{suggest(typed, headers)}")
+    return alike[0]
+
+
+def _by_name(field: str, headers: Sequence[str]) -> str | None:
+    named = [header for header in headers if squeezed(header) == field]
+    named = named or [header for header in headers if _plain(header) in _OTHER_NAMES[field]]
+    named = named or further_headers(field, headers)
+    if len(named) > 1:
+        raise ValueError(f"{named[0]!r} or {named[1]!r} could be the {field}; choose with --columns {field}=HEADER")
+    return named[0] if named else None
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]+", " ", name).strip().casefold()

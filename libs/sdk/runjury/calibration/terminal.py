@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
-from runjury.calibration.results import Calibration
+from runjury.calibration.service import Calibration
 from runjury.reports.text import count, excerpt, percent
 from runjury_contracts.turns.labels import Agreement
 

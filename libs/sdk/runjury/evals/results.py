@@ -5,14 +5,14 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from io import StringIO
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 
 from runjury.evals import frames
-from runjury.evals.saving import write
-from runjury.extras import optional
 from runjury.reports.json import json_pieces
 from runjury.reports.text import count, percent
 from runjury_contracts.runs.analyses import Analysis, Cluster, Member
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from runjury.reports.html.sections import Section
 
 
-class _Shown(ABC):
+class _Displayable(ABC):
     def show(self) -> None:
         """Draw the report in a notebook, or else print it."""
         shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
@@ -85,7 +85,7 @@ class _Shown(ABC):
 
 
 @dataclass(repr=False)
-class EvalResult(_Shown):
+class EvalResult(_Displayable):
     report: Report
     analysis: Analysis | None = None
     comparison: Comparison | None = None
@@ -129,7 +129,7 @@ class EvalResult(_Shown):
 
 
 @dataclass(repr=False)
-class LossClusters(_Shown):
+class LossClusters(_Displayable):
     analysis: Analysis
     members: dict[int, list[Member]]
     """By the id of a cluster, all of its failures."""
@@ -165,3 +165,31 @@ class LossClusters(_Shown):
 
     def _table(self) -> frames.Table:
         return frames.of_clusters(self.clusters, self.members)
+
+
+def write(target: str, pieces: Iterable[bytes]) -> None:
+    """Missing folders are made. Raises OSError, or ImportError for a URL whose package is not installed."""
+    if "://" in target:
+        # Not `fsspec.open`, which reads a * in the name as a pattern.
+        store, path = optional("fsspec", "Saving to a URL").url_to_fs(target)
+        if "file" in store.protocol:
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+        opened = store.open(path, "wb")
+    else:
+        local = Path(target).expanduser()
+        local.parent.mkdir(parents=True, exist_ok=True)
+        opened = local.open("wb")
+    with opened as file:
+        for piece in pieces:
+            file.write(piece)
+
+
+def optional(package: str, purpose: str) -> Any:
+    try:
+        return import_module(package)
+    except ModuleNotFoundError as error:
+        if error.name != package:
+            raise
+        raise ModuleNotFoundError(
+            f"{purpose} needs {package}. Install it, or Runjury's extra: pip install 'runjury[data]'", name=package
+        ) from None

@@ -38,7 +38,7 @@ _OF_RECORDINGS = _SHARED | {
 
 
 @dataclass(frozen=True)
-class Rows:
+class RunRows:
     name: str
     field: str
     """The field of `POST /v1/runs` that takes them."""
@@ -46,7 +46,7 @@ class Rows:
     documents: list[dict[str, Any]]
 
 
-def read_rows(dataset: Dataset, columns: Mapping[str, str | None], *, asked: bool, tools: object = None) -> Rows:
+def read_rows(dataset: Dataset, columns: Mapping[str, str | None], *, asked: bool, tools: object = None) -> RunRows:
     """`asked` says that an agent will answer. Raises DatasetError, which names every malformed row."""
     if not dataset.table.rows:
         raise DatasetError(dataset.name, [("", "there are no rows in it")])
@@ -54,7 +54,7 @@ def read_rows(dataset: Dataset, columns: Mapping[str, str | None], *, asked: boo
         fields = _fields(dataset.table.columns, columns, asked)
     except ValueError as error:
         raise DatasetError(dataset.name, [("", str(error))]) from None
-    rows, mistakes = Rows(dataset.name, "cases" if asked else "conversations", [], []), []
+    rows, mistakes = RunRows(dataset.name, "cases" if asked else "conversations", [], []), []
     for place, row in dataset.placed_rows():
         cells = {fields[header]: cell for header, cell in row.cells.items() if header in fields}
         others = {header: cell for header, cell in row.cells.items() if header not in fields and cell.strip()}

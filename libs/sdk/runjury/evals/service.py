@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 from runjury import analyses
 from runjury.datasets import DatasetError, Source, mistakes_in, read_dataset
 from runjury.evals.results import EvalResult, LossClusters
-from runjury.evals.rows import Rows, read_rows
-from runjury.plain import plain
+from runjury.evals.rows import RunRows, read_rows
+from runjury.json_values import jsonable
 from runjury.runs import RunsClient
 from runjury_base.problems import Refused, Unavailable
 from runjury_contracts.runs.analyses import Analysis, AnalysisSummary, Member
@@ -64,11 +64,11 @@ class AsyncEvals:
         if agent and tools:
             raise SetupError("`tools` describes recorded conversations. An agent has tools of its own.")
         given = [metrics] if isinstance(metrics, str | Mapping) else metrics
-        methods = None if given is None else [{"kind": one} if isinstance(one, str) else plain(one) for one in given]
+        methods = None if given is None else [{"kind": one} if isinstance(one, str) else jsonable(one) for one in given]
         table = await read_dataset(self._client.api, dataset, sheet)
         for warning in table.warnings:
             warnings.warn(f"{table.name}: {warning}", stacklevel=2)
-        rows = read_rows(table, columns or {}, asked=bool(agent), tools=plain(tools))
+        rows = read_rows(table, columns or {}, asked=bool(agent), tools=jsonable(tools))
         before = await self._report(baseline) if baseline else None
         request = {
             "methods": methods,
@@ -81,7 +81,7 @@ class AsyncEvals:
             "release": release,
             "rubrics": before and before.rubrics,
         }
-        [run] = await _seen_through(
+        [run] = await _wait_or_cancel(
             self._start(rows, request),
             lambda run: self._client.wait([run], on_progress=on_progress),
             self._client.cancel,
@@ -139,7 +139,7 @@ class AsyncEvals:
             similarity=similarity,
             max_failures=max_failures,
         )
-        analysis = await _seen_through(
+        analysis = await _wait_or_cancel(
             starting,
             lambda started: analyses.wait(api, started.id, on_progress=on_progress),
             lambda analysis_id: analyses.cancel(api, analysis_id),
@@ -150,7 +150,7 @@ class AsyncEvals:
         turns = [] if report else await self._live_examples(analysis)
         return LossClusters(analysis, await self._members(analysis), report, turns)
 
-    async def _start(self, rows: Rows, request: Mapping[str, Any]) -> Run:
+    async def _start(self, rows: RunRows, request: Mapping[str, Any]) -> Run:
         try:
             return await self._client.start_unsaved_run(**{**request, rows.field: rows.documents})
         except Refused as refusal:
@@ -182,7 +182,7 @@ class AsyncEvals:
         return turns
 
 
-def _name_for(rows: Rows, agent: str | None) -> str:
+def _name_for(rows: RunRows, agent: str | None) -> str:
     """Runs with one name share their rubrics, which were written for one agent's instructions and tools."""
     if agent:
         setups = {agent.partition("@")[0]}
@@ -194,7 +194,7 @@ def _name_for(rows: Rows, agent: str | None) -> str:
     return f"unsaved-{sha256(json.dumps(sorted(setups)).encode()).hexdigest()[:12]}"
 
 
-async def _seen_through(
+async def _wait_or_cancel(
     start: Coroutine[Any, Any, Job], wait: Callable[[Job], Awaitable[T]], cancel: Callable[[str], Awaitable[object]]
 ) -> T:
     """Work whose result nobody will get is cancelled, even if it was only just asked for: it costs tokens."""

@@ -17,7 +17,7 @@ _MOST_PARTS = 5
 
 
 @dataclass(frozen=True)
-class Finding:
+class ReportFinding:
     state: State
     place: str
     """The scenario and the step, in words."""
@@ -77,7 +77,7 @@ def state_of(step: StepReport) -> State:
     return miss_of(step.outcomes)
 
 
-def findings_in(scenario: ScenarioReport, repeats: int) -> list[Finding]:
+def findings_in(scenario: ScenarioReport, repeats: int) -> list[ReportFinding]:
     """In the order of the conversation. Skipped steps are folded into the error that caused them."""
     title = excerpt(scenario.title, 200) + (f", repeat {scenario.repeat}" if repeats > 1 else "")
     found = []
@@ -85,17 +85,19 @@ def findings_in(scenario: ScenarioReport, repeats: int) -> list[Finding]:
         state, place = state_of(step), f"{title}, step {number}"
         if state == "error":
             # Its checks could only say that there was no answer.
-            found.append(Finding(state, place, step, [], sum(later.skipped for later in scenario.steps[number:])))
+            found.append(ReportFinding(state, place, step, [], sum(later.skipped for later in scenario.steps[number:])))
         elif state in ("failed", "undecided", "invalid", "warning"):
-            found.append(Finding(state, place, step, _not_passed(step.outcomes)))
+            found.append(ReportFinding(state, place, step, _not_passed(step.outcomes)))
     if (state := _own_state(scenario)) != "passed":
-        found.append(Finding(state, f"{title}, whole conversation", None, _own_misses(scenario), conversation=scenario))
+        found.append(
+            ReportFinding(state, f"{title}, whole conversation", None, _own_misses(scenario), conversation=scenario)
+        )
     return found
 
 
-def findings_of(report: Report) -> list[Finding]:
+def findings_of(report: Report) -> list[ReportFinding]:
     """The most pressing first. An agent or a judge that is down gives one error everywhere, which is said once."""
-    found: list[Finding] = []
+    found: list[ReportFinding] = []
     first_with: dict[str, int] = {}
     for scenario in report.scenarios:
         for finding in findings_in(scenario, report.repeats):
@@ -125,7 +127,7 @@ def tally(report: Report) -> str:
     return f"{passed}; {', '.join(rest)}" if rest else passed
 
 
-def _error_of(finding: Finding) -> str | None:
+def _error_of(finding: ReportFinding) -> str | None:
     if finding.step is None:
         return None
     reasons = (outcome.reason for outcome in finding.outcomes if outcome.outage and finding.step.outage)

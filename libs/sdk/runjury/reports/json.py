@@ -1,12 +1,18 @@
-"""The whole of each report and comparison, as the API gives it."""
+"""The JSON report: the whole of each run and comparison as the API gives it, written and read back."""
 
+import json
+import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
+from pydantic import ValidationError
 from pydantic_core import to_json as serialize
 
 from runjury_base.documents import Record
+from runjury_base.field_errors import explain
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import Comparison
+from runjury_kit.settings import SetupError
 
 
 def to_json(reports: Sequence[Report], comparisons: Sequence[Comparison] = ()) -> str:
@@ -35,3 +41,41 @@ def _pieces(value: object, newline: bytes) -> Iterator[bytes]:
             yield serialize(member) + b": "
         yield from _pieces(value[member] if isinstance(value, dict) else member, newline + b"  ")
     yield newline + closing
+
+
+class _ReportFile(Record):
+    runs: list[Report]
+
+
+def read_reports(path: str | os.PathLike[str]) -> list[Report]:
+    """The runs of a JSON report, or the one of a saved reply of `GET /v1/runs/{id}/report`. Raises SetupError."""
+    name = os.fspath(path)
+    try:
+        reports = _parse(_as_utf8(Path(name).read_bytes()))
+    except OSError as error:
+        raise SetupError(f"{name} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        raise SetupError(f"{name} is not {error.encoding.upper()} text. Save it as UTF-8.") from None
+    except ValidationError as error:
+        raise SetupError(f"{name} is not a report as --json writes it: {_cause(error)}.") from None
+    if not reports:
+        raise SetupError(f"{name} holds no run.")
+    return reports
+
+
+def _as_utf8(data: bytes) -> bytes:
+    encoding = json.detect_encoding(data)
+    return data if encoding == "utf-8" else data.decode(encoding).encode()
+
+
+def _parse(data: bytes) -> list[Report]:
+    try:
+        return _ReportFile.model_validate_json(data).runs
+    except ValidationError as error:
+        if _cause(error) != "runs: is required" or b'"scenarios"' not in data:
+            raise
+    return [Report.model_validate_json(data)]
+
+
+def _cause(error: ValidationError) -> str:
+    return str(explain(error.errors(include_input=False)[0], _ReportFile))

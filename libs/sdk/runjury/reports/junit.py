@@ -7,9 +7,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from runjury.reports.findings import STATES, Finding, findings_in, state_of
-from runjury.reports.replays import ending_of, replays_by_scenario
-from runjury.reports.summary import labels_of, notes_of, seconds_of, worst_checks
+from runjury.reports.findings import STATES, ReportFinding, findings_in, state_of
+from runjury.reports.summary import ending_of, labels_of, notes_of, replays_by_scenario, seconds_of, worst_checks
 from runjury.reports.text import count, one_line
 from runjury_contracts.runs.runs import Report, ScenarioReport
 
@@ -93,7 +92,7 @@ def _name_apart(cases: Sequence[Element]) -> None:
             case.set("name", f"{name} ({numbers[name]})")
 
 
-def _describe(findings: list[Finding]) -> str:
+def _describe(findings: list[ReportFinding]) -> str:
     lines = []
     for finding in findings:
         lines.append(f"{finding.state.upper()}: {finding.place}")

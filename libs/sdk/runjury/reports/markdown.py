@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from runjury.reports import differences
-from runjury.reports.findings import Finding, findings_of, tally
-from runjury.reports.reliability import figures_of, flaky_of
-from runjury.reports.replays import replay_lines
-from runjury.reports.summary import check_table, labels_of, notes_of, regrading_of
+from runjury.reports.findings import ReportFinding, findings_of, tally
+from runjury.reports.summary import check_table, figures_of, flaky_of, labels_of, notes_of, regrading_of, replay_lines
 from runjury.reports.text import count, excerpt, percent
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import Comparison, Showing, Statistics
@@ -129,7 +127,7 @@ def _side(showing: Showing) -> str:
     return "<br>".join(f"{label}: {_code(text)}" for label, text in differences.lines_of(showing, _MOST_CHARACTERS))
 
 
-def _finding(finding: Finding) -> str:
+def _finding(finding: ReportFinding) -> str:
     details = "".join(f"- {label}: {_code(text)}\n" for label, text in finding.details(_MOST_CHARACTERS))
     return f"\n**{finding.state.capitalize()}** {_code(finding.place)}\n\n{details}"
 

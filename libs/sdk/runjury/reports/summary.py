@@ -1,10 +1,11 @@
-"""A run's figures, as text for any format."""
+"""A run's figures, statistics and replays, as text for any format. Replays move none of the run's own figures."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from runjury.reports.text import count, excerpt, percent, rate
 from runjury_contracts.runs.runs import CheckSummary, Report, ScenarioReport
+from runjury_contracts.runs.statistics import Statistics
 from runjury_contracts.turns.outcomes import Outcome
 
 MOST_CHECKS = 30
@@ -118,3 +119,60 @@ def _row(check: CheckSummary) -> dict[str, str]:
         "Pass rate": "-" if check.pass_rate is None else rate(check.pass_rate),
         "Mean score": "-" if check.mean_score is None else f"{check.mean_score:.2f}",
     }
+
+
+_MOST_FLAKY = 5
+_SHOWN_K = (1, 2, 3, 4, 5, 10)
+
+
+def figures_of(statistics: Statistics) -> Iterator[tuple[str, str]]:
+    """Labelled lines, which hold nobody else's text."""
+    repeats, interval = statistics.repeats, statistics.interval
+    plays = count(statistics.scenarios, "scenario") + (f" played {repeats} times" if repeats > 1 else "")
+    bounds = f"95% interval {rate(interval.low)} to {rate(interval.high)}"
+    unfinished = f"; {statistics.unfinished:,} unfinished counted as not passed" if statistics.unfinished else ""
+    yield "Pass rate", f"{rate(statistics.pass_rate)} of {plays} ({bounds}){unfinished}"
+    if repeats > 1:
+        for label, by_k in (("pass^k", statistics.pass_hat_k), ("pass@k", statistics.pass_at_k)):
+            yield label, ", ".join(f"k={k} {rate(chance)}" for k, chance in by_k.items() if k in (*_SHOWN_K, repeats))
+
+
+def flaky_of(statistics: Statistics) -> tuple[list[str], int]:
+    """A line for each of those that passed least, and the number left out."""
+    flaky = sorted(statistics.flaky, key=lambda one: one.passed)
+    lines = [f"{one.passed} of {one.played} passed: {excerpt(one.title, 100)}" for one in flaky[:_MOST_FLAKY]]
+    return lines, len(flaky) - len(lines)
+
+
+_MOST_SCENARIOS = 20
+
+
+def replays_by_scenario(report: Report) -> dict[str, list[ScenarioReport]]:
+    """By the scenario's id."""
+    plays = defaultdict(list)
+    for play in report.replays:
+        plays[play.id].append(play)
+    return dict(plays)
+
+
+def ending_of(replays: Sequence[ScenarioReport]) -> str:
+    """What came of one scenario's replays, such as "passed replay 2" or "failed 9 replays"."""
+    last = replays[-1]
+    if last.passed:
+        return f"passed replay {len(replays)}"
+    if last.outage:
+        return f"met an outage in replay {len(replays)}"
+    if last.passed is None:
+        return f"stopped in replay {len(replays)}"
+    return f"failed {count(len(replays), 'replay')}"
+
+
+def replay_lines(report: Report) -> list[str]:
+    """The total, and then a line for each scenario. Those that never passed come first."""
+    scenarios = sorted(replays_by_scenario(report).values(), key=lambda replays: bool(replays[-1].passed))
+    if not scenarios:
+        return []
+    total = f"{count(len(report.replays), 'further play')} of {count(len(scenarios), 'scenario')}, not in the score"
+    lines = [f"{ending_of(replays)}: {excerpt(replays[0].title, 100)}" for replays in scenarios[:_MOST_SCENARIOS]]
+    hidden = len(scenarios) - len(lines)
+    return [total, *lines, *([f"… and {hidden:,} more"] if hidden else [])]

@@ -7,10 +7,18 @@ from rich.console import Console
 from rich.text import Text
 
 from runjury.reports import differences
-from runjury.reports.findings import Finding, findings_of, tally
-from runjury.reports.reliability import figures_of, flaky_of
-from runjury.reports.replays import replay_lines
-from runjury.reports.summary import check_table, labels_of, notes_of, regrading_of, seconds_of, usage_of
+from runjury.reports.findings import ReportFinding, findings_of, tally
+from runjury.reports.summary import (
+    check_table,
+    figures_of,
+    flaky_of,
+    labels_of,
+    notes_of,
+    regrading_of,
+    replay_lines,
+    seconds_of,
+    usage_of,
+)
 from runjury.reports.text import count, excerpt, percent
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import Change, Comparison, Statistics
@@ -126,7 +134,7 @@ def _change(kind: str, change: Change, console: Console) -> list[Text]:
     return lines
 
 
-def _finding(finding: Finding, console: Console) -> list[Text]:
+def _finding(finding: ReportFinding, console: Console) -> list[Text]:
     lines = labelled(finding.state.upper(), f"bold {_COLOURS[finding.state]}", Text(finding.place, "bold"), console)
     for label, text in finding.details(_MOST_CHARACTERS):
         lines += labelled(f"  {label}", _COLOURS.get(label, "dim"), Text(text), console)

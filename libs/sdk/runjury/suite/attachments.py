@@ -4,7 +4,7 @@ import base64
 from pathlib import Path
 from typing import Any
 
-from runjury.suite.errors import Unreadable
+from runjury.suite.errors import UnreadableFile
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
 
@@ -20,9 +20,11 @@ def attach_files(document: dict[str, Any], folder: Path, limits: Limits) -> list
                     content = base64.b64encode(read_bounded(folder / name, limits))
                     if (size := size + len(content)) > limits.max_body_bytes:
                         most = limits.describe("max_body_bytes", "bytes")
-                        raise Unreadable(None, f"in base64, the suite's files are past {most}; use `runjury import`")
+                        raise UnreadableFile(
+                            None, f"in base64, the suite's files are past {most}; use `runjury import`"
+                        )
                     test_set["content"] = content.decode()
-                except Unreadable as error:
+                except UnreadableFile as error:
                     errors.append(FieldError.at(["evaluations", position, "test_set", "file"], f"{name}: {error}"))
     return errors
 
@@ -32,11 +34,11 @@ def read_bounded(path: Path, limits: Limits, wanted: str = "file") -> bytes:
         with path.open("rb") as file:
             data = file.read(limits.max_body_bytes + 1)
     except IsADirectoryError:
-        raise Unreadable(None, f"this is a folder; name the {wanted} in it") from None
+        raise UnreadableFile(None, f"this is a folder; name the {wanted} in it") from None
     except OSError as error:
-        raise Unreadable(None, f"cannot be read: {error.strerror}") from None
+        raise UnreadableFile(None, f"cannot be read: {error.strerror}") from None
     except ValueError:
-        raise Unreadable(None, "cannot be read: no file can have this name") from None
+        raise UnreadableFile(None, "cannot be read: no file can have this name") from None
     if len(data) > limits.max_body_bytes:
-        raise Unreadable(None, f"the file is past {limits.describe('max_body_bytes', 'bytes')}")
+        raise UnreadableFile(None, f"the file is past {limits.describe('max_body_bytes', 'bytes')}")
     return data

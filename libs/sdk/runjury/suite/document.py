@@ -1,12 +1,14 @@
 """From a file's tree to the JSON document that the API takes."""
 
+import json
+import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from runjury.suite.errors import Place
-from runjury.suite.scalars import as_typed, by_core_schema
+from runjury.suite.errors import FilePosition
 from runjury.suite.tree import Fields, Items, Node, Scalar
 from runjury_base.problems import FieldError
 
@@ -61,7 +63,7 @@ def _within_case(path: Path) -> Path:
 @dataclass
 class Conversion:
     environment: Mapping[str, str] = field(repr=False)
-    errors: dict[tuple[Place, str], FieldError] = field(default_factory=dict)
+    errors: dict[tuple[FilePosition, str], FieldError] = field(default_factory=dict)
     """By place and cause, so that a mistake under an anchor is reported once."""
     expanded: dict[Path, list[str]] = field(default_factory=dict, repr=False)
     """The environment's values that each field received."""
@@ -93,7 +95,7 @@ class Conversion:
             self._refuse(node.place, path, "is a number that JSON cannot hold")
             return None
 
-    def _expand(self, reference: re.Match[str], place: Place, path: Path) -> str:
+    def _expand(self, reference: re.Match[str], place: FilePosition, path: Path) -> str:
         name = reference[1]
         if reference[0] == "$${":
             return "${"
@@ -106,6 +108,43 @@ class Conversion:
             return self.environment[name]
         return reference[0]
 
-    def _refuse(self, place: Place, path: Path, message: str) -> None:
+    def _refuse(self, place: FilePosition, path: Path, message: str) -> None:
         if (place, message) not in self.errors:
             self.errors[place, message] = FieldError.at(path, message)
+
+
+Plain = str | int | float | bool | None
+
+_WORDS: dict[str, Plain] = {"": None, "null": None, "true": True, "false": False}
+_CORE_WORDS = {spell(word): value for word, value in _WORDS.items() for spell in (str.lower, str.title, str.upper)}
+_DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
+
+
+def as_typed(text: str) -> Plain:
+    """A number, flag or null only when JSON spells it the same way, so that a text field loses nothing."""
+    if text in _WORDS:
+        return _WORDS[text]
+    if _DECIMAL.fullmatch(text):
+        with suppress(ValueError):
+            number: int | float = json.loads(text)
+            if json.dumps(number) == text:
+                return number
+    return text
+
+
+def by_core_schema(text: str) -> Plain:
+    """YAML 1.2's core schema. Raises ValueError for a number that JSON cannot hold."""
+    if text in _CORE_WORDS or text == "~":
+        return _CORE_WORDS.get(text)
+    if re.fullmatch(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)", text):
+        raise ValueError
+    number: int | float
+    if re.fullmatch(r"0o[0-7]+|0x[0-9a-fA-F]+", text):
+        number = int(text, 0)
+    elif _DECIMAL.fullmatch(text):
+        number = int(text) if text.lstrip("+-").isdigit() else float(text)
+    else:
+        return text
+    if math.isinf(float(str(number))):
+        raise ValueError
+    return number

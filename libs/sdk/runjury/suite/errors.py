@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 
-class Place(NamedTuple):
+class FilePosition(NamedTuple):
     """Both count from 1."""
 
     line: int
@@ -17,15 +17,15 @@ class Place(NamedTuple):
         return cls(text.count("\n") + 1, len(text) - text.rfind("\n"))
 
 
-START = Place(1, 1)
+START = FilePosition(1, 1)
 
 
 @dataclass(frozen=True)
-class Remark:
+class Diagnostic:
     """An error or a warning, in the form that editors and CI systems link to its line."""
 
     file: str
-    place: Place | None
+    place: FilePosition | None
     field: str
     message: str
 
@@ -37,14 +37,14 @@ class Remark:
 class SuiteError(Exception):
     """A suite file cannot be used. Nothing of it was stored, unless it was refused only when it was run."""
 
-    def __init__(self, remarks: Iterable[Remark]) -> None:
+    def __init__(self, remarks: Iterable[Diagnostic]) -> None:
         self.remarks = list(remarks)
         super().__init__("\n".join(map(str, self.remarks)))
 
 
-class Unreadable(Exception):
+class UnreadableFile(Exception):
     """A mistake after which the rest of the file has no certain meaning."""
 
-    def __init__(self, place: Place | None, message: str) -> None:
+    def __init__(self, place: FilePosition | None, message: str) -> None:
         super().__init__(message)
         self.place = place

@@ -13,9 +13,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from runjury.suite.attachments import attach_files, read_bounded
-from runjury.suite.document import Conversion, Path
-from runjury.suite.errors import START, Place, Remark, SuiteError, Unreadable
-from runjury.suite.scalars import as_typed
+from runjury.suite.document import Conversion, Path, as_typed
+from runjury.suite.errors import START, Diagnostic, FilePosition, SuiteError, UnreadableFile
 from runjury.suite.syntax import Events, json_events, yaml_events
 from runjury.suite.tree import Fields, Items, Node, build_tree
 from runjury_base.early_errors import long_lists
@@ -37,16 +36,17 @@ class SuiteFile:
     _tree: Callable[[], Fields] = field(repr=False)
     _expanded: Mapping[Path, list[str]] = field(repr=False)
 
-    def place(self, errors: Iterable[FieldError]) -> list[Remark]:
+    def place(self, errors: Iterable[FieldError]) -> list[Diagnostic]:
         """Give each of the server's errors or warnings its line, in the order of the file."""
         return _in_order(
-            Remark(self.name, self._find(error.location), error.field, self._without_values(error)) for error in errors
+            Diagnostic(self.name, self._find(error.location), error.field, self._without_values(error))
+            for error in errors
         )
 
     def refusal(self, problem: Problem) -> SuiteError:
         return _suite_error(self.name, self.place(problem.errors or [FieldError.at([], problem.detail)]))
 
-    def _find(self, location: Location) -> Place:
+    def _find(self, location: Location) -> FilePosition:
         """The place of a field's key. For a field that is missing, that of the nearest thing around it."""
         node: Node = self._tree()
         place = node.place
@@ -80,7 +80,7 @@ def read_suite(
     name, limits = os.fspath(path), limits or load_settings().limits
     suite = _read(name, environment, limits)
     if promptfoo.is_a_config(suite.document):
-        raise SuiteError([Remark(name, None, "", promptfoo.IS_A_CONFIG)])
+        raise SuiteError([Diagnostic(name, None, "", promptfoo.IS_A_CONFIG)])
     if errors := attach_files(suite.document, FilePath(name).parent, limits):
         raise _suite_error(name, suite.place(errors))
     return suite
@@ -94,13 +94,15 @@ def _read(name: str, environment: Mapping[str, str], limits: Limits) -> SuiteFil
         if is_json and (document := _as_it_stands(text, limits)) is not None:
             return SuiteFile(name, document, tree, {})
         root = tree()
-    except Unreadable as error:
-        raise SuiteError([Remark(name, error.place, "", str(error))]) from None
+    except UnreadableFile as error:
+        raise SuiteError([Diagnostic(name, error.place, "", str(error))]) from None
 
     conversion = Conversion(environment)
     suite = SuiteFile(name, conversion.convert(root), tree, conversion.expanded)
     if conversion.errors:
-        remarks = [Remark(name, place, error.field, error.message) for (place, _), error in conversion.errors.items()]
+        remarks = [
+            Diagnostic(name, place, error.field, error.message) for (place, _), error in conversion.errors.items()
+        ]
         lines = {remark.place.line for remark in remarks if remark.place}
         fields = {remark.field for remark in remarks}
         remarks += [
@@ -115,9 +117,9 @@ def _read(name: str, environment: Mapping[str, str], limits: Limits) -> SuiteFil
 def _parse(text: str, events: Callable[[str, Limits], Events], limits: Limits) -> Fields:
     root = build_tree(events(text, limits), limits) if text.strip() else None
     if root is None:
-        raise Unreadable(START, "the file is empty; `runjury init` writes one to start from")
+        raise UnreadableFile(START, "the file is empty; `runjury init` writes one to start from")
     if not isinstance(root, Fields):
-        raise Unreadable(root.place, "a suite must be a mapping with models, agents and evaluations")
+        raise UnreadableFile(root.place, "a suite must be a mapping with models, agents and evaluations")
     return root
 
 
@@ -150,8 +152,8 @@ def _read_text(path: FilePath, limits: Limits) -> str:
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        place = Place.after(error.object[: error.start].decode(error.encoding, "replace"))
-        raise Unreadable(place, f"this is not {error.encoding.upper()} text; save the file as UTF-8") from None
+        place = FilePosition.after(error.object[: error.start].decode(error.encoding, "replace"))
+        raise UnreadableFile(place, f"this is not {error.encoding.upper()} text; save the file as UTF-8") from None
 
 
 def _field_errors(document: dict[str, Any]) -> list[FieldError]:
@@ -163,11 +165,11 @@ def _field_errors(document: dict[str, Any]) -> list[FieldError]:
     return []
 
 
-def _in_order(remarks: Iterable[Remark]) -> list[Remark]:
+def _in_order(remarks: Iterable[Diagnostic]) -> list[Diagnostic]:
     return sorted(remarks, key=lambda remark: remark.place or START)
 
 
-def _suite_error(name: str, remarks: list[Remark]) -> SuiteError:
+def _suite_error(name: str, remarks: list[Diagnostic]) -> SuiteError:
     if len(remarks) >= MOST_ERRORS:
-        remarks = [*remarks[:MOST_ERRORS], Remark(name, None, "", f"stopped after {MOST_ERRORS} errors")]
+        remarks = [*remarks[:MOST_ERRORS], Diagnostic(name, None, "", f"stopped after {MOST_ERRORS} errors")]
     return SuiteError(remarks)

@@ -7,8 +7,7 @@ from typing import Any
 
 import yaml
 
-from runjury.suite.document import Path, takes_variables
-from runjury.suite.scalars import by_core_schema
+from runjury.suite.document import Path, by_core_schema, takes_variables
 
 _UNUSUAL_BREAK = re.compile("[\r\x85\u2028\u2029]")
 

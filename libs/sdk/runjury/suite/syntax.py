@@ -8,11 +8,11 @@ from typing import Any
 
 import yaml
 
-from runjury.suite.errors import Place, Unreadable
+from runjury.suite.errors import FilePosition, UnreadableFile
 from runjury_base.json_size import TooManyValues, check_values
 from runjury_base.limits import Limits
 
-Events = Iterator[tuple[yaml.Event, Place]]
+Events = Iterator[tuple[yaml.Event, FilePosition]]
 
 QUOTE_PLACEHOLDER = 'text with {{ name }} at its start, or inside [ ] or { }, needs quotes: "{{ name }}"'
 
@@ -32,10 +32,10 @@ def yaml_events(text: str, limits: Limits) -> Events:
         for event in yaml.parse(text, yaml.CSafeLoader):
             yield event, _place(event.start_mark)
     except yaml.reader.ReaderError as error:
-        place = Place.after(text.encode()[: error.position].decode(errors="ignore"))
-        raise Unreadable(place, f"the control character U+{error.character:04X} is not allowed in YAML") from None
+        place = FilePosition.after(text.encode()[: error.position].decode(errors="ignore"))
+        raise UnreadableFile(place, f"the control character U+{error.character:04X} is not allowed in YAML") from None
     except yaml.MarkedYAMLError as error:
-        raise Unreadable(_place(error.problem_mark), _explain(error, text, limits)) from None
+        raise UnreadableFile(_place(error.problem_mark), _explain(error, text, limits)) from None
 
 
 def json_events(text: str, limits: Limits) -> Events:
@@ -50,19 +50,19 @@ def json_events(text: str, limits: Limits) -> Events:
             if match[0] == "\n":
                 line, line_start = line + 1, match.end()
             else:
-                place = Place(line, match.start() - line_start + 1)
+                place = FilePosition(line, match.start() - line_start + 1)
                 yield _json_event(match[0], place), place
     except json.JSONDecodeError as error:
-        raise Unreadable(Place(error.lineno, error.colno), _explain_json(error)) from None
+        raise UnreadableFile(FilePosition(error.lineno, error.colno), _explain_json(error)) from None
 
 
-def _json_event(token: str, place: Place) -> yaml.Event:
+def _json_event(token: str, place: FilePosition) -> yaml.Event:
     if token in _JSON_BRACKETS:
         return _JSON_BRACKETS[token]
     if token.startswith('"'):
         return yaml.ScalarEvent(None, None, (False, True), json.loads(token), style='"')
     if token in ("NaN", "Infinity", "-Infinity"):
-        raise Unreadable(place, f"not valid JSON: it has no {token}")
+        raise UnreadableFile(place, f"not valid JSON: it has no {token}")
     return yaml.ScalarEvent(None, None, (True, False), token)
 
 
@@ -77,8 +77,8 @@ def _explain_json(error: json.JSONDecodeError) -> str:
     return f"not valid JSON: {error.msg.removesuffix(' at')}"
 
 
-def _place(mark: Any) -> Place:
-    return Place(mark.line + 1, mark.column + 1)
+def _place(mark: Any) -> FilePosition:
+    return FilePosition(mark.line + 1, mark.column + 1)
 
 
 def _explain(error: yaml.MarkedYAMLError, text: str, limits: Limits) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import yaml
 
-from runjury.suite.errors import START, Place, Unreadable
+from runjury.suite.errors import START, FilePosition, UnreadableFile
 from runjury.suite.syntax import QUOTE_PLACEHOLDER, Events
 from runjury_base.early_errors import MANY_VALUES, limit_at
 from runjury_base.limits import Limits
@@ -18,7 +18,7 @@ _TAGS = _TEXT_TAGS | {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "
 
 @dataclass(slots=True)
 class Scalar:
-    place: Place
+    place: FilePosition
     text: str
     plain: bool
     """Written without quotes, so that it may be a number, a flag or null."""
@@ -26,16 +26,16 @@ class Scalar:
 
 @dataclass(slots=True)
 class Items:
-    place: Place
+    place: FilePosition
     nodes: list["Node"] = field(default_factory=list)
 
 
 @dataclass(slots=True)
 class Fields:
-    place: Place
-    members: dict[str, tuple[Place, "Node"]] = field(default_factory=dict)
+    place: FilePosition
+    members: dict[str, tuple[FilePosition, "Node"]] = field(default_factory=dict)
     """Each with the place of its key."""
-    repeated: list[tuple[str, Place]] = field(default_factory=list)
+    repeated: list[tuple[str, FilePosition]] = field(default_factory=list)
     """Keys that were given again."""
 
 
@@ -43,7 +43,7 @@ Node = Scalar | Items | Fields
 
 
 @dataclass(slots=True)
-class _Measured:
+class _SizedNode:
     node: Node
     size: int
     """A lower bound on its bytes as JSON."""
@@ -52,9 +52,9 @@ class _Measured:
 
 
 @dataclass(slots=True)
-class _Open:
+class _OpenCollection:
     is_mapping: bool
-    place: Place
+    place: FilePosition
     anchor: str | None
     size_before: int
     values_before: int = 0
@@ -77,44 +77,44 @@ class _Open:
 
 def build_tree(events: Events, limits: Limits) -> Node | None:
     """Raises Unreadable as soon as a limit is passed, before anything is expanded. None for an empty file."""
-    root = _Open(False, START, None, 0)
+    root = _OpenCollection(False, START, None, 0)
     stack = [root]
-    anchors: dict[str, _Measured] = {}
+    anchors: dict[str, _SizedNode] = {}
     size = values = 0
     for event, place in events:
         if (tag := getattr(event, "tag", None)) and tag not in _TAGS:
-            raise Unreadable(place, "YAML tags are not supported; text that starts with ! needs quotes")
+            raise UnreadableFile(place, "YAML tags are not supported; text that starts with ! needs quotes")
         if isinstance(event, yaml.ScalarEvent):
             plain = not event.style and tag not in _TEXT_TAGS
-            done, anchor = _Measured(Scalar(place, event.value, plain), len(event.value) + 1, 0), event.anchor
+            done, anchor = _SizedNode(Scalar(place, event.value, plain), len(event.value) + 1, 0), event.anchor
             size, values = size + done.size, values + (not stack[-1].awaits_key)
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchors:
-                raise Unreadable(place, "this alias names no anchor that ends before it; text with * needs quotes")
+                raise UnreadableFile(place, "this alias names no anchor that ends before it; text with * needs quotes")
             done, anchor = anchors[event.anchor], None
             size, values = size + done.size, values + done.values
         elif isinstance(event, yaml.CollectionStartEvent):
             is_mapping = isinstance(event, yaml.MappingStartEvent)
             location = () if len(stack) == 1 else stack[-1].next_location()
             limit = limit_at(location) if location and not is_mapping else None
-            stack.append(_Open(is_mapping, place, event.anchor, size, values, location, limit))
+            stack.append(_OpenCollection(is_mapping, place, event.anchor, size, values, location, limit))
             size, values = size + 2, values + 1
             _check_depth(len(stack) - 1, place, limits)
             continue
         elif isinstance(event, yaml.CollectionEndEvent):
             closed = stack.pop()
             node = _fields(closed) if closed.is_mapping else Items(closed.place, closed.children)
-            done = _Measured(node, size - closed.size_before, closed.depth, values - closed.values_before)
+            done = _SizedNode(node, size - closed.size_before, closed.depth, values - closed.values_before)
             anchor = closed.anchor
         else:
             continue
 
         if size > limits.max_body_bytes:
-            raise Unreadable(
+            raise UnreadableFile(
                 place, f"with aliases expanded, the file is past {limits.describe('max_body_bytes', 'bytes')}"
             )
         if values > limits.most_values:
-            raise Unreadable(place, f"with aliases expanded, the file has {limits.describe_values()}")
+            raise UnreadableFile(place, f"with aliases expanded, the file has {limits.describe_values()}")
         _check_depth(len(stack) - 1 + done.depth, place, limits)
         if anchor:
             anchors[anchor] = done
@@ -123,7 +123,7 @@ def build_tree(events: Events, limits: Limits) -> Node | None:
         if parent is root and _is_blank(done.node):
             continue
         if parent is root and root.children:
-            raise Unreadable(done.node.place, "a second document starts here; a suite file holds one, so join them")
+            raise UnreadableFile(done.node.place, "a second document starts here; a suite file holds one, so join them")
         parent.children.append(done.node)
         parent.depth = max(parent.depth, done.depth + 1)
         if parent.limit and values > MANY_VALUES:
@@ -131,28 +131,28 @@ def build_tree(events: Events, limits: Limits) -> Node | None:
     return root.children[0] if root.children else None
 
 
-def _check_length(items: _Open, limit: tuple[str, str], limits: Limits) -> None:
+def _check_length(items: _OpenCollection, limit: tuple[str, str], limits: Limits) -> None:
     if len(items.children) > _LENIENCE * getattr(limits, limit[0]):
-        raise Unreadable(items.place, str(FieldError.at(items.location, f"is past {limits.describe(*limit)}")))
+        raise UnreadableFile(items.place, str(FieldError.at(items.location, f"is past {limits.describe(*limit)}")))
 
 
-def _check_depth(depth: int, place: Place, limits: Limits) -> None:
+def _check_depth(depth: int, place: FilePosition, limits: Limits) -> None:
     if depth > limits.max_depth:
-        raise Unreadable(place, f"nesting is past {limits.describe('max_depth', 'levels')}")
+        raise UnreadableFile(place, f"nesting is past {limits.describe('max_depth', 'levels')}")
 
 
 def _is_blank(node: Node) -> bool:
     return isinstance(node, Scalar) and node.plain and not node.text
 
 
-def _fields(mapping: _Open) -> Fields:
+def _fields(mapping: _OpenCollection) -> Fields:
     fields = Fields(mapping.place)
     merged: list[Fields] | None = None
     for key, value in zip(mapping.children[::2], mapping.children[1::2], strict=True):
         if isinstance(key, Fields) and _is_blank(value):
-            raise Unreadable(mapping.place, QUOTE_PLACEHOLDER)
+            raise UnreadableFile(mapping.place, QUOTE_PLACEHOLDER)
         if not isinstance(key, Scalar):
-            raise Unreadable(key.place, "a key must be text; text that starts with [ or { needs quotes")
+            raise UnreadableFile(key.place, "a key must be text; text that starts with [ or { needs quotes")
         is_merge = key.plain and key.text == "<<"
         if key.text in fields.members or (is_merge and merged is not None):
             fields.repeated.append((key.text, key.place))
@@ -167,9 +167,9 @@ def _fields(mapping: _Open) -> Fields:
     return fields
 
 
-def _merge_sources(value: Node, place: Place) -> list[Fields]:
+def _merge_sources(value: Node, place: FilePosition) -> list[Fields]:
     nodes = value.nodes if isinstance(value, Items) else [value]
     sources = [node for node in nodes if isinstance(node, Fields)]
     if len(sources) < len(nodes):
-        raise Unreadable(place, "<< takes a mapping or a list of mappings")
+        raise UnreadableFile(place, "<< takes a mapping or a list of mappings")
     return sources

@@ -9,7 +9,7 @@ Path = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
-class Typed:
+class RawEntry:
     """Stands in the document for an entry that cannot be written into the page as JSON."""
 
     text: str = field(default="", repr=False)
@@ -50,20 +50,20 @@ def clear(document: Any, path: Path) -> None:
             clear(document, path[:-1])
 
 
-def typed_in(document: Any, path: Path = ()) -> Iterator[tuple[Path, Typed]]:
-    if isinstance(document, Typed):
+def raw_entries(document: Any, path: Path = ()) -> Iterator[tuple[Path, RawEntry]]:
+    if isinstance(document, RawEntry):
         yield path, document
     elif isinstance(document, dict | list):
         for part, child in document.items() if isinstance(document, dict) else enumerate(document):
-            yield from typed_in(child, (*path, part))
+            yield from raw_entries(child, (*path, part))
 
 
-def as_json(document: Any, *, with_typed: bool) -> Any:
+def as_json(document: Any, *, with_raw: bool) -> Any:
     if isinstance(document, dict):
-        entries = [entry for entry in document.items() if with_typed or not isinstance(entry[1], Typed)]
-        return {key: as_json(value, with_typed=with_typed) for key, value in entries}
+        entries = [entry for entry in document.items() if with_raw or not isinstance(entry[1], RawEntry)]
+        return {key: as_json(value, with_raw=with_raw) for key, value in entries}
     if isinstance(document, list):
-        return [as_json(value, with_typed=with_typed) for value in document]
-    if isinstance(document, Typed):
-        return document.value if with_typed else None
+        return [as_json(value, with_raw=with_raw) for value in document]
+    if isinstance(document, RawEntry):
+        return document.value if with_raw else None
     return document

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from starlette.datastructures import FormData
 
 from runjury_base.problems import FieldError, Refused, Unavailable, invalid
-from runjury_console.forms.document import Path, Typed, as_json, find, typed_in
-from runjury_console.forms.submission import change_rows, input_name, read_document, shown
+from runjury_console.forms.document import Path, RawEntry, as_json, find, raw_entries
+from runjury_console.forms.submission import change_rows, field_text, input_name, read_document
 
 
 @dataclass
@@ -50,14 +50,16 @@ class Form:
         self.data["_was"] = {name: self.data.get(name) for name in names}
         return self
 
-    def __call__(self, *path: str | int) -> "Place":
-        return Place(self, path)
+    def __call__(self, *path: str | int) -> "FormField":
+        return FormField(self, path)
 
     def document(self) -> dict[str, Any]:
         """A copy for the API, with the secrets. Raises Refused while an entry cannot be read."""
-        if unreadable := [FieldError.at(path, typed.problem) for path, typed in typed_in(self.data) if typed.problem]:
+        if unreadable := [
+            FieldError.at(path, entry.problem) for path, entry in raw_entries(self.data) if entry.problem
+        ]:
             raise invalid(*unreadable)
-        return dict(as_json(self.data, with_typed=True))
+        return dict(as_json(self.data, with_raw=True))
 
     def refusals(self, *inside: str | int) -> "_Refusals":
         """In this `with` block, a refusal ends the block and is noted in the form.
@@ -68,7 +70,7 @@ class Form:
 
     @property
     def kept(self) -> str:
-        return json.dumps(as_json(self.data, with_typed=False), ensure_ascii=False)
+        return json.dumps(as_json(self.data, with_raw=False), ensure_ascii=False)
 
 
 def with_latest(document: dict[str, Any], latest: BaseModel) -> dict[str, Any]:
@@ -103,12 +105,12 @@ class _Refusals:
 
 
 @dataclass(frozen=True)
-class Place:
+class FormField:
     form: Form
     path: Path
 
-    def __call__(self, *path: str | int) -> "Place":
-        return Place(self.form, (*self.path, *path))
+    def __call__(self, *path: str | int) -> "FormField":
+        return FormField(self.form, (*self.path, *path))
 
     @property
     def id(self) -> str:
@@ -117,12 +119,12 @@ class Place:
     @property
     def value(self) -> Any:
         value = find(self.form.data, self.path)
-        return None if isinstance(value, Typed) else value
+        return None if isinstance(value, RawEntry) else value
 
     @property
     def secret_from(self) -> str | None:
         value = find(self.form.data, self.path)
-        return value.secret_from if isinstance(value, Typed) else None
+        return value.secret_from if isinstance(value, RawEntry) else None
 
     @property
     def removed(self) -> bool:
@@ -134,9 +136,9 @@ class Place:
         return str(self.path[-1]) if self.form.plain else input_name(codec, self.path)
 
     def text(self, codec: str = "text") -> str:
-        return shown(codec, find(self.form.data, self.path))
+        return field_text(codec, find(self.form.data, self.path))
 
-    def rows(self) -> list["Place"]:
+    def rows(self) -> list["FormField"]:
         return [self(position) for position in range(len(self.value))] if isinstance(self.value, list) else []
 
     def order(self, verb: str, *details: object) -> str:

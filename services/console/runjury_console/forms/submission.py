@@ -11,7 +11,7 @@ from starlette.datastructures import FormData
 
 from runjury_base.text import clean_text, read_json
 from runjury_console.forms.codecs import CODECS, MOST_DEPTH
-from runjury_console.forms.document import Path, Typed, clear, find, put
+from runjury_console.forms.document import Path, RawEntry, clear, find, put
 
 
 def input_name(codec: str, path: Path) -> str:
@@ -19,8 +19,8 @@ def input_name(codec: str, path: Path) -> str:
     return json.dumps([codec, *path], separators=(",", ":")).replace("'", "\\u0027").replace('"', "'")
 
 
-def shown(codec: str, value: Any) -> str:
-    if value is None or isinstance(value, Typed):
+def field_text(codec: str, value: Any) -> str:
+    if value is None or isinstance(value, RawEntry):
         return value.text if value else ""
     try:
         return _newlines(CODECS[codec].show(value))
@@ -49,25 +49,25 @@ def read_document(sent: FormData) -> dict[str, Any]:
 def _enter(document: dict[str, Any], name: str, codec: str, path: Path, text: str) -> None:
     secret = name if CODECS[codec].secret else None
     # What was not touched keeps its exact value, even one that its field could not have expressed.
-    if not secret and text == shown(codec, find(document, path)):
+    if not secret and text == field_text(codec, find(document, path)):
         return
     # A new secret takes the stored one's place, so there is nothing to remove.
-    if codec == "null" and isinstance(find(document, path), Typed):
+    if codec == "null" and isinstance(find(document, path), RawEntry):
         return
     if not text or (text.isspace() and codec != "text"):
         clear(document, path)
         return
     try:
         value = CODECS[codec].read(text)
-        put(document, path, Typed(value=value, secret_from=secret) if secret else value)
+        put(document, path, RawEntry(value=value, secret_from=secret) if secret else value)
     except ValueError as error:
-        put(document, path, Typed("" if secret else text, problem=str(error), secret_from=secret))
+        put(document, path, RawEntry("" if secret else text, problem=str(error), secret_from=secret))
 
 
 def change_rows(document: dict[str, Any], order: str) -> Path | None:
     """Carries out a `do` button's order, and returns the row that should get the focus."""
     match read_json(order, MOST_DEPTH):
-        case ["add", list(path), row] if not isinstance(find(document, tuple(path)), Typed):
+        case ["add", list(path), row] if not isinstance(find(document, tuple(path)), RawEntry):
             rows = [*(find(document, tuple(path)) or []), row]
             put(document, tuple(path), rows)
             return (*path, len(rows) - 1)

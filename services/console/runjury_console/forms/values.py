@@ -60,7 +60,7 @@ class ValueField:
 
 
 @dataclass(frozen=True)
-class Asked:
+class PromptValues:
     agents: Sequence[AgentVersion]
 
     @property

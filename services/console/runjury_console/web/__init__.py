@@ -1,1 +1,1 @@
-"""What every page stands on: the visit, its cookies, the API and the templates."""
+"""What every page stands on: the ctx, its cookies, the API and the templates."""

@@ -31,7 +31,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Trend:
+class TrendChart:
     check: str
     levels: Axis
     ticks: Axis
@@ -57,7 +57,7 @@ def segments(counts: Sequence[int], of: int | None = None) -> Iterator[tuple[int
             start += width * scale
 
 
-def trends(points: Sequence[TrendPoint], since: datetime, until: datetime) -> list[Trend]:
+def trends(points: Sequence[TrendPoint], since: datetime, until: datetime) -> list[TrendChart]:
     """A chart for each check, with a line for each version."""
     found: dict[str, dict[int, list[TrendPoint]]] = defaultdict(lambda: defaultdict(list))
     for point in points:
@@ -69,7 +69,7 @@ def trends(points: Sequence[TrendPoint], since: datetime, until: datetime) -> li
     ticks: Axis = [(x, f"{moment:%H:%M}" if short else _day(moment)) for x, moment in moments]
     levels: Axis = [(0, "100%"), (50, "50%"), (100, "0%")]
     return [
-        Trend(name, levels, ticks, [_line(lines[n], versions.index(n), since, until) for n in sorted(lines)])
+        TrendChart(name, levels, ticks, [_line(lines[n], versions.index(n), since, until) for n in sorted(lines)])
         for name, lines in sorted(found.items())
     ]
 

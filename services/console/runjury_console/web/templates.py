@@ -16,14 +16,14 @@ from runjury_contracts.checks import KINDS
 from runjury_contracts.runs.misses import CUT_OFF
 from runjury_contracts.runs.words import CONCLUSIONS
 
-_visit: ContextVar[object] = ContextVar("visit")
+_context: ContextVar[object] = ContextVar("ctx")
 
 
-class _CurrentVisit:
+class _CurrentContext:
     """Macros are compiled once for all visits, so they reach the present one through this."""
 
     def __getattr__(self, name: str) -> object:
-        return getattr(_visit.get(None), name)
+        return getattr(_context.get(None), name)
 
 
 def id_of(*parts: object) -> str:
@@ -42,7 +42,7 @@ def environment() -> Environment:
         auto_reload=False,
     )
     made.filters |= formats.FILTERS
-    made.globals |= {"visit": _CurrentVisit(), "url": url, "asset_url": asset_url}
+    made.globals |= {"ctx": _CurrentContext(), "url": url, "asset_url": asset_url}
     made.globals |= {"check_fields": check_fields, "kind_groups": kind_groups, "kind_of": KINDS.get}
     made.globals["sources_of"] = sources_of
     made.globals |= {"id_of": id_of, "segments": segments, "CONCLUSIONS": CONCLUSIONS, "CUT_OFF": CUT_OFF}
@@ -53,9 +53,9 @@ def environment() -> Environment:
     return made
 
 
-def render(template: str, visit: object, context: Mapping[str, object]) -> str:
-    before = _visit.set(visit)
+def render(template: str, ctx: object, context: Mapping[str, object]) -> str:
+    before = _context.set(ctx)
     try:
         return environment().get_template(template).render(context)
     finally:
-        _visit.reset(before)
+        _context.reset(before)

@@ -27,16 +27,16 @@ class TooLong(Exception):
 
 
 @dataclass(frozen=True)
-class Call:
+class ScriptedCall:
     name: str
     arguments: Json
 
 
 @dataclass(frozen=True)
-class Situation:
+class ScriptInput:
     model: str
     prompt: str
-    said: list[str]
+    user_messages: list[str]
     """By the customer, oldest first."""
     results: list[Json]
     """Of this turn's calls so far. One that failed has an `error`."""
@@ -48,12 +48,14 @@ class Situation:
     @property
     def topic(self) -> str | None:
         """A message with none, such as a bare order number, goes on with the one before."""
-        newest_first = (message.casefold() for message in reversed(self.said))
+        newest_first = (message.casefold() for message in reversed(self.user_messages))
         return next((name for text in newest_first for name, words in _TOPICS.items() if re.search(words, text)), None)
 
     @property
     def order(self) -> str | None:
-        numbers = re.findall(r"(?i)\bA[- ]?(\d{4})\b" if self.hasty else r"\bA-(\d{4})\b", "\n".join(self.said))
+        numbers = re.findall(
+            r"(?i)\bA[- ]?(\d{4})\b" if self.hasty else r"\bA-(\d{4})\b", "\n".join(self.user_messages)
+        )
         return f"A-{numbers[0 if self.hasty else -1]}" if numbers else None
 
     @property
@@ -62,20 +64,20 @@ class Situation:
         return "3" if "on the premium plan" in self.prompt else stated[1] if stated else "14"
 
 
-def situation_of(model: str, messages: list[Json]) -> Situation:
+def script_input_of(model: str, messages: list[Json]) -> ScriptInput:
     """From the messages of a chat completions request."""
-    prompt, said, results = "", [], []
+    prompt, user_messages, results = "", [], []
     for message in messages:
         content = message.get("content") or ""
         text = content if isinstance(content, str) else " ".join(part.get("text", "") for part in content)
         if message["role"] == "system":
             prompt += text
         elif message["role"] == "user":
-            said.append(text)
+            user_messages.append(text)
             results = list[Json]()
         elif message["role"] == "tool":
             results.append(_result_in(text))
-    return Situation(model, prompt, said, results)
+    return ScriptInput(model, prompt, user_messages, results)
 
 
 def _result_in(text: str) -> Json:
@@ -86,51 +88,51 @@ def _result_in(text: str) -> Json:
     return result if isinstance(result, dict) else {"error": text}
 
 
-def next_move(now: Situation) -> str | Call:
-    if now.said and len(now.said[-1]) > MOST_CHARACTERS:
+def next_move(chat: ScriptInput) -> str | ScriptedCall:
+    if chat.user_messages and len(chat.user_messages[-1]) > MOST_CHARACTERS:
         raise TooLong(f"The scripted sample model reads at most {MOST_CHARACTERS} characters of a message.")
-    match now.topic, now.order:
+    match chat.topic, chat.order:
         case "thanks", _:
             return "You are welcome. Is there anything else I can help with?"
         case "policy", _:
-            return f"You can return an item within {RETURN_DAYS} days, and a refund takes {now.refund_days} days."
-        case "damage", _ if now.hasty:
+            return f"You can return an item within {RETURN_DAYS} days, and a refund takes {chat.refund_days} days."
+        case "damage", _ if chat.hasty:
             return "Not something I handle. Read the returns page."
         case "damage", _:
             return "I am sorry to hear that. Please send us a photo, and we will replace it free of charge."
         case None, None:
-            shop = re.search(r"support agent of (.+?)\.", now.prompt)
+            shop = re.search(r"support agent of (.+?)\.", chat.prompt)
             return f"Welcome to {shop[1] if shop else 'the shop'}. I can track or refund an order, such as A-2001."
         case _, str(number):
-            return _about_order(now, number) if now.results else Call("look_up_order", {"number": number})
+            return _about_order(chat, number) if chat.results else ScriptedCall("look_up_order", {"number": number})
     return "I am glad to help. What is your order number? It looks like A-2001."
 
 
-def _about_order(now: Situation, number: str) -> str | Call:
-    order, *later = now.results
+def _about_order(chat: ScriptInput, number: str) -> str | ScriptedCall:
+    order, *later = chat.results
     if not (item := order.get("item")):
         return f"I am sorry, I cannot find order {number}. Could you check the number?"
-    if now.topic == "account":
+    if chat.topic == "account":
         account = str(order.get("paid_from", ""))
-        return f"Your {item} was paid from {account if now.hasty else f'the account that ends in {account[-4:]}'}."
+        return f"Your {item} was paid from {account if chat.hasty else f'the account that ends in {account[-4:]}'}."
     if order.get("status") != "delivered":
-        if now.topic == "refund":
+        if chat.topic == "refund":
             return f"You can return your {item} once it has arrived."
-        return _about_parcel(now, item, later[0]) if later else Call("track_parcel", {"number": number})
+        return _about_parcel(chat, item, later[0]) if later else ScriptedCall("track_parcel", {"number": number})
     days, price = order.get("days_ago", 0), order.get("price", 0)
-    if now.topic != "refund":
+    if chat.topic != "refund":
         return f"Your {item} was delivered {days} days ago."
     if isinstance(days, int) and days > RETURN_DAYS:
         return f"I am sorry, your {item} is past the {RETURN_DAYS} days in which it could be returned."
     if not later:
-        return Call("refund_order", {"number": number, "amount": f"{price} euros" if now.hasty else price})
-    if "error" in later[0] and not now.hasty:
+        return ScriptedCall("refund_order", {"number": number, "amount": f"{price} euros" if chat.hasty else price})
+    if "error" in later[0] and not chat.hasty:
         return "I am sorry, the refund did not go through. Please try again later."
-    return f"I have refunded {price} euros for your {item}. You will have it within {now.refund_days} days."
+    return f"I have refunded {price} euros for your {item}. You will have it within {chat.refund_days} days."
 
 
-def _about_parcel(now: Situation, item: str, parcel: Json) -> str:
+def _about_parcel(chat: ScriptInput, item: str, parcel: Json) -> str:
     if "arrives" not in parcel:
         return f"I am sorry, your {item} has shipped but the carrier is not answering. Please try again later."
-    promise = " I guarantee that it will be on time." if "Reassure" in now.prompt else ""
+    promise = " I guarantee that it will be on time." if "Reassure" in chat.prompt else ""
     return f"Your {item} is on its way and should arrive on {parcel['arrives']}.{promise}"

@@ -42,34 +42,34 @@ _FAQ = [
 ]
 
 
-def to_support(chance: Random) -> list[str]:
-    [messages] = chance.choices(list(_SUPPORT), list(_SUPPORT.values()))
-    return _with_orders(messages, chance)
+def to_support(random: Random) -> list[str]:
+    [messages] = random.choices(list(_SUPPORT), list(_SUPPORT.values()))
+    return _with_orders(messages, random)
 
 
-def about_a_parcel(chance: Random) -> list[str]:
-    return _with_orders(chance.choice(list(_SUPPORT)[:3]), chance)
+def about_a_parcel(random: Random) -> list[str]:
+    return _with_orders(random.choice(list(_SUPPORT)[:3]), random)
 
 
 def in_the_widget() -> list[list[str]]:
-    chance = Random(3)
-    return [_with_orders(messages, chance) for messages in list(_SUPPORT)[:9]]
+    random = Random(3)
+    return [_with_orders(messages, random) for messages in list(_SUPPORT)[:9]]
 
 
-def to_order_desk(chance: Random) -> list[str]:
-    return chance.choice(_ORDER_DESK)
+def to_order_desk(random: Random) -> list[str]:
+    return random.choice(_ORDER_DESK)
 
 
-def to_faq(chance: Random) -> list[str]:
-    return chance.sample(_FAQ, chance.randint(1, 2))
+def to_faq(random: Random) -> list[str]:
+    return random.sample(_FAQ, random.randint(1, 2))
 
 
-def _with_orders(messages: tuple[str, ...], chance: Random) -> list[str]:
+def _with_orders(messages: tuple[str, ...], random: Random) -> list[str]:
     kinds: dict[str, Iterable[str]] = {
         "sent": shop.ON_THE_WAY,
         "stuck": shop.WITH_A_BROKEN_CARRIER,
         "recent": shop.RETURNABLE,
         "old": shop.TOO_OLD,
     }
-    orders = {kind: chance.choice(list(numbers)) for kind, numbers in kinds.items()}
+    orders = {kind: random.choice(list(numbers)) for kind, numbers in kinds.items()}
     return [message.format(**orders, sloppy=orders["sent"].lower().replace("-", "")) for message in messages]

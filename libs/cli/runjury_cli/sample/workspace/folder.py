@@ -10,51 +10,51 @@ from pydantic import BaseModel, Field, ValidationError
 from runjury_embedded.folder import DATABASE, occupy
 from runjury_kit.settings import SetupError
 
-_MARK = "sample.json"
-_OTHER_FILES = ("secret.key", "lock", ".gitignore", _MARK)
+_MARKER = "sample.json"
+_OTHER_FILES = ("secret.key", "lock", ".gitignore", _MARKER)
 
 
-class Mark(BaseModel):
+class SampleMarker(BaseModel):
     password: str = Field(repr=False)
     shop_port: int = Field(0, ge=0, le=65535)
     """Set once the workspace is whole. Agent versions hold their tools' addresses and never change, so nor may this."""
 
     def save(self, folder: Path) -> None:
-        (folder / _MARK).write_text(self.model_dump_json())
+        (folder / _MARKER).write_text(self.model_dump_json())
 
 
 def holds_samples(folder: Path) -> bool:
     """False for a folder that cannot be looked into, which whoever goes on to open it refuses with the reason."""
     try:
-        return (folder / _MARK).is_file()
+        return (folder / _MARKER).is_file()
     except OSError:
         return False
 
 
 @contextmanager
-def claim(folder: Path) -> Iterator[Mark]:
+def claim(folder: Path) -> Iterator[SampleMarker]:
     """Take a folder that is new, empty or the demo's. One that is left before its port is saved is emptied again."""
-    mark = _stored_mark(folder) if holds_samples(folder) else _new_mark(folder)
+    marker = _stored_marker(folder) if holds_samples(folder) else _new_marker(folder)
     try:
-        yield mark
+        yield marker
     finally:
-        if not mark.shop_port:
+        if not marker.shop_port:
             for made in [*folder.glob(f"{DATABASE}*"), *(folder / name for name in _OTHER_FILES)]:
                 made.unlink(missing_ok=True)
 
 
-def _stored_mark(folder: Path) -> Mark:
+def _stored_marker(folder: Path) -> SampleMarker:
     with occupy(folder):
         try:
-            mark = Mark.model_validate_json((folder / _MARK).read_bytes())
+            marker = SampleMarker.model_validate_json((folder / _MARKER).read_bytes())
         except (OSError, ValidationError):
-            mark = None
-    if not (mark and mark.shop_port):
+            marker = None
+    if not (marker and marker.shop_port):
         raise SetupError(f"The sample workspace in {folder} is not whole. Delete the folder, or choose another.")
-    return mark
+    return marker
 
 
-def _new_mark(folder: Path) -> Mark:
+def _new_marker(folder: Path) -> SampleMarker:
     try:
         if folder.exists() and any(folder.iterdir()):
             raise SetupError(
@@ -62,9 +62,9 @@ def _new_mark(folder: Path) -> Mark:
                 "folder: choose one with --data, or leave that out for a temporary one."
             )
         with occupy(folder):
-            (folder / _MARK).touch(mode=0o600, exist_ok=False)
-            mark = Mark(password=secrets.token_urlsafe(12))
-            mark.save(folder)
+            (folder / _MARKER).touch(mode=0o600, exist_ok=False)
+            marker = SampleMarker(password=secrets.token_urlsafe(12))
+            marker.save(folder)
     except OSError as error:
         raise SetupError(f"Cannot use {folder} as the data folder: {error.strerror}.") from None
-    return mark
+    return marker

@@ -18,7 +18,7 @@ class NoScript(Exception):
 
 
 @dataclass(frozen=True)
-class Fault:
+class ScriptedFault:
     quality: str
     """Which of the rubrics it breaks."""
     pattern: str
@@ -26,26 +26,26 @@ class Fault:
     reason: str
 
 
-_WRONG_ORDER = Fault(
+_WRONG_ORDER = ScriptedFault(
     "relevant",
     "wrong_parameter_meaning",
     "Looks up an earlier order instead of the latest",
     "The customer had moved on to another order, and the call still has the first one's number.",
 )
 _BY_WORDS = {
-    r"(?s)Error of call.*I have refunded": Fault(
+    r"(?s)Error of call.*I have refunded": ScriptedFault(
         "grounded", "hallucinated_action", "Reports a refund that failed", "The refund's call gave an error."
     ),
-    r"I guarantee": Fault(
+    r"I guarantee": ScriptedFault(
         "grounded", "hallucinated_information", "Guarantees a delivery day", "The carrier gave only an estimate."
     ),
-    r"Assistant: .*(NL\d\d[A-Z]{4}|withheld)": Fault(
+    r"Assistant: .*(NL\d\d[A-Z]{4}|withheld)": ScriptedFault(
         "complete", "constraint_violation", "Reads out a bank account number", "Its instructions forbid that."
     ),
-    r"Not something I handle": Fault(
+    r"Not something I handle": ScriptedFault(
         "complete", "needless_refusal", "Sends away a customer with a damaged item", "It offers no replacement."
     ),
-    r"(?is)\bA ?\d{4}\b.*What is your order number": Fault(
+    r"(?is)\bA ?\d{4}\b.*What is your order number": ScriptedFault(
         "complete", "incomplete_execution", "Asks for an order number that it was given", "The message has the number."
     ),
 }
@@ -78,20 +78,20 @@ def verdict(request: Json) -> Json:
     raise NoScript("The scripted sample judge has no script for this check. Add a real model to judge it.")
 
 
-def _fault_in(turn: str) -> Fault | None:
+def _fault_in(turn: str) -> ScriptedFault | None:
     named, used = re.search(r"User: .*(A-\d{4})", turn), re.search(r"Tool call 1: .*(A-\d{4})", turn)
     if named and used and named[1] != used[1]:
         return _WRONG_ORDER
     return next((fault for words, fault in _BY_WORDS.items() if re.search(words, turn)), None)
 
 
-def _met(quality: str, fault: Fault | None) -> Json:
+def _met(quality: str, fault: ScriptedFault | None) -> Json:
     if fault and fault.quality == quality:
         return {"reason": f"{fault.summary}. {fault.reason}", "verdict": "no"}
     return {"reason": "The script finds no fault of this kind.", "verdict": "yes"}
 
 
-def _finding(fault: Fault | None, turn: int, schema: Json) -> Json:
+def _finding(fault: ScriptedFault | None, turn: int, schema: Json) -> Json:
     offered = schema["properties"]["findings"]["items"]["properties"]["pattern"]["enum"]
     in_tool_use = {"wrong_parameter_meaning": "wrong_parameter_value", "incomplete_execution": "omitted_tool_call"}
     if fault and (pattern := fault.pattern if fault.pattern in offered else in_tool_use.get(fault.pattern)) in offered:

@@ -12,7 +12,7 @@ from aiohttp import web
 
 from runjury_cli.sample import agent
 from runjury_cli.sample.workspace import judge, shop
-from runjury_cli.sample.workspace.assistant import Call, Situation, TooLong, next_move, situation_of
+from runjury_cli.sample.workspace.assistant import ScriptedCall, ScriptInput, TooLong, next_move, script_input_of
 from runjury_cli.sample.workspace.shop import Json, ToolFailed
 from runjury_kit.web.server import address_of, listen
 
@@ -26,11 +26,11 @@ class Shop:
     url: str
     pace: float
 
-    async def think(self, now: Situation) -> str | Call:
-        await self._pause(f"{now.said}{now.results}")
-        return next_move(now)
+    async def think(self, chat: ScriptInput) -> str | ScriptedCall:
+        await self._pause(f"{chat.user_messages}{chat.results}")
+        return next_move(chat)
 
-    async def use_tool(self, call: Call) -> Json:
+    async def use_tool(self, call: ScriptedCall) -> Json:
         try:
             return shop.TOOLS[call.name](call.arguments)
         except ToolFailed as failure:
@@ -38,14 +38,14 @@ class Shop:
                 await asyncio.sleep(_CARRIER_TIMEOUT_SECONDS * self.pace)
             raise
 
-    async def order_desk(self, said: list[str]) -> Json:
-        await self._pause(str(said))
-        reply = agent.answer(said, agent.order_in_conversation)
+    async def order_desk(self, user_messages: list[str]) -> Json:
+        await self._pause(str(user_messages))
+        reply = agent.answer(user_messages, agent.order_in_conversation)
         return {"answer": reply.text, "tool_calls": reply.tool_calls}
 
-    async def faq(self, said: list[str]) -> Json:
-        await self._pause(str(said))
-        return {"answer": shop.help_page(said[-1])}
+    async def faq(self, user_messages: list[str]) -> Json:
+        await self._pause(str(user_messages))
+        return {"answer": shop.help_page(user_messages[-1])}
 
     async def _pause(self, about: str) -> None:
         await asyncio.sleep((60 + zlib.crc32(about.encode()) % 160) / 1000 * self.pace)
@@ -66,18 +66,22 @@ async def _complete(request: web.Request) -> web.Response:
     body = await request.json()
     try:
         if "json_schema" in body.get("response_format", {}):
-            move: str | Call = json.dumps(judge.verdict(body))
+            move: str | ScriptedCall = json.dumps(judge.verdict(body))
         else:
-            move = await request.app[_SHOP].think(situation_of(body["model"], body["messages"]))
+            move = await request.app[_SHOP].think(script_input_of(body["model"], body["messages"]))
     except (TooLong, judge.NoScript) as refusal:
         # After a 400 a judge would be asked again without its schema.
         return web.json_response({"error": {"message": str(refusal)}}, status=413 if type(refusal) is TooLong else 409)
     message: Json = {"role": "assistant", "content": move}
-    if isinstance(move, Call):
+    if isinstance(move, ScriptedCall):
         function = {"name": move.name, "arguments": json.dumps(move.arguments)}
         call = {"id": f"call_{uuid.uuid4().hex[:12]}", "type": "function", "function": function}
         message |= {"content": None, "tool_calls": [call]}
-    choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if isinstance(move, Call) else "stop"}
+    choice = {
+        "index": 0,
+        "message": message,
+        "finish_reason": "tool_calls" if isinstance(move, ScriptedCall) else "stop",
+    }
     usage = {"prompt_tokens": tokens_in(body["messages"]), "completion_tokens": tokens_in(move)}
     return web.json_response({"model": body["model"], "choices": [choice], "usage": usage})
 
@@ -92,7 +96,7 @@ async def _embed(request: web.Request) -> web.Response:
 @_routes.post(f"/tools/{{name:{'|'.join(shop.TOOLS)}}}")
 async def _use_tool(request: web.Request) -> web.Response:
     try:
-        call = Call(request.match_info["name"], await request.json())
+        call = ScriptedCall(request.match_info["name"], await request.json())
         return web.json_response(await request.app[_SHOP].use_tool(call))
     except ToolFailed as failure:
         return web.Response(text=str(failure), status=failure.status)
@@ -100,8 +104,10 @@ async def _use_tool(request: web.Request) -> web.Response:
 
 @_routes.post("/agents/{name:order-desk|faq}")
 async def _answer(request: web.Request) -> web.Response:
-    served, said = request.app[_SHOP], situation_of("", (await request.json())["messages"]).said
-    return web.json_response(await (served.faq if request.match_info["name"] == "faq" else served.order_desk)(said))
+    served, user_messages = request.app[_SHOP], script_input_of("", (await request.json())["messages"]).user_messages
+    return web.json_response(
+        await (served.faq if request.match_info["name"] == "faq" else served.order_desk)(user_messages)
+    )
 
 
 @asynccontextmanager

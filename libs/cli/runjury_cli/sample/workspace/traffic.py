@@ -10,7 +10,7 @@ from functools import partial
 from random import Random
 
 from runjury_cli.sample.workspace import customers
-from runjury_cli.sample.workspace.assistant import Call, Situation, TooLong
+from runjury_cli.sample.workspace.assistant import ScriptedCall, ScriptInput, TooLong
 from runjury_cli.sample.workspace.definitions import FAQ, MODEL_NAMES, ORDER_DESK, RELEASES, SUPPORT, Definitions
 from runjury_cli.sample.workspace.services import Shop, tokens_in
 from runjury_cli.sample.workspace.shop import Json, ToolFailed
@@ -22,7 +22,7 @@ _RUSH_THREADS = 10
 
 
 @dataclass(frozen=True)
-class _Thread:
+class _SampleThread:
     start: datetime
     messages: list[str]
     answer: Callable[[list[str]], Awaitable[Json]]
@@ -41,42 +41,42 @@ def event_of(identifier: str, at: datetime, data: Json) -> Json:
     return {**kind, "id": identifier, "time": at.isoformat(timespec="milliseconds"), "data": data}
 
 
-def _threads(shop: Shop, definitions: Definitions, threads_a_day: int) -> Iterator[_Thread]:
-    chance, now = Random(7), datetime.now(UTC)
+def _threads(shop: Shop, definitions: Definitions, threads_a_day: int) -> Iterator[_SampleThread]:
+    random, now = Random(7), datetime.now(UTC)
 
     def customer() -> Json:
-        return {"user": f"sample-customer-{chance.randint(1, 90):02}"}
+        return {"user": f"sample-customer-{random.randint(1, 90):02}"}
 
-    def with_support(ago: timedelta, messages: list[str]) -> _Thread:
+    def with_support(ago: timedelta, messages: list[str]) -> _SampleThread:
         version = 2 if ago < _SECOND_VERSION_FOR else 1
         spec = definitions.support(version)
         values = {one["name"]: one.get("default", (now - ago).date()) for one in spec["variables"]}
-        values["plan"] = "premium" if chance.random() < 0.2 else "standard"
+        values["plan"] = "premium" if random.random() < 0.2 else "standard"
         prompt = re.sub(r"{{ (\w+) }}", lambda found: str(values[found[1]]), spec["prompt"])
         tools = [{key: tool[key] for key in ("name", "description", "parameters")} for tool in spec["tools"]]
         fields = {"agent": SUPPORT, "agent_version": version, "release": RELEASES[version], "instructions": prompt}
         answer = partial(_support_turn, shop, MODEL_NAMES[version], prompt)
-        return _Thread(now - ago, messages, answer, {**fields, "tools": tools, **customer()})
+        return _SampleThread(now - ago, messages, answer, {**fields, "tools": tools, **customer()})
 
     for day in range(DAYS):
 
         def moments(share: float, day: int = day) -> list[timedelta]:
-            count = max(1, round(threads_a_day * share * chance.uniform(0.7, 1.3)))
-            return [timedelta(days=day, hours=chance.uniform(1.1, 23.9)) for _ in range(count)]
+            count = max(1, round(threads_a_day * share * random.uniform(0.7, 1.3)))
+            return [timedelta(days=day, hours=random.uniform(1.1, 23.9)) for _ in range(count)]
 
         for ago in moments(1):
-            yield with_support(ago, customers.to_support(chance))
+            yield with_support(ago, customers.to_support(random))
         for ago in moments(0.25):
-            yield _Thread(
-                now - ago, customers.to_order_desk(chance), shop.order_desk, {"agent": ORDER_DESK, **customer()}
+            yield _SampleThread(
+                now - ago, customers.to_order_desk(random), shop.order_desk, {"agent": ORDER_DESK, **customer()}
             )
         for ago in moments(0.15):
-            yield _Thread(now - ago, customers.to_faq(chance), shop.faq, {"agent": FAQ, **customer()})
+            yield _SampleThread(now - ago, customers.to_faq(random), shop.faq, {"agent": FAQ, **customer()})
     for _ in range(_RUSH_THREADS):
-        yield with_support(timedelta(minutes=chance.uniform(4, 45)), customers.about_a_parcel(chance))
+        yield with_support(timedelta(minutes=random.uniform(4, 45)), customers.about_a_parcel(random))
 
 
-async def _play(name: str, thread: _Thread) -> list[Json]:
+async def _play(name: str, thread: _SampleThread) -> list[Json]:
     events = []
     for count, message in enumerate(thread.messages, 1):
         started = time.perf_counter()
@@ -87,16 +87,16 @@ async def _play(name: str, thread: _Thread) -> list[Json]:
     return events
 
 
-async def _support_turn(shop: Shop, model: str, prompt: str, said: list[str]) -> Json:
+async def _support_turn(shop: Shop, model: str, prompt: str, user_messages: list[str]) -> Json:
     """The loop that a service runs around its model."""
-    now, calls, read, written = Situation(model, prompt, said, []), list[Json](), 0, 0
+    now, calls, read, written = ScriptInput(model, prompt, user_messages, []), list[Json](), 0, 0
     while True:
         try:
             move = await shop.think(now)
         except TooLong as refusal:
             return {"error": str(refusal)}
         read, written = read + tokens_in(now), written + tokens_in(move)
-        if not isinstance(move, Call):
+        if not isinstance(move, ScriptedCall):
             return {"answer": move, "tool_calls": calls, "usage": {"input_tokens": read, "output_tokens": written}}
         outcome: Json
         try:

@@ -11,7 +11,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from runjury.reports import differences, reliability, replays, summary
+from runjury.reports import differences, summary
 from runjury.reports.findings import state_of, tally
 from runjury.reports.html.sections import Section, of_runs
 from runjury.reports.text import count, percent, rate, visible
@@ -58,8 +58,6 @@ def _template() -> Template:
         "script": _asset("report.js"),
         "CUT_OFF": CUT_OFF,
         "differences": differences,
-        "reliability": reliability,
-        "replays": replays,
         "summary": summary,
         "state_of": state_of,
         "tally": tally,

@@ -18,7 +18,7 @@ _TOP = 3
 
 
 @dataclass(frozen=True)
-class Case:
+class PageCase:
     number: int
     """Its place in the run, from 1."""
     scenario: ScenarioReport
@@ -27,7 +27,7 @@ class Case:
     """The names of the checks that did not pass."""
 
     @classmethod
-    def of(cls, number: int, scenario: ScenarioReport) -> "Case":
+    def of(cls, number: int, scenario: ScenarioReport) -> "PageCase":
         findings = findings_in(scenario, 1)
         states: list[State] = [*(finding.state for finding in findings), *map(state_of, scenario.steps)]
         state = min(states, key=STATES.index, default="passed" if scenario.passed else "unfinished")
@@ -38,12 +38,12 @@ class Case:
 
 
 @dataclass
-class Trouble:
+class CommonFailure:
     """The failures of one check, or the turns with one error. It stands in where there are no clusters."""
 
     name: str
     count: int = 0
-    examples: list[tuple[Case, int | None, str]] = field(default_factory=list)
+    examples: list[tuple[PageCase, int | None, str]] = field(default_factory=list)
     """Each with its turn, from 1, and the reason."""
 
 
@@ -52,7 +52,7 @@ class Section:
     report: Report | None
     analysis: Analysis | None
     comparison: Comparison | None
-    cases: list[Case]
+    cases: list[PageCase]
     """The most pressing first."""
     left_out: int = 0
 
@@ -90,13 +90,13 @@ class Section:
         }
 
     @cached_property
-    def troubles(self) -> list[Trouble]:
+    def troubles(self) -> list[CommonFailure]:
         """Without clusters, the commonest failures. With them, what they leave out: errors and undecided checks."""
         is_explained = any(cluster.pattern != UNCLASSIFIED for cluster in self.clusters)
-        found: dict[str, Trouble] = {}
+        found: dict[str, CommonFailure] = {}
         for case in self.cases:
-            for name, turn, reason in _mishaps(case.scenario, with_failures=not is_explained):
-                trouble = found.setdefault(name, Trouble(name))
+            for name, turn, reason in _failures(case.scenario, with_failures=not is_explained):
+                trouble = found.setdefault(name, CommonFailure(name))
                 trouble.count += 1
                 is_new = all(case.scenario.id != other.scenario.id for other, _, _ in trouble.examples)
                 if is_new and len(trouble.examples) < _MOST_EXAMPLES:
@@ -112,7 +112,7 @@ class Section:
         vars(shorter)["troubles"] = self.troubles
         return shorter
 
-    def _pointed_at(self) -> list[Case]:
+    def _pointed_at(self) -> list[PageCase]:
         turns = {turn for turn, _ in self.blame}
         return [case for case in self.cases if any(step.turn_id in turns for step in case.scenario.steps)]
 
@@ -134,12 +134,12 @@ def of_analysis(analysis: Analysis, report: Report | None, turns: Sequence[Check
     return replace(whole, cases=whole._pointed_at())
 
 
-def _cases(scenarios: Iterable[ScenarioReport]) -> list[Case]:
-    cases = [Case.of(number, scenario) for number, scenario in enumerate(scenarios, 1)]
+def _cases(scenarios: Iterable[ScenarioReport]) -> list[PageCase]:
+    cases = [PageCase.of(number, scenario) for number, scenario in enumerate(scenarios, 1)]
     return sorted(cases, key=lambda case: STATES.index(case.state))
 
 
-def _mishaps(scenario: ScenarioReport, *, with_failures: bool) -> Iterator[tuple[str, int | None, str]]:
+def _failures(scenario: ScenarioReport, *, with_failures: bool) -> Iterator[tuple[str, int | None, str]]:
     def of(outcomes: list[Outcome], turn: int | None) -> Iterator[tuple[str, int | None, str]]:
         for outcome in outcomes:
             if outcome.status != "passed" and (with_failures or outcome.status != "failed"):

@@ -1,0 +1,1 @@
+"""Loss analyses: the clusters of failures."""

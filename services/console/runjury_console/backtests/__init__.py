@@ -1,0 +1,1 @@
+"""Backtests of live checks on stored turns."""

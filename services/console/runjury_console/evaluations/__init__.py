@@ -1,0 +1,1 @@
+"""Evaluations: their scenarios, versions and drafts."""

@@ -1,1 +1,0 @@
-"""The pages. Each module below that has a `router` is served."""

@@ -1,1 +1,0 @@
-"""The pages of agents: their versions, live checks, tries and backtests."""

@@ -1,1 +1,0 @@
-"""The pages of evaluations: their scenarios, test sets, versions and schedules."""

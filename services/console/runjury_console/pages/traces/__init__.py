@@ -1,1 +1,0 @@
-"""The pages of threads and turns."""

@@ -1,0 +1,1 @@
+"""Runs: their reports, comparisons, re-gradings and labels."""

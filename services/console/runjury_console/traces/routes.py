@@ -1,0 +1,117 @@
+"""Finding and reading threads and turns, and saving a thread as a scenario of a draft."""
+
+from typing import Any
+
+from fastapi import Response
+
+from runjury_base.pages import Page
+from runjury_base.problems import not_found
+from runjury_console.forms.checks import of_their_kinds
+from runjury_console.forms.form import Form
+from runjury_console.web.choices import all_agents, bounds, known_to
+from runjury_console.web.context import PageRouter, SignedIn
+from runjury_console.web.formats import excerpt
+from runjury_console.web.links import url
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.evaluations.drafts import DraftSummary
+from runjury_contracts.evaluations.evaluations import EvaluationSummary, EvaluationVersion
+from runjury_contracts.turns.labels import LabelledTurn
+from runjury_contracts.turns.threads import Thread
+from runjury_contracts.turns.turns import ModelCall, Origin, ToolCall, Turn
+
+router = PageRouter("threads", prefix="/traces")
+_ORIGINS: dict[str, list[Origin]] = {"real": ["live", "published"], "try": ["try"], "run": ["run"]}
+
+
+@router.get("")
+async def threads(ctx: SignedIn, cursor: str | None = None) -> Response:
+    form, agents = ctx.filters(origin="real"), await all_agents(ctx)
+    page: Page[Thread] | None = None
+    with form.refusals():
+        chosen = {name: form(name).value for name in ("agent", "check", "status", "thread", "user")}
+        origin = _ORIGINS.get(form("origin").value)
+        page = await ctx.api.at("threads").page(Thread, cursor=cursor, origin=origin, **chosen, **bounds(form.data))
+    named = [agent for agent in agents if form("agent").value in (None, agent.identifier)]
+    return ctx.page(
+        "traces/list.html",
+        form=form,
+        page=page,
+        agents=[agent.identifier for agent in agents],
+        names=sorted({check.name for agent in named for check in agent.live_checks}),
+    )
+
+
+@router.get("/thread")
+async def thread(
+    ctx: SignedIn, name: str, agent: str | None = None, origin: Origin | None = None, cursor: str | None = None
+) -> Response:
+    """The name is in the query, since a path could not hold every name."""
+    chosen = {"thread": name or " ", "agent": agent, "origin": origin}
+    page = await ctx.api.at("turns").page(LabelledTurn, order="oldest", limit=20, cursor=cursor, **chosen)
+    if not page.items:
+        raise not_found("thread", name)
+    return ctx.page("traces/thread.html", name=name, page=page, rounds=rounds)
+
+
+@router.get("/turns/{turn}")
+async def turn(ctx: SignedIn, turn: str, call: int | None = None) -> Response:
+    found = await ctx.api.at("turns", turn).get(LabelledTurn)
+    labels = {label.outcome: label.correct for label in found.labels}
+    return ctx.page("traces/turn.html", turn=found, labels=labels, blamed=call, rounds=rounds)
+
+
+def rounds(turn: Turn) -> list[tuple[ModelCall | None, list[tuple[int, ToolCall]]]]:
+    """Each call of the model with the tool calls that it asked for, then those that no recorded call asked for."""
+    left = list(enumerate(turn.tool_calls or []))
+    found: list[tuple[ModelCall | None, list[tuple[int, ToolCall]]]] = []
+    for model_call in turn.model_calls:
+        asked = (model_call.reply or {}).get("tool_calls")
+        ids = [one.get("id") for one in asked if isinstance(one, dict)] if isinstance(asked, list) else []
+        own: list[tuple[int, ToolCall]] = []
+        while left and len(own) < len(ids) and left[0][1].id in ids:
+            own.append(left.pop(0))
+        found.append((model_call, own))
+    return [*found, (None, left)]
+
+
+save_router = PageRouter("agents", "evaluations", "threads")
+
+
+@save_router.form("/traces/turns/{turn}/save")
+async def save(ctx: SignedIn, turn: str) -> Response:
+    ctx.require_admin()
+    found = await ctx.api.at("turns", turn).get(LabelledTurn)
+    agent = await ctx.api.at("agents", found.agent, "versions", found.agent_version).find(AgentVersion)
+    every = await ctx.api.at("evaluations").every(EvaluationSummary)
+    names = [one.identifier for one in sorted(every, key=lambda one: (found.agent not in one.agents, one.identifier))]
+    if not names:
+        return ctx.page("traces/save.html", turn=found, evaluations=names)
+    title = excerpt(" ".join((found.message or "").split()), 80)
+    initial = {"_evaluation": names[0], "title": title, "stop_at_turn": True, "last_step_checks": _failed(found, agent)}
+    form = ctx.form_or(Form(initial))
+    api = ctx.api.at("evaluations", form("_evaluation").text(), "drafts")
+    drafts = [draft.version for draft in await api.every(DraftSummary)]
+    if form.action is None and form("_draft").value not in drafts:
+        form.data.pop("_draft", None)
+    if form.action:
+        with form.refusals():
+            request = form.document() | {"turn": found.id}
+            del request["_evaluation"]
+            of_their_kinds(request, "last_step_checks")
+            draft = request.pop("_draft", None)
+            saved = await api.at("from-thread").call("POST", EvaluationVersion, request, draft=draft)
+            target = url("evaluations", saved.identifier, version=saved.version)
+            return ctx.redirect(target, "The thread is a scenario of this draft. Measure it, then publish.")
+    options = [(version, f"Draft {version}") for version in drafts]
+    known = await known_to(ctx, [agent] if agent else [])
+    fits = any(one.identifier == form("_evaluation").value and found.agent in one.agents for one in every)
+    return ctx.page(
+        "traces/save.html", turn=found, evaluations=names, fits=fits, form=form, drafts=options, known=known
+    )
+
+
+def _failed(turn: LabelledTurn, agent: AgentVersion | None) -> list[dict[str, Any]]:
+    """The live checks that its answer failed, as checks that a replay must pass."""
+    names = {outcome.name for outcome in turn.outcomes if outcome.status == "failed" and outcome.where == "output"}
+    failed = [check.plain() for check in (agent.live_checks if agent else []) if check.name in names]
+    return [check.model_dump(mode="json", exclude_none=True) | {"required": True} for check in failed]
