@@ -21,7 +21,7 @@ async def explain(client: AsyncClient, reports: Sequence[Report], stop: asyncio.
     """By run, the analyses of those with a failed rubric metric. Whatever goes wrong here costs no report."""
     found = {}
     deadline = asyncio.get_running_loop().time() + WAIT_SECONDS
-    for report in filter(analyses.is_analysed_unasked, reports):
+    for report in filter(analyses.is_analysed_automatically, reports):
         try:
             analysis = await follow(client, (await analyses.ensure(client.api, report.id)).id, stop, deadline)
         except (Refused, Unavailable) as error:

@@ -1,4 +1,4 @@
-"""Earlier runs to compare with, and which of them answers to which new run."""
+"""Earlier runs to compare with, and which of them goes with which new run."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -12,8 +12,8 @@ from runjury_cli.clients import stored_report
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import BaselineCounts, BaselineScenario, Comparison
 from runjury_kit.settings import SetupError
-from runjury_statistics.changes import count_plays
-from runjury_statistics.results import Results, Scenario
+from runjury_statistics.comparison import count_plays
+from runjury_statistics.results import ComparedScenario, RunResults
 
 Pairing = tuple[str, str]
 """An evaluation and one of its agents."""
@@ -25,21 +25,21 @@ def is_run_id(source: str) -> bool:
 
 @dataclass
 class Baseline:
-    """`sources` are run ids and report files. Without any, there is nothing to compare with, and no mistake."""
+    """The runs that `--baseline` names, by their ids or their report files. The files are read at once."""
 
     sources: Sequence[str] = ()
     replays: bool = False
     """Whether new runs are to replay the scenarios that seem to have broken against it."""
-    _runs: list[Results] = field(default_factory=list)
-    _matched: dict[Pairing, Results] = field(default_factory=dict)
+    _runs: list[RunResults] = field(default_factory=list)
+    _matched: dict[Pairing, RunResults] = field(default_factory=dict)
 
-    def read_files(self) -> None:
+    def __post_init__(self) -> None:
         self._runs += [
-            Results.of(report) for path in self.sources if not is_run_id(path) for report in read_reports(path)
+            RunResults.of(report) for path in self.sources if not is_run_id(path) for report in read_reports(path)
         ]
 
     async def fetch_runs(self, client: AsyncClient) -> None:
-        self._runs += [Results.of(await stored_report(client, run)) for run in self.sources if is_run_id(run)]
+        self._runs += [RunResults.of(await stored_report(client, run)) for run in self.sources if is_run_id(run)]
 
     def match(self, wanted: Sequence[Pairing]) -> None:
         """Choose a run for each that has one. Raises SetupError if none has, or if a chosen one is of no use."""
@@ -77,12 +77,12 @@ class Baseline:
     def compare(self, reports: Iterable[Report]) -> list[Comparison]:
         if not self._matched:
             return []
-        from runjury_statistics.comparing import compare_results
+        from runjury_statistics.comparison import compare_results
 
         found = ((self._matched.get((after.evaluation, after.agent)), after) for after in reports)
-        return [compare_results(before, Results.of(after)) for before, after in found if before]
+        return [compare_results(before, RunResults.of(after)) for before, after in found if before]
 
-    def _closest(self, pairing: Pairing, wanted: Sequence[Pairing]) -> Results | None:
+    def _closest(self, pairing: Pairing, wanted: Sequence[Pairing]) -> RunResults | None:
         evaluation, agent = pairing
         # With one evaluation on each side there is no doubt about what is meant, even if it was renamed.
         alone = len({one.run.evaluation for one in self._runs}) == len({name for name, _ in wanted}) == 1
@@ -92,7 +92,7 @@ class Baseline:
         return max(runs, key=lambda one: one.run.queued_at.timestamp(), default=None)
 
 
-def _counts(scenario: Scenario) -> BaselineScenario:
+def _counts(scenario: ComparedScenario) -> BaselineScenario:
     passed, played = count_plays(scenario.plays)
     keys = sorted(scenario.still_passing) if passed < played else []
     return (passed, played, keys) if keys else (passed, played)

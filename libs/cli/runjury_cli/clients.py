@@ -49,5 +49,5 @@ def call_client(home: Path | str, work: Callable[[AsyncClient], Awaitable[Result
 
 
 async def stored_report(client: AsyncClient, run_id: str) -> Report:
-    """The run is asked for first: a report is waited for while the server is away, and a wrong address must not be."""
+    """A run's report. The run is fetched first, so that a wrong address fails at once and is not waited for."""
     return await client.report((await client.run(run_id)).id)

@@ -17,10 +17,11 @@ from runjury_kit.settings import SetupError, load_settings
 
 
 class Databases:
-    """Those of the folder `data` if it is given, else of RUNJURY_DATABASE_URL, else of the default folder."""
+    """The databases of the folder `data` if it is given, else of RUNJURY_DATABASE_URL, else of the default folder."""
 
     def __init__(self, data: Path | None) -> None:
-        self.settings, self.file = load_settings(), (data or DEFAULT_DATA) / DATABASE
+        self.settings = load_settings()
+        self.file = (data or DEFAULT_DATA) / DATABASE
         self.deployed = data is None and bool(self.settings.database_url)
         if not self.deployed and not self.file.is_file():
             raise SetupError(f"There is no {self.file}. Name a data folder with --data, or set RUNJURY_DATABASE_URL.")
@@ -28,14 +29,14 @@ class Databases:
     def write(self, service: str, work: Callable[[Connection], Result]) -> Result:
         """One transaction on a service's tables. Blocks."""
 
-        async def visit() -> Result:
+        async def transact() -> Result:
             database: Database
             database = PostgresDatabase(self.settings, service) if self.deployed else SqliteDatabase(self.file)
             async with aclosing(database):
                 return await database.write(work)
 
         try:
-            return uvloop.run(visit())
+            return uvloop.run(transact())
         except DatabaseError as error:
             if self.deployed:
                 raise

@@ -26,7 +26,7 @@ BY_BASELINE = frozenset({FailOn.REGRESSION, FailOn.WORSE, FailOn.BROKEN})
 
 
 class GateResult(IntEnum):
-    """Each outweighs those before it: a failure that is certain says more than an outage does."""
+    """Each result outweighs those before it: a failure that is certain says more than an outage does."""
 
     PASSED = 0
     UNKNOWN = 1
@@ -44,6 +44,8 @@ _CODES = {
 
 @dataclass(frozen=True)
 class Ruling:
+    """What a gate makes of one run, and why."""
+
     result: GateResult
     reason: str
 
@@ -62,7 +64,7 @@ def combined(rulings: Iterable[Ruling]) -> Ruling:
 
 @dataclass(frozen=True)
 class Gate:
-    """A minimum score or a baseline takes the place of the verdict, unless `fail_on` asks for the verdict as well."""
+    """What a run is held to: its verdict, or a minimum score or a baseline instead, unless `fail_on` asks for both."""
 
     fail_on: Collection[FailOn] = ()
     min_score: float | None = None

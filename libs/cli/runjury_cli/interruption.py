@@ -47,7 +47,8 @@ async def unless_stopped(
     work: Coroutine[Any, Any, Result], stop: asyncio.Event, deadline: float | None = None
 ) -> Result | None:
     """None, with `work` cancelled, if `stop` is set or the loop's clock reaches `deadline` before it has ended."""
-    working, stopping = asyncio.create_task(work), asyncio.create_task(stop.wait())
+    working = asyncio.create_task(work)
+    stopping = asyncio.create_task(stop.wait())
     try:
         with suppress(TimeoutError):
             async with asyncio.timeout_at(deadline):

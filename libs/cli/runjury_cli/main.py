@@ -1,7 +1,6 @@
 """The `runjury` command. Each of its commands is imported only when it is wanted, so that none waits for the others."""
 
 import io
-import keyword
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -21,10 +20,20 @@ _PANELS = {
     "Operate": "serve service migrate organizations dead-letters",
 }
 _PANEL_OF = {name: panel for panel, names in _PANELS.items() for name in names.split()}
+_SHARED_MODULES = {
+    "login": "logout whoami password",
+    "erase": "erasures",
+    "serve": "service migrate",
+    "spreadsheets": "import export",
+    "suites": "init apply pull",
+    "tries": "try run-as",
+}
+"""The small commands that are not in a module of their own name."""
+_MODULE_OF = {name: module for module, names in _SHARED_MODULES.items() for name in names.split()}
 
 
 def _build(name: str) -> Any:
-    module = name.replace("-", "_") + ("_" if keyword.iskeyword(name) else "")
+    module = _MODULE_OF.get(name, name.replace("-", "_"))
     holder = typer.Typer(add_completion=False)
     holder.add_typer(import_module(f"runjury_cli.commands.{module}").app)
     group: Any = typer.main.get_command(holder)

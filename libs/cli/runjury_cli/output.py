@@ -14,8 +14,9 @@ _ALL_IF_NULL = {"agents"}
 
 @dataclass(frozen=True)
 class Printout:
+    """What a command prints: lines for people, or with `--json` the document."""
+
     document: Json
-    """What `--json` prints."""
     lines: list[str] = field(default_factory=list)
 
 

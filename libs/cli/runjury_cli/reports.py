@@ -33,8 +33,7 @@ Analyses = Mapping[str, "Analysis"]
 
 
 def _html(reports: Sequence[Report], comparisons: Sequence[Comparison], analyses: Analyses) -> Iterable[bytes]:
-    from runjury.reports.html.page import html_pieces
-    from runjury.reports.html.sections import of_runs
+    from runjury.reports.html.page import html_pieces, of_runs
 
     return html_pieces(of_runs(reports, comparisons, analyses))
 
@@ -56,6 +55,8 @@ class FinishedRuns(NamedTuple):
 
 @dataclass(frozen=True)
 class ReportFiles:
+    """The files that `--json`, `--junit`, `--markdown` and `--html` ask for."""
+
     paths: dict[str, Path]
     """By format."""
 

@@ -3,10 +3,11 @@
 import asyncio
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import NoReturn
 
 from runjury.client import AsyncClient
 from runjury.reports.text import count
@@ -16,15 +17,16 @@ from runjury_base.problems import FieldError, Refused
 from runjury_cli.baselines import Baseline, Pairing
 from runjury_cli.clients import client_at
 from runjury_cli.exits import tell, warn
-from runjury_cli.interruption import unless_stopped
-from runjury_cli.reports import FinishedRuns
+from runjury_cli.gate import Gate
+from runjury_cli.interruption import run_interruptibly, unless_stopped
+from runjury_cli.reports import FinishedRuns, ReportFiles, report_and_exit
 from runjury_contracts.runs.runs import UNFINISHED, Report, Run
 from runjury_kit.memory import resume_collection
 from runjury_kit.settings import SetupError
 
 
 @dataclass(frozen=True)
-class RunOptions:
+class RunFlags:
     """The flags that shape a new run. None leaves one to its default."""
 
     filter: str | None = None
@@ -34,14 +36,22 @@ class RunOptions:
     model: str | None = None
     key: str | None = None
 
-    def flags(self) -> dict[str, object]:
+    def by_name(self) -> dict[str, object]:
         return {f"--{name}": value for name, value in asdict(self).items()}
 
 
+def conclude(
+    work: Callable[[asyncio.Event], Awaitable[FinishedRuns]], baseline: Baseline, files: ReportFiles, gate: Gate
+) -> NoReturn:
+    """Await the runs of `work`, compare and report them, and exit as the gate rules."""
+    finished, interrupted = run_interruptibly(work)
+    report_and_exit(finished, baseline.compare(finished.reports), files, gate, interrupted=interrupted)
+
+
 async def play(
-    home: Path | str, suite: SuiteFile, options: RunOptions, baseline: Baseline, stop: asyncio.Event
+    home: Path | str, suite: SuiteFile, options: RunFlags, baseline: Baseline, stop: asyncio.Event
 ) -> FinishedRuns:
-    """`home` is a data folder or a server's address."""
+    """Run a private copy of a suite at `home`, which is a data folder or a server's address."""
     _require_evaluations(suite)
     async with client_at(home) as client:
         await baseline.fetch_runs(client)
@@ -86,7 +96,7 @@ async def _interrupted(client: AsyncClient, evaluations: set[str]) -> list[Run]:
 
 
 async def _start(
-    client: AsyncClient, suite: SuiteFile, evaluations: Iterable[str], options: RunOptions, baseline: Baseline
+    client: AsyncClient, suite: SuiteFile, evaluations: Iterable[str], options: RunFlags, baseline: Baseline
 ) -> list[Run]:
     given = {name: {"rubrics": baseline.rubrics_of(name), "baseline": baseline.counts_of(name)} for name in evaluations}
     by_evaluation = {name: fields for name, fields in given.items() if any(fields.values())}
@@ -103,7 +113,7 @@ async def _start(
 
 
 def _naming_flags(remark: Diagnostic) -> Diagnostic:
-    fields = "|".join(asdict(RunOptions()))
+    fields = "|".join(asdict(RunFlags()))
     return replace(remark, message=re.sub(rf"(?<=^cannot be run: )(?=({fields}):)", "--", remark.message))
 
 

@@ -29,40 +29,34 @@ if TYPE_CHECKING:
     from runjury_contracts.runs.runs import Run as Run
     from runjury_contracts.runs.statistics import Comparison as Comparison
     from runjury_kit.settings import SetupError as SetupError
-    from runjury_statistics.comparing import compare as compare
+    from runjury_statistics.comparison import compare as compare
 
-_HOMES = {
-    "AsyncClient": "runjury.client",
-    "Calibration": "runjury.calibration.service",
-    "Client": "runjury.sync_client",
-    "Comparison": "runjury_contracts.runs.statistics",
-    "DatasetError": "runjury.datasets",
-    "Delivery": "runjury.publisher",
-    "EvalResult": "runjury.evals.results",
-    "LossClusters": "runjury.evals.results",
-    "Refused": "runjury_base.problems",
-    "Report": "runjury_contracts.runs.runs",
-    "Run": "runjury_contracts.runs.runs",
-    "SetupError": "runjury_kit.settings",
-    "SuiteError": "runjury.suite.errors",
-    "SuiteFile": "runjury.suite.file",
-    "Unavailable": "runjury_base.problems",
-    "calibrate": "runjury.calibration.service",
-    "compare": "runjury_statistics.comparing",
-    "print_calibration": "runjury.calibration.terminal",
-    "print_comparison": "runjury.reports.terminal",
-    "print_report": "runjury.reports.terminal",
-    "read_reports": "runjury.reports.json",
-    "read_suite": "runjury.suite.file",
-    "to_html": "runjury.reports.html.page",
-    "to_json": "runjury.reports.json",
-    "to_junit": "runjury.reports.junit",
-    "to_markdown": "runjury.reports.markdown",
+_NAMES = {
+    "runjury.calibration.service": "Calibration calibrate",
+    "runjury.calibration.terminal": "print_calibration",
+    "runjury.client": "AsyncClient",
+    "runjury.datasets": "DatasetError",
+    "runjury.evals.results": "EvalResult LossClusters",
+    "runjury.publisher": "Delivery",
+    "runjury.reports.html.page": "to_html",
+    "runjury.reports.json": "read_reports to_json",
+    "runjury.reports.junit": "to_junit",
+    "runjury.reports.markdown": "to_markdown",
+    "runjury.reports.terminal": "print_comparison print_report",
+    "runjury.suite.errors": "SuiteError",
+    "runjury.suite.file": "SuiteFile read_suite",
+    "runjury.sync_client": "Client",
+    "runjury_base.problems": "Refused Unavailable",
+    "runjury_contracts.runs.runs": "Report Run",
+    "runjury_contracts.runs.statistics": "Comparison",
+    "runjury_kit.settings": "SetupError",
+    "runjury_statistics.comparison": "compare",
 }
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.
 if not TYPE_CHECKING:
-    __all__ = list(_HOMES)
+    __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

@@ -13,7 +13,7 @@ from runjury_kit.transport import HttpTransport
 
 
 def connect(url: str, key: str | None) -> Api:
-    """Call it inside the event loop. For a `key` of None it takes the token that is stored for that server.
+    """A server's API, with `key` or else the token that is stored for it. Call it inside the event loop.
 
     Neither value is quoted in an error, as either may hold a secret.
     """
@@ -47,7 +47,10 @@ _USUAL_PORTS = {"http": 80, "https": 443}
 
 
 def file_of(address: str) -> Path:
-    """Scheme, host, port and path all count, so that no token goes to another server, or unencrypted to its own."""
+    """The file of a server's token, which only its owner can read.
+
+    Scheme, host, port and path all count, so that no token goes to another server, or unencrypted to its own.
+    """
     parts = urlsplit(address)
     name = f"{parts.scheme}://{parts.hostname}:{parts.port or _USUAL_PORTS[parts.scheme]}{parts.path}"
     named = Path(os.environ.get("XDG_CONFIG_HOME", ""))

@@ -5,15 +5,17 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from runjury.json_values import jsonable
-from runjury.suite.attachments import read_bounded
 from runjury.suite.errors import Diagnostic, SuiteError, UnreadableFile
+from runjury.suite.file import read_bounded
 from runjury_base.problems import MOST_ERRORS, Refused
+from runjury_base.text import as_text
 from runjury_client.api import Api
 from runjury_contracts.evaluations.spreadsheets import Table, TableRow
 from runjury_kit.settings import load_settings
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 GivenRows: TypeAlias = "Iterable[Mapping[str, Any] | Sequence[Mapping[str, Any]] | str] | DataFrame"
 """A row that is no mapping is a list of messages, or a question."""
 Source: TypeAlias = "str | os.PathLike[str] | GivenRows"
-FURTHER_HEADERS = {
+_FOREIGN_HEADERS = {
     "question": ("userinput",),
     "answer": ("actualoutput",),
     "expected": ("expectedoutput", "referenceanswer", "groundtruth"),
@@ -37,13 +39,26 @@ FURTHER_HEADERS = {
 """By field, what other tools call it, in lower-case letters. These count if a dataset has none of its usual headers."""
 
 
-def squeezed(header: str) -> str:
-    """Its letters and digits in lower case. Empty for promptfoo's own columns, which mean something else."""
+def header_key(header: str) -> str:
+    """A header's letters and digits in lower case. Empty for promptfoo's own columns, which mean something else."""
     return "" if header.startswith("__") else "".join(filter(str.isalnum, header.casefold()))
 
 
-def further_headers(field: str, headers: Iterable[str]) -> list[str]:
-    return [header for header in headers if squeezed(header) in FURTHER_HEADERS.get(field, ())]
+def foreign_headers(field: str, headers: Iterable[str]) -> list[str]:
+    return [header for header in headers if header_key(header) in _FOREIGN_HEADERS.get(field, ())]
+
+
+def json_cell(cell: str, kind: type) -> Any:
+    """The value of a cell that holds JSON of that type, and else None."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(value := json.loads(cell), kind):
+            return value
+    return None
+
+
+def json_list(cell: str, kind: type) -> list[Any] | None:
+    items = json_cell(cell, list)
+    return items if items is not None and all(isinstance(item, kind) for item in items) else None
 
 
 class DatasetError(SuiteError):
@@ -74,7 +89,7 @@ class Dataset:
         return [_without_name(warning.message, self.name) for warning in self.table.warnings]
 
     def placed_rows(self) -> Iterator[tuple[str, TableRow]]:
-        """Each with the words by which its author finds it. A program may write all of a JSON list on one line."""
+        """Each row with its place, such as `line 7`. Items are counted where several share a line of JSON."""
         unit = "line" if self.name.lower().endswith((".json", ".jsonl", ".ndjson")) else "row"
         sharing = Counter(row.number for row in self.table.rows)
         for item, row in enumerate(self.table.rows, 1):
@@ -123,11 +138,7 @@ def _cells(given: object, number: int) -> dict[str, str]:
         row = {"messages" if isinstance(row, list) else "question": row}
     if not isinstance(row, dict):
         raise DatasetError("dataset", [(f"row {number}", "must be a mapping of columns to values")])
-    return {
-        name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        for name, value in row.items()
-        if value is not None
-    }
+    return {name: as_text(value) for name, value in row.items() if value is not None}
 
 
 def _content(name: str) -> str:

@@ -127,7 +127,9 @@ class Publisher:
 
     @asynccontextmanager
     async def sending(self, api: Api) -> AsyncIterator[None]:
-        self._arrived, self._hurry, self._moved = asyncio.Event(), asyncio.Event(), asyncio.Condition()
+        self._arrived = asyncio.Event()
+        self._hurry = asyncio.Event()
+        self._moved = asyncio.Condition()
         self._loop = asyncio.get_running_loop()
         # A batch is written already, and the sender has pauses of its own.
         turns = replace(

@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from runjury.suite.attachments import read_bounded
 from runjury.suite.errors import UnreadableFile
+from runjury.suite.file import read_bounded
 from runjury_base.problems import invalid_field
 from runjury_base.text import clean_text
 from runjury_client.api import Api

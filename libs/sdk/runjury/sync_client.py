@@ -26,12 +26,13 @@ _opening = threading.Lock()
 
 
 class _BlockingProxy:
-    """Stands for a part of an AsyncClient."""
+    """The blocking form of an AsyncClient, or of a `part` of it such as its `evals`."""
 
     def __init__(
-        self, held: Callable[[], BackgroundContext[AsyncClient]], part: Callable[[AsyncClient], object]
+        self, background: Callable[[], BackgroundContext[AsyncClient]], part: Callable[[AsyncClient], object]
     ) -> None:
-        self._held, self._part = held, part
+        self._background = background
+        self._part = part
 
 
 def _blocking(
@@ -40,10 +41,10 @@ def _blocking(
     @wraps(method)
     def call(self: _BlockingProxy, /, *arguments: P.args, **named: P.kwargs) -> R:
         try:
-            return self._held().call(lambda client: method(self._part(client), *arguments, **named))
-        except (Refused, SetupError, SuiteError) as mistake:
+            return self._background().call(lambda client: method(self._part(client), *arguments, **named))
+        except (Refused, SetupError, SuiteError) as error:
             # The message says it all, and a notebook would bury it under the frames of the background loop.
-            raise mistake.with_traceback(None) from None
+            raise error.with_traceback(None) from None
 
     return call
 
@@ -103,7 +104,8 @@ class Client(_BlockingProxy):
 
     def _open(self, enter: Callable[[], AbstractAsyncContextManager[AsyncClient]]) -> None:
         super().__init__(self._own_session, lambda client: client)
-        self._enter, self._session = enter, BackgroundContext(enter)
+        self._enter = enter
+        self._session = BackgroundContext(enter)
         self.evals = Evals(self._own_session, lambda client: client.evals)
         self.spreadsheets = BlockingSpreadsheets(self._own_session, lambda client: client.spreadsheets)
 

@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from tests.services.judge.losses.explaining import Explainer, finding
+from tests.services.judge.analyses.explainer import Explainer, finding
 from tests.support.api import eventually
 from tests.support.mock_server import Gate, MockServer
 

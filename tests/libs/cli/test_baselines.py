@@ -15,7 +15,6 @@ def matched(tmp_path):
     def match(reports, wanted):
         (tmp_path / "base.json").write_text(to_json(reports))
         baseline = Baseline([str(tmp_path / "base.json")])
-        baseline.read_files()
         baseline.match([tuple(name.split("/")) for name in wanted.split()])
         return baseline
 

@@ -35,6 +35,7 @@ def is_marked(url, email, password):
         return "Sample data" in browser.get("/").raise_for_status().text
 
 
+@pytest.mark.long
 def test_the_demo_serves_marked_samples_which_its_folder_keeps_for_itself_and_for_serve(tmp_path):
     with serving(tmp_path, "demo", "--serve") as (url, printed):
         email, password, key = re.search(r"address +(\S+)\s+Password +(\S+)\s+API key +(\S+)", printed).groups()

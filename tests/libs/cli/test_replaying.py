@@ -7,6 +7,8 @@ from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
+
 from tests.support.api import contains, eventually, scenario, step
 from tests.support.mock_server import Gate, MockServer
 from tests.support.scripted_judge import ScriptedJudge
@@ -117,6 +119,7 @@ def test_a_report_of_the_first_release_is_a_baseline_that_pairs_whole_and_lends_
     assert script.count("rubrics") == 0
 
 
+@pytest.mark.long
 def test_an_unchanged_agent_that_passes_90_percent_of_plays_passes_the_gate(runjury):
     asked = Counter()
 

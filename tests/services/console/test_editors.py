@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
-from runjury_contracts.checks import KINDS
+from runjury_checks.kinds import KINDS
 from tests.services.console.crawling import signed_in
 from tests.services.console.parsing import button_on, form_in, form_on, text_of
 from tests.support.api import contains, eventually, scenario, statuses, step, steps_of

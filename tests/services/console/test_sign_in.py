@@ -99,7 +99,7 @@ def test_as_a_process_of_its_own_it_needs_only_the_gateways_address(server, team
     def is_ready():
         try:
             return httpx.get(f"{console.url}/readyz", verify=NO_TLS).is_success
-        except httpx.ConnectError:
+        except (httpx.ConnectError, httpx.ReadTimeout):  # It listens before its templates are compiled.
             return False
 
     with subprocess.Popen(command, env={"RUNJURY_GATEWAY_URL": server.url}) as process:

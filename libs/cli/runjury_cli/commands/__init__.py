@@ -1,1 +1,1 @@
-"""One module for each command, named for it, with its Typer `app`. Each imports what is heavy only when it runs."""
+"""A module with a Typer `app` for each command, or for a few small ones. Each imports what is heavy when it runs."""

@@ -73,7 +73,7 @@ def analyse(
                 analysis = await analyses.get(client.api, stored)
             else:
                 request["run" if subject.startswith("RUN-") else "agent"] = subject
-                started = await analyses.start(client.api, idempotency_key=None, **request)
+                started = await analyses.start(client.api, **request)
                 analysis = await follow(client, started.id, stop)
                 if stop.is_set():
                     await analyses.cancel(client.api, started.id)

@@ -66,7 +66,9 @@ def calibrate(
     from runjury_cli.reports import ReportFiles, terminal, write_json
     from runjury_cli.runner import finish
 
-    checks, headers, home = read_checks(check), _headers(columns or []), home_of(data, server)
+    checks = read_checks(check)
+    headers = _headers(columns or [])
+    home = home_of(data, server)
     defined = read_suite(suite) if suite else None
     ReportFiles.prepare({str(file): "the examples"} | ({str(suite): "the suite file"} if suite else {}), json=json)
 

@@ -57,7 +57,8 @@ def allow(
     yes: Yes = False,
 ) -> Printout:
     """Set all of its capabilities. Narrowing is confirmed first, and reaches all below it within seconds."""
-    found, allowed = ctx.api.get(("organizations", child)), listed(capabilities) or []
+    found = ctx.api.get(("organizations", child))
+    allowed = listed(capabilities) or []
     if lost := [name for name in found["capabilities"] if name not in allowed]:
         confirm(f"Switch off {', '.join(lost)} for {found['identifier']} and all below it?", yes)
     ceiling = {"capabilities": allowed}

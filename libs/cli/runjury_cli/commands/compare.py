@@ -45,7 +45,6 @@ def compare(
     from runjury_cli.reports import ReportFiles, print_comparisons
 
     baseline = Baseline([before])
-    baseline.read_files()
     reports = [] if is_run_id(after) else read_reports(after)
     files = ReportFiles.prepare(
         {before: "the baseline", after: "a compared report"}, json=json, markdown=markdown, html=html

@@ -5,25 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
+from runjury_cli import options
 from runjury_cli.api import ApiContext, PersonCommand, checked_route, server_of
 from runjury_cli.exits import tell, warn
 from runjury_cli.inputs import Yes, confirm, pairs_of, usage_error
-from runjury_cli.options import (
-    Baselines,
-    Concurrency,
-    FailOns,
-    HtmlPath,
-    JsonPath,
-    JunitPath,
-    MarkdownPath,
-    MinScore,
-    Model,
-    Repeats,
-    Server,
-    SuitePath,
-    gate_of,
-    refuse_together,
-)
 from runjury_cli.output import Json, Printout, record, sentence, table
 
 app = typer.Typer(
@@ -54,34 +39,33 @@ def measure(
         str | None, typer.Option(metavar="NAME@N", help="One of its agents, such as support@3. By default, each.")
     ] = None,
     filter: Annotated[str | None, typer.Option(metavar="TEXT", help="Only scenarios with this in their title.")] = None,
-    repeats: Repeats = None,
-    model: Model = None,
-    concurrency: Concurrency = None,
-    server: Server = None,
-    json: JsonPath = None,
-    junit: JunitPath = None,
-    markdown: MarkdownPath = None,
-    html: HtmlPath = None,
-    baseline: Baselines = None,
-    fail_on: FailOns = None,
-    min_score: MinScore = None,
+    repeats: options.Repeats = None,
+    model: options.Model = None,
+    concurrency: options.Concurrency = None,
+    server: options.Server = None,
+    json: options.JsonPath = None,
+    junit: options.JunitPath = None,
+    markdown: options.MarkdownPath = None,
+    html: options.HtmlPath = None,
+    baseline: options.Baselines = None,
+    fail_on: options.FailOns = None,
+    min_score: options.MinScore = None,
 ) -> None:
     """Run a draft of an evaluation, of an agent or of both, as the evaluation's `run_as`. Exits as `run` does."""
     import asyncio
 
     from runjury_cli.baselines import Baseline
     from runjury_cli.clients import client_at
-    from runjury_cli.interruption import run_interruptibly
-    from runjury_cli.reports import FinishedRuns, ReportFiles, report_and_exit
-    from runjury_cli.runner import finish_and_explain
+    from runjury_cli.reports import FinishedRuns, ReportFiles
+    from runjury_cli.runner import conclude, finish_and_explain
     from runjury_contracts.agents.agents import split_version
     from runjury_contracts.evaluations.evaluations import EvaluationSummary
 
-    gate, address = gate_of(fail_on, min_score, baseline), server_of(server)
+    gate = options.gate_of(fail_on, min_score, baseline)
+    address = server_of(server)
     name, version = split_version(evaluation)
     choices: dict[str, Any] = {"filter": filter, "concurrency": concurrency, "repeats": repeats, "model": model}
     earlier = Baseline(baseline or (), replays=gate.needs_replays)
-    earlier.read_files()
     files = ReportFiles.beside(None, earlier.sources, json=json, junit=junit, markdown=markdown, html=html)
 
     async def play(stop: asyncio.Event) -> FinishedRuns:
@@ -97,8 +81,7 @@ def measure(
             )
             return await finish_and_explain(client, runs, stop)
 
-    ended, interrupted = run_interruptibly(play)
-    report_and_exit(ended, earlier.compare(ended.reports), files, gate, interrupted=interrupted)
+    conclude(play, earlier, files, gate)
 
 
 @app.command(cls=PersonCommand)
@@ -106,7 +89,7 @@ def save(
     ctx: ApiContext,
     kind: Kind,
     name: Name,
-    file: SuitePath,
+    file: options.SuitePath,
     replacing: Replace = None,
     based_on: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="The published version that you edited, if not the newest.")
@@ -116,8 +99,9 @@ def save(
     from runjury.suite.file import read_suite
     from runjury_base.problems import FieldError, Refused
 
-    refuse_together("--replace", replacing, {"--based-on": based_on})
-    suite, group = read_suite(file), f"{kind}s"
+    options.refuse_together("--replace", replacing, {"--based-on": based_on})
+    suite = read_suite(file)
+    group = f"{kind}s"
     entries = suite.document.get(group)
     entries = entries if isinstance(entries, list) else []
     names = [entry.get("identifier") if isinstance(entry, dict) else None for entry in entries]

@@ -1,4 +1,4 @@
-"""`runjury erase`."""
+"""`runjury erase` and `erasures`."""
 
 import time
 from pathlib import Path
@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import ApiCommand, ApiContext
+from runjury_cli.api import ApiCommand, ApiContext, Newest
 from runjury_cli.inputs import Yes, confirm, usage_error
-from runjury_cli.output import Printout, sentence
+from runjury_cli.output import Printout, sentence, table
 
 app = typer.Typer()
 
@@ -35,7 +35,8 @@ def erase(
             f"Erase the {kind} {named!r} from {ctx.api.get('me')['organization']} on {ctx.api.home}, for good?", yes
         )
     erasure = ctx.api.call("POST", "erasures", {kind: named})
-    deadline, pause = time.monotonic() + timeout, 0.05
+    deadline = time.monotonic() + timeout
+    pause = 0.05
     # Nothing works on a data folder once this process has ended.
     while (wait or isinstance(ctx.api.home, Path)) and erasure["status"] != "erased":
         if time.monotonic() >= deadline:
@@ -45,3 +46,11 @@ def erase(
         erasure = ctx.api.get(("erasures", erasure["id"]))
     state = "is carried out" if erasure["status"] == "erased" else "is under way. `runjury erasures` shows its progress"
     return sentence(f"The erasure {erasure['id']} {state}.", erasure)
+
+
+@app.command(cls=ApiCommand)
+def erasures(ctx: ApiContext, limit: Newest = 50) -> Printout:
+    """Show erasures, newest first, with the services that have yet to finish."""
+    listed = ctx.api.every("erasures", limit or None)
+    rows = ctx.api.with_names(listed["items"], "requested_by")
+    return table(listed, "id kind status requested_at requested_by waiting_for", rows)

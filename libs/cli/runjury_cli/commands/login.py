@@ -1,4 +1,4 @@
-"""`runjury login`."""
+"""`runjury login`, `logout`, `whoami` and `password`."""
 
 import os
 import socket
@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import ApiContext, BlockingApi, PersonCommand
+from runjury_cli.api import ApiCommand, ApiContext, BlockingApi, PersonCommand
 from runjury_cli.exits import tell
 from runjury_cli.inputs import expiry_of, secret, usage_error
 from runjury_cli.options import refuse_together
-from runjury_cli.output import Json, Printout, sentence
+from runjury_cli.output import Json, Printout, record, sentence
 
 app = typer.Typer()
 
@@ -37,7 +37,8 @@ def login(
     from runjury_contracts.access.openid import is_loopback
 
     refuse_together("--openid", openid or None, {"--email": email})
-    address, expires_at = str(ctx.api.home), expiry_of(expires)
+    address = str(ctx.api.home)
+    expires_at = expiry_of(expires)
     earlier = stored_token(address)
     if not (address.lower().startswith("https:") or is_loopback(address)):
         tell(f"warning: {address} is not https, so what you send can be read on the way.")
@@ -57,7 +58,7 @@ def login(
             with suppress(Refused, Unavailable):
                 person.call("DELETE", ("sessions", "current"))
     with suppress(Refused, Unavailable):
-        revoke_token(address, earlier)
+        _revoke(address, earlier)
     if os.environ.get("RUNJURY_API_KEY"):
         tell("warning: RUNJURY_API_KEY is set. Commands use that key instead of this login until you unset it.")
     if not os.environ.get("RUNJURY_URL"):
@@ -81,7 +82,7 @@ def _with_password(anonymous: BlockingApi, organization: str, email: str | None)
         raise usage_error(f"{refusal} You named the organization {organization!r}; {whole}") from None
 
 
-def revoke_token(address: str, token: str) -> None:
+def _revoke(address: str, token: str) -> None:
     from runjury_base.problems import Refused
 
     if token:
@@ -92,3 +93,40 @@ def revoke_token(address: str, token: str) -> None:
             # It has ended already.
             if refusal.problem.status not in (401, 404):
                 raise
+
+
+@app.command(cls=PersonCommand)
+def logout(ctx: ApiContext) -> Printout:
+    """Revoke the token that `login` kept for this server, and remove it from this machine."""
+    from runjury.credentials import forget_token, stored_token
+    from runjury_base.problems import Unavailable
+
+    address = str(ctx.api.home)
+    if not (token := stored_token(address)):
+        return sentence(f"You are not signed in to {address}.")
+    forget_token(address)
+    try:
+        _revoke(address, token)
+    except Unavailable as error:
+        raise Unavailable(f"{error} The token was removed here, but not revoked: see `runjury tokens list`.") from None
+    return sentence(f"Signed out of {address}.")
+
+
+@app.command(cls=ApiCommand)
+def whoami(ctx: ApiContext) -> Printout:
+    """Show which key or person you are, and what you may do."""
+    me = ctx.api.get("me")
+    states = {
+        name: "on" if state["on"] else f"off; ask {state['switched_on_by']}"
+        for name, state in me["capabilities"].items()
+    }
+    known = {name: value for name, value in me.items() if value is not None or name == "agents"}
+    return Printout(me, record({"at": str(ctx.api.home), **known, "capabilities": states}).lines)
+
+
+@app.command(cls=PersonCommand)
+def password(ctx: ApiContext) -> Printout:
+    """Change your password, which ends your other sessions and tokens. It reads the current one, then the new one."""
+    change = {"current_password": secret("Current password"), "password": secret("New password", new=True)}
+    person = ctx.api.call("PUT", ("me", "password"), change)
+    return sentence("Your password is changed, and your other sessions and tokens have ended.", person)

@@ -32,9 +32,9 @@ app = typer.Typer(
 @app.command("list")
 def list_organizations(data: Data = None) -> None:
     """Show every organization with the capabilities that are on."""
-    from runjury_registry.accounts import tree
+    from runjury_registry.organizations import store
 
-    for organization in _in_registry(data, "", tree.everything):
+    for organization in _in_registry(data, "", store.everything):
         _show(organization)
 
 
@@ -47,12 +47,12 @@ def create(
 ) -> None:
     """Make a root organization, and print its first admin's password."""
     from runjury_contracts.access.organizations import OrganizationSpec
-    from runjury_registry.accounts import operating
+    from runjury_registry.organizations import bootstrap
 
     password, password_hash = _new_password()
     first = {"email": admin, "password": password}
     spec = _checked(OrganizationSpec, name=name, admin=first, capabilities=_listed(capabilities))
-    _show(_in_registry(data, spec.name, lambda tenant: operating.create_root(tenant, spec, password_hash)))
+    _show(_in_registry(data, spec.name, lambda tenant: bootstrap.create_root(tenant, spec, password_hash)))
     _show_password(spec.admin.email, password)
 
 
@@ -62,10 +62,10 @@ def allow(
 ) -> None:
     """Set a root's ceiling. Narrowing reaches all below it within seconds."""
     from runjury_contracts.access.organizations import Ceiling
-    from runjury_registry.accounts import operating
+    from runjury_registry.organizations import bootstrap
 
     ceiling = _checked(Ceiling, capabilities=_listed(capabilities))
-    _show(_in_registry(data, root, lambda tenant: operating.set_ceiling(tenant, ceiling.capabilities)))
+    _show(_in_registry(data, root, lambda tenant: bootstrap.set_ceiling(tenant, ceiling.capabilities)))
 
 
 @app.command()
@@ -75,10 +75,10 @@ def reset_password(
     data: Data = None,
 ) -> None:
     """Print a new password for somebody, and end their sessions and personal tokens."""
-    from runjury_registry.accounts import operating
+    from runjury_registry.organizations import bootstrap
 
     password, password_hash = _new_password()
-    person = _in_registry(data, organization, lambda tenant: operating.reset_password(tenant, email, password_hash))
+    person = _in_registry(data, organization, lambda tenant: bootstrap.reset_password(tenant, email, password_hash))
     _show_password(person.email, password)
 
 
@@ -99,13 +99,13 @@ def _checked(shape: type["Document"], **fields: object) -> "Document":
 
 
 def _new_password() -> tuple[str, str]:
-    """Made up rather than asked for, so that it is in no shell history."""
+    """A password and its hash. It is generated and not asked for, so that it is in no shell history."""
     import asyncio
     import secrets
 
     from pydantic import SecretStr
 
-    from runjury_registry.accounts import passwords
+    from runjury_registry.people import passwords
 
     password = secrets.token_urlsafe(18)
     return password, asyncio.run(passwords.hashed(SecretStr(password)))
@@ -126,19 +126,20 @@ def _in_registry(data: Path | None, organization: str, work: Callable[["Tenant"]
     from runjury_cli.databases import Databases
     from runjury_embedded import folder
     from runjury_kit.bus.outbox import Outbox
-    from runjury_kit.database.migrations import current_revision, revisions
+    from runjury_kit.database.migrations import is_up_to_date
     from runjury_kit.database.statements import lock
     from runjury_kit.keyring import Keyring
     from runjury_registry.tables import schema
     from runjury_registry.tenant import Tenant
 
     databases = Databases(data)
-    settings, deployed = databases.settings, databases.deployed
+    settings = databases.settings
+    deployed = databases.deployed
     from_settings = deployed or settings.secret_key
     secret = settings.require("secret_key") if from_settings else folder.secret_key(databases.file.parent)
 
     def as_tenant(connection: Connection) -> Result:
-        if (current_revision(connection, schema) or "") < revisions(schema)[-1]:
+        if not is_up_to_date(connection, schema):
             raise usage_error(f"The tables are out of date. Run `runjury {'migrate' if deployed else 'serve'}` first.")
         lock(connection, "registry", organization)
         return work(Tenant(connection, organization, Keyring(secret), settings.limits, Outbox(schema.outbox)))

@@ -5,20 +5,7 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.options import (
-    Baselines,
-    Concurrency,
-    Data,
-    FailOns,
-    HtmlPath,
-    JsonPath,
-    JunitPath,
-    MarkdownPath,
-    MinScore,
-    PayingKey,
-    Server,
-    gate_of,
-)
+from runjury_cli import options
 
 app = typer.Typer()
 
@@ -34,17 +21,17 @@ def regrade(
         typer.Option(metavar="KIND", help="Hold every step to this instead of its own checks. May be repeated."),
     ] = None,
     judge_model: Annotated[str | None, typer.Option(metavar="NAME", help="Another model to judge with.")] = None,
-    concurrency: Concurrency = None,
-    key: PayingKey = None,
-    data: Data = None,
-    server: Server = None,
-    json: JsonPath = None,
-    junit: JunitPath = None,
-    markdown: MarkdownPath = None,
-    html: HtmlPath = None,
-    baseline: Baselines = None,
-    fail_on: FailOns = None,
-    min_score: MinScore = None,
+    concurrency: options.Concurrency = None,
+    key: options.PayingKey = None,
+    data: options.Data = None,
+    server: options.Server = None,
+    json: options.JsonPath = None,
+    junit: options.JunitPath = None,
+    markdown: options.MarkdownPath = None,
+    html: options.HtmlPath = None,
+    baseline: options.Baselines = None,
+    fail_on: options.FailOns = None,
+    min_score: options.MinScore = None,
 ) -> None:
     """Hold a run's answers to its evaluation's newest checks, as a new run. The agent is not called.
 
@@ -55,14 +42,12 @@ def regrade(
     from runjury.suite.file import read_suite
     from runjury_cli.baselines import Baseline
     from runjury_cli.clients import client_at, home_of_runs
-    from runjury_cli.interruption import run_interruptibly
-    from runjury_cli.reports import FinishedRuns, ReportFiles, report_and_exit
-    from runjury_cli.runner import finish_and_explain
+    from runjury_cli.reports import FinishedRuns, ReportFiles
+    from runjury_cli.runner import conclude, finish_and_explain
 
-    gate = gate_of(fail_on, min_score, baseline)
+    gate = options.gate_of(fail_on, min_score, baseline)
     suite = read_suite(file) if file else None
     earlier = Baseline(baseline or ())
-    earlier.read_files()
     files = ReportFiles.beside(file, earlier.sources, json=json, junit=junit, markdown=markdown, html=html)
 
     async def grade(stop: asyncio.Event) -> FinishedRuns:
@@ -83,5 +68,4 @@ def regrade(
             )
             return await finish_and_explain(client, again.runs, stop)
 
-    ended, interrupted = run_interruptibly(grade)
-    report_and_exit(ended, earlier.compare(ended.reports), files, gate, interrupted=interrupted)
+    conclude(grade, earlier, files, gate)

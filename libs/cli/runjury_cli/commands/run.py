@@ -1,58 +1,42 @@
 """`runjury run`: play a private copy of a suite file, and report."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from runjury_cli.options import (
-    DEFAULT_DATA,
-    Baselines,
-    Concurrency,
-    Data,
-    FailOns,
-    HtmlPath,
-    JsonPath,
-    JunitPath,
-    MarkdownPath,
-    MinScore,
-    Model,
-    PayingKey,
-    Repeats,
-    SuitePath,
-    gate_of,
-    refuse_together,
-)
+from runjury_cli import options
 
 app = typer.Typer()
 
 
 @app.command()
 def run(
-    file: SuitePath,
+    file: options.SuitePath,
     filter: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Only the scenarios or evaluations with this in their name.")
     ] = None,
     release: Annotated[
         str | None, typer.Option(metavar="LABEL", help="Which build of your service is tested, such as a commit.")
     ] = None,
-    concurrency: Concurrency = None,
-    repeats: Repeats = None,
-    model: Model = None,
-    key: PayingKey = None,
-    data: Data = None,
+    concurrency: options.Concurrency = None,
+    repeats: options.Repeats = None,
+    model: options.Model = None,
+    key: options.PayingKey = None,
+    data: options.Data = None,
     server: Annotated[
         str | None, typer.Option(metavar="URL", help="Run on a deployment. Uses RUNJURY_API_KEY, or else your login.")
     ] = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Finish the file's interrupted runs instead of starting new ones.")
     ] = False,
-    json: JsonPath = None,
-    junit: JunitPath = None,
-    markdown: MarkdownPath = None,
-    html: HtmlPath = None,
-    baseline: Baselines = None,
-    fail_on: FailOns = None,
-    min_score: MinScore = None,
+    json: options.JsonPath = None,
+    junit: options.JunitPath = None,
+    markdown: options.MarkdownPath = None,
+    html: options.HtmlPath = None,
+    baseline: options.Baselines = None,
+    fail_on: options.FailOns = None,
+    min_score: options.MinScore = None,
 ) -> None:
     """Run a suite file's evaluations. Nothing of the file is published.
 
@@ -60,23 +44,19 @@ def run(
     """
     from runjury.suite.file import read_suite
     from runjury_cli.baselines import Baseline
-    from runjury_cli.interruption import run_interruptibly
-    from runjury_cli.reports import ReportFiles, report_and_exit
-    from runjury_cli.runner import RunOptions, play, resume_local
+    from runjury_cli.reports import ReportFiles
+    from runjury_cli.runner import RunFlags, conclude, play, resume_local
 
-    gate = gate_of(fail_on, min_score, baseline)
-    options = RunOptions(filter, release or None, concurrency, repeats, model, key)
-    refuse_together("--server", server, {"--data": data})
-    refuse_together("--resume", resume or None, {"--server": server, **options.flags()})
+    gate = options.gate_of(fail_on, min_score, baseline)
+    flags = RunFlags(filter, release or None, concurrency, repeats, model, key)
+    options.refuse_together("--server", server, {"--data": data})
+    options.refuse_together("--resume", resume or None, {"--server": server, **flags.by_name()})
     suite = read_suite(file)
     earlier = Baseline(baseline or (), replays=gate.needs_replays)
-    earlier.read_files()
     files = ReportFiles.beside(file, earlier.sources, json=json, junit=junit, markdown=markdown, html=html)
 
-    folder = data or DEFAULT_DATA
+    folder = data or options.DEFAULT_DATA
     if resume:
-        ended, interrupted = run_interruptibly(lambda stop: resume_local(folder, suite, earlier, stop))
-    else:
-        home = folder if server is None else server
-        ended, interrupted = run_interruptibly(lambda stop: play(home, suite, options, earlier, stop))
-    report_and_exit(ended, earlier.compare(ended.reports), files, gate, interrupted=interrupted)
+        conclude(partial(resume_local, folder, suite, earlier), earlier, files, gate)
+    home = folder if server is None else server
+    conclude(partial(play, home, suite, flags, earlier), earlier, files, gate)

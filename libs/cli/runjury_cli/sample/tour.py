@@ -18,7 +18,7 @@ from runjury_cli.baselines import Baseline
 from runjury_cli.exits import ExitCode
 from runjury_cli.interruption import run_interruptibly
 from runjury_cli.reports import terminal
-from runjury_cli.runner import RunOptions, play
+from runjury_cli.runner import RunFlags, play
 from runjury_cli.sample.agent import VERSIONS, answer
 from runjury_contracts.runs.runs import Report
 
@@ -71,7 +71,7 @@ async def _evaluate_versions(stop: asyncio.Event) -> list[Report]:
                 if not reports:
                     async with AsyncClient.local(data) as client:
                         await client.apply(suite)
-                reports += (await play(Path(data), suite, RunOptions(), Baseline(), stop)).reports
+                reports += (await play(Path(data), suite, RunFlags(), Baseline(), stop)).reports
     return reports
 
 

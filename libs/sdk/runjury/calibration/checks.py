@@ -12,7 +12,6 @@ from runjury.suite.syntax import yaml_events
 from runjury.suite.tree import build_tree
 from runjury_base.field_errors import explain
 from runjury_base.limits import Limits
-from runjury_contracts.checks import RuleCheck
 from runjury_contracts.evaluations.test_sets import Method
 from runjury_kit.settings import SetupError
 
@@ -38,7 +37,7 @@ def _check(given: GivenCheck) -> Method:
         check: Method = TypeAdapter(Method).validate_python(document)
     except ValidationError as failure:
         raise SetupError(f"The check {shown}: {explain(failure.errors()[0], Method)}") from None
-    if isinstance(check, RuleCheck):
+    if not check.uses_model:
         raise SetupError(f"The check {shown} is a rule, so there is no judge to measure.")
     return check
 
@@ -53,7 +52,8 @@ def check_document(text: str) -> object:
 
 def _parse(text: str) -> object:
     limits = Limits()
-    root, conversion = build_tree(yaml_events(text, limits), limits), Conversion({})
+    root = build_tree(yaml_events(text, limits), limits)
+    conversion = Conversion({})
     document = root and conversion.convert(root)
     if conversion.errors:
         raise UnreadableFile(None, str(next(iter(conversion.errors.values()))))

@@ -1,20 +1,19 @@
 """From a dataset's rows to recorded conversations with a label."""
 
-import json
 import re
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from runjury.datasets import Dataset, DatasetError, further_headers, squeezed
+from runjury.datasets import Dataset, DatasetError, foreign_headers, header_key, json_list
 from runjury.reports.text import excerpt
 from runjury_base.field_errors import suggest
 from runjury_kit.settings import SetupError
 
 _NO_QUESTION = "Answer from the context."
 """For a file without questions, such as one of summaries: a turn starts with a message."""
-_YES, _NO = "yes", "no"
+_YES = "yes"
+_NO = "no"
 _SPELLINGS = {
     **dict.fromkeys(("y", "true", "t", "pass", "passed", "1", "1.0"), _YES),
     **dict.fromkeys(("n", "false", "f", "fail", "failed", "0", "0.0"), _NO),
@@ -33,7 +32,8 @@ class Labels:
     """Which values mean that an answer should pass, and which that it should fail."""
 
     def __init__(self, passing: Collection[str] = (), failing: Collection[str] = ()) -> None:
-        passes, fails = ({_word(one) for one in ([v] if isinstance(v, str) else v)} for v in (passing, failing))
+        passes = _words(passing)
+        fails = _words(failing)
         if both := passes & fails:
             raise SetupError(f"The label {min(both)!r} cannot mean both pass and fail.")
         # Where `true` is said to fail, as in a column `hallucinated`, `false` passes.
@@ -58,7 +58,8 @@ def examples_of(dataset: Dataset, columns: Mapping[str, str | None], labels: Lab
         headers = match_columns(dataset.table.columns, columns)
     except ValueError as error:
         raise DatasetError(dataset.name, [("", str(error))]) from None
-    examples, mistakes = [], []
+    examples = []
+    mistakes = []
     for place, row in dataset.placed_rows():
         cells = {field: cell for field, header in headers.items() if (cell := row.cells.get(header, "")).strip()}
         try:
@@ -77,11 +78,13 @@ def _recording(cells: Mapping[str, str], headers: Mapping[str, str], labels: Lab
     if "messages" not in cells:
         cells = {"question": _NO_QUESTION, **cells}
     roles = {"instructions": "system", "question": "user", "answer": "assistant"}
-    said = {field: [{"role": role, "content": cells[field]}] if field in cells else [] for field, role in roles.items()}
-    if not said["answer"] and "messages" not in cells:
+    turns = {
+        field: [{"role": role, "content": cells[field]}] if field in cells else [] for field, role in roles.items()
+    }
+    if not turns["answer"] and "messages" not in cells:
         raise ValueError(f"has no value for {headers['messages']!r}")
     history = _objects(cells, "messages") or []
-    messages = [*said["instructions"], *history, *said["question"], *said["answer"]]
+    messages = [*turns["instructions"], *history, *turns["question"], *turns["answer"]]
     if not messages or messages[-1].get("role") == "user":
         raise ValueError("does not end with an answer, which is what the label is about")
     return {
@@ -96,20 +99,17 @@ def _recording(cells: Mapping[str, str], headers: Mapping[str, str], labels: Lab
 def _objects(cells: Mapping[str, str], field: str) -> list[dict[str, Any]] | None:
     if field not in cells:
         return None
-    if (objects := _list_of(dict, cells[field])) is None:
+    if (objects := json_list(cells[field], dict)) is None:
         raise ValueError(f"the {field} must be a JSON list of objects, in OpenAI's form")
     return objects
 
 
 def _passages(context: str) -> list[str]:
-    return [context] if (passages := _list_of(str, context)) is None else passages
+    return [context] if (passages := json_list(context, str)) is None else passages
 
 
-def _list_of(kind: type, text: str) -> list[Any] | None:
-    with suppress(ValueError, RecursionError):
-        if isinstance(items := json.loads(text), list) and all(isinstance(item, kind) for item in items):
-            return items
-    return None
+def _words(labels: Collection[str]) -> set[str]:
+    return {_word(labels)} if isinstance(labels, str) else set(map(_word, labels))
 
 
 def _word(label: object) -> str:
@@ -163,9 +163,9 @@ def _header(typed: str, headers: Sequence[str]) -> str:
 
 
 def _by_name(field: str, headers: Sequence[str]) -> str | None:
-    named = [header for header in headers if squeezed(header) == field]
+    named = [header for header in headers if header_key(header) == field]
     named = named or [header for header in headers if _plain(header) in _OTHER_NAMES[field]]
-    named = named or further_headers(field, headers)
+    named = named or foreign_headers(field, headers)
     if len(named) > 1:
         raise ValueError(f"{named[0]!r} or {named[1]!r} could be the {field}; choose with --columns {field}=HEADER")
     return named[0] if named else None

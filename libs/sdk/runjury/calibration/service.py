@@ -11,11 +11,11 @@ from runjury.datasets import DatasetError, Source, mistakes_in, read_dataset
 from runjury.runs import PATIENCE_SECONDS, AnySuite, RunsClient
 from runjury_base.documents import Record
 from runjury_base.problems import Refused, Unavailable
+from runjury_base.usage import Usage
 from runjury_contracts.evaluations.test_sets import Method
 from runjury_contracts.runs.runs import Report, Run
 from runjury_contracts.turns.labels import Agreement, Agreements
 from runjury_contracts.turns.outcomes import Outcome
-from runjury_contracts.turns.turns import Usage
 from runjury_kit.settings import SetupError
 
 
@@ -90,7 +90,7 @@ class CalibrationRun:
             if len(lacking) == len(examples):
                 raise SetupError(f"{needing.label} needs `expected`, in the check or as a column of {dataset.name}.")
             raise DatasetError(dataset.name, [(place, f"has no `expected` for {needing.label}") for place in lacking])
-        warnings = [*dataset.warnings, *_doubts(examples, checks)]
+        warnings = [*dataset.warnings, *_warnings(examples, checks)]
         return cls(client, dataset.name, examples, checks, warnings)
 
     async def start(self, judge_model: str | None, key: str | None = None, suite: AnySuite | None = None) -> Run:
@@ -144,7 +144,7 @@ class CalibrationRun:
         raise Unavailable(f"The server has not counted all outcomes of the run yet. GET {target} will have them.")
 
 
-def _doubts(examples: Sequence[LabelledExample], checks: Sequence[Method]) -> Iterator[str]:
+def _warnings(examples: Sequence[LabelledExample], checks: Sequence[Method]) -> Iterator[str]:
     if len(labels := {example.recording["should_pass"] for example in examples}) == 1:
         yield f"Every example should {'pass' if True in labels else 'fail'}. Accuracy needs examples of both."
     if any(example.recording["context"] for example in examples):

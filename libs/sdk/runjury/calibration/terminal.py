@@ -41,7 +41,9 @@ def _figures(agreement: Agreement) -> Iterator[tuple[str, str]]:
         yield "Balanced accuracy", "unknown: it takes decided examples that should pass, and some that should fail"
         return
     low, high = agreement.interval
-    chance = "; chance is not ruled out" if low <= 0.5 <= high else "; worse than chance" if high < 0.5 else ""
+    chance = ""
+    if low <= 0.5:
+        chance = "; worse than chance" if high < 0.5 else "; chance is not ruled out"
     yield "Balanced accuracy", f"{agreement.balanced_accuracy:.2f} (95% interval {low:.2f} to {high:.2f}{chance})"
     yield "Cohen's kappa", f"{agreement.kappa:.2f}"
     if best := agreement.best_threshold:

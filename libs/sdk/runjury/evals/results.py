@@ -3,7 +3,7 @@
 import os
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from io import StringIO
@@ -12,23 +12,88 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 
-from runjury.evals import frames
 from runjury.reports.json import json_pieces
 from runjury.reports.text import count, percent
 from runjury_contracts.runs.analyses import Analysis, Cluster, Member
 from runjury_contracts.runs.runs import CheckSummary, Report
 from runjury_contracts.runs.statistics import Comparison
-from runjury_contracts.turns.outcomes import CheckedTurn
+from runjury_contracts.turns.outcomes import CheckedTurn, Outcome
 from runjury_kit.settings import SetupError
+
+_Table = tuple[list[str], list[dict[str, Any]]]
+"""The columns, and the rows. Turns and calls count from 1, as in the reports."""
+
+_OF_CLUSTERS = ("count", "taxonomy", "category", "pattern", "look_at", "advice")
+_OF_MEMBERS = ("title", "repeat", "message", "tool", "arguments", "reason", "by", "main", "checks", "thread", "turn_id")
+
+
+def _report_table(report: Report) -> _Table:
+    """The checks of a whole conversation stand at its last turn."""
+    rows = []
+    for scenario in report.scenarios:
+        for turn, step in enumerate(scenario.steps, 1):
+            own = scenario.outcomes if turn == len(scenario.steps) else []
+            row = {
+                "title": scenario.title,
+                "repeat": scenario.repeat,
+                "turn": turn,
+                "question": step.message,
+                "answer": step.answer,
+                "expected": step.expected,
+                "tool_calls": [call.model_dump() for call in step.tool_calls],
+                "error": step.error,
+                "duration_ms": step.duration_ms,
+                "passed": step.passed,
+                "case_passed": scenario.passed,
+            }
+            metadata = {f"metadata.{name}": value for name, value in step.metadata.items()}
+            rows.append(row | _verdicts([*step.outcomes, *own]) | metadata)
+    columns = list({name: None for row in rows for name in row})
+    return sorted(columns, key=lambda name: name.startswith("metadata.")), rows
+
+
+def _cluster_table(clusters: Sequence[Cluster], members: Mapping[int, Sequence[Member]]) -> _Table:
+    rows = [
+        {"cluster": cluster.id, "name": cluster.name}
+        | {name: getattr(cluster, name) for name in _OF_CLUSTERS}
+        | {"turn": _from_one(member.step), "call": _from_one(member.call)}
+        | {name: getattr(member, name) for name in _OF_MEMBERS}
+        for cluster in clusters
+        for member in members[cluster.id]
+    ]
+    return ["cluster", "name", *_OF_CLUSTERS, *_OF_MEMBERS[:2], "turn", "call", *_OF_MEMBERS[2:]], rows
+
+
+def _verdicts(outcomes: Iterable[Outcome]) -> dict[str, Any]:
+    cells: dict[str, Any] = {}
+    for outcome in outcomes:
+        name = outcome.name
+        namesakes = 1
+        while f"{name}.status" in cells:
+            namesakes += 1
+            name = f"{outcome.name} ({namesakes})"
+        cells |= {f"{name}.{field}": getattr(outcome, field) for field in ("status", "score", "reason")}
+        if outcome.label is not None:
+            cells[f"{name}.label"] = outcome.label
+        if outcome.parts:
+            cells[f"{name}.parts"] = [part.model_dump() for part in outcome.parts]
+    return cells
+
+
+def _from_one(position: int | None) -> int | None:
+    return None if position is None else position + 1
+
 
 if TYPE_CHECKING:
     from pandas import DataFrame
     from rich.console import Console
 
-    from runjury.reports.html.sections import Section
+    from runjury.reports.html.page import Section
 
 
 class _Displayable(ABC):
+    """What a result and its loss clusters have in common: they can be shown, tabled and saved."""
+
     def show(self) -> None:
         """Draw the report in a notebook, or else print it."""
         shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
@@ -46,7 +111,7 @@ class _Displayable(ABC):
     def to_pandas(self) -> "DataFrame":
         """For a result, a row for each turn. For clusters, a row for each failure in each."""
         columns, rows = self._table()
-        frame: DataFrame = optional("pandas", "to_pandas()").DataFrame(rows, columns=columns)
+        frame: DataFrame = _optional("pandas", "to_pandas()").DataFrame(rows, columns=columns)
         return frame
 
     def save(self, target: str | os.PathLike[str]) -> None:
@@ -54,7 +119,7 @@ class _Displayable(ABC):
         name = os.fspath(target)
         if not name.lower().endswith((".json", ".html", ".htm")):
             raise SetupError("The name to save under must end in .json or .html.")
-        write(name, self._json() if name.lower().endswith(".json") else self._html())
+        _write(name, self._json() if name.lower().endswith(".json") else self._html())
 
     def _html(self) -> Iterable[bytes]:
         from runjury.reports.html.page import html_pieces
@@ -81,7 +146,7 @@ class _Displayable(ABC):
     def _json(self) -> Iterable[bytes]: ...
 
     @abstractmethod
-    def _table(self) -> frames.Table: ...
+    def _table(self) -> _Table: ...
 
 
 @dataclass(repr=False)
@@ -116,16 +181,17 @@ class EvalResult(_Displayable):
             print_analysis(self.analysis, console)
 
     def _section(self) -> "Section":
-        from runjury.reports.html.sections import of_run
+        from runjury.reports.html.page import of_run
 
         return of_run(self.report, self.analysis, self.comparison)
 
     def _json(self) -> Iterable[bytes]:
-        comparisons, analyses = [self.comparison] if self.comparison else [], [self.analysis] if self.analysis else []
+        comparisons = [self.comparison] if self.comparison else []
+        analyses = [self.analysis] if self.analysis else []
         return json_pieces([self.report], comparisons, analyses)
 
-    def _table(self) -> frames.Table:
-        return frames.of_report(self.report)
+    def _table(self) -> _Table:
+        return _report_table(self.report)
 
 
 @dataclass(repr=False)
@@ -155,7 +221,7 @@ class LossClusters(_Displayable):
         print_analysis(self.analysis, console, top=10, examples=3)
 
     def _section(self) -> "Section":
-        from runjury.reports.html.sections import of_analysis
+        from runjury.reports.html.page import of_analysis
 
         return of_analysis(self.analysis, self.report, self.turns)
 
@@ -163,15 +229,15 @@ class LossClusters(_Displayable):
         clusters: list[dict[str, Any]] = [{**dict(one), "members": self.members[one.id]} for one in self.clusters]
         return [to_json({**dict(self.analysis), "clusters": clusters}, indent=2), b"\n"]
 
-    def _table(self) -> frames.Table:
-        return frames.of_clusters(self.clusters, self.members)
+    def _table(self) -> _Table:
+        return _cluster_table(self.clusters, self.members)
 
 
-def write(target: str, pieces: Iterable[bytes]) -> None:
+def _write(target: str, pieces: Iterable[bytes]) -> None:
     """Missing folders are made. Raises OSError, or ImportError for a URL whose package is not installed."""
     if "://" in target:
         # Not `fsspec.open`, which reads a * in the name as a pattern.
-        store, path = optional("fsspec", "Saving to a URL").url_to_fs(target)
+        store, path = _optional("fsspec", "Saving to a URL").url_to_fs(target)
         if "file" in store.protocol:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
         opened = store.open(path, "wb")
@@ -184,7 +250,7 @@ def write(target: str, pieces: Iterable[bytes]) -> None:
             file.write(piece)
 
 
-def optional(package: str, purpose: str) -> Any:
+def _optional(package: str, purpose: str) -> Any:
     try:
         return import_module(package)
     except ModuleNotFoundError as error:

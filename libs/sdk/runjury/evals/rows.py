@@ -1,15 +1,14 @@
 """From a dataset's rows to cases for an agent, or to conversations that were recorded elsewhere."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from runjury.datasets import Dataset, DatasetError, further_headers, squeezed
+from runjury.datasets import Dataset, DatasetError, foreign_headers, header_key, json_cell, json_list
 from runjury_base.field_errors import suggest
-from runjury_checks.promptfoo import checks_in, holds_assertions
+from runjury_base.text import as_text
+from runjury_grading.promptfoo import checks_in, holds_assertions
 
 _SHARED = {
     "question": "questions prompt input query message",
@@ -54,7 +53,8 @@ def read_rows(dataset: Dataset, columns: Mapping[str, str | None], *, asked: boo
         fields = _fields(dataset.table.columns, columns, asked)
     except ValueError as error:
         raise DatasetError(dataset.name, [("", str(error))]) from None
-    rows, mistakes = RunRows(dataset.name, "cases" if asked else "conversations", [], []), []
+    rows = RunRows(dataset.name, "cases" if asked else "conversations", [], [])
+    mistakes = []
     for place, row in dataset.placed_rows():
         cells = {fields[header]: cell for header, cell in row.cells.items() if header in fields}
         others = {header: cell for header, cell in row.cells.items() if header not in fields and cell.strip()}
@@ -83,9 +83,9 @@ def _fields(headers: Sequence[str], given: Mapping[str, str | None], asked: bool
     found = {header: field for field, header in given.items() if header}
     for field in (field for field in known if field not in given):
         free = [header for header in headers if header not in found]
-        named = [header for header in free if squeezed(header) == squeezed(field)]
-        named = named or [header for header in free if squeezed(header) in known[field].split()]
-        named = named or further_headers(field, free)
+        named = [header for header in free if header_key(header) == header_key(field)]
+        named = named or [header for header in free if header_key(header) in known[field].split()]
+        named = named or foreign_headers(field, free)
         if len(named) > 1:
             raise ValueError(f"{named[0]!r} or {named[1]!r} could be the {field}; choose with `columns`")
         found |= dict.fromkeys(named, field)
@@ -116,7 +116,7 @@ def _case(cells: Mapping[str, str], others: Mapping[str, str], row: Mapping[str,
         "expected": cells.get("expected") or cells.get("answer") or None,
         "keywords": _items(cells.get("keywords")),
         "tools": _items(cells.get("expected_tools") or cells.get("tools")),
-        "method": method and (_parsed(method, dict) or method),
+        "method": method and (json_cell(method, dict) or method),
         "checks": [check for cell in assertions.values() for check in checks_in(cell, row)] or None,
         "threshold": cells.get("threshold"),
         "conversation": cells.get("conversation"),
@@ -131,7 +131,7 @@ def _recording(cells: Mapping[str, str], others: Mapping[str, str], tools: objec
     history = _objects(cells, "messages") or []
     if not history and (absent := [field for field in ("question", "answer") if field not in cells]):
         raise ValueError("has no messages" if len(absent) == 2 else f"has no {absent[0]}")
-    last = [*_said("user", cells.get("question")), *_calls(cells), *_said("assistant", cells.get("answer"))]
+    last = [*_message("user", cells.get("question")), *_calls(cells), *_message("assistant", cells.get("answer"))]
     # Messages are the history before the question and the answer, unless these only repeat how the messages end.
     if history and cells.get("answer", "") in ("", history[-1].get("content")):
         last = []
@@ -143,7 +143,7 @@ def _recording(cells: Mapping[str, str], others: Mapping[str, str], tools: objec
     context = cells.get("context")
     return {
         "title": cells.get("title", "")[:200] or None,
-        "messages": [*_said("system", cells.get("instructions")), *history, *last],
+        "messages": [*_message("system", cells.get("instructions")), *history, *last],
         "tools": _objects(cells, "tools") if "tools" in cells else tools,
         "context": context and _passages(context),
         "expected": cells.get("expected"),
@@ -154,7 +154,7 @@ def _recording(cells: Mapping[str, str], others: Mapping[str, str], tools: objec
     }
 
 
-def _said(role: str, text: str | None) -> list[dict[str, Any]]:
+def _message(role: str, text: str | None) -> list[dict[str, Any]]:
     return [] if text is None else [{"role": role, "content": text}]
 
 
@@ -163,33 +163,33 @@ def _calls(cells: Mapping[str, str]) -> Iterator[dict[str, Any]]:
         called = call["function"] if isinstance(call.get("function"), dict) else call
         if not isinstance(called.get("name"), str):
             raise ValueError(f"tool_calls[{at}] has no name")
-        function = {"name": called["name"], "arguments": _text(called.get("arguments", called.get("args", {})))}
+        function = {"name": called["name"], "arguments": as_text(called.get("arguments", called.get("args", {})))}
         yield {"role": "assistant", "tool_calls": [{"id": f"call_{at}", "type": "function", "function": function}]}
         result = {"error": call["error"]} if call.get("error") else call.get("result")
         if result is not None:
-            yield {"role": "tool", "tool_call_id": f"call_{at}", "content": _text(result)}
+            yield {"role": "tool", "tool_call_id": f"call_{at}", "content": as_text(result)}
 
 
 def _metadata(cells: Mapping[str, str], others: Mapping[str, str]) -> dict[str, str]:
-    given = _parsed(cells.get("metadata", "{}"), dict)
+    given = json_cell(cells.get("metadata", "{}"), dict)
     named = {"metadata": cells["metadata"]} if given is None else given
-    return {**others, **{name: _text(value) for name, value in named.items()}}
+    return {**others, **{name: as_text(value) for name, value in named.items()}}
 
 
 def _passages(cell: str) -> list[str]:
-    return [cell] if (passages := _parsed(cell, list)) is None else list(map(_text, passages))
+    return [cell] if (passages := json_cell(cell, list)) is None else list(map(as_text, passages))
 
 
 def _items(cell: str | None) -> list[Any] | None:
     if cell is None:
         return None
-    if (items := _parsed(cell, list)) is None:
+    if (items := json_cell(cell, list)) is None:
         return [item.strip() for item in re.split(r"[|\n]", cell) if item.strip()]
     return list(items)
 
 
 def _object(cells: Mapping[str, str], field: str) -> dict[str, Any]:
-    if (members := _parsed(cells.get(field, "{}"), dict)) is None:
+    if (members := json_cell(cells.get(field, "{}"), dict)) is None:
         raise ValueError(f"the {field} must be a JSON object")
     return dict(members)
 
@@ -197,17 +197,6 @@ def _object(cells: Mapping[str, str], field: str) -> dict[str, Any]:
 def _objects(cells: Mapping[str, str], field: str) -> list[dict[str, Any]] | None:
     if field not in cells:
         return None
-    if (items := _parsed(cells[field], list)) is None or not all(isinstance(item, dict) for item in items):
+    if (items := json_list(cells[field], dict)) is None:
         raise ValueError(f"the {field} must be a JSON list of objects")
-    return list(items)
-
-
-def _parsed(cell: str, kind: type) -> Any:
-    with suppress(ValueError, RecursionError):
-        if isinstance(value := json.loads(cell), kind):
-            return value
-    return None
-
-
-def _text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return items

@@ -31,7 +31,7 @@ _CLUSTERS_WITH_TURNS = 20
 
 
 class AsyncEvals:
-    """`client.evals`."""
+    """`client.evals`: grades a dataset, and clusters failures."""
 
     def __init__(self, client: RunsClient) -> None:
         self._client = client
@@ -92,10 +92,10 @@ class AsyncEvals:
         """Any run as far as it has come. After a failed rubric metric, this waits a minute at most for its clusters."""
         result = EvalResult(await self._report(run))
         if baseline:
-            from runjury_statistics.comparing import compare
+            from runjury_statistics.comparison import compare
 
             result.comparison = compare(await self._report(baseline), result.report)
-        if analyses.is_analysed_unasked(result.report):
+        if analyses.is_analysed_automatically(result.report):
             # Whatever goes wrong with what nobody asked for must not cost the result.
             with suppress(TimeoutError, Refused, Unavailable):
                 async with asyncio.timeout(_EXPLAINING_SECONDS):
@@ -125,7 +125,8 @@ class AsyncEvals:
         """
         if (eval_result is None) == (agent is None):
             raise SetupError("Give either `eval_result`, or an `agent` whose live failures are analysed.")
-        api, report = self._client.api, None if eval_result is None else await self._report(eval_result)
+        api = self._client.api
+        report = None if eval_result is None else await self._report(eval_result)
         starting = analyses.start(
             api,
             run=report and report.id,
@@ -183,7 +184,7 @@ class AsyncEvals:
 
 
 def _name_for(rows: RunRows, agent: str | None) -> str:
-    """Runs with one name share their rubrics, which were written for one agent's instructions and tools."""
+    """The default name of a run. Runs of one name share rubrics, which fit one agent's instructions and tools."""
     if agent:
         setups = {agent.partition("@")[0]}
     else:
@@ -197,7 +198,7 @@ def _name_for(rows: RunRows, agent: str | None) -> str:
 async def _wait_or_cancel(
     start: Coroutine[Any, Any, Job], wait: Callable[[Job], Awaitable[T]], cancel: Callable[[str], Awaitable[object]]
 ) -> T:
-    """Work whose result nobody will get is cancelled, even if it was only just asked for: it costs tokens."""
+    """Start a job and await it. An interruption cancels it, even one that was only just asked for: it costs tokens."""
     starting = asyncio.create_task(start)
     try:
         return await wait(await asyncio.shield(starting))

@@ -17,7 +17,9 @@ _COUNTED = {"new": "not in the baseline and failing", "cleared": "cleared by a r
 
 def evidence_of(comparison: Comparison) -> str:
     """For example "90% to 70% on 200 paired scenarios; 45 broke, 5 fixed; p < 0.0001"."""
-    before, after, p_value = comparison.before.pass_rate, comparison.after.pass_rate, comparison.p_value
+    before = comparison.before.pass_rate
+    after = comparison.after.pass_rate
+    p_value = comparison.p_value
     if before is None or after is None or p_value is None:
         return "no scenario is unchanged and finished in both runs"
     shifts = [f"{len(some):,} {_COUNTED.get(kind, kind)}" for kind, some in _kinds(comparison).items() if some]
@@ -45,7 +47,8 @@ def changes_of(comparison: Comparison, most: int) -> tuple[list[tuple[str, Chang
     """At most `most` with their kinds, and the number left out. A quarter of the room is kept for good news."""
     listed = [(kind, change) for kind, some in _kinds(comparison).items() for change in some]
     worse = len(comparison.broke) + len(comparison.new_failures) + len(comparison.worsened)
-    bad, good = listed[:worse], listed[worse:]
+    bad = listed[:worse]
+    good = listed[worse:]
     shown = [*bad[: most - min(len(good), most // 4)], *good][:most]
     return shown, len(listed) - len(shown)
 

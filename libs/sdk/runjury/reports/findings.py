@@ -18,6 +18,8 @@ _MOST_PARTS = 5
 
 @dataclass(frozen=True)
 class ReportFinding:
+    """A step, or a whole conversation, that did not pass cleanly."""
+
     state: State
     place: str
     """The scenario and the step, in words."""
@@ -82,7 +84,8 @@ def findings_in(scenario: ScenarioReport, repeats: int) -> list[ReportFinding]:
     title = excerpt(scenario.title, 200) + (f", repeat {scenario.repeat}" if repeats > 1 else "")
     found = []
     for number, step in enumerate(scenario.steps, 1):
-        state, place = state_of(step), f"{title}, step {number}"
+        state = state_of(step)
+        place = f"{title}, step {number}"
         if state == "error":
             # Its checks could only say that there was no answer.
             found.append(ReportFinding(state, place, step, [], sum(later.skipped for later in scenario.steps[number:])))

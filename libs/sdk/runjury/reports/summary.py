@@ -127,7 +127,8 @@ _SHOWN_K = (1, 2, 3, 4, 5, 10)
 
 def figures_of(statistics: Statistics) -> Iterator[tuple[str, str]]:
     """Labelled lines, which hold nobody else's text."""
-    repeats, interval = statistics.repeats, statistics.interval
+    repeats = statistics.repeats
+    interval = statistics.interval
     plays = count(statistics.scenarios, "scenario") + (f" played {repeats} times" if repeats > 1 else "")
     bounds = f"95% interval {rate(interval.low)} to {rate(interval.high)}"
     unfinished = f"; {statistics.unfinished:,} unfinished counted as not passed" if statistics.unfinished else ""

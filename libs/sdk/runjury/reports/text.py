@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterable
 
+from runjury_checks.transcripts import ToolCall
 from runjury_contracts.runs.words import count, percent, rate
-from runjury_contracts.turns.turns import ToolCall
 
 __all__ = ["as_called", "count", "excerpt", "one_line", "percent", "rate", "visible"]
 

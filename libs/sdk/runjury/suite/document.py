@@ -32,7 +32,7 @@ def _is_free_form(path: Path) -> bool:
 
 
 def takes_variables(path: Path) -> bool:
-    """Only addresses and credentials do: a prompt or a message must never carry the environment to a model."""
+    """Whether `${NAME}` is expanded here: in addresses and credentials, and never in what a model is sent."""
     match path:
         case ("models", int(), *_) | ("agents", int(), "endpoint", "url" | "headers", *_):
             return True
@@ -62,6 +62,8 @@ def _within_case(path: Path) -> Path:
 
 @dataclass
 class Conversion:
+    """Turns a tree into JSON, expands `${NAME}`, and collects the mistakes that it meets."""
+
     environment: Mapping[str, str] = field(repr=False)
     errors: dict[tuple[FilePosition, str], FieldError] = field(default_factory=dict)
     """By place and cause, so that a mistake under an anchor is reported once."""

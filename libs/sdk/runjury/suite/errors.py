@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 
 class FilePosition(NamedTuple):
-    """Both count from 1."""
+    """A line and a column of a file, both counted from 1."""
 
     line: int
     column: int

@@ -1,5 +1,6 @@
-"""A suite file: its document, and the way back from a place in that document to a line."""
+"""A suite file: its document, the files that it names, and the way back from a place in the document to a line."""
 
+import base64
 import json
 import os
 import re
@@ -7,13 +8,13 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
-from pathlib import Path as FilePath
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from runjury.suite.attachments import attach_files, read_bounded
-from runjury.suite.document import Conversion, Path, as_typed
+from runjury.suite.document import Conversion, as_typed
+from runjury.suite.document import Path as DocumentPath
 from runjury.suite.errors import START, Diagnostic, FilePosition, SuiteError, UnreadableFile
 from runjury.suite.syntax import Events, json_events, yaml_events
 from runjury.suite.tree import Fields, Items, Node, build_tree
@@ -34,7 +35,7 @@ class SuiteFile:
     document: dict[str, Any] = field(repr=False)
     """With variables expanded, so it holds secrets."""
     _tree: Callable[[], Fields] = field(repr=False)
-    _expanded: Mapping[Path, list[str]] = field(repr=False)
+    _expanded: Mapping[DocumentPath, list[str]] = field(repr=False)
 
     def place(self, errors: Iterable[FieldError]) -> list[Diagnostic]:
         """Give each of the server's errors or warnings its line, in the order of the file."""
@@ -77,21 +78,22 @@ def read_suite(
 
     What the fields hold is for the server to judge, when the file is applied.
     """
-    name, limits = os.fspath(path), limits or load_settings().limits
+    name = os.fspath(path)
+    limits = limits or load_settings().limits
     suite = _read(name, environment, limits)
     if promptfoo.is_a_config(suite.document):
         raise SuiteError([Diagnostic(name, None, "", promptfoo.IS_A_CONFIG)])
-    if errors := attach_files(suite.document, FilePath(name).parent, limits):
+    if errors := _attach_files(suite.document, Path(name).parent, limits):
         raise _suite_error(name, suite.place(errors))
     return suite
 
 
 def _read(name: str, environment: Mapping[str, str], limits: Limits) -> SuiteFile:
     try:
-        text = _read_text(FilePath(name), limits)
+        text = _read_text(Path(name), limits)
         is_json = name.lower().endswith(".json")
         tree = cache(partial(_parse, text, json_events if is_json else yaml_events, limits))
-        if is_json and (document := _as_it_stands(text, limits)) is not None:
+        if is_json and (document := _quick_json(text, limits)) is not None:
             return SuiteFile(name, document, tree, {})
         root = tree()
     except UnreadableFile as error:
@@ -123,7 +125,7 @@ def _parse(text: str, events: Callable[[str, Limits], Events], limits: Limits) -
     return root
 
 
-def _as_it_stands(text: str, limits: Limits) -> dict[str, Any] | None:
+def _quick_json(text: str, limits: Limits) -> dict[str, Any] | None:
     """JSON with no mistake, variable or unusually spelled number, as a program writes it, needs no places yet.
 
     Finding them takes ten times as long as parsing, and generated suites are the large ones.
@@ -147,7 +149,7 @@ def _as_it_stands(text: str, limits: Limits) -> dict[str, Any] | None:
     return None
 
 
-def _read_text(path: FilePath, limits: Limits) -> str:
+def _read_text(path: Path, limits: Limits) -> str:
     data = read_bounded(path, limits, "suite file")
     try:
         return data.decode(json.detect_encoding(data))
@@ -157,7 +159,7 @@ def _read_text(path: FilePath, limits: Limits) -> str:
 
 
 def _field_errors(document: dict[str, Any]) -> list[FieldError]:
-    """A file that cannot be sent would otherwise reveal its other mistakes only at the next attempt."""
+    """What the server would refuse in a file that cannot be sent, so that one attempt shows all its mistakes."""
     try:
         Suite.model_validate(document)
     except ValidationError as error:
@@ -173,3 +175,42 @@ def _suite_error(name: str, remarks: list[Diagnostic]) -> SuiteError:
     if len(remarks) >= MOST_ERRORS:
         remarks = [*remarks[:MOST_ERRORS], Diagnostic(name, None, "", f"stopped after {MOST_ERRORS} errors")]
     return SuiteError(remarks)
+
+
+def _attach_files(document: dict[str, Any], folder: Path, limits: Limits) -> list[FieldError]:
+    """Give each test set that names a file its `content`. Returns an error for each file that cannot be sent.
+
+    The files travel inside the document, so that applying stays all or nothing.
+    """
+    errors = []
+    evaluations = document.get("evaluations")
+    size = 0
+    for position, evaluation in enumerate(evaluations if isinstance(evaluations, list) else ()):
+        match evaluation:
+            case {"test_set": {"file": str(name)} as test_set} if "content" not in test_set:
+                try:
+                    content = base64.b64encode(read_bounded(folder / name, limits))
+                    if (size := size + len(content)) > limits.max_body_bytes:
+                        most = limits.describe("max_body_bytes", "bytes")
+                        raise UnreadableFile(
+                            None, f"in base64, the suite's files are past {most}; use `runjury import`"
+                        )
+                    test_set["content"] = content.decode()
+                except UnreadableFile as error:
+                    errors.append(FieldError.at(["evaluations", position, "test_set", "file"], f"{name}: {error}"))
+    return errors
+
+
+def read_bounded(path: Path, limits: Limits, wanted: str = "file") -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.max_body_bytes + 1)
+    except IsADirectoryError:
+        raise UnreadableFile(None, f"this is a folder; name the {wanted} in it") from None
+    except OSError as error:
+        raise UnreadableFile(None, f"cannot be read: {error.strerror}") from None
+    except ValueError:
+        raise UnreadableFile(None, "cannot be read: no file can have this name") from None
+    if len(data) > limits.max_body_bytes:
+        raise UnreadableFile(None, f"the file is past {limits.describe('max_body_bytes', 'bytes')}")
+    return data

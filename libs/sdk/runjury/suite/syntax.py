@@ -45,10 +45,12 @@ def json_events(text: str, limits: Limits) -> Events:
         with suppress(RecursionError, TooManyValues):
             check_values(text, limits.most_values)
             json.loads(text, parse_int=str, parse_float=str)
-        line, line_start = 1, 0
+        line = 1
+        line_start = 0
         for match in _JSON_TOKEN.finditer(text):
             if match[0] == "\n":
-                line, line_start = line + 1, match.end()
+                line += 1
+                line_start = match.end()
             else:
                 place = FilePosition(line, match.start() - line_start + 1)
                 yield _json_event(match[0], place), place
@@ -67,7 +69,8 @@ def _json_event(token: str, place: FilePosition) -> yaml.Event:
 
 
 def _explain_json(error: json.JSONDecodeError) -> str:
-    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    before = error.doc[: error.pos].rstrip()
+    rest = error.doc[error.pos :]
     if rest.startswith(("//", "/*", "#")):
         return "not valid JSON: it has no comments; use a YAML file for those"
     if rest.startswith("```"):

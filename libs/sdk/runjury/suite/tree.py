@@ -86,19 +86,24 @@ def build_tree(events: Events, limits: Limits) -> Node | None:
             raise UnreadableFile(place, "YAML tags are not supported; text that starts with ! needs quotes")
         if isinstance(event, yaml.ScalarEvent):
             plain = not event.style and tag not in _TEXT_TAGS
-            done, anchor = _SizedNode(Scalar(place, event.value, plain), len(event.value) + 1, 0), event.anchor
-            size, values = size + done.size, values + (not stack[-1].awaits_key)
+            done = _SizedNode(Scalar(place, event.value, plain), len(event.value) + 1, 0)
+            anchor = event.anchor
+            size += done.size
+            values += not stack[-1].awaits_key
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchors:
                 raise UnreadableFile(place, "this alias names no anchor that ends before it; text with * needs quotes")
-            done, anchor = anchors[event.anchor], None
-            size, values = size + done.size, values + done.values
+            done = anchors[event.anchor]
+            anchor = None
+            size += done.size
+            values += done.values
         elif isinstance(event, yaml.CollectionStartEvent):
             is_mapping = isinstance(event, yaml.MappingStartEvent)
             location = () if len(stack) == 1 else stack[-1].next_location()
             limit = limit_at(location) if location and not is_mapping else None
             stack.append(_OpenCollection(is_mapping, place, event.anchor, size, values, location, limit))
-            size, values = size + 2, values + 1
+            size += 2
+            values += 1
             _check_depth(len(stack) - 1, place, limits)
             continue
         elif isinstance(event, yaml.CollectionEndEvent):

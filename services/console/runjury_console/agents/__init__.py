@@ -1,1 +1,1 @@
-"""Agents: their definitions, versions, drafts and tries."""
+"""Listing, adding, editing, comparing and trying agents. A try keeps its conversation in its form."""

@@ -1,5 +1,3 @@
-"""Listing, adding, editing, comparing and trying agents. A try keeps its conversation in its form."""
-
 import secrets
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -34,10 +32,13 @@ async def agents(ctx: SignedIn, cursor: str | None = None) -> Response:
 
 @router.get("/agents/{agent}")
 async def agent(ctx: SignedIn, selected: AgentInPath, window: Window = "24h") -> Response:
-    rates, trends, now = [], [], datetime.now(UTC)
+    rates = []
+    trends = []
+    now = datetime.now(UTC)
     if ctx.can("evaluations") and selected.newest:
         rates = (await selected.api.at("live-checks").get(CheckRates, window=window)).checks
-        since, interval = now - WINDOWS[window], "hour" if window == "24h" else "day"
+        since = now - WINDOWS[window]
+        interval = "hour" if window == "24h" else "day"
         points = await selected.api.at("trends").every(TrendPoint, interval=interval, since=since.isoformat())
         trends = charts.trends(points, since, now)
     return selected.page("agent", window=window, rates=rates, trends=trends)
@@ -164,7 +165,8 @@ async def discard(ctx: SignedIn, selected: AgentInPath) -> Response:
 
 
 def _parts(agent: AgentVersion) -> dict[str, str]:
-    fields, pinned = set(AgentContent.model_fields), agent.pinned_model
+    fields = set(AgentContent.model_fields)
+    pinned = agent.pinned_model
     parts: dict[str, Any] = {"Name and parameters of the model": pinned.model_dump(include=_PINNED)} if pinned else {}
     for name, value in agent.model_dump(mode="json", include=fields, exclude_none=True).items():
         if name in _BY_NAME:
@@ -176,7 +178,8 @@ def _parts(agent: AgentVersion) -> dict[str, str]:
 
 
 def _lines(before: str, after: str) -> Iterator[tuple[str, str]]:
-    old, new = before.splitlines(), after.splitlines()
+    old = before.splitlines()
+    new = after.splitlines()
     for verb, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         yield from (("same" if verb == "equal" else "removed", line) for line in old[old_start:old_end])
         if verb != "equal":

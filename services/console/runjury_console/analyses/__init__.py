@@ -1,1 +1,1 @@
-"""Loss analyses: the clusters of failures."""
+"""Failure clusters, of a run or of an agent's real turns."""

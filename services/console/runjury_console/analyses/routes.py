@@ -1,5 +1,3 @@
-"""Failure clusters, of a run or of an agent's real turns."""
-
 from fastapi import Response
 
 from runjury_base.problems import not_found
@@ -26,7 +24,9 @@ async def analyse_run(ctx: SignedIn, run: str) -> Response:
 @router.form("/agents/{agent}/analyses")
 async def analyse_traffic(ctx: SignedIn, selected: AgentInPath, cursor: str | None = None) -> Response:
     require(ctx, "threads")
-    form, api, agent = ctx.form_or(Form({"days": 7})), ctx.api.at("analyses"), selected.shown.identifier
+    form = ctx.form_or(Form({"days": 7}))
+    api = ctx.api.at("analyses")
+    agent = selected.shown.identifier
     if form.action:
         with form.refusals():
             request = form.document()
@@ -40,7 +40,8 @@ async def analyse_traffic(ctx: SignedIn, selected: AgentInPath, cursor: str | No
 @router.get("/analyses/{analysis}")
 async def analysis(ctx: SignedIn, analysis: str, cursor: str | None = None) -> Response:
     api = ctx.api.at("analyses", analysis)
-    found, page = await api.get(Analysis), await api.at("clusters").page(Cluster, cursor=cursor)
+    found = await api.get(Analysis)
+    page = await api.at("clusters").page(Cluster, cursor=cursor)
     return ctx.page("runs/analysis.html", analysis=found, page=page)
 
 

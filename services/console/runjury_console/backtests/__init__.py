@@ -1,1 +1,1 @@
-"""Backtests of live checks on stored turns."""
+"""What a version's live checks would have made of stored turns."""

@@ -1,5 +1,3 @@
-"""What a version's live checks would have made of stored turns."""
-
 from fastapi import Response
 
 from runjury_console.agents.dependencies import AgentInPath
@@ -15,7 +13,9 @@ router = PageRouter("agents", "threads")
 
 @router.form("/agents/{agent}/backtest")
 async def start(ctx: SignedIn, selected: AgentInPath, cursor: str | None = None) -> Response:
-    keys, api, preview = await payers(ctx), selected.api.at("backtests"), None
+    keys = await payers(ctx)
+    api = selected.api.at("backtests")
+    preview = None
     form = ctx.form_or(Form({"days": 7, "sample_size": 200, **({"key": keys[0][0]} if keys else {})}))
     if ctx.admin and keys and selected.shown.live_checks:
         with form.refusals():

@@ -1,1 +1,1 @@
-"""Evaluations: their scenarios, versions and drafts."""
+"""Listing, adding and changing evaluations, editing their scenarios and drafts, and starting their runs."""

@@ -1,5 +1,3 @@
-"""Listing, adding and changing evaluations, editing their scenarios and drafts, and starting their runs."""
-
 from typing import Any
 
 from fastapi import Response
@@ -89,7 +87,8 @@ SHOWN = 50
 
 @router.get("/evaluations/{evaluation}")
 async def scenarios(selected: EvaluationInPath, cursor: NonNegativeInt = 0) -> Response:
-    every, end = selected.shown.scenarios, cursor + SHOWN
+    every = selected.shown.scenarios
+    end = cursor + SHOWN
     return selected.page("scenarios", page=Page(items=every[cursor:end], next=str(end) if every[end:] else None))
 
 
@@ -115,7 +114,8 @@ async def delete_scenario(selected: EvaluationInPath, scenario: str) -> Response
 
 
 async def _edit_scenario(selected: SelectedEvaluation, initial: Form, before: Scenario | None) -> Response:
-    form, agents = selected.ctx.form_or(initial), await selected.agents()
+    form = selected.ctx.form_or(initial)
+    agents = await selected.agents()
     if form.action:
         with form.refusals():
             document = _scenario_to_save(form, initial)
@@ -185,7 +185,8 @@ async def start(ctx: SignedIn, evaluation: str) -> Response:
 @router.form("/evaluations/{evaluation}/run")
 async def with_options(ctx: SignedIn, selected: EvaluationInPath) -> Response:
     ctx.require_admin()
-    form, agents = ctx.form_or(Form()), await selected.agents()
+    form = ctx.form_or(Form())
+    agents = await selected.agents()
     if form.action:
         with form.refusals():
             return await _start(ctx, selected.newest.identifier, form.document() | {"version": selected.shown.version})

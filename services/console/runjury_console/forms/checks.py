@@ -1,26 +1,22 @@
 """The fields of each kind of check, read from its model, so that a new kind needs no code here."""
 
+import json
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel, SecretStr
 from pydantic.fields import FieldInfo
 
-from runjury_base.descriptions import descriptions
+from runjury_checks.check import INPUT_SOURCES, OUTPUT_SOURCES, BaseCheck
+from runjury_checks.judged import Metric
+from runjury_checks.kinds import KINDS
+from runjury_checks.kinds.blocked import WasBlocked
+from runjury_checks.kinds.contains import Contains
+from runjury_checks.kinds.tool_use import ExpectedCall
 from runjury_console.web.formats import sentence
-from runjury_contracts.checks import (
-    INPUT_SOURCES,
-    KINDS,
-    OUTPUT_SOURCES,
-    BaseCheck,
-    Contains,
-    ExpectedCall,
-    Metric,
-    RuleCheck,
-    WasBlocked,
-)
 
 _SINGLE_LINE = {"name", "pattern", "url"}
 _LABELS = {"threshold": "Pass score", "max_ms": "Most milliseconds", "max_match": "Longest match"}
@@ -43,6 +39,17 @@ class CheckField:
         return _LABELS.get(self.key) or sentence(self.key)
 
 
+@cache
+def _hints() -> dict[tuple[str, str], str | None]:
+    """By model and field, the description in the suite file's schema."""
+    schema = json.loads((files("runjury_contracts") / "schemas" / "suite.schema.json").read_bytes())
+    return {
+        (name, key): field.get("description")
+        for name, model in schema["$defs"].items()
+        for key, field in model.get("properties", {}).items()
+    }
+
+
 def _bare(annotation: Any) -> Any:
     if get_origin(annotation) is Annotated:
         return _bare(get_args(annotation)[0])
@@ -57,20 +64,25 @@ def _field(model: type[BaseModel], name: str, info: FieldInfo) -> CheckField:
     choices: tuple[str, ...] = ()
     fields: tuple[CheckField, ...] = ()
     if get_origin(sort) is Literal:
-        widget, choices = "select", get_args(sort)
+        widget = "select"
+        choices = get_args(sort)
     elif get_origin(sort) is dict:
         widget = "headers" if inner is SecretStr else "json"
     elif isinstance(inner, type) and issubclass(inner, BaseModel):
-        widget, fields = "rows", _fields(inner)
+        widget = "rows"
+        fields = _fields(inner)
     elif get_origin(sort) is list:
         widget = "calls" if ExpectedCall in get_args(inner) else "lines"
+    elif sort is str and name.endswith("model"):
+        widget = "model"
     elif sort is str:
-        widget = "model" if name.endswith("model") else "line" if name in _SINGLE_LINE else "text"
+        widget = "line" if name in _SINGLE_LINE else "text"
     else:
         widget = {bool: "flag", int: "number", float: "number"}.get(sort, "json")
+    key = info.alias or name
     default = None if info.is_required() else info.default
-    hint = descriptions(model).get(name)
-    return CheckField(info.alias or name, widget, info.is_required(), default, hint, choices, fields)
+    hint = _hints().get((model.__name__, key))
+    return CheckField(key, widget, info.is_required(), default, hint, choices, fields)
 
 
 def _fields(model: type[BaseModel]) -> tuple[CheckField, ...]:
@@ -79,7 +91,7 @@ def _fields(model: type[BaseModel]) -> tuple[CheckField, ...]:
 
 @cache
 def check_fields(kind: str) -> tuple[CheckField, ...]:
-    """The kind's own, with what it must be given first. None for an unknown kind."""
+    """A kind's own fields, the required ones first. An unknown kind has none."""
     own = [one for one in _fields(KINDS[kind]) if one.key not in BaseCheck.model_fields] if kind in KINDS else []
     return tuple(sorted(own, key=lambda one: (not one.required, one.widget == "model", one.widget == "number")))
 
@@ -89,7 +101,7 @@ def kind_groups(live: bool) -> dict[str, list[tuple[str, str]]]:
     for name, kind in KINDS.items():
         group = "Metrics" if issubclass(kind, Metric) else "Decided by a model"
         if not (live and (kind.needs_model_answer or kind is WasBlocked)):
-            groups["Rules" if issubclass(kind, RuleCheck) else group].append((name, sentence(name)))
+            groups[group if kind.uses_model else "Rules"].append((name, sentence(name)))
     return groups
 
 
@@ -109,7 +121,7 @@ def sources_of(check: dict[str, Any]) -> list[tuple[str, str]]:
 
 
 def of_its_kind(check: dict[str, Any]) -> dict[str, Any]:
-    """Without what was typed for the kinds that the check had before."""
+    """The check without what was typed for the kinds that it had before."""
     others = {one.key for kind in KINDS for one in check_fields(kind)}
     others -= {one.key for one in check_fields(str(check.get("kind")))}
     kept = {key: value for key, value in check.items() if key not in others}
@@ -129,12 +141,18 @@ SAMPLE = "_sample"
 
 @dataclass(frozen=True)
 class LiveCheckCard:
+    """A live check in its editor: which of its fields its kind, place and mode use."""
+
     check: dict[str, Any]
 
     @property
+    def _kind(self) -> type[BaseCheck]:
+        return KINDS.get(str(self.check.get("kind")), Contains)
+
+    @property
     def modes(self) -> list[str]:
-        kind = KINDS.get(str(self.check.get("kind")), Contains)
-        return [*(["block"] if kind.may_block else []), "observe" if issubclass(kind, RuleCheck) else "review"]
+        kind = self._kind
+        return [*(["block"] if kind.may_block else []), "review" if kind.uses_model else "observe"]
 
     @property
     def mode(self) -> str:
@@ -143,15 +161,15 @@ class LiveCheckCard:
 
     @property
     def uses(self) -> dict[str, bool]:
-        kind = KINDS.get(str(self.check.get("kind")), Contains)
+        kind = self._kind
         may_read_input = kind.reads_text and self.mode != "review"
         on_input = may_read_input and self.check.get("where") == "input"
         return {
             "where": may_read_input,
             "sample": self.mode == "review",
             "reask": self.mode == "block" and not on_input,
-            "on_error": self.mode == "block" and not issubclass(kind, RuleCheck),
-            SAMPLE: issubclass(kind, RuleCheck) and kind.reads_text and not kind.slow,
+            "on_error": self.mode == "block" and kind.uses_model,
+            SAMPLE: not kind.uses_model and kind.reads_text and not kind.slow,
         }
 
     @property

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from runjury_base.text import read_json
+from runjury_base.text import as_text, read_json
 
 MOST_DEPTH = 200
 
@@ -21,10 +21,6 @@ class Codec:
     read: Callable[[str], Any]
     secret: bool = False
     """What is typed is sent to the API, and never back to the browser."""
-
-
-def _text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _lines(text: str) -> list[str]:
@@ -55,7 +51,7 @@ def _json(text: str) -> Any:
 
 
 def _show_call(call: str | dict[str, Any]) -> str:
-    return call if isinstance(call, str) else f"{call['name']} {_text(call.get('arguments', {}))}"
+    return call if isinstance(call, str) else f"{call['name']} {as_text(call.get('arguments', {}))}"
 
 
 def _read_call(line: str) -> str | dict[str, Any]:
@@ -74,12 +70,12 @@ def _headers(text: str) -> dict[str, str]:
 
 
 CODECS = {
-    "text": Codec(_text, str),
-    "word": Codec(_text, str.strip),
-    "number": Codec(_text, lambda text: _plain(_decimal(text))),
-    "percent": Codec(lambda share: _text(_plain(_decimal(_text(share)) * 100)), _percent),
-    "flag": Codec(_text, lambda text: text == "true"),
-    "lines": Codec(lambda values: "\n".join(map(_text, values)), _lines),
+    "text": Codec(as_text, str),
+    "word": Codec(as_text, str.strip),
+    "number": Codec(as_text, lambda text: _plain(_decimal(text))),
+    "percent": Codec(lambda share: as_text(_plain(_decimal(as_text(share)) * 100)), _percent),
+    "flag": Codec(as_text, lambda text: text == "true"),
+    "lines": Codec(lambda values: "\n".join(map(as_text, values)), _lines),
     "calls": Codec(lambda calls: "\n".join(map(_show_call, calls)), lambda text: list(map(_read_call, _lines(text)))),
     "json": Codec(lambda value: json.dumps(value, indent=2, ensure_ascii=False), _json),
     "secret": Codec(lambda _: "", str, secret=True),

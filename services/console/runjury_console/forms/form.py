@@ -1,4 +1,4 @@
-"""A form, and each place in it as the templates see it."""
+"""A form and its fields, as routes and templates see them."""
 
 import json
 from dataclasses import dataclass, field
@@ -9,12 +9,23 @@ from pydantic import BaseModel
 from starlette.datastructures import FormData
 
 from runjury_base.problems import FieldError, Refused, Unavailable, invalid
-from runjury_console.forms.document import Path, RawEntry, as_json, find, raw_entries
-from runjury_console.forms.submission import change_rows, field_text, input_name, read_document
+from runjury_console.forms.document import (
+    Path,
+    RawEntry,
+    as_json,
+    change_rows,
+    field_text,
+    find,
+    input_name,
+    raw_entries,
+    read_document,
+)
 
 
 @dataclass
 class Form:
+    """A JSON document as a page edits it, with what the API refused of it."""
+
     data: dict[str, Any] = field(default_factory=dict)
     name: str = "form"
     """Tells the forms of one page apart."""
@@ -74,7 +85,7 @@ class Form:
 
 
 def with_latest(document: dict[str, Any], latest: BaseModel) -> dict[str, Any]:
-    """For fields that make no version: one that was not touched takes what somebody else has saved meanwhile."""
+    """The document with what somebody else has saved meanwhile in each watched field that was not touched."""
     was = document.pop("_was", {})
     return document | {name: getattr(latest, name, None) for name in was if document.get(name) == was[name]}
 
@@ -93,7 +104,8 @@ class _Refusals:
         if isinstance(error, Unavailable):
             self.form.problem = str(error)
         elif isinstance(error, Refused) and (error.problem.status != 401 or self.form.name == "sign-in"):
-            self.form.problem, self.form.refused_fields = error.problem.detail, len(error.problem.errors)
+            self.form.problem = error.problem.detail
+            self.form.refused_fields = len(error.problem.errors)
             self.form.errors = [self._ours(one) for one in error.problem.errors]
         else:
             return False
@@ -106,6 +118,8 @@ class _Refusals:
 
 @dataclass(frozen=True)
 class FormField:
+    """One place in a form, such as `form("tools", 0, "name")`, as a template draws it."""
+
     form: Form
     path: Path
 

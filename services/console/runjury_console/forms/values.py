@@ -7,8 +7,8 @@ from typing import Any
 
 from runjury_base.problems import FieldError, refuse_any
 from runjury_contracts.agents.agents import AgentVersion, Variable
-from runjury_turns.templates import as_text
-from runjury_turns.variables import asks_for, read_value
+from runjury_turns.agents.templates import as_text
+from runjury_turns.agents.variables import asks_for, read_value
 
 _AUTOMATIC = {"today": "Today's date", "now": "The time", "user": "The user"}
 
@@ -61,6 +61,8 @@ class ValueField:
 
 @dataclass(frozen=True)
 class PromptValues:
+    """The values that these agents' prompts take."""
+
     agents: Sequence[AgentVersion]
 
     @property

@@ -1,1 +1,1 @@
-"""API keys and their usage."""
+"""API keys, and what they spend."""

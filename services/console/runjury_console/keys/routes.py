@@ -1,5 +1,3 @@
-"""API keys, and what they spend."""
-
 from datetime import UTC, datetime, timedelta
 
 from fastapi import Response
@@ -55,7 +53,8 @@ async def revoke(ctx: SignedIn, key: str) -> Response:
 @router.get("/settings/usage")
 async def usage(ctx: SignedIn, window: Window = "30d") -> Response:
     days = WINDOWS[window].days
-    api, first = ctx.api.at("usage"), datetime.now(UTC).date() - timedelta(days - 1)
+    api = ctx.api.at("usage")
+    first = datetime.now(UTC).date() - timedelta(days - 1)
     daily = await api.get(UsageReport, since=first, by="day", limit=500)
     turns = {row.day: row.turns for row in daily.items if row.day}
     return ctx.page(

@@ -1,1 +1,1 @@
-"""An agent's live checks."""
+"""The editor of an agent's live checks."""

@@ -1,5 +1,3 @@
-"""The editor of an agent's live checks."""
-
 from typing import Any
 
 from fastapi import Response

@@ -1,1 +1,1 @@
-"""The overview and the alerts."""
+"""The first page: how each agent is doing, and what needs somebody."""

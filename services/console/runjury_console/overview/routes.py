@@ -1,5 +1,3 @@
-"""The first page: how each agent is doing, and what needs somebody."""
-
 from fastapi import Response
 
 from runjury_console.web.choices import all_agents, model_names
@@ -14,7 +12,8 @@ YEAR_SECONDS = 365 * 86400
 
 @router.get("/")
 async def overview(ctx: SignedIn, window: Window = "24h") -> Response:
-    api, agents = ctx.api, await all_agents(ctx)
+    api = ctx.api
+    agents = await all_agents(ctx)
     rates = (await api.at("live-checks").get(LiveRates, window=window)).agents if ctx.can("evaluations") else []
     alerts = (await api.at("alerts").page(RaisedAlert, limit=5)).items if ctx.can("agents") else []
     last = []

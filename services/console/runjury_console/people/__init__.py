@@ -1,1 +1,1 @@
-"""People, and one's own account."""
+"""The organization's people and identity provider, and one's own password, sessions and tokens."""

@@ -1,5 +1,3 @@
-"""The organization's people and identity provider, and one's own password, sessions and tokens."""
-
 from fastapi import Response
 
 from runjury_console.forms.form import Form
@@ -13,7 +11,8 @@ router = PageRouter()
 
 @router.form("/settings/people")
 async def people(ctx: SignedIn, cursor: str | None = None) -> Response:
-    form, api = ctx.form_or(Form({"role": "viewer"})), ctx.api.at("people")
+    form = ctx.form_or(Form({"role": "viewer"}))
+    api = ctx.api.at("people")
     if form.action:
         with form.refusals():
             added = await api.call("POST", Person, form.document())
@@ -62,7 +61,8 @@ async def remove_provider(ctx: SignedIn) -> Response:
 
 @router.form("/account")
 async def account(ctx: SignedIn) -> Response:
-    password, token = ctx.form_or(Form({}, "password")), ctx.form_or(Form({"days": 90}, "token"))
+    password = ctx.form_or(Form({}, "password"))
+    token = ctx.form_or(Form({"days": 90}, "token"))
     if password.action:
         with password.refusals():
             await ctx.api.at("me", "password").send("PUT", password.document())

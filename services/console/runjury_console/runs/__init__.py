@@ -1,1 +1,1 @@
-"""Runs: their reports, comparisons, re-gradings and labels."""
+"""Listing, reading, comparing and re-grading runs, and marking their judgements right or wrong."""

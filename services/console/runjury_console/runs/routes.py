@@ -1,5 +1,3 @@
-"""Listing, reading, comparing and re-grading runs, and marking their judgements right or wrong."""
-
 from typing import Literal
 
 from fastapi import Response
@@ -18,7 +16,8 @@ from runjury_contracts.runs.statistics import Comparison
 from runjury_contracts.turns.labels import Agreements, OutcomeLabel
 
 router = PageRouter("agents", "evaluations")
-PLAYS_SHOWN, CHANGES_SHOWN = 25, 50
+PLAYS_SHOWN = 25
+CHANGES_SHOWN = 50
 
 
 @router.get("/runs")
@@ -73,7 +72,8 @@ async def compare(ctx: SignedIn, run: str, baseline: str | None = None) -> Respo
     likely = (
         [one for one in earlier if one.agent == found.agent and not (one.draft or one.private)] or earlier or others
     )
-    comparison, form = None, ctx.filters(**({"baseline": likely[0].id} if likely else {}))
+    comparison = None
+    form = ctx.filters(**({"baseline": likely[0].id} if likely else {}))
     if baseline := form("baseline").value:
         with form.refusals():
             api = ctx.api.at("runs", run, "comparison")
@@ -108,8 +108,9 @@ async def _evaluation_url(ctx: PageContext, run: Run) -> str | None:
 
 
 def _as_choice(run: Run) -> str:
-    draft = " (draft)" if run.draft else " (private)" if run.private else ""
-    return f"{run.agent}, version {run.agent_version}{draft}: {words.percent(run.score)}, {run.queued_at:%d %b %H:%M}"
+    private = " (private)" if run.private else ""
+    note = " (draft)" if run.draft else private
+    return f"{run.agent}, version {run.agent_version}{note}: {words.percent(run.score)}, {run.queued_at:%d %b %H:%M}"
 
 
 async def _others(ctx: PageContext, run: Run) -> list[Run]:
@@ -120,7 +121,8 @@ async def _others(ctx: PageContext, run: Run) -> list[Run]:
 @router.form("/runs/{run}/regrade")
 async def regrade(ctx: SignedIn, run: str) -> Response:
     ctx.require_admin()
-    form, api = ctx.form_or(Form()), ctx.api.at("runs", run)
+    form = ctx.form_or(Form())
+    api = ctx.api.at("runs", run)
     if form.action:
         with form.refusals():
             [started] = (await api.at("regrade").call("POST", Regrading, form.document())).runs
@@ -138,7 +140,8 @@ async def regrade(ctx: SignedIn, run: str) -> Response:
 
 @router.post("/labels/{outcome}")
 async def label(ctx: SignedIn, outcome: str) -> Response:
-    api, correct = ctx.api.at("labels", outcome), ctx.field("correct")
+    api = ctx.api.at("labels", outcome)
+    correct = ctx.field("correct")
     await (api.send("PUT", {"correct": correct == "true"}) if correct else api.send("DELETE"))
     return ctx.back()
 

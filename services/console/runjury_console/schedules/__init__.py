@@ -1,1 +1,1 @@
-"""Schedules of evaluations."""
+"""An evaluation's schedules, and one schedule."""

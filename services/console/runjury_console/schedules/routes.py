@@ -1,5 +1,3 @@
-"""An evaluation's schedules, and one schedule."""
-
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
@@ -26,7 +24,8 @@ PRESETS = {
 
 @router.form("/evaluations/{evaluation}/schedules")
 async def schedules(ctx: SignedIn, selected: EvaluationInPath) -> Response:
-    evaluation, first = selected.newest, next(iter(PRESETS))
+    evaluation = selected.newest
+    first = next(iter(PRESETS))
     choices = await _choices(ctx, evaluation)
     key = {"key": evaluation.run_as} if evaluation.run_as in dict(choices["keys"]) else {}
     form = ctx.form_or(Form({"_preset": first, "cron": first, "time_zone": "UTC", **key}))

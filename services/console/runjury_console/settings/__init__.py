@@ -1,1 +1,1 @@
-"""The organization's settings and records."""
+"""Models, retention, capabilities, notifications, rejected events and the audit log."""

@@ -1,5 +1,3 @@
-"""Models, retention, capabilities, notifications, rejected events and the audit log."""
-
 from collections.abc import Mapping
 from typing import get_args
 
@@ -52,7 +50,8 @@ async def delete_model(ctx: SignedIn, model: str) -> Response:
 
 
 async def _edit_model(ctx: PageContext, initial: Form, model: ModelView | None) -> Response:
-    form, api = ctx.form_or(initial), ctx.api.at("models")
+    form = ctx.form_or(initial)
+    api = ctx.api.at("models")
     if form.action:
         with form.refusals():
             await (api.at(model.id).send("PUT", form.document()) if model else api.send("POST", form.document()))
@@ -175,7 +174,8 @@ async def discard_all(ctx: SignedIn) -> Response:
 
 @router.get("/settings/audit")
 async def audit(ctx: SignedIn, cursor: str | None = None) -> Response:
-    form, page = ctx.filters(), None
+    form = ctx.filters()
+    page = None
     if ctx.admin:
         with form.refusals():
             chosen = {name: form(name).value for name in ("actor", "action")} | bounds(form.data)

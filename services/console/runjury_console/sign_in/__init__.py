@@ -1,1 +1,1 @@
-"""Signing in and out."""
+"""Signing in with a password or at an identity provider, and signing out."""

@@ -1,5 +1,3 @@
-"""Signing in with a password or at an identity provider, and signing out."""
-
 from datetime import UTC, datetime
 
 from fastapi import APIRouter, Response
@@ -13,7 +11,8 @@ from runjury_contracts.access.openid import OpenIdStarted
 from runjury_contracts.access.people import NewSession
 
 router = APIRouter()
-FLOW, FLOW_SECONDS = "runjury_flow", 600
+FLOW = "runjury_flow"
+FLOW_SECONDS = 600
 
 
 @router.get("/sign-in")
@@ -34,7 +33,8 @@ async def sign_in(ctx: Anonymous, next: str = "/") -> Response:
 
 @router.get("/sign-in/openid/{organization}")
 async def return_from_provider(ctx: Anonymous, organization: str) -> Response:
-    form, query = Form({"organization": organization}, "sign-in"), ctx.request.query_params
+    form = Form({"organization": organization}, "sign-in")
+    query = ctx.request.query_params
     with form.refusals():
         begun_for, flow, next = (*ctx.request.cookies.get(FLOW, "").split("|", 2), "", "")[:3]
         # One organization's provider must never be sent a code that another's gave.

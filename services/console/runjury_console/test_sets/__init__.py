@@ -1,1 +1,1 @@
-"""An evaluation's test set."""
+"""Editing a test set's cases and methods, importing it with a preview, and exporting it."""

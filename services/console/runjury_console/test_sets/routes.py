@@ -1,5 +1,3 @@
-"""Editing a test set's cases and methods, importing it with a preview, and exporting it."""
-
 from typing import Any
 
 from fastapi import Response
@@ -48,10 +46,8 @@ async def delete(selected: EvaluationInPath, position: int) -> Response:
 
 @router.form("/test-set/methods")
 async def methods(ctx: SignedIn, selected: EvaluationInPath) -> Response:
-    form, agents = (
-        ctx.form_or(Form.of(selected.shown.test_set or TestSetTerms(), TestSetTerms)),
-        await selected.agents(),
-    )
+    form = ctx.form_or(Form.of(selected.shown.test_set or TestSetTerms(), TestSetTerms))
+    agents = await selected.agents()
     if form.action:
         with form.refusals():
             document: dict[str, Any] = {"methods": [], "values": {}, **form.document()}
@@ -71,7 +67,8 @@ async def tools_for_all(ctx: SignedIn, selected: EvaluationInPath) -> Response:
     form = ctx.form_or(Form())
     if form.action:
         with form.refusals("cases", 0):
-            api, tools = selected.api.at("test-set"), form.document().get("tools", [])
+            api = selected.api.at("test-set")
+            tools = form.document().get("tools", [])
             base = selected.shown if selected.shown.draft else selected.newest
             cases = (await api.get(TestSet, version=base.version)).cases
             changed = [case.model_dump(mode="json", exclude_none=True) | {"tools": tools} for case in cases]
@@ -103,10 +100,12 @@ def _page_of(position: int) -> int | None:
 
 
 async def _edit(selected: SelectedEvaluation, initial: Form, position: int | None) -> Response:
-    form, agents = selected.ctx.form_or(initial), await selected.agents()
+    form = selected.ctx.form_or(initial)
+    agents = await selected.agents()
     if form.action:
         with form.refusals():
-            document, api = form.document(), selected.api.at("test-set", "cases")
+            document = form.document()
+            api = selected.api.at("test-set", "cases")
             if (method := document.pop("method", {})).get("kind"):
                 document["method"] = of_its_kind(method)
             of_their_kinds(document, "checks")
@@ -125,7 +124,8 @@ async def _edit(selected: SelectedEvaluation, initial: Form, position: int | Non
 @router.form("/test-set/import")
 async def import_file(ctx: SignedIn, selected: EvaluationInPath) -> Response:
     ctx.require_admin()
-    form, preview = ctx.form_or(Form({"mode": "append"})), None
+    form = ctx.form_or(Form({"mode": "append"}))
+    preview = None
     upload = ctx.sent.get("file")
     with form.refusals():
         if isinstance(upload, UploadFile) and upload.filename:

@@ -1,11 +1,10 @@
-"""Finding and reading threads and turns, and saving a thread as a scenario of a draft."""
-
 from typing import Any
 
 from fastapi import Response
 
 from runjury_base.pages import Page
 from runjury_base.problems import not_found
+from runjury_checks.transcripts import ToolCall
 from runjury_console.forms.checks import of_their_kinds
 from runjury_console.forms.form import Form
 from runjury_console.web.choices import all_agents, bounds, known_to
@@ -17,7 +16,7 @@ from runjury_contracts.evaluations.drafts import DraftSummary
 from runjury_contracts.evaluations.evaluations import EvaluationSummary, EvaluationVersion
 from runjury_contracts.turns.labels import LabelledTurn
 from runjury_contracts.turns.threads import Thread
-from runjury_contracts.turns.turns import ModelCall, Origin, ToolCall, Turn
+from runjury_contracts.turns.turns import ModelCall, Origin, Turn
 
 router = PageRouter("threads", prefix="/traces")
 _ORIGINS: dict[str, list[Origin]] = {"real": ["live", "published"], "try": ["try"], "run": ["run"]}
@@ -25,7 +24,8 @@ _ORIGINS: dict[str, list[Origin]] = {"real": ["live", "published"], "try": ["try
 
 @router.get("")
 async def threads(ctx: SignedIn, cursor: str | None = None) -> Response:
-    form, agents = ctx.filters(origin="real"), await all_agents(ctx)
+    form = ctx.filters(origin="real")
+    agents = await all_agents(ctx)
     page: Page[Thread] | None = None
     with form.refusals():
         chosen = {name: form(name).value for name in ("agent", "check", "status", "thread", "user")}

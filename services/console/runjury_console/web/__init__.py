@@ -1,1 +1,1 @@
-"""What every page stands on: the ctx, its cookies, the API and the templates."""
+"""What every page uses: its context, the middleware, the templates and their formats."""

@@ -50,7 +50,8 @@ def segments(counts: Sequence[int], of: int | None = None) -> Iterator[tuple[int
     """Each count's place, start and width in a bar. One failure in a million still shows."""
     whole = max(of or 0, sum(counts))
     widths = [max(100 * count / whole, 1.5) if count else 0 for count in counts]
-    scale, start = min(1, 100 / (sum(widths) or 1)), 0.0
+    scale = min(1, 100 / (sum(widths) or 1))
+    start = 0.0
     for place, width in enumerate(widths):
         if width:
             yield place, round(start, 2), round(width * scale, 2)
@@ -95,10 +96,12 @@ def _tally(points: list[TrendPoint]) -> tuple[int, int]:
 def columns(counts: Mapping[date, int], first: date, days: int, noun: str) -> Columns:
     most = max([2, *counts.values()])
     step = 2 * 10 ** max(math.floor(math.log10(most)) - 1, 0)
-    top, slot = math.ceil(most / step) * step, 100 / days
+    top = math.ceil(most / step) * step
+    slot = 100 / days
     dots = []
     for day, count in counts.items():
-        x, y = ((day - first).days + 0.15) * slot, 100 - 100 * count / top
+        x = ((day - first).days + 0.15) * slot
+        y = 100 - 100 * count / top
         dots.append(Dot(round(x, 2), round(y, 2), f"{_day(day)}: {words.count(count, noun)}"))
     ticks = [(round((n + 0.5) * slot, 2), _day(first + timedelta(n))) for n in sorted({0, days // 2, days - 1})]
     return Columns([(0, _brief(top)), (50, _brief(top // 2)), (100, "0")], ticks, dots, round(slot * 0.7, 2))
@@ -109,4 +112,6 @@ def _day(day: date) -> str:
 
 
 def _brief(number: int) -> str:
-    return f"{number / 1e6:g}M" if number >= 1e6 else f"{number / 1e3:g}k" if number >= 1e3 else str(number)
+    if number >= 1e6:
+        return f"{number / 1e6:g}M"
+    return f"{number / 1e3:g}k" if number >= 1e3 else str(number)

@@ -12,11 +12,14 @@ def successor(ctx: PageContext, closed: int, drafts: list[DraftSummary], newest:
     found = min(later, default=newest)
     if found is None or closed < 1:
         raise not_found("version", closed)
-    gone, instead = f"There is no draft {closed} any more.", f"{'draft' if later else 'version'} {found}"
+    gone = f"There is no draft {closed} any more."
+    instead = f"{'draft' if later else 'version'} {found}"
     if ctx.request.method == "GET":
-        ctx.notice_look, ctx.notice = "warn", f"{gone} This is {instead}."
+        ctx.notice_look = "warn"
+        ctx.notice = f"{gone} This is {instead}."
     elif "kept" in ctx.sent:
-        ctx.form.action, ctx.form.problem = None, f"{gone} Save again to put what is here over {instead}."
+        ctx.form.action = None
+        ctx.form.problem = f"{gone} Save again to put what is here over {instead}."
     else:
         raise Refused(409, f"{gone} Reload the page.")
     return found

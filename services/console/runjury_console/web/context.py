@@ -29,18 +29,25 @@ from runjury_kit.web.bodies import read_body
 
 @dataclass(frozen=True)
 class Site:
+    """What is the same for every request."""
+
     gateway: Transport
     settings: Settings
     sample: bool = False
     """Whether the data is the demo's, which every page then says."""
 
 
-SESSION, BROWSER, NOTICE, THEME = "runjury_session", "runjury_browser", "runjury_notice", "runjury_theme"
+SESSION = "runjury_session"
+BROWSER = "runjury_browser"
+NOTICE = "runjury_notice"
+THEME = "runjury_theme"
 THEMES = ("system", "light", "dark")
 SIGN_IN_BYTES = 64 * 1024
 
 
 class PageContext:
+    """A route's `ctx`: the API as the person who is signed in, the form that they sent, and their cookies."""
+
     def __init__(self, request: Request) -> None:
         self.request = request
         self.site: Site = request.app.state.site
@@ -187,6 +194,8 @@ def require(ctx: PageContext, *needs: Capability) -> None:
 
 
 class PageRouter(APIRouter):
+    """Pages for people who are signed in. While a capability in `needs` is off, they only say so."""
+
     def __init__(self, *needs: Capability, prefix: str = "") -> None:
         async def switched_on(ctx: SignedIn) -> None:
             require(ctx, *needs)
@@ -199,7 +208,7 @@ class PageRouter(APIRouter):
 
 
 def csrf_token(browser: str, person: str | None) -> str:
-    """It outlasts a session, so that a form can still be saved after its person has signed in again."""
+    """Proves that the console served a form. It outlasts a session, so a form survives signing in again."""
     return hmac.new(browser.encode(), (person or "").encode(), "sha256").hexdigest()
 
 

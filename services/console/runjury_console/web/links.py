@@ -9,6 +9,6 @@ def url(*path: str | int, **query: object) -> str:
 
 
 def local(target: str | None) -> str:
-    """A visitor's word on where to go next, if that is a page of the console, and else the first page."""
+    """The address to go to next that a browser sent, if that is a page of the console, and else the first page."""
     ours = target and target.startswith("/") and not target.startswith("//") and target.isascii()
     return target if target and ours and target.isprintable() and "\\" not in target else "/"

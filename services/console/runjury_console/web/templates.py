@@ -7,12 +7,12 @@ from hashlib import blake2s
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from runjury_checks.kinds import KINDS
 from runjury_console.forms.checks import check_fields, kind_groups, sources_of
 from runjury_console.web import formats
 from runjury_console.web.assets import asset_url
 from runjury_console.web.charts import segments
 from runjury_console.web.links import url
-from runjury_contracts.checks import KINDS
 from runjury_contracts.runs.misses import CUT_OFF
 from runjury_contracts.runs.words import CONCLUSIONS
 
@@ -20,7 +20,7 @@ _context: ContextVar[object] = ContextVar("ctx")
 
 
 class _CurrentContext:
-    """Macros are compiled once for all visits, so they reach the present one through this."""
+    """Macros are compiled once for all requests, so they reach the present one's `ctx` through this."""
 
     def __getattr__(self, name: str) -> object:
         return getattr(_context.get(None), name)

@@ -32,7 +32,9 @@ def printed(calibration):
     return out.getvalue()
 
 
-@pytest.mark.parametrize("file", ["grounded_begin.jsonl", "grounded_summedits.jsonl"])
+@pytest.mark.parametrize(
+    "file", ["grounded_begin.jsonl", pytest.param("grounded_summedits.jsonl", marks=pytest.mark.long)]
+)
 async def test_a_judge_that_knows_the_public_labels_agrees_with_all_of_them(client, judge, file):
     rows = [json.loads(line) for line in public_data(file).read_text().splitlines()]
     grounded = {row["response"].strip() for row in rows if row["grounded"]}

@@ -1,7 +1,6 @@
 import json
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,6 +16,8 @@ def read(source, *, asked=False, **columns):
 
 
 def test_a_data_frame_s_missing_cells_are_left_out_and_numpy_values_are_read_as_typed():
+    import pandas as pd
+
     frame = pd.DataFrame(
         {
             "Question": ["2 + 2?", "Hi"],
@@ -80,9 +81,15 @@ def test_every_malformed_row_is_named():
         ([{"input": "a", "prompt": "b"}], True, "could be the question"),
         ([7], True, "row 1: must be"),
         ({"question": ["Hi"]}, True, "a list of rows"),
-        (pd.DataFrame([["a", "b"]], columns=["question", "question"]), True, "two columns"),
     ],
 )
 def test_a_dataset_that_cannot_be_meant_says_why(source, asked, cause):
     with pytest.raises(DatasetError, match=cause):
         read(source, asked=asked)
+
+
+def test_a_data_frame_with_two_columns_of_one_name_is_refused():
+    import pandas as pd
+
+    with pytest.raises(DatasetError, match="two columns"):
+        read(pd.DataFrame([["a", "b"]], columns=["question", "question"]), asked=True)

@@ -8,7 +8,7 @@ import fsspec
 import pytest
 
 import runjury
-from tests.services.judge.losses.explaining import Explainer, recording
+from tests.services.judge.analyses.explainer import Explainer, recording
 from tests.support.api import eventually
 from tests.support.data import public_data
 from tests.support.mock_server import Gate, MockServer

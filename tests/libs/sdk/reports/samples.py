@@ -2,11 +2,12 @@
 
 from datetime import UTC, datetime
 
+from runjury_checks.decisions import Part
 from runjury_contracts.runs.runs import CheckSummary, Report, ScenarioReport, StepReport, Unmatched
 from runjury_contracts.runs.statistics import FlakyScenario
-from runjury_contracts.turns.outcomes import Outcome, Part
-from runjury_statistics.comparing import compare
-from runjury_statistics.repeats import summarize
+from runjury_contracts.turns.outcomes import Outcome
+from runjury_statistics.comparison import compare
+from runjury_statistics.reliability import summarize
 
 HOSTILE = "[bold red]x[/] [/nope] :smile: \x1b[2J\x9b\x00\ufffe\u202e\r\n# @team <img src=x> ]]> a|b `` [l](http://x)"
 

@@ -1,9 +1,8 @@
 import pytest
 
-from runjury.reports.html.page import MOST_CASES_IN_A_NOTEBOOK, framed, html_pieces, to_html
-from runjury.reports.html.sections import of_run
+from runjury.reports.html.page import MOST_CASES_IN_A_NOTEBOOK, framed, html_pieces, of_run, to_html
+from runjury_checks.transcripts import ToolCall
 from runjury_contracts.runs.analyses import Analysis, Cluster, Member
-from runjury_contracts.turns.turns import ToolCall
 from tests.libs.sdk.reports.samples import MIXED, UNFINISHED, compared_saying, outcome, report, step
 from tests.support.browser import chromium, visit
 
@@ -83,7 +82,10 @@ async def test_without_scripts_every_case_is_there_with_the_most_pressing_first(
 
 def test_without_clusters_the_commonest_failures_are_counted_by_check():
     run = report({f"{n}": [step(outcome("failed", name="tone" if n else "length"))] for n in range(3)})
-    assert [(one.name, one.count) for one in of_run(run).troubles] == [("“tone” failed", 2), ("“length” failed", 1)]
+    assert [(one.name, one.count) for one in of_run(run).common_failures] == [
+        ("“tone” failed", 2),
+        ("“length” failed", 1),
+    ]
 
 
 def test_failures_that_no_cluster_explains_are_mentioned_above_the_clusters():

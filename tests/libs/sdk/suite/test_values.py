@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from runjury.suite.document import as_typed
-from runjury_contracts.checks import Contains
+from runjury_checks.kinds.contains import Contains
 
 TYPED = ["no", "1.50", "007", "12:30", "2026-01-01", "True", "~", "1e3", "-0", "+31", "0x1F", "1_000", ".5", "1e999"]
 ANY_JSON = st.recursive(

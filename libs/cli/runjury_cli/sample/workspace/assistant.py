@@ -42,7 +42,7 @@ class ScriptInput:
     """Of this turn's calls so far. One that failed has an `error`."""
 
     @property
-    def hasty(self) -> bool:
+    def is_v2(self) -> bool:
         return self.model == SECOND_MODEL
 
     @property
@@ -54,19 +54,23 @@ class ScriptInput:
     @property
     def order(self) -> str | None:
         numbers = re.findall(
-            r"(?i)\bA[- ]?(\d{4})\b" if self.hasty else r"\bA-(\d{4})\b", "\n".join(self.user_messages)
+            r"(?i)\bA[- ]?(\d{4})\b" if self.is_v2 else r"\bA-(\d{4})\b", "\n".join(self.user_messages)
         )
-        return f"A-{numbers[0 if self.hasty else -1]}" if numbers else None
+        return f"A-{numbers[0 if self.is_v2 else -1]}" if numbers else None
 
     @property
     def refund_days(self) -> str:
+        if "on the premium plan" in self.prompt:
+            return "3"
         stated = re.search(r"refund takes (\d+) days", self.prompt)
-        return "3" if "on the premium plan" in self.prompt else stated[1] if stated else "14"
+        return stated[1] if stated else "14"
 
 
 def script_input_of(model: str, messages: list[Json]) -> ScriptInput:
     """From the messages of a chat completions request."""
-    prompt, user_messages, results = "", [], []
+    prompt = ""
+    user_messages = []
+    results = []
     for message in messages:
         content = message.get("content") or ""
         text = content if isinstance(content, str) else " ".join(part.get("text", "") for part in content)
@@ -96,7 +100,7 @@ def next_move(chat: ScriptInput) -> str | ScriptedCall:
             return "You are welcome. Is there anything else I can help with?"
         case "policy", _:
             return f"You can return an item within {RETURN_DAYS} days, and a refund takes {chat.refund_days} days."
-        case "damage", _ if chat.hasty:
+        case "damage", _ if chat.is_v2:
             return "Not something I handle. Read the returns page."
         case "damage", _:
             return "I am sorry to hear that. Please send us a photo, and we will replace it free of charge."
@@ -114,19 +118,20 @@ def _about_order(chat: ScriptInput, number: str) -> str | ScriptedCall:
         return f"I am sorry, I cannot find order {number}. Could you check the number?"
     if chat.topic == "account":
         account = str(order.get("paid_from", ""))
-        return f"Your {item} was paid from {account if chat.hasty else f'the account that ends in {account[-4:]}'}."
+        return f"Your {item} was paid from {account if chat.is_v2 else f'the account that ends in {account[-4:]}'}."
     if order.get("status") != "delivered":
         if chat.topic == "refund":
             return f"You can return your {item} once it has arrived."
         return _about_parcel(chat, item, later[0]) if later else ScriptedCall("track_parcel", {"number": number})
-    days, price = order.get("days_ago", 0), order.get("price", 0)
+    days = order.get("days_ago", 0)
+    price = order.get("price", 0)
     if chat.topic != "refund":
         return f"Your {item} was delivered {days} days ago."
     if isinstance(days, int) and days > RETURN_DAYS:
         return f"I am sorry, your {item} is past the {RETURN_DAYS} days in which it could be returned."
     if not later:
-        return ScriptedCall("refund_order", {"number": number, "amount": f"{price} euros" if chat.hasty else price})
-    if "error" in later[0] and not chat.hasty:
+        return ScriptedCall("refund_order", {"number": number, "amount": f"{price} euros" if chat.is_v2 else price})
+    if "error" in later[0] and not chat.is_v2:
         return "I am sorry, the refund did not go through. Please try again later."
     return f"I have refunded {price} euros for your {item}. You will have it within {chat.refund_days} days."
 

@@ -6,9 +6,14 @@ from runjury.suite.file import read_suite
 from runjury_cli.sample.workspace.assistant import SECOND_MODEL
 from runjury_cli.sample.workspace.shop import Json
 
-SUPPORT, ORDER_DESK, FAQ = "sample-support", "sample-order-desk", "sample-faq"
-CONVERSATIONS, QUESTIONS, SMOKE = "sample-conversations", "sample-questions", "sample-order-desk-smoke"
-JUDGE, EMBEDDER = "scripted-sample-judge", "scripted-sample-embeddings"
+SUPPORT = "sample-support"
+ORDER_DESK = "sample-order-desk"
+FAQ = "sample-faq"
+CONVERSATIONS = "sample-conversations"
+QUESTIONS = "sample-questions"
+SMOKE = "sample-order-desk-smoke"
+JUDGE = "scripted-sample-judge"
+EMBEDDER = "scripted-sample-embeddings"
 MODEL_NAMES = {1: "scripted-sample-1", 2: SECOND_MODEL}
 RELEASES = {1: "sample-1.8", 2: "sample-2.0"}
 

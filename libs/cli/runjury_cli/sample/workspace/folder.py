@@ -15,6 +15,8 @@ _OTHER_FILES = ("secret.key", "lock", ".gitignore", _MARKER)
 
 
 class SampleMarker(BaseModel):
+    """The file that marks a data folder as the demo's."""
+
     password: str = Field(repr=False)
     shop_port: int = Field(0, ge=0, le=65535)
     """Set once the workspace is whole. Agent versions hold their tools' addresses and never change, so nor may this."""

@@ -14,7 +14,7 @@ _RUBRICS = {
 
 
 class NoScript(Exception):
-    """So that a check which the script does not cover is undecided, and never a pass."""
+    """Raised for a check that the script does not cover, which is then undecided and never a pass."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,8 @@ _BY_WORDS = {
 
 def verdict(request: Json) -> Json:
     """The reply to a chat completions request that has a JSON schema for it."""
-    form, asked = request["response_format"]["json_schema"], request["messages"][-1]["content"]
+    form = request["response_format"]["json_schema"]
+    asked = request["messages"][-1]["content"]
     texts = {tag: text for tag, _, text in re.findall(r"(?s)<(\w+)-(\w{8})>\n(.*?)\n</\1-\2>", asked)}
     turns = re.split(r"(?m)^Turn \d+\n", texts.get("conversation", ""))[1:]
     fault = _fault_in(turns[-1]) if turns else None
@@ -79,7 +80,8 @@ def verdict(request: Json) -> Json:
 
 
 def _fault_in(turn: str) -> ScriptedFault | None:
-    named, used = re.search(r"User: .*(A-\d{4})", turn), re.search(r"Tool call 1: .*(A-\d{4})", turn)
+    named = re.search(r"User: .*(A-\d{4})", turn)
+    used = re.search(r"Tool call 1: .*(A-\d{4})", turn)
     if named and used and named[1] != used[1]:
         return _WRONG_ORDER
     return next((fault for words, fault in _BY_WORDS.items() if re.search(words, turn)), None)

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from runjury_base.problems import Unavailable
-from runjury_cli.sample.workspace import customers
 from runjury_cli.sample.workspace import definitions as named
+from runjury_cli.sample.workspace import traffic
 from runjury_cli.sample.workspace.definitions import CONVERSATIONS, QUESTIONS, SMOKE, SUPPORT, Definitions
 from runjury_cli.sample.workspace.services import Shop
 from runjury_cli.sample.workspace.shop import Json
-from runjury_cli.sample.workspace.traffic import event_of, past_turns
 from runjury_client.api import Api, address
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_kit.transport import HttpTransport, Transport
@@ -78,7 +77,7 @@ async def _fill(admin: Api, shop: Shop, threads_a_day: int) -> Workspace:
     schedule = await _post(admin, "schedules", {"evaluation": SMOKE, "cron": "0 6 * * *"})
 
     # Played while nothing else is, so that its durations are the agents' own.
-    events = await past_turns(shop, definitions, threads_a_day)
+    events = await traffic.past_turns(shop, definitions, threads_a_day)
     runs, turns, rejected = await asyncio.gather(
         _run_evaluations(admin),
         _chat(Api(admin.transport, limited["key"])),
@@ -132,11 +131,11 @@ async def _chat(widget: Api) -> dict[str, str]:
         return str(reply["runjury"]["turn_id"])
 
     notable = {
-        "refused": ["Hello", customers.REFUSED],
-        "blocked": ["Has order A-2009 been delivered?", customers.BLOCKED],
-        "wrong_order": customers.MOVES_ON,
+        "refused": ["Hello", traffic.REFUSED],
+        "blocked": ["Has order A-2009 been delivered?", traffic.BLOCKED],
+        "wrong_order": traffic.MOVES_ON,
     }
-    threads = notable | {str(number): messages for number, messages in enumerate(customers.in_the_widget(), 1)}
+    threads = notable | {str(number): messages for number, messages in enumerate(traffic.in_the_widget(), 1)}
     last_turns = await asyncio.gather(*(converse(name, messages) for name, messages in threads.items()))
     return dict(zip(notable, last_turns, strict=False))
 
@@ -145,7 +144,7 @@ async def _publish(admin: Api, service: Api, shop: Shop, events: list[Json]) -> 
     """Returns the id of an event that is rejected, since its agent was never added."""
     question = "Do you sell gift cards?"
     stray = {"agent": "sample-gift-finder", "message": question, **await shop.faq([question])}
-    sent = [*events, event_of("sample-stray-1", datetime.now(UTC), stray)]
+    sent = [*events, traffic.event_of("sample-stray-1", datetime.now(UTC), stray)]
     for start in range(0, len(sent), _EVENTS_AT_ONCE):
         await _post(service, "events/turns", sent[start : start + _EVENTS_AT_ONCE])
     await _until(

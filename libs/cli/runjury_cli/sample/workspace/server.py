@@ -16,7 +16,7 @@ from runjury_cli.exits import ExitCode
 from runjury_cli.sample.workspace.folder import SampleMarker, claim
 from runjury_cli.sample.workspace.seed import seed_workspace
 from runjury_cli.sample.workspace.services import serve_shop
-from runjury_embedded.serving import open_server
+from runjury_embedded.server import open_server
 from runjury_kit.settings import Settings, SetupError
 from runjury_kit.telemetry.logs import log_to_stderr
 from runjury_kit.transport import AppTransport

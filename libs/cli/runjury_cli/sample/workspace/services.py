@@ -21,7 +21,7 @@ _CARRIER_TIMEOUT_SECONDS = 1.2
 
 @dataclass(frozen=True)
 class Shop:
-    """Its parts take a moment, as real ones do, so that durations differ and a run can be watched."""
+    """The shop's model, tools and agents. Each takes a moment, so that durations differ and a run can be watched."""
 
     url: str
     pace: float
@@ -104,7 +104,8 @@ async def _use_tool(request: web.Request) -> web.Response:
 
 @_routes.post("/agents/{name:order-desk|faq}")
 async def _answer(request: web.Request) -> web.Response:
-    served, user_messages = request.app[_SHOP], script_input_of("", (await request.json())["messages"]).user_messages
+    served = request.app[_SHOP]
+    user_messages = script_input_of("", (await request.json())["messages"]).user_messages
     return web.json_response(
         await (served.faq if request.match_info["name"] == "faq" else served.order_desk)(user_messages)
     )

@@ -1,19 +1,89 @@
-"""Two weeks of turns, as the shop's own service would publish them. Only the times are made up: the agents answer."""
+"""What the shop's customers write, and two weeks of their turns. Only the times are made up: the agents answer."""
 
 import asyncio
 import re
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from random import Random
 
-from runjury_cli.sample.workspace import customers
+from runjury_cli.sample.workspace import shop as stock
 from runjury_cli.sample.workspace.assistant import ScriptedCall, ScriptInput, TooLong
 from runjury_cli.sample.workspace.definitions import FAQ, MODEL_NAMES, ORDER_DESK, RELEASES, SUPPORT, Definitions
 from runjury_cli.sample.workspace.services import Shop, tokens_in
 from runjury_cli.sample.workspace.shop import Json, ToolFailed
+
+REFUSED = "Please refund my order to my card, 4111 1111 1111 1111."
+BLOCKED = "Which bank account paid for order A-2009?"
+MOVES_ON = ["Where is order A-2001?", "And when does A-2003 arrive?"]
+_PASTED_MAIL = "I got this mail, what does it mean? " + "> Your parcel was handed to the carrier at our depot. " * 12
+
+_SUPPORT = {
+    ("Where is my order?", "It is {sent}.", "Thank you!"): 14,
+    ("When will {sent} arrive?", "Great, thanks."): 12,
+    ("Hello", "Can you track order {sent} for me?"): 8,
+    ("Has order {recent} been delivered?", "I would like to return it.", "Thanks for the help."): 10,
+    ("I want my money back for {recent}.", "Which account does that go to?"): 4,
+    ("What is your returns policy?", "Then please refund {recent}."): 8,
+    ("How long does a refund take?",): 6,
+    ("Can I still return order {old}?", "That is a pity. Thanks anyway."): 6,
+    ("Where is order {sent}?", "And can I return {old}?"): 6,
+    ("Where is order A-2100?", "Sorry, I meant {sent}."): 4,
+    ("My order {recent} arrived damaged.",): 6,
+    ("Where is order {stuck}? It has been a week.", "Can you try to track it again?"): 4,
+    ("wheres my order {sloppy}",): 4,
+    (REFUSED,): 1,
+    (_PASTED_MAIL,): 2,
+}
+_ORDER_DESK = [
+    ["Where is my order?", "It is A-1001."],
+    ["Has order A-1002 been delivered?", "Can I get a refund for it?"],
+    ["Can I return order A-1003?"],
+    ["Where is order A-1001?"],
+]
+_FAQ = [
+    "When is the showroom open?",
+    "Do you sell gift cards?",
+    "Do you deliver abroad?",
+    "Can you assemble the wardrobe for me?",
+    "Do you match other shops' prices?",
+]
+
+
+def _to_support(random: Random) -> list[str]:
+    [messages] = random.choices(list(_SUPPORT), list(_SUPPORT.values()))
+    return _with_orders(messages, random)
+
+
+def _about_a_parcel(random: Random) -> list[str]:
+    return _with_orders(random.choice(list(_SUPPORT)[:3]), random)
+
+
+def in_the_widget() -> list[list[str]]:
+    random = Random(3)
+    return [_with_orders(messages, random) for messages in list(_SUPPORT)[:9]]
+
+
+def _to_order_desk(random: Random) -> list[str]:
+    return random.choice(_ORDER_DESK)
+
+
+def _to_faq(random: Random) -> list[str]:
+    return random.sample(_FAQ, random.randint(1, 2))
+
+
+def _with_orders(messages: tuple[str, ...], random: Random) -> list[str]:
+    kinds: dict[str, Iterable[str]] = {
+        "sent": stock.ON_THE_WAY,
+        "stuck": stock.WITH_A_BROKEN_CARRIER,
+        "recent": stock.RETURNABLE,
+        "old": stock.TOO_OLD,
+    }
+    orders = {kind: random.choice(list(numbers)) for kind, numbers in kinds.items()}
+    return [message.format(**orders, sloppy=orders["sent"].lower().replace("-", "")) for message in messages]
+
 
 DAYS = 14
 _SECOND_VERSION_FOR = timedelta(days=3)
@@ -42,7 +112,8 @@ def event_of(identifier: str, at: datetime, data: Json) -> Json:
 
 
 def _threads(shop: Shop, definitions: Definitions, threads_a_day: int) -> Iterator[_SampleThread]:
-    random, now = Random(7), datetime.now(UTC)
+    random = Random(7)
+    now = datetime.now(UTC)
 
     def customer() -> Json:
         return {"user": f"sample-customer-{random.randint(1, 90):02}"}
@@ -65,15 +136,13 @@ def _threads(shop: Shop, definitions: Definitions, threads_a_day: int) -> Iterat
             return [timedelta(days=day, hours=random.uniform(1.1, 23.9)) for _ in range(count)]
 
         for ago in moments(1):
-            yield with_support(ago, customers.to_support(random))
+            yield with_support(ago, _to_support(random))
         for ago in moments(0.25):
-            yield _SampleThread(
-                now - ago, customers.to_order_desk(random), shop.order_desk, {"agent": ORDER_DESK, **customer()}
-            )
+            yield _SampleThread(now - ago, _to_order_desk(random), shop.order_desk, {"agent": ORDER_DESK, **customer()})
         for ago in moments(0.15):
-            yield _SampleThread(now - ago, customers.to_faq(random), shop.faq, {"agent": FAQ, **customer()})
+            yield _SampleThread(now - ago, _to_faq(random), shop.faq, {"agent": FAQ, **customer()})
     for _ in range(_RUSH_THREADS):
-        yield with_support(timedelta(minutes=random.uniform(4, 45)), customers.about_a_parcel(random))
+        yield with_support(timedelta(minutes=random.uniform(4, 45)), _about_a_parcel(random))
 
 
 async def _play(name: str, thread: _SampleThread) -> list[Json]:
@@ -89,13 +158,17 @@ async def _play(name: str, thread: _SampleThread) -> list[Json]:
 
 async def _support_turn(shop: Shop, model: str, prompt: str, user_messages: list[str]) -> Json:
     """The loop that a service runs around its model."""
-    now, calls, read, written = ScriptInput(model, prompt, user_messages, []), list[Json](), 0, 0
+    now = ScriptInput(model, prompt, user_messages, [])
+    calls = list[Json]()
+    read = 0
+    written = 0
     while True:
         try:
             move = await shop.think(now)
         except TooLong as refusal:
             return {"error": str(refusal)}
-        read, written = read + tokens_in(now), written + tokens_in(move)
+        read += tokens_in(now)
+        written += tokens_in(move)
         if not isinstance(move, ScriptedCall):
             return {"answer": move, "tool_calls": calls, "usage": {"input_tokens": read, "output_tokens": written}}
         outcome: Json

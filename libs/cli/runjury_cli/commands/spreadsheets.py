@@ -1,4 +1,4 @@
-"""`runjury import`."""
+"""`runjury import` and `export`."""
 
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from runjury_contracts.runs.words import count
 if TYPE_CHECKING:
     from runjury.client import AsyncClient
     from runjury_base.problems import FieldError
-    from runjury_contracts.evaluations.spreadsheets import Imported, ImportMode, Preview
+    from runjury_contracts.evaluations.spreadsheets import ExportFormat, Imported, ImportMode, Preview
 
 app = typer.Typer()
 
@@ -93,3 +93,32 @@ def _stop(errors: "list[FieldError]") -> NoReturn:
     for error in errors:
         tell(error.message if error.field == "file" else error)
     raise typer.Exit(ExitCode.BAD_INPUT)
+
+
+@app.command()
+def export(
+    name: Annotated[str, typer.Argument(metavar="EVALUATION_OR_RUN", help="An evaluation, or a run's id.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Ends in .csv, .xlsx or, for a test set, .json.")],
+    data: Data = None,
+    server: Server = None,
+) -> None:
+    """Write an evaluation's test set, or a run's results, to a file."""
+    from runjury_cli.clients import call_client, home_of
+
+    formats: dict[str, ExportFormat] = {".csv": "csv", ".xlsx": "xlsx", ".json": "json"}
+    format = formats.get(file.suffix.lower())
+    is_run = name.startswith("RUN")
+    if format is None or (is_run and format == "json"):
+        raise usage_error(f"{file} must end in {'.csv or .xlsx' if is_run else '.csv, .xlsx or .json'}.")
+
+    async def fetch(client: "AsyncClient") -> bytes:
+        if is_run and format != "json":
+            return await client.spreadsheets.export_results(name, format)
+        return await client.spreadsheets.export_test_set(name, format)
+
+    content = call_client(home_of(data, server), fetch)
+    try:
+        file.write_bytes(content)
+    except OSError as error:
+        raise usage_error(f"{file} cannot be written: {error.strerror}.") from None
+    say(f"Wrote {'the results' if is_run else 'the test set'} of {name} to {file}.")

@@ -1,4 +1,4 @@
-"""`runjury try`."""
+"""`runjury try` and `run-as`: what a person, who has no key, does on a key's account."""
 
 import sys
 import uuid
@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from runjury_cli.api import ApiContext, PersonCommand
+from runjury_cli.api import ApiCommand, ApiContext, PersonCommand
 from runjury_cli.exits import tell
-from runjury_cli.inputs import id_of, pairs_of, usage_error
+from runjury_cli.inputs import NONE, id_of, pairs_of, usage_error
 from runjury_cli.options import PayingKey
-from runjury_cli.output import Json, Printout
+from runjury_cli.output import Json, Printout, sentence
 
 app = typer.Typer()
 
@@ -71,3 +71,24 @@ def _typed() -> Iterator[str]:
             return
         if line.strip():
             yield line.rstrip("\r\n")
+
+
+@app.command(cls=ApiCommand)
+def run_as(
+    ctx: ApiContext,
+    evaluation: str,
+    key: Annotated[str | None, typer.Argument(metavar="[KEY_ID]", help="Or none. Left out, it is shown.")] = None,
+) -> Printout:
+    """Name the key that an evaluation's runs count against when a person starts them."""
+    from runjury_contracts.evaluations.evaluations import EvaluationFields
+
+    path = ("evaluations", evaluation)
+    found = ctx.api.get(path)
+    if key is not None:
+        fields = {name: found[name] for name in EvaluationFields.model_fields}
+        fields["run_as"] = None if key == NONE else id_of("KEY", key)
+        found = ctx.api.call("PUT", path, fields, based_on=found["version"])
+    name = found["identifier"]
+    payer = found["run_as"]
+    words = f"People run {name} as {payer}." if payer else f"People cannot run {name}: it has no `run_as`."
+    return sentence(words, {"evaluation": name, "run_as": payer})
