@@ -2,7 +2,7 @@
 
     python -m tests.e2e.upgrade.record RELEASES_RUNJURY_COMMAND [POSTGRES_URL KAFKA_BOOTSTRAP]
 
-Without the servers it records SQLite's. PostgreSQL's takes `pg_dump`.
+Without the servers it records a data folder. PostgreSQL's database takes `pg_dump`.
 """
 
 import json
@@ -15,36 +15,73 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tests.e2e.upgrade.sample import SETTINGS, STORED, World, fill, say
-from tests.support import launching
+from runjury_kit.service import SERVICES
+from tests.e2e.upgrade.sample import BEING_ERASED, STORED, World, begin, fill
+from tests.support import processes
 from tests.support.api import eventually
 from tests.support.deployments import Distributed, Embedded
-from tests.support.mock_server import MockServer
 from tests.support.people import ADMIN, sign_in
 from tests.support.servers import fresh_database
 
+_COLUMNS = "organization, topic, key, size, created_at, payload"
+_BLOB = {"embedded": "X'5b5d'", "distributed": "'[]'"}
 
-def record(deployment, way, dump):
-    world = World()
-    with MockServer(world) as mock, deployment:
+
+def record(deployment, way, dump, world, url):
+    with deployment:
         api = deployment.api
-        paths, finished = fill(api, mock.url)
+        outboxes = [deployment.table(service, "outbox") for service in SERVICES]
+        for outbox in outboxes:
+            deployment.sql(f"CREATE TABLE {outbox}_sent AS SELECT {_COLUMNS} FROM {outbox}")
+            _on_insert(deployment, outbox, "copy", _copy(outbox))
+        paths, facts = fill(api, url)
         admin = sign_in(api, ADMIN)
         replies = {path: admin.get(path) for path in paths}
-        world.holding = True
-        interrupted = api.start("orders")
-        _, waiting = say(api, "support", "When?")
-        eventually(lambda: world.held >= 2)
-    facts = {
-        "day": datetime.now(UTC).date().isoformat(),
-        "url": mock.url,
-        "finished": finished,
-        "interrupted": interrupted,
-        "waiting": waiting,
-        "replies": replies,
-    }
+        # Every service reads this topic, so each makes a dead letter.
+        unreadable = f"'default', 'internal.deletions', '', 2, '{datetime.now(UTC):%F %T.%f}', {_BLOB[way]}"
+        deployment.sql(f"INSERT INTO {outboxes[0]} ({_COLUMNS}) VALUES ({unreadable})")
+        facts |= begin(api, world, facts["recorded"])
+        eventually(lambda: world.held == {"endpoint", "judge", "/notices", "/v1/logs"})
+        # The order to erase gets no further than the registry's outbox.
+        registrys = deployment.table("registry", "outbox")
+        _on_insert(deployment, registrys, "divert", f"{_copy(registrys)} DELETE FROM {registrys} WHERE id = NEW.id;")
+        facts["erasure"] = api.call("POST", "/v1/erasures", {"thread": BEING_ERASED})["id"]
+        eventually(lambda: all(rows or name.endswith("outbox") for name, rows in deployment.tables().items()))
+    for outbox in outboxes:
+        _put_back_newest(deployment, outbox)
+    facts |= {"day": datetime.now(UTC).date().isoformat(), "url": url, "replies": replies}
+    facts["notices"] = deployment.environment["RUNJURY_APPRISE_URLS"]
+    facts["secret_key"] = (
+        deployment.environment.get("RUNJURY_SECRET_KEY") or (deployment.data / "secret.key").read_text()
+    )
     (STORED / f"{way}.json").write_text(json.dumps(facts) + "\n")
     (STORED / f"{way}.sql").write_text(dump(deployment))
+
+
+def _copy(outbox):
+    return f"INSERT INTO {outbox}_sent SELECT {_COLUMNS} FROM {outbox} WHERE id = NEW.id;"
+
+
+def _on_insert(deployment, outbox, name, statements):
+    name = f"{outbox}_{name}"
+    if isinstance(deployment, Embedded):
+        deployment.sql(f"CREATE TRIGGER {name} AFTER INSERT ON {outbox} BEGIN {statements} END")
+        return
+    body = f"BEGIN {statements} RETURN NULL; END"
+    deployment.sql(f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS '{body}'")
+    trigger = name.partition(".")[2]
+    deployment.sql(f"CREATE TRIGGER {trigger} AFTER INSERT ON {outbox} FOR EACH ROW EXECUTE FUNCTION {name}()")
+
+
+def _put_back_newest(deployment, outbox):
+    """The newest event of each topic, as if the relay had died before it could remove it."""
+    drop = "DROP TRIGGER IF EXISTS {}" if isinstance(deployment, Embedded) else "DROP FUNCTION IF EXISTS {} CASCADE"
+    for name in ("copy", "divert"):
+        deployment.sql(drop.format(f"{outbox}_{name}"))
+    rank = "row_number() OVER (PARTITION BY topic ORDER BY created_at DESC)"
+    ranked = f"SELECT *, {rank} AS n FROM {outbox}_sent WHERE size > 2"
+    deployment.sql(f"INSERT INTO {outbox} ({_COLUMNS}) SELECT {_COLUMNS} FROM ({ranked}) AS ranked WHERE n = 1")
+    deployment.sql(f"DROP TABLE {outbox}_sent")
 
 
 def _sqlite(deployment):
@@ -60,13 +97,16 @@ def _postgres(deployment):
 
 
 def main(command, postgres=None, kafka=None):
-    launching.RUNJURY = command
-    with tempfile.TemporaryDirectory() as folder:
+    processes.RUNJURY = command
+    world = World()
+    with tempfile.TemporaryDirectory() as folder, world.serving() as (url, settings):
+        settings["RUNJURY_TRACE_QUIET_SECONDS"] = 300
         if postgres is None:
-            record(Embedded(Path(folder), forked=False, **SETTINGS), "embedded", _sqlite)
+            record(Embedded(Path(folder), forked=False, **settings), "embedded", _sqlite, world, url)
         else:
             with fresh_database(postgres) as database:
-                record(Distributed(Path(folder), database, kafka, forked=False, **SETTINGS), "distributed", _postgres)
+                deployment = Distributed(Path(folder), database, kafka, forked=False, **settings)
+                record(deployment, "distributed", _postgres, world, url)
 
 
 if __name__ == "__main__":
