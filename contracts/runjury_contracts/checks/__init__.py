@@ -40,7 +40,3 @@ from runjury_checks.kinds.tool_use_quality import ToolUseQuality as ToolUseQuali
 from runjury_checks.kinds.task_success import TaskSuccess as TaskSuccess  # SHIM
 from runjury_checks.kinds.hallucination import Hallucination as Hallucination  # SHIM
 from runjury_checks.kinds.safety import Safety as Safety  # SHIM
-
-# Goes when its users read `not kind.uses_model`.
-from runjury_checks import rules
-RuleCheck = rules.RuleCheck | Http
