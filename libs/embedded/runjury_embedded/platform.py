@@ -32,6 +32,8 @@ from runjury_registry.tenant import Registry
 
 IDLE_SECONDS = 5
 FINISH_SECONDS = 10
+PRIVATE_COPY_SECONDS = 7 * 24 * 3600
+"""Longer than on a server: the folder is its user's own, and often has no published model to judge with instead."""
 
 
 class Relay:
@@ -143,10 +145,6 @@ async def open_platform(
         yield platform
 
 
-PRIVATE_COPY_SECONDS = 7 * 24 * 3600
-"""Longer than on a server: the folder is its user's own, and often has no published model to judge with instead."""
-
-
 @dataclass(frozen=True)
 class LocalPlatform:
     transport: Transport
@@ -155,7 +153,7 @@ class LocalPlatform:
 
 @asynccontextmanager
 async def open_local(data: Path, *, resume: bool = False) -> AsyncIterator[LocalPlatform]:
-    """Unless `resume` is set, runs that an earlier process left unfinished stay as they are, and spend nothing."""
+    """The platform for a client in this process. Unless `resume` is set, runs that were left unfinished stay so."""
     settings = load_settings()
     if "private_copy_seconds" not in settings.model_fields_set:
         settings = settings.model_copy(update={"private_copy_seconds": PRIVATE_COPY_SECONDS})

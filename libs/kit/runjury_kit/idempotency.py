@@ -80,7 +80,7 @@ class Attempt:
 
 
 def attempt_of(context: Context, caller: Caller, key: str | None, asked: Sequence[bytes] = ()) -> Attempt:
-    """`asked` holds the parts of the request, by which one that reuses a key for something else is told."""
+    """`asked` holds the parts of the request, so that a key that is reused for another one is noticed."""
     table = schema_of(context.service).metadata.tables[f"{context.service}_replies"]
     if key is None:
         return Attempt(table, context.keyring, caller.organization, None, "")

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 from starlette.requests import ClientDisconnect, Request
 
-from runjury_base.early_errors import MANY_VALUES, long_lists, repeated_errors
+from runjury_base.field_errors import MANY_VALUES, long_lists, repeated_errors
 from runjury_base.json_size import TooManyValues, holds_more
 from runjury_base.limits import Limits
 from runjury_base.problems import Refused, refuse_any

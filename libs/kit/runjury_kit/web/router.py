@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any
 
 from runjury_base.documents import JsonObject
 from runjury_contracts.access.callers import Capability
 from runjury_kit.web.dependencies import needs_of
 
 Endpoint = Callable[..., Coroutine[Any, Any, Any]]
-AnEndpoint = TypeVar("AnEndpoint", bound=Endpoint)
 
 
 @dataclass(frozen=True)
@@ -58,21 +58,11 @@ class Router:
         self._tag = tag
         self._capabilities = capabilities
         self.routes: list[Route] = []
-
-    def get(self, path: str, **options: Any) -> Callable[[AnEndpoint], AnEndpoint]:
-        return self.route("GET", path, audited=False, **options)
-
-    def post(self, path: str, **options: Any) -> Callable[[AnEndpoint], AnEndpoint]:
-        return self.route("POST", path, **options)
-
-    def put(self, path: str, **options: Any) -> Callable[[AnEndpoint], AnEndpoint]:
-        return self.route("PUT", path, **options)
-
-    def patch(self, path: str, **options: Any) -> Callable[[AnEndpoint], AnEndpoint]:
-        return self.route("PATCH", path, **options)
-
-    def delete(self, path: str, **options: Any) -> Callable[[AnEndpoint], AnEndpoint]:
-        return self.route("DELETE", path, **options)
+        self.get = partial(self.route, "GET", audited=False)
+        self.post = partial(self.route, "POST")
+        self.put = partial(self.route, "PUT")
+        self.patch = partial(self.route, "PATCH")
+        self.delete = partial(self.route, "DELETE")
 
     def route(
         self,
@@ -84,7 +74,7 @@ class Router:
         audited: bool = True,
         any_query: bool = False,
         **options: Any,
-    ) -> Callable[[AnEndpoint], AnEndpoint]:
+    ) -> Callable[[Endpoint], Endpoint]:
         """Declare a route. The scope that it needs is the type of its `caller` parameter, such as `MayRead`.
 
         - `capabilities`: those that the caller's organization must have.
@@ -95,7 +85,7 @@ class Router:
         """
         needed = self._capabilities if capabilities is None else capabilities
 
-        def declare(endpoint: AnEndpoint) -> AnEndpoint:
+        def declare(endpoint: Endpoint) -> Endpoint:
             route = Route(
                 method=method,
                 path=self.prefix + path,

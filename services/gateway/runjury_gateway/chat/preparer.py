@@ -9,6 +9,7 @@ from runjury_base.documents import JsonObject
 from runjury_base.ids import new_id
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, Refused, errors_under, invalid, invalid_field
+from runjury_base.text import text_or_empty
 from runjury_base.thoughts import split_thinking
 from runjury_billing.charges import Charge
 from runjury_checks.transcripts import Remark
@@ -27,9 +28,8 @@ from runjury_grading.message_parts import content_of
 from runjury_kit.database.columns import now
 from runjury_kit.service import Context
 from runjury_models.chat.messages import content_text
-from runjury_turns.agents.reported_calls import read_calls
-from runjury_turns.agents.templates import CannotFill, as_text
-from runjury_turns.agents.variables import fill_variables
+from runjury_turns.agents.reported import read_calls
+from runjury_turns.agents.variables import CannotFill, fill_variables
 from runjury_turns.guard.handover import take_over
 from runjury_turns.guard.inputs import ChatInput, JudgedInput
 from runjury_turns.guard.plan import GuardPlan
@@ -50,7 +50,7 @@ class PreparedTurn:
     known: JudgedInput
     """What the judges had already made of the texts in this request."""
     has_tools: bool
-    """The agent has tools of its own."""
+    """Whether the agent has tools of its own."""
     charge: Charge
     """It is open, and must be settled when the turn ends."""
 
@@ -195,7 +195,7 @@ def _program_texts(asked: ChatRequest) -> list[JsonObject]:
     """What else a caller's program tells the model: tool definitions, a schema, the values of variables."""
     parameters = asked.model_extra or {}
     given = (*(value for value in parameters.values() if isinstance(value, dict | list)), asked.runjury.values)
-    return [{"role": "system", "content": as_text(value)} for value in given if value]
+    return [{"role": "system", "content": text_or_empty(value)} for value in given if value]
 
 
 def _turn_fields(

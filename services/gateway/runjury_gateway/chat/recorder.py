@@ -12,6 +12,7 @@ from sqlalchemy import Connection, delete, select, update
 from runjury_base.documents import JsonObject
 from runjury_base.ids import digest
 from runjury_base.problems import Unavailable
+from runjury_base.text import text_or_empty
 from runjury_contracts.events.events import TurnRecorded
 from runjury_contracts.turns.turns import Continued
 from runjury_erasure.tombstones import Tombstones
@@ -27,7 +28,6 @@ from runjury_kit.database.subjects import subject_values
 from runjury_kit.loops import repeat
 from runjury_kit.service import Context, reach_database
 from runjury_models.chat.messages import function_of
-from runjury_turns.agents.templates import as_text
 from runjury_turns.guard.history import MessageRound
 
 _PUBLISHED_AT_ONCE = 20
@@ -64,8 +64,8 @@ class OpenTurns:
     def digest_of(self, owner: CallOwner, message: str, call: JsonObject) -> str:
         """The message counts too, because some providers give every call the same id."""
         function = function_of(call)
-        name = as_text(function.get("name")) if isinstance(function, dict) else ""
-        plain = digest(owner.model_dump_json(), message, as_text(call.get("id")), name)
+        name = text_or_empty(function.get("name")) if isinstance(function, dict) else ""
+        plain = digest(owner.model_dump_json(), message, text_or_empty(call.get("id")), name)
         return self._keyring.mac("open turns", plain.encode()).hex()
 
     async def resume(self, owner: CallOwner, rounds: Sequence[MessageRound], *, must_call: bool) -> ResumedTurn | None:

@@ -15,8 +15,8 @@ from runjury_models.chat.choice import RawReply
 from runjury_models.chat.completion import Completion
 from runjury_models.failures import NO_CODES, ErrorCodes
 from runjury_models.outbound import CallFailed
-from runjury_turns.guard.cut_off import without_open_match
 from runjury_turns.guard.plan import GuardPlan
+from runjury_turns.guard.proposal import without_open_match
 
 _ERROR_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 _THE_CALLERS_FAULT = (400, 413, 422, 429)
