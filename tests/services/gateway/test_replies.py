@@ -62,7 +62,7 @@ def joined(deltas):
 async def served(checks, deltas, stream):
     """The text, the reasoning and the verdict that a caller gets."""
     agent = AgentVersion(id="AGT-1", identifier="a", version=1, created_at=datetime.now(UTC), live_checks=checks)
-    plan, sent = GuardPlan(plan_live(agent.live_checks, MODEL, bench=None)), []
+    plan, sent = GuardPlan(plan_live(agent.live_checks, MODEL, None)), []
 
     async def send(message):
         sent.append(message.get("body", b""))
