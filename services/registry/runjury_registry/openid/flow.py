@@ -21,7 +21,6 @@ from runjury_kit.keyring import Keyring
 from runjury_registry.openid import service
 from runjury_registry.openid.client import Identity, open_client, verified_claims
 from runjury_registry.people import store as people
-from runjury_registry.people.service import log, start_session
 from runjury_registry.tenant import Registry, Tenant
 
 FLOW_TIME = timedelta(minutes=10)
@@ -126,8 +125,9 @@ def _admit(tenant: Tenant, registry: Registry, provider: Provider, identity: Ide
     else:
         person = people.view(row) if row else people.create(tenant, email, "viewer", None)
         if row is None:
-            log(tenant, person, "create_person", "openid")
-        return start_session(registry, tenant, people.change(tenant, person.id, subject=subject), "openid")
+            people.log(tenant, person, "create_person", "openid")
+        person = people.change(tenant, person.id, subject=subject)
+        return people.start_session(tenant, person, "openid", registry.context.settings.session_seconds)
     if row:
-        log(tenant, people.view(row), "sign_in_failed", "openid")
+        people.log(tenant, people.view(row), "sign_in_failed", "openid")
     return refusal

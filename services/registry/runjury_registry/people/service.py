@@ -1,12 +1,10 @@
 """Managing people, signing in with a password, signing out, and personal tokens."""
 
-from datetime import timedelta
 from functools import partial
 
 from pydantic import SecretStr
 
 from runjury_base.problems import Refused, invalid_field
-from runjury_contracts.access.audit import Action
 from runjury_contracts.access.callers import Caller, Role
 from runjury_contracts.access.people import (
     NewPersonalToken,
@@ -36,7 +34,10 @@ async def create_person(registry: Registry, caller: Caller, attempt: Attempt, sp
 async def set_role(registry: Registry, caller: Caller, name: str, role: Role) -> Person:
     def save(tenant: Tenant) -> Person:
         store.confirm_token(tenant, caller)
-        return store.set_role(tenant, name, role)
+        person = store.get(tenant, name)
+        if role != "admin":
+            store.keep_an_admin(tenant, person)
+        return store.change(tenant, person.id, role=role)
 
     return await registry.perform(Operation(caller, "set_role", {"person": name, "role": role}, returns="person"), save)
 
@@ -56,8 +57,9 @@ async def remove_person(registry: Registry, caller: Caller, name: str) -> None:
 
     def remove(tenant: Tenant) -> None:
         store.confirm_token(tenant, caller)
-        operation.target["person"] = store.get(tenant, name).id
-        store.remove(tenant, name)
+        person = store.get(tenant, name)
+        operation.target["person"] = person.id
+        store.remove(tenant, person)
 
     await registry.perform(operation, remove)
 
@@ -83,10 +85,10 @@ async def sign_in(registry: Registry, asked: SignIn) -> NewSession:
             return None
         # The password may have been changed while it was being checked.
         if matched is None or matched != row.password_hash:
-            log(tenant, store.view(row), "sign_in_failed", "password")
+            store.log(tenant, store.view(row), "sign_in_failed", "password")
             return None
         store.forget_guesses(tenant, asked.email)
-        return start_session(registry, tenant, store.view(row), "password")
+        return store.start_session(tenant, store.view(row), "password", registry.context.settings.session_seconds)
 
     async with passwords.place_in_line():
         matched = await check_password(registry, asked.organization, asked.email, asked.password)
@@ -105,15 +107,6 @@ async def check_password(registry: Registry, organization: str, email: str, pass
 
     stored = await registry.change(organization, begin)
     return stored if await passwords.matches(password, stored) else None
-
-
-def start_session(registry: Registry, tenant: Tenant, person: Person, method: str) -> NewSession:
-    log(tenant, person, "sign_in", method)
-    return store.start_session(tenant, person.id, timedelta(seconds=registry.context.settings.session_seconds))
-
-
-def log(tenant: Tenant, person: Person, action: str, method: str) -> None:
-    tenant.audit(Action(actor=person.id, actor_name=person.email, action=action, target={"method": method}))
 
 
 async def sign_out(registry: Registry, caller: Caller, name: str) -> None:

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Row, select
 from runjury_base.ids import new_id
 from runjury_base.pages import Page
 from runjury_base.problems import FieldError, Refused, invalid_field, not_found
+from runjury_contracts.access.audit import Action
 from runjury_contracts.access.callers import Caller, Role
 from runjury_contracts.access.people import (
     PERSONAL_PREFIX,
@@ -44,8 +45,7 @@ def create(tenant: Tenant, email: str, role: Role, password_hash: str | None) ->
 
 def find(tenant: Tenant, name: str) -> Row[Any] | None:
     """Look a person up by id or mail address."""
-    named = (people.c.id == name) | (people.c.email == plain_address(name))
-    return tenant.row(people, named)
+    return tenant.row(people, (people.c.id == name) | (people.c.email == plain_address(name)))
 
 
 def get(tenant: Tenant, name: str) -> Person:
@@ -64,13 +64,6 @@ def admins(tenant: Tenant) -> list[str]:
     return list(tenant.connection.scalars(query))
 
 
-def set_role(tenant: Tenant, name: str, role: Role) -> Person:
-    person = get(tenant, name)
-    if role != "admin":
-        _keep_an_admin(tenant, person)
-    return change(tenant, person.id, role=role)
-
-
 def set_password(tenant: Tenant, name: str, password_hash: str, *, keeping: str | None = None) -> Person:
     """Also ends every token that the old password may have been used to get, except the one with the id `keeping`."""
     person = get(tenant, name)
@@ -79,9 +72,8 @@ def set_password(tenant: Tenant, name: str, password_hash: str, *, keeping: str 
     return change(tenant, person.id, password_hash=password_hash)
 
 
-def remove(tenant: Tenant, name: str) -> None:
-    person = get(tenant, name)
-    _keep_an_admin(tenant, person)
+def remove(tenant: Tenant, person: Person) -> None:
+    keep_an_admin(tenant, person)
     tenant.delete(tokens, tokens.c.person == person.id)
     tenant.delete(people, people.c.id == person.id)
 
@@ -95,14 +87,19 @@ def view(row: Row[Any]) -> Person:
     return Person.model_validate({**row._mapping, "has_password": row.password_hash is not None})
 
 
-def _keep_an_admin(tenant: Tenant, leaving: Person) -> None:
+def keep_an_admin(tenant: Tenant, leaving: Person) -> None:
     if admins(tenant) == [leaving.email]:
         raise Refused(409, f"{leaving.email} is the last admin. Make somebody else an admin first.")
 
 
-def start_session(tenant: Tenant, person_id: str, lasting: timedelta) -> NewSession:
-    made = _issue(tenant, person_id, SESSION_PREFIX, None, now() + lasting)
-    return NewSession(**made, person=change(tenant, person_id, signed_in_at=now()))
+def start_session(tenant: Tenant, person: Person, method: str, seconds: float) -> NewSession:
+    log(tenant, person, "sign_in", method)
+    made = _issue(tenant, person.id, SESSION_PREFIX, None, now() + timedelta(seconds=seconds))
+    return NewSession(**made, person=change(tenant, person.id, signed_in_at=now()))
+
+
+def log(tenant: Tenant, person: Person, action: str, method: str) -> None:
+    tenant.audit(Action(actor=person.id, actor_name=person.email, action=action, target={"method": method}))
 
 
 def create_token(tenant: Tenant, caller: Caller, spec: PersonalTokenSpec) -> NewPersonalToken:
