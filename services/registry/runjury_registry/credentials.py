@@ -15,7 +15,7 @@ from sqlalchemy import Column, ColumnElement, Text, select, type_coerce
 
 from runjury_base.ids import digest
 from runjury_base.problems import FieldError, Location, Refused, invalid, invalid_field
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.kinds.http import Http
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.agents.tools import Tool

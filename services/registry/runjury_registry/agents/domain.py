@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
-from runjury_checks.base import JudgedCheck
+from runjury_checks.judged import JudgedCheck
 from runjury_contracts.agents.agents import AgentContent
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.live.checks import LiveCheck
 from runjury_contracts.turns.outcomes import PlannedCheck
-from runjury_grading.validation import about, live_errors
+from runjury_grading.validation import in_live_check, live_errors
 from runjury_registry.models.domain import JudgePool
 from runjury_turns.agents.validation import agent_errors
 
@@ -39,10 +39,10 @@ def judge_errors(agent: AgentContent, model: PinnedModel | None, judges: JudgePo
         if not isinstance(check, JudgedCheck) or _judge(check, model, judges):
             continue
         if check.judge_model and (objection := judges.objection(check.judge_model)):
-            yield about(check, position, FieldError.at(["judge_model"], objection))
+            yield in_live_check(check, position, FieldError.at(["judge_model"], objection))
         elif not open_ended:
             message = "is required, as the agent has no model that can judge and the organization no default judge"
-            yield about(check, position, FieldError.at(["judge_model"], message))
+            yield in_live_check(check, position, FieldError.at(["judge_model"], message))
 
 
 def _judge(check: LiveCheck, model: PinnedModel | None, judges: JudgePool) -> PinnedModel | None:

@@ -6,7 +6,7 @@ from runjury_contracts.agents.models import Connection
 from runjury_contracts.agents.resolved import AgentSummaries
 from runjury_contracts.live.trials import Trial, TrialRequest
 from runjury_contracts.turns.chat import ChatModels
-from runjury_grading.trials import try_rule
+from runjury_grading.validation import try_rule
 from runjury_kit.web.dependencies import AnyCaller, Idempotent, MayManage, MayRead, Paged, VersionNumber
 from runjury_kit.web.router import InternalRouter, Router
 from runjury_registry.agents import service, store

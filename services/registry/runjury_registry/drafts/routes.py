@@ -6,8 +6,7 @@ from fastapi import Query
 
 from runjury_base.pages import Page
 from runjury_contracts.agents.agents import AgentSpec, AgentVersion
-from runjury_contracts.evaluations.drafts import DraftSummary, EvaluationDraftSpec, ThreadToSave
-from runjury_contracts.evaluations.evaluations import EvaluationVersion
+from runjury_contracts.evaluations.evaluations import DraftSummary, EvaluationDraftSpec, EvaluationVersion, ThreadToSave
 from runjury_kit.web.dependencies import AnAdmin, APerson, Idempotent, Paged, VersionNumber
 from runjury_kit.web.router import Router
 from runjury_registry.dependencies import DraftNumber, TheRegistry

@@ -10,8 +10,7 @@ from runjury_base.limits import Limits
 from runjury_base.pages import Page
 from runjury_base.problems import FieldError, Refused, invalid_field, refuse_any
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.evaluations.drafts import ThreadToSave
-from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom, ScenarioSpec, Step
+from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom, ScenarioSpec, Step, ThreadToSave
 from runjury_contracts.turns.erasures import marks_of
 from runjury_contracts.turns.turns import Turn
 from runjury_erasure.tombstones import Tombstones

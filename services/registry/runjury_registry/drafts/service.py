@@ -10,8 +10,12 @@ from runjury_base.problems import FieldError, invalid_field, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentContent, AgentSpec, AgentVersion
 from runjury_contracts.agents.models import PinnedModel
-from runjury_contracts.evaluations.drafts import DraftSummary, EvaluationDraftSpec
-from runjury_contracts.evaluations.evaluations import EvaluationSpec, EvaluationVersion
+from runjury_contracts.evaluations.evaluations import (
+    DraftSummary,
+    EvaluationDraftSpec,
+    EvaluationSpec,
+    EvaluationVersion,
+)
 from runjury_contracts.evaluations.test_sets import TestSetSummary
 from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt

@@ -6,7 +6,7 @@ from sqlalchemy import Column, ColumnElement, Row, Table, select
 
 from runjury_base.pages import Page
 from runjury_base.problems import Refused, not_found
-from runjury_contracts.evaluations.drafts import DraftSummary
+from runjury_contracts.evaluations.evaluations import DraftSummary
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
 from runjury_registry.drafts.domain import Pending

@@ -11,7 +11,7 @@ from runjury_base.field_errors import suggest
 from runjury_base.ids import new_id
 from runjury_base.limits import Limits
 from runjury_base.problems import MOST_ERRORS, FieldError, Location
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.kinds.http import Http
 from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.evaluations.evaluations import EvaluationSpec, Scenario, ScenarioSpec

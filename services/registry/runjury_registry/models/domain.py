@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from runjury_base.field_errors import suggest
 from runjury_base.problems import FieldError, Location
-from runjury_checks.base import BaseCheck, JudgedCheck
+from runjury_checks.check import BaseCheck
+from runjury_checks.judged import JudgedCheck
 from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.agents.models import ModelView, PinnedModel
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from runjury_base.addresses import may_hold_secret
 from runjury_base.problems import FieldError, Location
-from runjury_checks.base import BaseCheck
+from runjury_checks.check import BaseCheck
 from runjury_checks.kinds.http import Http
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentContent, AgentSpec, Endpoint
