@@ -68,7 +68,7 @@ def test_a_lowered_limit_counts_calls_in_flight():
 
 def test_a_live_caller_goes_before_those_who_can_wait():
     limit = {"lasts": 10, "max_concurrency": 1}
-    assert starts_of(limit, limit, {"at": 1, "patient": False, **limit}) == [0, 20, 10]
+    assert starts_of(limit, limit, {"at": 1, "is_background": False, **limit}) == [0, 20, 10]
 
 
 @given(

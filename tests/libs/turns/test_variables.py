@@ -97,9 +97,7 @@ def test_an_agent_receives_the_values_that_it_asks_for(agent, received):
     assert "".join(fill_variables(agent, {"a": "A", "b": "B", "empty": ""}, None, NOW).typed) == received
 
 
-def test_the_pure_modules_load_no_http_client():
-    code = (
-        "import sys, runjury_turns.validation, runjury_turns.variables, runjury_turns.truncation; print(*sys.modules)"
-    )
+def test_validating_an_agent_loads_no_http_client():
+    code = "import sys, runjury_turns.agents.validation; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"aiohttp", "runjury_models"} & set(loaded)

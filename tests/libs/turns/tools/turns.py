@@ -26,7 +26,7 @@ def guarded(url, agent, *, secrets=None, message="Where is it?", **fields):
     request = TurnRequest(
         "TRN-1", "run", agent, MODEL, connection, "KEY-1", "THR-1", message, connection_to=connection_to, **fields
     )
-    return GuardedTurn("default", request, GuardPlan(plan_live(agent.live_checks, MODEL, bench=None)))
+    return GuardedTurn("default", request, GuardPlan(plan_live(agent.live_checks, MODEL, None)))
 
 
 async def play(outbound, url, agent, **fields):
