@@ -27,10 +27,15 @@ NEEDS = {
         "labels": [{"name": name, "description": "So.", "passes": name == "up"} for name in ("up", "down")],
     },
 }
+MADE_UP = {int: 3, str: "text"}
 EVERY_KIND = [
     {
         "kind": name,
-        **{key: 3 for key, field in kind.model_fields.items() if field.is_required() and field.annotation is int},
+        **{
+            key: MADE_UP[field.annotation]
+            for key, field in kind.model_fields.items()
+            if field.is_required() and field.annotation in MADE_UP
+        },
         **({"expected": "\nSome\r\ntext "} if "expected" in kind.model_fields else {}),
         **NEEDS.get(name, {}),
     }
