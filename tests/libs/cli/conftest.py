@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.launching import launch
 from tests.support.mock_server import MockServer
+from tests.support.processes import launch
 
 SUITE = """\
 agents:

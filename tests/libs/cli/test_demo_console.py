@@ -10,7 +10,7 @@ import pytest
 
 from tests.services.console.parsing import form_on
 from tests.support.api import NO_TLS, Api, eventually
-from tests.support.launching import launch
+from tests.support.processes import launch
 
 
 @contextmanager

@@ -8,8 +8,8 @@ from contextlib import suppress
 from aiohttp import web
 
 from tests.support.api import contains, scenario, step, suite
-from tests.support.launching import launch
 from tests.support.mock_server import MockServer
+from tests.support.processes import launch
 
 
 def test_the_progress_bar_says_why_the_run_waits(tmp_path):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from runjury.reports.text import as_called, count, excerpt
-from runjury_contracts.runs.misses import CUT_OFF, miss_of
+from runjury_contracts.runs.report_parts import CUT_OFF, miss_of
 from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
 from runjury_contracts.turns.outcomes import Outcome
 

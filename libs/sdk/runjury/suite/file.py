@@ -18,8 +18,7 @@ from runjury.suite.document import Path as DocumentPath
 from runjury.suite.errors import START, Diagnostic, FilePosition, SuiteError, UnreadableFile
 from runjury.suite.syntax import Events, json_events, yaml_events
 from runjury.suite.tree import Fields, Items, Node, build_tree
-from runjury_base.early_errors import long_lists
-from runjury_base.field_errors import explain
+from runjury_base.field_errors import explain, long_lists
 from runjury_base.json_size import holds_more
 from runjury_base.limits import Limits
 from runjury_base.problems import MOST_ERRORS, FieldError, Location, Problem

@@ -6,7 +6,7 @@ import yaml
 
 from runjury.suite.errors import START, FilePosition, UnreadableFile
 from runjury.suite.syntax import QUOTE_PLACEHOLDER, Events
-from runjury_base.early_errors import MANY_VALUES, limit_at
+from runjury_base.field_errors import MANY_VALUES, limit_at
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
 

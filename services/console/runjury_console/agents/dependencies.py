@@ -12,7 +12,7 @@ from runjury_console.web.closed_drafts import successor
 from runjury_console.web.context import PageContext, SignedIn
 from runjury_console.web.links import url
 from runjury_contracts.agents.agents import AgentSpec, AgentVersion
-from runjury_contracts.evaluations.drafts import DraftSummary
+from runjury_contracts.evaluations.evaluations import DraftSummary
 
 
 @dataclass(frozen=True)

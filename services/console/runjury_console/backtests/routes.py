@@ -5,7 +5,7 @@ from runjury_console.forms.form import Form
 from runjury_console.web.choices import days_ago, payers
 from runjury_console.web.context import PageRouter, SignedIn
 from runjury_console.web.links import url
-from runjury_contracts.evaluations.drafts import DraftSummary
+from runjury_contracts.evaluations.evaluations import DraftSummary
 from runjury_contracts.live.backtests import Backtest, BacktestPreview, BacktestSummary
 
 router = PageRouter("agents", "threads")

@@ -11,8 +11,7 @@ from runjury_console.web.closed_drafts import successor
 from runjury_console.web.context import PageContext, SignedIn
 from runjury_console.web.links import url
 from runjury_contracts.agents.agents import AgentVersion
-from runjury_contracts.evaluations.drafts import DraftSummary
-from runjury_contracts.evaluations.evaluations import EvaluationVersion
+from runjury_contracts.evaluations.evaluations import DraftSummary, EvaluationVersion
 from runjury_kit.transport import Reply
 
 

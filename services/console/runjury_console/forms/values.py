@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from runjury_base.problems import FieldError, refuse_any
+from runjury_base.text import text_or_empty
 from runjury_contracts.agents.agents import AgentVersion, Variable
-from runjury_turns.agents.templates import as_text
 from runjury_turns.agents.variables import asks_for, read_value
 
 _AUTOMATIC = {"today": "Today's date", "now": "The time", "user": "The user"}
@@ -39,7 +39,7 @@ class ValueField:
             return None
         if first.auto:
             return _AUTOMATIC[first.auto]
-        return as_text(first.default)
+        return text_or_empty(first.default)
 
     def attributes(self, text: str) -> dict[str, str]:
         types = {variable.type for variable in self.variables}
@@ -53,7 +53,7 @@ class ValueField:
             return "is required" if self.required and enforce else None
         try:
             for variable in self.variables:
-                read_value(variable, as_text(value))
+                read_value(variable, text_or_empty(value))
         except ValueError as error:
             return str(error)
         return None

@@ -12,8 +12,7 @@ from runjury_console.web.context import PageRouter, SignedIn
 from runjury_console.web.formats import excerpt
 from runjury_console.web.links import url
 from runjury_contracts.agents.agents import AgentVersion
-from runjury_contracts.evaluations.drafts import DraftSummary
-from runjury_contracts.evaluations.evaluations import EvaluationSummary, EvaluationVersion
+from runjury_contracts.evaluations.evaluations import DraftSummary, EvaluationSummary, EvaluationVersion
 from runjury_contracts.turns.labels import LabelledTurn
 from runjury_contracts.turns.threads import Thread
 from runjury_contracts.turns.turns import ModelCall, Origin, Turn

@@ -12,7 +12,7 @@ from runjury_contracts.access.keys import KeyView
 from runjury_contracts.access.people import Person
 from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.agents.models import ModelView
-from runjury_contracts.evaluations.drafts import DraftSummary
+from runjury_contracts.evaluations.evaluations import DraftSummary
 from runjury_contracts.live.rates import WINDOWS
 
 

@@ -2,7 +2,7 @@
 
 from runjury_base.problems import Refused, not_found
 from runjury_console.web.context import PageContext
-from runjury_contracts.evaluations.drafts import DraftSummary
+from runjury_contracts.evaluations.evaluations import DraftSummary
 
 
 def successor(ctx: PageContext, closed: int, drafts: list[DraftSummary], newest: int | None) -> int:

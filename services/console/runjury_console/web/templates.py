@@ -13,7 +13,7 @@ from runjury_console.web import formats
 from runjury_console.web.assets import asset_url
 from runjury_console.web.charts import segments
 from runjury_console.web.links import url
-from runjury_contracts.runs.misses import CUT_OFF
+from runjury_contracts.runs.report_parts import CUT_OFF
 from runjury_contracts.runs.words import CONCLUSIONS
 
 _context: ContextVar[object] = ContextVar("ctx")

@@ -4,7 +4,7 @@ from runjury.reports.html.page import MOST_CASES_IN_A_NOTEBOOK, framed, html_pie
 from runjury_checks.transcripts import ToolCall
 from runjury_contracts.runs.analyses import Analysis, Cluster, Member
 from tests.libs.sdk.reports.samples import MIXED, UNFINISHED, compared_saying, outcome, report, step
-from tests.support.browser import chromium, visit
+from tests.support.browser import chromium, open_page
 
 MARKUP = (
     '"></summary></details></iframe><img src="x.png" onerror="alert(1)"><script>alert(2)</script>'
@@ -42,7 +42,7 @@ async def test_markup_shows_as_text_and_nothing_is_fetched(browser, tmp_path, fo
     run, comparison = compared_saying(MARKUP)
     steps = run.scenarios[0].steps
     steps[0] = calling(steps[0], "TRN-1", MARKUP)
-    seen = await visit(browser, written(tmp_path, of_run(run, analysis_at("TRN-1", 1, MARKUP), comparison), form))
+    seen = await open_page(browser, written(tmp_path, of_run(run, analysis_at("TRN-1", 1, MARKUP), comparison), form))
     frame = seen.page.frames[-1]
 
     await frame.locator(".examples a").first.click()
@@ -58,7 +58,7 @@ async def test_markup_shows_as_text_and_nothing_is_fetched(browser, tmp_path, fo
 async def test_cases_come_a_page_at_a_time_and_a_link_reaches_a_call_on_any_page(browser, tmp_path):
     cases = {f"Good {n}": [step(outcome("passed"))] for n in range(60)}
     cases |= {f"Bad {n}": [calling(step(outcome("failed"), answer=f"No{n}."), f"TRN-{n}")] for n in range(130)}
-    seen = await visit(browser, written(tmp_path, of_run(report(cases), analysis_at("TRN-129", 1))))
+    seen = await open_page(browser, written(tmp_path, of_run(report(cases), analysis_at("TRN-129", 1))))
     page, shown = seen.page, seen.page.locator(".case:visible")
     assert await shown.count() == 100
 
@@ -75,7 +75,7 @@ async def test_cases_come_a_page_at_a_time_and_a_link_reaches_a_call_on_any_page
 
 
 async def test_without_scripts_every_case_is_there_with_the_most_pressing_first(browser, tmp_path):
-    seen = await visit(browser, written(tmp_path, of_run(MIXED)), java_script_enabled=False)
+    seen = await open_page(browser, written(tmp_path, of_run(MIXED)), java_script_enabled=False)
     badges = await seen.page.locator(".case > summary .badge:visible").all_inner_texts()
     assert badges == ["✕ failed", "✕ error", "? undecided", "! warning", "✓ passed"]
 

@@ -17,7 +17,7 @@ from runjury.reports.findings import STATES, State, findings_in, state_of, tally
 from runjury.reports.text import count, excerpt, percent, rate, visible
 from runjury_base.text import as_text
 from runjury_contracts.runs.analyses import UNCLASSIFIED, Analysis, Cluster, Member
-from runjury_contracts.runs.misses import CUT_OFF
+from runjury_contracts.runs.report_parts import CUT_OFF
 from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
 from runjury_contracts.runs.statistics import Comparison
 from runjury_contracts.turns.outcomes import CheckedTurn, Outcome
