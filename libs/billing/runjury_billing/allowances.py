@@ -44,21 +44,30 @@ class LimitReached(NotAdmitted):
         super().__init__(429, detail, retry_after=math.ceil((end - moment).total_seconds()))
 
 
-class KeyAllowance:
+class KeyAccount:
     """One key's allowance for one month."""
 
     def __init__(self, key: Key, month: date, renew: Renew, clock: Callable[[], float]) -> None:
-        self.key, self.month = key, month
-        self._renew, self._clock, self._holder, self._sequence = renew, clock, new_id("ALW"), 0
-        self._used, self._granted, self._settled = nothing(), nothing(), True
-        self._asked_at, self._asked_with, self._drawn_on = -math.inf, nothing(), False
+        self.key = key
+        self.month = month
+        self._renew = renew
+        self._clock = clock
+        self._holder = new_id("ALW")
+        self._sequence = 0
+        self._used = nothing()
+        self._granted = nothing()
+        self._settled = True
+        self._asked_at = -math.inf
+        self._asked_with = nothing()
+        self._drawn_on = False
         self._reached: Unit | None = None
         self._answered_at = -math.inf
         self._renewing: asyncio.Task[None] | None = None
 
     def follow(self, key: Key) -> None:
         if key.monthly_limit != self.key.monthly_limit:
-            self._granted, self._reached = dict(self._used), None
+            self._granted = dict(self._used)
+            self._reached = None
         self.key = key
 
     @property
@@ -69,20 +78,21 @@ class KeyAllowance:
 
     @property
     def reached(self) -> Unit | None:
-        """It is believed for a moment only, since what others had drawn may come back."""
+        """The unit whose limit is used up. That is believed for a moment only, since others may give some back."""
         return self._reached if self._clock() - self._answered_at < REPORT_SECONDS else None
 
     @property
     def is_settled(self) -> bool:
-        """It holds nothing, and the registry knows all that it has used."""
+        """Whether it holds nothing, and the registry knows all that it has used."""
         return self._settled and not self._renewing
 
     def charge(self, amounts: Amounts) -> None:
         self._used = {unit: self._used[unit] + amounts.get(unit, 0) for unit in UNITS}
-        self._drawn_on, self._settled = True, False
+        self._drawn_on = True
+        self._settled = False
 
     async def refill(self) -> bool:
-        """Says whether more was granted. Callers share one request."""
+        """Ask the registry for more, and say whether it was granted. Callers share one request."""
         before = self._granted
         await self._ask(wants_more=True)
         return self.has_some or any(self._granted[unit] > max(before[unit], self._asked_with[unit]) for unit in UNITS)
@@ -103,37 +113,48 @@ class KeyAllowance:
         await asyncio.shield(self._renewing)
 
     async def _exchange(self, wants_more: bool) -> None:
-        asked_at, limit, used = self._clock(), self.key.monthly_limit, self._used
+        asked_at = self._clock()
+        limit = self.key.monthly_limit
+        used = self._used
         if asked_at - self._asked_at >= TERM_SECONDS:
             self._granted = dict(used)
-        self._sequence, self._settled, self._asked_with = self._sequence + 1, False, used
+        self._sequence = self._sequence + 1
+        self._settled = False
+        self._asked_with = used
         names = {"holder": self._holder, "sequence": self._sequence, "month": self.month}
+        request = AllowanceRequest(**names, used=used, kept=self._granted, wants_more=wants_more)
         try:
-            allowance = await self._renew(
-                self.key, AllowanceRequest(**names, used=used, kept=self._granted, wants_more=wants_more)
-            )
+            allowance = await self._renew(self.key, request)
         finally:
             self._renewing = None
         if limit == self.key.monthly_limit:
-            self._granted, self._reached, self._asked_at = allowance.granted, allowance.reached, asked_at
-            self._answered_at, self._settled = self._clock(), self._used == used == self._granted
+            self._granted = allowance.granted
+            self._reached = allowance.reached
+            self._asked_at = asked_at
+            self._answered_at = self._clock()
+            self._settled = self._used == used == self._granted
 
 
 class Allowances:
+    """The allowances of all the keys that this process charges."""
+
     def __init__(
         self, renew: Renew, clock: Callable[[], float] = time.monotonic, today: Callable[[], datetime] = now
     ) -> None:
-        self._renew, self._clock, self._today = renew, clock, today
-        self._accounts: dict[str, KeyAllowance] = {}
+        self._renew = renew
+        self._clock = clock
+        self._today = today
+        self._accounts: dict[str, KeyAccount] = {}
         self._reporting: asyncio.Task[None] | None = None
 
-    async def with_some_left(self, keys: Sequence[Key], *, counted: bool = True) -> list[KeyAllowance]:
+    async def with_some_left(self, keys: Sequence[Key], *, counted: bool = True) -> list[KeyAccount]:
         """Each key's account. That all have some left holds until the next `await`.
 
         Work that is not `counted` finishes a turn that has been, so a limit in turns does not stop it.
         Raises LimitReached, or Unavailable if an allowance cannot be renewed.
         """
-        accounts, deadline = [self._account(key) for key in keys], self._clock() + PATIENCE_SECONDS
+        accounts = [self._account(key) for key in keys]
+        deadline = self._clock() + PATIENCE_SECONDS
         needed = list(accounts)
         while empty := next((account for account in needed if not account.has_some), None):
             if not empty.reached:
@@ -156,7 +177,7 @@ class Allowances:
             self._reporting = asyncio.create_task(self._report_until_settled())
 
     async def report(self, *, leaving: bool = False) -> None:
-        """What fails is tried again at the next report, and what never arrives is found in usage."""
+        """Tell the registry what was used. A failure waits for the next report, and the last one shows in usage."""
         unsettled = [account for account in self._accounts.values() if not account.is_settled]
         await asyncio.gather(*(account.report(leaving=leaving) for account in unsettled), return_exceptions=True)
 
@@ -167,10 +188,11 @@ class Allowances:
             async with asyncio.timeout(2):
                 await self.report(leaving=True)
 
-    def _account(self, key: Key) -> KeyAllowance:
-        month, account = month_of(self._today()), self._accounts.get(key.id)
+    def _account(self, key: Key) -> KeyAccount:
+        month = month_of(self._today())
+        account = self._accounts.get(key.id)
         if account is None or account.month != month:
-            account = self._accounts[key.id] = KeyAllowance(key, month, self._renew, self._clock)
+            account = self._accounts[key.id] = KeyAccount(key, month, self._renew, self._clock)
         account.follow(key)
         return account
 

@@ -1,29 +1,56 @@
-"""Charging a key: a tab for each turn or call, and the record of what is in no recorded turn."""
+"""Charging a key for each turn or call, and the usage records that put it on the bill."""
 
 import asyncio
 import logging
 from collections.abc import Sequence
+from datetime import UTC, date
 from functools import partial
 
 from runjury_base.problems import Unavailable
-from runjury_billing.allowances import Allowances, KeyAllowance, NotAdmitted
-from runjury_billing.bills import Payer, bill_instead_of, usage_event
+from runjury_base.usage import Usage
+from runjury_billing.allowances import Allowances, KeyAccount, NotAdmitted
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.billing.allowances import ASSUMED_TOKENS, against_limit
-from runjury_contracts.billing.usage import Spent, is_model
+from runjury_contracts.billing.usage import Spending, Spent, is_model
 from runjury_contracts.events.events import TurnRecorded, UsageRecorded
-from runjury_contracts.turns.turns import Turn, Usage
+from runjury_contracts.turns.turns import Turn
 from runjury_kit.loops import until_available
 from runjury_kit.service import Context
 
+Payer = tuple[str, str, date, str, bool]
+"""An organization, a key, a day, an agent, and whether it was for a draft."""
 log = logging.getLogger(__name__)
+
+
+def bill_id(event: TurnRecorded) -> str:
+    """The id under which a turn is billed once. A run's step that is taken again keeps its id, and is paid again."""
+    return event.id if event.data.turn.origin == "run" else event.data.turn.id
+
+
+def payer_of(event: TurnRecorded) -> Payer:
+    turn = event.data.turn
+    # A publisher says when its turn happened, and could otherwise charge it to a month that is over.
+    moment = event.time if turn.origin == "published" else turn.time
+    return event.organization, turn.key, moment.astimezone(UTC).date(), turn.agent, turn.draft
+
+
+def usage_event(payer: Payer, spent: Spent) -> UsageRecorded:
+    organization, key, day, agent, draft = payer
+    data = Spending(**dict(spent), key=key, agent=agent, day=day, draft=draft)
+    return UsageRecorded(source="meter", organization=organization, data=data)
+
+
+def bill_instead_of(event: TurnRecorded) -> UsageRecorded:
+    """A bill with no text, for a turn whose record may never be sent. Should both arrive, only one counts."""
+    return usage_event(payer_of(event), Spent.of_turn(event.data.turn)).model_copy(update={"id": bill_id(event)})
 
 
 class UsageBuffer:
     """Adds spending up in memory for a moment, so that a call costs no write, and one that is cancelled counts too."""
 
     def __init__(self, context: Context) -> None:
-        self._db, self._outbox = context.db, context.outbox
+        self._db = context.db
+        self._outbox = context.outbox
         self._batch_seconds = context.settings.batch_seconds
         self._sums: dict[Payer, Spent] = {}
         self._events: list[UsageRecorded] = []
@@ -65,24 +92,30 @@ class UsageBuffer:
 
 
 class Charge:
-    """One turn, or one request for an opinion. Open it before any `await`, while its accounts have some left."""
+    """The charge for one turn or one judge call, against the monthly limits of its key.
+
+    Call `open` before any `await`, while the allowances still have some left, and in the end settle or void it.
+    """
 
     def __init__(
         self,
         payer: Payer,
-        accounts: Sequence[KeyAllowance],
+        accounts: Sequence[KeyAccount],
         allowances: Allowances,
         usage_buffer: UsageBuffer,
         *,
         counted: bool = True,
     ) -> None:
-        self._payer, self._accounts, self._allowances, self._usage_buffer = payer, accounts, allowances, usage_buffer
+        self._payer = payer
+        self._accounts = accounts
+        self._allowances = allowances
+        self._usage_buffer = usage_buffer
         self._turns = int(counted)
-        """What opening it draws. A turn that was drawn past the limit and then given back would be one to spend."""
+        """How many turns `open` draws. One that was drawn past the limit and then given back would be one to spend."""
         self._price = 0.0
 
     def open(self, connection: Connection, *, generates: bool) -> None:
-        """Raises NotAdmitted for a model without a price, which a limit in cost would never stop."""
+        """Draw the turn. Raises NotAdmitted for a model without a price, which a limit in cost would never stop."""
         if not self._accounts:
             return
         prices = {"input_price": connection.input_price}
@@ -100,7 +133,7 @@ class Charge:
         self._charge(Spent(turns=self._turns), opening=True)
 
     def void(self) -> None:
-        """Nothing was done, so nothing is owed."""
+        """Give back what `open` drew, since nothing was done."""
         self._charge(Spent())
 
     def settle_call(self, usage: Usage) -> None:
@@ -109,7 +142,7 @@ class Charge:
         self._usage_buffer.add(self._payer, spent)
 
     def settle_turn(self, turn: Turn) -> None:
-        """Its own record puts it in usage."""
+        """Count the turn against the limits. Its own record puts it in usage."""
         if self._accounts:
             self._charge(Spent.of_turn(turn))
 

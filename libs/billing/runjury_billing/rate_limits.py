@@ -20,8 +20,9 @@ class KeyRateLimiter:
         return len(self._requests)
 
     def count(self, keys: Sequence[Key]) -> None:
-        """One request, against all of the keys or, if it is refused, against none."""
-        moment, windows = self._clock(), {}
+        """Count one request against all of the keys. If one is at its limit, raise Refused and count against none."""
+        moment = self._clock()
+        windows = {}
         self._forget_idle(moment)
         for key in keys:
             if not key.rate_limit:

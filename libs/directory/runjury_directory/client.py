@@ -29,7 +29,10 @@ def token_hash(token: str) -> str:
 
 
 class Directory:
-    """Each method raises Refused for what does not exist, and Unavailable when nothing recent enough is known."""
+    """The process's view of the registry. Get it with `directory_of`.
+
+    Each method raises Refused for what does not exist, and Unavailable when nothing recent enough is known.
+    """
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -133,7 +136,8 @@ class Directory:
         with a turn that has been.
         """
         await self.require(organization, "agents", *needs)
-        key, accounts = await self.usable(organization, key_id), []
+        key = await self.usable(organization, key_id)
+        accounts = []
         if key.monthly_limit or key.draws_on:
             limited = [one for one in await self._with_makers(key) if one.monthly_limit]
             accounts = await self._allowances.with_some_left(limited, counted=counted)

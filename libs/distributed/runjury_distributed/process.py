@@ -10,10 +10,9 @@ from sqlalchemy import select
 from runjury_base.problems import Unavailable
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_contracts.events.topics import topics_of
-from runjury_erasure.consumer import ErasingConsumer
+from runjury_erasure.orders import ErasingConsumer
 from runjury_kit.bus.kafka.broker import KafkaBus
-from runjury_kit.bus.kafka.connection import client_options
-from runjury_kit.bus.kafka.topics import create_topics
+from runjury_kit.bus.kafka.cluster import client_options, create_topics
 from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database.migrations import is_up_to_date, migrate
 from runjury_kit.database.postgres import PostgresDatabase
@@ -21,13 +20,13 @@ from runjury_kit.database.schema import Schema
 from runjury_kit.keyring import Keyring
 from runjury_kit.loops import running, until_available
 from runjury_kit.peers import Peer
-from runjury_kit.service import SERVICES, Context, Shared, open_service, schema_of
+from runjury_kit.service import SERVICES, Context, SharedResources, open_service, reach_database, schema_of
 from runjury_kit.settings import Settings, SetupError
 from runjury_kit.telemetry.backlog import measure_backlog
 from runjury_kit.telemetry.traces import Tracing, tracing
 from runjury_kit.transport import HttpTransport
 from runjury_kit.web.app import ServiceApp
-from runjury_kit.web.probes import Probes, reach_database
+from runjury_kit.web.probes import Probes
 
 CALLERS = {
     "registry": ("gateway", "orchestrator", "ingest", "judge", "aggregator", "alerting"),
@@ -45,7 +44,7 @@ async def migrate_all(settings: Settings) -> None:
     # So that a wrong setting is reported before anything has changed.
     client_options(settings)
     for name in SERVICES:
-        async with aclosing(PostgresDatabase(settings, name, patient=True)) as db:
+        async with aclosing(PostgresDatabase(settings, name, timeouts=False)) as db:
             await db.write(partial(migrate, schema=schema_of(name)))
     query = select(schema_of("registry").metadata.tables["registry_organizations"].c.organization)
     async with aclosing(PostgresDatabase(settings, "registry")) as db:
@@ -74,7 +73,7 @@ async def open_distributed(name: str, settings: Settings) -> AsyncIterator[FastA
             raise SetupError(f"The {name}'s tables are missing or out of date. Run `runjury migrate`.")
         spans = Tracing(stack.enter_context(tracing(name)))
         context = Context(
-            settings, keyring, db, Outbox(schema.outbox), spans, peer, Shared(stack), bus=bus, service=name
+            settings, keyring, db, Outbox(schema.outbox), spans, peer, SharedResources(stack), bus=bus, service=name
         )
         service = await stack.enter_async_context(open_service(name, context))
         consumer = ErasingConsumer(schema, context, service, bus.publish)

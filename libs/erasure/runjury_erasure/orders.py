@@ -1,28 +1,52 @@
-"""How every service carries out an order to delete."""
+"""How every service carries out an order to delete, in its tables, its outbox and its dead letters."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
-from sqlalchemy import Connection
+from pydantic import ValidationError
+from sqlalchemy import ColumnElement, Connection, Row, Table, delete, select
 
 from runjury_base.ids import digest
-from runjury_contracts.events.events import DeletionCarriedOut, DeletionOrdered, Event
+from runjury_billing.charges import bill_instead_of
+from runjury_contracts.events.events import TURN_EVENTS, DeletionCarriedOut, DeletionOrdered, Event, TurnRecorded
 from runjury_contracts.turns.erasures import Deletion, Progress
 from runjury_erasure.schema import ErasableSchema
-from runjury_erasure.stored_events import StoredEvents
 from runjury_erasure.tombstones import Tombstones
+from runjury_kit.bus.consumer import Consumer, Publish
+from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database import Database
 from runjury_kit.database.columns import now
-from runjury_kit.database.statements import inserted
+from runjury_kit.database.schema import Schema
+from runjury_kit.database.statements import chunks, inserted
 from runjury_kit.database.sweeps import sweep
-from runjury_kit.service import Context, Handler
+from runjury_kit.service import Context, Handler, Service
 
 MOST_BATCHES = 200
-"""For one table. What is left then is ordered again, so that other orders get their turn."""
+"""How many batches one order takes from a table. The rest is ordered again, so that other orders get their turn."""
+_READ_AT_ONCE = 50
+
+
+class ErasingConsumer(Consumer):
+    """Every service's consumer. It obeys deletion orders, and keeps no dead letter that a deletion has voided."""
+
+    def __init__(self, schema: Schema, context: Context, service: Service, publish: Publish) -> None:
+        assert isinstance(schema, ErasableSchema), f"The {schema.service}'s schema must be an ErasableSchema."
+        self._tombstones = Tombstones(schema)
+        eraser = Eraser(schema, context, service.handlers.get(DeletionOrdered))
+        handlers = dict(service.handlers)
+        handlers[DeletionOrdered] = eraser.obey
+        super().__init__(schema, context, replace(service, handlers=handlers), publish)
+
+    def may_keep(self, connection: Connection, event: Event) -> bool:
+        return bool(self._tombstones.alive(connection, [event]))
 
 
 async def erase(db: Database, schema: ErasableSchema, organization: str, deletion: Deletion) -> bool:
-    """Says whether it finished. Burying is a transaction of its own, because it holds up every consumer."""
+    """Leave the tombstone, delete the rows that their columns name, and say whether none are left."""
+    # A transaction of its own, because it holds up every consumer.
     await db.write(lambda connection: Tombstones(schema).bury(connection, organization, deletion))
     if deletion.kind in ("run", "evaluation"):
         await db.write(lambda connection: schema.erase(connection, organization, deletion))
@@ -34,10 +58,16 @@ async def erase(db: Database, schema: ErasableSchema, organization: str, deletio
 
 
 class Eraser:
-    """`own` is the service's handler for what no column finds. It may return further orders."""
+    """Carries out one service's part of each order, and reports it.
+
+    `own` is the service's handler for what no column finds. It may return further orders.
+    """
 
     def __init__(self, schema: ErasableSchema, context: Context, own: Handler | None) -> None:
-        self._schema, self._db, self._outbox, self._own = schema, context.db, context.outbox, own
+        self._schema = schema
+        self._db = context.db
+        self._outbox = context.outbox
+        self._own = own
 
     async def obey(self, orders: Sequence[DeletionOrdered]) -> None:
         for order in orders:
@@ -70,3 +100,80 @@ class Eraser:
 
 def _receipt(order: DeletionOrdered) -> tuple[str, str, str]:
     return order.organization, "order", order.id
+
+
+@dataclass(frozen=True)
+class StoredEvents:
+    """One deletion's share of the two tables that hold whole events: the outbox and the dead letters."""
+
+    db: Database
+    schema: ErasableSchema
+    outbox: Outbox
+    organization: str
+    deletion: Deletion
+
+    async def erase(self) -> None:
+        """Delete the events that the deletion voids. Call it once the tombstone is in."""
+        letter = self.schema.dead_letters.c
+        waiting = self.schema.outbox.c
+        # A record that could not be read has no organization. An order that failed has yet to be carried out.
+        letters = letter.organization.in_([self.organization, ""]) & (letter.topic != DeletionOrdered.topic)
+        await self._erase(self.schema.dead_letters, letters)
+        # A deleted run's turns are left to go, and be voided where they arrive.
+        if self.deletion.before:
+            topics = [kind.topic.format(organization=self.organization) for kind in TURN_EVENTS]
+            await self._erase(
+                self.schema.outbox, (waiting.organization == self.organization) & waiting.topic.in_(topics)
+            )
+
+    async def _erase(self, table: Table, among: ColumnElement[bool]) -> None:
+        if self.deletion.kind == "retention":
+            among &= table.c.created_at <= self.deletion.before
+        candidates = await self.db.read(lambda connection: connection.scalars(select(table.c.id).where(among)).all())
+        for some in chunks(candidates, _READ_AT_ONCE):
+            if void := await self.db.read(partial(self._void, table=table, ids=some)):
+                await self.db.write(partial(self._remove, table=table, void=void))
+
+    def _void(self, connection: Connection, table: Table, ids: list[Any]) -> dict[Any, Event | None]:
+        rows = connection.execute(select(table).where(table.c.id.in_(ids))).all()
+        read = {row.id: event for row in rows if (event := _turn_event(row))}
+        alive = {event.id for event in Tombstones(self.schema).alive(connection, list(read.values()))}
+        void: dict[Any, Event | None] = {row_id: event for row_id, event in read.items() if event.id not in alive}
+        others = [row for row in rows if row.id not in read]
+        return void | {row.id: None for row in others if _mentions(row, self.organization, self.deletion)}
+
+    def _remove(self, connection: Connection, table: Table, void: dict[Any, Event | None]) -> None:
+        """Delete the rows, and bill the turns among them: one that is erased on its way was paid for all the same."""
+        removed = connection.scalars(delete(table).where(table.c.id.in_(void)).returning(table.c.id)).all()
+        turns = (event for event in map(void.get, removed) if isinstance(event, TurnRecorded))
+        self.outbox.add(connection, [bill_instead_of(turn) for turn in turns])
+
+
+def _turn_event(row: Row[Any]) -> Event | None:
+    for kind in TURN_EVENTS:
+        if row.topic == kind.topic.format(organization=row.organization):
+            try:
+                return kind.model_validate_json(row.payload, extra="ignore")
+            except ValidationError:
+                break
+    return None
+
+
+def _mentions(row: Row[Any], organization: str, deletion: Deletion) -> bool:
+    """Where a record is no turn's, or is unreadable, the only sign that it belongs to something is that it names it."""
+    if deletion.kind in ("run", "evaluation"):
+        return deletion.id.encode() in row.payload
+    if not (row.organization or _quotes(row.payload, organization)):
+        return False
+    if deletion.kind == "retention":
+        return not row.organization
+    # Callers choose these ids, so one may well equal some other value.
+    fields = ("user", "on_behalf_of") if deletion.kind == "user" else ("thread",)
+    named = [*((field, deletion.id) for field in fields), *(("thread", thread) for thread in deletion.threads)]
+    return any(_quotes(row.payload, value, field) for field, value in named)
+
+
+def _quotes(payload: bytes, value: str, field: str | None = None) -> bool:
+    keys = [f'"{field}":', f'"{field}": '] if field else [""]
+    spellings = {json.dumps(value, ensure_ascii=escaped) for escaped in (False, True)}
+    return any((key + spelling).encode() in payload for key in keys for spelling in spellings)

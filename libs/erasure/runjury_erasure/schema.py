@@ -8,8 +8,7 @@ from sqlalchemy import Column, ColumnElement, Connection, Table, and_, delete, f
 
 from runjury_contracts.turns.erasures import Deletion
 from runjury_kit.database.columns import Moment, Name
-from runjury_kit.database.schema import MatchingRows, Schema
-from runjury_kit.database.subjects import indexable
+from runjury_kit.database.schema import MatchingRows, Schema, indexable
 
 TOMBSTONE_RETENTION = timedelta(days=60)
 """Longer than an event can wait in an outbox, a topic and the dead letters together, so none outlives its tombstone."""

@@ -16,15 +16,15 @@ from runjury_kit.database.statements import among, insert_new, lock
 
 SomeEvent = TypeVar("SomeEvent", bound=Event)
 Item = TypeVar("Item")
-_Owned = tuple[str, str, str]
+_OwnedMark = tuple[str, str, str]
 """An organization, a kind and an id."""
 
 
 class Tombstones:
-    """Burying waits for the transactions that have checked but not yet committed.
+    """A service's tombstones. Adding one waits for the transactions that have checked but not yet committed.
 
     So once a tombstone is in, everything it voids is either visible to the erasure that follows or never written.
-    A run's or an evaluation's voids all that is theirs. The others are dated, and void what happened up to then.
+    That of a run or an evaluation voids all its data. The others are dated, and void what happened up to then.
     """
 
     def __init__(self, schema: ErasableSchema) -> None:
@@ -32,7 +32,8 @@ class Tombstones:
 
     def bury(self, connection: Connection, organization: str, deletion: Deletion) -> None:
         self.exclude_others(connection)
-        moment, stone = deletion.before or now(), self._table.c
+        moment = deletion.before or now()
+        stone = self._table.c
         # The start of the retention period also moves back, when the period is lengthened.
         movable = true() if deletion.kind == "retention" else stone.created_at < moment
         self._set(connection, organization, deletion.marks, moment, movable)
@@ -62,7 +63,7 @@ class Tombstones:
         facts = [about(item) for item in items]
         dates = self.dates(connection, {(owner, *mark) for owner, marks, _ in facts for mark in marks})
 
-        def voids(mark: _Owned, happened: datetime) -> bool:
+        def voids(mark: _OwnedMark, happened: datetime) -> bool:
             return mark in dates and (not _is_dated(mark[1]) or happened <= dates[mark])
 
         return [
@@ -71,11 +72,11 @@ class Tombstones:
             if not dates or not any(voids((owner, *mark), happened) for mark in marks)
         ]
 
-    def buried(self, connection: Connection, marks: set[_Owned]) -> set[_Owned]:
+    def buried(self, connection: Connection, marks: set[_OwnedMark]) -> set[_OwnedMark]:
         """Those of the marks that were deleted, at whatever time."""
         return set(self.dates(connection, marks))
 
-    def dates(self, connection: Connection, marks: Iterable[_Owned]) -> dict[_Owned, datetime]:
+    def dates(self, connection: Connection, marks: Iterable[_OwnedMark]) -> dict[_OwnedMark, datetime]:
         """Those of the marks that were deleted, each with the date of its tombstone."""
         if not (by_name := {_name(*mark): mark for mark in marks}):
             return {}

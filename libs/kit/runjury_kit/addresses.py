@@ -14,16 +14,20 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from pydantic import BaseModel
 
-from runjury_base.addresses import HIDDEN, Rewrite, reading, rewritten, writing
-from runjury_base.problems import Refused
-from runjury_contracts.access.callers import Caller
-from runjury_contracts.agents.addresses import (
+from runjury_base.addresses import (
+    HIDDEN,
     SEALED,
+    Rewrite,
     has_common_path,
     host_of,
     is_sealed,
     may_hold_secret,
+    reading,
+    rewritten,
+    writing,
 )
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import Caller
 from runjury_kit.keyring import ANOTHER_KEY, Keyring
 
 Document = TypeVar("Document", bound=BaseModel)
@@ -34,13 +38,15 @@ _ZIP = b"PK"
 
 @dataclass(frozen=True)
 class Addresses:
+    """Seals, unseals and hides the secret parts of one organization's addresses."""
+
     keyring: Keyring
     organization: str
     found_open: set[str] = field(default_factory=set)
     """Those read from a table in which the first release stored them unsealed."""
 
     def seal(self, url: str) -> str:
-        """For tables and events. The same address always gives the same text, so it can still be compared."""
+        """The form for tables and events. The same address always gives the same text, so it can still be compared."""
         if is_sealed(url) or not may_hold_secret(url):
             return url
         # An endpoint's placeholders say what a turn has to provide.
@@ -48,7 +54,7 @@ class Addresses:
         return f"{host_of(url)}{SEALED}{self.keyring.seal_alike(url, self.organization)}.{placeholders}"
 
     def unseal(self, url: str) -> str:
-        """One that was sealed under another secret key stays sealed, so that it can still be listed and replaced."""
+        """The plain address. One sealed under another secret key stays sealed, so that it can still be replaced."""
         if not is_sealed(url):
             return url
         sealed = url.partition(SEALED)[2].partition(".")[0]
@@ -60,7 +66,7 @@ class Addresses:
         return self.unseal(url)
 
     def as_stored(self, url: str) -> str:
-        """For events. During an upgrade, a process of the first release calls whatever address it is handed."""
+        """The form for events. In an upgrade, a process of the first release calls whatever address it is handed."""
         return url if url in self.found_open else self.seal(url)
 
     def to_call(self, url: str) -> str:
@@ -72,12 +78,12 @@ class Addresses:
         return self.without_query(self.unseal(url)) if "manage" in caller.scopes else host_of(url)
 
     def without_query(self, url: str) -> str:
-        """For whoever may edit it. Sent back unchanged, it stands for the whole address."""
+        """The form for whoever may edit it. Sent back unchanged, it stands for the whole address."""
         before = re.split("[?#]", url, maxsplit=1)[0]
         return url if before == url else f"{before}?{self._mark(url)}"
 
     def without_secrets(self, url: str) -> str:
-        """For a file that will be shared. It too stands for the whole address."""
+        """The form for a file that will be shared. It too stands for the whole address."""
         return self.without_query(url) if has_common_path(url) else f"{host_of(url)}/{self._mark(url)}"
 
     def _mark(self, url: str) -> str:

@@ -13,12 +13,12 @@ Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
-PATIENCE_SECONDS = 0.25
+STALE_AFTER_WAITING_SECONDS = 0.25
 """How long a caller waits for an owner that failed the last time too, before it takes the stale value."""
 
 
 @dataclass
-class _Entry(Generic[Value]):
+class _CachedValue(Generic[Value]):
     value: Value
     fetched_at: float
     tried_at: float
@@ -40,13 +40,18 @@ class Cache(Generic[Key, Value]):
         size: int = 4096,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._fetch, self._fresh, self._stale, self._size, self._clock = fetch, fresh, stale, size, clock
-        self._entries: OrderedDict[Key, _Entry[Value]] = OrderedDict()
+        self._fetch = fetch
+        self._fresh = fresh
+        self._stale = stale
+        self._size = size
+        self._clock = clock
+        self._entries: OrderedDict[Key, _CachedValue[Value]] = OrderedDict()
         self._fetching: dict[tuple[int, Key], asyncio.Task[Value]] = {}
         self._generation = 0
 
     async def get(self, key: Key) -> Value:
-        entry, now = self._entries.get(key), self._clock()
+        entry = self._entries.get(key)
+        now = self._clock()
         if entry and now - entry.fetched_at >= self._stale:
             entry = None
         if entry and now - entry.tried_at < self._fresh and entry.generation == self._generation:
@@ -54,7 +59,7 @@ class Cache(Generic[Key, Value]):
             return entry.value
         fetch = self._fetching.get((self._generation, key)) or self._begin_refresh(key)
         if entry and entry.tried_at > entry.fetched_at:
-            await asyncio.wait([fetch], timeout=PATIENCE_SECONDS)
+            await asyncio.wait([fetch], timeout=STALE_AFTER_WAITING_SECONDS)
             if not fetch.done():
                 return entry.value
         return await asyncio.shield(fetch)
@@ -71,21 +76,22 @@ class Cache(Generic[Key, Value]):
         return task
 
     async def _refresh(self, generation: int, key: Key) -> Value:
-        asked_at, old = self._clock(), self._entries.get(key)
+        asked_at = self._clock()
+        old = self._entries.get(key)
         try:
             value = await self._fetch(key)
         except Unavailable:
             if old is None or self._clock() - old.fetched_at >= self._stale:
                 raise
-            return self._keep(key, _Entry(old.value, old.fetched_at, self._clock(), generation))
+            return self._keep(key, _CachedValue(old.value, old.fetched_at, self._clock(), generation))
         except Exception:
             self._entries.pop(key, None)
             raise
         finally:
             del self._fetching[generation, key]
-        return self._keep(key, _Entry(value, asked_at, asked_at, generation))
+        return self._keep(key, _CachedValue(value, asked_at, asked_at, generation))
 
-    def _keep(self, key: Key, entry: _Entry[Value]) -> Value:
+    def _keep(self, key: Key, entry: _CachedValue[Value]) -> Value:
         self._entries[key] = entry
         self._entries.move_to_end(key)
         if len(self._entries) > self._size:

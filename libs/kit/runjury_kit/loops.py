@@ -51,7 +51,8 @@ async def repeat(
     Steps that `wake` sets off are at least `gather` seconds apart, so that a steady trickle of work comes in batches.
     """
     wake = wake or asyncio.Event()
-    backoff, woken_at = Backoff(), -gather
+    backoff = Backoff()
+    woken_at = -gather
     while True:
         wake.clear()
         try:

@@ -1,4 +1,4 @@
-"""Time that Python would spend on tidying memory."""
+"""Saves the time that Python would spend on garbage collection at start-up, under load and at exit."""
 
 import gc
 import os
@@ -10,13 +10,13 @@ _STARTING = 1_000_000
 
 
 def pause_collection() -> None:
-    """What a process makes while it starts lives as long as it does, so searching that for cycles is time lost."""
+    """Call first. What a process makes while it starts lives as long as it does, so collecting then is time lost."""
     gc.set_threshold(_STARTING, 20, 100)
 
 
 def resume_collection() -> None:
-    """Call once started. By default a batch of events sets off dozens of searches, which cost a quarter of the time."""
-    # A program that embeds us has not called `start_up`, and keeps its own settings.
+    """Call once started. By default a batch of events sets off dozens of collections, a quarter of its time."""
+    # A program that embeds us has not called `pause_collection`, and keeps its own settings.
     if gc.get_threshold()[0] == _STARTING:
         gc.freeze()
         gc.set_threshold(50_000, 20, 100)

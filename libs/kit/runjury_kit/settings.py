@@ -30,7 +30,8 @@ def _brokers(listed: str) -> str:
     return listed
 
 
-_Upper, _Lower = BeforeValidator(str.upper), BeforeValidator(str.lower)
+_Upper = BeforeValidator(str.upper)
+_Lower = BeforeValidator(str.lower)
 
 
 class Settings(BaseSettings, Limits):

@@ -46,7 +46,8 @@ def _xlsx(headers: Sequence[str], rows: Sequence[Sequence[Cell]], name: str) -> 
         raise invalid_field("format", "this table has more rows or columns than an xlsx sheet holds; ask for csv")
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
-        sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
+        sheet = book.add_worksheet(name)
+        bold = book.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
         # Formatted as text, a cell that starts with = stays text when someone edits it.
         sheet.set_column(0, sum(spans) - 1, 24, book.add_format({"num_format": "@"}))

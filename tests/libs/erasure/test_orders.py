@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import select
 
+from runjury_base.usage import Usage
 from runjury_contracts.events.events import (
     DeletionCarriedOut,
     DeletionOrdered,
@@ -17,8 +18,8 @@ from runjury_contracts.events.events import (
     UsageRecorded,
 )
 from runjury_contracts.turns.erasures import Deletion
-from runjury_contracts.turns.turns import Turn, Usage
-from runjury_erasure.consumer import ErasingConsumer
+from runjury_contracts.turns.turns import Turn
+from runjury_erasure.orders import ErasingConsumer
 from runjury_kit.bus.dead_letters import DeadLetters
 from runjury_kit.bus.outbox import Message, Outbox
 from runjury_kit.database.columns import now

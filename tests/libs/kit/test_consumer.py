@@ -6,7 +6,7 @@ import pytest
 
 from runjury_base.problems import Unavailable
 from runjury_contracts.events.events import OutcomesRecorded
-from runjury_erasure.consumer import ErasingConsumer
+from runjury_erasure.orders import ErasingConsumer
 from runjury_erasure.tombstones import Tombstones
 from runjury_kit.bus.dead_letters import DeadLetters
 from runjury_kit.bus.outbox import Message

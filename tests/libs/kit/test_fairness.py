@@ -3,7 +3,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_kit.jobs.fairness import Candidate, share_out
+from runjury_kit.jobs.queue import Candidate, share_out
 
 lanes = st.dictionaries(
     st.tuples(st.sampled_from("ABC"), st.sampled_from("xyz")),

@@ -13,7 +13,7 @@ from runjury_base.problems import Unavailable
 from runjury_contracts.events.events import DeletionOrdered, OutcomesRecorded
 from runjury_kit.bus.inbox import Inbox
 from runjury_kit.bus.kafka.broker import KafkaBus
-from runjury_kit.bus.kafka.topics import create_topics
+from runjury_kit.bus.kafka.cluster import create_topics
 from runjury_kit.bus.outbox import Message, Outbox
 from runjury_kit.loops import running
 from runjury_kit.settings import Settings

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from runjury_kit.telemetry.logs import _Repeats
+from runjury_kit.telemetry.logs import _RepeatFilter
 
 PROGRAM = """
 import asyncio, logging, sys, warnings
@@ -50,7 +50,7 @@ def test_a_log_says_what_failed_and_where_but_not_the_text_that_it_failed_on(ser
 
 
 def test_a_line_that_an_outage_repeats_is_written_once_in_a_period():
-    repeats = _Repeats()
+    repeats = _RepeatFilter()
     said = [(0, "Down."), (1, "Down."), (2, "Other."), (9, "Down."), (10, "Down.")]
 
     records = [logging.makeLogRecord({"created": at, "msg": message}) for at, message in said]

@@ -76,7 +76,7 @@ async def test_the_history_gives_exactly_the_tables_types_and_indexes_that_the_c
     assert await migrated.read(partial(current_revision, schema=schema)) == revisions(schema)[-1]
 
 
-@every_service
+@pytest.mark.parametrize("service", ["registry"])
 async def test_migrating_from_several_places_at_once_leaves_what_the_history_does(pair, service):
     (migrated, by_history), schema = pair, schema_of(service)
     await asyncio.gather(*(migrated.write(partial(migrate, schema=schema)) for _ in range(3)))

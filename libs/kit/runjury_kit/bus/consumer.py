@@ -27,7 +27,10 @@ class Consumer:
     """Parses records, calls their handler, and turns those that can never be handled into dead letters."""
 
     def __init__(self, schema: Schema, context: Context, service: Service, publish: Publish) -> None:
-        self._schema, self._db, self._spans, self._publish = schema, context.db, context.spans, publish
+        self._schema = schema
+        self._db = context.db
+        self._spans = context.spans
+        self._publish = publish
         self._letters = DeadLetters(schema)
         self._by_topic = {kind.topic: (kind, handler) for kind, handler in service.handlers.items()}
 

@@ -29,7 +29,7 @@ class DeadLetter:
 
 
 class DeadLetters:
-    """Where a method takes `ids`, None means all of them."""
+    """A service's dead letters. Where a method takes `ids`, None means all of them."""
 
     def __init__(self, schema: Schema) -> None:
         self._service = schema.service
@@ -39,7 +39,7 @@ class DeadLetters:
         return derived_id("DLT", self._service, message.origin, hashlib.sha256(message.payload).hexdigest())
 
     def add(self, connection: Connection, message: Message, organization: str, reason: str) -> None:
-        """A record that is already here, because it was redelivered or replayed, gets the newer reason."""
+        """Keep the record. One that is already here, because it was redelivered or replayed, gets the newer reason."""
         state = {"reason": clean_text(reason)[:2000], "replay": False}
         organization = clean_text(organization)
         letter = {"organization": organization, "topic": message.topic, "origin": message.origin, "created_at": now()}

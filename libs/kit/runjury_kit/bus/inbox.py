@@ -19,4 +19,4 @@ class Inbox:
     topic: str
     """After the deployment's prefix, with `{organization}` in it."""
     receive: Callable[[Sequence[InboxRecord]], Awaitable[None]]
-    """Is idempotent, and disposes of bad records itself. Whatever it raises, it gets the same batch again."""
+    """Takes a batch. It is idempotent, and disposes of bad records itself. If it raises, it gets them again."""

@@ -9,9 +9,8 @@ from sqlalchemy import Connection, Row, Table, delete, func, select
 
 from runjury_contracts.events.events import Event
 from runjury_kit.database import after_commit
-from runjury_kit.database.bulk import insert_rows
 from runjury_kit.database.columns import now
-from runjury_kit.database.statements import among
+from runjury_kit.database.statements import among, insert_rows
 
 BATCH_RECORDS = 500
 BATCH_BYTES = 8 * 1024 * 1024
@@ -22,7 +21,9 @@ class Message:
 
     def __init__(self, topic: str, key: str, content: bytes | Event, origin: str = "") -> None:
         """`origin` says where it was read from, for the dead-letter store."""
-        self.topic, self.key, self.origin = topic, key, origin
+        self.topic = topic
+        self.key = key
+        self.origin = origin
         self._content = content
         self._read: Event | None = None
 
@@ -55,9 +56,10 @@ def within_batch_bytes(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Row[*tuple
 
 class Outbox:
     def __init__(self, table: Table, *, in_process: bool = False) -> None:
-        """Where the consumers are `in_process`, recent events are kept at hand, so that none is parsed for nothing."""
+        """If the consumers are `in_process`, recent events are kept in memory, so that none is parsed again."""
         self._table = table
-        self._in_process, self._kept_bytes = in_process, 0
+        self._in_process = in_process
+        self._kept_bytes = 0
         self._recent: dict[bytes, Event] = {}
         self.filled = asyncio.Event()
 
@@ -99,7 +101,7 @@ class Outbox:
         }
 
     def length(self, connection: Connection) -> int:
-        """From the first id and the last, so that a long outbox costs no more. Gaps between them count."""
+        """About how many events wait: the span of their ids, which costs the same however long the outbox is."""
         first, last = (select(end(self._table.c.id)).scalar_subquery() for end in (func.min, func.max))
         return connection.scalar(select(last - first + 1)) or 0
 
@@ -111,5 +113,6 @@ class Outbox:
             self._kept_bytes += len(event.encoded)
             if self._kept_bytes > BATCH_BYTES:
                 # Starting afresh now and then also drops those whose transaction was rolled back.
-                self._recent, self._kept_bytes = {}, 0
+                self._recent = {}
+                self._kept_bytes = 0
             self._recent[event.encoded] = event

@@ -14,7 +14,7 @@ MOST_ITEMS = 256
 
 
 class GroupCommit(Generic[Item, Result]):
-    """`write` returns one result for each item. Nobody waits for a group to fill: it is what came meanwhile."""
+    """Writes the items that came during one transaction in the next. `write` returns one result for each item."""
 
     def __init__(self, db: Database, write: Callable[[Connection, Sequence[Item]], Sequence[Result]]) -> None:
         self._transact = db.write
@@ -32,7 +32,8 @@ class GroupCommit(Generic[Item, Result]):
 
     async def _drain(self) -> None:
         while self._waiting:
-            group, self._waiting = self._waiting[:MOST_ITEMS], self._waiting[MOST_ITEMS:]
+            group = self._waiting[:MOST_ITEMS]
+            self._waiting = self._waiting[MOST_ITEMS:]
             await self._commit(group)
 
     async def _commit(self, group: list[tuple[Item, asyncio.Future[Result]]]) -> None:

@@ -25,11 +25,12 @@ class Paging:
     def fetch(
         self, connection: Connection, query: Select[Any], order: list[Column[Any]], view: Callable[[Row[Any]], Item]
     ) -> Page[Item]:
-        """`order` is unique among the rows, and the query selects its columns."""
+        """One page of the query. `order` must be unique among the rows, and the query must select its columns."""
         position = _positions(tuple(order))
         if self.cursor:
             last = zip(_decode(self.cursor, position), order, strict=True)
-            place, reached = tuple_(*order), tuple_(*(literal(value, column.type) for value, column in last))
+            place = tuple_(*order)
+            reached = tuple_(*(literal(value, column.type) for value, column in last))
             query = query.where(place > reached if self.oldest_first else place < reached)
         directed = (column.asc() if self.oldest_first else column.desc() for column in order)
         rows = connection.execute(query.order_by(*directed).limit(self.limit + 1)).all()

@@ -8,7 +8,7 @@ from sqlalchemy.sql.compiler import SQLCompiler
 
 
 def plan_for_values(connection: Connection) -> None:
-    """For the rest of the transaction. After five uses of a statement, PostgreSQL may keep one plan for all values."""
+    """Have PostgreSQL plan this transaction's statements anew. After five uses it may keep one plan for all values."""
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
 

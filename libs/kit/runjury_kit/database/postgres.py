@@ -42,8 +42,8 @@ async def _connect(url: str, statement_seconds: float | None) -> asyncpg.Connect
 
 
 class PostgresDatabase:
-    def __init__(self, settings: Settings, schema: str, *, patient: bool = False) -> None:
-        """Unless `patient`, as a migration has to be, a statement that takes too long counts as an outage."""
+    def __init__(self, settings: Settings, schema: str, *, timeouts: bool = True) -> None:
+        """A statement that takes too long counts as an outage, unless `timeouts` are off, as a migration needs."""
         scheme, _, rest = settings.require("database_url").partition("://")
         if scheme.partition("+")[0] not in ("postgres", "postgresql"):
             raise SetupError("RUNJURY_DATABASE_URL must start with postgresql://.")
@@ -51,7 +51,7 @@ class PostgresDatabase:
         self._engine = create_async_engine(
             "postgresql+asyncpg://",
             async_creator=partial(
-                _connect, f"postgresql://{rest}", None if patient else settings.database_timeout_seconds
+                _connect, f"postgresql://{rest}", settings.database_timeout_seconds if timeouts else None
             ),
             pool_size=settings.database_connections,
             max_overflow=0,

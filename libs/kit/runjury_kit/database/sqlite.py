@@ -22,7 +22,7 @@ _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 _Job = tuple[Work[Any], asyncio.Future[Any]]
 
 
-class _Lane:
+class _ConnectionThreads:
     """Threads that each keep a connection and run whole transactions on it, begun in one way.
 
     A guarded turn waits for one of these, and a pool and an executor would more than double the wait.
@@ -53,7 +53,8 @@ class _Lane:
 
     def close(self) -> None:
         """Waits for the transactions that have been asked for."""
-        threads, self._threads = self._threads, []
+        threads = self._threads
+        self._threads = []
         for _ in threads:
             self._jobs.put(None)
         for thread in threads:
@@ -110,8 +111,8 @@ def _empty_the_log(path: Path) -> None:
 class SqliteDatabase:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._writer = _Lane(path, "BEGIN IMMEDIATE", threads=1)
-        self._readers = _Lane(path, "BEGIN", threads=2)
+        self._writer = _ConnectionThreads(path, "BEGIN IMMEDIATE", threads=1)
+        self._readers = _ConnectionThreads(path, "BEGIN", threads=2)
 
     async def read(self, work: Work[Result]) -> Result:
         return await self._readers.run(work)

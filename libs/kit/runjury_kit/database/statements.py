@@ -1,20 +1,35 @@
-"""The few statements that SQLite and PostgreSQL spell differently."""
+"""The few statements that SQLite and PostgreSQL spell differently, and inserting many rows at once."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from importlib import import_module
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from sqlalchemy import ARRAY, Column, ColumnElement, Connection, Table, any_, func, literal, literal_column, select
+from sqlalchemy import (
+    ARRAY,
+    Column,
+    ColumnElement,
+    Connection,
+    Dialect,
+    Table,
+    any_,
+    bindparam,
+    func,
+    literal,
+    literal_column,
+    select,
+)
 
 from runjury_base.ids import digest
-from runjury_kit.database.bulk import Row as Row
-from runjury_kit.database.bulk import insert_rows
 
 Item = TypeVar("Item")
+Row = Mapping[str, Any]
+Key = tuple[Any, ...]
+_ROWS_A_STATEMENT = 100
+"""SQLite keeps the statements that it has prepared, each as large as its values are many."""
 
 
 def insert_new(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
@@ -22,9 +37,9 @@ def insert_new(connection: Connection, table: Table, rows: Sequence[Row]) -> Non
     insert_rows(connection, table, _in_key_order(table, rows))
 
 
-def inserted(connection: Connection, table: Table, rows: Sequence[Row]) -> set[tuple[Any, ...]]:
+def inserted(connection: Connection, table: Table, rows: Sequence[Row]) -> set[Key]:
     """As `insert_new`, and return the primary keys of the rows that really went in."""
-    return insert_rows(connection, table, _in_key_order(table, rows), telling=True)
+    return insert_rows(connection, table, _in_key_order(table, rows), returning=True)
 
 
 def add_to(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
@@ -41,7 +56,7 @@ def lock(connection: Connection, *name: str, shared: bool = False) -> None:
 
 
 def change_mark(connection: Connection) -> object:
-    """Differs from the one at a transaction's start once that has written a row, or on PostgreSQL locked one."""
+    """A value that changes once the transaction has written a row, or on PostgreSQL locked one."""
     if connection.dialect.name == "postgresql":
         return connection.scalar(select(func.txid_current_if_assigned()))
     return connection.scalar(select(func.total_changes()))
@@ -77,3 +92,61 @@ def _insert_or_add(dialect: str, table: Table) -> Any:
 def _in_key_order(table: Table, rows: Sequence[Row]) -> list[Row]:
     # Two transactions that insert the same keys in the same order cannot deadlock.
     return sorted(rows, key=itemgetter(*table.primary_key.columns.keys()))
+
+
+def insert_rows(connection: Connection, table: Table, rows: Sequence[Row], *, returning: bool = False) -> set[Key]:
+    """Insert rows with the same columns in order, skipping taken keys. If `returning`, give the keys that went in.
+
+    SQLAlchemy prepares the values of a batch row by row, which costs more than the database takes to store them. Here
+    they are prepared column by column, and the statement is the same whatever the batch holds.
+    """
+    if not rows:
+        return set()
+    columns = {name: [row[name] for row in rows] for name in rows[0]}
+    if connection.dialect.name == "postgresql":
+        # A parameter may not have the name of a column that is inserted.
+        arrays = {f"all_{name}": values for name, values in columns.items()}
+        result = connection.execute(_from_arrays(table, tuple(columns), returning), arrays)
+        return set(map(tuple, result.all())) if returning else set()
+    count = _insert_values(connection, table, columns)
+    if not returning:
+        return set()
+    if count == len(rows):
+        return set(zip(*(columns[part.name] for part in table.primary_key), strict=True))
+    # RETURNING would give up the interpreter's lock for each row. There is one writer, so the last rows are ours.
+    return set(
+        map(tuple, connection.execute(select(*table.primary_key).order_by(literal_column("rowid").desc()).limit(count)))
+    )
+
+
+@cache
+def _from_arrays(table: Table, names: tuple[str, ...], returning: bool) -> Any:
+    arrays = (bindparam(f"all_{name}", type_=ARRAY(table.c[name].type, dimensions=1)) for name in names)
+    statement = (
+        dialect_insert("postgresql", table)
+        .from_select(names, select(*map(func.unnest, arrays)))
+        .on_conflict_do_nothing()
+    )
+    return statement.returning(*table.primary_key) if returning else statement
+
+
+def _insert_values(connection: Connection, table: Table, columns: Mapping[str, list[Any]]) -> int:
+    """Returns how many rows went in."""
+    names = tuple(columns)
+    width = len(columns)
+    converters = _converters(connection.dialect, table, names)
+    stored = (map(convert, own) if convert else own for convert, own in zip(converters, columns.values(), strict=True))
+    values = tuple(chain.from_iterable(zip(*stored, strict=True)))
+    listed = ", ".join(map(connection.dialect.identifier_preparer.quote, names))
+    count = 0
+    for start in range(0, len(values), width * _ROWS_A_STATEMENT):
+        some = values[start : start + width * _ROWS_A_STATEMENT]
+        places = ", ".join([f"({', '.join('?' * width)})"] * (len(some) // width))
+        statement = f"INSERT INTO {table.name} ({listed}) VALUES {places} ON CONFLICT DO NOTHING"
+        count += connection.exec_driver_sql(statement, some).rowcount
+    return count
+
+
+@lru_cache(maxsize=256)
+def _converters(dialect: Dialect, table: Table, names: tuple[str, ...]) -> list[Callable[[Any], Any] | None]:
+    return [table.c[name].type.dialect_impl(dialect).bind_processor(dialect) for name in names]

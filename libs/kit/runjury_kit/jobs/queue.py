@@ -1,22 +1,21 @@
-"""The job table."""
+"""The job table, and which of its jobs get a worker's free slots."""
 
 import asyncio
+import random
 import secrets
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 from sqlalchemy import Column, Connection, Integer, Text, bindparam, delete, func, select, tuple_, update
 
 from runjury_kit.database import after_commit
 from runjury_kit.database.columns import Moment, Name, now
-from runjury_kit.database.schema import Schema, sparse_index
+from runjury_kit.database.schema import Schema, sparse_index, subject_columns
 from runjury_kit.database.statements import insert_new
-from runjury_kit.database.subjects import subject_columns
-from runjury_kit.jobs.fairness import Candidate
 
 Payload = TypeVar("Payload", bound=BaseModel)
 FINISHED_RETENTION = timedelta(days=1)
@@ -66,6 +65,14 @@ class Lease(Generic[Payload]):
         """Call before anything that costs money. It is advice: the fence is `JobTable.held`."""
         if self.lost or self.until <= now():
             raise LeaseLost
+
+
+class Candidate(NamedTuple):
+    id: str
+    organization: str
+    lane: str
+    lane_limit: int
+    crashes: int = 0
 
 
 class JobTable(Generic[Payload]):
@@ -196,3 +203,26 @@ def _candidate(job_id: str, organization: str, lane: str, lane_limit: int, token
 
 def _leases_in_a_row(token: str | None) -> int:
     return int(token.partition(":")[0]) if token else 0
+
+
+def share_out(slots: int, candidates: Iterable[Candidate], busy: Iterable[tuple[str, str]]) -> list[str]:
+    """Give each slot to the organization with the fewest jobs running, and within it to the lane with the fewest.
+
+    `busy` has the organization and lane of each running job. Ties are drawn by lot, so that no lane starves.
+    """
+    by_lane = Counter(busy)
+    by_organization = Counter(organization for organization, _ in by_lane.elements())
+    queues: dict[tuple[str, str], deque[Candidate]] = {}
+    for candidate in candidates:
+        queues.setdefault((candidate.organization, candidate.lane), deque()).append(candidate)
+    lanes = random.sample(list(queues), len(queues))
+    chosen: list[str] = []
+    while len(chosen) < slots:
+        lanes = [lane for lane in lanes if queues[lane] and by_lane[lane] < queues[lane][0].lane_limit]
+        if not lanes:
+            break
+        lane = min(lanes, key=lambda lane: (by_organization[lane[0]], by_lane[lane]))
+        chosen.append(queues[lane].popleft().id)
+        by_lane[lane] += 1
+        by_organization[lane[0]] += 1
+    return chosen

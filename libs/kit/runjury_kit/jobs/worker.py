@@ -9,21 +9,21 @@ from typing import Any, Generic
 
 from runjury_base.problems import Unavailable
 from runjury_kit.database.columns import now
-from runjury_kit.jobs.fairness import share_out
-from runjury_kit.jobs.queue import JobTable, Lease, LeaseLost, Payload
+from runjury_kit.jobs.queue import JobTable, Lease, LeaseLost, Payload, share_out
 from runjury_kit.loops import repeat, running, until_available
 from runjury_kit.service import Context
 
 log = logging.getLogger(__name__)
 MOST_FAILURES = 3
-SUSPECT_CRASHES, MOST_CRASHES = 5, 8
+SUSPECT_CRASHES = 5
+MOST_CRASHES = 8
 """All the jobs of a process die with it. Those that did so often are run one at a time, to find the one at fault."""
 LOOK_AHEAD = 64
 """How many jobs of one lane are considered at a time."""
 
 
 class Worker(Generic[Payload]):
-    """`perform` ends by finishing the job in a fenced write.
+    """Runs a table's jobs with `perform`, which ends by finishing the job in a fenced write.
 
     If it raises Unavailable, the job is tried again for as long as it takes. After any other exception it is tried
     a few times, and then `give_up` must finish it. So it must when the job's process keeps dying.
@@ -37,8 +37,12 @@ class Worker(Generic[Payload]):
         give_up: Callable[[Lease[Payload], str], Awaitable[None]],
         since: datetime | None = None,
     ) -> None:
-        self._context, self._db, self._jobs = context, context.db, jobs
-        self._perform, self._give_up, self._since = perform, give_up, since
+        self._context = context
+        self._db = context.db
+        self._jobs = jobs
+        self._perform = perform
+        self._give_up = give_up
+        self._since = since
         self._lease_time = timedelta(seconds=context.settings.lease_seconds)
         self._running: dict[asyncio.Task[None], Lease[Payload]] = {}
         self.wake = asyncio.Event()

@@ -13,15 +13,15 @@ from runjury_kit.database.columns import now
 from runjury_kit.database.schema import Schema
 from runjury_kit.telemetry import metrics
 
-PATIENCE_SECONDS = 3
+TIMEOUT_SECONDS = 3
 _GAUGES = (metrics.outbox_age, metrics.outbox_events, metrics.dead_letters, metrics.jobs_waiting)
 
 
 async def measure_backlog(db: Database, schemas: Sequence[Schema]) -> None:
-    """It does not fail, since the other metrics matter most when the database is down."""
+    """Set the gauges. It never fails, since the other metrics matter most when the database is down."""
     measured: dict[Schema, Sequence[float | None]] = dict.fromkeys(schemas, [None] * len(_GAUGES))
     with suppress(Unavailable, TimeoutError):
-        async with asyncio.timeout(PATIENCE_SECONDS):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             measured |= await db.read(lambda connection: {one: _backlog(connection, one) for one in schemas})
     for schema, values in measured.items():
         for gauge, value in zip(_GAUGES, values, strict=True):

@@ -17,7 +17,7 @@ _FLUSH_MS = 3000
 
 @contextmanager
 def exporting(name: str) -> Iterator[None]:
-    """Once in a process's life."""
+    """Export this process's metrics. It can be entered only once in a process's life."""
     readers: list[MetricReader] = [PrometheusMetricReader(disable_target_info=True, scope_info_enabled=False)]
     if has_collector("METRICS"):
         from opentelemetry.exporter.otlp.proto.http.metric_exporter import OTLPMetricExporter

@@ -18,15 +18,18 @@ REPEAT_SECONDS = 10
 
 def log_to_stderr(settings: Settings, service: str | None = None) -> None:
     """`service` is the one that this process runs, unless it runs all."""
-    handler, level = logging.StreamHandler(), logging.getLevelNamesMapping()[settings.log_level.upper()]
-    handler.setFormatter(_Lines(service, as_json=(settings.log_format or ("json" if service else "text")) == "json"))
-    handler.addFilter(_Repeats())
+    handler = logging.StreamHandler()
+    level = logging.getLevelNamesMapping()[settings.log_level.upper()]
+    handler.setFormatter(
+        _LineFormatter(service, as_json=(settings.log_format or ("json" if service else "text")) == "json")
+    )
+    handler.addFilter(_RepeatFilter())
     logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler])
     logging.getLogger("runjury_kit").setLevel(level)
     logging.captureWarnings(True)
 
 
-class _Repeats(logging.Filter):
+class _RepeatFilter(logging.Filter):
     """Lets a line through once in a period. An outage would otherwise write it for every request and every retry."""
 
     def __init__(self) -> None:
@@ -36,17 +39,19 @@ class _Repeats(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         if (period := record.created // REPEAT_SECONDS) != self._period:
-            self._period, self._seen = period, set()
+            self._period = period
+            self._seen = set()
         line = record.getMessage(), record.exc_info and record.exc_info[0]
         is_new = line not in self._seen
         self._seen.add(line)
         return is_new
 
 
-class _Lines(logging.Formatter):
+class _LineFormatter(logging.Formatter):
     def __init__(self, service: str | None, *, as_json: bool) -> None:
         super().__init__()
-        self._service, self._as_json = service, as_json
+        self._service = service
+        self._as_json = as_json
 
     def format(self, record: logging.LogRecord) -> str:
         message = record.getMessage()

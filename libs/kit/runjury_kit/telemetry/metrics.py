@@ -10,7 +10,7 @@ _meter = metrics.get_meter("runjury")
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
 
 
-class Readings:
+class MeasuredGauge:
     """A gauge that keeps its last values, because they take a query and a collector cannot wait for one."""
 
     def __init__(self, name: str, unit: str, description: str) -> None:
@@ -25,11 +25,11 @@ class Readings:
             self._values[frozenset(attributes.items())] = Observation(value, attributes)
 
 
-outbox_age = Readings("runjury.outbox.age", "s", "Age of the oldest unsent event.")
-outbox_events = Readings("runjury.outbox.events", "{event}", "Events that wait to be sent.")
-dead_letters = Readings("runjury.dead_letters", "{record}", "Records that could not be handled.")
-jobs_waiting = Readings("runjury.jobs.waiting", "{job}", "Jobs that are due and that no worker has taken.")
-consumer_lag = Readings("runjury.consumer.lag", "{record}", "Unhandled records in this process's partitions.")
+outbox_age = MeasuredGauge("runjury.outbox.age", "s", "Age of the oldest unsent event.")
+outbox_events = MeasuredGauge("runjury.outbox.events", "{event}", "Events that wait to be sent.")
+dead_letters = MeasuredGauge("runjury.dead_letters", "{record}", "Records that could not be handled.")
+jobs_waiting = MeasuredGauge("runjury.jobs.waiting", "{job}", "Jobs that are due and that no worker has taken.")
+consumer_lag = MeasuredGauge("runjury.consumer.lag", "{record}", "Unhandled records in this process's partitions.")
 
 events_handled = _meter.create_counter("runjury.events.handled", "{event}", "Records that a consumer has handled.")
 judge_calls = _meter.create_counter("runjury.judge.calls", "{call}", "Questions to a judge model.")

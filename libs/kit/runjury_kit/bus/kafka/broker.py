@@ -15,14 +15,7 @@ from faststream.kafka import KafkaBroker, Topic
 from runjury_contracts.events.events import JudgementRequested, OutcomesRecorded, TurnRecorded
 from runjury_kit.bus.consumer import Consumer
 from runjury_kit.bus.inbox import Inbox, InboxRecord
-from runjury_kit.bus.kafka.connection import (
-    RETRY_MS,
-    brokers,
-    client_options,
-    record_bytes,
-    security,
-    unavailable,
-)
+from runjury_kit.bus.kafka.cluster import RETRY_MS, brokers, client_options, record_bytes, security, unavailable
 from runjury_kit.bus.kafka.header_names import tolerate_any_header_name
 from runjury_kit.bus.kafka.subscription import Subscription
 from runjury_kit.bus.outbox import Message, Outbox, is_full

@@ -1,13 +1,23 @@
-"""What every client needs to reach the brokers, and what to say when it cannot."""
+"""Reaching the brokers, and creating topics whose settings fit the events."""
 
 import ssl
+from collections.abc import Iterable
 from typing import Any
 
-from aiokafka.errors import MessageSizeTooLargeError, UnknownTopicOrPartitionError
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.errors import (
+    KafkaError,
+    MessageSizeTooLargeError,
+    TopicAlreadyExistsError,
+    UnknownTopicOrPartitionError,
+    for_code,
+)
 from faststream.kafka.security import parse_security
 from faststream.security import BaseSecurity, SASLPlaintext, SASLScram256, SASLScram512
 
 from runjury_base.problems import Unavailable
+from runjury_kit.database.schema import TOPIC_RETENTION
 from runjury_kit.settings import Settings, SetupError
 
 RETRY_MS = 500
@@ -33,7 +43,8 @@ def security(settings: Settings) -> BaseSecurity:
     tls = _tls(settings) if "SSL" in protocol else None
     if "SASL" not in protocol:
         return BaseSecurity(tls)
-    username, password = settings.require("kafka_username"), settings.require("kafka_password")
+    username = settings.require("kafka_username")
+    password = settings.require("kafka_password")
     return _MECHANISMS[settings.kafka_sasl_mechanism](username, password, tls)
 
 
@@ -64,3 +75,46 @@ def _tls(settings: Settings) -> ssl.SSLContext:
     except OSError as error:
         raise SetupError(f"{reading} cannot be read as unencrypted PEM: {error.strerror}") from None
     return context
+
+
+_SET_ON_THE_TOPIC = 1
+_LIFETIME = {
+    "retention.ms": str(int(TOPIC_RETENTION.total_seconds() * 1000)),
+    # Kafka deletes whole segments, and by default one takes records for 7 days, which would double their life.
+    "segment.ms": str(6 * 3600 * 1000),
+}
+
+
+async def create_topics(settings: Settings, topics: Iterable[str]) -> None:
+    """Create those that are missing, with up to three replicas, and make the others take the largest event."""
+    names = [f"{settings.topic_prefix}.{topic}" for topic in topics]
+    configs = {"max.message.bytes": str(record_bytes(settings)), **_LIFETIME}
+    admin = AIOKafkaAdminClient(**client_options(settings))
+    try:
+        await admin.start()
+        replicas = min(3, len((await admin.describe_cluster())["brokers"]))
+        wanted = [NewTopic(name, settings.kafka_partitions, replicas, topic_configs=configs) for name in names]
+        for name, code, *_ in (await admin.create_topics(wanted)).topic_errors:
+            if for_code(code) is TopicAlreadyExistsError:
+                await _bring_up_to_date(admin, name, record_bytes(settings))
+            elif code:
+                raise for_code(code)
+    except KafkaError as error:
+        raise unavailable(error) from error
+    finally:
+        await admin.close()
+
+
+async def _bring_up_to_date(admin: AIOKafkaAdminClient, topic: str, largest: int) -> None:
+    """An event that its topic refuses would block an outbox for good. What else the operator has set stays."""
+    [described] = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, topic)])
+    [(*_, entries)] = described.resources
+    # Altering resets whatever it leaves out.
+    kept = {name: value for name, value, _, source, *_ in entries if source == _SET_ON_THE_TOPIC}
+    wanted = _LIFETIME | kept
+    if any(name == "max.message.bytes" and int(value) < largest for name, value, *_ in entries):
+        wanted["max.message.bytes"] = str(largest)
+    if wanted != kept:
+        [altered] = await admin.alter_configs([ConfigResource(ConfigResourceType.TOPIC, topic, wanted)])
+        if code := altered.resources[0][0]:
+            raise for_code(code)

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from runjury_kit.bus.dead_letters import DeadLetters as DeadLetters  # SHIM
