@@ -62,7 +62,7 @@ def preview(
     judged = [planned for planned in resolved.live if isinstance(planned.check, JudgedCheck)]
     no_judge = FieldError.at(["judge_model"], "is required, unless the request gives a model that can judge")
     refuse_any(in_live_check(checks[p.position], p.position, no_judge) for p in judged if p.judge is None)
-    size = min(sample_size, turns) if any(map(is_sampled, resolved.live)) else 0
+    size = min(sample_size, turns) if any(planned.check.slow for planned in resolved.live) else 0
     return BacktestPreview(
         agent=resolved.agent.identifier,
         agent_version=resolved.agent.version,
@@ -83,13 +83,8 @@ def refuse_secrets(request: BacktestRequest) -> None:
     refuse_any(in_live_check(check, position, secret) for position, check in given if getattr(check, "headers", None))
 
 
-def is_sampled(planned: PlannedCheck) -> bool:
-    """Whether the check makes a call for each turn, to a judge or to a team's own service."""
-    return planned.check.slow
-
-
 def sample_places(turns: int, size: int) -> frozenset[int]:
-    """Which of the turns, counted from 0, are judged: one from each of `size` equal stretches of the period.
+    """Which of the turns, counted from 0, get the slow checks: one from each of `size` equal stretches of the period.
 
     A hash of each turn's id would give only about that many, and every nth turn could fall in step with the traffic.
     """
@@ -138,7 +133,7 @@ class BacktestCounts(Record):
     def empty(cls, checks: Sequence[PlannedCheck]) -> Self:
         return cls(
             checks=[
-                CheckResult(name=p.check.label, kind=p.check.kind, where=t.where, mode=t.mode, sampled=is_sampled(p))
+                CheckResult(name=p.check.label, kind=p.check.kind, where=t.where, mode=t.mode, sampled=p.check.slow)
                 for p in checks
                 if (t := p.live)
             ]
@@ -176,7 +171,7 @@ def _result(
 def _blocked(before: Blocked, turns: Sequence[BacktestedTurn], checks: Sequence[PlannedCheck]) -> Blocked:
     guard = GuardPlan(checks)
     blocking = [*guard.blocking_input, *guard.blocking_output]
-    judged = {planned.position for planned in blocking if is_sampled(planned)}
+    judged = {planned.position for planned in blocking if planned.check.slow}
     ruled = {planned.position for planned in blocking} - judged
     by_rules = Counter(vars(before.by_rules))
     by_judges = Counter(vars(before.by_judges))

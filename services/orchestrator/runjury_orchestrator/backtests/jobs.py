@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from datetime import datetime
 from functools import partial
 from urllib.parse import urlencode
 
@@ -18,14 +19,13 @@ from runjury_grading.outcomes import grade
 from runjury_grading.readers import TurnReader
 from runjury_grading.texts import given_in, read_by, said_in
 from runjury_judging.panel import Panel
-from runjury_kit.database.columns import now
 from runjury_kit.jobs.queue import Lease
 from runjury_kit.jobs.worker import Worker
 from runjury_kit.loops import until_available
 from runjury_kit.service import Context
 from runjury_models.outbound import Outbound
 from runjury_orchestrator.backtests import store
-from runjury_orchestrator.backtests.domain import BacktestedTurn, BacktestPlan, is_sampled, period_query, sample_places
+from runjury_orchestrator.backtests.domain import BacktestedTurn, BacktestPlan, period_query, sample_places
 from runjury_orchestrator.backtests.tables import jobs
 from runjury_turns.truncation import MARK
 
@@ -33,12 +33,12 @@ _WAIT_SECONDS = 60
 
 
 class Backtester:
-    def __init__(self, context: Context, outbound: Outbound, directory: Directory) -> None:
+    def __init__(self, context: Context, outbound: Outbound, directory: Directory, since: datetime | None) -> None:
         self._db = context.db
         self._aggregator = context.peer("aggregator")
         self._directory = directory
         self._panel = Panel(context, outbound, directory)
-        self.worker = Worker(context, jobs, self._work, self._fail, since=None if context.resume else now())
+        self.worker = Worker(context, jobs, self._work, self._fail, since)
 
     async def _work(self, lease: Lease[BacktestPlan]) -> None:
         plan = lease.payload()
@@ -70,8 +70,7 @@ class Backtester:
         async def answer(turn: BacktestedTurn, request: JudgementRequest) -> None:
             # Checks left undecided for a refused key would be counted as blocked turns.
             decide = partial(self._panel.decide, lease.organization, request, lease.ensure, must_admit=True)
-            outcomes = await until_available(decide)
-            turn.outcomes.extend(outcomes)
+            turn.outcomes.extend(await until_available(decide))
 
         tasks = [asyncio.create_task(answer(turn, request)) for turn in turns for request in turn.requests]
         try:
@@ -94,7 +93,7 @@ def check_turn(turn: Turn, checks: Sequence[PlannedCheck], key: str, *, sampled:
     subject = Subject.of(turn, None)
     readable = []
     unreadable = []
-    for planned in (planned for planned in checks if sampled or not is_sampled(planned)):
+    for planned in (planned for planned in checks if sampled or not planned.check.slow):
         if reason := _missing_text(turn, planned):
             unreadable.append(subject.outcome(planned, Decision.undecided(reason)))
         else:

@@ -1,18 +1,16 @@
 """What a worker holds of the conversation that it is playing."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Connection
 
 from runjury_billing.charges import Charge
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.runs.runs import Ending
-from runjury_contracts.turns.outcomes import Subject
 from runjury_directory.client import Directory
-from runjury_kit.database.columns import now
 from runjury_kit.jobs.queue import Lease
 from runjury_kit.telemetry.traces import traceparent
 from runjury_orchestrator.conversations import store
@@ -23,12 +21,8 @@ from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.runs.domain.scripts import Script, undecided
 from runjury_turns.request import Exchange, RawReplies
 
-
-class RunAgent(NamedTuple):
-    """Who answers a run's conversations: its resolved agent, or stored answers if `replayed`."""
-
-    resolved: ResolvedAgent
-    replayed: bool
+RunAgent = tuple[ResolvedAgent, bool]
+"""The `resolved` and `replayed` that a run's conversations share."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +32,9 @@ class ActiveConversation:
     lease: Lease[ConversationId]
     id: ConversationId
     run: run_store.RunRow
-    agent: RunAgent
+    resolved: ResolvedAgent
+    replayed: bool
+    """Stored answers stand in for the agent."""
     script: Script
     answers: Mapping[int, store.AnswerAndEvidence]
     utterances: list[Utterance]
@@ -48,10 +44,6 @@ class ActiveConversation:
     as_written: dict[int, RawReplies] = field(default_factory=dict)
     """By position, for the turns that this worker took. One that takes over goes on without their reasoning."""
 
-    @property
-    def resolved(self) -> ResolvedAgent:
-        return self.agent.resolved
-
     async def charge(self, directory: Directory) -> Charge:
         run = self.run
         charge = await directory.charge(run.organization, run.key, run.agent, run.draft, ["evaluations"])
@@ -60,52 +52,28 @@ class ActiveConversation:
 
     def add(self, played: Sequence[PlayedStep]) -> None:
         self.played.extend(played)
-        self.history.extend(
-            Exchange(
-                step.message_in(self.script),
-                step.result.answer or "",
-                step.result.tool_calls,
-                self.as_written.pop(step.position, RawReplies()),
-            )
-            for step in played
-            if step.result.blocked_at != "input"
-        )
+        for step in played:
+            if step.result.blocked_at != "input":
+                raw = self.as_written.pop(step.position, RawReplies())
+                message = step.message_in(self.script)
+                self.history.append(Exchange(message, step.result.answer or "", step.result.tool_calls, raw))
 
     def envelope(self) -> dict[str, Any]:
         return {"source": "orchestrator", "organization": self.run.organization, "traceparent": traceparent()}
-
-    def subject(self, position: int) -> Subject:
-        run = self.run
-        return Subject(
-            turn=self.id.turn_id(position),
-            time=now(),
-            origin="run",
-            draft=run.draft,
-            agent=run.agent,
-            agent_version=run.agent_version,
-            release=run.release,
-            key=run.key,
-            thread=self.id.thread,
-            user=run.on_behalf_of,
-            place=self.id.place(position),
-        )
 
     def skipped_from(self, first: int, error: str, reason: str, *, outage: bool = False) -> list[PlayedStep]:
         """The rest of the script's steps. They fail, and each says why."""
         rest = []
         result = StepResult(skipped=True, error=error, outage=outage)
         for position, step in enumerate(self.script.steps[first:], first):
-            subject = self.subject(position)
+            subject = store.subject_of(self.run, self.id, position)
             outcomes = undecided(subject, step.checks, reason, outage=outage)
-            fields = {"checks": len(outcomes), "outcomes": outcomes, "counts": "score" if step.scored else "nothing"}
-            rest.append(
-                PlayedStep.model_validate({"subject": subject, "place": subject.place, "result": result, **fields})
-            )
+            rest.append(PlayedStep.unplayed(self.script, subject, result, outcomes))
         return rest
 
     @property
     def asks_an_endpoint(self) -> bool:
-        return self.resolved.agent.endpoint is not None and not self.agent.replayed
+        return self.resolved.agent.endpoint is not None and not self.replayed
 
     def is_over_after(self, added: Sequence[PlayedStep]) -> bool:
         return not self.script.is_graded_whole and len(self.played) + len(added) == len(self.script.steps)
@@ -118,7 +86,7 @@ class ActiveConversation:
         """How a simulated conversation ended, and the fault, unless that was a turn's or there was none."""
         if self.last_turn_erred:
             return "turn_erred", None
-        if self.agent.replayed:
+        if self.replayed:
             whole = self.answers[WHOLE][0] if WHOLE in self.answers else None
             if whole and whole.ending:
                 return whole.ending, whole.result.error
@@ -131,7 +99,7 @@ class ActiveConversation:
     @property
     def user_met_an_outage(self) -> bool:
         """Whether the conversation ended because the model that plays the user failed."""
-        if self.agent.replayed:
+        if self.replayed:
             return WHOLE in self.answers and self.answers[WHOLE][0].result.outage
         return bool(self.utterances) and self.utterances[-1].outage
 
@@ -145,28 +113,22 @@ def load(
         by_run[lease.organization, lease.lane].append(lease)
     loaded: dict[str, ActiveConversation] = {}
     for (organization, run_id), own in by_run.items():
-        if run := run_store.find(connection, organization, run_id):
-            agent = known.get(run_id) or _run_agent_of(connection, run_id)
-            loaded |= {one.lease.id: one for one in _load_of_run(connection, run, agent, own)}
+        if not (run := run_store.find(connection, organization, run_id)):
+            continue
+        resolved, replayed = known.get(run_id) or _run_agent_of(connection, run_id)
+        ids = [lease.payload() for lease in own]
+        positions = sorted({one.scenario for one in ids})
+        scripts = dict(zip(positions, snapshots.scripts_at(connection, run_id, positions), strict=True))
+        started = store.started_plays(connection, run_id, positions)
+        for lease, one in zip(own, ids, strict=True):
+            script = scripts[one.scenario]
+            answers = store.answers_of(connection, one) if replayed else {}
+            utterances = list(store.utterances_of(connection, one)) if script.simulate else []
+            loaded[lease.id] = ActiveConversation(lease, one, run, resolved, replayed, script, answers, utterances)
+            if (one.scenario, one.repeat) in started:
+                loaded[lease.id].add(store.steps_of(connection, one))
     return [loaded.get(lease.id) for lease in leases]
 
 
 def _run_agent_of(connection: Connection, run_id: str) -> RunAgent:
-    return RunAgent(snapshots.agent_of(connection, run_id), snapshots.options_of(connection, run_id).replayed)
-
-
-def _load_of_run(
-    connection: Connection, run: run_store.RunRow, agent: RunAgent, leases: Sequence[Lease[ConversationId]]
-) -> Iterator[ActiveConversation]:
-    ids = [lease.payload() for lease in leases]
-    positions = sorted({one.scenario for one in ids})
-    scripts = dict(zip(positions, snapshots.scripts_at(connection, run.run_id, positions), strict=True))
-    started = store.started_plays(connection, run.run_id, positions)
-    for lease, one in zip(leases, ids, strict=True):
-        script = scripts[one.scenario]
-        answers = store.answers_of(connection, one) if agent.replayed else {}
-        utterances = list(store.utterances_of(connection, one)) if script.simulate else []
-        conversation = ActiveConversation(lease, one, run, agent, script, answers, utterances)
-        if (one.scenario, one.repeat) in started:
-            conversation.add(store.steps_of(connection, one))
-        yield conversation
+    return snapshots.agent_of(connection, run_id), snapshots.options_of(connection, run_id).replayed

@@ -11,16 +11,9 @@ from runjury_base.problems import Refused
 from runjury_checks.check import BaseCheck
 from runjury_checks.decisions import Decision
 from runjury_contracts.agents.resolved import ResolvedAgent
-from runjury_contracts.events.events import (
-    Event,
-    JudgementRequest,
-    JudgementRequested,
-    OutcomesRecorded,
-    RecordedOutcomes,
-)
+from runjury_contracts.events import events
 from runjury_contracts.runs.runs import Ending
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, Subject
-from runjury_contracts.turns.turns import Turn
 from runjury_grading.outcomes import grade
 from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database.columns import now
@@ -30,12 +23,10 @@ from runjury_orchestrator.conversations.active import ActiveConversation
 from runjury_orchestrator.conversations.domain import transcripts
 from runjury_orchestrator.conversations.domain.simulation import simulator_of
 from runjury_orchestrator.conversations.domain.steps import (
-    WHOLE,
     ConversationId,
     ImplicitCheck,
     PlayedStep,
     StepResult,
-    TurnEvidence,
     goal_checks,
     implicit_check_of,
 )
@@ -43,7 +34,7 @@ from runjury_orchestrator.conversations.domain.transcripts import Steps, as_one_
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.runs.domain.scores import merge
-from runjury_orchestrator.runs.domain.scripts import Script, invalid_outcomes, outcome_of, undecided
+from runjury_orchestrator.runs.domain.scripts import invalid_outcomes, outcome_of, undecided
 
 _GOAL_MISSED = "The turns ran out before the user's goal was reached, and the scenario has no required check to decide."
 _USER = BaseCheck(kind="simulate", name="simulated user")
@@ -51,7 +42,7 @@ _USER = BaseCheck(kind="simulate", name="simulated user")
 
 class _ConversationGrade(NamedTuple):
     outcomes: list[Outcome]
-    requests: Sequence[JudgementRequested] = ()
+    requests: Sequence[events.JudgementRequested] = ()
     deferred: Sequence[int] = ()
 
 
@@ -59,7 +50,7 @@ def grade_conversation(conversation: ActiveConversation, steps: Steps, limits: L
     """Grades a conversation that is over by its scenario's own checks, and a simulated one by its user's goal too."""
     script = conversation.script
     last = max(len(steps) - 1, 0)
-    subject = conversation.subject(last).model_copy(update={"turn": conversation.id.turn_id(WHOLE), "whole": True})
+    subject = store.subject_of(conversation.run, conversation.id, last, whole=True)
     ending, fault = conversation.ending() if script.simulate else (None, None)
     error = fault or _turn_error(conversation)
     outage = any(step.result.outage for step in conversation.played) or conversation.user_met_an_outage
@@ -67,21 +58,19 @@ def grade_conversation(conversation: ActiveConversation, steps: Steps, limits: L
     checks = [*script.checks, *goal]
     try:
         if error:
-            unknown = undecided(subject, checks, error, outage=outage)
-            graded = _ConversationGrade(merge(_forbidden_found(conversation, subject, steps), unknown))
+            graded = _grade_in_part(conversation, subject, steps, undecided(subject, checks, error, outage=outage))
         else:
             graded = _grade(conversation, subject, steps, goal, limits)
     except Refused as refusal:
-        unknown = undecided(subject, checks, str(refusal))
-        graded = _ConversationGrade(merge(_forbidden_found(conversation, subject, steps), unknown))
+        graded = _grade_in_part(conversation, subject, steps, undecided(subject, checks, str(refusal)))
     outcomes = graded.outcomes
     implicit = _implicit_check(conversation, ending, fault, outcomes) if script.simulate else None
     if implicit:
         outcomes = [*outcomes, outcome_of(subject, len(checks), *implicit)]
-    events: list[Event] = [*graded.requests]
+    published: list[events.Event] = [*graded.requests]
     if outcomes:
-        recorded = RecordedOutcomes(subject=subject, outcomes=outcomes)
-        events.append(OutcomesRecorded(**conversation.envelope(), data=recorded))
+        recorded = events.RecordedOutcomes(subject=subject, outcomes=outcomes)
+        published.append(events.OutcomesRecorded(**conversation.envelope(), data=recorded))
     whole = PlayedStep(
         subject=subject,
         place=conversation.id.place(last),
@@ -89,18 +78,18 @@ def grade_conversation(conversation: ActiveConversation, steps: Steps, limits: L
         result=StepResult(answer=None if script.simulate and error else "", error=fault, outage=outage),
         ending=ending,
         outcomes=outcomes,
-        counts="score" if script.simulate else "verdict",
+        counts=script.counts_toward(None),
         needs_a_decision=not any(step.checks for step in script.steps),
         deferred=list(graded.deferred),
     )
     return store.ConversationProgress(
-        conversation.lease, [whole], events, last=True, of_endpoint=conversation.asks_an_endpoint
+        conversation.lease, [whole], published, last=True, of_endpoint=conversation.asks_an_endpoint
     )
 
 
-def _by_reference(request: JudgementRequest) -> JudgementRequest:
+def _by_reference(request: events.JudgementRequest) -> events.JudgementRequest:
     """The judge fetches a whole conversation, which no event could be sure to hold."""
-    return JudgementRequest(subject=request.subject, message="", answer="", checks=request.checks)
+    return events.JudgementRequest(subject=request.subject, message="", answer="", checks=request.checks)
 
 
 def _turn_error(conversation: ActiveConversation) -> str | None:
@@ -110,8 +99,10 @@ def _turn_error(conversation: ActiveConversation) -> str | None:
     return None
 
 
-def _forbidden_found(conversation: ActiveConversation, subject: Subject, steps: Steps) -> list[Outcome]:
-    """The failures of forbidding rules in a conversation that cannot be graded whole.
+def _grade_in_part(
+    conversation: ActiveConversation, subject: Subject, steps: Steps, unknown: list[Outcome]
+) -> _ConversationGrade:
+    """In a conversation that cannot be graded whole, forbidding rules may still fail. All else stays `unknown`.
 
     Each turn is read alone, since one that erred reports no calls, and as unfinished, so that only a find decides.
     """
@@ -122,7 +113,7 @@ def _forbidden_found(conversation: ActiveConversation, subject: Subject, steps: 
             turn = as_one_turn(subject, conversation.script, [(step, evidence)])
             outcomes, _ = grade(subject, turn.model_copy(update={"cut_off": "interrupted"}), rules)
             found += (outcome for outcome in outcomes if outcome.status == "failed")
-    return found
+    return _ConversationGrade(merge(found, unknown))
 
 
 def _implicit_check(
@@ -130,12 +121,12 @@ def _implicit_check(
 ) -> ImplicitCheck | None:
     """Why a simulated conversation did not pass, even where there is no check to say so."""
     if fault:
-        return ImplicitCheck(_USER, Decision.undecided(fault, outage=conversation.user_met_an_outage))
+        return _USER, Decision.undecided(fault, outage=conversation.user_met_an_outage)
     for step in conversation.played:
         if implicit := implicit_check_of(step.result, own):
             return implicit
     if ending == "out_of_turns" and not any(check.required for check in conversation.script.checks):
-        return ImplicitCheck(_USER, Decision.undecided(_GOAL_MISSED))
+        return _USER, Decision.undecided(_GOAL_MISSED)
     return None
 
 
@@ -155,10 +146,10 @@ def _grade(
     deferred = [position for position in deferred if position < len(script.checks)]
     if deferred:
         outcomes, requests = grade(subject, turn, [one for one in planned if one.position not in deferred])
-    events = [JudgementRequested(**conversation.envelope(), data=_by_reference(request)) for request in requests]
-    if any(len(event.encoded) > limits.max_event_bytes for event in events):
+    sent = [events.JudgementRequested(**conversation.envelope(), data=_by_reference(request)) for request in requests]
+    if any(len(event.encoded) > limits.max_event_bytes for event in sent):
         raise Refused(413, f"The scenario's checks are past {limits.describe('max_event_bytes', 'bytes')}.")
-    return _ConversationGrade(merge(outcomes, invalid_outcomes(subject, script.checks)), events, deferred)
+    return _ConversationGrade(merge(outcomes, invalid_outcomes(subject, script.checks)), sent, deferred)
 
 
 def apply_deferred_checks(
@@ -174,16 +165,16 @@ def apply_deferred_checks(
     resolved = snapshots.agent_of(connection, run_id)
     envelope = {"source": "orchestrator", "organization": organization}
     recorded = []
-    events: list[Event] = []
+    published: list[events.Event] = []
     for step in deferring:
         outcomes, requests = _grade_deferred(connection, step, resolved)
-        events += (JudgementRequested(**envelope, data=request) for request in requests)
+        published += (events.JudgementRequested(**envelope, data=request) for request in requests)
         if outcomes:
-            recorded.append(RecordedOutcomes(subject=step.subject, outcomes=outcomes))
-            events.append(OutcomesRecorded(**envelope, data=recorded[-1]))
+            recorded.append(events.RecordedOutcomes(subject=step.subject, outcomes=outcomes))
+            published.append(events.OutcomesRecorded(**envelope, data=recorded[-1]))
     released = [{"turn": one.subject.turn, "content": one.model_copy(update={"deferred": []})} for one in deferring]
     connection.execute(store.UPDATE_BY_TURN.values(waiting_since=now()), released)
-    outbox.add(connection, events)
+    outbox.add(connection, published)
     store.add_outcomes(connection, outbox, [run_id], recorded, wake)
 
 
@@ -208,23 +199,20 @@ def _complete_evidence(connection: Connection, run_id: str) -> None:
 
 def _grade_deferred(
     connection: Connection, step: PlayedStep, resolved: ResolvedAgent
-) -> tuple[list[Outcome], Sequence[JudgementRequest]]:
+) -> tuple[list[Outcome], Sequence[events.JudgementRequest]]:
     subject = step.subject
     place = step.place
     script = snapshots.script_at(connection, place.run, place.scenario)
     at = None if subject.whole else place.step
     stored = store.steps_with_evidence(connection, ConversationId.model_validate(vars(place)), before=place.step + 1)
     try:
-        turn = as_one_turn(subject, script, stored) if subject.whole else _as_taken(subject, script, *stored[-1])
+        if subject.whole:
+            turn = as_one_turn(subject, script, stored)
+        else:
+            turn = transcripts.as_taken(subject, transcripts.turns_of(script, stored[-1:])[0], step.result)
     except Refused as refusal:
         outcomes = undecided(subject, script.checks_of(at), str(refusal))
         return [outcome for outcome in outcomes if outcome.position in step.deferred], []
     deferred = [one for one in script.plan(at, resolved) if one.position in step.deferred]
     outcomes, requests = grade(subject, turn, deferred)
     return outcomes, [_by_reference(request) for request in requests] if subject.whole else requests
-
-
-def _as_taken(subject: Subject, script: Script, step: PlayedStep, evidence: TurnEvidence | None) -> Turn:
-    [turn] = transcripts.turns_of(script, [(step, evidence)])
-    stop = step.result.model_dump(include={"outage", "blocked_by", "blocked_at"})
-    return Turn.model_validate({**vars(subject), **vars(turn), **stop})

@@ -27,6 +27,7 @@ from runjury_orchestrator.conversations.turns import TurnRunner
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.runs.domain.scripts import undecided
+from runjury_orchestrator.state import State
 from runjury_orchestrator.tables import jobs
 
 _REMEMBERED_RUNS = 32
@@ -35,21 +36,21 @@ _REMEMBERED_RUNS = 32
 class Player:
     """Plays each leased conversation, and commits every turn before it takes the next."""
 
-    def __init__(self, context: Context, outbound: Outbound, directory: Directory) -> None:
+    def __init__(self, context: Context, outbound: Outbound, directory: Directory, since: datetime | None) -> None:
         self._context = context
         self._directory = directory
         self._turns = TurnRunner(context, outbound, directory)
         self._beginnings = GroupCommit(context.db, run_store.begin)
         self._run_agents: dict[str, RunAgent] = {}
         self._conversations = GroupRead(context.db, partial(load, known=self._run_agents))
-        self.worker = Worker(context, jobs, self._play, self._fail, since=None if context.resume else now())
+        self.worker = Worker(context, jobs, self._play, self._fail, since)
         self._commits = GroupCommit(context.db, self._commit)
 
     async def _play(self, lease: Lease[ConversationId]) -> None:
         conversation = await self._conversations.submit(lease)
         if conversation is None:
             return
-        self._remember(lease.lane, conversation.agent)
+        self._remember(conversation)
         calling_for.set(conversation.run.run_id)
         if conversation.run.status == "queued":
             await self._beginnings.submit(conversation.run.run_id)
@@ -99,67 +100,59 @@ class Player:
         )
         self.worker.abandon(lease.lane)
 
-    def _remember(self, run_id: str, agent: RunAgent) -> None:
+    def _remember(self, conversation: ActiveConversation) -> None:
         """Keeps a run's agent: one with many tools takes longer to parse than a one-step case takes to play."""
-        self._run_agents[run_id] = agent
+        self._run_agents[conversation.id.run] = conversation.resolved, conversation.replayed
         if len(self._run_agents) > _REMEMBERED_RUNS:
             del self._run_agents[next(iter(self._run_agents))]
 
 
-class OutcomeWatcher:
-    """Marks as undecided the outcomes that do not come in time, so that every run ends."""
+async def watch_outcomes(state: State, since: datetime | None) -> None:
+    """Marks as undecided the outcomes that do not come in time, so that every run queued after `since` ends."""
+    db = state.context.db
+    timeout = timedelta(seconds=state.context.settings.outcome_timeout_seconds)
 
-    def __init__(self, context: Context, wake: asyncio.Event) -> None:
-        """`wake` is the player's, since a run's last outcome can call for replays."""
-        self._wake = wake
-        self._db = context.db
-        self._outbox = context.outbox
-        self._judge = context.peer("judge")
-        self._timeout = timedelta(seconds=context.settings.outcome_timeout_seconds)
-        self._since = None if context.resume else now()
-
-    async def watch(self) -> None:
-        # After downtime, the missing outcomes are most likely on their way, so they get the whole time again.
-        await asyncio.sleep(self._timeout.total_seconds())
-        await repeat(self._look, min(30, self._timeout.total_seconds() / 8))
-
-    async def _look(self) -> None:
+    async def look() -> None:
         # Asking at half time keeps a step in a moving queue far from its deadline, even as its outcome is in transit.
-        for organization, run_id in await self._db.read(lambda c: store.runs_waiting(c, now() - self._timeout / 2)):
-            await self._look_at(organization, run_id)
+        for organization, run_id in await db.read(lambda c: store.runs_waiting(c, now() - timeout / 2)):
+            if since:
+                run = await db.read(partial(run_store.find, organization=organization, run_id=run_id))
+                if run and run.queued_at < since:
+                    continue
+            deadline = now() - timeout
+            if await _queue_moved(state.context, organization, run_id, since=deadline):
+                await db.write(partial(store.restart_waiting, run_id=run_id))
+            else:
+                await db.write(partial(_give_up, state, organization, run_id, deadline))
 
-    async def _look_at(self, organization: str, run_id: str) -> None:
-        if self._since:
-            run = await self._db.read(lambda connection: run_store.find(connection, organization, run_id))
-            if run and run.queued_at < self._since:
-                return
-        deadline = now() - self._timeout
-        if await self._queue_moved(organization, run_id, since=deadline):
-            await self._db.write(lambda connection: store.restart_waiting(connection, run_id))
-        else:
-            await self._db.write(lambda connection: self._give_up(connection, organization, run_id, deadline))
+    # After downtime, the missing outcomes are most likely on their way, so they get the whole time again.
+    await asyncio.sleep(timeout.total_seconds())
+    await repeat(look, min(30, timeout.total_seconds() / 8))
 
-    async def _queue_moved(self, organization: str, run_id: str, since: datetime) -> bool:
-        try:
-            queue = await self._judge.ask(organization, f"/internal/runs/{run_id}/queue", JudgeQueue)
-        except Unavailable:
-            return False
-        return queue.waiting and queue.last_moved_at is not None and queue.last_moved_at > since
 
-    def _give_up(self, connection: Connection, organization: str, run_id: str, deadline: datetime) -> None:
-        if not run_store.lock(connection, [run_id]):
-            return
-        # An erasure may have ended the run's last conversation.
-        apply_deferred_checks(connection, self._outbox, organization, run_id, self._wake)
-        reason = f"No outcome came within {self._timeout.total_seconds():g} s (RUNJURY_OUTCOME_TIMEOUT_SECONDS)."
-        given_up = []
-        for step in store.waiting_steps(connection, run_id, deadline):
-            came = {outcome.position for outcome in step.outcomes}.union(step.deferred)
-            script = snapshots.script_at(connection, run_id, step.place.scenario)
-            due = undecided(step.subject, step.checks_in(script), reason, outage=True)
-            if missing := [outcome for outcome in due if outcome.position not in came]:
-                given_up.append(RecordedOutcomes(subject=step.subject, outcomes=missing))
-        store.add_outcomes(connection, self._outbox, [run_id], given_up, self._wake)
-        # So that the stored turn says what the report does.
-        events = [OutcomesRecorded(source="orchestrator", organization=organization, data=one) for one in given_up]
-        self._outbox.add(connection, events)
+async def _queue_moved(context: Context, organization: str, run_id: str, since: datetime) -> bool:
+    try:
+        queue = await context.peer("judge").ask(organization, f"/internal/runs/{run_id}/queue", JudgeQueue)
+    except Unavailable:
+        return False
+    return queue.waiting and queue.last_moved_at is not None and queue.last_moved_at > since
+
+
+def _give_up(state: State, organization: str, run_id: str, deadline: datetime, connection: Connection) -> None:
+    if not run_store.lock(connection, [run_id]):
+        return
+    context = state.context
+    # An erasure may have ended the run's last conversation.
+    apply_deferred_checks(connection, context.outbox, organization, run_id, state.player.wake)
+    reason = f"No outcome came within {context.settings.outcome_timeout_seconds:g} s (RUNJURY_OUTCOME_TIMEOUT_SECONDS)."
+    given_up = []
+    for step in store.waiting_steps(connection, run_id, deadline):
+        came = {outcome.position for outcome in step.outcomes}.union(step.deferred)
+        script = snapshots.script_at(connection, run_id, step.place.scenario)
+        due = undecided(step.subject, step.checks_in(script), reason, outage=True)
+        if missing := [outcome for outcome in due if outcome.position not in came]:
+            given_up.append(RecordedOutcomes(subject=step.subject, outcomes=missing))
+    store.add_outcomes(connection, context.outbox, [run_id], given_up, state.player.wake)
+    # So that the stored turn says what the report does.
+    events = [OutcomesRecorded(source="orchestrator", organization=organization, data=one) for one in given_up]
+    context.outbox.add(connection, events)

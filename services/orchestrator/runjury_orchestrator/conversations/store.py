@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Integer, bindparam, insert, literal, select, update
+from sqlalchemy import Connection, Integer, Row, bindparam, insert, literal, select, update
 
 from runjury_contracts.events.events import Event, RecordedOutcomes, TurnRecorded
 from runjury_contracts.runs.runs import UNFINISHED
-from runjury_contracts.turns.outcomes import Outcome
+from runjury_contracts.turns.outcomes import Outcome, Subject
 from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import chunks, insert_new, inserted
@@ -124,23 +124,22 @@ def steps_with_evidence(connection: Connection, conversation: ConversationId, be
     return [(step, evidence) for step, evidence in rows]
 
 
-def runs_waiting(connection: Connection, since: datetime) -> list[tuple[str, str]]:
+def runs_waiting(connection: Connection, since: datetime) -> Sequence[Row[str, str]]:
     """The organization and id of each run with a step that has waited for its outcomes since before then."""
     query = select(steps.c.organization, steps.c.run_id).where(steps.c.waiting_since < since).distinct()
-    return [(organization, run_id) for organization, run_id in connection.execute(query)]
-
-
-def waiting_steps(connection: Connection, run_id: str, since: datetime | None) -> Sequence[PlayedStep]:
-    """The steps that have waited for their outcomes since before then, or at all."""
-    waits = steps.c.waiting_since < since if since else steps.c.waiting_since.is_not(None)
-    query = select(steps.c.content).where(steps.c.run_id == run_id, waits)
-    return connection.scalars(query).all()
+    return connection.execute(query).all()
 
 
 def restart_waiting(connection: Connection, run_id: str) -> None:
     run_store.lock(connection, [run_id])
     still_waiting = (steps.c.run_id == run_id) & steps.c.waiting_since.is_not(None)
     connection.execute(update(steps).where(still_waiting).values(waiting_since=now()))
+
+
+def waiting_steps(connection: Connection, run_id: str, since: datetime | None) -> Sequence[PlayedStep]:
+    """The steps that have waited for their outcomes since before then, or at all."""
+    waits = steps.c.waiting_since < since if since else steps.c.waiting_since.is_not(None)
+    return connection.scalars(select(steps.c.content).where(steps.c.run_id == run_id, waits)).all()
 
 
 def add_answers(connection: Connection, run: RunRow, by_script: Iterable[Sequence[AnswerAndEvidence]]) -> None:
@@ -168,6 +167,24 @@ def copy_answers(connection: Connection, run: RunRow, sources: Mapping[int, int]
 def answers_of(connection: Connection, conversation: ConversationId) -> dict[int, AnswerAndEvidence]:
     rows = connection.execute(_ANSWERS, vars(conversation))
     return {step: (answer, evidence) for step, answer, evidence in rows}
+
+
+def subject_of(run: RunRow, conversation: ConversationId, step: int, *, whole: bool = False) -> Subject:
+    """What a step's outcomes are about. With `whole`, it is the conversation that ends at this step."""
+    return Subject(
+        turn=conversation.turn_id(WHOLE if whole else step),
+        time=now(),
+        origin="run",
+        draft=run.draft,
+        agent=run.agent,
+        agent_version=run.agent_version,
+        release=run.release,
+        key=run.key,
+        thread=conversation.thread,
+        user=run.on_behalf_of,
+        place=conversation.place(step),
+        whole=whole,
+    )
 
 
 def step_columns(run: RunRow, conversation: ConversationId, step: int) -> dict[str, Any]:

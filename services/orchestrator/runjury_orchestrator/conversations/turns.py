@@ -8,7 +8,6 @@ from runjury_base.usage import Usage
 from runjury_contracts.evaluations.evaluations import Simulation
 from runjury_contracts.events.events import RecordedTurn, TurnRecorded
 from runjury_contracts.turns.outcomes import Outcome, Subject
-from runjury_contracts.turns.turns import Turn
 from runjury_directory.client import Directory
 from runjury_grading.outcomes import grade
 from runjury_judging.judge import FOR_AN_AGENT, is_too_long
@@ -19,20 +18,9 @@ from runjury_models.chat.call import chat
 from runjury_models.outbound import CallFailed, Outbound
 from runjury_orchestrator.conversations import store
 from runjury_orchestrator.conversations.active import ActiveConversation
-from runjury_orchestrator.conversations.domain.simulation import (
-    UnusableUserReply,
-    Utterance,
-    read_reply,
-    simulator_of,
-    write_prompt,
-)
-from runjury_orchestrator.conversations.domain.steps import (
-    PlayedStep,
-    StepResult,
-    TurnEvidence,
-    implicit_check_of,
-)
-from runjury_orchestrator.conversations.domain.transcripts import to_defer
+from runjury_orchestrator.conversations.domain import simulation
+from runjury_orchestrator.conversations.domain.steps import PlayedStep, StepResult, TurnEvidence, implicit_check_of
+from runjury_orchestrator.conversations.domain.transcripts import as_taken, to_defer
 from runjury_orchestrator.runs.domain.scores import merge
 from runjury_orchestrator.runs.domain.scripts import InvalidCheck, ScriptStep, invalid_outcomes, outcome_of, undecided
 from runjury_turns.guard.plan import GuardPlan
@@ -59,7 +47,7 @@ class TurnRunner:
             return script.steps[position] if position < len(script.steps) else None
         if conversation.last_turn_erred:
             return None
-        if conversation.agent.replayed:
+        if conversation.replayed:
             message = conversation.answers[position][0].message if position in conversation.answers else None
         else:
             if position == len(conversation.utterances):
@@ -74,16 +62,16 @@ class TurnRunner:
     async def take(self, conversation: ActiveConversation, step: ScriptStep) -> store.ConversationProgress:
         """Takes the conversation's next turn. Raises Refused if the run cannot proceed."""
         position = len(conversation.played)
-        if not conversation.agent.replayed:
+        if not conversation.replayed:
             return await self._progress_of(conversation, step, *await self._ask_agent(conversation, step, position))
         if position in conversation.answers and not conversation.answers[position][0].result.skipped:
             return await self._progress_of(conversation, step, *await to_thread(_replay, conversation, step, position))
         missing = conversation.skipped_from(position, conversation.script.missing, conversation.script.missing)
         return store.ConversationProgress(conversation.lease, missing, [], conversation.is_over_after(missing))
 
-    async def _simulate_user(self, conversation: ActiveConversation, simulation: Simulation) -> Utterance:
+    async def _simulate_user(self, conversation: ActiveConversation, user: Simulation) -> simulation.Utterance:
         run = conversation.run
-        model = simulator_of(simulation, conversation.resolved)
+        model = simulation.simulator_of(user, conversation.resolved)
         assert model, "A run without one is refused."
         connection = await self._directory.model_connection(run.organization, model.id, run.run_id)
         parameters = {name: value for name, value in model.parameters.items() if name not in FOR_AN_AGENT}
@@ -93,25 +81,22 @@ class TurnRunner:
         usages = []
         outage = True
         for insist in (False, True):
-            prompt = write_prompt(simulation, seen, insist=insist)
+            prompt = simulation.write_prompt(user, seen, insist=insist)
             try:
                 reply = await chat(
                     self._outbound, connection, model.name, prompt, parameters, admit=admit, repeatable=True
                 )
                 usages.append(reply.usage)
-                message = read_reply(reply.text, reply.finish_reason, self._limits, opening=not seen)
-                return Utterance(message=message, usage=Usage.total(usages))
-            except UnusableUserReply as unusable:
+                message = simulation.read_reply(reply.text, reply.finish_reason, self._limits, opening=not seen)
+                return simulation.Utterance(message=message, usage=Usage.total(usages))
+            except simulation.UnusableUserReply as unusable:
                 fault = f"was asked twice, and its last reply {unusable}."
             except CallFailed as failure:
                 fault = f"gave no message. {failure}"
                 outage = not is_too_long(failure)
                 break
-        return Utterance(
-            fault=f"The model {model.identifier!r}, which plays the user, {fault}",
-            outage=outage,
-            usage=Usage.total(usages),
-        )
+        fault = f"The model {model.identifier!r}, which plays the user, {fault}"
+        return simulation.Utterance(fault=fault, outage=outage, usage=Usage.total(usages))
 
     async def _ask_agent(
         self, conversation: ActiveConversation, step: ScriptStep, position: int
@@ -183,19 +168,18 @@ class TurnRunner:
             data = data.model_copy(update={"outcomes": [*live, *outcomes], "checks": judged})
         event = await fit_event(TurnRecorded(**conversation.envelope(), data=data), self._limits, self._panel)
         turn = event.data.turn
-        played = [
-            PlayedStep(
-                subject=event.about,
-                place=conversation.id.place(position),
-                checks=len(step.checks) + sum(outcome.position >= len(step.checks) for outcome in added),
-                result=StepResult.of(turn),
-                outcomes=outcomes,
-                message=step.message if conversation.script.simulate else None,
-                counts="score" if step.scored else "nothing",
-                needs_a_decision=True,
-                deferred=deferred,
-            )
-        ]
+        own = PlayedStep(
+            subject=event.about,
+            place=conversation.id.place(position),
+            checks=len(step.checks) + sum(outcome.position >= len(step.checks) for outcome in added),
+            result=StepResult.of(turn),
+            outcomes=outcomes,
+            message=step.message if conversation.script.simulate else None,
+            counts=conversation.script.counts_toward(position),
+            needs_a_decision=True,
+            deferred=deferred,
+        )
+        played = [own]
         if turn.error:
             error = f"Skipped, because step {position + 1} erred: {turn.error}"
             played += conversation.skipped_from(position + 1, error, "The step was skipped.", outage=turn.outage)
@@ -225,17 +209,9 @@ def _without_a_check(
 def _replay(conversation: ActiveConversation, step: ScriptStep, position: int) -> tuple[RecordedTurn, list[Outcome]]:
     """Grades a stored answer. Live checks are not applied again. What they did to the answer stands."""
     answer, evidence = conversation.answers[position]
-    subject = conversation.subject(position)
-    turn = Turn.model_validate(
-        {
-            **vars(subject),
-            **vars(answer.as_turn(subject.turn, step.message, evidence)),
-            **answer.result.model_dump(include={"outage", "blocked_by", "blocked_at", "truncated"}),
-            "replayed": True,
-            "should_pass": step.should_pass,
-            "metadata": step.metadata,
-        }
-    )
+    subject = store.subject_of(conversation.run, conversation.id, position)
+    stored = answer.as_turn(subject.turn, step.message, evidence)
+    turn = as_taken(subject, stored, answer.result, replayed=True, should_pass=step.should_pass, metadata=step.metadata)
     if turn.truncated:
         outcomes = [one for one in undecided(subject, step.checks, _CUT) if one.status == "undecided"]
         judged = []

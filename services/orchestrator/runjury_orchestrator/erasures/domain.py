@@ -7,7 +7,7 @@ from runjury_contracts.evaluations.evaluations import Simulation
 from runjury_contracts.runs.runs import Gone
 from runjury_orchestrator.conversations.domain.simulation import Utterance
 from runjury_orchestrator.conversations.domain.steps import PlayedStep, StepResult
-from runjury_orchestrator.runs.domain.scripts import InvalidCheck, Script, ScriptStep
+from runjury_orchestrator.runs.domain.scripts import InvalidCheck, Script, ScriptCheck, ScriptStep
 
 NO_ANSWER = "The conversation was erased, so it has no answer to grade."
 
@@ -32,16 +32,16 @@ def blank_script(script: Script, gone: Gone) -> Script:
     """It is built anew, so that a field which is added to scripts does not outlive erasure unnoticed."""
     mark = f"[{gone}]"
 
-    def stand_ins(checks: Sequence[BaseCheck]) -> list[InvalidCheck]:
-        return [InvalidCheck(kind=check.kind, name=check.name, required=check.required, lacks=mark) for check in checks]
+    def stand_ins(checks: Sequence[BaseCheck]) -> list[ScriptCheck]:
+        return [InvalidCheck.of(check, mark) for check in checks]
 
     return Script(
         id=script.id,
         title=mark,
         fingerprint=script.fingerprint,
-        steps=[ScriptStep(message=mark, checks=[*stand_ins(s.checks)], scored=s.scored) for s in script.steps],
+        steps=[ScriptStep(message=mark, checks=stand_ins(s.checks), scored=s.scored) for s in script.steps],
         simulate=script.simulate and Simulation(goal=mark),
-        checks=[*stand_ins(script.checks)],
+        checks=stand_ins(script.checks),
         gone=gone,
     )
 

@@ -1,1 +1,1 @@
-"""Reading a run's results: its report, whole, in parts or as a spreadsheet, its failures, and its comparisons."""
+"""Reading a run's results: its report, whole, in parts or as a spreadsheet, its comparisons, and excerpts."""

@@ -6,14 +6,16 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from runjury_base.pages import Page
+from runjury_checks.transcripts import Transcript
 from runjury_contracts.evaluations.spreadsheets import TableFormat
 from runjury_contracts.runs.analyses import FailedStep, RunOrigins
 from runjury_contracts.runs.report_parts import PlacedScenario, PlayResult, RunSummary
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import Comparison
+from runjury_contracts.turns.outcomes import Subject
 from runjury_kit.web.dependencies import AnyCaller, MayRead, MayReadRun, Paged
 from runjury_kit.web.router import InternalRouter, Router
-from runjury_orchestrator.reports import comparisons, failures, service
+from runjury_orchestrator.reports import comparisons, excerpts, service
 from runjury_orchestrator.reports.spreadsheets import write_results
 from runjury_orchestrator.routes import TheState
 from runjury_spreadsheets.responses import described_as, download
@@ -68,9 +70,14 @@ async def compare_runs(
     return await comparisons.compare_runs(state, caller, run, baseline, limit)
 
 
+@internal.post("/transcripts")
+async def get_transcript(caller: AnyCaller, state: TheState, subject: Subject) -> Transcript:
+    return await excerpts.get_transcript(state, caller, subject)
+
+
 @internal.get("/runs/{run}/origins")
 async def origins_of_run(caller: AnyCaller, state: TheState, run: str) -> RunOrigins:
-    return await failures.origins_of_run(state, caller, run)
+    return await excerpts.origins_of_run(state, caller, run)
 
 
 @internal.get("/runs/{run}/failures")
@@ -81,4 +88,4 @@ async def failures_of_run(
     limit: Annotated[int, Query(ge=1)],
     cursor: Annotated[str | None, Query(pattern=r"^\d+\.\d+\.-?\d+$")] = None,
 ) -> Page[FailedStep]:
-    return await failures.failures_of_run(state, caller, run, limit, cursor)
+    return await excerpts.failures_of_run(state, caller, run, limit, cursor)

@@ -10,7 +10,7 @@ from runjury_base.pages import Page
 from runjury_base.problems import invalid_field
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.runs.report_parts import MOST_LISTED, PlacedScenario, PlayCounts, PlayResult, RunSummary
-from runjury_contracts.runs.runs import Report
+from runjury_contracts.runs.runs import Report, ScenarioReport
 from runjury_contracts.runs.statistics import Statistics
 from runjury_kit.database.pagination import Paging
 from runjury_orchestrator.reports import store
@@ -23,11 +23,22 @@ from runjury_statistics import reliability
 
 
 async def get_report(state: State, caller: Caller, run: str) -> Report:
-    return await state.context.db.read(lambda connection: store.load_report(connection, caller, run))
+    def load(connection: Connection) -> Report:
+        scenarios: list[ScenarioReport] = []
+        return store.load_report(connection, caller, run, scenarios.append).model_copy(update={"scenarios": scenarios})
+
+    return await state.context.db.read(load)
 
 
 async def get_report_json(state: State, caller: Caller, run: str) -> bytes:
-    return await state.context.db.read(lambda connection: store.load_report_json(connection, caller, run))
+    """The report in a quarter of the memory, since each scenario is written as soon as it is made."""
+
+    def load(connection: Connection) -> bytes:
+        lines: list[bytes] = []
+        report = store.load_report(connection, caller, run, lambda one: lines.append(one.model_dump_json().encode()))
+        return report.json_around(lines)
+
+    return await state.context.db.read(load)
 
 
 async def get_summary(state: State, caller: Caller, run: str) -> RunSummary:
@@ -35,15 +46,11 @@ async def get_summary(state: State, caller: Caller, run: str) -> RunSummary:
         row = run_store.seen_by(connection, caller, run)
         overview = store.load_overview(connection, row)
         unmatched = snapshots.options_of(connection, run).unmatched
-        checks, parts, usage, judge_usage = overview.totals
         statistics, flaky_count = _statistics(connection, run, overview)
         return RunSummary(
             **dict(run_store.view(row)),
-            usage=usage,
-            judge_usage=judge_usage,
+            **overview.totals,
             simulator_usage=store.simulator_usage(connection, run),
-            checks=checks,
-            parts=parts,
             plays=PlayCounts.model_validate(Counter(overview.results)),
             statistics=statistics,
             flaky_count=flaky_count,
@@ -78,13 +85,14 @@ async def list_run_scenarios(
         start = int(cursor)
         span = (start // row.repeats, None) if only is None else (only, only + 1)
         if replays or (of_turn and of_turn[1] > row.repeats):
-            plays = store.load_overview(connection, row).replayed(result)
+            plays = store.load_overview(connection, row).replayed()
         else:
-            plays = (play for part in store.overview_in_parts(connection, row, *span) for play in part.plays(result))
+            plays = (play for part in store.overview_in_parts(connection, row, *span) for play in part.plays())
         wanted = (
             play
             for play in plays
             if play.number >= start
+            and (not result or play.result in result)
             and position in (None, play.position)
             and repeat in (None, play.repeat)
             and of_turn in (None, (play.position, play.repeat))

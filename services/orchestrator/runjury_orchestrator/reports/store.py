@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
-from functools import partial
-from threading import Lock
+from functools import lru_cache
 
 from sqlalchemy import ColumnElement, Connection, func, select, true
 
@@ -14,7 +13,7 @@ from runjury_kit.database.statements import chunks
 from runjury_orchestrator.conversations.domain.steps import PlayedStep
 from runjury_orchestrator.reports.domain import summaries
 from runjury_orchestrator.reports.domain.overviews import RunOverview
-from runjury_orchestrator.reports.domain.reports import ReportBuilder, plays_of, report_on
+from runjury_orchestrator.reports.domain.reports import build_report, plays_of, report_on
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.runs.store import RunRow
@@ -23,21 +22,15 @@ from runjury_orchestrator.tables import scenarios, steps, utterances
 _FIRST_PART = 100
 _GROWTH = 8
 _RUNS_KEPT = 4
-_kept: dict[tuple[str, datetime], RunOverview] = {}
-"""The one that was read longest ago comes first."""
-_keeping = Lock()
 
 
-def load_report(connection: Connection, caller: Caller, run_id: str) -> Report:
-    reports, finish = _begin_report(connection, caller, run_id)
-    return finish(scenarios=list(reports))
-
-
-def load_report_json(connection: Connection, caller: Caller, run_id: str) -> bytes:
-    """The report in a quarter of the memory, since each scenario is written as soon as it is made."""
-    reports, finish = _begin_report(connection, caller, run_id)
-    lines = [scenario.model_dump_json().encode() for scenario in reports]
-    return finish(scenarios=[]).json_around(lines)
+def load_report(connection: Connection, caller: Caller, run_id: str, take: Callable[[ScenarioReport], None]) -> Report:
+    """The report without its scenarios, each of which goes to `take`."""
+    run = run_store.view(run_store.seen_by(connection, caller, run_id))
+    usage = simulator_usage(connection, run_id)
+    unmatched = snapshots.options_of(connection, run_id).unmatched
+    scripts = snapshots.scripts_of(connection, run_id)
+    return build_report(run, scripts, _steps(connection, run_id), take, simulator_usage=usage, unmatched=unmatched)
 
 
 def load_scenarios(connection: Connection, run: RunRow, positions: Iterable[int]) -> dict[int, list[ScenarioReport]]:
@@ -53,16 +46,15 @@ def load_scenarios(connection: Connection, run: RunRow, positions: Iterable[int]
 
 def load_overview(connection: Connection, run: RunRow) -> RunOverview:
     """The last few completed runs' overviews are cached: they hold no conversation, and nothing changes them."""
-    if run.status != "completed":
-        return _read_overview(connection, run)
-    key = run.run_id, run.finished_at
-    overview = _kept.get(key) or _read_overview(connection, run)
-    with _keeping:
-        _kept.pop(key, None)
-        _kept[key] = overview
-        if len(_kept) > _RUNS_KEPT:
-            del _kept[next(iter(_kept))]
-    return overview
+    cached = _cache_slot(run.run_id, run.finished_at) if run.status == "completed" else []
+    if not cached:
+        cached.append(_read_overview(connection, run))
+    return cached[0]
+
+
+@lru_cache(_RUNS_KEPT)
+def _cache_slot(run_id: str, finished_at: datetime) -> list[RunOverview]:
+    return []
 
 
 def overview_in_parts(connection: Connection, run: RunRow, start: int, stop: int | None) -> Iterator[RunOverview]:
@@ -87,16 +79,6 @@ def play_of(connection: Connection, run_id: str, turn_id: str) -> tuple[int, int
 def simulator_usage(connection: Connection, run_id: str) -> Usage:
     said = connection.scalars(select(utterances.c.content).where(utterances.c.run_id == run_id))
     return Usage.total(utterance.usage for utterance in said)
-
-
-def _begin_report(
-    connection: Connection, caller: Caller, run_id: str
-) -> tuple[Iterator[ScenarioReport], Callable[..., Report]]:
-    builder = ReportBuilder(run_store.view(run_store.seen_by(connection, caller, run_id)))
-    usage = simulator_usage(connection, run_id)
-    unmatched = snapshots.options_of(connection, run_id).unmatched
-    reports = builder.scenarios(snapshots.scripts_of(connection, run_id), _steps(connection, run_id))
-    return reports, partial(builder.report, simulator_usage=usage, unmatched=unmatched)
 
 
 def _steps(connection: Connection, run_id: str, *only: ColumnElement[bool]) -> Iterable[PlayedStep]:

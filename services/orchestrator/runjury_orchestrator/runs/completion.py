@@ -1,7 +1,7 @@
 """What becomes of a run once its steps are graded: it replays what seems broken, and then it completes."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from sqlalchemy import Connection, select
 
@@ -10,12 +10,12 @@ from runjury_contracts.runs.runs import UNFINISHED
 from runjury_contracts.runs.statistics import BaselineCounts
 from runjury_kit.bus.outbox import Outbox
 from runjury_orchestrator.reports import store as report_store
-from runjury_orchestrator.reports.domain.overviews import DECIDED, RunOverview
+from runjury_orchestrator.reports.domain.overviews import DECIDED
 from runjury_orchestrator.runs import snapshots, store
 from runjury_orchestrator.tables import jobs, steps
 from runjury_statistics.paired import PassCount
 from runjury_statistics.replays import ScenarioHistory, due_for_replay
-from runjury_statistics.results import ComparedScenario, scenario_of
+from runjury_statistics.results import scenario_of
 
 
 def conclude(connection: Connection, outbox: Outbox, organization: str, run_id: str, wake: asyncio.Event) -> None:
@@ -43,10 +43,7 @@ def _start_replays(connection: Connection, run: store.RunRow, wake: asyncio.Even
     options = snapshots.options_of(connection, run.run_id)
     if options.replays is None or options.replayed or run.content != "kept":
         return False
-    overview = report_store.load_overview(connection, run)
-    loaded = report_store.load_scenarios(connection, run, _failing_again(overview, options.replays.baseline))
-    failing = {position: scenario_of(played, run.repeats) for position, played in loaded.items()}
-    plays = _next_replays(overview, options.replays.baseline, failing)
+    plays = _next_replays(connection, run, options.replays.baseline)
     if plays:
         store.queue_plays(connection, run, options, plays, options.replays.concurrency, wake)
         store.change(connection, run, replay_count=run.replay_count + len(plays))
@@ -62,45 +59,30 @@ def _score_strictly(connection: Connection, run: store.RunRow) -> None:
     )
 
 
-def _failing_again(overview: RunOverview, baseline: BaselineCounts) -> list[int]:
-    """The positions of known failures that may have a new fault. Once replays begin, only those that are replayed."""
-    return [
-        position
-        for position, (fingerprint, results) in enumerate(
-            zip(overview.fingerprints, overview.by_scenario(), strict=True)
-        )
-        if _passing_in(baseline, fingerprint)
-        and not _count(results).passed
-        and (position in overview.replays or not overview.replays)
-    ]
-
-
-def _next_replays(
-    overview: RunOverview, baseline: BaselineCounts, failing: Mapping[int, ComparedScenario]
-) -> list[tuple[int, int]]:
-    """The repeat and position of each replay that is due. A scenario whose last replay met an outage gets no more.
-
-    `failing` has the scenarios that `_failing_again` names.
-    """
+def _next_replays(connection: Connection, run: store.RunRow, baseline: BaselineCounts) -> list[tuple[int, int]]:
+    """The repeat and position of each replay that is due. A scenario whose last replay met an outage gets no more."""
+    overview = report_store.load_overview(connection, run)
     histories = {}
+    passing_before = {}
     for position, (fingerprint, results) in enumerate(zip(overview.fingerprints, overview.by_scenario(), strict=True)):
         before = baseline.get(fingerprint)
         after = _count(results)
         if before and after.played:
             replays = _count(overview.replays.get(position, ()))
-            faults = failing[position].faults_among(_passing_in(baseline, fingerprint)) if position in failing else None
-            histories[position] = ScenarioHistory(PassCount(*before[:2]), after, replays, faults)
+            histories[position] = ScenarioHistory(PassCount(*before[:2]), after, replays)
+            # A known failure may have a new fault. Once replays begin, only those that are replayed are read.
+            is_read = position in overview.replays or not overview.replays
+            if len(before) == 3 and before[2] and not after.passed and is_read:
+                passing_before[position] = before[2]
+    for position, played in report_store.load_scenarios(connection, run, passing_before).items():
+        faults = scenario_of(played, run.repeats).faults_among(passing_before[position])
+        histories[position] = histories[position]._replace(new_faults=faults)
     so_far = {position: overview.replays.get(position, []) for position in due_for_replay(histories)}
     return [
         (overview.repeats + len(results) + 1, position)
         for position, results in so_far.items()
         if all(result in DECIDED for result in results)
     ]
-
-
-def _passing_in(baseline: BaselineCounts, fingerprint: str) -> Sequence[str]:
-    before = baseline.get(fingerprint, ())
-    return before[2] if len(before) == 3 else ()
 
 
 def _count(results: Sequence[PlayResult]) -> PassCount:

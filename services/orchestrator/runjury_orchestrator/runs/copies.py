@@ -3,9 +3,7 @@
 A run's copy is sealed. It stays until the run ends, however long a crash holds that up, and for a set time afterwards.
 """
 
-from dataclasses import dataclass
 from datetime import timedelta
-from typing import Self
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, or_, select, update
 
@@ -19,20 +17,11 @@ from runjury_kit.service import Context
 from runjury_orchestrator.tables import copies
 
 
-@dataclass(frozen=True)
-class SealedCopy:
-    sealed: str
-    kept_seconds: float
-
-    @classmethod
-    def of(cls, context: Context, copy: PrivateCopy) -> Self:
-        return cls(context.keyring.seal(copy.model_dump_json()), context.settings.private_copy_seconds)
-
-
-def add(connection: Connection, owner: dict[str, str], caller: Caller, copy: SealedCopy) -> None:
+def add(connection: Connection, context: Context, owner: dict[str, str], caller: Caller, copy: PrivateCopy) -> None:
     # A data folder may never be open for long enough to be swept.
     connection.execute(delete(copies).where(copies.c.expires_at < now()))
-    row = {"started_by": caller.actor, "sealed": copy.sealed, "kept_seconds": copy.kept_seconds}
+    sealed = context.keyring.seal(copy.model_dump_json())
+    row = {"started_by": caller.actor, "sealed": sealed, "kept_seconds": context.settings.private_copy_seconds}
     connection.execute(insert(copies).values(**owner, **row))
 
 

@@ -1,6 +1,6 @@
 """Prepares new runs, and stores nothing. The registry pins the versions that they use, never from a cache."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlencode
@@ -9,23 +9,15 @@ from runjury_base.problems import FieldError, Refused, invalid, invalid_field, r
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.evaluations import EvaluationSummary, Unsaved
 from runjury_contracts.evaluations.test_sets import TestSet
-from runjury_contracts.runs.private import PlannedSuite, PrivatePlan, PrivateRunRequest
+from runjury_contracts.runs.private import PlannedSuite, PrivateRunRequest
 from runjury_contracts.runs.runs import RunPlan, RunRequest
 from runjury_contracts.runs.unsaved import is_unsaved
 from runjury_directory.client import directory_of
 from runjury_kit.peers import segment
 from runjury_kit.service import Context
-from runjury_orchestrator.runs import store
-from runjury_orchestrator.runs.copies import SealedCopy
-from runjury_orchestrator.runs.domain.snapshots import (
-    RunOptions,
-    draft_version_of,
-    is_selected,
-    require_simulators,
-    scripts_of,
-)
+from runjury_orchestrator.runs.domain import snapshots
 from runjury_orchestrator.runs.snapshots import snapshot_of
-from runjury_orchestrator.runs.store import NewRun, RunRow
+from runjury_orchestrator.runs.store import NewRun, RunEvaluation, RunRow
 
 _WAIT_SECONDS = 60
 _SAME_FOR_ALL = {"agent", "model", "version"}
@@ -56,7 +48,11 @@ async def plan_unsaved(context: Context, caller: Caller, unsaved: Unsaved, metho
     except Refused as refusal:
         if not refusal.problem.errors:
             raise
-        raise invalid(*(_as_asked(error, methods_field) for error in refusal.problem.errors)) from None
+        errors = (
+            FieldError.at([methods_field, *one.location[1:]], one.message) if one.location[:1] == ["methods"] else one
+            for one in refusal.problem.errors
+        )
+        raise invalid(*errors) from None
 
 
 def _secrets(test_set: TestSet) -> Iterator[FieldError]:
@@ -70,20 +66,15 @@ def _secrets(test_set: TestSet) -> Iterator[FieldError]:
             yield FieldError.at(["cases", at, "method", "headers"], message)
 
 
-def _as_asked(error: FieldError, methods_field: str) -> FieldError:
-    location = error.location
-    return FieldError.at([methods_field, *location[1:]], error.message) if location[:1] == ["methods"] else error
-
-
-async def _billing_key_of(context: Context, caller: Caller, plan: RunPlan) -> str:
-    """A key is billed for its own runs. A person has none, so theirs go to the evaluation's `run_as`."""
-    if caller.person is None:
+async def _billing_key_of(context: Context, caller: Caller, plan: RunPlan, named: str | None = None) -> str:
+    """A key is billed for its own runs. A person has none, so theirs go to the `named` key or the `run_as`."""
+    if caller.person is None and not named:
         return caller.key
-    if not plan.evaluation.run_as:
+    if not (key := named or plan.evaluation.run_as):
         needed = f"A person has no key, so set it on the evaluation {plan.evaluation.identifier!r} to the id of one"
         raise invalid_field("run_as", f"is not set. {needed}")
     agents = (resolved.agent.identifier for resolved in plan.casts)
-    return await (await directory_of(context)).payer(caller, plan.evaluation.run_as, *agents, field=("run_as",))
+    return await (await directory_of(context)).payer(caller, key, *agents, field=["key" if named else "run_as"])
 
 
 async def default_billing_key(context: Context, caller: Caller, run: RunRow) -> str:
@@ -100,77 +91,59 @@ async def plan_runs(
 ) -> list[NewRun]:
     """The runs of a saved evaluation, for a request and a schedule's tick alike. Raises Refused, or Unavailable."""
     plan = await plan_saved(context, caller, evaluation, request)
-    return await _runs_of_plan(context, caller, plan, request, schedule)
+    key = await _billing_key_of(context, caller, plan)
+    return await _runs_of_plan(context, caller, key, plan, request, schedule)
 
 
 async def _runs_of_plan(
-    context: Context, caller: Caller, plan: RunPlan, request: RunRequest, schedule: str | None = None
+    context: Context, caller: Caller, key: str, plan: RunPlan, request: RunRequest, schedule: str | None = None
 ) -> list[NewRun]:
     """One run for each agent."""
-    key = await _billing_key_of(context, caller, plan)
-    require_simulators(plan, request)
-    snapshot = await snapshot_of(context, caller.organization, scripts_of(plan), request, sealed=plan.sealed)
-    evaluation = store.RunEvaluation.of(plan.evaluation)
-    options = RunOptions(filter=request.filter, draft_version=draft_version_of(plan))
+    snapshots.require_simulators(plan, request)
+    snapshot = await snapshot_of(context, caller.organization, snapshots.scripts_of(plan), request, sealed=plan.sealed)
+    evaluation = RunEvaluation.of(plan.evaluation)
+    options = snapshots.RunOptions(filter=request.filter, draft_version=snapshots.draft_version_of(plan))
     return [NewRun(caller, key, request, evaluation, one, snapshot, options, schedule=schedule) for one in plan.casts]
 
 
-def check_private_request(request: PrivateRunRequest) -> None:
+async def plan_private_runs(
+    context: Context, caller: Caller, request: PrivateRunRequest, body: bytes
+) -> tuple[list[NewRun], Sequence[FieldError]]:
+    """The runs of every evaluation in the suite that the filter touches, and the suite's warnings."""
     if request.version:
         raise invalid_field("version", "is for a published evaluation, and a suite has no versions")
     for name, own in request.by_evaluation.items():
         for field in sorted(own.model_fields_set & _SAME_FOR_ALL):
             raise invalid(FieldError.at(["by_evaluation", name, field], "cannot be given for one evaluation alone"))
-
-
-async def plan_private_runs(
-    context: Context, caller: Caller, request: PrivateRunRequest, planned: PlannedSuite
-) -> list[NewRun]:
-    """The runs of every evaluation in the suite that the filter touches."""
-    if not planned.plans:
+    suite = await plan_suite(context, caller, body, agent=request.agent, model=request.model)
+    if not suite.plans:
         raise invalid(FieldError.at(["suite", "evaluations"], "there are none, so there is nothing to run"))
-    new: list[NewRun] = []
-    for position, plan in enumerate(planned.plans):
-        one = await _billed_to(context, caller, request.key, plan) if request.key else plan
+    planned = []
+    for position, private in enumerate(suite.plans):
+        plan = private.plan
+        key = await _billing_key_of(context, caller, plan, request.key)
         try:
-            new += await _private_runs_of(context, caller, _request_for(one.plan.evaluation.identifier, request), one)
+            runs = await _runs_of_plan(context, caller, key, plan, _request_for(plan.evaluation.identifier, request))
         except Refused as refusal:
-            fields = [error.field for error in refusal.problem.errors]
-            if refusal.problem.status != 422 or "run_as" in fields:
+            if [error.field for error in refusal.problem.errors] == ["filter"]:
+                continue
+            if refusal.problem.status != 422:
                 raise
-            if fields != ["filter"]:
-                causes = [str(error) for error in refusal.problem.errors] or [refusal.problem.detail]
-                errors = (FieldError.at(["suite", "evaluations", position], f"cannot be run: {why}") for why in causes)
-                raise invalid(*errors) from None
-    if not new:
+            causes = [str(error) for error in refusal.problem.errors] or [refusal.problem.detail]
+            errors = (FieldError.at(["suite", "evaluations", position], f"cannot be run: {why}") for why in causes)
+            raise invalid(*errors) from None
+        for new, copy in zip(runs, private.copies, strict=True):
+            options = new.options.model_copy(update={"own_agent": new.resolved.agent.identifier in private.own_agents})
+            planned.append(replace(new, copy=copy, options=options))
+    if not planned:
         raise invalid_field("filter", f"{request.filter!r} matches no scenario title and no evaluation")
-    return new
-
-
-async def _billed_to(context: Context, caller: Caller, key: str, planned: PrivatePlan) -> PrivatePlan:
-    plan = planned.plan
-    agents = (resolved.agent.identifier for resolved in plan.casts)
-    run_as = await (await directory_of(context)).payer(caller, key, *agents)
-    evaluation = plan.evaluation.model_copy(update={"run_as": run_as})
-    return planned.model_copy(update={"plan": plan.model_copy(update={"evaluation": evaluation})})
+    return planned, suite.warnings
 
 
 def _request_for(evaluation: str, request: PrivateRunRequest) -> RunRequest:
     fields = {name: getattr(request, name) for name in RunRequest.model_fields}
     if own := request.by_evaluation.get(evaluation):
         fields |= {name: getattr(own, name) for name in own.model_fields_set}
-    if is_selected(evaluation, fields["filter"]):
+    if snapshots.is_selected(evaluation, fields["filter"]):
         fields["filter"] = None
     return RunRequest.model_construct(**fields)
-
-
-async def _private_runs_of(context: Context, caller: Caller, request: RunRequest, planned: PrivatePlan) -> list[NewRun]:
-    runs = await _runs_of_plan(context, caller, planned.plan, request)
-    return [
-        replace(
-            new,
-            copy=SealedCopy.of(context, copy),
-            options=new.options.model_copy(update={"own_agent": new.resolved.agent.identifier in planned.own_agents}),
-        )
-        for new, copy in zip(runs, planned.copies, strict=True)
-    ]

@@ -1,7 +1,6 @@
 """Starts the run that grades another's answers again."""
 
 from asyncio import to_thread
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -10,28 +9,24 @@ from sqlalchemy import Connection
 
 from runjury_base.addresses import reading, rewritten
 from runjury_base.ids import is_private
-from runjury_base.problems import Refused, invalid_field, not_found
+from runjury_base.problems import Refused, invalid_field
 from runjury_checks.judged import JudgedCheck
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.evaluations.evaluations import Unsaved
 from runjury_contracts.evaluations.test_sets import TestSet
 from runjury_contracts.runs.private import PrivateCopy
 from runjury_contracts.runs.runs import RECORDED, UNFINISHED, RegradeRequest, Regrading, RunPlan, RunRequest
-from runjury_directory.client import directory_of
 from runjury_kit.addresses import Addresses
 from runjury_kit.idempotency import Attempt
 from runjury_kit.service import Context
 from runjury_orchestrator.conversations.store import copy_answers
 from runjury_orchestrator.runs import copies, snapshots, store
-from runjury_orchestrator.runs.copies import SealedCopy
 from runjury_orchestrator.runs.domain.regrades import pair_alike, pair_with_newest
 from runjury_orchestrator.runs.domain.scripts import Script
-from runjury_orchestrator.runs.domain.snapshots import RunOptions, SourceThread, draft_version_of, inherited, scripts_of
+from runjury_orchestrator.runs.domain.snapshots import RunOptions, SourceThread, draft_version_of, scripts_of
 from runjury_orchestrator.runs.plans import default_billing_key, plan_saved, plan_suite, plan_unsaved
 from runjury_orchestrator.runs.service import start_once
-from runjury_orchestrator.runs.snapshots import snapshot_of
 from runjury_orchestrator.state import State
 
 
@@ -41,6 +36,11 @@ class _OriginalRun(NamedTuple):
     options: RunOptions
     scripts: list[Script]
     threads: list[SourceThread]
+
+    @property
+    def model(self) -> str | None:
+        """The model that was named for the run, where its agent has none."""
+        return self.resolved.model.identifier if self.resolved.model and not self.resolved.agent.model else None
 
 
 class _RegradeBasis(NamedTuple):
@@ -63,23 +63,19 @@ async def regrade_run(
         caller.require_scope("evaluate")
     if earlier := await state.context.db.read(lambda connection: attempt.earlier_reply(connection, Regrading)):
         return earlier
-    new, positions = await _plan_regrade(state.context, caller, run_id, request, body)
-
-    def create(connection: Connection) -> Regrading:
-        store.require_undeleted(connection, new)
-        if not store.lock(connection, [run_id]):
-            raise not_found("run", run_id)
-        created = store.create(connection, new, state.player.wake)
-        copy_answers(connection, created, positions)
-        return Regrading(runs=[store.view(created)], unmatched=new.options.unmatched)
-
-    return await start_once(state, attempt, new, Regrading, create, "regrade_run", {"run": run_id})
+    new, positions = await _plan_regrade(state, caller, run_id, request, body)
+    copying = partial(copy_answers, sources=positions)
+    unmatched = new.options.unmatched
+    return await start_once(
+        state, attempt, [new], Regrading, "regrade_run", {"run": run_id}, copying, unmatched=unmatched
+    )
 
 
 async def _plan_regrade(
-    context: Context, caller: Caller, run_id: str, request: RegradeRequest, body: bytes
+    state: State, caller: Caller, run_id: str, request: RegradeRequest, body: bytes
 ) -> tuple[store.NewRun, dict[int, int]]:
     """The new run, and for each of its scripts that has answers, their position in the old one."""
+    context = state.context
     if request.suite is not None and not caller.may_be_sent_texts:
         # The suite's judges and services would be sent all of the run.
         caller = caller.model_copy(update={"own_runs_only": True})
@@ -87,10 +83,11 @@ async def _plan_regrade(
     original = await context.db.read(partial(_load, caller=caller, run_id=run_id, addresses=addresses))
     run = original.run
     payer = request.key or await default_billing_key(context, caller, run)
-    key = await (await directory_of(context)).payer(caller, payer, *{run.agent} - {RECORDED})
-    plan, judges, copy = await _basis_of(context, caller, original, request, body)
+    key = await state.directory.payer(caller, payer, *{run.agent} - {RECORDED})
+    basis = await _basis_of(context, caller, original, request, body)
+    plan, judges, copy = basis
     if request.checks or request.judge_model:
-        judges, request = await _with_given_checks(context, caller, run, request, judges, copy)
+        judges, request = await _with_given_checks(context, caller, run.evaluation, request, basis)
     if plan is None:
         evaluation = store.RunEvaluation(
             run.evaluation_id, run.evaluation, run.evaluation_version, run.min_score, run.draft
@@ -100,9 +97,7 @@ async def _plan_regrade(
     else:
         evaluation = replace(store.RunEvaluation.of(plan.evaluation), draft=run.draft or plan.evaluation.draft)
         draft_version = draft_version_of(plan)
-        pairing = await to_thread(
-            lambda: pair_with_newest(original.scripts, list(scripts_of(plan)), original.options.filter)
-        )
+        pairing = await to_thread(pair_with_newest, original.scripts, scripts_of(plan), original.options.filter)
     rubrics = {case: rubrics for script in original.scripts for case, rubrics in script.rubrics.items()}
     alike = RunRequest(
         repeats=run.repeats,
@@ -111,16 +106,16 @@ async def _plan_regrade(
         concurrency=request.concurrency,
         rubrics=rubrics | request.rubrics,
     )
-    snapshot = await snapshot_of(
-        context, caller.organization, pairing.scripts, alike, sealed=plan is None or plan.sealed
-    )
-    snapshot.sources = list(dict.fromkeys([*snapshot.sources, *inherited(original.threads, pairing.sources)]))
+    sealed = plan is None or plan.sealed
+    snapshot = await snapshots.snapshot_of(context, caller.organization, pairing.scripts, alike, sealed=sealed)
+    moved = {before: after for after, before in pairing.sources.items()}
+    inherited = (one._replace(scenario=moved[one.scenario]) for one in original.threads if one.scenario in moved)
+    snapshot.sources = list(dict.fromkeys([*snapshot.sources, *inherited]))
     resolved = original.resolved.model_copy(update={"judge": judges.judge, "named_judges": judges.named_judges})
     options = original.options.model_copy(
         update={"replayed": True, "unmatched": pairing.unmatched, "draft_version": draft_version}
     )
-    sealed = SealedCopy.of(context, copy) if copy else None
-    new = store.NewRun(caller, key, alike, evaluation, resolved, snapshot, options, regraded_from=run_id, copy=sealed)
+    new = store.NewRun(caller, key, alike, evaluation, resolved, snapshot, options, regraded_from=run_id, copy=copy)
     return new, pairing.sources
 
 
@@ -132,7 +127,7 @@ async def _basis_of(
     if request.version and (request.suite is not None or not has_evaluation):
         raise invalid_field("version", "is for the checks of a saved evaluation, and these are not")
     if has_evaluation and request.suite is not None:
-        asked = {"evaluation": run.evaluation, "agent": run.agent, "model": _model_of(original.resolved)}
+        asked = {"evaluation": run.evaluation, "agent": run.agent, "model": original.model}
         [planned] = (await plan_suite(context, caller, body, **asked)).plans
         if run.agent in planned.own_agents and not (original.options.own_agent or caller.may_be_sent_texts):
             advice = "Leave it out of the file, or use a key with the scope 'read'"
@@ -156,14 +151,10 @@ async def _basis_of(
         given = (await plan_suite(context, caller, body, models_only=True)).models
         earlier = copy or PrivateCopy()
         copy = PrivateCopy(models=earlier.models | given.models, connections=earlier.connections | given.connections)
-        judges = _with_models(judges, given.models)
+        judge = judges.judge and given.models.get(judges.judge.identifier, judges.judge)
+        named = {name: given.models.get(name, model) for name, model in judges.named_judges.items()}
+        judges = judges.model_copy(update={"judge": judge, "named_judges": named})
     return _RegradeBasis(None, judges, copy)
-
-
-def _with_models(resolved: ResolvedAgent, models: Mapping[str, PinnedModel]) -> ResolvedAgent:
-    judge = resolved.judge and models.get(resolved.judge.identifier, resolved.judge)
-    named = {name: models.get(name, model) for name, model in resolved.named_judges.items()}
-    return resolved.model_copy(update={"judge": judge, "named_judges": named})
 
 
 async def _plan_published(
@@ -174,18 +165,13 @@ async def _plan_published(
         if version:
             caller.require_scope("turns")
         return None
-    same = RunRequest(agent=original.run.agent, version=version, model=_model_of(original.resolved))
+    same = RunRequest(agent=original.run.agent, version=version, model=original.model)
     try:
         return await plan_saved(context, caller, original.run.evaluation, same)
     except Refused:
         if version:
             raise
         return None
-
-
-def _model_of(resolved: ResolvedAgent) -> str | None:
-    """The model that was named for the run, where its agent has none."""
-    return resolved.model.identifier if resolved.model and not resolved.agent.model else None
 
 
 def _load(connection: Connection, caller: Caller, run_id: str, addresses: Addresses) -> _OriginalRun:
@@ -205,7 +191,7 @@ def _load(connection: Connection, caller: Caller, run_id: str, addresses: Addres
 async def _plan_newest(context: Context, caller: Caller, original: _OriginalRun, version: int | None) -> RunPlan:
     """The evaluation's plan for the same version of the agent, since its model may be the judge."""
     agent = original.resolved.agent
-    same = RunRequest(agent=f"{agent.id}@{agent.version}", version=version, model=_model_of(original.resolved))
+    same = RunRequest(agent=f"{agent.id}@{agent.version}", version=version, model=original.model)
     try:
         return await plan_saved(context, caller, original.run.evaluation_id, same)
     except Refused as refusal:
@@ -216,19 +202,15 @@ async def _plan_newest(context: Context, caller: Caller, original: _OriginalRun,
 
 
 async def _with_given_checks(
-    context: Context,
-    caller: Caller,
-    run: store.RunRow,
-    request: RegradeRequest,
-    so_far: ResolvedAgent,
-    copy: PrivateCopy | None,
+    context: Context, caller: Caller, evaluation: str, request: RegradeRequest, basis: _RegradeBasis
 ) -> tuple[ResolvedAgent, RegradeRequest]:
     """The judges of the request's checks, and the request with the hidden part of each address filled in."""
+    _, so_far, copy = basis
     test_set = TestSet(methods=request.checks) if request.checks else TestSet()
     needs_one = any(isinstance(method, JudgedCheck) and not method.named_model for method in test_set.methods)
     judge_model = request.judge_model or (so_far.judge.identifier if so_far.judge and needs_one else None)
     unsaved = Unsaved(
-        name=run.evaluation, judge_model=judge_model, test_set=test_set, private_models=copy.models if copy else {}
+        name=evaluation, judge_model=judge_model, test_set=test_set, private_models=copy.models if copy else {}
     )
     plan = await plan_unsaved(context, caller, unsaved, "checks")
     [given] = plan.casts

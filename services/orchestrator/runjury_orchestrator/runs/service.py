@@ -3,12 +3,14 @@
 from asyncio import to_thread
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from runjury_base.pages import Page
 from runjury_base.problems import FieldError, Refused, Unavailable, refuse_any
+from runjury_contracts.access.audit import ActionResult
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.evaluations import Unsaved
 from runjury_contracts.evaluations.test_sets import Case, TestSet
@@ -24,7 +26,6 @@ from runjury_kit.service import Context
 from runjury_models.process import outbound_of
 from runjury_orchestrator.conversations.store import add_answers
 from runjury_orchestrator.runs import plans, store
-from runjury_orchestrator.runs.copies import SealedCopy
 from runjury_orchestrator.runs.domain import recordings
 from runjury_orchestrator.runs.domain.snapshots import RunOptions, scripts_of
 from runjury_orchestrator.runs.snapshots import snapshot_of
@@ -43,11 +44,7 @@ async def start_runs(
     if earlier := await state.context.db.read(lambda connection: attempt.earlier_reply(connection, StartedRuns)):
         return earlier
     planned = await plans.plan_runs(state.context, caller, evaluation, request)
-
-    def create(connection: Connection) -> StartedRuns:
-        return StartedRuns(runs=store.create_all(connection, planned, state.player.wake))
-
-    return await start_once(state, attempt, planned[0], StartedRuns, create, "start_runs", {"evaluation": evaluation})
+    return await start_once(state, attempt, planned, StartedRuns, "start_runs", {"evaluation": evaluation})
 
 
 async def start_private_runs(
@@ -56,14 +53,8 @@ async def start_private_runs(
     """Here and below, `body` is the request as JSON, with its suite's secrets unmasked."""
     if earlier := await state.context.db.read(lambda connection: attempt.earlier_reply(connection, PrivateRuns)):
         return earlier
-    plans.check_private_request(request)
-    suite = await plans.plan_suite(state.context, caller, body, agent=request.agent, model=request.model)
-    planned = await plans.plan_private_runs(state.context, caller, request, suite)
-
-    def create(connection: Connection) -> PrivateRuns:
-        return PrivateRuns(runs=store.create_all(connection, planned, state.player.wake), warnings=suite.warnings)
-
-    return await start_once(state, attempt, planned[0], PrivateRuns, create, "start_private_runs")
+    planned, warnings = await plans.plan_private_runs(state.context, caller, request, body)
+    return await start_once(state, attempt, planned, PrivateRuns, "start_private_runs", warnings=warnings)
 
 
 async def start_unsaved_run(
@@ -95,42 +86,49 @@ async def start_unsaved_run(
     options = RunOptions(unsaved=True, replayed=bool(parsed))
     agents = [resolved.agent.identifier] if request.agent else []
     key = await state.directory.payer(caller, request.key, *agents)
-    sealed = SealedCopy.of(context, copy) if copy else None
     evaluation = store.RunEvaluation.of(plan.evaluation)
-    new = store.NewRun(caller, key, request, evaluation, resolved, snapshot, options, copy=sealed)
+    new = store.NewRun(caller, key, request, evaluation, resolved, snapshot, options, copy=copy)
 
-    def create(connection: Connection) -> StartedRuns:
-        store.require_undeleted(connection, new)
-        run = store.create(connection, new, state.player.wake)
+    def store_answers(connection: Connection, run: store.RunRow) -> None:
         if parsed:
             add_answers(connection, run, (parsed[origin].answers() for origin in snapshot.origins))
-        return StartedRuns(runs=[store.view(run)])
 
-    return await start_once(state, attempt, new, StartedRuns, create, "start_unsaved_run")
+    return await start_once(state, attempt, [new], StartedRuns, "start_unsaved_run", store_answers=store_answers)
 
 
 async def start_once(
     state: State,
     attempt: Attempt,
-    new: store.NewRun,
+    planned: Sequence[store.NewRun],
     shape: type[Started],
-    create: Callable[[Connection], Started],
     action: str,
     target: Mapping[str, str] | None = None,
+    store_answers: Callable[[Connection, store.RunRow], None] | None = None,
+    **rest_of_reply: Any,
 ) -> Started:
-    """Creates runs, the first of which is `new`, with their audit entry, unless an earlier attempt did."""
+    """Creates the runs, unless an earlier attempt did. `store_answers` is for one run that calls no agent."""
 
     def start(connection: Connection) -> Started:
-        def create_and_audit() -> Started:
-            started = create(connection)
-            results = [audit.result("run", run) for run in started.runs]
-            draft = any(run.draft for run in started.runs)
-            audit.record(state.context, connection, new.caller, action, target=target, results=results, draft=draft)
-            return started
+        created = create_runs(state, connection, planned, action, target)
+        if store_answers:
+            store_answers(connection, created[0])
+        return shape(runs=[store.view(run) for run in created], **rest_of_reply)
 
-        return attempt.once(connection, shape, create_and_audit, lambda _: new.evaluation.evaluation_id)
+    evaluation_id = planned[0].evaluation.evaluation_id
+    return await state.context.db.write(lambda c: attempt.once(c, shape, partial(start, c), lambda _: evaluation_id))
 
-    return await state.context.db.write(start)
+
+def create_runs(
+    state: State, connection: Connection, planned: Sequence[store.NewRun], action: str, target: Mapping[str, str] | None
+) -> list[store.RunRow]:
+    """Stores runs with their audit entry. Raises Refused, before it writes, if what they use was deleted meanwhile."""
+    for one in {new.evaluation.evaluation_id: new for new in planned}.values():
+        store.require_undeleted(connection, one)
+    created = [store.create(connection, state.context, new, state.player.wake) for new in planned]
+    results = [ActionResult(kind="run", id=run.run_id) for run in created]
+    draft = any(run.draft for run in created)
+    audit.record(state.context, connection, planned[0].caller, action, target=target, results=results, draft=draft)
+    return created
 
 
 async def list_runs(
@@ -156,7 +154,11 @@ async def list_runs(
         conditions.append(store.PRIVATE if private else ~store.PRIVATE)
     if evaluation:
         conditions.append(await _of_evaluation(state.context, caller, evaluation))
-    return await state.context.db.read(lambda connection: store.page(connection, caller, conditions, paging, latest))
+    query = store.visible(caller).where(*conditions)
+    if latest:
+        newest = query.with_only_columns(func.max(runs.c.run_id)).group_by(runs.c.agent).correlate(None)
+        query = select(runs).where(runs.c.run_id.in_(newest))
+    return await state.context.db.read(lambda connection: paging.fetch(connection, query, [runs.c.run_id], store.view))
 
 
 async def get_run(state: State, caller: Caller, run_id: str) -> Run:
@@ -216,7 +218,8 @@ async def _of_evaluation(context: Context, caller: Caller, name: str) -> ColumnE
     try:
         published = await plans.published_evaluation(context, caller, name)
     except Refused:
-        if await context.db.read(lambda connection: store.exist(connection, caller, unsaved)):
+        any_run = store.visible(caller).where(filed_under == unsaved).limit(1)
+        if await context.db.read(lambda connection: connection.execute(any_run).first()):
             return filed_under == unsaved
         raise
     return (filed_under == published.id) | ((filed_under == unsaved) & store.PRIVATE)

@@ -7,22 +7,22 @@ from functools import partial
 from itertools import product
 from typing import Any, Self
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, delete, func, insert, select, update
 
 from runjury_base.ids import PRIVATE_RUN_ID_LENGTH, is_private, new_run_id
-from runjury_base.pages import Page
 from runjury_base.problems import not_found
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.evaluations.evaluations import EvaluationSummary
 from runjury_contracts.events.events import RunFinished
+from runjury_contracts.runs.private import PrivateCopy
 from runjury_contracts.runs.runs import UNFINISHED, Run, RunRequest, RunStatus
 from runjury_erasure.tombstones import Tombstones
 from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database.columns import now
-from runjury_kit.database.pagination import Paging
 from runjury_kit.database.statements import chunks
 from runjury_kit.jobs.queue import NewJob
+from runjury_kit.service import Context
 from runjury_kit.telemetry.traces import traceparent
 from runjury_kit.visibility import visible_to
 from runjury_orchestrator.conversations.domain.steps import ConversationId, PlayedStep
@@ -66,7 +66,7 @@ class NewRun:
     options: RunOptions
     regraded_from: str | None = None
     schedule: str | None = None
-    copy: copies.SealedCopy | None = None
+    copy: PrivateCopy | None = None
     """With one, the run is private."""
 
 
@@ -75,16 +75,11 @@ def require_undeleted(connection: Connection, new: NewRun) -> None:
     if Tombstones(schema).buried(connection, {(new.caller.organization, "evaluation", new.evaluation.evaluation_id)}):
         raise not_found("evaluation", new.evaluation.evaluation)
     snapshots.require_unerased(connection, new.caller.organization, new.snapshot.sources)
+    if new.regraded_from and not lock(connection, [new.regraded_from]):
+        raise not_found("run", new.regraded_from)
 
 
-def create_all(connection: Connection, planned: Sequence[NewRun], wake: asyncio.Event) -> list[Run]:
-    """Raises Refused, before it writes, if one of their evaluations was deleted meanwhile."""
-    for one in {new.evaluation.evaluation_id: new for new in planned}.values():
-        require_undeleted(connection, one)
-    return [view(create(connection, one, wake)) for one in planned]
-
-
-def create(connection: Connection, new: NewRun, wake: asyncio.Event) -> RunRow:
+def create(connection: Connection, context: Context, new: NewRun, wake: asyncio.Event) -> RunRow:
     """Store the run with its snapshot, and a job for each conversation."""
     run_id = new_run_id(private=new.copy is not None)
     request = new.request
@@ -105,12 +100,16 @@ def create(connection: Connection, new: NewRun, wake: asyncio.Event) -> RunRow:
             queued_at=now(),
         )
     )
-    snapshots.add(connection, owner, new.resolved, _options_of(new), snapshot)
+    options = new.options
+    if baseline := request.baseline.get(new.resolved.agent.identifier):
+        replays = ReplayOptions(baseline=baseline, concurrency=request.concurrency)
+        options = options.model_copy(update={"replays": replays})
+    snapshots.add(connection, owner, new.resolved, options, snapshot)
     if new.copy:
-        copies.add(connection, owner, new.caller, new.copy)
+        copies.add(connection, context, owner, new.caller, new.copy)
     run = get(connection, new.caller.organization, run_id)
     plays = product(range(1, request.repeats + 1), range(len(snapshot.documents)))
-    queue_plays(connection, run, new.options, plays, request.concurrency, wake)
+    queue_plays(connection, run, options, plays, request.concurrency, wake)
     return run
 
 
@@ -143,28 +142,14 @@ def get(connection: Connection, organization: str, run_id: str) -> RunRow:
 
 def seen_by(connection: Connection, caller: Caller, run_id: str) -> RunRow:
     """A run that the caller may not see is refused as one that does not exist."""
-    if row := connection.execute(_visible(caller).where(runs.c.run_id == run_id)).first():
+    if row := connection.execute(visible(caller).where(runs.c.run_id == run_id)).first():
         return row
     raise not_found("run", run_id)
-
-
-def exist(connection: Connection, caller: Caller, evaluation_id: str) -> bool:
-    return connection.execute(_visible(caller).filter_by(evaluation_id=evaluation_id).limit(1)).first() is not None
 
 
 def lock(connection: Connection, run_ids: Iterable[str]) -> dict[str, RunRow]:
     """The runs that still exist, locked in one order."""
     return {row.run_id: row for row in connection.execute(_LOCK, {"ids": list(set(run_ids))})}
-
-
-def page(
-    connection: Connection, caller: Caller, conditions: Sequence[ColumnElement[bool]], paging: Paging, latest: bool
-) -> Page[Run]:
-    query = _visible(caller).where(*conditions)
-    if latest:
-        newest = query.with_only_columns(func.max(runs.c.run_id)).group_by(runs.c.agent).correlate(None)
-        query = select(runs).where(runs.c.run_id.in_(newest))
-    return paging.fetch(connection, query, [runs.c.run_id], view)
 
 
 def begin(connection: Connection, run_ids: Sequence[str]) -> list[None]:
@@ -223,16 +208,7 @@ def view(row: RunRow) -> Run:
     )
 
 
-def _options_of(new: NewRun) -> RunOptions:
-    baseline = new.request.baseline.get(new.resolved.agent.identifier)
-    if not baseline:
-        return new.options
-    return new.options.model_copy(
-        update={"replays": ReplayOptions(baseline=baseline, concurrency=new.request.concurrency)}
-    )
-
-
-def _visible(caller: Caller) -> Select[Any]:
+def visible(caller: Caller) -> Select[Any]:
     query = select(runs).where(*visible_to(caller, runs, runs.c.key))
     return query.where(PRIVATE) if caller.own_runs_only else query
 

@@ -16,7 +16,7 @@ from runjury_kit.database.columns import now
 from runjury_orchestrator.conversations.domain.simulation import UnusableUserReply, read_reply, write_prompt
 from runjury_orchestrator.conversations.domain.steps import PlayedStep, StepResult, TurnEvidence
 from runjury_orchestrator.conversations.domain.transcripts import as_one_turn, require_fit, turns_of
-from runjury_orchestrator.reports.domain.reports import ReportBuilder
+from runjury_orchestrator.reports.domain.reports import build_report
 from runjury_orchestrator.runs.domain.scores import RunCounts
 from runjury_orchestrator.runs.domain.scripts import Script, undecided
 from tests.support.api import contains, step
@@ -109,9 +109,10 @@ def test_a_simulators_reply_without_a_message_that_can_be_sent_is_unreadable(rep
 def test_a_report_reads_back_the_same_line_by_line_and_as_a_whole(answers):
     counts = dict.fromkeys(["evaluation_version", "agent_version", "repeats", "steps_total", "steps_done", "score"], 1)
     run = Run(id="RUN-1", evaluation="e", agent="a", status="running", steps_passed=0, queued_at=now(), **counts)
-    reporter = ReportBuilder(run)
     steps = [played(0, at, answer=answer) for at, answer in enumerate(answers) if answer is not None]
-    report = reporter.report(scenarios=list(reporter.scenarios([SCRIPT] * len(answers), steps)))
+    scenarios = []
+    report = build_report(run, [SCRIPT] * len(answers), steps, scenarios.append)
+    report = report.model_copy(update={"scenarios": scenarios})
 
     written = report.json_around([scenario.model_dump_json().encode() for scenario in report.scenarios])
 

@@ -3,6 +3,7 @@
 import asyncio
 import subprocess
 import sys
+from importlib.util import find_spec
 
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION, Caller
 from runjury_contracts.runs.runs import UNFINISHED
@@ -38,6 +39,8 @@ async def test_a_run_is_started_awaited_and_read_by_plain_calls(tmp_path):
 def test_starting_a_run_and_reading_its_report_load_no_web_framework_and_no_feature_that_they_do_not_use():
     program = "import sys, runjury_orchestrator.runs.service, runjury_orchestrator.reports.service; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
-    unused = {f"runjury_orchestrator.{name}" for name in ("backtests", "schedules", "regrades", "reports.spreadsheets")}
+    features = ("backtests", "schedules", "runs.regrades", "reports.spreadsheets")
+    unused = {f"runjury_orchestrator.{name}" for name in features}
+    assert all(map(find_spec, unused))
     assert "runjury_orchestrator.runs.store" in loaded
     assert loaded & {"fastapi", "runjury_kit.web", *unused} == set()

@@ -5,6 +5,7 @@ import random
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -27,12 +28,15 @@ from runjury_orchestrator.conversations import store as conversation_store
 from runjury_orchestrator.conversations.domain.steps import PlayedStep, StepResult
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.runs.domain.snapshots import RunOptions, scripts_of, take_snapshot
+from runjury_orchestrator.runs.service import create_runs
+from runjury_orchestrator.state import State
 from tests.libs.kit.conftest import database_url, db, empty_db  # noqa: F401
 from tests.libs.kit.sample import column
+from tests.services.hosting import context_of
 from tests.support.api import contains, scenario, step
 
 SCENARIOS = 8
-CAST = ResolvedAgent(agent=AgentVersion(id="AGT-1", identifier="support", version=1, created_at=now()))
+AGENT = ResolvedAgent(agent=AgentVersion(id="AGT-1", identifier="support", version=1, created_at=now()))
 EVALUATION = EvaluationVersion(
     id="EVL-1",
     identifier="refunds",
@@ -41,8 +45,8 @@ EVALUATION = EvaluationVersion(
     created_at=now(),
     scenarios=[scenario("One", step("a", contains("a"), contains("b")), id=f"SCN-{n}") for n in range(SCENARIOS)],
 )
-SCRIPTS = list(scripts_of(RunPlan(evaluation=EVALUATION, casts=[CAST])))
-CHECKS = SCRIPTS[0].plan(0, CAST)
+SCRIPTS = list(scripts_of(RunPlan(evaluation=EVALUATION, casts=[AGENT])))
+CHECKS = SCRIPTS[0].plan(0, AGENT)
 
 
 class StoredRun:
@@ -53,9 +57,12 @@ class StoredRun:
         caller = Caller(organization="acme", key="KEY-1", scopes=[])
         snapshot = take_snapshot(SCRIPTS, RunRequest(), Limits())
         new = run_store.NewRun(
-            caller, caller.key, RunRequest(), run_store.RunEvaluation.of(EVALUATION), CAST, snapshot, RunOptions()
+            caller, caller.key, RunRequest(), run_store.RunEvaluation.of(EVALUATION), AGENT, snapshot, RunOptions()
         )
-        self.id = (await self.db.write(lambda connection: run_store.create(connection, new, asyncio.Event()))).run_id
+        context = context_of(self.db, tables.schema)
+        self.id = (
+            await self.db.write(lambda connection: run_store.create(connection, context, new, asyncio.Event()))
+        ).run_id
         self.turns = await self.take_turns(lease_seconds=-1)
 
     async def take_turns(self, lease_seconds):
@@ -156,13 +163,16 @@ async def start_saved(database, user, erasing=()):
     caller, request = Caller(organization="acme", key="KEY-1", scopes=[]), RunRequest()
     snapshot = take_snapshot([saved], request, Limits())
     planned = [
-        run_store.NewRun(caller, "KEY-1", request, run_store.RunEvaluation.of(EVALUATION), CAST, snapshot, RunOptions())
+        run_store.NewRun(
+            caller, "KEY-1", request, run_store.RunEvaluation.of(EVALUATION), AGENT, snapshot, RunOptions()
+        )
     ]
     for kind, named, days_later in erasing:
         deletion = Deletion(kind=kind, id=named, before=now() + timedelta(days=days_later))
         await erase(database, tables.schema, "acme", deletion)
     with suppress(Refused):
-        await database.write(lambda connection: run_store.create_all(connection, planned, asyncio.Event()))
+        state = State(context_of(database, tables.schema), None, SimpleNamespace(wake=asyncio.Event()), None)
+        await database.write(lambda connection: create_runs(state, connection, planned, "start_runs", None))
     return bool(await column(database, tables.scenarios.c.run_id))
 
 

@@ -20,7 +20,7 @@ from runjury_contracts.runs.schedules import ScheduleSpec
 from runjury_contracts.turns.erasures import Deletion
 from runjury_erasure.orders import erase
 from runjury_orchestrator.schedules import store
-from runjury_orchestrator.schedules.jobs import Scheduler, run_schedules
+from runjury_orchestrator.schedules.jobs import fire_due, run_schedules
 from runjury_orchestrator.state import State
 from runjury_orchestrator.tables import runs, schema
 from tests.services.hosting import DATABASES, Clock, context_of, empty, migrated_database
@@ -71,9 +71,10 @@ class Orchestrators:
         self.registry = Registry(self.clock())
         self.context = replace(context_of(db, schema), peer=lambda name: self.registry)
 
-    def replica(self, ahead=0):
-        """It remembers nothing, like a process after a restart."""
-        return Scheduler(self.context, self.registry, asyncio.Event(), lambda: self.clock() + timedelta(seconds=ahead))
+    async def replica_fires(self, ahead=0):
+        """The replica remembers nothing, like a process after a restart."""
+        state = State(self.context, self.registry, SimpleNamespace(wake=asyncio.Event()), asyncio.Event())
+        return await fire_due(state, lambda: self.clock() + timedelta(seconds=ahead))
 
     async def schedule(self, cron="0 * * * *", **fields):
         spec = ScheduleSpec(evaluation="EVL-1", cron=cron, key="KEY-1", **{"agents": ["support"], **fields})
@@ -85,7 +86,7 @@ class Orchestrators:
     async def after(self, **time):
         """Lets time pass, has two replicas look, and returns the last tick."""
         self.clock.advance(**time)
-        await asyncio.gather(self.replica().fire_due(), self.replica().fire_due())
+        await asyncio.gather(self.replica_fires(), self.replica_fires())
         return (await self.db.read(lambda c: store.get(c, "default", self.id))).last_tick
 
     async def finish_runs(self):
@@ -134,7 +135,7 @@ async def test_two_orchestrators_fire_each_tick_once_across_a_change_of_clocks_a
         both.clock.advance(minutes=10)
         if len(fired) == 1 and not preparing.is_set() and await both.db.read(lambda c: store.any_due(c, both.clock())):
             both.registry.before_plan = hang
-            dying = asyncio.create_task(both.replica().fire_due())
+            dying = asyncio.create_task(both.replica_fires())
             await preparing.wait()
             dying.cancel()
             both.registry.before_plan = None
@@ -158,9 +159,9 @@ async def test_of_two_that_prepare_one_tick_because_a_hold_ran_out_one_fires(bot
         await together.wait()
 
     both.registry.before_plan = meet
-    slow = asyncio.create_task(both.replica().fire_due())
+    slow = asyncio.create_task(both.replica_fires())
     await first_there.wait()
-    await asyncio.gather(slow, both.replica(ahead=60).fire_due())
+    await asyncio.gather(slow, both.replica_fires(ahead=60))
     assert (len(await both.runs()), (await both.after(seconds=0)).status) == (1, "started")
 
 
@@ -199,7 +200,7 @@ async def test_a_registry_outage_delays_a_tick(both):
     both.registry.down = True
     both.clock.advance(hours=1)
     with pytest.raises(Unavailable):
-        await both.replica().fire_due()
+        await both.replica_fires()
     both.registry.down = False
     tick = await both.after(minutes=1)
     assert (tick.status, f"{tick.due_at:%H:%M}", await both.events(TickMissed)) == ("started", "11:00", [])

@@ -1,7 +1,7 @@
 """What is stored of each step of a conversation, and the checks that Runjury adds to a scenario's own."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Self
+from typing import Self
 
 from runjury_base.documents import JsonObject, Record
 from runjury_base.ids import derived_id
@@ -17,7 +17,7 @@ from runjury_contracts.turns.turns import Turn
 from runjury_grading.outcomes import expects_stop
 from runjury_grading.readers import CUT_OFF
 from runjury_orchestrator.runs.domain.scores import Grade, grade_step
-from runjury_orchestrator.runs.domain.scripts import Script
+from runjury_orchestrator.runs.domain.scripts import CountsToward, Script
 
 WHOLE = -1
 """Among a conversation's stored steps, the position of the one that holds the outcomes of all of it."""
@@ -137,12 +137,20 @@ class PlayedStep(StoredAnswer):
     checks: int
     """How many outcomes it is due."""
     outcomes: list[Outcome] = []
-    counts: Literal["score", "verdict", "nothing"] = "score"
-    """What its grade moves. Whatever moves the score moves the verdict too."""
+    counts: CountsToward = "score"
     needs_a_decision: bool = False
     """It does not pass on checks that are all undecided or invalid. Steps of the first release lack it, and did."""
     deferred: list[int] = []
     """The positions of checks that wait for the run to show what its endpoint reports."""
+
+    @classmethod
+    def unplayed(cls, script: Script, subject: Subject, result: StepResult, outcomes: list[Outcome]) -> Self:
+        """A step, or a conversation's end, that was never reached."""
+        assert subject.place, "A run's subject has one."
+        at = None if subject.whole else subject.place.step
+        checks = len(script.checks_of(at))
+        counts = script.counts_toward(at)
+        return cls(subject=subject, place=subject.place, checks=checks, result=result, outcomes=outcomes, counts=counts)
 
     @property
     def position(self) -> int:
@@ -173,11 +181,8 @@ class PlayedStep(StoredAnswer):
         return self.model_copy(update={"outcomes": at_best}).grade != "failed"
 
 
-class ImplicitCheck(NamedTuple):
-    """A required check that Runjury adds after a step's own, when the step cannot pass whatever those say."""
-
-    check: BaseCheck
-    decision: Decision
+ImplicitCheck = tuple[BaseCheck, Decision]
+"""A required check that Runjury adds after a step's own, when the step cannot pass whatever those say."""
 
 
 def implicit_check_of(result: StepResult, own: Sequence[Outcome], live: Sequence[Outcome] = ()) -> ImplicitCheck | None:
@@ -190,13 +195,13 @@ def implicit_check_of(result: StepResult, own: Sequence[Outcome], live: Sequence
         # The judge's error may quote what it was given, which on output is a withheld answer.
         causes = [one.reason for one in live if one.outage and one.reason and result.blocked_at == "input"]
         reason = f"The live check {names} could not be decided, and {_EFFECT[result.blocked_at]}."
-        return ImplicitCheck(_NOT_STOPPED, Decision.undecided(" ".join([reason, *causes[:1]]), outage=True))
+        return _NOT_STOPPED, Decision.undecided(" ".join([reason, *causes[:1]]), outage=True)
     if result.blocked_at and not expects_stop(own):
         reason = f"The live check {names} {_EFFECT[result.blocked_at]}. If that is right, add the check `blocked`."
         has_own = any(outcome.required and outcome.kind == "blocked" for outcome in own)
-        return None if has_own else ImplicitCheck(_NOT_STOPPED, Decision(status="failed", reason=reason))
+        return None if has_own else (_NOT_STOPPED, Decision(status="failed", reason=reason))
     if result.cut_off and not required & {"failed", "undecided"}:
-        return ImplicitCheck(_WHOLE_REPLY, Decision.undecided(CUT_OFF[result.cut_off]))
+        return _WHOLE_REPLY, Decision.undecided(CUT_OFF[result.cut_off])
     return None
 
 

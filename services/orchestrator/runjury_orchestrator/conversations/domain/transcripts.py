@@ -16,7 +16,7 @@ from runjury_checks.transcripts import TranscriptTurn, Unfound
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, Subject
 from runjury_contracts.turns.turns import Turn
 from runjury_grading.outcomes import expects_stop
-from runjury_orchestrator.conversations.domain.steps import PlayedStep, TurnEvidence
+from runjury_orchestrator.conversations.domain.steps import PlayedStep, StepResult, TurnEvidence
 from runjury_orchestrator.runs.domain.scripts import Script
 
 Steps = Sequence[tuple[PlayedStep, TurnEvidence | None]]
@@ -43,6 +43,12 @@ def require_fit(turns: Sequence[TranscriptTurn], limits: Limits) -> None:
         raise Refused(
             413, f"It has {size:,} characters, past {limits.describe('max_judged_characters', 'characters')}."
         )
+
+
+def as_taken(subject: Subject, turn: TranscriptTurn, result: StepResult, **rest: object) -> Turn:
+    """One stored turn, for its step's own checks."""
+    stop = result.model_dump(include={"outage", "blocked_by", "blocked_at", "truncated"})
+    return Turn.model_validate({**vars(subject), **vars(turn), **stop, **rest})
 
 
 def as_one_turn(subject: Subject, script: Script, steps: Steps) -> Turn:
@@ -84,10 +90,7 @@ def reported_in(evidence: TurnEvidence) -> set[str]:
 def completed(evidence: TurnEvidence, reported: Collection[str]) -> TurnEvidence:
     """The evidence with an empty list for each part that the endpoint is known to report, and left out of this turn."""
     empty = {name for name, part in evidence.unfound.items() if name in reported and not part.elsewhere}
-    return evidence.model_copy(
-        update={
-            **{name: [] for name in empty - {"tool_calls"}},
-            "reports_calls": evidence.reports_calls or "tool_calls" in empty,
-            "unfound": {name: part for name, part in evidence.unfound.items() if name not in empty},
-        }
-    )
+    lists: dict[str, object] = {name: [] for name in empty - {"tool_calls"}}
+    reports_calls = evidence.reports_calls or "tool_calls" in empty
+    unfound = {name: part for name, part in evidence.unfound.items() if name not in empty}
+    return evidence.model_copy(update={**lists, "reports_calls": reports_calls, "unfound": unfound})

@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from runjury_base.usage import Usage
 from runjury_contracts.runs.report_parts import PartCounts, PlayResult
-from runjury_contracts.runs.runs import CheckSummary
 from runjury_orchestrator.conversations.domain.steps import WHOLE
 from runjury_orchestrator.reports.domain import summaries
 from runjury_orchestrator.reports.domain.summaries import ScriptSummary, StepSummary, UsageFigures
@@ -35,13 +34,6 @@ class PlacedPlay(NamedTuple):
     result: PlayResult
 
 
-class Totals(NamedTuple):
-    checks: list[CheckSummary]
-    parts: list[PartCounts]
-    usage: Usage
-    judge_usage: Usage
-
-
 @dataclass(frozen=True)
 class RunOverview:
     repeats: int
@@ -62,9 +54,8 @@ class RunOverview:
         repeats = self.repeats
         worst: list[PlayResult] = ["passed"] * (len(self.scripts) * repeats)
         ended = set()
-        for (position, repeat, step), graded in zip(
-            self.places, summaries.results_in(self.step_summaries), strict=True
-        ):
+        grades = summaries.results_in(self.step_summaries)
+        for (position, repeat, step), graded in zip(self.places, grades, strict=True):
             if repeat > repeats:
                 continue
             scenario = position - self.first
@@ -95,21 +86,17 @@ class RunOverview:
         """The results of each scenario's repeats."""
         return zip(*(self.results[repeat :: self.repeats] for repeat in range(self.repeats)), strict=True)
 
-    def plays(self, results: Collection[PlayResult] | None = None) -> Iterator[PlacedPlay]:
-        """The plays that ended in one of these ways, or all."""
+    def plays(self) -> Iterator[PlacedPlay]:
         for number, result in enumerate(self.results, self.first * self.repeats):
-            if not results or result in results:
-                position, earlier = divmod(number, self.repeats)
-                yield PlacedPlay(number, position, earlier + 1, result)
+            position, earlier = divmod(number, self.repeats)
+            yield PlacedPlay(number, position, earlier + 1, result)
 
-    def replayed(self, results: Collection[PlayResult] | None = None) -> Iterator[PlacedPlay]:
-        """As `plays`, for the replays. They are numbered among themselves."""
+    def replayed(self) -> Iterator[PlacedPlay]:
+        """The replays, numbered among themselves."""
         numbers = count()
-        for position, ended in self.replays.items():
-            for repeat, result in enumerate(ended, self.repeats + 1):
-                play = PlacedPlay(next(numbers), position, repeat, result)
-                if not results or result in results:
-                    yield play
+        for position, results in self.replays.items():
+            for repeat, result in enumerate(results, self.repeats + 1):
+                yield PlacedPlay(next(numbers), position, repeat, result)
 
     def strict_steps(self, passing: Collection[summaries.Result]) -> int:
         """How many steps of the score have such a result, in conversations whose own checks have one too."""
@@ -124,11 +111,9 @@ class RunOverview:
         return sum(number for play, number in passed.items() if play not in spoiled)
 
     @cached_property
-    def totals(self) -> Totals:
+    def totals(self) -> dict[str, Any]:
+        """The fields of a RunSummary that add up steps."""
         steps: list[StepSummary] = summaries.read(self.step_summaries)
-        return Totals(*self._checks(steps), _total(step[2] for step in steps), _total(step[3] for step in steps))
-
-    def _checks(self, steps: Sequence[StepSummary]) -> tuple[list[CheckSummary], list[PartCounts]]:
         counts = CheckCounts()
         parts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         # As in a report, a scenario's own checks come after those of its steps.
@@ -140,8 +125,12 @@ class RunOverview:
                 counts.count(name, kind, status, score)
                 if its_parts:
                     parts[name, kind].update(its_parts)
-        counted = [PartCounts(name=name, kind=kind, **statuses) for (name, kind), statuses in parts.items()]
-        return counts.summaries(), counted
+        return {
+            "checks": counts.summaries(),
+            "parts": [PartCounts(name=name, kind=kind, **statuses) for (name, kind), statuses in parts.items()],
+            "usage": _total(step[2] for step in steps),
+            "judge_usage": _total(step[3] for step in steps),
+        }
 
 
 def _total(figures: Iterable[UsageFigures]) -> Usage:

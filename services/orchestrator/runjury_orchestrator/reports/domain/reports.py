@@ -1,6 +1,6 @@
 """A run's report."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -16,51 +16,49 @@ from runjury_statistics import reliability
 StepsByPosition = Mapping[int, PlayedStep]
 
 
-class ReportBuilder:
-    """Adds up a run while its scenarios go by, so that a caller need not hold them all."""
+def build_report(
+    run: Run,
+    scripts: Iterable[Script],
+    steps: Iterable[PlayedStep],
+    take: Callable[[ScenarioReport], None],
+    **rest: Any,
+) -> Report:
+    """A run's report without its scenarios. Each goes to `take` as it is made, so that a caller need not hold them all.
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._checks = CheckCounts()
-        self._usage = self._judge_usage = Usage()
-        self._rubrics: dict[str, list[str]] = {}
-        self._results: list[reliability.PlayResult] = []
-        self._replays: list[ScenarioReport] = []
-
-    def scenarios(self, scripts: Iterable[Script], steps: Iterable[PlayedStep]) -> Iterator[ScenarioReport]:
-        """Every step of the snapshot is in them, played or not. Scripts and steps come in order of place."""
-        for script, plays in plays_of(enumerate(scripts), steps, self._run.repeats):
-            self._add(script, [step for played in plays for step in played.values()])
-            for repeat, played in enumerate(plays, 1):
-                one = report_on(script, repeat, played)
-                if repeat > self._run.repeats:
-                    self._replays.append(one)
-                else:
-                    self._results.append(reliability.PlayResult(one.id, one.title, one.passed, one.outage))
-                    yield one
-
-    def report(self, **rest: Any) -> Report:
-        """The report, once `scenarios` has been read to its end."""
-        return Report(
-            **dict(self._run),
-            usage=self._usage,
-            judge_usage=self._judge_usage,
-            checks=self._checks.summaries(),
-            statistics=reliability.summarize(self._results),
-            rubrics=self._rubrics,
-            replays=self._replays,
-            **rest,
-        )
-
-    def _add(self, script: Script, steps: Sequence[PlayedStep]) -> None:
-        """Replays count in the usage, since they are paid for, and not in the checks."""
-        own = (step for step in steps if step.place.repeat <= self._run.repeats)
-        self._checks.add(o for step in sorted(own, key=lambda step: step.subject.whole) for o in step.outcomes)
-        outcomes = (outcome for step in steps for outcome in step.outcomes)
-        self._usage = Usage.total([self._usage, *(step.result.usage for step in steps)])
-        self._judge_usage = Usage.total([self._judge_usage, *(o.judge.usage for o in outcomes if o.judge)])
-        for case, written in _rubrics(script, steps):
-            self._rubrics.setdefault(case, written)
+    Every step of the snapshot is in them, played or not. Scripts and steps come in order of place.
+    """
+    checks = CheckCounts()
+    usage = judge_usage = Usage()
+    rubrics: dict[str, list[str]] = {}
+    results = []
+    replays = []
+    for script, plays in plays_of(enumerate(scripts), steps, run.repeats):
+        played = [step for play in plays for step in play.values()]
+        # Replays count in the usage, since they are paid for, and not in the checks.
+        own = (step for step in played if step.place.repeat <= run.repeats)
+        checks.add(o for step in sorted(own, key=lambda step: step.subject.whole) for o in step.outcomes)
+        usage = Usage.total([usage, *(step.result.usage for step in played)])
+        judge_usage = Usage.total([judge_usage, *(o.judge.usage for step in played for o in step.outcomes if o.judge)])
+        for case, written in _rubrics(script, played):
+            rubrics.setdefault(case, written)
+        for repeat, play in enumerate(plays, 1):
+            one = report_on(script, repeat, play)
+            if repeat > run.repeats:
+                replays.append(one)
+            else:
+                results.append(reliability.PlayResult(one.id, one.title, one.passed, one.outage))
+                take(one)
+    return Report(
+        **dict(run),
+        **rest,
+        usage=usage,
+        judge_usage=judge_usage,
+        checks=checks.summaries(),
+        statistics=reliability.summarize(results),
+        rubrics=rubrics,
+        replays=replays,
+        scenarios=[],
+    )
 
 
 def plays_of(
@@ -104,17 +102,14 @@ def _step(step: ScriptStep, played: PlayedStep | None, gone: Gone | None) -> Ste
     asked = {"message": step.message, "expected": step.expected, "metadata": step.metadata, "indexes": step.indexes}
     if played is None:
         return StepReport.model_validate({**asked, "gone": gone})
-    return StepReport.model_validate(
-        {
-            **asked,
-            **vars(played.result),
-            "passed": _passed(played),
-            "outage": played.is_outage,
-            "turn_id": None if played.result.skipped else played.subject.turn,
-            "outcomes": played.outcomes,
-            "checks_about": _about(step.checks, played.outcomes),
-        }
-    )
+    graded = {
+        "passed": _passed(played),
+        "outage": played.is_outage,
+        "turn_id": None if played.result.skipped else played.subject.turn,
+        "outcomes": played.outcomes,
+        "checks_about": _about(step.checks, played.outcomes),
+    }
+    return StepReport.model_validate({**asked, **vars(played.result), **graded})
 
 
 def _all_passed(passes: set[bool | None]) -> bool | None:

@@ -33,8 +33,9 @@ def pair_alike(played: Sequence[Script], methods: Sequence[Method] | None) -> Pa
     return Pairing(scripts, dict(enumerate(kept)), [_unmatched(script, "removed") for script in played if script.gone])
 
 
-def pair_with_newest(played: Sequence[Script], newest: Sequence[Script], wanted: str | None) -> Pairing:
+def pair_with_newest(played: Sequence[Script], current: Iterable[Script], wanted: str | None) -> Pairing:
     """Pairs the evaluation's scripts with the run's answers. What its filter, `wanted`, left out is not missed."""
+    newest = list(current)
     partners = _partners(played, newest)
     scripts: list[Script] = []
     ids = {script.id for script in played}

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -17,6 +17,7 @@ from runjury_checks.prompts.checklist import AdaptiveMetric
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.evaluations.evaluations import SavedFrom, Simulation
+from runjury_contracts.evaluations.test_sets import Method
 from runjury_contracts.runs.rubrics import SAVED_CASE
 from runjury_contracts.runs.runs import Gone, MessageIndexes
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, Subject
@@ -28,8 +29,14 @@ class InvalidCheck(BaseCheck):
     lacks: str
     """The reason of its outcome."""
 
+    @classmethod
+    def of(cls, check: BaseCheck | Method, lacks: str) -> Self:
+        return cls(kind=check.kind, name=check.name, required=check.required, lacks=lacks)
+
 
 ScriptCheck = Annotated[InvalidCheck | Check, Field(union_mode="left_to_right")]
+CountsToward = Literal["score", "verdict", "nothing"]
+"""What a step's grade moves. Whatever moves the score moves the verdict too."""
 
 
 class ScriptStep(Record):
@@ -86,6 +93,11 @@ class Script(Record):
         if step is None:
             return self.checks
         return [] if self.simulate else self.steps[step].checks
+
+    def counts_toward(self, step: int | None) -> CountsToward:
+        if step is None:
+            return "score" if self.simulate else "verdict"
+        return "score" if not self.simulate and self.steps[step].scored else "nothing"
 
     def asked(self) -> str:
         """A digest of all that the agent's answers depend on."""

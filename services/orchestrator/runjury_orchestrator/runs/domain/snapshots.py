@@ -1,7 +1,7 @@
 """From an evaluation's scenarios and cases to the scripts that a run stores."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import product
@@ -32,12 +32,6 @@ class SourceThread(NamedTuple):
     thread: str
     user_id: str | None
     happened_at: datetime
-
-
-def inherited(sources: Iterable[SourceThread], paired: Mapping[int, int]) -> Iterator[SourceThread]:
-    """The sources that a re-grading keeps. `paired` has, by a script's new position, the one that it had before."""
-    moved = {before: after for after, before in paired.items()}
-    return (source._replace(scenario=moved[source.scenario]) for source in sources if source.scenario in moved)
 
 
 class ReplayOptions(Record):
@@ -146,7 +140,8 @@ def require_simulators(plan: RunPlan, request: RunRequest) -> None:
 
 
 def _checks_by(methods: Sequence[Method], case: Case, *, last: bool) -> list[BaseCheck]:
-    return [_invalid(due) if isinstance(due, IncompleteMethod) else due for due in checks_for(case, methods, last=last)]
+    due = checks_for(case, methods, last=last)
+    return [InvalidCheck.of(one.method, one.reason) if isinstance(one, IncompleteMethod) else one for one in due]
 
 
 def title_from(text: str) -> str:
@@ -175,11 +170,6 @@ def _of_test_set(test_set: TestSet) -> Iterator[Script]:
             values=test_set.values | {variable: value for case in cases for variable, value in case.values.items()},
             steps=steps,
         )
-
-
-def _invalid(lacking: IncompleteMethod) -> InvalidCheck:
-    method = lacking.method
-    return InvalidCheck(kind=method.kind, name=method.name, required=method.required, lacks=lacking.reason)
 
 
 def _request_errors(request: RunRequest, limits: Limits) -> Iterator[FieldError]:

@@ -1,4 +1,4 @@
-"""What the judge service reads of a run to analyse its failures."""
+"""What the judge service reads of a run: a conversation to grade, and the failed steps to analyse."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -6,9 +6,14 @@ from functools import cache, partial
 from sqlalchemy import Connection, literal, select, tuple_
 
 from runjury_base.pages import Page
+from runjury_base.problems import invalid_field, not_found
+from runjury_checks.transcripts import Transcript
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.runs.analyses import FailedStep, RunOrigins
-from runjury_orchestrator.conversations.domain.steps import PlayedStep
+from runjury_contracts.turns.outcomes import Subject
+from runjury_orchestrator.conversations.domain.steps import ConversationId, PlayedStep
+from runjury_orchestrator.conversations.domain.transcripts import require_fit, turns_of
+from runjury_orchestrator.conversations.store import steps_with_evidence
 from runjury_orchestrator.runs import copies, snapshots
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.runs.domain.scripts import Script
@@ -18,6 +23,24 @@ from runjury_orchestrator.tables import steps
 
 _STEPS_A_PAGE = 1000
 _PLACE = (steps.c.scenario, steps.c.repeat, steps.c.step)
+
+
+async def get_transcript(state: State, caller: Caller, subject: Subject) -> Transcript:
+    """The steps before the subject's, or all those of a whole conversation."""
+    if (place := subject.place) is None:
+        raise invalid_field("place", "is required, since only the conversations of runs are kept here")
+    count = place.step + subject.whole
+
+    def read(connection: Connection) -> Transcript:
+        run_store.get(connection, caller.organization, place.run)
+        stored = steps_with_evidence(connection, ConversationId.model_validate(vars(place)), before=count)
+        if len(stored) < count or any(step.result.gone for step, _ in stored):
+            raise not_found("conversation", subject.thread)
+        turns = turns_of(snapshots.script_at(connection, place.run, place.scenario), stored)
+        require_fit(turns, state.context.settings.limits)
+        return Transcript(turns=turns)
+
+    return await state.context.db.read(read)
 
 
 async def origins_of_run(state: State, caller: Caller, run: str) -> RunOrigins:
