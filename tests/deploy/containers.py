@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import httpx
 
 from deploy.local.server import HOST, free_port
-from runjury_console.web.visit import SESSION
+from runjury_console.web.context import SESSION
 from tests.support.api import NO_TLS, contains, eventually, scenario, statuses, step, steps_of, suite
 from tests.support.mock_server import MockServer
 from tests.support.processes import complete, launch

@@ -53,6 +53,7 @@ def test_groups_planted_in_varied_words_are_recovered(api, name, judge):
     assert min(found.precision, found.recall) > 0.9
 
 
+@pytest.mark.long
 def test_recorded_conversations_are_graded_and_clustered_and_every_member_points_at_what_exists(api, name, judge):
     files = [public_data(f"tau_{domain}.jsonl") for domain in ("airline", "retail")]
     rows = [json.loads(line) for file in files for line in file.read_text().splitlines()]

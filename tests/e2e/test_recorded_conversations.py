@@ -16,6 +16,7 @@ import pytest
 from tests.support.data import public_data
 from tests.support.mock_server import MockServer
 
+pytestmark = pytest.mark.long
 PAYMENT_ID = r"(?:credit_card|gift_card|certificate)_[0-9]{7}"
 # An agent for each way in which a service may report its calls. The recordings reuse call ids, as real threads do.
 AGENTS = ["turn-calls", "turn-messages", "thread-calls", "thread-messages"]

@@ -3,12 +3,15 @@
 import json
 import os
 
+import pytest
+
 from tests.libs.judging.embeddings.test_local import SMALL_MODEL
 from tests.support.api import steps_of, suite
 from tests.support.data import public_data
 from tests.support.deployments import Embedded
 
 
+@pytest.mark.long
 def test_the_scores_rank_sentence_pairs_as_people_do(tmp_path, agent):
     """With RUNJURY_TEST_EMBEDDING_MODEL set, it also prints that model's figures for Dutch and French."""
     from scipy.stats import spearmanr

@@ -21,6 +21,7 @@ from tests.services.console.parsing import form_on, text_of
 from tests.support.api import NO_TLS, eventually
 from tests.support.processes import launch
 
+pytestmark = pytest.mark.long
 # They bound what Runjury itself does with a turn, and no input.
 NO_INPUT = {"max_tool_rounds", "max_judged_characters"}
 EXACT = [limited for limited in INPUTS if limited.margin is not None]

@@ -5,7 +5,7 @@ import pytest
 from confluent_kafka import KafkaError, Producer
 
 from runjury_base.problems import Unavailable
-from runjury_kit.bus.kafka.topics import create_topics
+from runjury_kit.bus.kafka.cluster import create_topics
 from runjury_kit.settings import Settings, SetupError
 from tests.e2e.secured.broker import PASSWORD, SecuredKafka
 from tests.support.api import contains, eventually, scenario, step, suite
