@@ -11,7 +11,7 @@ from runjury_contracts.events.topics import CATALOGUE
 from runjury_contracts.generate import FOLDER, event_schema, example
 from runjury_contracts.turns import published
 from runjury_embedded.platform import open_platform
-from runjury_erasure.consumer import ErasingConsumer
+from runjury_erasure.orders import ErasingConsumer
 from runjury_kit.bus.outbox import Message
 from runjury_kit.service import SERVICES, schema_of
 from runjury_kit.settings import Settings

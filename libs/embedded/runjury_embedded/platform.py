@@ -14,7 +14,7 @@ from sqlalchemy.exc import DatabaseError
 from runjury_base.problems import Unavailable
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_embedded import folder
-from runjury_erasure.consumer import ErasingConsumer
+from runjury_erasure.orders import ErasingConsumer
 from runjury_kit.bus.outbox import Message, Outbox, is_full
 from runjury_kit.database import Database
 from runjury_kit.database.migrations import migrate

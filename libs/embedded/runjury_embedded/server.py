@@ -44,7 +44,7 @@ async def open_server(
     def open_console() -> ASGIApp:
         # The console is loaded when it is first asked for.
         from runjury_console.app import build_console
-        from runjury_console.web.site import Site
+        from runjury_console.web.context import Site
 
         return ProblemMiddleware(build_console(Site(AppTransport(lambda: app), settings, sample)))
 

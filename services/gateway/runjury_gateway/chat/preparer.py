@@ -118,7 +118,7 @@ class TurnPreparer:
             answer_tools=options.answer_tools,
             connection_to=partial(directory.connection_to, organization, run=None),
         )
-        guarded = GuardedTurn(organization, request, plan, known={**fields, "continues": continues}, brought=inputs)
+        guarded = GuardedTurn(organization, request, plan, None, {**fields, "continues": continues}, inputs)
         if resumed and resumed.held:
             take_over(guarded, resumed.held.data)
         return PreparedTurn(

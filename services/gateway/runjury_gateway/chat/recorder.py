@@ -23,8 +23,8 @@ from runjury_kit.bus.outbox import Message
 from runjury_kit.cache import Cache
 from runjury_kit.database.columns import now
 from runjury_kit.database.group_commit import GroupCommit
+from runjury_kit.database.schema import subject_values
 from runjury_kit.database.statements import among, insert_new
-from runjury_kit.database.subjects import subject_values
 from runjury_kit.loops import repeat
 from runjury_kit.service import Context, reach_database
 from runjury_models.chat.messages import function_of
