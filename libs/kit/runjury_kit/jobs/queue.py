@@ -182,9 +182,7 @@ class JobTable(Generic[Payload]):
         connection.execute(delete(self.table).where(self._job.run_id == run_id))
 
     def has_unfinished(self, connection: Connection, organization: str, lane: str) -> bool:
-        job = self._job
-        query = select(job.id).where(job.organization == organization, job.lane == lane, job.ready_at.is_not(None))
-        return connection.scalar(query.limit(1)) is not None
+        return self.holds(connection, organization, lane, at_least=1)
 
     def last_finished_at(self, connection: Connection) -> datetime | None:
         moment: datetime | None = connection.scalar(select(func.max(self._job.finished_at)))
