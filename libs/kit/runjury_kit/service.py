@@ -127,9 +127,6 @@ def open_service(name: str, context: Context) -> AbstractAsyncContextManager[Ser
     return opened
 
 
-Shared = SharedResources  # SHIM
-
-
 async def reach_database(db: Database, schema: Schema, within: float = 2) -> None:
     """Raises Unavailable unless the database answers in time."""
     try:

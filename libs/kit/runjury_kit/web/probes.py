@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from fastapi import APIRouter, FastAPI, Response
 
 from runjury_base.problems import Unavailable
-from runjury_kit.service import reach_database as reach_database  # SHIM
 from runjury_kit.web.errors import ProblemMiddleware
 
 
