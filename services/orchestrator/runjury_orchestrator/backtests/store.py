@@ -89,25 +89,24 @@ def fail(connection: Connection, lease: Lease[BacktestPlan], reason: str) -> Non
         end(connection, lease.organization, lease.id, status="failed", reason=reason)
 
 
+def end(connection: Connection, organization: str, backtest_id: str, **values: str) -> bool:
+    """Returns False, and changes nothing, if the backtest has ended already."""
+    whose = {"organization": organization, "id": backtest_id}
+    connection.execute(delete(jobs.table).filter_by(**whose))
+    unfinished = update(backtests).filter_by(**whose).where(backtests.c.status.in_(UNFINISHED))
+    return connection.execute(unfinished.values(**values, finished_at=now())).rowcount > 0
+
+
 def erase(connection: Connection, organization: str, backtest_id: str) -> None:
     end(connection, organization, backtest_id, status="cancelled")
     connection.execute(delete(examples).filter_by(backtest_id=backtest_id))
-    connection.execute(delete(backtests).where(backtests.c.id == backtest_id))
+    connection.execute(delete(backtests).filter_by(id=backtest_id))
 
 
 def _fenced(connection: Connection, lease: Lease[BacktestPlan], **values: Any) -> None:
     if not jobs.held(connection, [lease]):
         raise LeaseLost
     connection.execute(update(backtests).where(backtests.c.id == lease.id).values(values))
-
-
-def end(connection: Connection, organization: str, backtest_id: str, **values: str) -> bool:
-    """Returns False, and changes nothing, if the backtest has ended already."""
-    job = jobs.table.c
-    row = backtests.c
-    connection.execute(delete(jobs.table).where(job.organization == organization, job.id == backtest_id))
-    unfinished = (row.organization == organization) & (row.id == backtest_id) & row.status.in_(UNFINISHED)
-    return connection.execute(update(backtests).where(unfinished).values(**values, finished_at=now())).rowcount > 0
 
 
 def _columns(counts: BacktestCounts) -> dict[str, Any]:

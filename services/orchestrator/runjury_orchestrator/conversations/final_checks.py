@@ -20,16 +20,8 @@ from runjury_kit.database.columns import now
 from runjury_orchestrator import tables
 from runjury_orchestrator.conversations import store
 from runjury_orchestrator.conversations.active import ActiveConversation
-from runjury_orchestrator.conversations.domain import transcripts
+from runjury_orchestrator.conversations.domain import steps, transcripts
 from runjury_orchestrator.conversations.domain.simulation import simulator_of
-from runjury_orchestrator.conversations.domain.steps import (
-    ConversationId,
-    ImplicitCheck,
-    PlayedStep,
-    StepResult,
-    goal_checks,
-    implicit_check_of,
-)
 from runjury_orchestrator.conversations.domain.transcripts import Steps, as_one_turn
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
@@ -46,23 +38,23 @@ class _ConversationGrade(NamedTuple):
     deferred: Sequence[int] = ()
 
 
-def grade_conversation(conversation: ActiveConversation, steps: Steps, limits: Limits) -> store.ConversationProgress:
+def grade_conversation(conversation: ActiveConversation, stored: Steps, limits: Limits) -> store.ConversationProgress:
     """Grades a conversation that is over by its scenario's own checks, and a simulated one by its user's goal too."""
     script = conversation.script
-    last = max(len(steps) - 1, 0)
+    last = max(len(stored) - 1, 0)
     subject = store.subject_of(conversation.run, conversation.id, last, whole=True)
     ending, fault = conversation.ending() if script.simulate else (None, None)
     error = fault or _turn_error(conversation)
     outage = any(step.result.outage for step in conversation.played) or conversation.user_met_an_outage
-    goal = goal_checks(script, ending)
+    goal = steps.goal_checks(script, ending)
     checks = [*script.checks, *goal]
     try:
         if error:
-            graded = _grade_in_part(conversation, subject, steps, undecided(subject, checks, error, outage=outage))
+            graded = _grade_in_part(conversation, subject, stored, undecided(subject, checks, error, outage=outage))
         else:
-            graded = _grade(conversation, subject, steps, goal, limits)
+            graded = _grade(conversation, subject, stored, goal, limits)
     except Refused as refusal:
-        graded = _grade_in_part(conversation, subject, steps, undecided(subject, checks, str(refusal)))
+        graded = _grade_in_part(conversation, subject, stored, undecided(subject, checks, str(refusal)))
     outcomes = graded.outcomes
     implicit = _implicit_check(conversation, ending, fault, outcomes) if script.simulate else None
     if implicit:
@@ -71,11 +63,11 @@ def grade_conversation(conversation: ActiveConversation, steps: Steps, limits: L
     if outcomes:
         recorded = events.RecordedOutcomes(subject=subject, outcomes=outcomes)
         published.append(events.OutcomesRecorded(**conversation.envelope(), data=recorded))
-    whole = PlayedStep(
+    whole = steps.PlayedStep(
         subject=subject,
         place=conversation.id.place(last),
         checks=len(checks) + bool(implicit),
-        result=StepResult(answer=None if script.simulate and error else "", error=fault, outage=outage),
+        result=steps.StepResult(answer=None if script.simulate and error else "", error=fault, outage=outage),
         ending=ending,
         outcomes=outcomes,
         counts=script.counts_toward(None),
@@ -100,7 +92,7 @@ def _turn_error(conversation: ActiveConversation) -> str | None:
 
 
 def _grade_in_part(
-    conversation: ActiveConversation, subject: Subject, steps: Steps, unknown: list[Outcome]
+    conversation: ActiveConversation, subject: Subject, stored: Steps, unknown: list[Outcome]
 ) -> _ConversationGrade:
     """In a conversation that cannot be graded whole, forbidding rules may still fail. All else stays `unknown`.
 
@@ -108,7 +100,7 @@ def _grade_in_part(
     """
     rules = [planned for planned in conversation.script.plan(None, conversation.resolved) if not planned.check.slow]
     found: list[Outcome] = []
-    for step, evidence in steps if rules else ():
+    for step, evidence in stored if rules else ():
         if not (step.result.skipped or step.result.truncated):
             turn = as_one_turn(subject, conversation.script, [(step, evidence)])
             outcomes, _ = grade(subject, turn.model_copy(update={"cut_off": "interrupted"}), rules)
@@ -118,12 +110,12 @@ def _grade_in_part(
 
 def _implicit_check(
     conversation: ActiveConversation, ending: Ending | None, fault: str | None, own: Sequence[Outcome]
-) -> ImplicitCheck | None:
+) -> steps.ImplicitCheck | None:
     """Why a simulated conversation did not pass, even where there is no check to say so."""
     if fault:
         return _USER, Decision.undecided(fault, outage=conversation.user_met_an_outage)
     for step in conversation.played:
-        if implicit := implicit_check_of(step.result, own):
+        if implicit := steps.implicit_check_of(step.result, own):
             return implicit
     if ending == "out_of_turns" and not any(check.required for check in conversation.script.checks):
         return _USER, Decision.undecided(_GOAL_MISSED)
@@ -131,11 +123,11 @@ def _implicit_check(
 
 
 def _grade(
-    conversation: ActiveConversation, subject: Subject, steps: Steps, goal: Sequence[BaseCheck], limits: Limits
+    conversation: ActiveConversation, subject: Subject, stored: Steps, goal: Sequence[BaseCheck], limits: Limits
 ) -> _ConversationGrade:
     """Raises Refused if the conversation cannot be read, or its checks cannot be sent."""
     script = conversation.script
-    turn = as_one_turn(subject, script, steps)
+    turn = as_one_turn(subject, script, stored)
     planned = script.plan(None, conversation.resolved)
     if script.simulate:
         judge = conversation.resolved.judge or simulator_of(script.simulate, conversation.resolved)
@@ -198,13 +190,14 @@ def _complete_evidence(connection: Connection, run_id: str) -> None:
 
 
 def _grade_deferred(
-    connection: Connection, step: PlayedStep, resolved: ResolvedAgent
+    connection: Connection, step: steps.PlayedStep, resolved: ResolvedAgent
 ) -> tuple[list[Outcome], Sequence[events.JudgementRequest]]:
     subject = step.subject
     place = step.place
     script = snapshots.script_at(connection, place.run, place.scenario)
     at = None if subject.whole else place.step
-    stored = store.steps_with_evidence(connection, ConversationId.model_validate(vars(place)), before=place.step + 1)
+    conversation = steps.ConversationId.model_validate(vars(place))
+    stored = store.steps_with_evidence(connection, conversation, before=place.step + 1)
     try:
         if subject.whole:
             turn = as_one_turn(subject, script, stored)

@@ -14,8 +14,8 @@ from runjury_contracts.runs.runs import UNFINISHED
 from runjury_contracts.turns.outcomes import Outcome, Subject
 from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database.columns import now
+from runjury_kit.database.schema import subject_values
 from runjury_kit.database.statements import chunks, insert_new, inserted
-from runjury_kit.database.subjects import subject_values
 from runjury_kit.jobs.queue import Lease, LeaseLost
 from runjury_orchestrator.conversations.domain.simulation import Utterance
 from runjury_orchestrator.conversations.domain.steps import (
@@ -27,7 +27,7 @@ from runjury_orchestrator.conversations.domain.steps import (
 )
 from runjury_orchestrator.conversations.domain.transcripts import Steps
 from runjury_orchestrator.erasures.domain import blank_utterance
-from runjury_orchestrator.reports.domain import summaries
+from runjury_orchestrator.reports.domain.overviews import summarize_step
 from runjury_orchestrator.runs import completion
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.runs.domain.scores import merge
@@ -234,7 +234,7 @@ def _key(step: PlayedStep) -> tuple[str, int, int, int]:
 
 def _state(step: PlayedStep) -> dict[str, Any]:
     if step.grade:
-        return {"content": step, "waiting_since": None, "brief": summaries.of_step(step)}
+        return {"content": step, "waiting_since": None, "brief": summarize_step(step)}
     return {"content": step, "waiting_since": now(), "brief": None}
 
 

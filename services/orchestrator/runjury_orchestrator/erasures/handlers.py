@@ -51,9 +51,7 @@ async def handle_deletions(context: Context, orders: Sequence[DeletionOrdered]) 
             further += await _empty_runs(context, order, order.data.before or order.time)
         if order.data.kind in ("user", "thread"):
             for place in await context.db.read(partial(_places, order=order)):
-                further += await context.db.write(
-                    partial(_erase_conversations, context=context, order=order, place=place)
-                )
+                further += await context.db.write(partial(_erase_conversations, context, order, place))
     return further
 
 
@@ -61,13 +59,9 @@ async def _empty_runs(context: Context, order: DeletionOrdered, before: datetime
     gone: Gone = "erased" if order.data.kind == "user" else "expired"
     which = runs.c.on_behalf_of == order.data.id if gone == "erased" else runs.c.content.in_(("kept", "partly_erased"))
     query = select(runs).where(runs.c.organization == order.organization, runs.c.queued_at <= before, which)
-
-    def stop(connection: Connection, run: RunRow) -> _Orders:
-        return _pass_on(connection, context, order, _stop_run(connection, context, run, gone, before))
-
     further = []
     for run in await context.db.read(lambda connection: connection.execute(query).all()):
-        further += await context.db.write(partial(stop, run=run))
+        further += await context.db.write(partial(_stop_run, context, order, run, gone))
         await _empty(context, run, gone)
     return further
 
@@ -97,7 +91,7 @@ def _pass_on(connection: Connection, context: Context, cause: DeletionOrdered, t
     return orders
 
 
-def _erase_conversations(connection: Connection, context: Context, order: DeletionOrdered, place: _Place) -> _Orders:
+def _erase_conversations(context: Context, order: DeletionOrdered, place: _Place, connection: Connection) -> _Orders:
     """Erases one play, or with no repeat a scenario and its script. The run goes on."""
     run_id, scenario, repeat = place
     if (run := run_store.lock(connection, [run_id]).get(run_id)) is None:
@@ -149,18 +143,19 @@ def _end(connection: Connection, outbox: Outbox, run: RunRow, script: Script, co
     conversation_store.add_outcomes(connection, outbox, [run.run_id], due)
 
 
-def _stop_run(connection: Connection, context: Context, run: RunRow, gone: Gone, before: datetime) -> set[str]:
-    """Fails the run. Returns its threads with a turn that may be after `before`, which other services would keep."""
+def _stop_run(context: Context, order: DeletionOrdered, run: RunRow, gone: Gone, connection: Connection) -> _Orders:
+    """Fails the run, and passes the order on for threads with a turn that may be later: other services keep those."""
+    before = order.data.before or order.time
     locked = run_store.lock(connection, [run.run_id]).get(run.run_id)
     if locked is None or (locked.finished_at and locked.finished_at <= before):
-        return set()
+        return []
     job = jobs.table.c
     moved = select(job.id).where(job.run_id == run.run_id, job.token.is_not(None))
     threads = {ConversationId.of_job(one, run.evaluation_id).thread for one in connection.scalars(moved)}
     played = connection.scalars(select(steps.c.content).filter_by(run_id=run.run_id, gone=None))
     threads.update(step.subject.thread for step in played if step.subject.time > before)
     run_store.finish(connection, context.outbox, run.organization, run.run_id, "failed", _REASONS[gone])
-    return threads
+    return _pass_on(connection, context, order, threads)
 
 
 def _blank_scenarios(connection: Connection, run_id: str, positions: list[int], gone: Gone) -> None:

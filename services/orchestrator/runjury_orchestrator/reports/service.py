@@ -111,7 +111,7 @@ async def list_run_scenarios(
 
 def _statistics(connection: Connection, run: str, overview: RunOverview) -> tuple[Statistics | None, int]:
     """The run's statistics with its first flaky scenarios, and the number of all flaky ones."""
-    ids = [script[0] for script in overview.scripts]
+    ids = [scenario_id for scenario_id, *_ in overview.scripts]
     plays = [
         reliability.PlayResult(ids[at // overview.repeats], "", PASSED[result], result == "outage")
         for at, result in enumerate(overview.results)

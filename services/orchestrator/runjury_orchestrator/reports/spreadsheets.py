@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from runjury_contracts.evaluations.spreadsheets import TableFormat
-from runjury_contracts.runs.misses import CUT_OFF, miss_of
+from runjury_contracts.runs.report_parts import CUT_OFF, miss_of
 from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
 from runjury_contracts.turns.outcomes import Outcome
 from runjury_spreadsheets.export import Cell, write_table

@@ -11,8 +11,7 @@ from runjury_contracts.access.callers import Caller
 from runjury_contracts.runs.runs import Report, ScenarioReport
 from runjury_kit.database.statements import chunks
 from runjury_orchestrator.conversations.domain.steps import PlayedStep
-from runjury_orchestrator.reports.domain import summaries
-from runjury_orchestrator.reports.domain.overviews import RunOverview
+from runjury_orchestrator.reports.domain.overviews import RunOverview, read_summaries, summarize_step
 from runjury_orchestrator.reports.domain.reports import build_report, plays_of, report_on
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
@@ -96,9 +95,9 @@ def _read_overview(connection: Connection, run: RunRow, positions: range | None 
     played = [row[3] for row in rows]
     if not all(played):
         ungraded = iter(list(_steps(connection, run.run_id, wanted, steps.c.brief.is_(None))))
-        played = [summary or summaries.of_step(next(ungraded)) for summary in played]
+        played = [summary or summarize_step(next(ungraded)) for summary in played]
     of_scripts = select(scenarios.c.brief).filter_by(run_id=run.run_id).where(_among(scenarios.c.position, positions))
-    scripts = summaries.read(connection.scalars(of_scripts.order_by(scenarios.c.position)).all())
+    scripts = read_summaries(connection.scalars(of_scripts.order_by(scenarios.c.position)).all())
     return RunOverview(run.repeats, scripts, places, played, positions.start if positions else 0)
 
 

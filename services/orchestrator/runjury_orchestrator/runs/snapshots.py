@@ -13,8 +13,8 @@ from runjury_contracts.runs.runs import RunRequest
 from runjury_contracts.turns.erasures import Mark, marks_of
 from runjury_erasure.tombstones import Tombstones
 from runjury_kit.addresses import Addresses
+from runjury_kit.database.schema import indexable
 from runjury_kit.database.statements import chunks
-from runjury_kit.database.subjects import indexable
 from runjury_kit.service import Context
 from runjury_orchestrator.runs.domain.scripts import Script
 from runjury_orchestrator.runs.domain.snapshots import RunOptions, Snapshot, SourceThread, take_snapshot

@@ -10,7 +10,7 @@ from runjury_base.usage import Usage
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.evaluations.evaluations import Simulation
-from runjury_contracts.turns.finish_reasons import cut_off_by
+from runjury_contracts.turns.chat import cut_off_by
 
 GOAL_REACHED = "[GOAL REACHED]"
 

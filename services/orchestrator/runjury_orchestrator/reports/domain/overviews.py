@@ -1,18 +1,39 @@
-"""A run without its texts: how each play ended, and the totals of its report."""
+"""A run without its texts: how each play ended, and the totals of its report.
+
+It is read from summaries, the `brief` column of scripts and graded steps. A summary holds no conversation, so erasure
+leaves it. It is a JSON list, which is the quickest to read in bulk.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, groupby
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
+from pydantic_core import from_json, to_json
+
+from runjury_base.ids import digest
 from runjury_base.usage import Usage
+from runjury_checks.decisions import Status
 from runjury_contracts.runs.report_parts import PartCounts, PlayResult
-from runjury_orchestrator.conversations.domain.steps import WHOLE
-from runjury_orchestrator.reports.domain import summaries
-from runjury_orchestrator.reports.domain.summaries import ScriptSummary, StepSummary, UsageFigures
-from runjury_orchestrator.runs.domain.scores import CheckCounts
+from runjury_orchestrator.conversations.domain.steps import WHOLE, PlayedStep
+from runjury_orchestrator.runs.domain.scores import CheckCounts, Grade
+from runjury_orchestrator.runs.domain.scripts import Script
+
+ScriptSummary = tuple[str, str, str, int]
+"""Its id, its fingerprint, a digest of its title, and the position of the step that is stored last."""
+
+UsageFigures = tuple[int | None, int | None, float | None]
+"""Input tokens, output tokens and cost."""
+OutcomeSummary = tuple[str, str, Status, float | None, dict[str, int]]
+"""An outcome's name, kind, status and score, and how many of its parts have each status."""
+Result = Literal[Grade, "outage"]
+"""A step's grade, with those apart that failed only through an outage."""
+StepSummary = tuple[Result | None, list[OutcomeSummary], UsageFigures, UsageFigures]
+"""Its result, its outcomes, and what the agent and the judges used. `_UNSCORED` follows if it is not scored."""
+_UNSCORED = "unscored"
+_RESULTS: dict[str, Result] = {f'["{result}"'[:6]: result for result in get_args(Result)}
 
 PASSED: dict[PlayResult, bool | None] = {
     "passed": True,
@@ -54,7 +75,7 @@ class RunOverview:
         repeats = self.repeats
         worst: list[PlayResult] = ["passed"] * (len(self.scripts) * repeats)
         ended = set()
-        grades = summaries.results_in(self.step_summaries)
+        grades = _results_in(self.step_summaries)
         for (position, repeat, step), graded in zip(self.places, grades, strict=True):
             if repeat > repeats:
                 continue
@@ -98,14 +119,14 @@ class RunOverview:
             for repeat, result in enumerate(results, self.repeats + 1):
                 yield PlacedPlay(next(numbers), position, repeat, result)
 
-    def strict_steps(self, passing: Collection[summaries.Result]) -> int:
+    def strict_steps(self, passing: Collection[Result]) -> int:
         """How many steps of the score have such a result, in conversations whose own checks have one too."""
-        steps = zip(self.places, self.step_summaries, summaries.results_in(self.step_summaries), strict=True)
+        steps = zip(self.places, self.step_summaries, _results_in(self.step_summaries), strict=True)
         passed: Counter[tuple[int, int]] = Counter()
         spoiled = set()
         for (position, repeat, step), summary, result in steps:
             if result in passing:
-                passed[position, repeat] += repeat <= self.repeats and summaries.is_scored(summary)
+                passed[position, repeat] += repeat <= self.repeats and not summary.endswith(f'"{_UNSCORED}"]')
             elif step == WHOLE:
                 spoiled.add((position, repeat))
         return sum(number for play, number in passed.items() if play not in spoiled)
@@ -113,7 +134,7 @@ class RunOverview:
     @cached_property
     def totals(self) -> dict[str, Any]:
         """The fields of a RunSummary that add up steps."""
-        steps: list[StepSummary] = summaries.read(self.step_summaries)
+        steps: list[StepSummary] = read_summaries(self.step_summaries)
         counts = CheckCounts()
         parts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         # As in a report, a scenario's own checks come after those of its steps.
@@ -138,3 +159,32 @@ def _total(figures: Iterable[UsageFigures]) -> Usage:
     return Usage.model_validate(
         {name: sum(some) for name, some in zip(Usage.model_fields, given, strict=False) if some}
     )
+
+
+def summarize_script(script: Script) -> str:
+    final = WHOLE if script.is_graded_whole else len(script.steps) - 1
+    return to_json((script.id, script.fingerprint, digest(script.title)[:12], final)).decode()
+
+
+def summarize_step(step: PlayedStep) -> str:
+    outcomes = [
+        (one.name, one.kind, one.status, one.score, Counter(part.status for part in one.parts) if one.parts else {})
+        for one in step.outcomes
+    ]
+    judges = [one.judge.usage for one in step.outcomes if one.judge]
+    by_judges = _figures(Usage.total(judges)) if judges else (None, None, None)
+    summary = "outage" if step.is_outage else step.grade, outcomes, _figures(step.result.usage), by_judges
+    return to_json(summary if step.counts == "score" else (*summary, _UNSCORED)).decode()
+
+
+def read_summaries(summaries: Iterable[str]) -> Any:
+    return from_json(f"[{','.join(summaries)}]")
+
+
+def _results_in(step_summaries: Iterable[str]) -> list[Result | None]:
+    """Each step's result, from how its summary begins, which is several times quicker than parsing it."""
+    return [_RESULTS.get(summary[:6]) for summary in step_summaries]
+
+
+def _figures(usage: Usage) -> UsageFigures:
+    return usage.input_tokens, usage.output_tokens, usage.cost

@@ -16,8 +16,7 @@ from runjury_base.thoughts import split_thinking
 from runjury_checks.transcripts import CutOff, Remark, ToolCall
 from runjury_contracts.runs.runs import MessageIndexes
 from runjury_contracts.runs.unsaved import Recording, UnsavedRunRequest
-from runjury_contracts.turns.chat import ROLES
-from runjury_contracts.turns.finish_reasons import cut_off_by
+from runjury_contracts.turns.chat import ROLES, cut_off_by
 from runjury_grading.message_parts import attachments_of, unread_of
 from runjury_models.chat.messages import content_text, function_of, read_arguments
 from runjury_orchestrator.conversations.domain.steps import StepResult, StoredAnswer, TurnEvidence

@@ -17,7 +17,7 @@ from runjury_contracts.runs.runs import RunPlan, RunRequest, Unmatched
 from runjury_contracts.runs.statistics import BaselineCounts
 from runjury_grading.methods import IncompleteMethod, checks_for, conversations
 from runjury_orchestrator.conversations.domain.simulation import simulator_of
-from runjury_orchestrator.reports.domain import summaries
+from runjury_orchestrator.reports.domain.overviews import summarize_script
 from runjury_orchestrator.runs.domain.scripts import InvalidCheck, Script, ScriptStep
 
 TITLE_CHARACTERS = 200
@@ -103,7 +103,7 @@ def take_snapshot(scripts: Iterable[Script], request: RunRequest, limits: Limits
                 SourceThread(at, None, saved.thread, saved.user, saved.time) for saved in script.saved_from
             )
             snapshot.documents.append(stored.model_dump_json())
-            snapshot.summaries.append(summaries.of_script(stored))
+            snapshot.summaries.append(summarize_script(stored))
             snapshot.origins.append(origin)
             snapshot.steps += script.scored_steps
             snapshot.own_checks += bool(script.checks and not script.simulate)
