@@ -31,7 +31,7 @@ from runjury_registry.evaluations import store as evaluations
 from runjury_registry.evaluations import versions
 from runjury_registry.evaluations.domain import checks_of, count_errors, test_set_errors
 from runjury_registry.evaluations.service import Edit, checked
-from runjury_registry.evaluations.versions import OWNER, VersionContent
+from runjury_registry.evaluations.versions import VersionContent
 from runjury_registry.models import store as models
 from runjury_registry.organizations import store as organizations
 from runjury_registry.refusals import warned
@@ -47,7 +47,7 @@ def list_agent_drafts(tenant: Tenant, name: str, paging: Paging) -> Page[DraftSu
 
 def list_evaluation_drafts(tenant: Tenant, name: str, paging: Paging) -> Page[DraftSummary]:
     newest = evaluations.get(tenant, name)
-    return store.page(tenant, OWNER, newest.id, newest.version, paging)
+    return store.page(tenant, evaluations.OWNER, newest.id, newest.version, paging)
 
 
 async def create_agent_draft(
@@ -229,7 +229,7 @@ def _publish_evaluation(tenant: Tenant, caller: Caller, name: str, version: int)
     draft = evaluations.get_draft(tenant, name, version)
     newest = evaluations.get(tenant, name)
     merge = Merge()
-    pending = store.require_open(tenant, OWNER, draft.id, version)
+    pending = store.require_open(tenant, evaluations.OWNER, draft.id, version)
     base = evaluations.get(tenant, name, pending.based_on)
     content = _merged_evaluation(merge, *(VersionContent.stored(tenant, side) for side in (base, draft, newest)))
     spec = _spec_of(tenant, newest, content)
@@ -246,7 +246,7 @@ def _publish_evaluation(tenant: Tenant, caller: Caller, name: str, version: int)
         versions.publish(tenant, draft.id, content, newest)
     else:
         refuse_any(_new_errors(tenant, caller, spec, newest))
-        store.promote(tenant, OWNER, draft.id, version)
+        store.promote(tenant, evaluations.OWNER, draft.id, version)
         versions.set_head(tenant, draft.id, version=version)
     return evaluations.with_warnings(tenant, evaluations.get(tenant, draft.id))
 

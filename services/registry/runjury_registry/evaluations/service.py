@@ -1,14 +1,15 @@
 """Making, replacing and deleting evaluations, and editing their scenarios and test sets. An edit makes a version."""
 
 from asyncio import to_thread
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 from runjury_base.limits import Limits
 from runjury_base.pages import Page
-from runjury_base.problems import FieldError, Refused, not_found, refuse_any
+from runjury_base.problems import MOST_ERRORS, FieldError, Refused, not_found, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.evaluations import EvaluationSpec, EvaluationVersion, Scenario, ScenarioSpec
 from runjury_contracts.evaluations.test_sets import Case, NumberedCase, TestSet
@@ -215,12 +216,12 @@ def save_test_set(tenant: Tenant, old: EvaluationVersion, test_set: TestSet | No
     return versions.revise(tenant, old, content, domain.methods_of(test_set) if test_set else ())
 
 
-def errors_in(tenant: Tenant, evaluation: EvaluationVersion, test_set: TestSet) -> list[FieldError]:
+def errors_in(tenant: Tenant, evaluation: EvaluationVersion, test_set: TestSet) -> Iterator[FieldError]:
     """What is wrong with the test set itself, or else where it does not fit the evaluation."""
-    if errors := list(domain.test_set_errors(test_set, tenant.limits)):
-        return errors
+    if errors := list(islice(domain.test_set_errors(test_set, tenant.limits), MOST_ERRORS)):
+        return iter(errors)
     players = store.agents_of(tenant, evaluation)
-    return list(domain.test_set_fit_errors(test_set, players, evaluation.judge_model, organizations.judge_pool(tenant)))
+    return domain.test_set_fit_errors(test_set, players, evaluation.judge_model, organizations.judge_pool(tenant))
 
 
 def _splice(tenant: Tenant, caller: Caller, edit: Edit, position: int | None, new: list[Case]) -> EvaluationVersion:

@@ -27,10 +27,10 @@ from runjury_registry.equality import canonical
 from runjury_registry.evaluations import domain
 from runjury_registry.evaluations.domain import named_models
 from runjury_registry.evaluations.tables import cases, evaluation_versions, evaluations
-from runjury_registry.evaluations.versions import OWNER
 from runjury_registry.models.domain import named_in
 from runjury_registry.tenant import Tenant
 
+OWNER = evaluation_versions.c.evaluation_id
 _DRAFT = evaluation_versions.c.pending.is_not(None).label("draft")
 
 

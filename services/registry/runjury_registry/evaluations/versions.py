@@ -29,8 +29,6 @@ from runjury_registry.organizations import store as organizations
 from runjury_registry.tables import schema
 from runjury_registry.tenant import Tenant
 
-OWNER = evaluation_versions.c.evaluation_id
-
 
 class VersionContent(NamedTuple):
     """What a version of an evaluation holds."""
@@ -94,11 +92,11 @@ def set_head(tenant: Tenant, evaluation_id: str, **values: object) -> None:
 
 def close_draft(tenant: Tenant, draft: EvaluationVersion) -> None:
     """Close a draft and drop its content. A run of it has its own snapshot, and needs only the secret headers."""
-    drafts.close(tenant, OWNER, draft.id, draft.version, scenarios=[], test_set=None, case_ids=None)
+    drafts.close(tenant, store.OWNER, draft.id, draft.version, scenarios=[], test_set=None, case_ids=None)
 
 
 def _redraft(tenant: Tenant, old: EvaluationVersion, content: VersionContent, parts: credentials.LocatedParts) -> int:
-    pending = drafts.require_open(tenant, OWNER, old.id, old.version)
+    pending = drafts.require_open(tenant, store.OWNER, old.id, old.version)
     headers = credentials.hold(tenant, old.id, parts, pending.headers)
     if headers == pending.headers and content.same_as(VersionContent.stored(tenant, old)):
         return old.version
