@@ -13,8 +13,8 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: .venv/installed
 	$(BIN)/runjury demo
 
-# Side by side, since mypy uses only one core.
-test: .venv/installed-dev
+# Side by side, since installing, fetching and mypy each use only one core.
+test:
 	@$(MAKE) --no-print-directory --jobs 3 lint pytest
 
 pytest: .venv/collected fetch
@@ -30,7 +30,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy --package deploy.local --module deploy.migration
 	$(BIN)/lint-imports
 
-fetch: .venv/installed-dev
+fetch: | $(BIN)/pip
 	$(BIN)/python -m deploy.local --fetch
 
 servers: .venv/installed
@@ -42,7 +42,7 @@ contracts: .venv/installed
 migration: .venv/installed-dev
 	$(BIN)/python -m deploy.migration "$(SERVICE)" "$(NAME)"
 
-test-faults: fetch
+test-faults: .venv/installed-dev fetch
 	$(BIN)/pytest tests/faults --full-form --capture=no $(ARGS)
 
 test-models: .venv/installed-dev

@@ -18,7 +18,7 @@ class UnavailableError(Exception):
 
 def fetch_with(command: Sequence[str | Path], *, what: str) -> None:
     """Runs a command that downloads or installs `what`. Blocks; its output is shown only if it fails."""
-    result = subprocess.run(["nice", *command], stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         output = (result.stdout + result.stderr).strip()
         raise UnavailableError(f"Could not fetch {what}:\n{output[-2000:]}")
