@@ -5,15 +5,19 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
 from runjury_checks.prompts.conversation import labelled, render, render_agent
-from runjury_checks.prompts.question import SHORT_TEXT, Question, Shape, object_of, pose
-from runjury_checks.prompts.reply import (
+from runjury_checks.prompts.question import (
+    SHORT_TEXT,
     JudgedText,
     Members,
+    Question,
+    Shape,
     UnreadableReply,
     agreed,
     fit_to_store,
     member,
+    object_of,
     own,
+    pose,
     reason_in,
     split,
 )
