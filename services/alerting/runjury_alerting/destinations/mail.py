@@ -9,7 +9,7 @@ import ssl
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from email.message import EmailMessage
+from email.header import Header
 from email.utils import formataddr, formatdate, make_msgid
 from functools import partial
 from typing import Self
@@ -95,16 +95,17 @@ class Mail:
 
 def _submit(server: MailServer, address: str, notice: Notice) -> None:
     import smtplib
+    from email.mime.text import MIMEText
 
     tls = ssl.create_default_context()
     connect = partial(smtplib.SMTP_SSL, context=tls) if server.security == "ssl" else smtplib.SMTP
-    mail = EmailMessage()
+    # Not EmailMessage, which decodes `=?…?=` in a title and can lose its spaces.
+    mail = MIMEText(notice.text, "plain", "utf-8")
     mail["From"] = formataddr(("Runjury", server.sender))
     mail["To"] = address
-    mail["Subject"] = " ".join(notice.title.splitlines())
+    mail["Subject"] = Header(" ".join(notice.title.splitlines()), "utf-8").encode()
     mail["Date"] = formatdate(usegmt=True)
     mail["Message-ID"] = make_msgid(domain=server.sender.rpartition("@")[2])
-    mail.set_content(notice.text, cte="quoted-printable")
     try:
         with closing(connect(server.host, server.port, timeout=TIMEOUT_SECONDS)) as smtp:
             if server.security == "starttls":
@@ -117,5 +118,7 @@ def _submit(server: MailServer, address: str, notice: Notice) -> None:
                 smtp.quit()
     except (OSError, UnicodeError) as error:
         # The server's own words may name internal hosts, so they are for the operator alone.
-        log.warning("Notice %s was not taken by the mail server: %r", notice.id, str(error))
+        # A UnicodeError's would quote a part of the password.
+        cause = str(error) if isinstance(error, OSError) else "The user, password or host cannot be sent as ASCII."
+        log.warning("Notice %s was not taken by the mail server: %r", notice.id, cause)
         raise NotDelivered("The mail server could not be reached, or refused the mail.", retryable=True) from None

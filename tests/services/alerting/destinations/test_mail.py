@@ -1,5 +1,6 @@
 """Mail, against a real server."""
 
+import socket
 import ssl
 from contextlib import closing, nullcontext
 from datetime import UTC, datetime, timedelta
@@ -46,7 +47,9 @@ def tls(tmp_path):
     return context
 
 
-@pytest.mark.parametrize("address", [OPS, "o'brien@example.com", "ops+ai@example.com", "root@mail"])
+@pytest.mark.parametrize(
+    "address", [OPS, "o'brien@example.com", "ops+ai@example.com", "root@mail", f"{'o' * 60}@{'p' * 40}.example.com"]
+)
 async def test_a_mail_is_plain_text_and_goes_to_the_very_address(mailbox, address):
     await send(mailbox.url.replace("runjury@", "runjury+alerts@"), *NotificationsSpec(emails=[address]).emails)
     [mail] = mailbox.to(address)
@@ -62,6 +65,42 @@ async def test_a_line_break_in_a_title_adds_no_header(mailbox):
     [mail] = mailbox.to(OPS)
     assert (mail["Subject"], mail["Reply-To"]) == ("One Reply-To: two@example.com", None)
     assert mail.get_content().strip() == "é" * 2000
+
+
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [
+        ("=?utf-8?q?One=0D=0AReply-To:_two@example.com?=", "It failed."),
+        ("=?utf-8?q?other_words?= on support", "It failed."),
+        ("支援 " * 60 + "failed", "It failed:\nFrom here on\n.\n..\nnothing is lost. 支援"),
+    ],
+)
+async def test_a_title_and_a_text_arrive_as_they_were_written(mailbox, title, text):
+    with closing(Mail(Settings(smtp_url=mailbox.url))) as sender:
+        await sender.send(OPS, NOTICE.model_copy(update={"title": title, "text": text}))
+    [mail] = mailbox.to(OPS)
+    assert (mail["Subject"], mail["Reply-To"]) == (title, None)
+    assert mail.get_content().splitlines() == text.splitlines()
+
+
+async def test_a_server_that_never_greets_is_given_up_on(monkeypatch):
+    monkeypatch.setattr("runjury_alerting.destinations.mail.TIMEOUT_SECONDS", 0.1)
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(NotDelivered) as failure:
+        await send(f"smtp://127.0.0.1:{silent.getsockname()[1]}?from={OPS}")
+    assert failure.value.retryable
+
+
+async def test_starttls_that_is_asked_for_is_never_skipped(mailbox):
+    with pytest.raises(NotDelivered):
+        await send(f"{mailbox.url}&starttls=true")
+    assert mailbox.mails == []
+
+
+async def test_a_trusted_certificate_of_another_host_is_refused(tls, tmp_path, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "mail.pem"))
+    with Mailbox(tls_context=tls) as mailbox, pytest.raises(NotDelivered):
+        await send(f"{mailbox.url.replace('127.0.0.1', 'localhost')}&starttls=true")
+    assert mailbox.mails == []
 
 
 @pytest.mark.parametrize(("option", "query"), [("ssl_context", ""), ("tls_context", "&starttls=true")])
@@ -101,6 +140,14 @@ async def test_a_wrong_password_is_explained_to_the_operator_and_never_logged(tl
     with Mailbox(tls_context=tls, authenticator=one_account) as mailbox, pytest.raises(NotDelivered):
         await send(mailbox.url.replace("smtp://", "smtp://me:hunter2@"))
     assert ("credentials invalid" in caplog.text, "hunter2" in caplog.text, mailbox.mails) == (True, False, [])
+
+
+async def test_no_character_of_a_password_that_cannot_be_sent_is_logged(tls, tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "mail.pem"))
+    with Mailbox(tls_context=tls, authenticator=one_account) as mailbox, pytest.raises(NotDelivered):
+        await send(mailbox.url.replace("smtp://", "smtp://me:hunt%C3%A9r@"))
+    assert "was not taken" in caplog.text
+    assert "xe9" not in caplog.text
 
 
 async def test_without_a_server_the_failure_names_the_setting_and_is_final():
