@@ -103,7 +103,7 @@ def _submit(server: MailServer, address: str, notice: Notice) -> None:
     mail = MIMEText(notice.text, "plain", "utf-8")
     mail["From"] = formataddr(("Runjury", server.sender))
     mail["To"] = address
-    mail["Subject"] = Header(" ".join(notice.title.splitlines()), "utf-8").encode()
+    mail["Subject"] = Header(" ".join(notice.title.splitlines()), "utf-8", header_name="Subject").encode()
     mail["Date"] = formatdate(usegmt=True)
     mail["Message-ID"] = make_msgid(domain=server.sender.rpartition("@")[2])
     try:
