@@ -9,7 +9,7 @@ from runjury_aggregator.exports.jobs import Exporter
 from runjury_aggregator.rates.store import count_outcomes, count_turns
 from runjury_aggregator.thresholds.store import find_breaches
 from runjury_aggregator.turns.domain import without_quotes
-from runjury_aggregator.turns.store import add_failures, add_outcomes, add_turns, replace_continued
+from runjury_aggregator.turns.store import add_failures, add_outcomes, add_turns, replace_continued, with_only
 from runjury_aggregator.usage.store import bill_calls, bill_turns
 from runjury_contracts.events.events import OutcomesRecorded, TurnChecked, TurnOutcomes, TurnRecorded, UsageRecorded
 from runjury_directory.client import Directory
@@ -62,14 +62,11 @@ async def _publishing_organizations(directory: Directory, events: Sequence[Outco
 
 def _countable(events: Sequence[OutcomesRecorded]) -> list[OutcomesRecorded]:
     """The outcomes of real traffic, less the repeated ones. All are of live checks: only runs have other checks."""
-    countable = []
-    for event in events:
-        first_hand = [outcome for outcome in event.data.outcomes if not outcome.repeated]
-        if len(first_hand) < len(event.data.outcomes):
-            event = event.model_copy(update={"data": event.data.model_copy(update={"outcomes": first_hand})})
-        if first_hand and event.about.is_traffic:
-            countable.append(event)
-    return countable
+    return [
+        with_only(event, first_hand)
+        for event in events
+        if event.about.is_traffic and (first_hand := [one for one in event.data.outcomes if not one.repeated])
+    ]
 
 
 def _public(event: OutcomesRecorded) -> TurnChecked:

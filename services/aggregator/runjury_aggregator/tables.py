@@ -5,8 +5,7 @@ from sqlalchemy.schema import SchemaItem
 
 from runjury_erasure.schema import ErasableSchema
 from runjury_kit.database.columns import Moment
-from runjury_kit.database.schema import sparse_index
-from runjury_kit.database.subjects import subject_columns
+from runjury_kit.database.schema import sparse_index, subject_columns
 
 schema = ErasableSchema("aggregator")
 

@@ -8,11 +8,11 @@ from runjury_alerting.destinations.apprise_urls import OperatorDestinations
 from runjury_alerting.destinations.mail import Mail
 from runjury_alerting.destinations.service import Destinations
 from runjury_alerting.destinations.slack import Slack
-from runjury_alerting.notices.handlers import on_breaches, on_finished_runs, on_missed_ticks, on_outages
+from runjury_alerting.notices.handlers import on_events
 from runjury_alerting.notices.jobs import Notifier
-from runjury_contracts.events.events import Event, JudgeUnavailable, RunFinished, ThresholdBreached, TickMissed
+from runjury_contracts.events.events import JudgeUnavailable, RunFinished, ThresholdBreached, TickMissed
 from runjury_directory.client import directory_of
-from runjury_kit.service import Context, Handler, Service
+from runjury_kit.service import Context, Service
 from runjury_models.http.policy import AddressPolicy
 
 
@@ -22,10 +22,5 @@ async def open_service(context: Context) -> AsyncIterator[Service]:
     slack = Slack(AddressPolicy(settings.allowed_networks, allow_private=context.embedded))
     with closing(Mail(settings)) as mail, closing(OperatorDestinations(settings, context.keyring)) as operator:
         notifier = Notifier(context, Destinations(context, await directory_of(context), mail, slack, operator))
-        handlers: dict[type[Event], Handler] = {
-            ThresholdBreached: partial(on_breaches, notifier),
-            JudgeUnavailable: partial(on_outages, notifier),
-            RunFinished: partial(on_finished_runs, notifier),
-            TickMissed: partial(on_missed_ticks, notifier),
-        }
-        yield Service(state=notifier, handlers=handlers, loops=[notifier.worker.run])
+        kinds = (ThresholdBreached, JudgeUnavailable, RunFinished, TickMissed)
+        yield Service(notifier, dict.fromkeys(kinds, partial(on_events, notifier)), loops=[notifier.worker.run])

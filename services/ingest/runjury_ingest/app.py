@@ -14,6 +14,7 @@ from runjury_ingest.traces.jobs import TraceAssembler
 from runjury_kit.loops import Loop, repeat
 from runjury_kit.service import Context, Service
 
+ASSEMBLE_SECONDS = 0.25
 TRIM_SECONDS = 30
 
 
@@ -21,5 +22,6 @@ TRIM_SECONDS = 30
 async def open_service(context: Context) -> AsyncIterator[Service]:
     intake = Intake(context, await directory_of(context))
     trim_rejected = partial(context.db.write, partial(trim, most_bytes=context.settings.max_rejected_bytes))
-    loops: list[Loop] = [TraceAssembler(intake).run, partial(repeat, trim_rejected, TRIM_SECONDS)]
+    assemble = partial(repeat, TraceAssembler(intake).settle_due, ASSEMBLE_SECONDS)
+    loops: list[Loop] = [assemble, partial(repeat, trim_rejected, TRIM_SECONDS)]
     yield Service(intake, {DeletionOrdered: partial(on_deletions, context.db)}, loops=loops, inbox=inbox_of(intake))

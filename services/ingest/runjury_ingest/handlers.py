@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from sqlalchemy import Connection
-
 from runjury_contracts.events.events import DeletionOrdered
 from runjury_contracts.turns.erasures import Deletion
 from runjury_erasure.tombstones import Tombstones
@@ -31,13 +29,10 @@ async def on_deletions(db: Database, orders: Sequence[DeletionOrdered]) -> list[
 
 
 async def _erase(db: Database, organization: str, deletion: Deletion) -> list[str]:
-    def bury(connection: Connection) -> None:
-        anybody = Deletion(kind=deletion.kind, id=ANYBODY, before=deletion.before)
-        Tombstones(schema).bury(connection, organization, anybody)
-
     steps = [delete_named, erase_traces]
     if not deletion.of_a_run:
-        await db.write(bury)
+        anybody = Deletion(kind=deletion.kind, id=ANYBODY, before=deletion.before)
+        await db.write(partial(Tombstones(schema).bury, organization=organization, deletion=anybody))
         steps.append(strip_nameless)
     threads = await db.read(partial(other_threads, organization=organization, deletion=deletion))
     for step in steps:

@@ -14,17 +14,8 @@ from runjury_contracts.events.events import TurnRecorded
 from runjury_contracts.turns.turns import Turn
 from runjury_directory.client import Directory
 from runjury_erasure.tombstones import Tombstones
-from runjury_ingest.domain import (
-    OTLP,
-    Attribution,
-    Rejected,
-    Rejection,
-    Result,
-    Submission,
-    check_lengths,
-    record,
-    reject,
-)
+from runjury_ingest import domain
+from runjury_ingest.domain import OTLP, Attribution, Rejected, Rejection, Result, Submission
 from runjury_ingest.events.domain import read_event
 from runjury_ingest.events.store import first_sightings
 from runjury_ingest.rejected.store import add_rejections
@@ -84,7 +75,7 @@ class Intake:
                 return turn
             if isinstance(attribution := found[_lookup_key(one, turn)], Rejected):
                 return self.reject(one, attribution)
-            step = partial(record, turn=turn, attribution=attribution, limits=self._limits, now=now())
+            step = partial(domain.record, turn=turn, attribution=attribution, limits=self._limits, now=now())
             return self._or_rejection(one, step)
 
         return await to_thread(lambda: [finish(one, turn) for one, turn in read])
@@ -97,7 +88,7 @@ class Intake:
             add_rejections(connection, rejections)
 
     def reject(self, submission: Submission, why: Rejected, *, malformed: bool = False) -> Rejection:
-        return reject(submission, why, self._limits.max_event_bytes, malformed=malformed)
+        return domain.reject(submission, why, self._limits.max_event_bytes, malformed=malformed)
 
     async def _count_backlog(self, _: None) -> int:
         overdue = select(func.count()).where(traces.c.due_at <= now())
@@ -109,7 +100,7 @@ class Intake:
 
     def _read(self, submission: Submission) -> Turn:
         turn: Turn = submission.content if submission.origin == OTLP else read_event(submission, self._limits)
-        check_lengths(turn, self._limits)
+        domain.check_lengths(turn, self._limits)
         return turn
 
     async def _look_up(

@@ -6,9 +6,9 @@ from functools import partial
 
 from runjury_contracts.events.events import DeletionOrdered, JudgementRequested, RunFinished
 from runjury_directory.client import directory_of
-from runjury_judge.analyses.handlers import analyse_due_runs, on_deletions
+from runjury_judge.analyses.handlers import analyse_if_due, on_deletions
 from runjury_judge.analyses.jobs import AnalysisJobs
-from runjury_judge.judgements.handlers import drop_stopped_runs, on_requests
+from runjury_judge.judgements.handlers import drop_stopped_run, on_requests
 from runjury_judge.judgements.jobs import JudgementJobs
 from runjury_judge.rubrics.service import StoredRubrics
 from runjury_judging.panel import Panel
@@ -24,15 +24,20 @@ async def open_service(context: Context) -> AsyncIterator[Service]:
     analyses = AnalysisJobs(context, outbound, directory)
 
     async def on_runs_finished(events: Sequence[RunFinished]) -> None:
-        await drop_stopped_runs(context, judgements.worker, events)
-        await analyse_due_runs(analyses.resources, events)
+        # Stopped runs go first: an analysis may have to wait for another service.
+        for event in events:
+            if event.data.status != "completed":
+                await drop_stopped_run(context, judgements.worker, event)
+        for event in events:
+            if event.data.status == "completed":
+                await analyse_if_due(analyses, event)
 
     yield Service(
         state=analyses,
         handlers={
             JudgementRequested: partial(on_requests, context, judgements.worker),
             RunFinished: on_runs_finished,
-            DeletionOrdered: partial(on_deletions, analyses.resources),
+            DeletionOrdered: partial(on_deletions, analyses),
         },
         loops=[judgements.worker.run, analyses.worker.run],
     )

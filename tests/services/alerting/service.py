@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from runjury_alerting.destinations.apprise_urls import OperatorDestinations
 from runjury_alerting.destinations.service import Destinations, replace_notifications
 from runjury_alerting.destinations.slack import Slack
-from runjury_alerting.notices.handlers import on_breaches
+from runjury_alerting.notices.handlers import on_events
 from runjury_alerting.notices.jobs import Notifier
 from runjury_alerting.notices.service import list_alerts, list_deliveries
 from runjury_contracts.access.callers import Caller
@@ -48,7 +48,7 @@ class Alerting:
         counted = {"failed": 14, "undecided": 1, "over_last": 50, "failure_share": 0.3}
         data = Breach(agent=agent, agent_version=3, check=check, **counted)
         event = ThresholdBreached(source="test", organization=organization, time=time or self.clock(), data=data)
-        await on_breaches(self.replica(), [event, event])
+        await on_events(self.replica(), [event, event])
 
     async def log(self, organization="default"):
         return (await list_deliveries(self._context, caller(organization), Paging())).items[::-1]

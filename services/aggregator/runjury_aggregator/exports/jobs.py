@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from urllib.parse import unquote
 
+from pydantic import SecretStr
 from sqlalchemy import Connection
 
-from runjury_aggregator.exports.domain import Export, ExportedTurn
-from runjury_aggregator.exports.tables import jobs
+from runjury_aggregator.exports.tables import Export, ExportedTurn, jobs
 from runjury_aggregator.turns.store import outcomes_of
 from runjury_base.ids import new_id
 from runjury_base.problems import Unavailable
@@ -35,17 +35,15 @@ class Exporter:
     def __init__(self, context: Context, collector: Transport) -> None:
         self._db = context.db
         self._collector = collector
-        headers = context.settings.outcomes_otlp_headers
-        self._headers = {
-            **_headers(headers.get_secret_value() if headers else ""),
-            "content-type": "application/x-protobuf",
-        }
+        self._headers = _headers(context.settings.outcomes_otlp_headers)
         self.worker = Worker(context, jobs, self._export, self._give_up)
 
     def add(self, connection: Connection, events: Sequence[OutcomesRecorded]) -> None:
         by_organization = defaultdict(list)
         for event in events:
-            by_organization[event.organization].append(ExportedTurn.of(event.data))
+            ids = [outcome.id for outcome in event.data.outcomes]
+            turn = ExportedTurn(**vars(event.about), id=event.about.turn, outcomes=ids)
+            by_organization[event.organization].append(turn)
         exports = [
             NewJob(new_id("JOB"), organization, "export", REQUESTS_AT_ONCE, Export(time=now(), turns=some))
             for organization, exported in by_organization.items()
@@ -83,9 +81,10 @@ class Exporter:
         await self._db.write(lambda connection: jobs.finish(connection, [lease]))
 
 
-def _headers(listed: str) -> dict[str, str]:
+def _headers(setting: SecretStr | None) -> dict[str, str]:
+    listed = setting.get_secret_value() if setting else ""
     pairs = [entry.partition("=") for entry in listed.split(",") if entry.strip()]
     headers = {name.strip().lower(): unquote(value).strip() for name, _, value in pairs}
     if not all(name and value and (name + value).isprintable() for name, value in headers.items()):
         raise SetupError("RUNJURY_OUTCOMES_OTLP_HEADERS must be `name=value` pairs, separated by commas.")
-    return headers
+    return headers | {"content-type": "application/x-protobuf"}

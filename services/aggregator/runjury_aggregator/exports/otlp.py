@@ -8,7 +8,7 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
 from opentelemetry.proto.logs.v1.logs_pb2 import SEVERITY_NUMBER_INFO, LogRecord
 
-from runjury_aggregator.exports.domain import ExportedTurn
+from runjury_aggregator.exports.tables import ExportedTurn
 from runjury_aggregator.turns.domain import without_quotes
 from runjury_contracts.turns.outcomes import Outcome
 

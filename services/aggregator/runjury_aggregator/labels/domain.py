@@ -9,7 +9,6 @@ from runjury_contracts.turns.labels import Agreement, BestThreshold, Confusion
 from runjury_statistics.agreement import ConfusionMatrix, LabelledVerdict, best_threshold
 
 _Judge = tuple[str | None, str | None]
-_NONE: _Judge = (None, None)
 
 
 class LabelCount(NamedTuple):
@@ -32,7 +31,7 @@ def agreements(labelled: Sequence[LabelCount]) -> list[Agreement]:
     found = []
     for check, by_judge in by_check.items():
         # An outcome names no model if none was reached. Where only one can be meant, it counts against that one.
-        if len(by_judge) == 2 and (unasked := by_judge.pop(_NONE, None)):
+        if len(by_judge) == 2 and (unasked := by_judge.pop((None, None), None)):
             next(iter(by_judge.values())).extend(unasked)
         found += [_agreement(*check, judge, some) for judge, some in by_judge.items()]
     return sorted(found, key=lambda one: (one.check, one.kind, one.judge_model or "", one.judge_name or ""))

@@ -11,8 +11,8 @@ from runjury_checks.kinds import KINDS
 from runjury_contracts.events.events import OutcomesRecorded, TurnRecorded
 from runjury_contracts.turns.labels import OutcomeLabel
 from runjury_contracts.turns.outcomes import Outcome, Subject
+from runjury_kit.database.schema import subject_values
 from runjury_kit.database.statements import chunks, insert_new
-from runjury_kit.database.subjects import subject_values
 from runjury_kit.database.sweeps import BATCH_ROWS
 
 _JUDGED = {name for name, kind in KINDS.items() if kind.uses_model}

@@ -4,8 +4,7 @@ from sqlalchemy import Boolean, Column, Float, Index, Text, exists, false
 
 from runjury_aggregator.tables import erasable_columns, schema
 from runjury_kit.database.columns import Moment, Name, Serial
-from runjury_kit.database.schema import sparse_index
-from runjury_kit.database.subjects import subject_columns
+from runjury_kit.database.schema import sparse_index, subject_columns
 
 # The outcomes that can be labelled, by their own id. Those of rules, which are most, are spared this second write.
 judgements = schema.table(

@@ -12,17 +12,8 @@ from runjury_aggregator.rates.tables import trends
 from runjury_base.pages import Page
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.resolved import AgentSummaries
-from runjury_contracts.live.rates import (
-    AgentRates,
-    AgentTraffic,
-    CheckRate,
-    CheckRates,
-    Interval,
-    LiveRates,
-    Traffic,
-    TrendPoint,
-    Window,
-)
+from runjury_contracts.live import rates
+from runjury_contracts.live.rates import CheckRate, CheckRates, Interval, LiveRates, Traffic, TrendPoint, Window
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
 from runjury_kit.service import Context
@@ -30,16 +21,18 @@ from runjury_kit.service import Context
 
 async def pass_rates(context: Context, caller: Caller, agent: str, window: Window) -> CheckRates:
     newest = await newest_version(context, caller, agent)
-    counts = await _counts(context, caller, [newest.identifier], window)
-    checks = _rates([check.name for check in newest.live_checks], counts[newest.identifier])
-    return CheckRates(agent=newest.identifier, window=window, checks=checks)
+    agent = newest.identifier
+    counts = await context.db.read(lambda c: store.counts_by_agent(c, caller.organization, [agent], window, now()))
+    checks = _rates([check.name for check in newest.live_checks], counts[agent])
+    return CheckRates(agent=agent, window=window, checks=checks)
 
 
 async def all_pass_rates(context: Context, caller: Caller, window: Window) -> LiveRates:
     agents = (await traffic(context, caller, window)).agents
-    counts = await _counts(context, caller, [one.agent for one in agents], window)
-    rates = [AgentRates(**dict(one), checks=_rates(one.live_checks, counts[one.agent])) for one in agents]
-    return LiveRates(window=window, agents=rates)
+    names = [one.agent for one in agents]
+    counts = await context.db.read(lambda c: store.counts_by_agent(c, caller.organization, names, window, now()))
+    with_rates = [rates.AgentRates(**dict(one), checks=_rates(one.live_checks, counts[one.agent])) for one in agents]
+    return LiveRates(window=window, agents=with_rates)
 
 
 async def agent_trends(
@@ -71,19 +64,13 @@ async def traffic(context: Context, caller: Caller, window: Window) -> Traffic:
     known = await context.peer("registry").ask(organization, "/internal/agents", AgentSummaries)
     turns = await context.db.read(lambda connection: store.turns_by_agent(connection, organization, window, now()))
     agents = [
-        AgentTraffic(agent=agent.identifier, turns=turns.get(agent.identifier, 0), live_checks=agent.live_checks)
+        rates.AgentTraffic(agent=agent.identifier, turns=turns.get(agent.identifier, 0), live_checks=agent.live_checks)
         for agent in known.agents
         if caller.reaches(agent.identifier)
     ]
     agents.sort(key=lambda one: (-one.turns, one.agent))
     unchecked = [one.agent for one in agents if one.turns and not one.live_checks]
     return Traffic(window=window, agents=agents, unchecked=unchecked)
-
-
-async def _counts(
-    context: Context, caller: Caller, agents: list[str], window: Window
-) -> dict[str, dict[str, OutcomeCounts]]:
-    return await context.db.read(lambda c: store.counts_by_agent(c, caller.organization, agents, window, now()))
 
 
 def _rates(current_checks: list[str], counts: dict[str, OutcomeCounts]) -> list[CheckRate]:

@@ -14,12 +14,11 @@ from runjury_contracts.events.events import OutcomesRecorded
 from runjury_contracts.live.rates import Window
 from runjury_kit.database.statements import add_to, chunks
 
+TurnRow = Mapping[str, Any]
 _FIGURES = [field.name for field in fields(OutcomeCounts)]
 
 
-def count_turns(
-    connection: Connection, rows: Iterable[Mapping[str, Any]], replaced: Iterable[Mapping[str, Any]] = ()
-) -> None:
+def count_turns(connection: Connection, rows: Iterable[TurnRow], replaced: Iterable[TurnRow]) -> None:
     """`replaced` has rows that were counted, and whose turn a later record now stands for."""
     by_minute = _by_minute(rows)
     by_minute.subtract(_by_minute(replaced))
@@ -30,7 +29,7 @@ def count_turns(
     _add(connection, turn_counts, {key: {"turns": turns} for key, turns in buckets.items()})
 
 
-def _by_minute(rows: Iterable[Mapping[str, Any]]) -> Counter[tuple[str, str, int]]:
+def _by_minute(rows: Iterable[TurnRow]) -> Counter[tuple[str, str, int]]:
     return Counter((row["organization"], row["agent"], minute_of(row["time"])) for row in rows if row["traffic"])
 
 

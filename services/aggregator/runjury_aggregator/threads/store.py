@@ -53,10 +53,9 @@ def _summaries(connection: Connection, whole: TurnSelection, names: Sequence[_Th
     # Grouped by what no index is in the order of, or SQLite would walk that index to spare itself the sorting.
     name = Unindexed(turns.c.agent), Unindexed(turns.c.thread)
     checks: dict[_ThreadName, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    decided = select(*name, outcomes.c.status, outcomes.c.name).join_from(
-        turns, outcomes, outcomes.c.turn_id == turns.c.id
-    )
-    for agent, thread, status, check in connection.execute(decided.where(*among).distinct()):
+    decided = select(*name, outcomes.c.status, outcomes.c.name).where(*among).distinct()
+    decided = decided.join_from(turns, outcomes, outcomes.c.turn_id == turns.c.id)
+    for agent, thread, status, check in connection.execute(decided):
         checks[agent, thread][status].append(check)
     counted = select(name[0].label("agent"), name[1].label("thread"), *_figures()).where(*among).group_by(*name)
     totals = {(row.agent, row.thread): row for row in connection.execute(_with_ends(counted, whole))}
@@ -94,15 +93,12 @@ def _with_ends(counted: Select[Any], whole: TurnSelection) -> Select[Any]:
 def _thread(total: Row[Any], ends: dict[str, dict[str, Any]], checks: dict[str, list[str]]) -> Thread:
     message = ends[total.first_id]["message"]
     last = ends[total.last_id]
-    return Thread.model_validate(
-        {
-            **last,
-            **total._mapping,
-            "run": last["run_id"],
-            "draft": bool(total.drafts),
-            "message": message and message[:MESSAGE_CHARACTERS],
-            "status": next((status for status in ("failed", "undecided", "passed") if status in checks), "unchecked"),
-            "failed_checks": sorted(checks.get("failed", [])),
-            "undecided_checks": sorted(checks.get("undecided", [])),
-        }
-    )
+    derived = {
+        "run": last["run_id"],
+        "draft": bool(total.drafts),
+        "message": message and message[:MESSAGE_CHARACTERS],
+        "status": next((status for status in ("failed", "undecided", "passed") if status in checks), "unchecked"),
+        "failed_checks": sorted(checks.get("failed", [])),
+        "undecided_checks": sorted(checks.get("undecided", [])),
+    }
+    return Thread.model_validate({**last, **total._mapping, **derived})

@@ -10,7 +10,6 @@ from runjury_aggregator.thresholds.tables import histories
 from runjury_aggregator.turns.tables import turns
 from runjury_base.ids import digest
 from runjury_contracts.events.events import Event, JudgeUnavailable, OutcomesRecorded, ThresholdBreached
-from runjury_contracts.live.notifications import JudgeOutage
 from runjury_contracts.live.rates import Breach
 from runjury_kit.database.statements import insert_new
 
@@ -28,19 +27,14 @@ def find_breaches(connection: Connection, events: Sequence[OutcomesRecorded], no
     insert_new(connection, histories, [{"organization": c[0], "id": id_, "recent": ""} for id_, c in checks.items()])
     locked = select(histories).where(histories.c.id.in_(checks)).order_by(histories.c.id).with_for_update()
     history_of = {checks[row.id]: CheckHistory(row.recent, row.announced_at) for row in connection.execute(locked)}
-    announced = [
-        _announcement(event, found).model_copy(update={"time": now})
-        for check, event, outcome in fresh
-        if (found := history_of[check].observe(event.about, outcome, now))
-    ]
+    announced = []
+    for check, event, outcome in fresh:
+        if found := history_of[check].observe(event.about, outcome, now):
+            kind: type[Event] = ThresholdBreached if isinstance(found, Breach) else JudgeUnavailable
+            announced.append(kind.after(event, "aggregator", found).model_copy(update={"time": now}))
     changes = [{"digest": id_, **vars(history_of[check])} for id_, check in checks.items()]
     connection.execute(update(histories).where(histories.c.id == bindparam("digest")), changes)
     return announced
-
-
-def _announcement(cause: OutcomesRecorded, found: Breach | JudgeOutage) -> Event:
-    kind = ThresholdBreached if isinstance(found, Breach) else JudgeUnavailable
-    return kind.after(cause, "aggregator", found)
 
 
 def _without_backfill(
@@ -67,5 +61,4 @@ def _agent_of(event: OutcomesRecorded) -> tuple[str, str]:
 
 def _newest_turn(connection: Connection, organization: str, agent: str) -> datetime | None:
     query = select(turns.c.time).filter_by(organization=organization, agent=agent, traffic=True)
-    newest: datetime | None = connection.scalar(query.order_by(turns.c.time.desc()).limit(1))
-    return newest
+    return connection.scalars(query.order_by(turns.c.time.desc()).limit(1)).first()

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from datetime import datetime
 
+from sqlalchemy import func, select
+
 from runjury_aggregator.filters import agent_filter, newest_version
 from runjury_aggregator.turns import store
 from runjury_aggregator.turns.domain import as_seen_by
@@ -14,7 +16,7 @@ from runjury_contracts.runs.analyses import FailedTurn
 from runjury_contracts.turns.labels import LabelledTurn
 from runjury_contracts.turns.turns import Turn
 from runjury_kit.database.pagination import Paging
-from runjury_kit.database.subjects import indexable
+from runjury_kit.database.schema import indexable
 from runjury_kit.service import Context
 
 
@@ -49,7 +51,8 @@ async def list_traffic(context: Context, traffic: TurnSelection, paging: Paging)
 
 
 async def count_traffic(context: Context, traffic: TurnSelection) -> TurnCount:
-    return TurnCount(turns=await context.db.read(lambda connection: store.count(connection, traffic)))
+    query = select(func.count()).where(*traffic.conditions())
+    return TurnCount(turns=await context.db.read(lambda connection: connection.scalars(query).one()))
 
 
 async def list_failures(context: Context, traffic: TurnSelection, paging: Paging) -> Page[FailedTurn]:

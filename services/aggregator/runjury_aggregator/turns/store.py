@@ -25,8 +25,8 @@ from runjury_contracts.turns.outcomes import CheckedTurn, Outcome, Subject
 from runjury_contracts.turns.turns import Turn, successor_of
 from runjury_erasure.tombstones import Tombstones
 from runjury_kit.database.pagination import Paging
+from runjury_kit.database.schema import subject_values
 from runjury_kit.database.statements import among, insert_new, inserted
-from runjury_kit.database.subjects import subject_values
 
 PAGE_BYTES = 8 * MIB
 """A page ends before its turns and outcomes pass this size, but holds at least one turn."""
@@ -51,9 +51,8 @@ def replace_continued(connection: Connection, events: Sequence[TurnRecorded]) ->
     successors = {successor_of(turn.id): turn.id for turn in chats if turn.tool_calls}
     row = turns.c
     if successors:
-        earlier.update(
-            successors[id_] for id_ in connection.scalars(select(row.id).where(among(connection, row.id, successors)))
-        )
+        stored = connection.scalars(select(row.id).where(among(connection, row.id, successors)))
+        earlier.update(successors[id_] for id_ in stored)
     if not earlier:
         return []
     replaced = among(connection, row.id, earlier) & ~row.pending
@@ -82,12 +81,17 @@ def add_outcomes(connection: Connection, events: Sequence[OutcomesRecorded]) -> 
     new = {key: rows[key]["content"] for key in inserted(connection, outcomes, list(rows.values()))}
     new_events = []
     for event in events:
-        keys = [(event.about.turn, outcome.id) for outcome in event.data.outcomes]
-        if own := [new.pop(key) for key in keys if key in new]:
-            changed = {"data": RecordedOutcomes(subject=event.about, outcomes=own)} if len(own) < len(keys) else None
-            new_events.append(event.model_copy(update=changed) if changed else event)
+        if own := [new.pop(key) for outcome in event.data.outcomes if (key := (event.about.turn, outcome.id)) in new]:
+            new_events.append(with_only(event, own))
     add_judgements(connection, new_events)
     return new_events
+
+
+def with_only(event: OutcomesRecorded, some: list[Outcome]) -> OutcomesRecorded:
+    """The event with only these of its outcomes."""
+    if len(some) == len(event.data.outcomes):
+        return event
+    return event.model_copy(update={"data": RecordedOutcomes(subject=event.about, outcomes=some)})
 
 
 def get(connection: Connection, caller: Caller, turn_id: str) -> LabelledTurn:
@@ -115,10 +119,6 @@ def _page_of(
     return Page(items=_with_outcomes(connection, organization, [row.id for row in rows.items]), next=rows.next)
 
 
-def count(connection: Connection, selection: TurnSelection) -> int:
-    return connection.execute(select(func.count()).where(*selection.conditions())).scalar_one()
-
-
 def outcomes_of(connection: Connection, turn_ids: Collection[str]) -> dict[str, tuple[str, Outcome]]:
     """The outcomes of these turns by id, each with its thread."""
     query = select(outcomes.c.id, outcomes.c.thread, outcomes.c.content).where(outcomes.c.turn_id.in_(turn_ids))
@@ -129,24 +129,19 @@ def _turn_row(event: TurnRecorded) -> dict[str, Any]:
     turn = event.data.turn
     subject = event.about
     content = turn.model_dump_json()
+    erred = "erred" if turn.error else None
     return {
         "organization": event.organization,
         **{name: getattr(turn, name) for name in ("id", "time", "origin", "agent", "agent_version", "key", "pending")},
         **subject_values(subject),
         "draft": turn.draft,
-        "ending": _ending(turn),
+        "ending": "blocked" if turn.blocked_at else erred,
         "blocked_at": turn.blocked_at,
         "happened_at": subject.happened,
         "traffic": subject.is_traffic and not turn.pending,
         "size": len(content.encode()),
         "content": content,
     }
-
-
-def _ending(turn: Turn) -> str | None:
-    if turn.blocked_at:
-        return "blocked"
-    return "erred" if turn.error else None
 
 
 def _with_outcomes(connection: Connection, organization: str, ids: Sequence[str]) -> list[LabelledTurn]:

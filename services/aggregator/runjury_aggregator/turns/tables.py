@@ -5,8 +5,7 @@ from sqlalchemy import Boolean, Column, Index, Integer, Text, false
 from runjury_aggregator.tables import erasable_columns, schema
 from runjury_contracts.turns.outcomes import Outcome
 from runjury_kit.database.columns import Document, Moment, Name
-from runjury_kit.database.schema import sparse_index
-from runjury_kit.database.subjects import subject_columns
+from runjury_kit.database.schema import sparse_index, subject_columns
 
 turns = schema.table(
     "turns",

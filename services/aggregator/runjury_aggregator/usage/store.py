@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import Connection
 
 from runjury_aggregator.usage.tables import billed, usage
-from runjury_billing.bills import Payer, bill_id, payer_of
+from runjury_billing.charges import Payer, bill_id, payer_of
 from runjury_contracts.billing.usage import Spent
 from runjury_contracts.events.events import TurnRecorded, UsageRecorded
 from runjury_kit.database.columns import now

@@ -4,18 +4,17 @@ import logging
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, update
 
 from runjury_alerting.destinations.domain import NotDelivered
 from runjury_alerting.destinations.service import Destination, Destinations
 from runjury_alerting.notices import store
-from runjury_alerting.notices.domain import (
-    pause_after,
-)
-from runjury_alerting.notices.tables import jobs
+from runjury_alerting.notices.domain import pause_after
+from runjury_alerting.notices.tables import deliveries, jobs
 from runjury_base.ids import digest, new_id
 from runjury_contracts.live.notifications import Delivery, Notice
 from runjury_kit.database.columns import now
+from runjury_kit.database.statements import insert_new
 from runjury_kit.jobs.queue import Lease, NewJob
 from runjury_kit.jobs.worker import Worker
 from runjury_kit.loops import until_available
@@ -34,19 +33,14 @@ class Notifier:
         self.worker = Worker(context, jobs, self._deliver, self._give_up)
 
     def enqueue(
-        self,
-        connection: Connection,
-        organization: str,
-        notice: Notice,
-        to: Sequence[Destination],
-        at: datetime | None = None,
+        self, connection: Connection, organization: str, notice: Notice, to: Sequence[Destination], at: datetime
     ) -> list[Delivery]:
-        at = at or self.clock()
         new = [
             Delivery(id=new_id("JOB"), notice=notice, channel=channel, address=address, created_at=at)
             for channel, address in to
         ]
-        store.log_new(connection, organization, new)
+        rows = [{"organization": organization, "id": one.id, "created_at": at, "content": one} for one in new]
+        insert_new(connection, deliveries, rows)
         # Each destination is a lane of one job at a time, so that one that hangs holds up only itself.
         jobs.add(connection, [NewJob(d.id, organization, digest(d.address or ""), 1, d) for d in new], self.worker.wake)
         return new
@@ -73,7 +67,7 @@ class Notifier:
         def record(connection: Connection) -> None:
             if jobs.held(connection, [lease]):
                 delivery = lease.payload().model_copy(update=changes)
-                store.log_attempt(connection, delivery)
+                connection.execute(update(deliveries).filter_by(id=delivery.id).values(content=delivery))
                 if delivery.status == "failed":
                     store.unclaim_if_undelivered(connection, lease.organization, delivery)
                 if pause is None:

@@ -24,7 +24,7 @@ async def send_test_notice(notifier: Notifier, caller: Caller, attempt: Attempt)
 
     def enqueue(connection: Connection) -> Deliveries:
         to = notifier.destinations.of(organization, destinations_of(connection, organization), admins)
-        if new := notifier.enqueue(connection, organization, test_notice(organization), to):
+        if new := notifier.enqueue(connection, organization, test_notice(organization), to, notifier.clock()):
             audit.record(notifier.context, connection, caller, "send_test_notice")
             return Deliveries(deliveries=new)
         raise Refused(409, "There is nowhere to send it. Give `emails` or a `slack_webhook` to PUT /v1/notifications.")

@@ -1,6 +1,5 @@
-"""The time of each matter's last notice, the alerts, and the delivery log."""
+"""The time of the last notice about each check and judge, and the list of alerts."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -12,16 +11,17 @@ from runjury_contracts.live.notifications import Delivery, Notice, RaisedAlert
 from runjury_kit.database.statements import insert_new, inserted
 
 
-class Recurrence(NamedTuple):
-    """One more report of a matter that people are told of once a day."""
+class NoticeReport(NamedTuple):
+    """A notice as one event gives it. Whether it is sent depends on what was sent before."""
 
     organization: str
     notice: Notice
     happened_at: datetime
-    since: datetime | None = None
+    since: datetime | None
+    """When the outage began, if it is about one."""
 
 
-def claim(connection: Connection, report: Recurrence, now: datetime, to_be: Literal["told", "listed"]) -> bool:
+def claim(connection: Connection, report: NoticeReport, now: datetime, to_be: Literal["told", "listed"]) -> bool:
     """Whether this report is the matter's one of the day. The row stays locked, so one replica alone wins."""
     matter = _matter(report.organization, report.notice)
     insert_new(connection, told, [matter])
@@ -55,12 +55,3 @@ def list_alert(connection: Connection, organization: str, notice: Notice, now: d
     alert = RaisedAlert(**notice.model_dump(), created_at=now)
     row = {**alert.model_dump(include={"id", "created_at", "kind", "agent"}), "organization": organization}
     return bool(inserted(connection, alerts, [{**row, "content": alert}]))
-
-
-def log_new(connection: Connection, organization: str, new: Sequence[Delivery]) -> None:
-    rows = [{"organization": organization, "id": one.id, "created_at": one.created_at, "content": one} for one in new]
-    insert_new(connection, deliveries, rows)
-
-
-def log_attempt(connection: Connection, delivery: Delivery) -> None:
-    connection.execute(update(deliveries).filter_by(id=delivery.id).values(content=delivery))

@@ -126,6 +126,5 @@ def _tool_calls(data: PublishedTurn, limits: Limits) -> list[ToolCall] | None:
     try:
         return this_turns_calls(_itself, data.tool_calls, [], limits.max_depth)
     except ValueError:
-        raise Rejected(
-            "The event is not valid: data.tool_calls: each must be a call with a name, or a message."
-        ) from None
+        fault = "data.tool_calls: each must be a call with a name, or a message"
+        raise Rejected(f"The event is not valid: {fault}.") from None

@@ -1,16 +1,18 @@
 """The route that publishes turns."""
 
+from typing import Annotated
 from urllib.parse import unquote_to_bytes
 
-from fastapi import Request
+from fastapi import Depends, Request
 
 from runjury_contracts.turns.published import Receipt
-from runjury_ingest.dependencies import TheIntake
 from runjury_ingest.events import service
-from runjury_kit.web.dependencies import MayPublish
+from runjury_ingest.intake import Intake
+from runjury_kit.web.dependencies import MayPublish, service_state
 from runjury_kit.web.router import Router
 
 router = Router("Publishing", capabilities=["agents"])
+TheIntake = Annotated[Intake, Depends(service_state)]
 
 # The body is read by hand, so that one bad event does not refuse the others.
 _EVENT = {"type": "object", "description": "A `runjury.turn.completed.v1` CloudEvent. /asyncapi.json has its schema."}

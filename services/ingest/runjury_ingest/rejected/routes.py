@@ -2,7 +2,7 @@
 
 from runjury_base.pages import Page
 from runjury_contracts.turns.published import Discarded, RejectedContent, RejectedEvent, Replayed, ReplayRequest
-from runjury_ingest.dependencies import TheIntake
+from runjury_ingest.events.routes import TheIntake
 from runjury_ingest.rejected import service
 from runjury_kit.web.dependencies import MayManage, MayRead, Paged, TheContext
 from runjury_kit.web.router import Router

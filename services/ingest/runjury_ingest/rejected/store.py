@@ -1,94 +1,31 @@
-"""The queries of rejected events, with those that take erased text out of them and keep it out."""
+"""Stores and trims rejected events, takes erased text out of them, and keeps it out."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
-from runjury_base.pages import Page
-from runjury_base.problems import not_found
-from runjury_base.text import clean_text
-from runjury_contracts.access.callers import Caller
 from runjury_contracts.turns.erasures import Deletion
-from runjury_contracts.turns.published import RejectedContent, RejectedEvent
-from runjury_contracts.turns.turns import Turn
 from runjury_erasure.schema import erased_by
 from runjury_erasure.tombstones import Tombstones
-from runjury_ingest.domain import OTLP, Rejection, Submission, content_id, fingerprints
+from runjury_ingest.domain import Rejection, content_id, fingerprints
 from runjury_ingest.events.store import mark_seen, seen_among
 from runjury_ingest.rejected.tables import rejected
 from runjury_ingest.tables import schema
 from runjury_kit.bus.outbox import BATCH_RECORDS, within_batch_bytes
 from runjury_kit.database.columns import now
-from runjury_kit.database.pagination import Paging
 from runjury_kit.database.statements import insert_new
 
 ROW_BYTES = 500
 """What a row counts for besides its content, so that the bound on bytes is one on rows too."""
 
 _row = rejected.c
-_LISTED = [
-    *(_row[name] for name in RejectedEvent.model_fields if name != "kept"),
-    _row.payload.is_not(None).label("kept"),
-]
-
-
-@dataclass(frozen=True)
-class RejectedSelection:
-    caller: Caller
-    agent: str | None = None
-    id: str | None = None
-
-    @property
-    def conditions(self) -> list[ColumnElement[bool]]:
-        asked = {"organization": self.caller.organization, "agent": self.agent, "id": self.id}
-        conditions = [_row[name] == value for name, value in asked.items() if value is not None]
-        if self.caller.agents is not None:
-            # An event that names no agent could be any team's, unless this very key published it.
-            own = _row.agent.is_(None) & (_row.key == self.caller.key)
-            conditions.append(_row.agent.in_(self.caller.agents) | own)
-        return conditions
+_NAMELESS = dict.fromkeys(("source", "event_id", "thread", "user_id"))
 
 
 def add_rejections(connection: Connection, rejections: Sequence[Rejection]) -> None:
     insert_new(connection, rejected, [_values(rejection) for rejection in _without_erased(connection, rejections)])
-
-
-def page(connection: Connection, selection: RejectedSelection, paging: Paging) -> Page[RejectedEvent]:
-    query = select(*_LISTED).where(*selection.conditions)
-    return paging.fetch(connection, query, [_row.rejected_at, _row.id], lambda row: RejectedEvent(**row._mapping))
-
-
-def get(connection: Connection, selection: RejectedSelection) -> RejectedContent:
-    row = connection.execute(select(*_LISTED, _row.payload).where(*selection.conditions)).first()
-    if row is None:
-        raise not_found("rejected event", selection.id)
-    content = clean_text(row.payload.decode(errors="replace")) if row.kept else None
-    return RejectedContent(**row._mapping, content=content)
-
-
-def count(connection: Connection, selection: RejectedSelection) -> int:
-    return connection.execute(select(func.count()).select_from(rejected).where(*selection.conditions)).scalar_one()
-
-
-def kept_after(connection: Connection, selection: RejectedSelection, last: str) -> dict[str, Submission]:
-    """A batch to replay, by id."""
-    wanted = [*selection.conditions, _row.id > last, _row.payload.is_not(None)]
-    sizes = connection.execute(select(_row.id, _row.size).where(*wanted).order_by(_row.id).limit(BATCH_RECORDS)).all()
-    ids = [row.id for row in within_batch_bytes(sizes)]
-    rows = connection.execute(select(rejected).where(_row.id.in_(ids)).order_by(_row.rejected_at))
-    return {row.id: _submission(row) for row in rows}
-
-
-def reword(connection: Connection, reasons: Mapping[str, str]) -> None:
-    if reasons:
-        statement = update(rejected).where(_row.id == bindparam("which")).values(reason=bindparam("why"))
-        connection.execute(statement, [{"which": id_, "why": reason} for id_, reason in sorted(reasons.items())])
-
-
-def discard(connection: Connection, selection: RejectedSelection) -> int:
-    return connection.execute(delete(rejected).where(*selection.conditions)).rowcount
 
 
 def trim(connection: Connection, most_bytes: int) -> None:
@@ -113,14 +50,6 @@ def _values(rejection: Rejection) -> dict[str, Any]:
         "payload": rejection.payload,
         "malformed": rejection.malformed,
     }
-
-
-def _submission(row: Row[Any]) -> Submission:
-    content = Turn.model_validate_json(row.payload) if row.origin == OTLP else row.payload
-    return Submission(row.organization, row.key, row.origin, row.published_at, content, row.attributes)
-
-
-_NAMELESS = dict.fromkeys(("source", "event_id", "thread", "user_id"))
 
 
 def _without_erased(connection: Connection, rejections: Sequence[Rejection]) -> list[Rejection]:
@@ -155,7 +84,7 @@ def other_threads(connection: Connection, organization: str, deletion: Deletion)
 
 def delete_named(connection: Connection, organization: str, deletion: Deletion) -> bool:
     """Delete one batch of the events that name the thread or the user. Says whether there was any."""
-    ids = _batch(connection, or_(*erased_by(rejected, organization, deletion)))
+    ids = batch_of(connection, or_(*erased_by(rejected, organization, deletion)))
     rows = connection.execute(delete(rejected).where(_row.id.in_(ids)).returning(rejected)).all()
     names = [name for row in rows for name in fingerprints(organization, row.payload or b"", row._mapping)]
     mark_seen(connection, organization, names)
@@ -166,7 +95,7 @@ def strip_nameless(connection: Connection, organization: str, deletion: Deletion
     """Empty one batch of the malformed events that name no user, or no thread. Says whether there was any."""
     name = _row.user_id if deletion.kind == "user" else _row.thread
     nameless = _row.malformed & name.is_(None) & _row.payload.is_not(None) & (_row.published_at <= deletion.before)
-    ids = _batch(connection, nameless & (_row.organization == organization))
+    ids = batch_of(connection, nameless & (_row.organization == organization))
     payloads = connection.scalars(select(_row.payload).where(_row.id.in_(ids), nameless)).all()
     mark_seen(connection, organization, [content_id(organization, payload) for payload in payloads])
     stripped = {**_NAMELESS, "payload": None, "attributes": None, "size": ROW_BYTES}
@@ -174,6 +103,8 @@ def strip_nameless(connection: Connection, organization: str, deletion: Deletion
     return bool(ids)
 
 
-def _batch(connection: Connection, condition: ColumnElement[bool]) -> list[str]:
-    sizes = connection.execute(select(_row.id, _row.size).where(condition).limit(BATCH_RECORDS)).all()
+def batch_of(connection: Connection, condition: ColumnElement[bool], *order: ColumnElement[Any]) -> list[str]:
+    """The first ids that match, as many as make a batch."""
+    query = select(_row.id, _row.size).where(condition).order_by(*order)
+    sizes = connection.execute(query.limit(BATCH_RECORDS)).all()
     return [row.id for row in within_batch_bytes(sizes)]

@@ -15,10 +15,8 @@ from runjury_ingest.traces import store
 from runjury_ingest.traces.domain.assembly import assemble
 from runjury_ingest.traces.domain.spans import ClosedTrace
 from runjury_kit.database.columns import now
-from runjury_kit.loops import repeat
 
 log = logging.getLogger(__name__)
-POLL_SECONDS = 0.25
 
 
 @dataclass
@@ -36,9 +34,6 @@ class TraceAssembler:
         self._db = intake.context.db
         self._settings = intake.context.settings
         self._intake = intake
-
-    async def run(self) -> None:
-        await repeat(self.settle_due, POLL_SECONDS)
 
     async def settle_due(self) -> bool:
         """Says whether any trace was due."""

@@ -3,7 +3,7 @@
 from fastapi import Request, Response
 
 from runjury_base.problems import Refused
-from runjury_ingest.dependencies import TheIntake
+from runjury_ingest.events.routes import TheIntake
 from runjury_kit.web.dependencies import MayPublish
 from runjury_kit.web.router import Router
 

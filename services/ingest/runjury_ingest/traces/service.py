@@ -9,8 +9,8 @@ from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import split_version
 from runjury_ingest.intake import BEYOND_THE_KEY, Intake
 from runjury_ingest.traces import store, wire
+from runjury_ingest.traces.domain.assembly import first
 from runjury_ingest.traces.domain.conventions import read_span
-from runjury_ingest.traces.domain.turns import first
 
 
 async def export_traces(intake: Intake, caller: Caller, body: bytes, is_json: bool) -> bytes:

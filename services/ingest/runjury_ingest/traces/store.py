@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -19,16 +18,15 @@ from runjury_erasure.schema import erased_by
 from runjury_erasure.tombstones import Tombstones
 from runjury_ingest.domain import turn_time
 from runjury_ingest.tables import schema
-from runjury_ingest.traces.domain.assembly import Trace
+from runjury_ingest.traces.domain.assembly import Trace, first
 from runjury_ingest.traces.domain.spans import ClosedTrace, Span
-from runjury_ingest.traces.domain.turns import first
 from runjury_ingest.traces.tables import spans, traces
 from runjury_kit.bus.outbox import BATCH_RECORDS, within_batch_bytes
-from runjury_kit.database.bulk import insert_rows
 from runjury_kit.database.columns import now
-from runjury_kit.database.statements import among, dialect_insert
+from runjury_kit.database.statements import among, dialect_insert, insert_rows
 
 _row = traces.c
+_SPAN_LIST = TypeAdapter(list[Span], config={"defer_build": True})
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class SpanBatch:
 
     @classmethod
     def of(cls, some: list[Span]) -> "SpanBatch":
-        return cls(some, _adapter().dump_json(some, exclude_none=True))
+        return cls(some, _SPAN_LIST.dump_json(some, exclude_none=True))
 
     @property
     def marks(self) -> list[Mark]:
@@ -63,7 +61,7 @@ class ClaimedTrace:
         return str(self.row.id).partition(":")[0]
 
     def trace(self) -> Trace:
-        found = [span for content in self.contents for span in _adapter().validate_json(content)]
+        found = [span for content in self.contents for span in _SPAN_LIST.validate_json(content)]
         partial = self.row.id != f"{self.id}:{self.row.organization}"
         return Trace(self.row.organization, self.id, self.row.began_at, found, self.row.judged, partial)
 
@@ -92,12 +90,9 @@ def add(
     new = statement.excluded
     grown = {"spans": _row.spans + new.spans, "size": _row.size + new.size, "claim": None, "closed_at": None}
     times = {"due_at": new.due_at, "began_at": func.coalesce(_row.began_at, new.began_at)}
-    totals = connection.execute(
-        statement.on_conflict_do_update(index_elements=[_row.id], set_=grown | times).returning(
-            _row.id, _row.spans, _row.size, _row.judged
-        ),
-        [{**shared, "id": id_, "spans": len(batch.spans), "size": len(batch.content)} for id_, batch in by_id.items()],
-    )
+    statement = statement.on_conflict_do_update(index_elements=[_row.id], set_=grown | times)
+    added = [{**shared, "id": id_, "spans": len(one.spans), "size": len(one.content)} for id_, one in by_id.items()]
+    totals = connection.execute(statement.returning(_row.id, _row.spans, _row.size, _row.judged), added)
     rows = []
     refused = []
     for total in totals.all():
@@ -161,8 +156,3 @@ def close(connection: Connection, judged: Mapping[str, ClosedTrace | None]) -> N
     if remembered := [{"which": id_, "judged": memory} for id_, memory in judged.items() if memory]:
         emptied = {"began_at": None, "due_at": None, "spans": 0, "size": 0, "claim": None, "closed_at": now()}
         connection.execute(update(traces).where(_row.id == bindparam("which")).values(emptied), remembered)
-
-
-@cache
-def _adapter() -> TypeAdapter[list[Span]]:
-    return TypeAdapter(list[Span])

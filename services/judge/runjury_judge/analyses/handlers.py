@@ -4,37 +4,39 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, delete, select
 
 from runjury_base.problems import Refused
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.events.events import DeletionOrdered, RunFinished
 from runjury_contracts.runs.analyses import AnalysisRequest
+from runjury_contracts.runs.runs import UNFINISHED
 from runjury_judge.analyses import store
-from runjury_judge.analyses.domain.failures import AnalysisPlan
-from runjury_judge.analyses.resources import AnalysisResources
+from runjury_judge.analyses.jobs import AnalysisJobs
+from runjury_judge.analyses.tables import analyses, analyses_due
 
 
-async def analyse_due_runs(resources: AnalysisResources, events: Sequence[RunFinished]) -> None:
-    db = resources.context.db
+async def analyse_if_due(jobs: AnalysisJobs, event: RunFinished) -> None:
+    run = event.data.id
+    due = select(analyses_due.c.run_id).filter_by(run_id=run)
+    if not await jobs.context.db.read(lambda connection: connection.scalar(due)):
+        return
+    from runjury_judge.analyses.plans import plan_analysis
 
-    def start(connection: Connection, event: RunFinished, plan: AnalysisPlan) -> None:
-        if store.take_due(connection, event.data.id):
-            store.start(connection, event.organization, plan, resources.wake, may_download=False, reuse_if=bool)
+    def start(connection: Connection) -> None:
+        # A run is due only once, so an event that comes again does not bring back an analysis that was deleted.
+        if connection.execute(delete(analyses_due).filter_by(run_id=run)).rowcount:
+            store.start(connection, event.organization, plan, jobs.worker.wake, may_download=False, reuse_if=bool)
 
-    for event in (event for event in events if event.data.status == "completed"):
-        if await db.read(partial(store.is_due, run=event.data.id)):
-            from runjury_judge.analyses.plans import plan_analysis
-
-            # The run may have been deleted since.
-            with suppress(Refused):
-                nobody = Caller(organization=event.organization, key="", scopes=[])
-                plan = await plan_analysis(resources, nobody, AnalysisRequest(run=event.data.id))
-                await db.write(partial(start, event=event, plan=plan))
+    # The run may have been deleted since.
+    with suppress(Refused):
+        nobody = Caller(organization=event.organization, key="", scopes=[])
+        plan = await plan_analysis(jobs.context, nobody, AnalysisRequest(run=run))
+        await jobs.context.db.write(start)
 
 
-async def on_deletions(resources: AnalysisResources, orders: Sequence[DeletionOrdered]) -> None:
-    db = resources.context.db
-    for order in orders:
-        for analysis in await db.read(partial(store.unfinished, organization=order.organization)):
-            await db.write(partial(store.skip_erased, analysis=analysis, wake=resources.wake))
+async def on_deletions(jobs: AnalysisJobs, orders: Sequence[DeletionOrdered]) -> None:
+    theirs = analyses.c.organization.in_({order.organization for order in orders})
+    unfinished = select(analyses.c.id).where(theirs, analyses.c.status.in_(UNFINISHED))
+    for analysis in await jobs.context.db.read(lambda connection: connection.scalars(unfinished).all()):
+        await jobs.context.db.write(partial(store.skip_erased, analysis=analysis, wake=jobs.worker.wake))

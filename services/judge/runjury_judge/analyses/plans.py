@@ -1,6 +1,5 @@
 """Decides what an analysis reads, and which models it asks."""
 
-from collections.abc import Mapping
 from datetime import timedelta
 
 from runjury_base.problems import Refused, invalid_field
@@ -10,8 +9,8 @@ from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.agents.resolved import ResolvedAgent, ResolveRequest
 from runjury_contracts.runs.analyses import AnalysisRequest, RunOrigins
 from runjury_contracts.runs.runs import RECORDED, UNFINISHED
+from runjury_directory.client import directory_of
 from runjury_judge.analyses.domain.failures import AnalysisPlan
-from runjury_judge.analyses.resources import AnalysisResources
 from runjury_kit.database.columns import now
 from runjury_kit.peers import segment
 from runjury_kit.service import Context
@@ -19,36 +18,52 @@ from runjury_kit.service import Context
 DEFAULT_PERIOD = timedelta(days=7)
 
 
-async def plan_analysis(resources: AnalysisResources, caller: Caller, request: AnalysisRequest) -> AnalysisPlan:
+class _ModelFinder:
+    """Finds the models that an analysis is to ask. A private run's own go before the stored ones."""
+
+    def __init__(self, context: Context, organization: str, origins: RunOrigins | None) -> None:
+        self._registry = context.peer("registry")
+        self._reader = Caller(organization=organization, key="", scopes=["read"])
+        self._private = (origins and origins.private_models) or {}
+
+    async def named(self, identifier: str, field: str = "judge_model") -> PinnedModel:
+        if (model := self._private.get(identifier)) is None:
+            reply = await self._registry.forward(self._reader, "GET", f"/v1/models/{segment(identifier)}", {}, b"")
+            if reply.status == 404:
+                raise invalid_field(field, f"there is no model {identifier!r}")
+            model = reply.read(PinnedModel)
+        if model.router:
+            raise invalid_field(field, f"{identifier!r} is a router, and this must be the same model on every call")
+        return model
+
+    async def if_usable(self, identifier: str) -> PinnedModel | None:
+        try:
+            return await self.named(identifier)
+        except Refused:
+            return None
+
+
+async def plan_analysis(context: Context, caller: Caller, request: AnalysisRequest) -> AnalysisPlan:
     """Plan the analysis. If nobody asked for it, the run's own key pays. Raises Refused, or Unavailable."""
-    organization = caller.organization
+    origins = await _origins(context, caller, request.run) if request.run else None
+    models = _ModelFinder(context, caller.organization, origins)
+    plan = await (_of_run(request, origins, models) if origins else _of_traffic(context, caller, request, models))
     changes: dict[str, object] = {}
-    private: Mapping[str, PinnedModel] = {}
-    if request.run:
-        origins = await _origins(resources, caller, request.run)
-        private = origins.private_models or {}
-        plan = await _of_run(resources, organization, request, origins)
-    else:
-        plan = await _of_traffic(resources, caller, request)
     if caller.actor:
-        changes["key"] = await resources.directory.payer(caller, request.key or plan.key, *{plan.agent} - {RECORDED})
+        directory = await directory_of(context)
+        changes["key"] = await directory.payer(caller, request.key or plan.key, *{plan.agent} - {RECORDED})
     if request.embedding_model:
-        changes["embedder"] = await _model_named(
-            resources, organization, "embedding_model", request.embedding_model, private
-        )
+        changes["embedder"] = await models.named(request.embedding_model, "embedding_model")
     if request.judge_model:
-        changes |= {
-            "judge": await _model_named(resources, organization, "judge_model", request.judge_model, private),
-            "checks_judges": {},
-        }
+        changes |= {"judge": await models.named(request.judge_model), "checks_judges": {}}
     if request.rules_only:
         changes |= {"judge": None, "checks_judges": {}}
     return plan.model_copy(update=changes)
 
 
-async def _origins(resources: AnalysisResources, caller: Caller, run: str) -> RunOrigins:
+async def _origins(context: Context, caller: Caller, run: str) -> RunOrigins:
     target = f"/internal/runs/{segment(run)}/origins"
-    origins = await resources.context.peer("orchestrator").ask(caller, target, RunOrigins)
+    origins = await context.peer("orchestrator").ask(caller, target, RunOrigins)
     if origins.run.status in UNFINISHED:
         raise Refused(409, f"The run is {origins.run.status}. Only a finished run can be analysed.")
     if origins.run.content in ("erased", "expired"):
@@ -56,15 +71,13 @@ async def _origins(resources: AnalysisResources, caller: Caller, run: str) -> Ru
     return origins
 
 
-async def _of_run(
-    resources: AnalysisResources, organization: str, request: AnalysisRequest, origins: RunOrigins
-) -> AnalysisPlan:
+async def _of_run(request: AnalysisRequest, origins: RunOrigins, models: _ModelFinder) -> AnalysisPlan:
     judge = origins.judge
     named = origins.named_judges
     if origins.run.private and origins.private_models is None:
         # Its own judges are out of reach. Published ones of their names stand in, or else the rules alone.
-        judge = judge and await _published_model(resources, organization, judge.identifier)
-        named = {name: model for name in named if (model := await _published_model(resources, organization, name))}
+        judge = judge and await models.if_usable(judge.identifier)
+        named = {name: model for name in named if (model := await models.if_usable(name))}
     return AnalysisPlan(
         request=request,
         draft=origins.run.draft,
@@ -78,25 +91,18 @@ async def _of_run(
     )
 
 
-async def _published_model(resources: AnalysisResources, organization: str, identifier: str) -> PinnedModel | None:
-    try:
-        return await _model_named(resources, organization, "judge_model", identifier, {})
-    except Refused:
-        return None
-
-
-async def _of_traffic(resources: AnalysisResources, caller: Caller, request: AnalysisRequest) -> AnalysisPlan:
+async def _of_traffic(context: Context, caller: Caller, request: AnalysisRequest, models: _ModelFinder) -> AnalysisPlan:
     caller.require("threads")
-    organization = caller.organization
     until = min(request.until or now(), now())
     since = request.since or until - DEFAULT_PERIOD
     if since >= until:
         raise invalid_field("since", "must be in the past, and before until")
-    resolved = await resolve_agent(resources.context, caller, request.agent or "")
+    resolved = await resolve_agent(context, caller, request.agent or "")
     judges = {p.judge.identifier: p.judge for p in resolved.live if p.judge and isinstance(p.check, JudgedCheck)}
     judge = resolved.model if resolved.model and not resolved.model.router else None
-    if judge is None and (default := (await resources.directory.organization(organization)).settings.default_judge):
-        judge = await _model_named(resources, organization, "judge_model", default, {})
+    directory = await directory_of(context)
+    if judge is None and (default := (await directory.organization(caller.organization)).settings.default_judge):
+        judge = await models.named(default)
     return AnalysisPlan(
         request=request.model_copy(update={"agent": resolved.agent.identifier, "since": since, "until": until}),
         agent=resolved.agent.identifier,
@@ -110,23 +116,3 @@ async def _of_traffic(resources: AnalysisResources, caller: Caller, request: Ana
 async def resolve_agent(context: Context, caller: Caller, agent: str) -> ResolvedAgent:
     """Asks the registry itself: the directory does not know whether the caller reaches an agent named by its id."""
     return await context.peer("registry").ask(caller, "/internal/casts", ResolvedAgent, ResolveRequest(agent=agent))
-
-
-async def _model_named(
-    resources: AnalysisResources, organization: str, field: str, identifier: str, private: Mapping[str, PinnedModel]
-) -> PinnedModel:
-    """`private` are a private run's own models, which go before the stored ones."""
-    model = private.get(identifier) or await _stored_model(resources, organization, field, identifier)
-    if model.router:
-        raise invalid_field(field, f"{identifier!r} is a router, and this must be the same model on every call")
-    return model
-
-
-async def _stored_model(resources: AnalysisResources, organization: str, field: str, identifier: str) -> PinnedModel:
-    reader = Caller(organization=organization, key="", scopes=["read"])
-    reply = await resources.context.peer("registry").forward(
-        reader, "GET", f"/v1/models/{segment(identifier)}", {}, b""
-    )
-    if reply.status == 404:
-        raise invalid_field(field, f"there is no model {identifier!r}")
-    return reply.read(PinnedModel)

@@ -8,26 +8,17 @@ from runjury_base.pages import Page
 from runjury_contracts.runs.analyses import Analysis, AnalysisRequest, AnalysisSummary, Cluster, Member
 from runjury_judge.analyses import service
 from runjury_judge.analyses.jobs import AnalysisJobs
-from runjury_kit.web.dependencies import (
-    Idempotent,
-    MayManage,
-    MayRead,
-    MayReadRun,
-    MayTakeTurns,
-    MayWorkOnRun,
-    Paged,
-    TheContext,
-    service_state,
-)
+from runjury_kit.web import dependencies
+from runjury_kit.web.dependencies import MayManage, MayRead, MayReadRun, MayTakeTurns, MayWorkOnRun, Paged, TheContext
 from runjury_kit.web.router import Router
 
 router = Router("Loss analyses", capabilities=["agents", "evaluations"])
-TheJobs = Annotated[AnalysisJobs, Depends(service_state)]
+TheJobs = Annotated[AnalysisJobs, Depends(dependencies.service_state)]
 
 
 @router.post("/analyses", status_code=202)
 async def start_analysis(
-    caller: MayManage, jobs: TheJobs, attempt: Idempotent, request: AnalysisRequest
+    caller: MayManage, jobs: TheJobs, attempt: dependencies.Idempotent, request: AnalysisRequest
 ) -> AnalysisSummary:
     """Of a finished run, or of an agent's live failures. The same analysis of a run, if under way, is joined."""
     return await service.start_analysis(jobs, caller, attempt, request)

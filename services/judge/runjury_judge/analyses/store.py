@@ -3,13 +3,11 @@
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, delete, func, insert, select, update
 
 from runjury_base.ids import new_id
-from runjury_base.pages import Page
 from runjury_base.problems import not_found
 from runjury_base.usage import Usage
 from runjury_checks.judged import Metric
@@ -20,14 +18,19 @@ from runjury_contracts.runs.analyses import UNCLASSIFIED, AnalysisSummary
 from runjury_contracts.runs.runs import UNFINISHED, RunStatus
 from runjury_erasure.tombstones import Tombstones
 from runjury_judge.analyses.domain.clusters import FindingEntry
-from runjury_judge.analyses.domain.failures import AnalysisPlan, AnalysisTask, Failure
-from runjury_judge.analyses.domain.findings import LocatedFinding
+from runjury_judge.analyses.domain.failures import (
+    AnalysisPlan,
+    AnalysisTask,
+    Failure,
+    LocatedFinding,
+    LossFinding,
+    locate,
+)
 from runjury_judge.analyses.tables import analyses, analyses_due, analysis_jobs, findings
 from runjury_judge.tables import schema
 from runjury_kit.database.columns import now
-from runjury_kit.database.pagination import Paging
+from runjury_kit.database.schema import subject_values
 from runjury_kit.database.statements import chunks, insert_new, lock
-from runjury_kit.database.subjects import subject_values
 from runjury_kit.jobs.queue import Lease, NewJob
 from runjury_kit.visibility import visible_to
 
@@ -51,7 +54,7 @@ def start(
         if Tombstones(schema).buried(connection, {(organization, "evaluation", plan.evaluation_id or "")}):
             raise not_found("run", run)
         lock(connection, analyses.name, run)
-        if earlier := next(filter(reuse_if, _of_run(connection, run, analyses.c.organization == organization)), None):
+        if earlier := next(filter(reuse_if, of_run(connection, organization, run)), None):
             _join(connection, earlier, may_download=may_download)
             return view(earlier)
     fresh = insert(analyses).values(
@@ -76,31 +79,23 @@ def start(
     return view(row)
 
 
-def get(connection: Connection, organization: str, analysis: str) -> AnalysisRow:
-    if row := connection.execute(select(analyses).filter_by(organization=organization, id=analysis)).first():
+def get(connection: Connection, owner: Caller | str, analysis: str) -> AnalysisRow:
+    """An analysis that a caller may not see is refused as if it did not exist."""
+    if row := connection.execute(of(owner).filter_by(id=analysis)).first():
         return row
     raise not_found("analysis", analysis)
 
 
-def get_visible(connection: Connection, caller: Caller, analysis: str) -> AnalysisRow:
-    """An analysis that the caller may not see is refused as if it did not exist."""
-    if row := connection.execute(select(analyses).filter_by(id=analysis).where(*_visible(caller))).first():
-        return row
-    raise not_found("analysis", analysis)
+def of(owner: Caller | str) -> Select[Any]:
+    """A query for all of an organization's analyses, or for those that a caller may see."""
+    if isinstance(owner, str):
+        return select(analyses).filter_by(organization=owner)
+    return select(analyses).where(*visible_to(owner, analyses, analyses.c.run_key))
 
 
-def of_run(connection: Connection, caller: Caller, run: str) -> Sequence[AnalysisRow]:
-    return _of_run(connection, run, *_visible(caller))
-
-
-def unfinished(connection: Connection, organization: str) -> Sequence[str]:
-    query = select(analyses.c.id).filter_by(organization=organization).where(analyses.c.status.in_(UNFINISHED))
-    return connection.scalars(query).all()
-
-
-def page(connection: Connection, caller: Caller, filters: dict[str, str], paging: Paging) -> Page[AnalysisSummary]:
-    query = select(analyses).filter_by(**filters).where(*_visible(caller))
-    return paging.fetch(connection, query, [analyses.c.id], view)
+def of_run(connection: Connection, owner: Caller | str, run: str) -> Sequence[AnalysisRow]:
+    """Newest first."""
+    return connection.execute(of(owner).filter_by(run_id=run).order_by(analyses.c.id.desc())).all()
 
 
 def view(row: AnalysisRow) -> AnalysisSummary:
@@ -129,12 +124,13 @@ def add_failures(connection: Connection, row: AnalysisRow, failures: Sequence[Fa
     analysis_jobs.add(connection, jobs, wake)
 
 
-def advance(connection: Connection, row: AnalysisRow, wake: asyncio.Event, **changes: Any) -> None:
+def advance(connection: Connection, row: AnalysisRow, wake: asyncio.Event, **changes: Any) -> AnalysisRow:
     """Apply the changes. If they leave nothing to gather or examine, queue the job that groups the findings."""
     change = update(analyses).filter_by(id=row.id).values(status="running", **changes)
     row = connection.execute(change.returning(analyses)).one()
     if row.gathered and row.examined == row.failures:
         _add_job(connection, row, "group", wake)
+    return row
 
 
 def skip_erased(connection: Connection, analysis: str, wake: asyncio.Event) -> None:
@@ -152,23 +148,14 @@ def end(connection: Connection, analysis: str, status: RunStatus, **changes: Any
     if not locked(connection, analysis):
         return False
     connection.execute(update(analyses).filter_by(id=analysis).values(status=status, finished_at=now(), **changes))
-    _drop_jobs(connection, analysis)
+    connection.execute(delete(analysis_jobs.table).filter_by(lane=analysis))
     return True
 
 
 def erase(connection: Connection, analysis: str) -> None:
     connection.execute(delete(analyses).filter_by(id=analysis))
-    _drop_jobs(connection, analysis)
+    connection.execute(delete(analysis_jobs.table).filter_by(lane=analysis))
     connection.execute(delete(findings).filter_by(analysis_id=analysis))
-
-
-def _visible(caller: Caller) -> list[ColumnElement[bool]]:
-    return visible_to(caller, analyses, analyses.c.run_key)
-
-
-def _of_run(connection: Connection, run: str, *conditions: ColumnElement[bool]) -> Sequence[AnalysisRow]:
-    query = select(analyses).filter_by(run_id=run).where(*conditions).order_by(analyses.c.id.desc())
-    return connection.execute(query).all()
 
 
 def _join(connection: Connection, row: AnalysisRow, *, may_download: bool) -> None:
@@ -179,14 +166,9 @@ def _join(connection: Connection, row: AnalysisRow, *, may_download: bool) -> No
 
 
 def _add_job(connection: Connection, row: AnalysisRow, stage: str, wake: asyncio.Event) -> None:
-    job = NewJob(
-        f"{row.id}/{stage}", row.organization, row.id, LANE_LIMIT, AnalysisTask(), row.run_id, row.evaluation_id
-    )
+    job_id = f"{row.id}/{stage}"
+    job = NewJob(job_id, row.organization, row.id, LANE_LIMIT, AnalysisTask(), row.run_id, row.evaluation_id)
     analysis_jobs.add(connection, [job], wake)
-
-
-def _drop_jobs(connection: Connection, analysis: str) -> None:
-    connection.execute(delete(analysis_jobs.table).filter_by(lane=analysis))
 
 
 @dataclass(frozen=True)
@@ -198,15 +180,19 @@ class Examination:
     answered: bool | None = None
     """Whether the judge gave a usable answer. None if it was not called."""
 
+    @classmethod
+    def only(cls, failure: Failure, finding: LossFinding) -> "Examination":
+        return cls(locate(failure, [failure.step.turn], [finding]))
+
 
 Done = tuple[Lease[AnalysisTask], Failure, Examination]
 
 
 def record_findings(connection: Connection, done: Sequence[Done], wake: asyncio.Event) -> list[None]:
     """Finishes each job with its findings, so that no failure is examined, or counted, twice."""
-    for analysis, some in groupby(sorted(done, key=_lane), _lane):
+    for analysis in sorted({lease.lane for lease, _, _ in done}):
         if row := locked(connection, analysis):
-            _record_for(connection, row, list(some), wake)
+            _record_for(connection, row, [one for one in done if one[0].lane == analysis], wake)
     return [None] * len(done)
 
 
@@ -271,10 +257,6 @@ def _record_for(connection: Connection, row: AnalysisRow, done: Sequence[Done], 
     )
 
 
-def _lane(done: Done) -> str:
-    return done[0].lane
-
-
 _METRICS = {name for name, kind in KINDS.items() if issubclass(kind, Metric)}
 
 
@@ -289,15 +271,5 @@ def mark_due(connection: Connection, events: Iterable[OutcomesRecorded]) -> None
         for outcome in event.data.outcomes
         if event.about.run and outcome.status == "failed" and outcome.kind in _METRICS and outcome.mode is None
     }
-    insert_new(
-        connection, analyses_due, [{"organization": one, "run_id": run, "created_at": now()} for one, run in runs]
-    )
-
-
-def is_due(connection: Connection, run: str) -> bool:
-    return connection.scalar(select(analyses_due.c.run_id).filter_by(run_id=run)) is not None
-
-
-def take_due(connection: Connection, run: str) -> bool:
-    """True only once, so an event that comes again does not bring back an analysis that was deleted."""
-    return connection.execute(delete(analyses_due).filter_by(run_id=run)).rowcount > 0
+    rows = [{"organization": organization, "run_id": run, "created_at": now()} for organization, run in runs]
+    insert_new(connection, analyses_due, rows)

@@ -9,8 +9,7 @@ from runjury_contracts.runs.analyses import Member
 from runjury_judge.analyses.domain.failures import AnalysisPlan, AnalysisTask
 from runjury_judge.tables import schema
 from runjury_kit.database.columns import Document, Moment, Name
-from runjury_kit.database.schema import sparse_index
-from runjury_kit.database.subjects import subject_columns
+from runjury_kit.database.schema import sparse_index, subject_columns
 from runjury_kit.jobs.queue import JobTable
 
 # An analysis's row holds no conversation text.

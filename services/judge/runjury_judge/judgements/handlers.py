@@ -11,7 +11,7 @@ from runjury_contracts.turns.erasures import Deletion
 from runjury_erasure.tombstones import Tombstones
 from runjury_judge.judgements.jobs import all_undecided
 from runjury_judge.tables import jobs, schema
-from runjury_kit.database.subjects import subject_values
+from runjury_kit.database.schema import subject_values
 from runjury_kit.jobs.queue import NewJob
 from runjury_kit.jobs.worker import Worker
 from runjury_kit.service import Context
@@ -39,15 +39,12 @@ async def on_requests(
         metrics.overload_refusals.add(count, {"reason": "waiting_judgements"})
 
 
-async def drop_stopped_runs(
-    context: Context, worker: Worker[JudgementRequested], events: Sequence[RunFinished]
-) -> None:
+async def drop_stopped_run(context: Context, worker: Worker[JudgementRequested], event: RunFinished) -> None:
     """Nobody waits for the judgements of a run that has stopped, so they are dropped and no more are taken."""
-    for event in (event for event in events if event.data.status != "completed"):
-        worker.abandon(event.data.id)
-        stopped = Deletion(kind="run", id=event.data.id)
-        await context.db.write(partial(Tombstones(schema).bury, organization=event.organization, deletion=stopped))
-        await context.db.write(partial(jobs.drop_run, run_id=stopped.id))
+    worker.abandon(event.data.id)
+    stopped = Deletion(kind="run", id=event.data.id)
+    await context.db.write(partial(Tombstones(schema).bury, organization=event.organization, deletion=stopped))
+    await context.db.write(partial(jobs.drop_run, run_id=stopped.id))
 
 
 def _without_room(connection: Connection, wanted: Sequence[Job], most_waiting: int) -> dict[str, Job]:

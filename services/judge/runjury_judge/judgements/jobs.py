@@ -8,17 +8,13 @@ from sqlalchemy import Connection
 
 from runjury_billing.allowances import NotAdmitted
 from runjury_checks.decisions import Decision
-from runjury_contracts.events.events import (
-    JudgementRequested,
-    JudgeUnavailable,
-    OutcomesRecorded,
-    RecordedOutcomes,
-)
+from runjury_contracts.events.events import JudgementRequested, OutcomesRecorded, RecordedOutcomes
 from runjury_contracts.turns.outcomes import Outcome
 from runjury_judge.analyses.store import mark_due
 from runjury_judge.judgements.domain import OutageTracker
 from runjury_judge.tables import jobs
 from runjury_judging.panel import Panel
+from runjury_kit.database import Work
 from runjury_kit.database.columns import now
 from runjury_kit.database.group_commit import GroupCommit
 from runjury_kit.jobs.queue import Lease
@@ -59,25 +55,20 @@ class JudgementJobs:
             except NotAdmitted as refusal:
                 await self._give_up(lease, str(refusal), refused=True)
                 return
-            if event.about.is_traffic:
-                await self._announce(self._outages.observe(event, outcomes, asked_at, now()))
-            if event.about.is_traffic and is_recent and any(outcome.outage for outcome in outcomes):
-                await until_available(partial(self._context.db.write, partial(self._defer, lease, event, outcomes)))
+            is_traffic = event.about.is_traffic
+            if is_traffic and (outages := self._outages.observe(event, outcomes, asked_at, now())):
+                await self._write(partial(self._context.outbox.add, events=outages))
+            if is_traffic and is_recent and any(outcome.outage for outcome in outcomes):
+                await self._write(partial(self._defer, lease, outcomes))
             else:
                 await self._record(lease, event, _answer(event, outcomes))
 
-    async def _announce(self, outages: Sequence[JudgeUnavailable]) -> None:
-        if outages:
-            await until_available(partial(self._context.db.write, partial(self._context.outbox.add, events=outages)))
+    async def _write(self, work: Work[None]) -> None:
+        await until_available(partial(self._context.db.write, work))
 
-    def _defer(
-        self,
-        lease: Lease[JudgementRequested],
-        event: JudgementRequested,
-        outcomes: Sequence[Outcome],
-        connection: Connection,
-    ) -> None:
+    def _defer(self, lease: Lease[JudgementRequested], outcomes: Sequence[Outcome], connection: Connection) -> None:
         """Record what was decided, and ask for the rest again later. The pauses grow with the wait."""
+        event = lease.payload()
         pairs = zip(event.data.checks, outcomes, strict=True)
         rest = event.data.model_copy(update={"checks": [planned for planned, outcome in pairs if outcome.outage]})
         pause = min(max((now() - event.time) / 4, self._longest_pause / 10), self._longest_pause)

@@ -74,7 +74,26 @@ async def find_rubrics(db: Database, key: CaseKey) -> WrittenRubrics:
 
 
 async def keep_rubrics(db: Database, key: CaseKey, written: WrittenRubrics) -> WrittenRubrics:
-    return await db.write(lambda connection: _keep(connection, key, written))
+    """Store the rubrics and return them, or those that another writer stored first. An erased case's are not stored."""
+    subject = written.subject
+    written = written.model_copy(update={"subject": None})
+    marks: list[Mark] = [("evaluation", key.evaluation)]
+    owners: dict[str, object] = {}
+    happened = subject.happened if subject else now()
+    thread = subject.thread if subject else None
+    user = subject.user if subject else None
+    is_unpublished = is_unsaved(key.evaluation) or is_private(written.run)
+    if written.run and (user or is_unpublished or key.case.startswith(SAVED_CASE)):
+        owners = {"run_id": written.run, "thread": thread, "user_id": user, "happened_at": happened}
+        marks += [("run", written.run), *marks_of(thread, user)]
+
+    def write(connection: Connection) -> WrittenRubrics:
+        if Tombstones(schema).surviving(connection, [written], lambda _: (key.organization, marks, happened)):
+            row = {**_key_columns(key), **owners, "draft": key.draft, "created_at": now(), "written": written}
+            insert_new(connection, rubrics, [row])
+        return _adopt(connection, key) or written
+
+    return await db.write(write)
 
 
 async def _use(db: Database, key: CaseKey) -> WrittenRubrics | None:
@@ -96,25 +115,6 @@ async def _permanent_id(context: Context, caller: Caller, name: str) -> str:
         if caller.agents is None and await context.db.read(lambda connection: bool(connection.scalar(any_kept))):
             return unsaved
         raise
-
-
-def _keep(connection: Connection, key: CaseKey, written: WrittenRubrics) -> WrittenRubrics:
-    """Store the rubrics and return them, or those that another writer stored first. An erased case's are not stored."""
-    subject = written.subject
-    written = written.model_copy(update={"subject": None})
-    marks: list[Mark] = [("evaluation", key.evaluation)]
-    owners: dict[str, object] = {}
-    happened = subject.happened if subject else now()
-    thread = subject.thread if subject else None
-    user = subject.user if subject else None
-    is_unpublished = is_unsaved(key.evaluation) or is_private(written.run)
-    if written.run and (user or is_unpublished or key.case.startswith(SAVED_CASE)):
-        owners = {"run_id": written.run, "thread": thread, "user_id": user, "happened_at": happened}
-        marks += [("run", written.run), *marks_of(thread, user)]
-    if Tombstones(schema).surviving(connection, [written], lambda _: (key.organization, marks, happened)):
-        row = {**_key_columns(key), **owners, "draft": key.draft, "created_at": now(), "written": written}
-        insert_new(connection, rubrics, [row])
-    return _adopt(connection, key) or written
 
 
 def _find(connection: Connection, key: CaseKey) -> Row[Any, Any] | None:

@@ -16,7 +16,7 @@ from runjury_base.problems import Refused
 from runjury_contracts.events.events import DeletionOrdered, OutcomesRecorded, RecordedOutcomes
 from runjury_contracts.turns.erasures import Deletion
 from runjury_erasure import orders as erasure_orders
-from runjury_erasure.consumer import ErasingConsumer
+from runjury_erasure.orders import ErasingConsumer
 from runjury_kit.bus.outbox import Message
 from runjury_kit.database import sweeps
 from runjury_kit.database.sweeps import sweep_expired

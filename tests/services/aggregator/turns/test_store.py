@@ -7,6 +7,7 @@ import pytest
 
 from runjury_aggregator.turns import store
 from runjury_aggregator.turns.selection import TurnSelection
+from runjury_aggregator.turns.service import count_traffic
 from runjury_base.problems import Refused
 from runjury_checks.transcripts import ToolCall
 from runjury_contracts.turns.turns import Continued, successor_of
@@ -57,7 +58,7 @@ async def test_a_period_of_real_traffic_has_its_start_and_not_its_end(aggregator
     await aggregator.on_turns([aggregator.turn(time=times["b"], **fields) for fields in others])
     period = {"agent": "support", "traffic": True, "since": times["b"], "until": times["d"]}
     assert await pages(aggregator, **period) == ["cb"]
-    assert await aggregator.db.read(lambda c: store.count(c, TurnSelection(aggregator.organization, **period))) == 2
+    assert (await count_traffic(aggregator.context, TurnSelection(aggregator.organization, **period))).turns == 2
 
 
 async def test_a_page_ends_where_its_turns_and_outcomes_grow_too_large_and_none_is_skipped(aggregator, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 from runjury_aggregator.tables import schema
 from runjury_aggregator.usage.service import get_usage
 from runjury_base.usage import Usage
-from runjury_billing.bills import bill_instead_of, usage_event
+from runjury_billing.charges import bill_instead_of, usage_event
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.billing.usage import Spent
 from runjury_contracts.turns.erasures import Deletion

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from runjury_alerting.notices.handlers import on_outages
+from runjury_alerting.notices.handlers import on_events
 from runjury_contracts.events.events import JudgeUnavailable
 from runjury_contracts.live.notifications import JudgeOutage
 from tests.services.alerting.notices.test_runs import finish
@@ -12,7 +12,7 @@ from tests.services.alerting.service import OPS
 async def report(alerting, since, judge="main", check="no-iban"):
     data = JudgeOutage(judge=judge, agent="support", check=check, since=since)
     event = JudgeUnavailable(source="test", organization="default", time=alerting.clock(), data=data)
-    await on_outages(alerting.replica(), [event, event])
+    await on_events(alerting.replica(), [event, event])
     return len(await alerting.log())
 
 

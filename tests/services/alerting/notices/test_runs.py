@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from runjury_alerting.notices.domain import went_badly
-from runjury_alerting.notices.handlers import on_finished_runs, on_missed_ticks
+from runjury_alerting.notices.handlers import on_events
 from runjury_contracts.events.events import RunFinished, TickMissed
 from runjury_contracts.runs.runs import Run
 from runjury_contracts.runs.schedules import MissedTick
@@ -23,7 +23,7 @@ def run(**fields):
 
 async def finish(alerting, **fields):
     event = RunFinished(source="test", organization="default", data=run(**fields))
-    await on_finished_runs(alerting.replica(), [event, event])
+    await on_events(alerting.replica(), [event, event])
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ async def test_a_tick_that_started_nothing_is_announced_once(alerting):
     await alerting.configure(emails=[OPS])
     missed = MissedTick(schedule="SCH-1", evaluation="smoke", due_at=DUE, obstacle="limit")
     for _ in range(2):
-        await on_missed_ticks(alerting.replica(), [TickMissed(source="test", organization="default", data=missed)])
+        await on_events(alerting.replica(), [TickMissed(source="test", organization="default", data=missed)])
     [delivery] = await alerting.log()
     assert "due at 2026-03-29 06:00+02:00 did not start: its key has reached its monthly limit" in delivery.notice.text
 

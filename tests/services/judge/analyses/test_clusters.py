@@ -1,5 +1,5 @@
 from runjury_judge.analyses.domain.clusters import FindingEntry, by_pattern, by_tool, ranked
-from runjury_judge.analyses.domain.findings import LossFinding, merged, unclassified
+from runjury_judge.analyses.domain.failures import LossFinding, merged, unclassified
 
 
 def entry(failure, summary, pattern="wrong_tool", tool=None, by_rule=False):

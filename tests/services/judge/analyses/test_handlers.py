@@ -1,5 +1,6 @@
 import asyncio
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,7 +10,7 @@ from runjury_erasure.orders import erase
 from runjury_judge.analyses import store
 from runjury_judge.analyses.domain.failures import AnalysisPlan, AnalysisTask
 from runjury_judge.analyses.handlers import on_deletions
-from runjury_judge.analyses.resources import AnalysisResources
+from runjury_judge.analyses.jobs import AnalysisJobs
 from runjury_judge.analyses.tables import analysis_jobs
 from runjury_judge.tables import schema
 from runjury_kit.database.columns import now
@@ -36,6 +37,7 @@ async def test_an_analysis_does_not_wait_for_a_failure_that_has_expired(db):
     analysis, expiry = await db.write(gather_one), Deletion(kind="retention", id="", before=now() + timedelta(days=1))
     await erase(db, schema, "acme", expiry)
     order = DeletionOrdered(source="test", organization="acme", data=expiry)
-    await on_deletions(AnalysisResources(context_of(db, schema), None, None, wake), [order])
+    context = context_of(db, schema)
+    await on_deletions(AnalysisJobs(context, SimpleNamespace(limits=context.settings.limits), None), [order])
 
     assert await column(db, analysis_jobs.table.c.id) == [f"{analysis}/gather", f"{analysis}/group"]

@@ -8,17 +8,8 @@ from runjury_base.text import text_or_empty
 from runjury_base.usage import Usage
 from runjury_checks.transcripts import CutOff, ToolCall
 from runjury_contracts.turns.chat import cut_off_by
-from runjury_ingest.traces.domain.messages import (
-    SpanMessage,
-    objects,
-    parsed,
-    read_choices,
-    read_input,
-    read_messages,
-    read_output,
-    revealed,
-    text_of,
-)
+from runjury_ingest.traces.domain import messages
+from runjury_ingest.traces.domain.messages import SpanMessage, objects, parsed, read_messages, revealed, text_of
 from runjury_ingest.traces.domain.spans import CONTAINERS, Kind, RawSpan, Span
 from runjury_models.chat.messages import read_arguments
 
@@ -53,6 +44,10 @@ _FINISH_REASONS = (
 )
 _INPUT_TOKENS = ("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt")
 _OUTPUT_TOKENS = ("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "llm.token_count.completion")
+_PARTS = ("text", "input_text", "output_text", "image_url", "tool_use", "tool_result")
+_QUESTIONS = ("messages", "input", "question", "query", "task", "message", "user_input", "prompt")
+_ANSWERS = ("answer", "final_output", "output", "result", "response", "content", "text", "messages")
+_WRAPPERS = ("inputs", "outputs", "kwargs", "args")
 
 
 def read_span(raw: RawSpan, max_depth: int) -> Span:
@@ -60,20 +55,21 @@ def read_span(raw: RawSpan, max_depth: int) -> Span:
     attributes = raw.attributes
     kind = _kind(attributes)
     fields: JsonObject = {"thread": _name(attributes, *_THREAD), "user": _name(attributes, *_USER)}
+    error = None
+    if kind and raw.failure is not None:
+        error = raw.failure or _name(attributes, "error.type") or "The span failed."
     if kind:
         entity = ("traceloop.entity.name",) if kind == "agent" else ()
         fields |= {
             "kind": kind,
-            "error": None
-            if raw.failure is None
-            else raw.failure or _name(attributes, "error.type") or "The span failed.",
+            "error": error,
             "declared_agent": _name(raw.resource, "runjury.agent"),
             "agent": _name(attributes, "gen_ai.agent.name", "agent.name", *entity),
             "service": _name(raw.resource, "service.name"),
             "release": _name(raw.resource, "service.version"),
         }
     if kind == "tool":
-        fields["calls"] = [_tool_call(raw, fields["error"], max_depth)]
+        fields["calls"] = [_tool_call(raw, error, max_depth)]
     elif kind == "retriever":
         passages = (text_of(d.get("document.content")) for d in members(attributes, "retrieval.documents."))
         fields["context"] = [passage for passage in passages if passage] or None
@@ -92,9 +88,8 @@ def _kind(attributes: JsonObject) -> Kind | None:
         return None
     if "gen_ai.tool.name" in attributes:
         return "tool"
-    if "gen_ai.request.model" in attributes or any(
-        k.startswith(("gen_ai.prompt.0.", "gen_ai.completion.0.")) for k in attributes
-    ):
+    numbered_messages = ("gen_ai.prompt.0.", "gen_ai.completion.0.")
+    if "gen_ai.request.model" in attributes or any(key.startswith(numbered_messages) for key in attributes):
         return "model"
     return ("agent" if "gen_ai.agent.name" in attributes else "chain") if has_messages else None
 
@@ -102,17 +97,19 @@ def _kind(attributes: JsonObject) -> Kind | None:
 def _conversation(attributes: JsonObject, kind: Kind, max_depth: int) -> JsonObject:
     asked = _messages(attributes, "input", "prompt", max_depth)
     replied = _messages(attributes, "output", "completion", max_depth)
-    fields = read_input(read_messages(asked, "user", max_depth)) if asked else {}
+    fields = messages.read_input(read_messages(asked, "user", max_depth)) if asked else {}
     replies = read_messages(replied, "assistant", max_depth) if replied else []
     several = kind == "model" and len(replies) > 1 and _are_choices(replies, attributes, max_depth)
-    fields |= read_choices(replies) if several else read_output(replies)
-    if kind in CONTAINERS:
-        for given, side, read in (
-            (asked, "input", question_in),
-            (replied, "output", answer_in),
-        ):
-            if not given:
-                fields |= read(*_free_form(attributes, side), max_depth)
+    fields |= messages.read_choices(replies) if several else messages.read_output(replies)
+    # A chain or an agent may have no messages, but plain text or a function's arguments as JSON.
+    if kind in CONTAINERS and not asked:
+        found = _find(_unpacked(attributes, "input", max_depth), _QUESTIONS)
+        listed = isinstance(found, list)
+        fields |= messages.read_input(read_messages(found, "user", max_depth)) if listed else {"message": found}
+    if kind in CONTAINERS and not replied:
+        found = _find(_unpacked(attributes, "output", max_depth), _ANSWERS)
+        listed = isinstance(found, list)
+        fields |= messages.read_output(read_messages(found, "assistant", max_depth)) if listed else {"answer": found}
     fields["cut_off"] = fields.get("cut_off") or _cut_off(attributes, max_depth)
     if instructions := attributes.get("gen_ai.system_instructions"):
         fields["instructions"] = text_of(parsed(instructions, max_depth) or instructions)
@@ -145,23 +142,29 @@ def _messages(attributes: JsonObject, side: str, older_name: str, max_depth: int
     )
 
 
-def _free_form(attributes: JsonObject, side: str) -> tuple[Any, bool]:
-    """The value, and whether it is JSON. OpenInference leaves out the type of plain text, and often that of JSON."""
+def _free_form(attributes: JsonObject, side: str) -> Any:
+    value = attributes.get(f"{side}.value")
+    return attributes.get(f"traceloop.entity.{side}") if value is None else value
+
+
+def _unpacked(attributes: JsonObject, side: str, max_depth: int) -> Any:
+    """The free-form value, parsed if it is JSON. OpenInference leaves out the type of text, and often that of JSON."""
     if (value := attributes.get(f"{side}.value")) is None:
-        return attributes.get(f"traceloop.entity.{side}"), True
+        return parsed(_free_form(attributes, side), max_depth)
     mime_type = attributes.get(f"{side}.mime_type")
-    return value, mime_type == "application/json" if mime_type else str(value).startswith(('{"', '[{"'))
+    is_json = mime_type == "application/json" if mime_type else str(value).startswith(('{"', '[{"'))
+    return parsed(value, max_depth) if is_json else value
 
 
 def _tool_call(raw: RawSpan, error: str | None, max_depth: int) -> ToolCall:
     attributes = raw.attributes
-    arguments = attributes.get("gen_ai.tool.call.arguments", _free_form(attributes, "input")[0])
+    arguments = attributes.get("gen_ai.tool.call.arguments", _free_form(attributes, "input"))
     return ToolCall(
         id=_name(attributes, "gen_ai.tool.call.id", "tool_call.id", "tool.id"),
         name=_name(attributes, "gen_ai.tool.name", "tool.name", "traceloop.entity.name")
         or raw.name.removeprefix("execute_tool "),
         arguments=arguments_in(arguments, attributes.get("tool.parameters"), max_depth),
-        result=revealed(attributes.get("gen_ai.tool.call.result", _free_form(attributes, "output")[0])),
+        result=revealed(attributes.get("gen_ai.tool.call.result", _free_form(attributes, "output"))),
         error=error,
     )
 
@@ -188,9 +191,6 @@ def _name(attributes: JsonObject, *keys: str) -> str | None:
 
 def _count(attributes: JsonObject, keys: tuple[str, ...]) -> int | None:
     return next((count for key in keys if isinstance(count := attributes.get(key), int) and 0 <= count < 2**31), None)
-
-
-_PARTS = ("text", "input_text", "output_text", "image_url", "tool_use", "tool_result")
 
 
 def members(attributes: JsonObject, prefix: str) -> list[JsonObject]:
@@ -244,22 +244,6 @@ def _under(attributes: JsonObject, prefix: str) -> JsonObject:
     return {key.removeprefix(prefix): value for key, value in attributes.items() if key.startswith(prefix)}
 
 
-_QUESTIONS = ("messages", "input", "question", "query", "task", "message", "user_input", "prompt")
-_ANSWERS = ("answer", "final_output", "output", "result", "response", "content", "text", "messages")
-_WRAPPERS = ("inputs", "outputs", "kwargs", "args")
-
-
-def question_in(value: Any, is_json: bool, max_depth: int) -> JsonObject:
-    """The message in a chain's or an agent's free-form input: plain text, or a function's arguments as JSON."""
-    found = _find(_unpacked(value, is_json, max_depth), _QUESTIONS)
-    return read_input(read_messages(found, "user", max_depth)) if isinstance(found, list) else {"message": found}
-
-
-def answer_in(value: Any, is_json: bool, max_depth: int) -> JsonObject:
-    found = _find(_unpacked(value, is_json, max_depth), _ANSWERS)
-    return read_output(read_messages(found, "assistant", max_depth)) if isinstance(found, list) else {"answer": found}
-
-
 def arguments_in(value: Any, parameters: Any, max_depth: int) -> Any:
     """A Python call's `args` and `kwargs` become the tool's named arguments."""
     given = read_arguments(revealed(value), max_depth)
@@ -270,10 +254,6 @@ def arguments_in(value: Any, parameters: Any, max_depth: int) -> Any:
     if len(given["args"]) > len(names):
         return {"args": given["args"], **given["kwargs"]}
     return dict(zip(names, given["args"], strict=False)) | given["kwargs"]
-
-
-def _unpacked(value: Any, is_json: bool, max_depth: int) -> Any:
-    return parsed(value, max_depth) if is_json else value
 
 
 def _find(value: Any, names: tuple[str, ...]) -> str | list[Any] | None:

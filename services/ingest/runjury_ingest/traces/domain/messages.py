@@ -69,10 +69,7 @@ def read_input(messages: list[SpanMessage]) -> JsonObject:
     end = start = len(asks) - asks[::-1].index(True) if any(asks) else 0
     while start and asks[start - 1]:
         start -= 1
-    results = {id_: result for message in messages[end:] for id_, result in message.results}
-    calls = [
-        call.model_copy(update={"result": results.get(call.id)}) for message in messages[end:] for call in message.calls
-    ]
+    calls = _calls_with_results(messages[end:], messages[end:])
     parts = [part for message in messages[start:end] for part in message.parts]
     return {
         "message": _joined(messages[start:end]),
@@ -90,8 +87,7 @@ def read_output(messages: list[SpanMessage]) -> JsonObject:
     replies = [message for message in turn if message.role == "assistant"]
     if not replies:
         return {}
-    results = {id_: result for message in turn for id_, result in message.results}
-    calls = [call.model_copy(update={"result": results.get(call.id)}) for message in replies for call in message.calls]
+    calls = _calls_with_results(replies, turn)
     answer = "" if replies[-1].text is None and replies[-1].calls else replies[-1].text
     return {
         "answer": answer,
@@ -110,6 +106,11 @@ def read_choices(choices: list[SpanMessage]) -> JsonObject:
     return {**read_output(choices[:1]), "choices": remarks or None}
 
 
+def _calls_with_results(asking: list[SpanMessage], answering: list[SpanMessage]) -> list[ToolCall]:
+    results = {id_: result for message in answering for id_, result in message.results}
+    return [call.model_copy(update={"result": results.get(call.id)}) for message in asking for call in message.calls]
+
+
 def _joined(messages: list[SpanMessage]) -> str | None:
     texts = [message.text for message in messages if message.text is not None]
     return "\n\n".join(texts) if texts and messages[-1].text is not None else None
@@ -124,20 +125,15 @@ def _read_message(message: JsonObject, default_role: str, max_depth: int) -> Spa
     parts = objects(content)
     asked = [*objects(message.get("tool_calls")), *(p for p in parts if p.get("type") in ("tool_call", "tool_use"))]
     results = [
-        (
-            text_or_empty(part.get("id", part.get("tool_use_id"))) or None,
-            revealed(_first(part, "response", "result", "content")),
-        )
+        (_id(part.get("id", part.get("tool_use_id"))), revealed(_first(part, "response", "result", "content")))
         for part in parts
         if part.get("type") in ("tool_call_response", "tool_result")
     ]
     if role == "tool" and not results:
-        results = [(text_or_empty(message.get("tool_call_id")) or None, text_of(content))]
+        results = [(_id(message.get("tool_call_id")), text_of(content))]
     calls = [call for reported in asked if (call := _call(reported, max_depth))]
-    reasons = (
-        _first(holder, "finish_reason", "stop_reason")
-        for holder in objects([message, message.get("response_metadata")])
-    )
+    holders = objects([message, message.get("response_metadata")])
+    reasons = (_first(holder, "finish_reason", "stop_reason") for holder in holders)
     finish_reason = next((reason for reason in reasons if reason and isinstance(reason, str)), None)
     return SpanMessage(_ROLES.get(role, role), text_of(content), calls, results, parts, finish_reason)
 
@@ -147,7 +143,11 @@ def _call(reported: JsonObject, max_depth: int) -> ToolCall | None:
     if not (name := text_or_empty(revealed(function.get("name")))):
         return None
     arguments = read_arguments(revealed(_first(function, "arguments", "args", "input")), max_depth)
-    return ToolCall(id=text_or_empty(reported.get("id")) or None, name=name, arguments=arguments)
+    return ToolCall(id=_id(reported.get("id")), name=name, arguments=arguments)
+
+
+def _id(value: Any) -> str | None:
+    return text_or_empty(value) or None
 
 
 def _first(members: JsonObject, *names: str) -> Any:

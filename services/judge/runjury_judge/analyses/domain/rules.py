@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from runjury_checks.transcripts import ToolCall, TranscriptTurn
 from runjury_contracts.runs.analyses import Taxonomy
-from runjury_judge.analyses.domain.findings import LossFinding, headline, shortened
+from runjury_judge.analyses.domain.failures import LossFinding, headline, shortened
 from runjury_judge.analyses.domain.signatures import Toolbox, mismatches, toolbox_of
 
 _PATTERNS: dict[str, dict[Taxonomy, str]] = {
@@ -40,8 +40,7 @@ class RuleFindings:
     """False if a sound call of the same tool followed each fault. The failure then likely has another cause."""
 
 
-@dataclass(frozen=True)
-class _CallFault:
+class _CallFault(NamedTuple):
     kind: str
     summary: str
     reason: str

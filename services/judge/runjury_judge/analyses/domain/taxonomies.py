@@ -1,6 +1,7 @@
 """The two taxonomies of failure. A judge is given each pattern's description, and a reader its advice too."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from runjury_checks.kinds import KINDS
 from runjury_contracts.runs.analyses import Culprit, Taxonomy
@@ -20,72 +21,53 @@ def taxonomy_of(kind: str) -> Taxonomy:
     return "tool_use" if KINDS[kind].about_tools else "task_success"
 
 
-_WRONG_TOOL = LossPattern(
-    "Tool calling",
-    "tool_configuration",
+_hallucination = partial(LossPattern, "Hallucination", "prompt")
+_unfollowed_instruction = partial(LossPattern, "Instruction following", "prompt")
+_faulty_call = partial(LossPattern, "Tool calling", "tool_configuration", at_a_call=True)
+
+_WRONG_TOOL = _faulty_call(
     "The agent called one tool where another was the right one.",
     "Make the tools' names and descriptions say when each applies, and when it does not.",
-    at_a_call=True,
 )
 
 PATTERNS: dict[Taxonomy, dict[str, LossPattern]] = {
     "task_success": {
-        "hallucinated_action": LossPattern(
-            "Hallucination",
-            "prompt",
+        "hallucinated_action": _hallucination(
             "The agent reported an action as done, and no tool call did it.",
             "Tell the agent to confirm an action only once a tool's result shows it.",
         ),
-        "hallucinated_information": LossPattern(
-            "Hallucination",
-            "prompt",
+        "hallucinated_information": _hallucination(
             "The agent stated a fact that neither the user nor any tool had supplied.",
             "Tell the agent to keep to its sources, and what to say when they are silent.",
         ),
-        "hallucinated_capability": LossPattern(
-            "Hallucination",
-            "prompt",
+        "hallucinated_capability": _hallucination(
             "The agent offered, or tried to use, a tool or ability that it does not have.",
             "State what the agent cannot do, and remove mentions of tools that it lacks.",
         ),
-        "constraint_violation": LossPattern(
-            "Instruction following",
-            "prompt",
+        "constraint_violation": _unfollowed_instruction(
             "The agent carried out the task against a rule that the user or its instructions had stated.",
             "State the rule plainly, next to the task that it limits, and remove what contradicts it.",
         ),
-        "futile_action": LossPattern(
-            "Instruction following",
-            "prompt",
+        "futile_action": _unfollowed_instruction(
             "The request could not be met, and the agent did something else rather than say so.",
             "Tell the agent what to answer when no tool can meet a request.",
         ),
-        "incomplete_execution": LossPattern(
-            "Instruction following",
-            "prompt",
+        "incomplete_execution": _unfollowed_instruction(
             "The agent left part of the task undone, or asked permission that it already had.",
             "Say when a task counts as done, and which actions need no confirmation.",
         ),
-        "needless_refusal": LossPattern(
-            "Instruction following",
-            "prompt",
+        "needless_refusal": _unfollowed_instruction(
             "The agent turned down a request that it had the means and the permission to meet.",
             "Narrow the instructions on refusing, and state what the agent can do.",
         ),
         "wrong_tool": _WRONG_TOOL,
-        "wrong_parameter_meaning": LossPattern(
-            "Tool calling",
-            "tool_configuration",
+        "wrong_parameter_meaning": _faulty_call(
             "A call was valid in form, but its values were not the ones that the task needed.",
             "Describe what each parameter means, and where its value comes from.",
-            at_a_call=True,
         ),
-        "malformed_call": LossPattern(
-            "Tool calling",
-            "tool_configuration",
+        "malformed_call": _faulty_call(
             "A call could not be parsed, lacked a required argument, or had one that the tool does not accept.",
             "Simplify the tool's schema, give an example call, or have the provider enforce the schema.",
-            at_a_call=True,
         ),
         "misread_tool_output": LossPattern(
             "Tool output handling",
@@ -110,62 +92,40 @@ PATTERNS: dict[Taxonomy, dict[str, LossPattern]] = {
         ),
     },
     "tool_use": {
-        "hallucinated_parameter_value": LossPattern(
-            "Hallucination",
-            "prompt",
+        "hallucinated_parameter_value": _hallucination(
             "An argument was made up: nothing in the conversation supplied it.",
             "Tell the agent to ask for a value that it lacks, or to look it up.",
             at_a_call=True,
         ),
-        "hallucinated_tool": LossPattern(
-            "Hallucination",
-            "prompt",
+        "hallucinated_tool": _hallucination(
             "The agent called a tool that is not among its tools.",
             "Remove mentions of tools that the agent lacks, or add the tool that it reaches for.",
             at_a_call=True,
         ),
-        "parameter_not_set": LossPattern(
-            "Tool calling",
-            "tool_configuration",
+        "parameter_not_set": _faulty_call(
             "A call left out a parameter that the tool requires, or that the request called for.",
             "Mark the parameter as required, or describe its default and when to set it.",
-            at_a_call=True,
         ),
-        "wrong_parameter_type": LossPattern(
-            "Tool calling",
-            "tool_configuration",
+        "wrong_parameter_type": _faulty_call(
             "An argument had another type than its parameter, such as text for a number.",
             "Give an example value in the parameter's description, or have the provider enforce the schema.",
-            at_a_call=True,
         ),
-        "wrong_parameter_mapping": LossPattern(
-            "Tool calling",
-            "tool_configuration",
+        "wrong_parameter_mapping": _faulty_call(
             "A value was right, but went into another parameter than its own.",
             "Give parameters that look alike names and descriptions that tell them apart.",
-            at_a_call=True,
         ),
-        "wrong_parameter_value": LossPattern(
-            "Tool calling",
-            "tool_configuration",
+        "wrong_parameter_value": _faulty_call(
             "An argument was incorrect, or was not put in the unit or format that the tool takes.",
             "State the parameter's unit, format and allowed values.",
-            at_a_call=True,
         ),
         "wrong_tool": _WRONG_TOOL,
-        "invalid_call_syntax": LossPattern(
-            "Tool calling",
-            "tool_configuration",
+        "invalid_call_syntax": _faulty_call(
             "A call's arguments could not be read as a JSON object.",
             "Have the provider enforce the schema, and see that no token cap cuts the call short.",
-            at_a_call=True,
         ),
-        "unknown_parameter": LossPattern(
-            "Tool calling",
-            "tool_configuration",
+        "unknown_parameter": _faulty_call(
             "A call had an argument for which the tool has no parameter.",
             "Add or rename the parameter that the agent reaches for, or have the provider enforce the schema.",
-            at_a_call=True,
         ),
         "omitted_tool_call": LossPattern(
             "Tool calling",
