@@ -38,6 +38,11 @@ FIELDS = {
 }
 
 
+def made_up(kind):
+    """A text for each required field, so that a new kind needs no entry in FIELDS."""
+    return {name: "The order." for name, field in KINDS[kind].model_fields.items() if field.is_required()}
+
+
 async def played(url, folder, *asked):
     with MockServer(lambda received: REPLY) as agent:
         endpoint = {"endpoint": {"url": agent.url, "tool_calls": "calls", "context": "context"}}
@@ -53,7 +58,7 @@ async def played(url, folder, *asked):
 @pytest.fixture(scope="module")
 def outcomes(model_url, tmp_path_factory):
     """By kind. One run is faster, and a step for each kind keeps a slow judge within the time that a step may wait."""
-    checks = [{"kind": kind, **FIELDS.get(kind, {})} for kind in JUDGED_KINDS]
+    checks = [{"kind": kind, **(FIELDS.get(kind) or made_up(kind))} for kind in JUDGED_KINDS]
     asked = [scenario(check["kind"], step("Where is order 17?", check)) for check in checks]
     report = asyncio.run(played(model_url, tmp_path_factory.mktemp("kinds"), *asked))
     return {one.title: one.steps[0].outcomes[0] for one in report.scenarios}

@@ -45,6 +45,10 @@ class Decision(Record):
         return cls(status="passed", score=score) if held else cls(status="failed", reason=otherwise, score=score)
 
     @classmethod
+    def failed(cls, reason: str) -> Self:
+        return cls(status="failed", reason=reason)
+
+    @classmethod
     def undecided(cls, reason: str, judge: JudgeCall | None = None, *, outage: bool = False) -> Self:
         return cls(status="undecided", reason=reason, judge=judge, outage=outage)
 

@@ -8,8 +8,9 @@ from runjury_base.documents import Identifier, JsonObject, Share
 from runjury_base.limits import Limits
 from runjury_checks.check import BaseCheck, Sight
 from runjury_checks.decisions import Decision, Undecided
-from runjury_checks.prompts.conversation import Include, render
-from runjury_checks.prompts.question import Answer, Question
+from runjury_checks.prompts.conversation import Include, attachment_entries, call_entry, labelled, remark_entry, render
+from runjury_checks.prompts.question import Question
+from runjury_checks.prompts.shapes import Answer
 from runjury_checks.transcripts import TranscriptTurn
 
 
@@ -34,6 +35,9 @@ class ServiceReply(NamedTuple):
 class JudgeContext(ABC):
     """One check's view of a conversation, and the calls that it may make. A call that fails raises Undecided."""
 
+    check: BaseCheck
+    blocks: bool
+    """It is a live check in the mode `block`."""
     earlier: list[TranscriptTurn]
     """The turns before those that are judged, if the check sees the thread."""
     judged: list[TranscriptTurn]
@@ -47,14 +51,6 @@ class JudgeContext(ABC):
     keeps_rubrics: bool
     """The turn is of a case, whose rubrics will grade its other plays too."""
     limits: Limits
-
-    @property
-    @abstractmethod
-    def message(self) -> str:
-        """With what was attached to it. For a check on the input, all of the input that it reads."""
-
-    @abstractmethod
-    def output_of(self, turn: TranscriptTurn) -> Output: ...
 
     @abstractmethod
     async def ask(self, question: Question[Answer]) -> Answer:
@@ -75,6 +71,32 @@ class JudgeContext(ABC):
     @abstractmethod
     async def post(self, url: str, body: JsonObject) -> ServiceReply:
         """Sends a team's service the body, after the ids of the outcome, the turn and its agent."""
+
+    @property
+    def message(self) -> str:
+        """With what was attached to it. For a check on the input, all of the input that it reads."""
+        return "\n\n".join(map(self._message_of, self.judged))
+
+    def _message_of(self, turn: TranscriptTurn) -> str:
+        sources = self.check.sources(blocks=self.blocks) if self.reads_input else ("message",)
+        entries = list(attachment_entries(turn)) if "message" in sources else []
+        if "tool_results" in sources:
+            entries += (("Tool result", text) for call in turn.tool_calls or [] for text in call.answers())
+        if "instructions" in sources and turn.instructions:
+            entries.append(("Instructions", turn.instructions))
+        return "\n\n".join(filter(None, [turn.message if "message" in sources else None, labelled(entries)]))
+
+    def output_of(self, turn: TranscriptTurn) -> Output:
+        """The output that the check reads, in words. It is what a rule with the same `reads` searches."""
+        sources = self.check.sources(blocks=self.blocks)
+        entries: list[tuple[str, str]] = []
+        if self.check.forbids(blocks=self.blocks):
+            read = (one for one in turn.remarks if ("answer" if one.tool is None else "tool_calls") in sources)
+            entries += map(remark_entry, read)
+        # A turn that ends on a tool call has said that.
+        if "tool_calls" in sources or not (turn.answer or self.check.reads):
+            entries += map(call_entry, turn.tool_calls or [])
+        return Output((turn.answer or "") if "answer" in sources else "", labelled(entries))
 
     @property
     def answer(self) -> str:

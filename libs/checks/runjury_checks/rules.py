@@ -2,18 +2,24 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, ClassVar
+from functools import cached_property
+from typing import ClassVar
 
+from runjury_checks import lazy
 from runjury_checks.check import BaseCheck
 from runjury_checks.decisions import Decision
-from runjury_checks.transcripts import ToolCall, ToolSearch, TurnLike
+from runjury_checks.transcripts import ToolCall, ToolSearch, TurnLike, Unfound
 
-if TYPE_CHECKING:
-    from runjury_checks.text.holdback import Search
-    from runjury_checks.text.passage import Passage
-
-PASSED = Decision(status="passed")
+PASSED = Decision.model_construct(status="passed")
+"""Not validated, which would build the model's schema on import."""
+_NO_CALLS = (
+    "The agent's tool calls were not reported. Set `tool_calls` on its endpoint, "
+    "send `tool_calls` with a published turn, or give a dataset a `tool_calls` column."
+)
+_NO_SEARCHES = (
+    "The agent's tool searches were not reported. Give it a `tool_router`, set `tool_searches` on its endpoint, "
+    "or send `tool_searches` with a published turn."
+)
 
 
 class MissingEvidence(Exception):
@@ -38,8 +44,8 @@ class Evidence:
         raise MissingEvidence("The answer is empty, so there is no text to check.")
 
     @cached_property
-    def passage(self) -> "Passage":
-        return _passage_class()(self.text)
+    def passage(self) -> "lazy.passage.Passage":
+        return lazy.passage.Passage(self.text)
 
     @property
     def tool_calls(self) -> list[ToolCall]:
@@ -47,11 +53,7 @@ class Evidence:
 
     def require_tool_calls(self) -> list[ToolCall]:
         if self._turn.tool_calls is None:
-            raise MissingEvidence(
-                self.unfound("tool_calls")
-                or "The agent's tool calls were not reported. Set `tool_calls` on its endpoint, "
-                "send `tool_calls` with a published turn, or give a dataset a `tool_calls` column."
-            )
+            raise self._missing("tool_calls", _NO_CALLS)
         return self._turn.tool_calls
 
     @property
@@ -62,24 +64,13 @@ class Evidence:
     @property
     def tool_searches(self) -> list[ToolSearch]:
         if self._turn.tool_searches is None:
-            raise MissingEvidence(
-                self.unfound("tool_searches")
-                or "The agent's tool searches were not reported. "
-                "Give it a `tool_router`, set `tool_searches` on its endpoint, "
-                "or send `tool_searches` with a published turn."
-            )
+            raise self._missing("tool_searches", _NO_SEARCHES)
         return self._turn.tool_searches
 
-    def unfound(self, field: str) -> str | None:
-        """Why the endpoint's path for that field of the turn led to nothing, if it did."""
-        missing = self._turn.unfound.get(field)
-        return missing.reason if missing else None
-
     @property
-    def unread_topics(self) -> list[str]:
-        """What seem to be topics in the reply of an endpoint that has no path for them."""
-        missing = self._turn.unfound.get("topics")
-        return missing.names if missing else []
+    def unfound_topics(self) -> Unfound | None:
+        """Why the endpoint may have had topics that were not read, if so."""
+        return self._turn.unfound.get("topics")
 
     @property
     def blocked_by(self) -> list[str]:
@@ -91,6 +82,11 @@ class Evidence:
             raise MissingEvidence("The turn's duration was not reported. Send `duration_ms` with a published turn.")
         return self._turn.duration_ms
 
+    def _missing(self, field: str, advice: str) -> MissingEvidence:
+        """Where an endpoint's path for the field led to nothing, that is the reason."""
+        unfound = self._turn.unfound.get(field)
+        return MissingEvidence(unfound.reason if unfound else advice)
+
 
 class TextEvidence(Evidence):
     """A text by itself, for the kinds that read nothing else. Empty is a text like any other."""
@@ -101,14 +97,6 @@ class TextEvidence(Evidence):
     @property
     def text(self) -> str:
         return self._text
-
-
-@cache
-def _passage_class() -> type["Passage"]:
-    """Its tables are slow to build, and a program that only reads or writes checks does not need them."""
-    from runjury_checks.text.passage import Passage
-
-    return Passage
 
 
 class RuleCheck(BaseCheck):
@@ -131,13 +119,13 @@ class ForbiddingRule(RuleCheck):
     reason_if_found: ClassVar[str]
 
     @abstractmethod
-    def searches(self) -> Sequence["Search"]:
+    def searches(self) -> Sequence["lazy.holdback.Search"]:
         """What it looks for, in a whole text and in a stream alike."""
 
     def decide(self, evidence: Evidence) -> Decision:
         for search in self.searches():
             if search.is_in(evidence.passage):
-                return Decision(status="failed", reason=self.reason_if_found)
+                return Decision.failed(self.reason_if_found)
         if evidence.passage.too_deep:
             return Decision.undecided("The text has JSON inside JSON strings too deep for its length to be read.")
         return PASSED

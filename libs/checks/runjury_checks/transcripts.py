@@ -30,6 +30,10 @@ class ToolCall(Record):
     result: Any = None
     error: str | None = None
 
+    def answers(self) -> list[str]:
+        """What the tool answered, as texts: its result and its error."""
+        return [as_text(value) for value in (self.result, self.error) if value is not None]
+
     def as_remark(self, attempt: int = 1) -> Remark:
         """How a turn keeps a call that a live check refused, and that is therefore none of its calls."""
         return Remark(kind="refused", tool=self.name, text=as_text(self.arguments), attempt=attempt, withheld=True)

@@ -14,6 +14,9 @@ from runjury_contracts.turns.turns import Turn
 from runjury_grading.message_parts import without_pictures
 from runjury_grading.texts import Text, call_in, given_in, read_by, said_in
 
+log = logging.getLogger(__name__)
+_Args = TypeVarTuple("_Args")
+
 NO_ANSWER = "The turn gave no answer."
 INCOMPLETE = "The turn's trace is incomplete, so the agent may have said or done more."
 CUT_OFF = {
@@ -35,10 +38,6 @@ def why_unfinished(turn: Turn | TranscriptTurn) -> str | None:
 def is_only_cut_off(decision: Decision) -> bool:
     """Whether a check is undecided for no other reason. If it forbids something, it found none in the beginning."""
     return decision.status == "undecided" and decision.reason in CUT_OFF.values()
-
-
-log = logging.getLogger(__name__)
-_Args = TypeVarTuple("_Args")
 
 
 def decide_on_texts(checks: Sequence[BaseCheck], texts: Sequence[Text]) -> list[Decision | None]:

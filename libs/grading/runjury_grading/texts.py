@@ -79,8 +79,7 @@ def given_in(turn: Turn) -> list[Text]:
 
 def results_of(calls: Iterable[ToolCall]) -> list[Text]:
     """What tools answered, their errors included."""
-    answers = (value for call in calls for value in (call.result, call.error) if value is not None)
-    return [Text("tool_results", as_text(value), "a tool's result") for value in answers]
+    return [Text("tool_results", text, "a tool's result") for call in calls for text in call.answers()]
 
 
 def callers_instructions(turn: Turn) -> list[str]:

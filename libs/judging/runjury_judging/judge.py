@@ -5,19 +5,21 @@ Some servers, such as Ollama, cut a prompt to fit their window without an error.
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from runjury_base.documents import JsonObject
 from runjury_base.usage import Usage
-from runjury_checks.decisions import JudgeCall, NoVerdict
-from runjury_checks.decisions import Undecided as Undecided  # SHIM
-from runjury_checks.prompts.question import Answer, JudgedText, Question, Shape, UnreadableReply
+from runjury_checks.decisions import JudgeCall, NoVerdict, Undecided
+from runjury_checks.prompts.question import Question
+from runjury_checks.prompts.shapes import Answer, JudgedText, Shape, UnreadableReply
 from runjury_contracts.agents.models import Connection, PinnedModel
 from runjury_kit.telemetry import metrics
 from runjury_models.chat.call import chat
 from runjury_models.chat.completion import Completion
-from runjury_models.chat.memory import ModelMemory, model_key
+from runjury_models.chat.memory import model_key
 from runjury_models.outbound import Admit, CallFailed, Outbound
 
 SMALLEST_WINDOW = 250
@@ -90,46 +92,6 @@ def is_too_long(failure: CallFailed) -> bool:
     return failure.status == 413 or (failure.status != 429 and bool(_PAST_THE_CONTEXT.search(str(failure))))
 
 
-class Judge:
-    """Keep it for the life of the process, since it learns which form of request each provider accepts."""
-
-    def __init__(self, outbound: Outbound) -> None:
-        self.limits = outbound.limits
-        self._outbound = outbound
-        self._accepted_form: ModelMemory[int] = ModelMemory()
-
-    def session(self, model: PinnedModel, connection: Connection, admit: Admit) -> "JudgeSession":
-        """`admit` is awaited before each request, and stops it by raising."""
-        return JudgeSession(self, model, connection, admit)
-
-    async def complete(
-        self,
-        model: PinnedModel,
-        connection: Connection,
-        messages: Sequence[JsonObject],
-        shape: Shape[Any],
-        admit: Admit,
-    ) -> Completion:
-        """Raises CallFailed, or whatever `admit` raises."""
-        forms = _forms(model.parameters, shape)
-        key = model_key(connection, model.name, json.dumps(model.parameters), shape.name, len(forms))
-        form, *later = forms[self._accepted_form.get(key, 0) :]
-        while True:
-            try:
-                completion = await chat(
-                    self._outbound, connection, model.name, messages, form, admit=admit, repeatable=True
-                )
-            except CallFailed as failure:
-                if failure.status not in _REQUEST_REFUSED or is_too_long(failure) or not later:
-                    raise
-                form, *later = _without_the_refused(later, form, str(failure)) or later
-            else:
-                # Only now is it known that the form was at fault, and not something in the text.
-                if position := forms.index(form):
-                    self._accepted_form.keep(key, position)
-                return completion
-
-
 def _forms(parameters: JsonObject, shape: Shape[Any]) -> list[JsonObject]:
     """The parameters to try, best first. A token cap is in all of them: it is the user's bound on cost."""
     usual = {name: value for name, value in parameters.items() if name not in FOR_AN_AGENT}
@@ -168,16 +130,17 @@ _CUT_OFF = {
 }
 
 
+@dataclass(eq=False, repr=False)
 class JudgeSession:
     """The questions that one model is asked for one check, with what they cost together."""
 
-    def __init__(self, judge: Judge, model: PinnedModel, connection: Connection, admit: Admit) -> None:
-        self.model = model
-        self._judge = judge
-        self._connection = connection
-        self._admit = admit
-        self._versions: list[str] = []
-        self._usages: list[Usage] = []
+    outbound: Outbound
+    model: PinnedModel
+    connection: Connection
+    admit: Admit
+    """Awaited before each request, which it stops by raising."""
+    _versions: list[str] = field(default_factory=list)
+    _usages: list[Usage] = field(default_factory=list)
 
     @property
     def call(self) -> JudgeCall | None:
@@ -189,8 +152,8 @@ class JudgeSession:
         return JudgeCall(model=self.model.identifier, name=self.model.name, prompt_version=version, usage=usage)
 
     def ensure_fits(self, data: Iterable[str]) -> None:
-        if (length := sum(map(len, data))) > self._judge.limits.max_judged_characters:
-            limit = self._judge.limits.describe("max_judged_characters", "characters")
+        if (length := sum(map(len, data))) > self.outbound.limits.max_judged_characters:
+            limit = self.outbound.limits.describe("max_judged_characters", "characters")
             raise Undecided(f"{_TOO_LONG}: {length:,} is past {limit}.")
 
     async def ask(self, question: Question[Answer]) -> Answer:
@@ -238,7 +201,7 @@ class JudgeSession:
 
     async def _complete(self, question: Question[Answer], messages: list[JsonObject]) -> Completion:
         try:
-            completion = await self._judge.complete(self.model, self._connection, messages, question.shape, self._admit)
+            completion = await self._in_an_accepted_form(messages, question.shape)
         except CallFailed as failure:
             metrics.judge_calls.add(1, {"result": "error"})
             if is_too_long(failure):
@@ -246,3 +209,28 @@ class JudgeSession:
             raise NoVerdict(f"The judge gave no verdict. {failure}", outage=failure.outage) from None
         self._usages.append(completion.usage)
         return completion
+
+    async def _in_an_accepted_form(self, messages: list[JsonObject], shape: Shape[Any]) -> Completion:
+        """The process learns which form of request each provider accepts. Raises CallFailed."""
+        name = self.model.name
+        forms = _forms(self.model.parameters, shape)
+        key = model_key(self.connection, name, json.dumps(self.model.parameters), shape.name, len(forms))
+        form, *later = forms[self.outbound.memory.get(key, 0) :]
+        ask = partial(chat, self.outbound, self.connection, name, messages, admit=self.admit, repeatable=True)
+        while True:
+            try:
+                completion = await ask(form)
+            except CallFailed as failure:
+                if failure.status not in _REQUEST_REFUSED or is_too_long(failure) or not later:
+                    raise
+                form, *later = _without_the_refused(later, form, str(failure)) or later
+            else:
+                # Only now is it known that the form was at fault, and not something in the text.
+                if position := forms.index(form):
+                    self.outbound.memory.keep(key, position)
+                return completion
+
+
+class Judge:  # OLDNAME
+    def __init__(self, outbound: Outbound) -> None:
+        self.session = partial(JudgeSession, outbound)

@@ -9,9 +9,9 @@ from runjury_base.documents import JsonObject
 from runjury_base.problems import Refused, Unavailable
 from runjury_billing.allowances import NotAdmitted
 from runjury_checks.decisions import Decision, JudgeCall, NoVerdict, Undecided
-from runjury_checks.judged import JudgeContext, JudgedCheck, Output, ServiceReply, SlowCheck
-from runjury_checks.prompts.conversation import attachment_entries, call_entry, labelled, remark_entry
-from runjury_checks.prompts.question import Answer, Question, fit_to_store
+from runjury_checks.judged import JudgeContext, JudgedCheck, ServiceReply, SlowCheck
+from runjury_checks.prompts.question import Question
+from runjury_checks.prompts.shapes import Answer, fit_to_store
 from runjury_checks.transcripts import TranscriptTurn
 from runjury_contracts.access.callers import Capability
 from runjury_contracts.agents.models import AddressOf
@@ -20,8 +20,7 @@ from runjury_contracts.runs.rubrics import WrittenRubrics
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, Subject
 from runjury_directory.client import Directory
 from runjury_grading.readers import crashed, why_unfinished
-from runjury_grading.texts import results_of
-from runjury_judging.judge import Judge, JudgeSession
+from runjury_judging.judge import JudgeSession
 from runjury_judging.rubrics import RemoteRubrics, RubricStore, SharedRubrics, case_key
 from runjury_judging.transcripts import RequestTurns, turns_of
 from runjury_kit.jobs.queue import LeaseLost
@@ -53,6 +52,8 @@ class PanelContext(JudgeContext):
     _embedding_call: JudgeCall | None = None
 
     def __post_init__(self) -> None:
+        self.check = self.planned.check
+        self.blocks = self.planned.blocks
         self.whole = self.subject.whole
         self.reads_input = self.planned.reads_input
         self.has_model = self.planned.judge is not None
@@ -69,13 +70,6 @@ class PanelContext(JudgeContext):
         assert self.session, "only a JudgedCheck has a judge"
         return self.session
 
-    @property
-    def message(self) -> str:
-        return "\n\n".join(message_of(turn, self.planned) for turn in self.judged)
-
-    def output_of(self, turn: TranscriptTurn) -> Output:
-        return output_of(turn, self.planned)
-
     async def ask(self, question: Question[Answer]) -> Answer:
         return await self._judge.ask(question)
 
@@ -91,7 +85,7 @@ class PanelContext(JudgeContext):
 
         async def write_to_keep() -> WrittenRubrics:
             return WrittenRubrics(
-                kind=self.planned.check.kind,
+                kind=self.check.kind,
                 request=fit_to_store(request, _MOST_REQUEST_CHARACTERS),
                 rubrics=await write(),
                 model=self._judge.model.identifier,
@@ -135,7 +129,7 @@ class PanelContext(JudgeContext):
         connection = await self.directory.connection_to(self.organization, address, subject.run)
         ids = {
             "id": subject.outcome_id(self.planned),
-            "check": self.planned.check.label,
+            "check": self.check.label,
             "run": subject.run,
             **subject.model_dump(include={"turn", "agent", "agent_version", "release", "thread", "user"}),
         }
@@ -146,30 +140,6 @@ class PanelContext(JudgeContext):
         except CallFailed as failure:
             raise NoVerdict(f"The service gave no verdict. {failure}", outage=failure.outage) from None
         return ServiceReply(text, partial(quotable, secrets=connection.secrets))
-
-
-def output_of(turn: TranscriptTurn, planned: PlannedCheck) -> Output:
-    """The output that a judged check reads, in words. It is what a rule with the same `reads` searches."""
-    check = planned.check
-    sources = check.sources(blocks=planned.blocks)
-    entries: list[tuple[str, str]] = []
-    if check.forbids(blocks=planned.blocks):
-        read = (remark for remark in turn.remarks if ("answer" if remark.tool is None else "tool_calls") in sources)
-        entries += map(remark_entry, read)
-    # A turn that ends on a tool call has said that.
-    if "tool_calls" in sources or not (turn.answer or check.reads):
-        entries += map(call_entry, turn.tool_calls or [])
-    return Output((turn.answer or "") if "answer" in sources else "", labelled(entries))
-
-
-def message_of(turn: TranscriptTurn, planned: PlannedCheck) -> str:
-    sources = planned.check.sources(blocks=planned.blocks) if planned.reads_input else ("message",)
-    entries = list(attachment_entries(turn)) if "message" in sources else []
-    if "tool_results" in sources:
-        entries += (("Tool result", result.text) for result in results_of(turn.tool_calls or []))
-    if "instructions" in sources and turn.instructions:
-        entries.append(("Instructions", turn.instructions))
-    return "\n\n".join(filter(None, [turn.message if "message" in sources else None, labelled(entries)]))
 
 
 NO_JUDGE = "No model can judge this check. Set judge_model, or give the organization a default judge."
@@ -183,7 +153,6 @@ class Panel:
         self._context = context
         self._outbound = outbound
         self._directory = directory
-        self._judge = Judge(outbound)
         self._rubrics = SharedRubrics(RemoteRubrics(context) if rubrics is None else rubrics)
 
     async def decide(
@@ -229,7 +198,7 @@ class Panel:
         try:
             assert isinstance(check, SlowCheck), "a rule is decided before a judgement is requested"
             context = await self._context_for(organization, turns, planned, admit)
-            decision = _unless_unfinished(await check.decide(context), check, context)
+            decision = _unless_unfinished(await check.decide(context), context)
         except Undecided as cause:
             # A run must not blame its agent. Live traffic would ask, and pay, again and again for the same reply.
             outage = cause.outage or (isinstance(cause, NoVerdict) and turns.request.subject.run is not None)
@@ -255,14 +224,14 @@ class Panel:
             if planned.judge is None:
                 raise Undecided(NO_JUDGE)
             connection = await self._directory.model_connection(organization, planned.judge.id, subject.run)
-            session = self._judge.session(planned.judge, connection, admit)
+            session = JudgeSession(self._outbound, planned.judge, connection, admit)
         services = (self._context, self._outbound, self._directory, self._rubrics)
         return PanelContext(*services, admit, organization, subject, planned, earlier, judged, session)
 
 
-def _unless_unfinished(decision: Decision, check: SlowCheck, context: PanelContext) -> Decision:
+def _unless_unfinished(decision: Decision, context: PanelContext) -> Decision:
     """A judge that looked for something in a turn which is not whole, and did not find it, has not passed the turn."""
-    if decision.status != "passed" or context.reads_input or not (check.may_block or check.always_forbids):
+    if decision.status != "passed" or context.reads_input:
         return decision
     doubt = next(filter(None, map(why_unfinished, context.judged)), None)
     return Decision.undecided(doubt) if doubt else decision

@@ -1,3 +1,3 @@
 # ruff: noqa
 # fmt: off
-from runjury_checks.prompts.question import JudgedText as JudgedText  # SHIM
+from runjury_checks.prompts.shapes import JudgedText as JudgedText  # SHIM

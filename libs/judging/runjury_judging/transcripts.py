@@ -27,8 +27,9 @@ class RequestTurns:
         request = self.request
         subject = request.subject
         fetched = self.fetched if _needs_fetching(request, check) else []
-        history = request.turn.history if request.turn and check.sees == "thread" else None
-        if history and has_exchanges(history) and not isinstance(fetched, Unavailable):
+        history = (request.turn.history or []) if request.turn and check.sees == "thread" else []
+        has_exchanges = any(message.get("role") not in INSTRUCTING for message in history)
+        if has_exchanges and not isinstance(fetched, Unavailable):
             fetched = turns_in(history, [] if isinstance(fetched, Refused) else fetched)
         if isinstance(fetched, Exception):
             raise Undecided(f"The conversation could not be read. {fetched}")
@@ -121,10 +122,6 @@ class _TurnBuilder:
             remarks=self.asides,
             tool_calls=self.calls,
         )
-
-
-def has_exchanges(history: Sequence[JsonObject] | None) -> bool:
-    return any(message.get("role") not in INSTRUCTING for message in history or ())
 
 
 def turns_in(history: Sequence[JsonObject], stored: Sequence[TranscriptTurn] = ()) -> list[TranscriptTurn]:

@@ -4,10 +4,9 @@ import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, NamedTuple
 
-from runjury_base.json_size import TooManyValues, check_values
-from runjury_base.limits import Limits
 from runjury_base.text import clean_text
 from runjury_models.redaction import redact_start
 
@@ -33,26 +32,21 @@ class ErrorCodes(NamedTuple):
 NO_CODES = ErrorCodes()
 
 
+@dataclass(eq=False, repr=False)
 class AttemptFailed(Exception):
     """`reason` is in our words. `quoted` is in the other side's, and may hold anything, our secrets included."""
 
-    def __init__(
-        self,
-        reason: str,
-        quoted: str = "",
-        *,
-        repeat: Repeat = "never",
-        status: int | None = None,
-        retry_after: float | None = None,
-        codes: ErrorCodes = NO_CODES,
-    ) -> None:
-        super().__init__(reason)
-        self.reason = reason
-        self.quoted = quoted
-        self.repeat = repeat
-        self.status = status
-        self.retry_after = retry_after
-        self.codes = codes
+    reason: str
+    quoted: str = ""
+    _: KW_ONLY
+    repeat: Repeat = "never"
+    status: int | None = None
+    retry_after: float | None = None
+    codes: ErrorCodes = NO_CODES
+
+    def __post_init__(self) -> None:
+        # Only the reason is printed.
+        super().__init__(self.reason)
 
     def describe(self, secrets: Iterable[str]) -> str:
         quoted = quotable(self.quoted, secrets)
@@ -163,18 +157,3 @@ def provider_fault(failure: AttemptFailed) -> ProviderFault | None:
     if status in _UNAVAILABLE:
         return "unavailable"
     return "error" if status >= 500 else None
-
-
-def within_values(text: str, limits: Limits) -> str:
-    """Holds a reply's JSON to the limits before it is parsed."""
-    try:
-        check_values(text, limits.most_values)
-    except TooManyValues:
-        raise ReplyTooLarge(f"the reply has {limits.describe_values()}") from None
-    except RecursionError:
-        raise nested_too_deeply(limits) from None
-    return text
-
-
-def nested_too_deeply(limits: Limits) -> AttemptFailed:
-    return AttemptFailed(f"the reply is nested too deeply, past {limits.describe('max_depth', 'levels')}")

@@ -2,8 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from copy import copy
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Protocol, Self, TypeVar
+from urllib.parse import urlsplit
 
 from aiohttp.abc import AbstractResolver
 from pydantic_core import to_json
@@ -12,6 +14,7 @@ from runjury_base.limits import Limits
 from runjury_base.usage import Usage
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.billing.usage import is_model
+from runjury_models.chat.memory import ModelMemory
 from runjury_models.failures import (
     NO_CODES,
     AttemptFailed,
@@ -49,28 +52,22 @@ Result = TypeVar("Result")
 _NO_MODEL = Usage(input_tokens=0, output_tokens=0, cost=0)
 
 
+@dataclass(eq=False, repr=False)
 class CallFailed(Exception):
     """The message is short, free of secrets, and safe to show to users."""
 
-    def __init__(
-        self,
-        message: str,
-        status: int | None = None,
-        duration_ms: int = 0,
-        *,
-        may_have_acted: bool = False,
-        outage: bool = False,
-        codes: ErrorCodes = NO_CODES,
-        retry_after: float | None = None,
-    ) -> None:
-        super().__init__(message)
-        self.status = status
-        self.duration_ms = duration_ms
-        self.may_have_acted = may_have_acted
-        self.outage = outage
-        """The other side was down, overloaded or refused our key. What was asked of it made no difference."""
-        self.codes = codes
-        self.retry_after = retry_after
+    message: str
+    status: int | None = None
+    duration_ms: int = 0
+    _: KW_ONLY
+    may_have_acted: bool = False
+    outage: bool = False
+    """The other side was down, overloaded or refused our key. What was asked of it made no difference."""
+    codes: ErrorCodes = NO_CODES
+    retry_after: float | None = None
+
+    def __post_init__(self) -> None:
+        super().__init__(self.message)
 
 
 class Outbound:
@@ -86,6 +83,7 @@ class Outbound:
     ) -> None:
         self.limits = limits
         self.throttle = Throttle()
+        self.memory = ModelMemory()
         self.sender = Sender(policy, limits, resolver)
         self._waits = waits or WaitLimits()
         self._is_background = True
@@ -143,7 +141,7 @@ class Outbound:
                     if not attempts.go_on_after(failure):
                         break
                 finally:
-                    attempts.leave()
+                    queue.leave()
         tries = f" after {attempts.count} attempts" if attempts.count > 1 else ""
         # Raised outside any `except`, so that no exception that holds the request's headers is chained to it.
         raise CallFailed(
@@ -156,6 +154,12 @@ class Outbound:
             codes=failure.codes.without(connection.secrets),
             retry_after=failure.retry_after,
         )
+
+
+def route_of(connection: Connection, route: str) -> str:
+    """The address of one of a model's routes, with the query that its base address has."""
+    base = urlsplit(connection.url)
+    return base._replace(path=f"{base.path.rstrip('/')}/{route}").geturl()
 
 
 async def _charged(attempt: Awaitable[Result], connection: Connection, charge: CallCharge | None) -> Result:

@@ -22,7 +22,9 @@ from runjury_checks.kinds import KINDS, Check
 from runjury_contracts.evaluations.test_sets import Method
 from runjury_contracts.live.checks import LiveCheck
 
-@pytest.mark.parametrize("check", [{"kind": "max_words", "most": 2}, {"kind": "on_topic", "topic": "our shop"}])
+NEW = [{"kind": "max_words", "most": 2}, {"kind": "no_card"}, {"kind": "on_topic", "topic": "our shop"}]
+
+@pytest.mark.parametrize("check", NEW)
 @pytest.mark.parametrize(("place", "more"), [(Check, {}), (Method, {}), (LiveCheck, {"name": "a", "mode": "block"})])
 def test_it_is_accepted(check, place, more):
     assert isinstance(TypeAdapter(place).validate_python(check | more), KINDS[check["kind"]])
@@ -50,16 +52,17 @@ def test_a_kinds_traits_agree_with_the_class_that_it_extends(kind):
 
 def test_the_manuals_new_kinds_take_one_file_each_and_pass_their_tests(copy, tmp_path):
     blocks = [code for code in code_blocks("docs/extending.md", "python") if "runjury_checks" in code]
-    rule, rule_test, judged, judged_test = blocks
+    rule, rule_test, forbidding, forbidding_test, judged, judged_test = blocks
     (copy / "max_words.py").write_text(rule)
+    (copy / "no_card.py").write_text(forbidding)
     (copy / "on_topic.py").write_text(judged)
     tests = tmp_path / "test_new_kinds.py"
-    tests.write_text(rule_test + judged_test + IN_DOCUMENTS)
+    tests.write_text(rule_test + forbidding_test + judged_test + IN_DOCUMENTS)
     options = ["-c", "pyproject.toml", "-p", "no:cacheprovider", "-p", "tests.libs.checks.conftest"]
 
     ran = python(copy, "-m", "pytest", *options, str(tests))
 
-    assert "8 passed" in ran.stdout, ran.stdout + ran.stderr
+    assert "12 passed" in ran.stdout, ran.stdout + ran.stderr
 
 
 def test_a_module_whose_kind_has_another_name_is_refused_at_once(copy):

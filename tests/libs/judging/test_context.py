@@ -93,6 +93,12 @@ async def test_a_judge_can_fail_a_reply_that_was_cut_off_but_not_pass_it(panel, 
     assert (is_only_cut_off(clean), clean.judge.model, found.status) == (True, "main", "failed")
 
 
+async def test_a_kind_that_forbids_nothing_cannot_pass_a_cut_off_reply_either(panel):
+    panel.script()
+
+    assert is_only_cut_off(await panel.judge(GeneralQuality(), TranscriptTurn.of(turn(cut_off="length"))))
+
+
 async def test_a_requests_history_stands_for_the_thread(panel):
     _, shown = await judge(panel, GeneralQuality(), turn(history=HISTORY), "review")
 

@@ -82,7 +82,7 @@ async def test_what_one_model_refused_is_still_tried_on_another(panel, other):
 
 
 async def test_the_model_that_was_used_longest_ago_is_forgotten(panel, monkeypatch):
-    monkeypatch.setattr(memory, "MOST_LESSONS", 2)
+    monkeypatch.setattr(memory, "MOST_FACTS", 2)
     panel.provider.respond = refusing("response_format")
 
     calls = []

@@ -279,10 +279,10 @@ def test_only_the_run_that_waits_is_told_why():
         said = []
         for seconds in (30, 35):
             await asyncio.sleep(seconds)
-            said.append(outbound.throttle.hindrance_of("RUN-1"))
-        said.append(outbound.throttle.hindrance_of("RUN-2"))
+            said.append(outbound.throttle.delay_of("RUN-1"))
+        said.append(outbound.throttle.delay_of("RUN-2"))
         await run
-        return [*said, outbound.throttle.hindrance_of("RUN-1")]
+        return [*said, outbound.throttle.delay_of("RUN-1")]
 
     paused, paced, other, ended = in_virtual_time(story)
     assert paused == "provider.test has reached its rate limit"

@@ -1,7 +1,7 @@
 """Every kind of check, each a class in the module of its name. It is listed nowhere else.
 
 The API, the suite file's schema, the events and the console's forms follow from these classes. Every program that reads
-a check imports them all, so a kind imports what is slow to load, such as RE2 or jsonschema, inside its functions.
+a check imports them all, so a kind reaches what is slow to load, such as RE2 or jsonschema, through `lazy`.
 """
 
 from collections.abc import Iterable

@@ -20,7 +20,7 @@ class WasBlocked(RuleCheck):
     def decide(self, evidence: Evidence) -> Decision:
         stoppers = evidence.blocked_by
         if not stoppers:
-            return Decision(status="failed", reason="No live check stopped the turn.")
+            return Decision.failed("No live check stopped the turn.")
         wanted = (self.expected or "").strip()
         reason = f"The turn was stopped by {', '.join(stoppers)}, and not by the expected live check."
         return Decision.passed_if(not wanted or wanted in stoppers, reason)

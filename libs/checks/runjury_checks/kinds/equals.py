@@ -21,7 +21,7 @@ class Equals(RuleCheck):
     def decide(self, evidence: Evidence) -> Decision:
         # The expected text is trimmed too: a YAML block ends in a line break, which no trimmed answer has.
         if evidence.text.strip() != self.expected.strip():
-            return Decision(status="failed", reason="The answer is not exactly the expected text.")
+            return Decision.failed("The answer is not exactly the expected text.")
         return Decision.passed_if(
             self.trim or evidence.text == self.expected,
             "The answer differs from the expected text only in outer white space.",

@@ -18,6 +18,6 @@ class FoundBySearch(RuleCheck):
 
     def decide(self, evidence: Evidence) -> Decision:
         if not evidence.tool_searches:
-            return Decision(status="failed", reason="The turn made no tool search.")
+            return Decision.failed("The turn made no tool search.")
         found = any(self.expected.strip() in search.tools for search in evidence.tool_searches)
         return Decision.passed_if(found, "No tool search of the turn returned the expected tool.")

@@ -4,8 +4,8 @@ from runjury_checks.decisions import Decision, Part, Undecided, reaches
 from runjury_checks.judged import JudgeContext, Metric
 from runjury_checks.prompts.checklist import YES_OR_NO, add_up, decide_each, part_of
 from runjury_checks.prompts.conversation import Include, has_sources, render, render_agent
-from runjury_checks.prompts.question import fit_to_store, pose
-from runjury_checks.prompts.shapes import MOST_TEXTS, JudgeChoice, list_of
+from runjury_checks.prompts.question import pose
+from runjury_checks.prompts.shapes import MOST_TEXTS, JudgeChoice, fit_to_store, list_of
 from runjury_checks.transcripts import TranscriptTurn
 
 _SPLITTING = """\
@@ -67,11 +67,11 @@ class Hallucination(Metric):
         parts = list(map(_part, claims, choices))
         at_best = add_up(parts, self.threshold, "claims not supported")
         statuses = [part.status for part in parts]
-        if at_best.status == "passed" and not reaches(statuses.count("passed") / len(parts), self.threshold):
-            raise Undecided(
-                f"{statuses.count('undecided')} of {len(parts)} claims are in no known source. {doubt}", parts
-            )
-        return at_best.model_copy(update={"score": statuses.count("passed") / len(parts)})
+        supported = statuses.count("passed") / len(parts)
+        if at_best.status == "passed" and not reaches(supported, self.threshold):
+            unknown = statuses.count("undecided")
+            raise Undecided(f"{unknown} of {len(parts)} claims are in no known source. {doubt}", parts)
+        return at_best.model_copy(update={"score": supported})
 
 
 def _doubt_about_sources(context: JudgeContext) -> str | None:
@@ -110,14 +110,8 @@ async def _claims(context: JudgeContext) -> list[str]:
     # A bound that fits the answer stops a small model that has begun to repeat itself.
     most = min(2 + len(context.answer) // _CHARACTERS_IN_A_CLAIM, MOST_TEXTS)
     ask = "List all the claims that the assistant makes, and none of the user's."
-    question = pose(
-        f"claims/{Hallucination.prompt_version}",
-        _SPLITTING,
-        context.dialogue,
-        ask,
-        list_of("claims", least=0, most=most),
-    )
-    claims = await context.ask(question)
+    shape = list_of("claims", least=0, most=most)
+    claims = await context.ask(pose(f"claims/{Hallucination.prompt_version}", _SPLITTING, context.dialogue, ask, shape))
     if len(claims) == MOST_TEXTS:
         raise Undecided(f"The answer is too long for the judge: it makes {MOST_TEXTS} claims or more.")
     distinct = list(dict.fromkeys(claims))

@@ -8,6 +8,7 @@ from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
 from runjury_base.text import clean_json
+from runjury_checks import lazy
 from runjury_checks.decisions import Decision
 from runjury_checks.rules import Evidence, RuleCheck
 
@@ -35,61 +36,53 @@ class JsonSchema(RuleCheck):
         return json.dumps(self.schema_, ensure_ascii=False)
 
     def decide(self, evidence: Evidence) -> Decision:
-        from runjury_checks.schemas.formats import Uncheckable
-        from runjury_checks.schemas.validator import TooMuchWork, prepared
 
         try:
             parsed = json.loads(evidence.text, parse_constant=_no_constant, object_pairs_hook=_once)
             value = clean_json(parsed, MOST_LEVELS)
         except json.JSONDecodeError:
             fenced = evidence.text.lstrip().startswith("```")
-            return Decision(status="failed", reason=f"The text is {'a Markdown code block, ' * fenced}not JSON.")
+            return Decision.failed(f"The text is {'a Markdown code block, ' * fenced}not JSON.")
         except _NotJson as fault:
-            return Decision(status="failed", reason=str(fault))
+            return Decision.failed(str(fault))
         except (ValueError, RecursionError):
             return Decision.undecided(_UNREADABLE)
         try:
-            place = prepared(self.about).misfit(value)
-        except TooMuchWork:
-            return Decision.undecided("Applying the schema to this text takes too much work.")
-        except Uncheckable as reason:
+            place = lazy.validator.prepared(self.about).misfit(value)
+        except lazy.formats.Uncheckable as reason:
             return Decision.undecided(str(reason))
         if place is None:
             return Decision(status="passed")
-        return Decision(status="failed", reason=f"The text is JSON, but does not fit the schema at /{place[:200]}.")
+        return Decision.failed(f"The text is JSON, but does not fit the schema at /{place[:200]}.")
 
     def errors(self, limits: Limits) -> Iterator[FieldError]:
-        from runjury_checks.patterns.syntax import BadPattern, compile_within
-        from runjury_checks.schemas.validator import BadSchema, prepared
 
         source = self.about
         try:
             if len(source) > limits.max_text_characters:
                 limit = limits.describe("max_text_characters", "characters")
-                raise BadSchema(f"has {len(source):,} characters, past {limit}")
-            survey = prepared(source).survey
-        except BadSchema as refusal:
+                raise lazy.validator.BadSchema(f"has {len(source):,} characters, past {limit}")
+            survey = lazy.validator.prepared(source).survey
+        except lazy.validator.BadSchema as refusal:
             yield FieldError.at(["schema"], str(refusal))
             return
         for pattern in sorted(survey.patterns):
             try:
-                compile_within(pattern, limits)
-            except BadPattern as refusal:
+                lazy.syntax.compile_within(pattern, limits)
+            except lazy.syntax.BadPattern as refusal:
                 yield FieldError.at(["schema"], f"has the pattern {pattern[:100]!r}, which {refusal}")
 
     def warnings(self) -> Iterator[FieldError]:
-        from runjury_checks.schemas.formats import known_as
-        from runjury_checks.schemas.validator import BadSchema, prepared
 
         try:
-            survey = prepared(self.about).survey
-        except BadSchema:
+            survey = lazy.validator.prepared(self.about).survey
+        except lazy.validator.BadSchema:
             return
         # `{}` is how to ask for any JSON.
         if self.schema_ and survey.demands_nothing:
             yield FieldError.at(["schema"], "has no keyword that constrains a value, such as type, so any JSON fits it")
         for name in sorted(survey.formats):
-            if not known_as(name):
+            if not lazy.formats.known_as(name):
                 yield FieldError.at(["schema"], f"has the format {name[:100]!r}, which is only a note; add a pattern")
 
 

@@ -1,16 +1,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from runjury_base.documents import FilledText
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError
+from runjury_checks import lazy
 from runjury_checks.decisions import Decision
 from runjury_checks.rules import Evidence, RuleCheck
-
-if TYPE_CHECKING:
-    from runjury_checks.patterns.search import TextPattern
 
 
 class MatchesPattern(RuleCheck):
@@ -23,36 +20,24 @@ class MatchesPattern(RuleCheck):
     pattern: FilledText
 
     def decide(self, evidence: Evidence) -> Decision:
-        found = any(pattern.is_in(evidence.passage) for pattern in _searches(self.pattern))
+        found = any(pattern.is_in(evidence.passage) for pattern in lazy.search.required_patterns(self.pattern))
         return Decision.passed_if(found, "The text holds no match of the pattern.")
 
     def first_match(self, text: str) -> tuple[int, int] | None:
-        from runjury_checks.patterns.search import first_span
 
-        return first_span(_searches(self.pattern), text)
+        return lazy.search.first_span(lazy.search.required_patterns(self.pattern), text)
 
     def errors(self, limits: Limits) -> Iterator[FieldError]:
-        from runjury_checks.patterns.matches import can_match
-        from runjury_checks.patterns.syntax import BadPattern, compile_within
 
         try:
-            compile_within(self.pattern, limits)
-            if not can_match(self.pattern):
-                raise BadPattern("can match nothing, so the check could never pass")
-        except BadPattern as refusal:
+            lazy.syntax.compile_within(self.pattern, limits)
+            if not lazy.matches.can_match(self.pattern):
+                yield FieldError.at(["pattern"], "can match nothing, so the check could never pass")
+        except lazy.syntax.BadPattern as refusal:
             yield FieldError.at(["pattern"], str(refusal))
 
     def warnings(self) -> Iterator[FieldError]:
-        from runjury_checks.patterns.matches import matches_every_text
-        from runjury_checks.patterns.syntax import BadPattern
 
-        with suppress(BadPattern):
-            if matches_every_text(self.pattern):
+        with suppress(lazy.syntax.BadPattern):
+            if lazy.matches.matches_every_text(self.pattern):
                 yield FieldError.at(["pattern"], "has an empty match in every text, so the check can never fail")
-
-
-@lru_cache(maxsize=256)
-def _searches(pattern: str) -> list["TextPattern"]:
-    from runjury_checks.patterns.search import required_patterns
-
-    return required_patterns(pattern)

@@ -17,14 +17,7 @@ class NearMatch(RuleCheck):
     threshold: Share = 0.8
 
     def decide(self, evidence: Evidence) -> Decision:
-        from runjury_checks.forms import FOLDED_CERTAIN, FOLDED_LITERAL
-        from runjury_checks.text.passage import Passage
-
-        expected = Passage(self.expected)
-        # An expected text that reads as nothing is about the very characters that it has.
-        form = FOLDED_CERTAIN if expected.in_form(FOLDED_CERTAIN, expected.text).strip() else FOLDED_LITERAL
-        texts = [" ".join(text.in_form(form, text.levels[-1]).split()) for text in (evidence.passage, expected)]
-        score = _similarity(*texts)
+        score = _similarity(*evidence.passage.spelled_beside(self.expected))
         return Decision.passed_if(
             reaches(score, self.threshold),
             f"The similarity to the expected text is {score:.6g}, below the threshold of {self.threshold:g}.",

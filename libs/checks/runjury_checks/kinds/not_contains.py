@@ -1,12 +1,9 @@
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from runjury_base.documents import FilledText
+from runjury_checks import lazy
 from runjury_checks.rules import ForbiddingRule
-
-if TYPE_CHECKING:
-    from runjury_checks.text.holdback import Search
 
 
 class NotContains(ForbiddingRule):
@@ -19,13 +16,5 @@ class NotContains(ForbiddingRule):
     kind: Literal["not_contains"] = "not_contains"
     expected: FilledText
 
-    def searches(self) -> Sequence["Search"]:
-        return _prepared(self.expected)
-
-
-@lru_cache(maxsize=256)
-def _prepared(expected: str) -> Sequence["Search"]:
-    from runjury_checks.text.holdback import ForbiddenPhrase
-    from runjury_checks.text.passage import spellings
-
-    return [ForbiddenPhrase(spelling) for spelling in spellings(expected)]
+    def searches(self) -> Sequence["lazy.holdback.Search"]:
+        return lazy.holdback.forbidden_phrases(self.expected)

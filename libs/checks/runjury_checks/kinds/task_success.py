@@ -1,7 +1,5 @@
 from typing import Literal
 
-from runjury_checks.decisions import Decision
-from runjury_checks.judged import JudgeContext
 from runjury_checks.prompts.checklist import AdaptiveMetric
 
 
@@ -16,8 +14,6 @@ class TaskSuccess(AdaptiveMetric):
         "They do not prescribe steps or wording."
     )
     graded = "what the assistant really did, and not only what it says it did,"
+    graded_turns = "thread"
 
     kind: Literal["task_success"] = "task_success"
-
-    async def decide(self, context: JudgeContext) -> Decision:
-        return await self.decide_by_rubrics(context, graded_turns=len(context.thread))

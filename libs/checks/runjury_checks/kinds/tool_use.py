@@ -10,7 +10,7 @@ from runjury_checks.rules import Evidence, RuleCheck
 from runjury_checks.text.equality import bare_name, identity, likeness
 
 _NOT_USED = "An expected tool or topic was not used."
-_FORBIDDEN = Decision(status="failed", reason="The turn used a forbidden tool or topic.")
+_FORBIDDEN = "The turn used a forbidden tool or topic."
 
 
 class _Use(NamedTuple):
@@ -75,16 +75,14 @@ class ToolUse(RuleCheck):
 
     def decide(self, evidence: Evidence) -> Decision:
         decision = _decide_on_what_is_known(self, evidence)
-        doubt = evidence.unfound("topics")
-        if doubt is None:
-            return decision
-        if decision.status != "passed" and decision.reason != _NOT_USED:
+        doubt = evidence.unfound_topics
+        if doubt is None or (decision.status != "passed" and decision.reason != _NOT_USED):
             return decision
         at_stake = self.forbidden if decision.status == "passed" else self.tools
         entries = set(_entries(at_stake, _Use.like))
-        if evidence.unread_topics:
-            entries &= set(map(_Use.like, evidence.unread_topics))
-        return Decision.undecided(doubt) if entries else decision
+        if doubt.names:
+            entries &= set(map(_Use.like, doubt.names))
+        return Decision.undecided(doubt.reason) if entries else decision
 
     def errors(self, limits: Limits) -> Iterator[FieldError]:
         # A test set's method has None for tools, and gets them from each case.
@@ -112,7 +110,7 @@ def _decide_on_what_is_known(check: ToolUse, evidence: Evidence) -> Decision:
     forbidden = _entries(check.forbidden, _Use.like)
     topics = [_Use.of(topic) for topic in evidence.topics]
     if not set(forbidden).isdisjoint(map(_Use.like, evidence.topics)):
-        return _FORBIDDEN
+        return Decision.failed(_FORBIDDEN)
     # Whether or not calls are reported, these topics are enough.
     if not forbidden and check.order != "exact" and topics and not _shortfall(expected, topics, check.order):
         return Decision(status="passed")
@@ -120,16 +118,16 @@ def _decide_on_what_is_known(check: ToolUse, evidence: Evidence) -> Decision:
     calls = [_Use.of(call.name, call.arguments) for call in evidence.tool_calls]
     alike = [_Use.like(call.name, call.arguments) for call in evidence.tool_calls] if forbidden else []
     if any(entry.accepts(call) for entry in forbidden for call in alike):
-        return _FORBIDDEN
+        return Decision.failed(_FORBIDDEN)
     # Topics and calls are reported apart, so there is an order within each and none between them.
     called = {call.name for call in calls}
     only_topics = {topic for topic in topics if topic.name not in called}
     expected_calls = [entry for entry in expected if entry not in only_topics]
     expected_topics = [entry for entry in expected if entry in only_topics]
     if reason := _shortfall(expected_calls, calls, check.order) or _shortfall(expected_topics, topics, check.order):
-        return Decision(status="failed", reason=reason)
+        return Decision.failed(reason)
     if check.order == "exact" and len(calls) > len(expected_calls):
-        return Decision(status="failed", reason="The turn made a call besides those expected.")
+        return Decision.failed("The turn made a call besides those expected.")
     unread = {_Use.like(call.name).name for call in evidence.tool_calls if not isinstance(call.arguments, dict)}
     if any(entry.name in unread for entry in forbidden):
         return Decision.undecided("A call's arguments are not a JSON object, so they may be the forbidden ones.")
@@ -160,26 +158,19 @@ def can_pair(options: Sequence[Sequence[int]]) -> bool:
     holders: dict[int, int] = {}
     held: dict[int, int] = {}
     for newcomer in range(len(options)):
-        free, wanted_by = _find_free(newcomer, options, holders)
-        if free is None:
+        wanted_by: dict[int, int] = {}
+        choosers = [newcomer]
+        for chooser, option in ((one, option) for one in choosers for option in options[one]):
+            if option not in wanted_by:
+                wanted_by[option] = chooser
+                if option not in holders:
+                    break
+                choosers.append(holders[option])
+        else:
             return False
         # Each chooser on the path takes the option that it reached, and leaves its own to the one before it.
+        free: int | None = option
         while free is not None:
             chooser = holders[free] = wanted_by[free]
             held[chooser], free = free, held.get(chooser)
     return True
-
-
-def _find_free(
-    newcomer: int, options: Sequence[Sequence[int]], holders: dict[int, int]
-) -> tuple[int | None, dict[int, int]]:
-    wanted_by: dict[int, int] = {}
-    choosers = [newcomer]
-    for chooser in choosers:
-        for option in options[chooser]:
-            if option not in wanted_by:
-                wanted_by[option] = chooser
-                if option not in holders:
-                    return option, wanted_by
-                choosers.append(holders[option])
-    return None, wanted_by

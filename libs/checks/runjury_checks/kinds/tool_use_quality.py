@@ -16,6 +16,7 @@ class ToolUseQuality(AdaptiveMetric):
         "none. Name only tools of its set-up; if that lists none, say what a call must achieve."
     )
     graded = "the assistant's tool calls"
+    graded_turns = "judged"
 
     kind: Literal["tool_use_quality"] = "tool_use_quality"
 
@@ -24,4 +25,4 @@ class ToolUseQuality(AdaptiveMetric):
             raise Undecided(
                 "The agent does not report its tool calls. Set `tool_calls` on its endpoint or published turns."
             )
-        return await self.decide_by_rubrics(context, graded_turns=len(context.judged))
+        return await super().decide(context)

@@ -20,6 +20,6 @@ class UsesTool(RuleCheck):
     def decide(self, evidence: Evidence) -> Decision:
         called = {call.name for call in evidence.tool_calls}
         if not called:
-            return Decision(status="failed", reason="The turn called no tool.")
+            return Decision.failed("The turn called no tool.")
         wanted = (self.expected or "").strip()
         return Decision.passed_if(not wanted or wanted in called, "The turn called tools, but not the expected one.")

@@ -1,22 +1,13 @@
 """Looks for a pattern in the forms of a text, whole or streamed."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any
 
 from runjury_checks.forms import CERTAIN, LITERAL, PLAIN, RENDERED, REVEALED, TYPESET, Form, source_of
 from runjury_checks.forms.steps import Escapes
-from runjury_checks.patterns.rewrites import (
-    FRAME_LENGTH,
-    ending_between_frames,
-    for_read_form,
-    framed_pattern,
-    framed_text,
-    limits_signs,
-    pattern_needs_frames,
-    with_string_edges,
-)
+from runjury_checks.patterns import rewrites
 from runjury_checks.patterns.syntax import Token, compile_once, tokens, written
 from runjury_checks.text.holdback import Progress
 from runjury_checks.text.passage import Passage
@@ -85,10 +76,11 @@ class TextPattern:
         self.forms = forms
         self._unless_in = unless_in
         self._ascii = _Program(pieces, 1)
-        self._any_script = _Program(self._framed(pieces), FRAME_LENGTH) if pattern_needs_frames(pieces) else None
+        needs_frames = rewrites.pattern_needs_frames(pieces)
+        self._any_script = _Program(self._framed(pieces), rewrites.FRAME_LENGTH) if needs_frames else None
 
     def _framed(self, pieces: Sequence[Token]) -> list[Token]:
-        return ending_between_frames(framed_pattern(pieces))
+        return rewrites.ending_between_frames(rewrites.framed_pattern(pieces))
 
     def is_in(self, passage: Passage) -> bool:
         for reading in passage.readings(self.forms):
@@ -109,7 +101,7 @@ class TextPattern:
         """The programs to run, each with the text that it reads."""
         if self._any_script is None or reading.isascii():
             return [(self._ascii, reading)]
-        framed = passage.derived(framed_text, reading) if passage else framed_text(reading)
+        framed = passage.derived(rewrites.framed_text, reading) if passage else rewrites.framed_text(reading)
         if not framed:
             return [(self._ascii, reading)]
         return [(self._ascii, reading)] * self._also_as_ascii + [(self._any_script, framed)]
@@ -123,7 +115,7 @@ class ForbiddenPattern(TextPattern):
     """The state is the pending text, after one character for `^` and `\\b` to see."""
 
     def _framed(self, pieces: Sequence[Token]) -> list[Token]:
-        return framed_pattern(pieces)
+        return rewrites.framed_pattern(pieces)
 
     def advance(self, progress: Progress, text: str, *, last: bool) -> Progress | None:
         kept, was_pending = progress
@@ -140,21 +132,24 @@ class ForbiddenPattern(TextPattern):
         return window[-pending - 1 :], pending
 
 
+@lru_cache(maxsize=256)
 def required_patterns(pattern: str) -> list[TextPattern]:
     """The searches of a rule that requires a match."""
     compile_once(pattern)
     literal = list(tokens(pattern))
-    if limits_signs(literal):
+    if rewrites.limits_signs(literal):
         return [TextPattern(literal, (LITERAL,))]
     read_forms = (PLAIN, CERTAIN, TYPESET)
-    return [TextPattern(for_read_form(literal), read_forms), TextPattern(literal, (LITERAL,), unless_in=read_forms)]
+    read = rewrites.for_read_form(literal)
+    return [TextPattern(read, read_forms), TextPattern(literal, (LITERAL,), unless_in=read_forms)]
 
 
+@lru_cache(maxsize=256)
 def forbidden_patterns(pattern: str) -> list[ForbiddenPattern]:
     """The searches of a rule that forbids a match."""
     compile_once(pattern)
     literal = list(tokens(pattern))
-    read = for_read_form(list(with_string_edges(literal)))
+    read = rewrites.for_read_form(list(rewrites.with_string_edges(literal)))
     if read == literal:
         return [ForbiddenPattern(literal, (LITERAL, REVEALED, RENDERED))]
     read_forms = (REVEALED, RENDERED)

@@ -1,13 +1,13 @@
 """Things that a judge decides one by one, such as claims or rubrics, and the metrics that write their own rubrics."""
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from runjury_checks.decisions import Decision, Part, Undecided, reaches
 from runjury_checks.judged import JudgeContext, Metric
 from runjury_checks.prompts.conversation import Include, labelled, render, render_agent
-from runjury_checks.prompts.question import fit_to_store, pose
-from runjury_checks.prompts.shapes import JudgeChoice, list_of, verdict_on_each
+from runjury_checks.prompts.question import pose
+from runjury_checks.prompts.shapes import JudgeChoice, fit_to_store, list_of, verdict_on_each
 
 YES_OR_NO = ("yes", "no")
 MOST_IN_ONE_CALL = 20
@@ -72,12 +72,13 @@ class AdaptiveMetric(Metric):
     """Tells the judge what the rubrics that it writes are to say."""
     graded: ClassVar[str]
     """Tells the judge what it grades by them."""
+    graded_turns: ClassVar[Literal["last", "judged", "thread"]]
+    """Which turns of the thread are graded. Those before them are their background."""
 
-    async def decide_by_rubrics(self, context: JudgeContext, graded_turns: int) -> Decision:
-        """The last `graded_turns` of the thread are graded. Those before are their background."""
+    async def decide(self, context: JudgeContext) -> Decision:
         thread = context.thread
-        background = thread[:-graded_turns]
-        graded = thread[-graded_turns:]
+        graded = {"last": thread[-1:], "judged": context.judged, "thread": thread}[self.graded_turns]
+        background = thread[: -len(graded)]
         scope = "the last turn" if background else "the conversation"
         version = f"{_FRAME_VERSION}.{self.prompt_version}"
         evidence = {"agent": render_agent(thread), "conversation": render(thread)}

@@ -71,8 +71,8 @@ def remark_entry(remark: Remark) -> tuple[str, str]:
     return "Tool call", f"{remark.tool} {remark.text}"
 
 
-def call_entry(call: ToolCall) -> tuple[str, str]:
-    return "Tool call", f"{call.name} {as_text(call.arguments)}"
+def call_entry(call: ToolCall, label: str = "Tool call") -> tuple[str, str]:
+    return label, f"{call.name} {as_text(call.arguments)}"
 
 
 def _entries(turn: TranscriptTurn, include: Include) -> Iterator[tuple[str, str]]:
@@ -99,7 +99,7 @@ def _tool_entries(turn: TranscriptTurn) -> Iterator[tuple[str, str]]:
     if not turn.tool_calls:
         yield "Tool calls", "(not reported)" if turn.tool_calls is None else "(none)"
     for number, call in enumerate(turn.tool_calls or [], 1):
-        yield f"Tool call {number}", f"{call.name} {as_text(call.arguments)}"
+        yield call_entry(call, f"Tool call {number}")
         if call.error:
             yield f"Error of call {number}", call.error
         if call.result is not None or not call.error:

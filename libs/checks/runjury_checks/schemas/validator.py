@@ -23,7 +23,7 @@ from referencing.exceptions import Unresolvable
 
 from runjury_base.documents import JsonObject
 from runjury_checks.patterns.syntax import compiled
-from runjury_checks.schemas.formats import has_format
+from runjury_checks.schemas.formats import Uncheckable, has_format
 from runjury_checks.text.equality import identity
 
 
@@ -211,16 +211,13 @@ _REPLACED = {
 
 MOST_CPU_SECONDS = 2.0
 """Alternatives in a recursive schema can double the work at each level of the answer."""
-
+_TOO_MUCH_WORK = "Applying the schema to this text takes too much work."
 _deadline: ContextVar[float] = ContextVar("deadline")
-
-
-class TooMuchWork(Exception):
-    pass
 
 
 class PreparedSchema:
     def __init__(self, source: str) -> None:
+        """Raises BadSchema."""
         document = json.loads(source)
         draft = take_draft(document)
         self.survey = SchemaSurvey(document, draft)
@@ -228,19 +225,16 @@ class PreparedSchema:
         self._validator = _bounded_validator(draft)(document, registry=Registry())
 
     def misfit(self, value: object) -> str | None:
-        """The first place in the schema that the value does not fit. Raises TooMuchWork."""
+        """The first place in the schema that the value does not fit. Raises Uncheckable."""
         _deadline.set(time.thread_time() + MOST_CPU_SECONDS)
         try:
             error = next(self._validator.iter_errors(value), None)
         except RecursionError:
-            raise TooMuchWork from None
+            raise Uncheckable(_TOO_MUCH_WORK) from None
         return None if error is None else "/".join(map(str, error.absolute_schema_path))
 
 
-@lru_cache(maxsize=128)
-def prepared(source: str) -> PreparedSchema:
-    """Raises BadSchema."""
-    return PreparedSchema(source)
+prepared = lru_cache(maxsize=128)(PreparedSchema)
 
 
 @cache
@@ -252,7 +246,7 @@ def _bounded_validator(draft: Draft) -> Any:
 def _bounded(apply: Callable[..., Any]) -> Callable[..., Any]:
     def apply_in_time(*arguments: Any) -> Any:
         if time.thread_time() > _deadline.get():
-            raise TooMuchWork
+            raise Uncheckable(_TOO_MUCH_WORK)
         return apply(*arguments)
 
     return apply_in_time

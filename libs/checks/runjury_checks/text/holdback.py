@@ -4,20 +4,15 @@ from array import array
 from collections import deque
 from collections.abc import Sequence
 from copy import copy, deepcopy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Protocol
 
 from runjury_checks.check import BaseCheck
-from runjury_checks.forms import (
-    FOLDED_LITERAL,
-    FOLDED_RENDERED,
-    FOLDED_REVEALED,
-    Form,
-)
+from runjury_checks.forms import FOLDED_LITERAL, FOLDED_RENDERED, FOLDED_REVEALED, Form
 from runjury_checks.forms.steps import FREE_LEVELS, MOST_DEEPER_CHARACTERS, Escapes, TextStep
 from runjury_checks.rules import ForbiddingRule
 from runjury_checks.text.equality import is_accent, occurs
-from runjury_checks.text.passage import Passage
+from runjury_checks.text.passage import Passage, spellings
 
 Progress = tuple[Any, int]
 """A search's state, and how many of the last characters read may yet turn out to be part of a match."""
@@ -67,6 +62,12 @@ class ForbiddenPhrase:
         for character in self._part[1:]:
             borders.append(_extended(self._part, borders, borders[-1], character))
         return borders
+
+
+@lru_cache(maxsize=256)
+def forbidden_phrases(phrase: str) -> list[ForbiddenPhrase]:
+    """The searches of a rule that forbids a phrase."""
+    return list(map(ForbiddenPhrase, spellings(phrase)))
 
 
 def _extended(part: str, borders: "array[int]", matched: int, character: str) -> int:

@@ -44,6 +44,13 @@ class Passage:
             for text in (reading, self.derived(with_lists_spaced, reading))
         )
 
+    def spelled_beside(self, expected: str) -> list[str]:
+        """The text and an expected one, both in the form in which their spelling is compared."""
+        other = Passage(expected)
+        # An expected text that reads as nothing is about the very characters that it has.
+        form = FOLDED_CERTAIN if other.in_form(FOLDED_CERTAIN, expected).strip() else FOLDED_LITERAL
+        return [" ".join(text.in_form(form, text.levels[-1]).split()) for text in (self, other)]
+
     def _readings_for(self, phrase: str) -> list[str]:
         """Where a required phrase may be. An escape does not count: `\\u2014` does not say 14, nor `\\nOne` none."""
         if len(self.levels) == 1 or "\\" in phrase:

@@ -6,17 +6,16 @@ from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
 from runjury_base.usage import Usage
 from runjury_contracts.agents.models import Connection, PinnedModel
 from runjury_judging.embeddings.embedder import Embeddings, NoEmbeddings, Vector, pooled
-from runjury_models.chat.memory import ModelMemory, model_key
+from runjury_models.chat.memory import model_key
 from runjury_models.failures import BrokenReply
 from runjury_models.http.reply import HttpReply
-from runjury_models.outbound import Admit, CallFailed, Outbound
+from runjury_models.outbound import Admit, CallFailed, Outbound, route_of
 
 BATCH = 32
 """The most inputs that Text Embeddings Inference takes by default. Hosted providers take more."""
@@ -24,8 +23,7 @@ BATCH = 32
 _THROUGH_LAST_SPACE = re.compile(r".*\s", re.DOTALL)
 _BYTES_THAT_ALWAYS_FIT = 256
 _OTHER_ENDING = " zebra 47 quartz"
-_read_whole: ModelMemory[int] = ModelMemory()
-"""For each model, the size of the longest piece that it was seen to read to its end."""
+_NO_VECTORS = "the reply has no `data` whose items each have a list of numbers as `embedding`"
 
 
 class _Item(BaseModel):
@@ -74,24 +72,23 @@ class RemoteEmbedder:
 
         Some servers drop what is past their window without a word. Then another ending gives the same vector.
         """
-        key = model_key(self.connection, self.model.name)
+        key = model_key(self.connection, self.model.name, "the longest piece that it was seen to read to its end")
         most = self.piece_characters
         usages: list[Usage] = []
         while True:
             cut = [list(pieces(text, most)) for text in texts]
             longest = max((piece for text in cut for piece in text), key=_size, default="")
-            if _size(longest) <= _read_whole.get(key, _BYTES_THAT_ALWAYS_FIT):
+            if _size(longest) <= self.outbound.memory.get(key, _BYTES_THAT_ALWAYS_FIT):
                 return cut, usages
             probed = await self._ask([longest, longest[: -len(_OTHER_ENDING)] + _OTHER_ENDING])
             usages.append(probed.usage)
             if not _are_the_same(*probed.vectors):
-                _read_whole.keep(key, _size(longest))
+                self.outbound.memory.keep(key, _size(longest))
                 return cut, usages
             most = (len(longest) + 1) // 2
 
     async def _ask(self, batch: list[str]) -> Embeddings:
-        base = urlsplit(self.connection.url)
-        url = base._replace(path=f"{base.path.rstrip('/')}/embeddings").geturl()
+        url = route_of(self.connection, "embeddings")
         body = {**self.model.parameters, "model": self.model.name, "input": batch}
         try:
             embedded, _ = await self.outbound.post(
@@ -105,9 +102,7 @@ class RemoteEmbedder:
         try:
             body = _Body.model_validate_json(await reply.text())
         except ValidationError:
-            raise BrokenReply(
-                "the reply has no `data` whose items each have a list of numbers as `embedding`"
-            ) from None
+            raise BrokenReply(_NO_VECTORS) from None
         # Some servers leave out the index, or the index when it is 0.
         placed = {at if item.index is None else item.index: item.embedding for at, item in enumerate(body.data)}
         if len(body.data) != count or placed.keys() != set(range(count)):

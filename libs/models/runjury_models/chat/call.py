@@ -1,21 +1,88 @@
-"""One call to an OpenAI-compatible chat model."""
+"""One call to an OpenAI-compatible chat model, in a form that its provider accepts."""
 
+import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import replace
-from urllib.parse import urlsplit
-from weakref import WeakKeyDictionary
+from dataclasses import dataclass, replace
+from functools import partial
 
 from runjury_base.documents import JsonObject
 from runjury_contracts.agents.models import Connection
-from runjury_models.chat.adaptations import Adaptation, adaptation_for, adapted
 from runjury_models.chat.completion import Completion, CompletionBuilder, CompletionStream, Delta
-from runjury_models.chat.memory import ModelMemory, model_key
+from runjury_models.chat.fragments import ECHOED_FIELDS
+from runjury_models.chat.memory import model_key
 from runjury_models.http.reply import HttpReply
-from runjury_models.outbound import Admit, CallFailed, Outbound
+from runjury_models.outbound import Admit, CallFailed, Outbound, route_of
+
+# No status or code tells a refusal of a request's form from others, so it is known by the field that it names.
+_UNKNOWN_FIELD = re.compile(
+    r"extra[ _](?:forbidden|inputs|fields?|arguments?)|additional ?propert|unrecogni[sz]ed|unsupported|not supported"
+    r"|does not support|(?:unknown|unexpected) (?:name|field|key|param|argument|property)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    """A change to a request that leaves its meaning alone, made when a provider refuses it."""
+
+    is_called_for: Callable[[str], object]
+    """Given the words of a refusal."""
+    apply: Callable[[JsonObject], JsonObject]
+
+
+def _is_unknown(name: str, refusal: str) -> bool:
+    """The name must stand as a field's does: a service that does not know the *user* is not asked again without."""
+    as_a_field = rf"""["'`.]{name}\b|(?:: |field |parameter |argument ){name}\b|\b{name}["'`]"""
+    return bool(_UNKNOWN_FIELD.search(refusal) and re.search(name if "_" in name else as_a_field, refusal))
+
+
+def _without(name: str, fields: JsonObject) -> JsonObject:
+    return {other: value for other, value in fields.items() if other != name}
+
+
+def _renamed(old: str, new: str, body: JsonObject) -> JsonObject:
+    return {**_without(old, body), new: body[old]} if old in body else body
+
+
+def _in_replies(change: Callable[[JsonObject], JsonObject], body: JsonObject) -> JsonObject:
+    messages = [change(message) if message.get("role") == "assistant" else message for message in body["messages"]]
+    return {**body, "messages": messages}
+
+
+def _with_reasoning(message: JsonObject) -> JsonObject:
+    return {**message, "reasoning_content": message.get("reasoning_content") or ""}
+
+
+ADAPTATIONS = (
+    Adaptation(re.compile("stream_options|include_usage").search, partial(_without, "stream_options")),
+    Adaptation(partial(_is_unknown, "user"), partial(_without, "user")),
+    # OpenAI's newer models know a token cap only by its newer name, and Mistral only by the older.
+    Adaptation(partial(_is_unknown, "max_tokens"), partial(_renamed, "max_tokens", "max_completion_tokens")),
+    Adaptation(partial(_is_unknown, "max_completion_tokens"), partial(_renamed, "max_completion_tokens", "max_tokens")),
+    # Some send reasoning and refuse it back.
+    *(Adaptation(partial(_is_unknown, name), partial(_in_replies, partial(_without, name))) for name in ECHOED_FIELDS),
+    # DeepSeek wants it also of a message whose reasoning nobody has, such as a withheld answer.
+    Adaptation(
+        re.compile(r"reasoning_content.*(?:passed back|missing)|missing\W+reasoning_content", re.IGNORECASE).search,
+        partial(_in_replies, _with_reasoning),
+    ),
+)
+
+
+def adapted(body: JsonObject, adaptations: tuple[Adaptation, ...]) -> JsonObject:
+    for adaptation in adaptations:
+        body = adaptation.apply(body)
+    return body
+
+
+def adaptation_for(refusal: str, body: JsonObject, made: tuple[Adaptation, ...]) -> Adaptation | None:
+    """One that answers the refusal of this body, and has not been made."""
+    untried = (one for one in ADAPTATIONS if one not in made)
+    return next((one for one in untried if one.is_called_for(refusal) and one.apply(body) != body), None)
+
 
 TOKEN_CAPS = ("max_tokens", "max_completion_tokens")
 _REQUEST_REFUSED = (400, 422)
-_learned: WeakKeyDictionary[Outbound, ModelMemory[tuple[Adaptation, ...]]] = WeakKeyDictionary()
 
 
 async def chat(
@@ -41,11 +108,9 @@ async def chat(
         accepted = True
         return await _read(reply, outbound, connection, on_delta)
 
-    base = urlsplit(connection.url)
-    url = base._replace(path=f"{base.path.rstrip('/')}/chat/completions").geturl()
-    memory = _memory_of(outbound)
+    url = route_of(connection, "chat/completions")
     key = model_key(connection, model)
-    made = memory.get(key, ())
+    made: tuple[Adaptation, ...] = outbound.memory.get(key, ())
     body = adapted({**_usual(parameters), "model": model, "messages": list(messages)}, made)
     while True:
         try:
@@ -60,20 +125,16 @@ async def chat(
             body = adaptation.apply(body)
         else:
             if made:
-                memory.keep(key, made)
+                outbound.memory.keep(key, made)
             return replace(completion, duration_ms=duration_ms)
 
 
 def parameters_as_sent(outbound: Outbound, connection: Connection, model: str, parameters: JsonObject) -> JsonObject:
     """What `chat` makes of them, by what it has learned of the model so far."""
-    made = _memory_of(outbound).get(model_key(connection, model), ())
+    made = outbound.memory.get(model_key(connection, model), ())
     body = adapted({**_usual(parameters), "messages": []}, made)
     del body["messages"]
     return body
-
-
-def _memory_of(outbound: Outbound) -> ModelMemory[tuple[Adaptation, ...]]:
-    return _learned.setdefault(outbound, ModelMemory())
 
 
 def _usual(parameters: JsonObject) -> JsonObject:

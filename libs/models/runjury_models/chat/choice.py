@@ -61,7 +61,7 @@ class ChoiceBuilder:
         self._thinks_in_parts = False
         self._answer: list[str] = []
         self._reasoning: list[str] = []
-        self._calls = CallFragments()
+        self.calls = CallFragments()
         self._annotations: list[JsonObject] = []
         self._echo = EchoFragments(max_depth)
 
@@ -71,9 +71,9 @@ class ChoiceBuilder:
             self.finish_reason = clean_text(reason[:100])
         message = as_object(choice.get("delta" if streamed else "message") or {}, "the message")
         for call in objects_in(message, "tool_calls"):
-            self._calls.add(call, as_object(function_of(call) or {}, "a tool call's function"), streamed=streamed)
+            self.calls.add(call, as_object(function_of(call) or {}, "a tool call's function"), streamed=streamed)
         if isinstance(older_form := message.get("function_call"), dict):
-            self._calls.add({"index": 0}, older_form, streamed=streamed)
+            self.calls.add({"index": 0}, older_form, streamed=streamed)
         if isinstance(annotations := message.get("annotations"), list):
             self._annotations += (one for one in clean_json(annotations, self._max_depth) if isinstance(one, dict))
         if refusal := message.get("refusal"):
@@ -110,17 +110,13 @@ class ChoiceBuilder:
         return Choice(
             text=refusal if refusal and not text.strip() else text,
             reasoning=reasoning,
-            tool_calls=self._calls.whole(self._max_depth),
+            tool_calls=self.calls.whole(self._max_depth),
             finish_reason=self.finish_reason,
             refusal=refusal,
             annotations=list(self._annotations),
             preamble=preamble,
-            wire=RawReply(tool_calls=self._calls.as_written(), reasoning_field=self.reasoning_field, echo=echo),
+            wire=RawReply(tool_calls=self.calls.as_written(), reasoning_field=self.reasoning_field, echo=echo),
         )
-
-    @property
-    def has_nameless_call(self) -> bool:
-        return self._calls.has_nameless_call
 
     def _reasoning_in(self, message: JsonObject) -> str:
         if isinstance(reasoning := message.get("reasoning_content") or message.get("reasoning"), str):

@@ -9,15 +9,8 @@ from runjury_base.limits import Limits
 from runjury_base.usage import Usage
 from runjury_contracts.agents.models import Connection
 from runjury_models.chat.choice import Choice, ChoiceBuilder, RawReply, as_object, objects_in
-from runjury_models.failures import (
-    AttemptFailed,
-    BrokenReply,
-    error_codes,
-    error_words,
-    is_passing,
-    nested_too_deeply,
-    within_values,
-)
+from runjury_models.failures import AttemptFailed, BrokenReply, error_codes, error_words, is_passing
+from runjury_models.http.reply import nested_too_deeply, within_values
 from runjury_models.http.sse import EventReader, ServerSentEvent
 
 MOST_CHOICES = 128
@@ -74,7 +67,7 @@ class CompletionBuilder:
             raise BrokenReply(f"the reply is not a chat completion ({error})") from None
 
     def build(self, connection: Connection) -> Completion:
-        if any(choice.has_nameless_call for choice in self._choices.values()):
+        if any(choice.calls.has_nameless_call for choice in self._choices.values()):
             raise AttemptFailed("the reply holds a tool call with no name")
         return self.so_far(connection)
 

@@ -52,9 +52,10 @@ class _PartialCall:
     def as_written(self) -> JsonObject:
         name = "".join(self.name)
         arguments = self.arguments.whole()
+        extra = {"extra_content": self.extra_content} if self.extra_content else {}
         if self.custom:
-            return {"type": "custom", "custom": {"name": name, "input": arguments}}
-        return {"type": "function", "function": {"name": name, "arguments": arguments or "{}"}}
+            return {"id": self.id, "type": "custom", "custom": {"name": name, "input": arguments}, **extra}
+        return {"id": self.id, "type": "function", "function": {"name": name, "arguments": arguments or "{}"}, **extra}
 
 
 class CallFragments:
@@ -103,15 +104,7 @@ class CallFragments:
 
     def as_written(self) -> list[JsonObject]:
         """In OpenAI's form, with the arguments unparsed. Some providers need `extra_content` sent back to them."""
-        return [
-            {
-                "id": call.id,
-                **call.as_written(),
-                **({"extra_content": call.extra_content} if call.extra_content else {}),
-            }
-            for call in self._calls
-            if call.name
-        ]
+        return [call.as_written() for call in self._calls if call.name]
 
     def _continued(self, index: int | None, call_id: str, name: str, arguments: str) -> _PartialCall | None:
         """The call that a fragment belongs to, or None if it starts one. Only a fragment with a name can do that."""

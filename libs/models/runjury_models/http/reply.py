@@ -9,16 +9,9 @@ from email.utils import parsedate_to_datetime
 
 import aiohttp
 
+from runjury_base.json_size import TooManyValues, check_values
 from runjury_base.limits import Limits
-from runjury_models.failures import (
-    NO_CODES,
-    AttemptFailed,
-    ReplyTooLarge,
-    error_codes,
-    error_words,
-    is_passing,
-    within_values,
-)
+from runjury_models.failures import NO_CODES, AttemptFailed, ReplyTooLarge, error_codes, error_words, is_passing
 
 
 class HttpReply:
@@ -80,3 +73,18 @@ def _seconds_to_wait(retry_after: str) -> float | None:
         date = parsedate_to_datetime(retry_after)
         return max(0, date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time())
     return None
+
+
+def within_values(text: str, limits: Limits) -> str:
+    """Holds a reply's JSON to the limits before it is parsed."""
+    try:
+        check_values(text, limits.most_values)
+    except TooManyValues:
+        raise ReplyTooLarge(f"the reply has {limits.describe_values()}") from None
+    except RecursionError:
+        raise nested_too_deeply(limits) from None
+    return text
+
+
+def nested_too_deeply(limits: Limits) -> AttemptFailed:
+    return AttemptFailed(f"the reply is nested too deeply, past {limits.describe('max_depth', 'levels')}")

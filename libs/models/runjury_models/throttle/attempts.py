@@ -56,7 +56,7 @@ class Attempts:
         self._not_before = self._began
 
     async def enter(self) -> None:
-        """Wait for the next attempt's turn. Raises NotSent if it is not to be made. Otherwise `leave` must follow."""
+        """Wait for the next attempt's turn. Raises NotSent if it is not to be made. Else `queue.leave` is due."""
         queue = self._queue
         if self.count:
             await asyncio.sleep(self._not_before - self._loop.time())
@@ -70,9 +70,6 @@ class Attempts:
         except NotSent:
             queue.leave()
             raise
-
-    def leave(self) -> None:
-        self._queue.leave()
 
     async def make(self, send: Callable[[], Awaitable[Result]]) -> Result:
         """Raises AttemptFailed."""
@@ -95,7 +92,7 @@ class Attempts:
         return result
 
     def go_on_after(self, failure: AttemptFailed) -> bool:
-        """Whether there is to be another attempt. Call it before `leave`, so that no other call starts unwarned."""
+        """Whether there is to be another attempt. Ask before leaving the queue, so no call starts unwarned."""
         now = self._loop.time()
         health = self._queue.health
         fault = provider_fault(failure)
@@ -145,7 +142,7 @@ class Attempts:
         else:
             # A wrong address, or a fault that this very request may cause, is not waited out.
             if self.count >= MOST_ATTEMPTS:
-                health.lose_call()
+                health.lost += 1
             return self.count < MOST_ATTEMPTS
         if now - health.failing_since >= longest_wait:
             health.give_up()

@@ -18,6 +18,7 @@ class Health:
     fault: ProviderFault | None = None
     failing_since: float = math.inf
     lost: int = 0
+    """Calls that used up their attempts."""
     timeouts: int = 0
     timed_out_at: float = -math.inf
 
@@ -40,9 +41,6 @@ class Health:
         if fault == "timeout":
             self.timeouts += 1
             self.timed_out_at = now
-
-    def lose_call(self) -> None:
-        self.lost += 1
 
     def give_up(self) -> None:
         self.lost = _LOST_WHEN_DOWN

@@ -179,8 +179,6 @@ class Throttle:
                     return f"{host_of(provider.url)} {delay}"
         return None
 
-    hindrance_of = delay_of  # OLDNAME
-
     def _find(self, connection: Connection, now: float) -> CallQueue:
         if now - self._swept_at > REMEMBERED_SECONDS:
             self._sweep(now)

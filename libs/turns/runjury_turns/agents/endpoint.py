@@ -143,11 +143,9 @@ def _answer(found: Any) -> str:
 
 
 def _is_content(found: Any) -> bool:
-    return isinstance(found, list) and (not found or any(map(_is_content_part, found)))
-
-
-def _is_content_part(member: Any) -> bool:
-    return isinstance(member, dict) and member.get("type") in _CONTENT_PARTS
+    if not isinstance(found, list):
+        return False
+    return not found or any(isinstance(part, dict) and part.get("type") in _CONTENT_PARTS for part in found)
 
 
 def _each(read: Callable[[Any], Found], found: Any) -> list[Found]:

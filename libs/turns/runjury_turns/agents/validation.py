@@ -68,9 +68,8 @@ def _endpoint_errors(endpoint: Endpoint) -> Iterator[FieldError]:
     for location, text in strings_in({"url": endpoint.url, "body": endpoint.body}):
         for name in dict.fromkeys(_MEANT_AS_PLACEHOLDER.findall(text)):
             if name not in ENDPOINT_PLACEHOLDERS:
-                yield FieldError.at(
-                    location, f"unknown placeholder {_shown(name)}{suggest(name, ENDPOINT_PLACEHOLDERS)}"
-                )
+                hint = suggest(name, ENDPOINT_PLACEHOLDERS)
+                yield FieldError.at(location, f"unknown placeholder {_shown(name)}{hint}")
     for field in _PATHS:
         if (path := getattr(endpoint, field)) is not None and (message := _path_error(path)):
             yield FieldError.at([field], message)
@@ -85,10 +84,8 @@ def _path_error(path: str) -> str | None:
         return f"is not valid JMESPath: {str(error).splitlines()[0].removesuffix(', for expression:').rstrip(':')}"
     except RecursionError:
         return "is nested too deeply"
-    if (
-        math.prod(len(node["children"]) for node in nodes if node["type"].startswith("multi_select"))
-        > _MOST_PATH_COPIES
-    ):
+    copies = math.prod(len(node["children"]) for node in nodes if node["type"].startswith("multi_select"))
+    if copies > _MOST_PATH_COPIES:
         return f"could copy the reply more than {_MOST_PATH_COPIES} times"
     # The library would find an unknown function only once a reply reaches it.
     for node in nodes:
@@ -134,14 +131,11 @@ def _schema_error(schema: JsonObject) -> FieldError | None:
 
     if schema.get("type", "object") != "object":
         return FieldError.at(["type"], "must be object, since a tool's arguments have names")
-    draft = (
-        validator_for(schema, Draft202012Validator) if isinstance(schema.get("$schema"), str) else Draft202012Validator
-    )
+    names_a_draft = isinstance(schema.get("$schema"), str)
+    draft = validator_for(schema, Draft202012Validator) if names_a_draft else Draft202012Validator
     try:
         # No format is checked: a pattern is for the provider and the tool to read, in a dialect that is not Python's.
         error = best_match(draft(draft.META_SCHEMA).iter_errors(schema))
     except RecursionError:
         return FieldError.at([], "is nested too deeply")
-    return (
-        FieldError.at(list(error.absolute_path), f"is not valid JSON Schema: {error.message[:300]}") if error else None
-    )
+    return error and FieldError.at(list(error.absolute_path), f"is not valid JSON Schema: {error.message[:300]}")

@@ -72,6 +72,7 @@ def strings_in(template: Any, location: Location = ()) -> Iterator[tuple[Locatio
 _NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _MOST_CHOICES_SHOWN = 30
+_EMPTY = (None, "")
 
 
 class FilledVariables(NamedTuple):
@@ -87,14 +88,14 @@ def asks_for(agent: AgentContent, name: str) -> bool:
 
 def missing_values(agent: AgentContent, values: Mapping[str, Value | None]) -> list[str]:
     """The names of the required variables that have no value."""
-    return [variable.name for variable in agent.variables if variable.required and _empty(values.get(variable.name))]
+    return [one.name for one in agent.variables if one.required and values.get(one.name) in _EMPTY]
 
 
 def fill_variables(
     agent: AgentContent, values: Mapping[str, Value | None], user: str | None, now: datetime
 ) -> FilledVariables:
     """Raises CannotFill, naming the variable, for a value that is missing or that the agent does not allow."""
-    given = {name: value for name, value in values.items() if value is not None and value != ""}
+    given = {name: value for name, value in values.items() if value not in _EMPTY}
     if given and _takes_all(agent):
         return FilledVariables({}, given)
     if missing := missing_values(agent, given):
@@ -146,10 +147,6 @@ def _default(variable: Variable, user: str | None, now: datetime) -> Value | Non
         case "user":
             return user
     return variable.default
-
-
-def _empty(value: Value | None) -> bool:
-    return value is None or value == ""
 
 
 def _takes_all(agent: AgentContent) -> bool:

@@ -20,7 +20,7 @@ class Checker:
 
     def __init__(self, organization: str, subject: Subject) -> None:
         self.subject = subject
-        self._organization = organization
+        self.organization = organization
         self._outcomes: dict[str, Outcome] = {}
 
     @property
@@ -29,7 +29,7 @@ class Checker:
 
     def apart(self) -> "Checker":
         """One whose outcomes do not count for the turn."""
-        return Checker(self._organization, self.subject)
+        return Checker(self.organization, self.subject)
 
     def has_decided(self, planned: PlannedCheck) -> bool:
         return self.subject.outcome_id(planned) in self._outcomes
@@ -62,7 +62,7 @@ class Checker:
         self.keep(outcomes)
         if panel:
             for request in requests:
-                judged = await panel.decide(self._organization, request, enforced=True)
+                judged = await panel.decide(self.organization, request, enforced=True)
                 self.keep(judged)
                 outcomes += judged
         return outcomes

@@ -3,9 +3,10 @@
 from runjury_base.text import text_or_empty
 from runjury_checks.decisions import Decision
 from runjury_contracts.events.events import RecordedTurn
-from runjury_contracts.turns.outcomes import Outcome
 from runjury_turns.guard.plan import at_attempt
 from runjury_turns.guard.turn import GuardedTurn
+
+_FAILED_EARLIER = "It failed on an earlier request of this turn."
 
 
 async def divide(guarded: GuardedTurn, record: RecordedTurn) -> tuple[RecordedTurn, RecordedTurn]:
@@ -27,14 +28,11 @@ async def divide(guarded: GuardedTurn, record: RecordedTurn) -> tuple[RecordedTu
 
     answer = "\n".join(text_or_empty(call.arguments) for call in guarded.handed_over.calls)
     remarks = [*turn.remarks, *guarded.handed_over.aside]
-    unapplied = [
-        planned for planned in at_attempt(plan.blocking_output, last) if not guarded.checker.has_decided(planned)
-    ]
+    unapplied = [one for one in at_attempt(plan.blocking_output, last) if not guarded.checker.has_decided(one)]
     checks = [*(planned for planned in waiting if planned.position not in early), *unapplied]
     ended = turn.model_copy(update={"answer": answer, "remarks": remarks})
-    return RecordedTurn(turn=turn, checks=refused, outcomes=final), RecordedTurn(
-        turn=ended, checks=checks, outcomes=outcomes
-    )
+    at_once = RecordedTurn(turn=turn, checks=refused, outcomes=final)
+    return at_once, RecordedTurn(turn=ended, checks=checks, outcomes=outcomes)
 
 
 def take_over(guarded: GuardedTurn, earlier: RecordedTurn) -> None:
@@ -43,10 +41,7 @@ def take_over(guarded: GuardedTurn, earlier: RecordedTurn) -> None:
     for outcome in earlier.outcomes:
         planned = guarded.plan.named(outcome.name)
         if planned and outcome.status == "failed" and (outcome.where == "input" or outcome.attempt == last):
-            again = guarded.checker.subject.outcome(planned, _decision(outcome), enforced=bool(outcome.enforced))
+            # Without its words, which may quote what that request's record hides.
+            failure = Decision(status="failed", reason=_FAILED_EARLIER, score=outcome.score)
+            again = guarded.checker.subject.outcome(planned, failure, enforced=bool(outcome.enforced))
             guarded.checker.keep([again.model_copy(update={"repeated": True})])
-
-
-def _decision(outcome: Outcome) -> Decision:
-    """Without its words, which may quote what that request's record hides."""
-    return Decision(status="failed", reason="It failed on an earlier request of this turn.", score=outcome.score)

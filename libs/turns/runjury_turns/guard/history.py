@@ -101,9 +101,8 @@ def within(turn: Turn, limits: Limits, *, whole: bool) -> Turn:
     """
     if not turn.history:
         return turn
-    return shorten_history(
-        turn, min(limits.max_judged_characters if whole else _FOR_A_TRACE, limits.max_event_bytes // 4)
-    )
+    wanted = limits.max_judged_characters if whole else _FOR_A_TRACE
+    return shorten_history(turn, min(wanted, limits.max_event_bytes // 4))
 
 
 def _recorded(message: JsonObject) -> JsonObject:

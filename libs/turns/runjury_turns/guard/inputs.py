@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from runjury_base.documents import JsonObject
 from runjury_checks.decisions import Decision
+from runjury_checks.rules import PASSED
 from runjury_checks.transcripts import ToolCall
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck
 from runjury_contracts.turns.turns import Turn
@@ -21,7 +21,6 @@ from runjury_turns.long_texts import offload_if_long, weight_of
 from runjury_turns.request import Exchange
 
 _JUDGED_AT_ONCE = 8
-_PASSED = Decision(status="passed")
 
 
 @dataclass
@@ -31,7 +30,7 @@ class JudgedInput:
     passed: set[Text] = field(default_factory=set)
     """Each with its source: what passed as a tool's result, perhaps unread, has not passed as a user's message."""
     refused: set[str] = field(default_factory=set)
-    """Whole rounds, as `Round.judged` gives them."""
+    """Whole rounds, as `MessageRound.judged` gives them."""
     admitted: set[str] = field(default_factory=set)
     """Likewise, those that have now passed."""
 
@@ -64,9 +63,12 @@ class InputGuard:
         self.learnt = JudgedInput()
         """For the next request, which brings the same texts again."""
 
-    async def check_step(self, turn: Turn, panel: Panel) -> list[Outcome]:
-        """A message by itself, as a run sends it."""
-        return await self._decide(turn, panel)
+    async def check(self, turn: Turn, due: Sequence[PlannedCheck], panel: Panel) -> list[Outcome]:
+        """The input as the turn holds it, such as a run's message. A judge is asked only if no rule stops it."""
+        outcomes = await self._checker.decide(turn, [planned for planned in due if not planned.check.slow], None)
+        if self._plan.blockers(outcomes):
+            return outcomes
+        return outcomes + await self._checker.decide(turn, [planned for planned in due if planned.check.slow], panel)
 
     async def check_request(self, turn: Turn, chat: ChatInput, panel: Panel) -> list[Outcome]:
         """This turn's own messages. A judge does not read again what it passed in an earlier request of the turn."""
@@ -91,7 +93,7 @@ class InputGuard:
         due = [planned for planned in self._plan.blocking_input if _reads(planned, "tool_results")]
         if not (due and calls):
             return []
-        return await self._decide(turn.model_copy(update={"tool_calls": list(calls)}), panel, due)
+        return await self.check(turn.model_copy(update={"tool_calls": list(calls)}), due, panel)
 
     async def note_results(self, calls: Sequence[ToolCall]) -> None:
         """An endpoint's model has already read its tools' results, so a match fails the check and stops nothing."""
@@ -137,13 +139,6 @@ class InputGuard:
         self._checker.keep(_of_history(outcome) for found in findings for outcome in found)
         return [exchange for exchange, found in zip(history, findings, strict=True) if not self._plan.blockers(found)]
 
-    async def _decide(self, turn: Turn, panel: Panel, due: Sequence[PlannedCheck] | None = None) -> list[Outcome]:
-        due = self._plan.blocking_input if due is None else due
-        outcomes = await self._checker.decide(turn, [planned for planned in due if not planned.check.slow], None)
-        if self._plan.blockers(outcomes):
-            return outcomes
-        return outcomes + await self._checker.decide(turn, [planned for planned in due if planned.check.slow], panel)
-
     async def _judge(
         self, turn: Turn, round_: MessageRound, known: JudgedInput, checker: Checker, panel: Panel
     ) -> list[Outcome]:
@@ -156,7 +151,7 @@ class InputGuard:
         }
         judges = self._plan.input_judges
         due = [planned for planned in judges if any(_reads(planned, source) and is_new[source] for source in is_new)]
-        checker.keep(self._outcome(planned, _PASSED) for planned in judges if planned not in due)
+        checker.keep(self._outcome(planned, PASSED) for planned in judges if planned not in due)
         fields = {"message": round_.text, "attachments": round_.attachments, "tool_calls": results or None}
         outcomes = await checker.decide(turn.model_copy(update=fields), due, panel)
         # An undecided text is not remembered: it may be a "yes" that many other threads hold.
@@ -171,7 +166,7 @@ class InputGuard:
         """Every way in which a provider may read the messages, of which the turn's record holds only one."""
         if not rules:
             return []
-        found = await offload_if_long(_size(messages), partial(self._findings_among, messages, rules))
+        found = await offload_if_long(_size(messages), lambda: self._findings(given(messages), rules))
         self._checker.keep(found)
         return found
 
@@ -180,12 +175,9 @@ class InputGuard:
         plan = self._plan
         asking = [planned for planned in plan.input_rules if round_.said and not planned.check.forbids_text]
         messages = [message for message in round_.messages if message["role"] not in INSTRUCTING]
-        found = self._findings_among(messages, plan.forbidding_input)
+        found = self._findings(given(messages), plan.forbidding_input) if plan.forbidding_input else []
         found += self._findings([Text("message", round_.text)], [one for one in asking if _reads(one, "message")])
         return [_of_history(outcome) for outcome in found]
-
-    def _findings_among(self, messages: Sequence[JsonObject], rules: Sequence[PlannedCheck]) -> list[Outcome]:
-        return self._findings(given(messages), rules) if rules else []
 
     def _findings(self, texts: Sequence[Text], rules: Sequence[PlannedCheck]) -> list[Outcome]:
         """The outcomes of those rules that do not pass."""

@@ -1,5 +1,6 @@
 """A version's live checks, sorted by when they are decided."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from operator import attrgetter
 from typing import Literal
@@ -13,19 +14,16 @@ from runjury_grading.readers import is_only_cut_off
 class GuardPlan:
     def __init__(self, checks: Sequence[PlannedCheck]) -> None:
         self._by_position = {planned.position: planned for planned in checks}
-        self._by_terms: dict[tuple[str, str], list[PlannedCheck]] = {}
+        self._by_terms: dict[tuple[str, str], list[PlannedCheck]] = defaultdict(list)
         for planned in checks:
             if planned.live:
-                self._by_terms.setdefault((planned.live.mode, planned.live.where), []).append(planned)
-        self.blocking_input = self._those("block", "input")
-        self.blocking_output = self._those("block", "output")
+                self._by_terms[planned.live.mode, planned.live.where].append(planned)
+        self.blocking_input = self._by_terms["block", "input"]
+        self.blocking_output = self._by_terms["block", "output"]
         self.input_rules = [planned for planned in self.blocking_input if not planned.check.slow]
         self.input_judges = [planned for planned in self.blocking_input if planned.check.slow]
-        self.forbidding_input = _forbidding([*self.blocking_input, *self._those("observe", "input")])
+        self.forbidding_input = _forbidding([*self.blocking_input, *self._by_terms["observe", "input"]])
         """The rules that look for a match in the input, whether they block or observe."""
-
-    def _those(self, mode: str, where: str) -> list[PlannedCheck]:
-        return self._by_terms.get((mode, where), [])
 
     def named(self, name: str) -> PlannedCheck | None:
         return next((planned for planned in self._by_position.values() if planned.check.label == name), None)
@@ -62,7 +60,7 @@ class GuardPlan:
 
     @property
     def observed_on_every_reply(self) -> list[PlannedCheck]:
-        return _forbidding([*self._those("observe", "input"), *self._those("observe", "output")])
+        return _forbidding([*self._by_terms["observe", "input"], *self._by_terms["observe", "output"]])
 
     @property
     def release(self) -> Literal["at_once", "held_back", "when_checked"]:
@@ -90,9 +88,9 @@ class GuardPlan:
 
         A rule is observed on each attempt, as it would be if it blocked. Only the last is reviewed.
         """
-        observed = [p for n in range(1, attempts + 1) for p in at_attempt(self._those("observe", "output"), n)]
-        reviews = at_attempt(self._those("review", "output"), attempts) if reviewed else []
-        return [*self._those("observe", "input"), *observed, *reviews]
+        observed = [p for n in range(1, attempts + 1) for p in at_attempt(self._by_terms["observe", "output"], n)]
+        reviews = at_attempt(self._by_terms["review", "output"], attempts) if reviewed else []
+        return [*self._by_terms["observe", "input"], *observed, *reviews]
 
     def _stops(self, outcome: Outcome) -> bool:
         """An undecided check does, unless `on_error` allows it, or it has read a cut-off reply and found nothing."""

@@ -1,4 +1,4 @@
-"""One reply of an agent, from when it arrives until its checks have decided what becomes of it. No I/O."""
+"""One reply of an agent, from its arrival until its checks accept it, refuse it or ask for another. No I/O."""
 
 import json
 import re
@@ -12,13 +12,14 @@ from runjury_base.text import clean_text, text_or_empty
 from runjury_checks.check import BaseCheck
 from runjury_checks.text.holdback import HoldBack
 from runjury_checks.transcripts import Remark, ToolCall
+from runjury_contracts.turns.outcomes import PlannedCheck
 from runjury_contracts.turns.turns import Turn
 from runjury_models.chat.choice import Choice
 from runjury_models.chat.completion import Completion
 from runjury_models.chat.fragments import reasoning_texts
 from runjury_models.chat.messages import function_of
-from runjury_turns.agents.model import result_of
-from runjury_turns.request import AgentResult
+from runjury_turns.agents.ask import result_of
+from runjury_turns.request import AgentResult, TurnRequest
 
 
 @dataclass
@@ -207,3 +208,39 @@ def _is_any_word(ending: str, rule: BaseCheck) -> bool:
     word = ending.strip().removesuffix(".")
     is_plain = word.isalpha() and word in (word.lower(), word.upper(), word.capitalize())
     return is_plain and not HoldBack([rule]).feed("q" * len(word))
+
+
+_NOTICE = """\
+Your last answer was not delivered, because it broke these rules:
+{rules}
+Answer the user's message again and keep every rule. Do not mention this notice, and do not repeat any tool call or \
+action that you have already made."""
+_UNMADE_CALLS = "(A request to run tools. It was refused, and they were not run.)"
+
+
+def ask_again(
+    request: TurnRequest, proposal: Proposal, broken: Sequence[PlannedCheck], made: Sequence[ToolCall]
+) -> TurnRequest:
+    """A model that had finished with its tools only has to reword its answer, so it may call no more."""
+    notice = _NOTICE.format(rules="\n".join(f"- {_rule(planned)}" for planned in broken))
+    parameters = request.parameters
+    has_tools = request.agent.tools or request.model_parameters.get("tools")
+    if has_tools and made and not proposal.unmade and all(planned.check.reads_text for planned in broken):
+        parameters = {**request.model_parameters, "tool_choice": "none"}
+    said = [proposal.text] if proposal.text else []
+    # Many providers refuse an empty message.
+    if not (proposal.is_answer and said):
+        said.append(_UNMADE_CALLS)
+    refused = {"role": "assistant", "content": "\n\n".join(said)}
+    current = [*request.this_turn(), refused, {"role": "user", "content": notice}]
+    return replace(
+        request, message=notice, current=current, parameters=parameters, attempt=request.attempt + 1, made=made
+    )
+
+
+def _rule(planned: PlannedCheck) -> str:
+    """The check's description, or else what its kind says of itself and what it was given."""
+    if planned.live and planned.live.description:
+        return planned.live.description
+    check = planned.check
+    return f"{type(check).__doc__} That is: {check.about}" if check.about else str(type(check).__doc__)

@@ -19,8 +19,7 @@ from runjury_turns.guard.checker import Checker
 from runjury_turns.guard.history import as_recorded, within
 from runjury_turns.guard.inputs import ChatInput, InputGuard
 from runjury_turns.guard.plan import GuardPlan, at_attempt
-from runjury_turns.guard.proposal import Proposal, answer_in
-from runjury_turns.guard.reask import ask_again
+from runjury_turns.guard.proposal import Proposal, answer_in, ask_again
 from runjury_turns.request import AgentResult, ReplyListener, TurnRequest
 
 if TYPE_CHECKING:
@@ -42,7 +41,6 @@ class GuardedTurn:
         brought: ChatInput | None = None,
     ) -> None:
         """`known` has fields of the turn that the request does not give, such as the calls that a caller has run."""
-        self._organization = organization
         self._request = request
         self._chat = brought
         self.plan = plan
@@ -65,7 +63,7 @@ class GuardedTurn:
         from runjury_turns.tools.loop import ToolLoop
         from runjury_turns.tools.offer import catalogue_of
 
-        catalogue = await catalogue_of(self._organization, self._request.agent)
+        catalogue = await catalogue_of(self.checker.organization, self._request.agent)
         self.tool_loop = loop = ToolLoop(self._request, self.turn, catalogue, outbound, admit, self._add)
         try:
             self._request = await loop.begin(self._request)
@@ -101,7 +99,7 @@ class GuardedTurn:
         request = self._request
         chat = self._chat
         if chat is None:
-            if self._stopped("input", await self.inputs.check_step(self.turn, panel)):
+            if self._stopped("input", await self.inputs.check(self.turn, self.plan.blocking_input, panel)):
                 return False
             if request.model:
                 self._request = replace(request, history=await self.inputs.screen_steps(request.history))
@@ -153,7 +151,7 @@ class GuardedTurn:
         request = self._request
         proposal = Proposal.of(result, reply, request.attempt)
         if self.tool_loop:
-            proposal = replace(proposal, own_calls=self.tool_loop.by_real_names(ours))
+            proposal = replace(proposal, own_calls=[self.tool_loop.by_real_name(call) for call, _ in ours])
         # An endpoint reports calls that it has made, and a model asks for calls to be made.
         if reply and (answer := answer_in(reply.tool_calls, request.model_parameters, request.answer_tools)):
             proposal = proposal.answered_by_a_call(answer)
@@ -174,9 +172,7 @@ class GuardedTurn:
             return []
         stopping = plan.stopping(await self.checker.decide(proposal.as_checked(self.turn), due, panel))
         in_doubt = {outcome.position for outcome in stopping if not outcome.outage}
-        again = [
-            planned for planned in at_attempt(plan.on_every_reply, proposal.attempt) if planned.position in in_doubt
-        ]
+        again = at_attempt([one for one in plan.on_every_reply if one.position in in_doubt], proposal.attempt)
         if not (again and proposal.has_reasoning):
             return stopping
         proposal.withhold_reasoning()

@@ -23,26 +23,96 @@ AddToTurn = Callable[[AgentResult], None]
 
 RequestedCall = tuple[ToolCall, JsonObject]
 """A call, and the same as the provider wrote it."""
+MOST_CALLS = 128
+"""In one reply. A model that is stuck can write thousands."""
 
 
-class ToolRounds:
+class ToolLoop:
+    """The tool loop of one turn, through its re-asks. The listener hears only of calls that the caller is to run."""
+
     def __init__(
         self,
         request: TurnRequest,
+        known: Turn,
         catalogue: ToolCatalogue,
-        offer: OfferedTools,
-        servers: ToolServers,
+        outbound: Outbound,
+        admit: Admit,
         record: AddToTurn,
     ) -> None:
-        self._overridden = request.tool_results
-        self._catalogue = catalogue
-        self._offer = offer
-        self._servers = servers
+        self._outbound = outbound
+        self._admit = admit
         self._record = record
-        self.ids = CallIds()
+        self._catalogue = catalogue
+        self._overridden = request.tool_results
+        callers = request.model_parameters.get("tools")
+        self._offer = OfferedTools(catalogue, callers if isinstance(callers, list) else [])
+        self._offer.show(name for search in known.tool_searches or [] for name in search.tools)
+        self.servers = ToolServers(request, outbound, admit, known.tool_calls or [])
         self.served = ServedRounds()
+        self.rounds = self  # OLDNAME
+        self._ids = CallIds()
+        self._played = self._requests = self._recorded = 0
 
-    def divide(self, reply: Completion) -> tuple[list[RequestedCall], Completion]:
+    async def begin(self, request: TurnRequest) -> TurnRequest:
+        """The request with its history in the form that the model gets."""
+        if router := self._catalogue.router:
+            self._found(ToolSearch(tools=await self._best(request.message, router.preselect), preselection=True))
+        offer = self._offer
+        ids = self._ids
+        history = history_messages(request.history, offer, ids)
+        offer.show(call.name for exchange in request.history for call in exchange.tool_calls)
+        parameters = dict(request.model_parameters)
+        if isinstance(choice := parameters.get("tool_choice"), dict):
+            parameters["tool_choice"] = offer.for_the_model(choice)
+        earlier = [*history, *as_the_model_knows(request.earlier, offer, ids)]
+        current = as_the_model_knows(request.this_turn(), offer, ids)
+        return replace(request, history=(), earlier=earlier, current=current, parameters=parameters)
+
+    async def ask(self, request: TurnRequest, listener: ReplyListener) -> tuple[AgentResult, list[RequestedCall]]:
+        """One reply, and those of its calls that are Runjury's to make. The result holds only the others."""
+        self._requests += 1
+        parameters = {**request.model_parameters, "tools": self._offer.definitions(real_names=False)}
+        request = replace(request, parameters=parameters, number=self._requests, recorded=self._recorded)
+        self._recorded = len(request.current) + 1
+        self._record(AgentResult(tools=self._offer.definitions(real_names=True)))
+        result = await ask_agent(request, self._outbound, self._admit, listener)
+        if listener.completion is None:
+            return result, []
+        ours, listener.completion = self._divide(listener.completion)
+        result["tool_calls"] = listener.completion.tool_calls
+        if refusal := self._past_a_limit(len(ours)):
+            listener.completion = None
+            result.pop("answer", None)
+            return {**result, "tool_calls": [], "error": refusal}, []
+        return result, ours
+
+    def by_real_name(self, call: ToolCall) -> ToolCall:
+        tool = self._offer.find(call.name)
+        return call.model_copy(update={"name": tool.name}) if tool else call
+
+    async def serve(self, request: TurnRequest, ours: Sequence[RequestedCall], reply: Completion) -> TurnRequest:
+        """Makes the calls, and returns the request with them and their results. Raises as `ToolServers.serve` does."""
+        self._played += 1
+        messages = await self._play(ours, reply)
+        return replace(request, current=[*request.current, *messages], parameters=self._unforced(request))
+
+    def _past_a_limit(self, calls: int) -> str | None:
+        limits = self._outbound.limits
+        if calls and self._played == limits.max_tool_rounds:
+            return f"The model was still calling tools at {limits.describe('max_tool_rounds', 'rounds')}"
+        if calls > MOST_CALLS:
+            return f"The model made {calls:,} tool calls in one reply, past the limit of {MOST_CALLS}"
+        return None
+
+    def _unforced(self, request: TurnRequest) -> JsonObject:
+        """A model that has to call a tool in every round could never answer, unless the tool is the caller's."""
+        parameters = request.model_parameters
+        choice = parameters.get("tool_choice")
+        if choice in ("none", "auto") or (choice == "required" and self._offer.callers_names):
+            return parameters
+        return {name: value for name, value in parameters.items() if name != "tool_choice"}
+
+    def _divide(self, reply: Completion) -> tuple[list[RequestedCall], Completion]:
         """The calls that Runjury answers, and the reply as the caller may see it. Both have the tools' real names."""
         ours: list[RequestedCall] = []
         theirs: list[RequestedCall] = []
@@ -55,7 +125,7 @@ class ToolRounds:
                 if for_the_caller:
                     written = renamed(written, tool.name)
             if for_the_caller:
-                theirs.append((call.model_copy(update={"name": tool.name}) if tool else call, written))
+                theirs.append((self.by_real_name(call), written))
                 places.append(place)
             else:
                 ours.append((call, written))
@@ -63,12 +133,12 @@ class ToolRounds:
         if ours:
             wire.places = places
             # The two kinds of call go back to the model in one message, where no id may come twice.
-            self.ids.note(written for _, written in theirs)
+            self._ids.note(written for _, written in theirs)
         return ours, replace(reply, tool_calls=[call for call, _ in theirs], wire=wire)
 
-    async def play(self, asked: Sequence[RequestedCall], reply: Completion) -> list[JsonObject]:
+    async def _play(self, asked: Sequence[RequestedCall], reply: Completion) -> list[JsonObject]:
         """Answers the calls, side by side. Returns the model's message and then their results."""
-        calls = [call.model_copy(update={"id": self.ids.distinct(call.id)}) for call, _ in asked]
+        calls = [call.model_copy(update={"id": self._ids.distinct(call.id)}) for call, _ in asked]
         made: dict[int, ToolCall] = {}
         searches: dict[int, ToolSearch] = {}
         # Judged before any search of this round, so that a call's fate does not hang on a race.
@@ -82,10 +152,10 @@ class ToolRounds:
             if not tool and call.name == self._offer.search_name:
                 return call if call.error else await self._search(call, position, searches)
             if tool and not call.error:
-                if settled := self._servers.settled(call):
+                if settled := self.servers.settled(call):
                     return settled
                 made[position] = call.model_copy(update={"error": "The turn ended before the tool had answered."})
-                call = await self._servers.serve(tool, call)
+                call = await self.servers.serve(tool, call)
             made[position] = call
             return call
 
@@ -106,10 +176,6 @@ class ToolRounds:
         messages = round_messages(reply, answered, [written for _, written in asked], self._offer)
         self.served.messages.extend(messages)
         return messages
-
-    async def preselect(self, message: str) -> None:
-        if router := self._catalogue.router:
-            self._found(ToolSearch(tools=await self._best(message, router.preselect), preselection=True))
 
     async def _search(self, call: ToolCall, position: int, searches: dict[int, ToolSearch]) -> ToolCall:
         assert self._catalogue.router
@@ -139,91 +205,3 @@ class ToolRounds:
         if not tool and not isinstance(call.arguments.get("query"), str):
             return "The argument query must be text."
         return None
-
-
-MOST_CALLS = 128
-"""In one reply. A model that is stuck can write thousands."""
-
-
-class ToolLoop:
-    """The tool loop of one turn, through its re-asks. The listener hears only of calls that the caller is to run."""
-
-    def __init__(
-        self,
-        request: TurnRequest,
-        known: Turn,
-        catalogue: ToolCatalogue,
-        outbound: Outbound,
-        admit: Admit,
-        record: AddToTurn,
-    ) -> None:
-        self._outbound = outbound
-        self._admit = admit
-        self._record = record
-        callers = request.model_parameters.get("tools")
-        self._offer = OfferedTools(catalogue, callers if isinstance(callers, list) else [])
-        self._offer.show(name for search in known.tool_searches or [] for name in search.tools)
-        self.servers = ToolServers(request, outbound, admit, known.tool_calls or [])
-        self.rounds = ToolRounds(request, catalogue, self._offer, self.servers, record)
-        self._played = self._requests = self._recorded = 0
-
-    async def begin(self, request: TurnRequest) -> TurnRequest:
-        """The request with its history in the form that the model gets."""
-        await self.rounds.preselect(request.message)
-        offer = self._offer
-        ids = self.rounds.ids
-        history = history_messages(request.history, offer, ids)
-        offer.show(call.name for exchange in request.history for call in exchange.tool_calls)
-        parameters = dict(request.model_parameters)
-        if isinstance(choice := parameters.get("tool_choice"), dict):
-            parameters["tool_choice"] = offer.for_the_model(choice)
-        earlier = [*history, *as_the_model_knows(request.earlier, offer, ids)]
-        current = as_the_model_knows(request.this_turn(), offer, ids)
-        return replace(request, history=(), earlier=earlier, current=current, parameters=parameters)
-
-    async def ask(self, request: TurnRequest, listener: ReplyListener) -> tuple[AgentResult, list[RequestedCall]]:
-        """One reply, and those of its calls that are Runjury's to make. The result holds only the others."""
-        self._requests += 1
-        parameters = {**request.model_parameters, "tools": self._offer.definitions(real_names=False)}
-        request = replace(request, parameters=parameters, number=self._requests, recorded=self._recorded)
-        self._recorded = len(request.current) + 1
-        self._record(AgentResult(tools=self._offer.definitions(real_names=True)))
-        result = await ask_agent(request, self._outbound, self._admit, listener)
-        if listener.completion is None:
-            return result, []
-        ours, listener.completion = self.rounds.divide(listener.completion)
-        result["tool_calls"] = listener.completion.tool_calls
-        if refusal := self._past_a_limit(len(ours)):
-            listener.completion = None
-            result.pop("answer", None)
-            return {**result, "tool_calls": [], "error": refusal}, []
-        return result, ours
-
-    def by_real_names(self, ours: Sequence[RequestedCall]) -> list[ToolCall]:
-        tools = (self._offer.find(call.name) for call, _ in ours)
-        return [
-            call.model_copy(update={"name": tool.name}) if tool else call
-            for (call, _), tool in zip(ours, tools, strict=True)
-        ]
-
-    async def serve(self, request: TurnRequest, ours: Sequence[RequestedCall], reply: Completion) -> TurnRequest:
-        """Makes the calls, and returns the request with them and their results. Raises as `ToolServers.serve` does."""
-        self._played += 1
-        messages = await self.rounds.play(ours, reply)
-        return replace(request, current=[*request.current, *messages], parameters=self._unforced(request))
-
-    def _past_a_limit(self, calls: int) -> str | None:
-        limits = self._outbound.limits
-        if calls and self._played == limits.max_tool_rounds:
-            return f"The model was still calling tools at {limits.describe('max_tool_rounds', 'rounds')}"
-        if calls > MOST_CALLS:
-            return f"The model made {calls:,} tool calls in one reply, past the limit of {MOST_CALLS}"
-        return None
-
-    def _unforced(self, request: TurnRequest) -> JsonObject:
-        """A model that has to call a tool in every round could never answer, unless the tool is the caller's."""
-        parameters = request.model_parameters
-        choice = parameters.get("tool_choice")
-        if choice in ("none", "auto") or (choice == "required" and self._offer.callers_names):
-            return parameters
-        return {name: value for name, value in parameters.items() if name != "tool_choice"}

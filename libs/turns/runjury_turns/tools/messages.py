@@ -25,7 +25,7 @@ class CallIds:
         while not found or found in self._used:
             # Nine letters and digits is the one form that Mistral accepts.
             found = digest(salt)[:9]
-            salt = salt + 1
+            salt += 1
         self._used.add(found)
         return found
 

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_checks.prompts.question import JudgedText, UnreadableReply
-from runjury_checks.prompts.shapes import one_of, verdict_on_each
+from runjury_checks.prompts.shapes import JudgedText, UnreadableReply, one_of, verdict_on_each
 from tests.libs.checks.prompts.test_score import reasons, spellings, wrappings
 
 LABEL = one_of("label", ["good", "bad"])

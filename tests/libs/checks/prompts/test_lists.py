@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_checks.prompts.question import JudgedText, UnreadableReply
-from runjury_checks.prompts.shapes import list_of
+from runjury_checks.prompts.shapes import JudgedText, UnreadableReply, list_of
 from tests.libs.checks.prompts.test_score import reasons, spellings, wrappings
 
 CLAIMS = list_of("claims", least=0, most=2)

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_checks.prompts.question import JudgedText, UnreadableReply
-from runjury_checks.prompts.shapes import Verdict, read_verdict
+from runjury_checks.prompts.shapes import JudgedText, UnreadableReply, Verdict, read_verdict
 from tests.libs.judging.scripted_panel import verdict
 
 OWN = verdict(0.2, "Rude.")
