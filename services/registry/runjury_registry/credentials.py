@@ -49,12 +49,17 @@ def keep(tenant: Tenant, owner: str, parts: LocatedParts, evaluation_id: str | N
 def hold(tenant: Tenant, owner: str, parts: LocatedParts, earlier: Mapping[str, HeldHeaders]) -> dict[str, HeldHeaders]:
     """By address, the headers that differ from the stored ones. `earlier` serves where the parts give none."""
     given: dict[str, Http | Tool] = {}
-    for location, url, part in _with_headers(parts):
-        if (given.setdefault(url, part).headers or {}) != (part.headers or {}):
+    for location, part in parts:
+        if not (isinstance(part, Http | Tool) and "headers" in part.model_fields_set):
+            continue
+        url = address_of(part)
+        if part.headers and not url:
+            raise invalid(FieldError.at([*location, "headers"], "are only for a tool with a url or mcp"))
+        if url and (given.setdefault(url, part).headers or {}) != (part.headers or {}):
             raise invalid(FieldError.at([*location, "headers"], "differ from those given earlier for the same address"))
     changes = {url: held for url, held in earlier.items() if url not in given}
     for url, part in given.items():
-        stored = _sealed(tenant, owner, url)
+        stored = stored_headers(tenant, owner, url)
         if (sealed := seal(tenant.keyring, part, "headers", stored, None)) != stored:
             changes[url] = HeldHeaders(sealed=sealed, replaces=stored)
     return changes
@@ -72,7 +77,7 @@ def release(
     called = {url: location for location, part in parts if (url := address_of(part))}
     for url, held in changes.items():
         if url in called:
-            if overtaken(tenant, held, _sealed(tenant, owner, url)):
+            if overtaken(tenant, held, stored_headers(tenant, owner, url)):
                 merge.clash([*called[url], "headers"], "them")
             _write(tenant, owner, url, held.sealed, evaluation_id)
 
@@ -87,12 +92,8 @@ def overtaken(tenant: Tenant, held: HeldHeaders, stored: str | None) -> bool:
 def connection(tenant: Tenant, owner: str, url: str, draft: Pending | None) -> Connection:
     url = tenant.addresses.to_call(url)
     held = draft.headers.get(url) if draft else None
-    headers = reveal(tenant.keyring, held.sealed if held else _sealed(tenant, owner, url)) or {}
+    headers = reveal(tenant.keyring, held.sealed if held else stored_headers(tenant, owner, url)) or {}
     return Connection(id=digest(tenant.organization, owner, url), url=url, headers=headers)
-
-
-def has_headers(tenant: Tenant, owner: str, url: str) -> bool:
-    return _sealed(tenant, owner, url) is not None
 
 
 def remove(tenant: Tenant, owner: str) -> None:
@@ -100,7 +101,7 @@ def remove(tenant: Tenant, owner: str) -> None:
 
 
 def _write(tenant: Tenant, owner: str, url: str, sealed: str | None, evaluation_id: str | None) -> None:
-    tenant.delete(credentials, _row(tenant, owner, url))
+    tenant.delete(credentials, _row(owner, url))
     if sealed:
         row = {"owner": owner, "url_digest": digest(url), "evaluation_id": evaluation_id}
         tenant.insert(credentials, sealed_headers=sealed, **row)
@@ -112,23 +113,13 @@ def address_of(part: BaseCheck | Tool) -> str | None:
     return part.url if isinstance(part, Http) else None
 
 
-def _with_headers(parts: LocatedParts) -> Iterator[tuple[Location, str, Http | Tool]]:
-    for location, part in parts:
-        if isinstance(part, Http | Tool) and "headers" in part.model_fields_set:
-            if url := address_of(part):
-                yield location, url, part
-            elif part.headers:
-                raise invalid(FieldError.at([*location, "headers"], "are only for a tool with a url or mcp"))
+def stored_headers(tenant: Tenant, owner: str, url: str) -> str | None:
+    """What the owner's published versions send to that address, sealed."""
+    return tenant.scalar(credentials.c.sealed_headers, _row(owner, url))
 
 
-def _sealed(tenant: Tenant, owner: str, url: str) -> str | None:
-    query = select(credentials.c.sealed_headers).where(_row(tenant, owner, url))
-    sealed: str | None = tenant.connection.scalar(query)
-    return sealed
-
-
-def _row(tenant: Tenant, owner: str, url: str) -> ColumnElement[bool]:
-    return tenant.owns(credentials) & (credentials.c.owner == owner) & (credentials.c.url_digest == digest(url))
+def _row(owner: str, url: str) -> ColumnElement[bool]:
+    return (credentials.c.owner == owner) & (credentials.c.url_digest == digest(url))
 
 
 def seal(keyring: Keyring, spec: BaseModel, field: str, stored: str | None, moved: str | None) -> str | None:

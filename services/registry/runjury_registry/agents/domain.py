@@ -11,13 +11,14 @@ from runjury_contracts.live.checks import LiveCheck
 from runjury_contracts.turns.outcomes import PlannedCheck
 from runjury_grading.validation import in_live_check, live_errors
 from runjury_registry.models.domain import JudgePool
+from runjury_registry.refusals import too_many
 from runjury_turns.agents.validation import agent_errors
 
 
 def version_errors(agent: AgentContent, limits: Limits) -> Iterator[FieldError]:
     """What is wrong whatever else is stored. Compiling patterns takes time, so call it off the event loop."""
-    if len(agent.tools) > limits.max_tools:
-        yield FieldError.at(["tools"], f"{len(agent.tools):,} is past {limits.describe('max_tools', 'tools')}")
+    if errors := too_many("tools", len(agent.tools), limits):
+        yield from errors
         return
     yield from agent_errors(agent)
     yield from live_errors(agent, limits)

@@ -18,10 +18,11 @@ from runjury_registry import credentials
 from runjury_registry.agents.domain import judge_errors
 from runjury_registry.agents.tables import agent_versions, agents
 from runjury_registry.drafts.domain import Pending
-from runjury_registry.drafts.store import visible
+from runjury_registry.drafts.store import history, visible
 from runjury_registry.equality import same
 from runjury_registry.models import store as models
 from runjury_registry.organizations import store as organizations
+from runjury_registry.refusals import located
 from runjury_registry.suites.tables import applied_parts
 from runjury_registry.tenant import Tenant
 
@@ -45,18 +46,22 @@ def get_for(tenant: Tenant, caller: Caller, name: str, version: int | None = Non
 
 def require_reach(tenant: Tenant, caller: Caller, name: str) -> None:
     if not caller.reaches(name):
-        agent = head(tenant, name)
-        caller.require_agent(agent.identifier if agent else name)
+        caller.require_agent(identifier_of(tenant, name))
 
 
-def head(tenant: Tenant, name: str) -> Row[Any] | None:
-    """The agent's own row, which is there for a deleted agent too, and for one that has only drafts."""
-    return tenant.row(agents, tenant.names(agents, name))
+def identifier_of(tenant: Tenant, name: str) -> str:
+    """The identifier of the agent with that permanent id. Any other name stands for itself."""
+    return tenant.scalar(agents.c.identifier, tenant.names(agents, name)) or name
+
+
+def id_of(tenant: Tenant, name: str) -> str | None:
+    """The permanent id, which a deleted agent has too, and one that has only drafts."""
+    return tenant.scalar(agents.c.id, tenant.names(agents, name))
 
 
 def permanent_id(tenant: Tenant, name: str) -> str:
-    if found := head(tenant, name):
-        return str(found.id)
+    if found := id_of(tenant, name):
+        return found
     raise not_found("agent", name)
 
 
@@ -76,11 +81,7 @@ def page(tenant: Tenant, caller: Caller, paging: Paging) -> Page[AgentVersion]:
 
 def version_page(tenant: Tenant, caller: Caller, name: str, paging: Paging) -> Page[VersionSummary]:
     versions = agent_versions.c
-    draft = versions.pending.is_not(None).label("draft")
-    columns: list[Any] = [versions.version, versions.created_at, draft]
-    query = select(*columns).where(
-        versions.agent_id == get_for(tenant, caller, name).id, visible(agent_versions, caller.sees_drafts)
-    )
+    query = history(versions.agent_id, get_for(tenant, caller, name).id, caller.sees_drafts)
     return paging.fetch(tenant.connection, query, [versions.version], lambda row: VersionSummary(**row._mapping))
 
 
@@ -161,9 +162,9 @@ def save(tenant: Tenant, spec: AgentSpec) -> AppliedItem:
 
 def ensure_id(tenant: Tenant, identifier: str) -> str:
     """The agent's permanent id, which is made if the identifier has none."""
-    if agent := head(tenant, identifier):
-        return str(agent.id)
-    tenant.insert(agents, id=(agent_id := new_id("AGT")), identifier=identifier, last_number=0)
+    if not (agent_id := id_of(tenant, identifier)):
+        agent_id = new_id("AGT")
+        tenant.insert(agents, id=agent_id, identifier=identifier, last_number=0)
     return agent_id
 
 
@@ -203,11 +204,7 @@ def remove(tenant: Tenant, agent: AgentVersion) -> None:
 
 def headers_at(tenant: Tenant, agent_id: str, url: str | None) -> str | None:
     """What the published versions send to that endpoint, sealed."""
-    if url is None:
-        return None
-    query = select(agent_versions.c.sealed_headers).where(_calling(agent_id, url)).limit(1)
-    sealed: str | None = tenant.connection.scalar(query)
-    return sealed
+    return None if url is None else tenant.scalar(agent_versions.c.sealed_headers, _calling(agent_id, url))
 
 
 def endpoint_headers(tenant: Tenant, spec: AgentSpec, old_url: str | None, stored: str | None) -> str | None:
@@ -223,7 +220,7 @@ def url_of(agent: AgentContent | None) -> str | None:
 
 
 def parts_of(agent: AgentContent) -> credentials.LocatedParts:
-    return [([field, at], part) for field in ("tools", "live_checks") for at, part in enumerate(getattr(agent, field))]
+    return [*located(agent.tools, "tools"), *located(agent.live_checks, "live_checks")]
 
 
 def _calling(agent_id: str, url: str) -> ColumnElement[bool]:

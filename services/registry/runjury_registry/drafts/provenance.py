@@ -7,7 +7,7 @@ from sqlalchemy import select
 from runjury_base.ids import digest
 from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom, Scenario
 from runjury_contracts.turns.erasures import Deletion
-from runjury_kit.database.statements import chunks, insert_new
+from runjury_kit.database.statements import chunks
 from runjury_registry.drafts.tables import saved_scenarios
 from runjury_registry.equality import canonical
 from runjury_registry.evaluations.tables import evaluation_versions
@@ -29,7 +29,6 @@ def _record(tenant: Tenant, evaluation_id: str, scenario: Scenario, sources: Ite
     messages = _messages_digest(scenario)
     rows = [
         {
-            "organization": tenant.organization,
             "id": digest(evaluation_id, scenario.id, messages, canonical(source)),
             "evaluation_id": evaluation_id,
             "scenario": scenario.id,
@@ -40,7 +39,7 @@ def _record(tenant: Tenant, evaluation_id: str, scenario: Scenario, sources: Ite
         }
         for source in set(sources)
     ]
-    insert_new(tenant.connection, saved_scenarios, rows)
+    tenant.insert_new(saved_scenarios, rows)
 
 
 def follow(tenant: Tenant, evaluation_id: str, before: Sequence[Scenario], after: Sequence[Scenario]) -> None:
@@ -95,7 +94,7 @@ def _take_out(tenant: Tenant, evaluation_id: str, ids: set[str]) -> None:
     # One at a time, as all versions of a large evaluation need not fit in memory.
     for version in tenant.connection.scalars(select(versions.version).where(of_evaluation)).all():
         this_one = of_evaluation & (versions.version == version)
-        scenarios = tenant.connection.scalar(select(versions.scenarios).where(this_one)) or []
+        scenarios = tenant.scalar(versions.scenarios, this_one) or []
         if len(kept := [scenario for scenario in scenarios if scenario.id not in ids]) < len(scenarios):
             tenant.update(evaluation_versions, this_one, scenarios=kept)
     tenant.delete(saved_scenarios, _SAVED.evaluation_id == evaluation_id, _SAVED.scenario.in_(ids))

@@ -26,7 +26,7 @@ async def create_agent_draft(
     caller: AnAdmin, registry: TheRegistry, attempt: Idempotent, agent: str, spec: AgentSpec, based_on: Base = None
 ) -> AgentVersion:
     """The agent need not exist yet. The description and secret headers wait with the draft until it is published."""
-    return await service.create_agent_draft(registry, caller, attempt, agent, spec, based_on)
+    return await service.save_agent_draft(registry, caller, attempt, agent, spec, based_on, draft=None)
 
 
 @of_agents.get("/agents/{agent}/drafts")
@@ -39,7 +39,7 @@ async def replace_agent_draft(
     caller: AnAdmin, registry: TheRegistry, attempt: Idempotent, agent: str, version: VersionNumber, spec: AgentSpec
 ) -> AgentVersion:
     """A version never changes, so the answer is a draft with a new number, which takes this one's place."""
-    return await service.replace_agent_draft(registry, caller, attempt, agent, version, spec)
+    return await service.save_agent_draft(registry, caller, attempt, agent, spec, based_on=None, draft=version)
 
 
 @of_agents.post("/agents/{agent}/drafts/{version}/publish")

@@ -1,7 +1,6 @@
 """Saving, publishing and discarding the drafts of agents and evaluations."""
 
 from asyncio import to_thread
-from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -29,12 +28,13 @@ from runjury_registry.drafts.domain import HeldHeaders, Merge, Pending
 from runjury_registry.equality import canonical, same
 from runjury_registry.evaluations import store as evaluations
 from runjury_registry.evaluations import versions
-from runjury_registry.evaluations.domain import checks_of, count_errors, test_set_errors
-from runjury_registry.evaluations.service import Edit, checked
+from runjury_registry.evaluations.domain import checks_of, evaluation_errors, test_set_errors
+from runjury_registry.evaluations.service import Edit
+from runjury_registry.evaluations.uploads import checked
 from runjury_registry.evaluations.versions import VersionContent
 from runjury_registry.models import store as models
 from runjury_registry.organizations import store as organizations
-from runjury_registry.refusals import warned
+from runjury_registry.refusals import too_many, under, warned
 from runjury_registry.tenant import Operation, Registry, Tenant
 
 _AGENT = agent_versions.c.agent_id
@@ -50,11 +50,22 @@ def list_evaluation_drafts(tenant: Tenant, name: str, paging: Paging) -> Page[Dr
     return store.page(tenant, evaluations.OWNER, newest.id, newest.version, paging)
 
 
-async def create_agent_draft(
-    registry: Registry, caller: Caller, attempt: Attempt, name: str, spec: AgentSpec, based_on: int | None
+async def save_agent_draft(
+    registry: Registry,
+    caller: Caller,
+    attempt: Attempt,
+    name: str,
+    spec: AgentSpec,
+    based_on: int | None,
+    draft: int | None,
 ) -> AgentVersion:
-    def create(tenant: Tenant) -> AgentVersion:
-        _require_same_agent(tenant, name, spec)
+    """Replace `draft`, or else begin a draft from `based_on`."""
+
+    def save(tenant: Tenant) -> AgentVersion:
+        if spec.identifier != agents.identifier_of(tenant, name):
+            raise invalid_field("identifier", "is not that of the agent in the path")
+        if draft:
+            return _add_agent_draft(tenant, spec, *_close_agent_draft(tenant, spec.identifier, draft))
         newest = agents.find(tenant, spec.identifier)
         base = newest if based_on is None else agents.find(tenant, spec.identifier, based_on)
         if based_on and base is None:
@@ -64,28 +75,16 @@ async def create_agent_draft(
         return _add_agent_draft(tenant, spec, base, pending)
 
     await to_thread(refuse_any, version_errors(spec, registry.limits))
-    operation = Operation(caller, "create_agent_draft", {"agent": name}, "agent", draft=True)
-    return await registry.perform_once(operation, attempt, AgentVersion, create)
-
-
-async def replace_agent_draft(
-    registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int, spec: AgentSpec
-) -> AgentVersion:
-    def replace(tenant: Tenant) -> AgentVersion:
-        _require_same_agent(tenant, name, spec)
-        return _add_agent_draft(tenant, spec, *_close_agent_draft(tenant, spec.identifier, version))
-
-    await to_thread(refuse_any, version_errors(spec, registry.limits))
-    operation = Operation(caller, "replace_agent_draft", {"agent": name, "version": version}, "agent", draft=True)
-    return await registry.perform_once(operation, attempt, AgentVersion, replace)
+    action = "replace_agent_draft" if draft else "create_agent_draft"
+    operation = Operation(caller, action, {"agent": name, "version": draft}, "agent", draft=True)
+    return await registry.perform_once(operation, attempt, AgentVersion, save)
 
 
 async def publish_agent_draft(
     registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int
 ) -> AgentVersion:
     operation = Operation(caller, "publish_agent_draft", {"agent": name, "version": version}, "agent", draft=True)
-    publish = partial(_publish_agent, name=name, version=version)
-    return await registry.perform_once(operation, attempt, AgentVersion, publish)
+    return await registry.perform_once(operation, attempt, AgentVersion, _publish_agent, name, version)
 
 
 async def discard_agent_draft(registry: Registry, caller: Caller, name: str, version: int) -> None:
@@ -105,12 +104,11 @@ async def save_evaluation_draft(
         refuse_any(_new_errors(tenant, caller, new, old))
         return versions.revise(tenant, old, versions.content_of(tenant, old.id, new, old), checks_of(new), caller.actor)
 
-    if edit.draft:
-        operation = edit.operation(caller, "replace_evaluation_draft", version=edit.draft)
-    else:
-        operation = edit.operation(caller, "create_evaluation_draft")
+    action = "replace_evaluation_draft" if edit.draft else "create_evaluation_draft"
+    operation = edit.operation(caller, action, version=edit.draft)
     operation.draft = True
-    async with checked(EvaluationSpec.model_construct(**dict(spec)), registry.limits) as (whole, warnings):
+    partial_spec = EvaluationSpec.model_construct(**dict(spec))
+    async with checked(partial_spec, registry.limits, evaluation_errors) as (whole, warnings):
         return warned(await registry.perform_once(operation, attempt, EvaluationVersion, save), warnings)
 
 
@@ -118,8 +116,9 @@ async def publish_evaluation_draft(
     registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int
 ) -> EvaluationVersion:
     operation = Edit(name, draft=version).operation(caller, "publish_evaluation_draft", version=version)
-    publish = partial(_publish_evaluation, caller=caller, name=name, version=version)
-    return await registry.perform_once(operation, attempt, EvaluationVersion, publish)
+    return await registry.perform_once(
+        operation, attempt, EvaluationVersion, _publish_evaluation, caller, name, version
+    )
 
 
 async def discard_evaluation_draft(registry: Registry, caller: Caller, name: str, version: int) -> None:
@@ -128,12 +127,6 @@ async def discard_evaluation_draft(registry: Registry, caller: Caller, name: str
 
     operation = Operation(caller, "discard_evaluation_draft", {"evaluation": name, "version": version}, draft=True)
     await registry.perform(operation, discard)
-
-
-def _require_same_agent(tenant: Tenant, name: str, spec: AgentSpec) -> None:
-    known = agents.head(tenant, name)
-    if spec.identifier != (known.identifier if known else name):
-        raise invalid_field("identifier", "is not that of the agent in the path")
 
 
 def _close_agent_draft(tenant: Tenant, name: str, version: int) -> tuple[AgentVersion, Pending]:
@@ -166,7 +159,7 @@ def _publish_agent(tenant: Tenant, name: str, version: int) -> AgentVersion:
     if overtaken and not merge.clashes:
         merge.clashes += version_errors(pinned.content, tenant.limits)
     merge.finish(version, newest_number)
-    if model and not models.exists(tenant, model.id):
+    if model and not models.find(tenant, model.id):
         raise invalid_field("model", f"the model {model.identifier!r} of this draft has been deleted")
     refuse_any(judge_errors(*pinned, organizations.judge_pool(tenant)))
     if overtaken:
@@ -218,10 +211,9 @@ def _endpoint_headers(
     if "headers" in spec.endpoint.model_fields_set:
         sealed = agents.endpoint_headers(tenant, spec, spec.endpoint.url, published)
         return None if sealed == published else HeldHeaders(sealed=sealed, replaces=published)
+    kept = held.sealed if held else agents.headers_at(tenant, agent_id, old_url)
     # Refuses to let stored headers follow a changed address.
-    agents.endpoint_headers(
-        tenant, spec, old_url, held.sealed if held else agents.headers_at(tenant, agent_id, old_url)
-    )
+    agents.endpoint_headers(tenant, spec, old_url, kept)
     return held if old_url == spec.endpoint.url else None
 
 
@@ -236,9 +228,9 @@ def _publish_evaluation(tenant: Tenant, caller: Caller, name: str, version: int)
     credentials.release(tenant, merge, draft.id, pending.headers, checks_of(spec), draft.id)
     overtaken = base.version != newest.version
     if overtaken and not merge.clashes:
-        merge.clashes += count_errors(len(spec.scenarios), tenant.limits)
+        merge.clashes += too_many("scenarios", len(spec.scenarios), tenant.limits)
         if spec.test_set:
-            merge.clashes += (e.under("test_set") for e in test_set_errors(spec.test_set, tenant.limits))
+            merge.clashes += under(test_set_errors(spec.test_set, tenant.limits), "test_set")
         merge.clashes += _new_errors(tenant, caller, spec, newest)
     merge.finish(version, newest.version)
     if overtaken:
@@ -286,9 +278,8 @@ def _spec_of(tenant: Tenant, evaluation: EvaluationVersion, content: VersionCont
     test_set = evaluations.test_set_of(tenant, evaluation.id, content.test_set, content.case_ids)
     fields = {"agents": content.agents, "judge_model": content.judge_model, "scenarios": list(content.scenarios)}
     # Each part was validated when it was saved.
-    return EvaluationSpec(identifier=evaluation.identifier, agents=evaluation.agents).model_copy(
-        update={**fields, "test_set": test_set}
-    )
+    empty = EvaluationSpec(identifier=evaluation.identifier, agents=evaluation.agents)
+    return empty.model_copy(update={**fields, "test_set": test_set})
 
 
 def _new_errors(tenant: Tenant, caller: Caller, spec: EvaluationSpec, old: EvaluationVersion) -> list[FieldError]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Row, Table, select
+from sqlalchemy import Column, ColumnElement, Row, Select, Table, select
 
 from runjury_base.pages import Page
 from runjury_base.problems import Refused, not_found
@@ -17,17 +17,22 @@ def visible(versions: Table, drafts: bool) -> ColumnElement[bool]:
     return versions.c.closed_at.is_(None) if drafts else versions.c.pending.is_(None)
 
 
+def history(owner: Column[Any], owner_id: str, drafts: bool) -> Select[Any]:
+    """The query for a list of versions."""
+    versions = owner.table.c
+    columns: list[Any] = [versions.version, versions.created_at, versions.pending.is_not(None).label("draft")]
+    return select(*columns).where(owner == owner_id, visible(owner.table, drafts))
+
+
 def pending(tenant: Tenant, owner: Column[Any], owner_id: str, version: int) -> Pending | None:
     """What a draft holds. A closed one still does, as a run may be playing it."""
-    query = select(owner.table.c.pending).where(_row(tenant, owner, owner_id, version))
-    found: Pending | None = tenant.connection.scalar(query)
-    return found
+    return tenant.scalar(owner.table.c.pending, _row(owner, owner_id, version))
 
 
 def require_open(tenant: Tenant, owner: Column[Any], owner_id: str, version: int) -> Pending:
     """What an open draft holds. Only for people: the refusals tell a draft that was from one that never was."""
     versions = owner.table.c
-    query = select(versions.pending, versions.closed_at).where(_row(tenant, owner, owner_id, version))
+    query = select(versions.pending, versions.closed_at).where(tenant.owns(owner.table), _row(owner, owner_id, version))
     if (row := tenant.connection.execute(query).first()) is None:
         raise not_found("draft", version)
     if row.pending is None:
@@ -39,11 +44,11 @@ def require_open(tenant: Tenant, owner: Column[Any], owner_id: str, version: int
 
 
 def promote(tenant: Tenant, owner: Column[Any], owner_id: str, version: int) -> None:
-    tenant.update(owner.table, _row(tenant, owner, owner_id, version), pending=None, created_at=now())
+    tenant.update(owner.table, _row(owner, owner_id, version), pending=None, created_at=now())
 
 
 def close(tenant: Tenant, owner: Column[Any], owner_id: str, version: int, **emptied: object) -> None:
-    tenant.update(owner.table, _row(tenant, owner, owner_id, version), closed_at=now(), **emptied)
+    tenant.update(owner.table, _row(owner, owner_id, version), closed_at=now(), **emptied)
 
 
 def page(tenant: Tenant, owner: Column[Any], owner_id: str, newest: int | None, paging: Paging) -> Page[DraftSummary]:
@@ -57,11 +62,9 @@ def page(tenant: Tenant, owner: Column[Any], owner_id: str, newest: int | None, 
         )
 
     versions = owner.table.c
-    query = select(versions.version, versions.pending, versions.created_at).where(
-        owner == owner_id, versions.pending.is_not(None), versions.closed_at.is_(None)
-    )
+    query = history(owner, owner_id, drafts=True).add_columns(versions.pending).where(versions.pending.is_not(None))
     return paging.fetch(tenant.connection, query, [versions.version], view)
 
 
-def _row(tenant: Tenant, owner: Column[Any], owner_id: str, version: int) -> ColumnElement[bool]:
-    return tenant.owns(owner.table) & (owner == owner_id) & (owner.table.c.version == version)
+def _row(owner: Column[Any], owner_id: str, version: int) -> ColumnElement[bool]:
+    return (owner == owner_id) & (owner.table.c.version == version)

@@ -14,7 +14,6 @@ from runjury_contracts.events.events import DeletionOrdered
 from runjury_contracts.turns.erasures import Deletion, Erasure, ErasureRequest, Progress
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
-from runjury_kit.database.statements import insert_new
 from runjury_kit.idempotency import Attempt
 from runjury_kit.service import SERVICES
 from runjury_registry.erasures.tables import erasures, parts
@@ -23,22 +22,20 @@ from runjury_registry.tenant import Operation, Registry, Tenant
 
 async def create_erasure(registry: Registry, caller: Caller, attempt: Attempt, request: ErasureRequest) -> Erasure:
     operation = Operation(caller, "create_erasure", returns="erasure")
-    return await registry.perform_once(operation, attempt, Erasure, partial(order, request=request, actor=caller.actor))
+    return await registry.perform_once(operation, attempt, Erasure, order, request, caller.actor)
 
 
 def order(tenant: Tenant, request: ErasureRequest, actor: str) -> Erasure:
     erasure = new_id("ERA")
-    moment = now()
     deletion = Deletion(
         kind="user" if request.user else "thread",
         id=request.user or request.thread or "",
-        before=moment,
+        before=now(),
         erasure=erasure,
     )
-    event = DeletionOrdered(source="registry", organization=tenant.organization, data=deletion)
-    tenant.insert(erasures, id=erasure, kind=deletion.kind, requested_by=actor, requested_at=moment)
+    event = tenant.send(DeletionOrdered, deletion)
+    tenant.insert(erasures, id=erasure, kind=deletion.kind, requested_by=actor, requested_at=deletion.before)
     _expect(tenant, erasure, [event.id])
-    tenant.outbox.add(tenant.connection, [event])
     return get(tenant, erasure)
 
 
@@ -67,14 +64,12 @@ def get(tenant: Tenant, erasure: str) -> Erasure:
 
 
 def page(tenant: Tenant, paging: Paging) -> Page[Erasure]:
-    query = select(erasures).where(tenant.owns(erasures))
-    return paging.fetch(tenant.connection, query, [erasures.c.id], lambda row: _view(tenant, row))
+    return tenant.page(erasures, paging, partial(_view, tenant))
 
 
 def _expect(tenant: Tenant, erasure: str, orders: Iterable[str]) -> None:
-    shared = {"organization": tenant.organization, "erasure": erasure, "done": False}
-    rows = [{**shared, "order_id": order_id, "service": service} for order_id in orders for service in SERVICES]
-    insert_new(tenant.connection, parts, rows)
+    shared = {"erasure": erasure, "done": False}
+    tenant.insert_new(parts, ({**shared, "order_id": order, "service": name} for order in orders for name in SERVICES))
 
 
 def _waiting_for(tenant: Tenant, erasure: str) -> list[str]:

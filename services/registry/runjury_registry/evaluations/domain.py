@@ -19,6 +19,7 @@ from runjury_contracts.evaluations.test_sets import Case, TestSet, TestSetTerms
 from runjury_grading.methods import READERS, IncompleteMethod, checks_for, conversations, unread
 from runjury_grading.validation import check_errors
 from runjury_registry.models.domain import JudgePool, model_errors, named_in, unjudged
+from runjury_registry.refusals import in_each, located, too_many, under
 from runjury_turns.agents.variables import asks_for, missing_values
 
 
@@ -27,12 +28,9 @@ def evaluation_errors(evaluation: EvaluationSpec, limits: Limits) -> Iterator[Fi
     for position in repeats(evaluation.agents):
         yield FieldError.at(["agents", position], "is listed twice")
     if evaluation.test_set:
-        yield from (error.under("test_set") for error in test_set_errors(evaluation.test_set, limits))
-    if too_many := list(count_errors(len(evaluation.scenarios), limits)):
-        yield from too_many
-        return
-    for position, scenario in enumerate(evaluation.scenarios):
-        yield from (error.under("scenarios", position) for error in scenario_errors(scenario, limits))
+        yield from under(test_set_errors(evaluation.test_set, limits), "test_set")
+    scenarios = evaluation.scenarios
+    yield from too_many("scenarios", len(scenarios), limits) or in_each("scenarios", scenarios, scenario_errors, limits)
 
 
 def repeats(names: Sequence[str]) -> Iterator[int]:
@@ -43,30 +41,25 @@ def repeats(names: Sequence[str]) -> Iterator[int]:
 
 def checks_of(spec: EvaluationSpec) -> Iterator[tuple[Location, BaseCheck]]:
     for position, scenario in enumerate(spec.scenarios):
-        yield from ((["scenarios", position, *location], check) for location, check in scenario_checks(scenario))
+        yield from scenario_checks(scenario, "scenarios", position)
     if spec.test_set:
-        yield from ((["test_set", *location], method) for location, method in methods_of(spec.test_set))
-
-
-def count_errors(scenarios: int, limits: Limits) -> Iterator[FieldError]:
-    if scenarios > limits.max_scenarios:
-        yield FieldError.at(["scenarios"], f"{scenarios:,} is past {limits.describe('max_scenarios', 'scenarios')}")
+        yield from methods_of(spec.test_set, "test_set")
 
 
 def scenario_errors(scenario: ScenarioSpec, limits: Limits) -> Iterator[FieldError]:
     """What is wrong whatever else is stored."""
-    if len(scenario.steps) > limits.max_steps:
-        yield FieldError.at(["steps"], f"{len(scenario.steps):,} is past {limits.describe('max_steps', 'steps')}")
+    if errors := too_many("steps", len(scenario.steps), limits):
+        yield from errors
         return
     for position, step in enumerate(scenario.steps):
         errors = list(size_errors(step, "message", limits)) or _checks_errors(step.checks, limits)
-        yield from (error.under("steps", position) for error in errors)
+        yield from under(errors, "steps", position)
     if len(to_json(scenario.checks)) > limits.max_event_bytes // 2:
         yield FieldError.at(["checks"], f"take over half of {limits.describe('max_event_bytes', 'bytes')}")
     else:
         yield from _checks_errors(scenario.checks, limits)
     if simulation := scenario.simulate:
-        yield from (error.under("simulate") for error in size_errors(simulation, "goal", limits))
+        yield from under(size_errors(simulation, "goal", limits), "simulate")
         if simulation.max_turns > limits.max_steps:
             yield FieldError.at(["simulate", "max_turns"], f"is past {limits.describe('max_steps', 'steps')}")
 
@@ -79,9 +72,7 @@ def size_errors(part: Spec, text_field: str, limits: Limits) -> Iterator[FieldEr
 
 
 def _checks_errors(checks: Sequence[BaseCheck], limits: Limits) -> list[FieldError]:
-    if len(checks) > limits.max_checks:
-        return [FieldError.at(["checks"], f"{len(checks):,} is past {limits.describe('max_checks', 'checks')}")]
-    return [error.under("checks", at) for at, check in enumerate(checks) for error in check_errors(check, limits)]
+    return too_many("checks", len(checks), limits) or list(in_each("checks", checks, check_errors, limits))
 
 
 def scenario_fit_errors(
@@ -120,9 +111,8 @@ def override_errors(scenario: ScenarioSpec, agents: Sequence[AgentVersion]) -> I
     known = {tool.name for agent in agents for tool in agent.tools}
     for name in scenario.tool_results:
         if name not in known:
-            yield FieldError.at(
-                ["tool_results", name], f"is not a tool of this evaluation's agents{suggest(name, known)}"
-            )
+            message = f"is not a tool of this evaluation's agents{suggest(name, known)}"
+            yield FieldError.at(["tool_results", name], message)
 
 
 def scenario_warnings(scenario: ScenarioSpec, agents: Sequence[AgentVersion]) -> Iterator[FieldError]:
@@ -130,7 +120,7 @@ def scenario_warnings(scenario: ScenarioSpec, agents: Sequence[AgentVersion]) ->
     yield from _lacking_values(scenario, agents)
     yield from unasked_values(scenario.values, agents)
     for location, check in scenario_checks(scenario):
-        yield from (warning.under(*location) for warning in check.warnings())
+        yield from under(check.warnings(), *location)
 
 
 def unasked_values(names: Iterable[str], agents: Sequence[AgentVersion]) -> Iterator[FieldError]:
@@ -139,12 +129,10 @@ def unasked_values(names: Iterable[str], agents: Sequence[AgentVersion]) -> Iter
             yield FieldError.at(["values", name], "no agent of this evaluation asks for this value")
 
 
-def scenario_checks(scenario: ScenarioSpec) -> Iterator[tuple[Location, BaseCheck]]:
-    for step_position, step in enumerate(scenario.steps):
-        for position, check in enumerate(step.checks):
-            yield ["steps", step_position, "checks", position], check
-    for position, check in enumerate(scenario.checks):
-        yield ["checks", position], check
+def scenario_checks(scenario: ScenarioSpec, *place: str | int) -> Iterator[tuple[Location, BaseCheck]]:
+    for position, step in enumerate(scenario.steps):
+        yield from located(step.checks, *place, "steps", position, "checks")
+    yield from located(scenario.checks, *place, "checks")
 
 
 def named_models(scenarios: Sequence[ScenarioSpec]) -> set[str]:
@@ -168,26 +156,21 @@ def test_set_errors(test_set: TestSet, limits: Limits) -> Iterator[FieldError]:
     """What is wrong whatever else is stored."""
     cases = test_set.cases
     methods = test_set.methods
-    if len(cases) > limits.max_cases:
-        yield FieldError.at(["cases"], f"{len(cases):,} is past {limits.describe('max_cases', 'cases')}")
-        return
-    if len(methods) > limits.max_checks:
-        yield FieldError.at(["methods"], f"{len(methods):,} is past {limits.describe('max_checks', 'checks')}")
+    if errors := too_many("cases", len(cases), limits) or too_many("methods", len(methods), limits, "checks"):
+        yield from errors
         return
     if not methods and not (cases and all(case.method or case.checks for case in cases)):
         yield FieldError.at(["methods"], "must not be empty, unless every case has a method or checks of its own")
         return
-    shared = [error.under("methods", at) for at, method in enumerate(methods) for error in check_errors(method, limits)]
-    if shared:
-        yield from shared
+    if errors := list(in_each("methods", methods, check_errors, limits)):
+        yield from errors
         return
     for positions in conversations(cases):
         if len(positions) > limits.max_steps:
             past = f"has {len(positions):,} cases, past {limits.describe('max_steps', 'steps')}"
             yield FieldError.at(["cases", positions[limits.max_steps], "conversation"], past)
         yield from _changed_values(cases, positions)
-    for position, case in enumerate(cases):
-        yield from (error.under("cases", position) for error in _case_errors(case, test_set, limits))
+    yield from in_each("cases", cases, _case_errors, test_set, limits)
 
 
 def _changed_values(cases: Sequence[Case], conversation: Sequence[int]) -> Iterator[FieldError]:
@@ -205,7 +188,8 @@ def _case_errors(case: Case, terms: TestSetTerms, limits: Limits) -> Iterator[Fi
         yield from too_large
         return
     methods = [case.method] if case.method else terms.methods
-    yield from _own_check_errors(case, limits)
+    own = case.checks
+    yield from too_many("checks", len(own), limits) or in_each("checks", own, _own_check_errors, limits)
     for method, check in zip(methods, checks_for(case, methods, last=True), strict=False):
         taken = method.from_case if method.from_case and getattr(method, method.from_case) is None else None
         if not isinstance(check, IncompleteMethod) and (case.method or taken):
@@ -213,15 +197,11 @@ def _case_errors(case: Case, terms: TestSetTerms, limits: Limits) -> Iterator[Fi
                 yield error if error.location[:1] == [taken] or not case.method else error.under("method")
 
 
-def _own_check_errors(case: Case, limits: Limits) -> Iterator[FieldError]:
-    if len(case.checks) > limits.max_checks:
-        yield FieldError.at(["checks"], f"{len(case.checks):,} is past {limits.describe('max_checks', 'checks')}")
-        return
-    for position, check in enumerate(case.checks):
-        # Only a case's method has its model and its secrets kept track of.
-        if check.named_model or isinstance(check, Http):
-            yield FieldError.at(["checks", position], "names a model or a service, so make it the case's `method`")
-        yield from (error.under("checks", position) for error in check_errors(check, limits))
+def _own_check_errors(check: BaseCheck, limits: Limits) -> Iterator[FieldError]:
+    # Only a case's method has its model and its secrets kept track of.
+    if check.named_model or isinstance(check, Http):
+        yield FieldError.at([], "names a model or a service, so make it the case's `method`")
+    yield from check_errors(check, limits)
 
 
 def test_set_fit_errors(
@@ -245,7 +225,7 @@ def test_set_fit_errors(
 def test_set_warnings(terms: TestSetTerms, agents: Sequence[AgentVersion]) -> Iterator[FieldError]:
     yield from unasked_values(terms.values, agents)
     for position, method in enumerate(terms.methods):
-        yield from (warning.under("methods", position) for warning in method.warnings())
+        yield from under(method.warnings(), "methods", position)
     if isinstance(terms, TestSet):
         yield from unasked_columns(terms.cases, agents)
         for kind in unread(terms.cases, terms.methods):
@@ -260,11 +240,9 @@ def unasked_columns(cases: Sequence[Case], agents: Sequence[AgentVersion]) -> It
         yield FieldError.at([], f"the cases have {warning.field}, but {warning.message}")
 
 
-def methods_of(test_set: TestSet) -> Iterator[tuple[Location, BaseCheck]]:
-    for position, method in enumerate(test_set.methods):
-        yield ["methods", position], method
+def methods_of(test_set: TestSet, *place: str) -> Iterator[tuple[Location, BaseCheck]]:
+    yield from located(test_set.methods, *place, "methods")
     for position, case in enumerate(test_set.cases):
         if case.method:
-            yield ["cases", position, "method"], case.method
-        for at, check in enumerate(case.checks):
-            yield ["cases", position, "checks", at], check
+            yield [*place, "cases", position, "method"], case.method
+        yield from located(case.checks, *place, "cases", position, "checks")

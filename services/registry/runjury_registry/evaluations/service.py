@@ -1,13 +1,10 @@
 """Making, replacing and deleting evaluations, and editing their scenarios and test sets. An edit makes a version."""
 
 from asyncio import to_thread
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 
-from runjury_base.limits import Limits
 from runjury_base.pages import Page
 from runjury_base.problems import MOST_ERRORS, FieldError, Refused, not_found, refuse_any
 from runjury_contracts.access.callers import Caller
@@ -17,10 +14,9 @@ from runjury_grading.methods import methods_after
 from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt
 from runjury_registry.evaluations import domain, store, versions
-from runjury_registry.evaluations.domain import evaluation_errors
-from runjury_registry.evaluations.uploads import Uploads
+from runjury_registry.evaluations.uploads import checked
 from runjury_registry.organizations import store as organizations
-from runjury_registry.refusals import errors_moved, warned
+from runjury_registry.refusals import too_many, warned
 from runjury_registry.tenant import Operation, Registry, Tenant
 
 
@@ -58,9 +54,10 @@ async def create_evaluation(
     registry: Registry, caller: Caller, attempt: Attempt, spec: EvaluationSpec
 ) -> EvaluationVersion:
     operation = Operation(caller, "create_evaluation", returns="evaluation")
-    async with checked(spec, registry.limits) as (whole, warnings):
-        create = partial(_save, caller=caller, spec=whole, old=None)
-        return warned(await registry.perform_once(operation, attempt, EvaluationVersion, create), warnings)
+    async with checked(spec, registry.limits, domain.evaluation_errors) as (whole, warnings):
+        return warned(
+            await registry.perform_once(operation, attempt, EvaluationVersion, _save, caller, whole, None), warnings
+        )
 
 
 async def replace_evaluation(registry: Registry, caller: Caller, edit: Edit, spec: EvaluationSpec) -> EvaluationVersion:
@@ -71,7 +68,7 @@ async def replace_evaluation(registry: Registry, caller: Caller, edit: Edit, spe
             kept["test_set"] = store.load_test_set(tenant, old)
         return _save(tenant, caller, whole.model_copy(update=kept), old)
 
-    async with checked(spec, registry.limits) as (whole, warnings):
+    async with checked(spec, registry.limits, domain.evaluation_errors) as (whole, warnings):
         return warned(await registry.perform(edit.operation(caller, "replace_evaluation"), replace, whole), warnings)
 
 
@@ -80,16 +77,6 @@ async def delete_evaluation(registry: Registry, caller: Caller, name: str) -> No
         versions.remove(tenant, store.get_for(tenant, caller, name))
 
     await registry.perform(Operation(caller, "delete_evaluation", {"evaluation": name}), delete)
-
-
-@asynccontextmanager
-async def checked(spec: EvaluationSpec, limits: Limits) -> AsyncIterator[tuple[EvaluationSpec, list[FieldError]]]:
-    """The valid spec with its file read, and the file's warnings. What the block refuses of a case names its row."""
-    uploads = Uploads(limits)
-    whole = await uploads.with_cases(spec)
-    with errors_moved(uploads.placed):
-        await to_thread(refuse_any, evaluation_errors(whole, limits))
-        yield whole, uploads.warnings
 
 
 def _save(tenant: Tenant, caller: Caller, spec: EvaluationSpec, old: EvaluationVersion | None) -> EvaluationVersion:
@@ -118,8 +105,7 @@ async def replace_scenario(
     def replace(tenant: Tenant) -> EvaluationVersion:
         old = edit.open(tenant, caller)
         new = _checked_scenario(tenant, old, spec, _scenario(old, scenario_id).id)
-        content = _with_scenarios(tenant, old, [new if one.id == new.id else one for one in old.scenarios])
-        return versions.revise(tenant, old, content, domain.scenario_checks(spec))
+        return _save_scenarios(tenant, old, [new if one.id == new.id else one for one in old.scenarios], spec)
 
     await to_thread(refuse_any, domain.scenario_errors(spec, registry.limits))
     return await registry.perform(edit.operation(caller, "replace_scenario", scenario=scenario_id), replace)
@@ -129,9 +115,7 @@ async def delete_scenario(registry: Registry, caller: Caller, edit: Edit, scenar
     def delete(tenant: Tenant) -> EvaluationVersion:
         old = edit.open(tenant, caller)
         gone = _scenario(old, scenario_id)
-        return versions.revise(
-            tenant, old, _with_scenarios(tenant, old, [one for one in old.scenarios if one is not gone])
-        )
+        return _save_scenarios(tenant, old, [one for one in old.scenarios if one is not gone], None)
 
     return await registry.perform(edit.operation(caller, "delete_scenario", scenario=scenario_id), delete)
 
@@ -140,9 +124,8 @@ def append_scenario(
     tenant: Tenant, old: EvaluationVersion, spec: ScenarioSpec, author: str | None = None
 ) -> EvaluationVersion:
     """With an `author`, the new version is a draft."""
-    refuse_any(domain.count_errors(len(old.scenarios) + 1, tenant.limits))
-    content = _with_scenarios(tenant, old, [*old.scenarios, _checked_scenario(tenant, old, spec)])
-    return versions.revise(tenant, old, content, domain.scenario_checks(spec), author)
+    refuse_any(too_many("scenarios", len(old.scenarios) + 1, tenant.limits))
+    return _save_scenarios(tenant, old, [*old.scenarios, _checked_scenario(tenant, old, spec)], spec, author)
 
 
 def _scenario(evaluation: EvaluationVersion, scenario_id: str) -> Scenario:
@@ -161,8 +144,15 @@ def _checked_scenario(
     return domain.identified(spec, scenario_id)
 
 
-def _with_scenarios(tenant: Tenant, old: EvaluationVersion, scenarios: list[Scenario]) -> versions.VersionContent:
-    return versions.VersionContent.stored(tenant, old)._replace(scenarios=scenarios)
+def _save_scenarios(
+    tenant: Tenant,
+    old: EvaluationVersion,
+    scenarios: list[Scenario],
+    new: ScenarioSpec | None,
+    author: str | None = None,
+) -> EvaluationVersion:
+    content = versions.VersionContent.stored(tenant, old)._replace(scenarios=scenarios)
+    return versions.revise(tenant, old, content, domain.scenario_checks(new) if new else (), author)
 
 
 def get_test_set(tenant: Tenant, caller: Caller, name: str, version: int | None) -> TestSet:
@@ -195,8 +185,8 @@ def list_cases(tenant: Tenant, caller: Caller, name: str, version: int | None, p
 
 
 async def add_case(registry: Registry, caller: Caller, attempt: Attempt, edit: Edit, case: Case) -> EvaluationVersion:
-    add = partial(_splice, caller=caller, edit=edit, position=None, new=[case])
-    return await registry.perform_once(edit.operation(caller, "add_case"), attempt, EvaluationVersion, add)
+    operation = edit.operation(caller, "add_case")
+    return await registry.perform_once(operation, attempt, EvaluationVersion, _splice, caller, edit, None, [case])
 
 
 async def replace_case(registry: Registry, caller: Caller, edit: Edit, position: int, case: Case) -> EvaluationVersion:

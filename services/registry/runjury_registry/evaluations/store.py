@@ -18,16 +18,15 @@ from runjury_contracts.evaluations.evaluations import (
 )
 from runjury_contracts.evaluations.test_sets import Case, NumberedCase, TestSet, TestSetSummary
 from runjury_kit.database.pagination import Paging
-from runjury_kit.database.statements import chunks, insert_new
+from runjury_kit.database.statements import chunks
 from runjury_kit.transport import Document
 from runjury_registry.agents import store as agents
-from runjury_registry.drafts import store as drafts
-from runjury_registry.drafts.store import visible
+from runjury_registry.drafts.store import history, require_open, visible
 from runjury_registry.equality import canonical
 from runjury_registry.evaluations import domain
-from runjury_registry.evaluations.domain import named_models
 from runjury_registry.evaluations.tables import cases, evaluation_versions, evaluations
 from runjury_registry.models.domain import named_in
+from runjury_registry.refusals import in_each, under
 from runjury_registry.tenant import Tenant
 
 OWNER = evaluation_versions.c.evaluation_id
@@ -61,11 +60,8 @@ def warnings(tenant: Tenant, evaluation: EvaluationSpec | EvaluationVersion) -> 
     """Warnings are never stored, as they depend on the agents' newest versions."""
     players = agents_of(tenant, evaluation)
     of_test_set = domain.test_set_warnings(evaluation.test_set, players) if evaluation.test_set else ()
-    return [
-        warning.under("scenarios", position)
-        for position, scenario in enumerate(evaluation.scenarios)
-        for warning in domain.scenario_warnings(scenario, players)
-    ] + [warning.under("test_set") for warning in of_test_set]
+    of_scenarios = in_each("scenarios", evaluation.scenarios, domain.scenario_warnings, players)
+    return [*of_scenarios, *under(of_test_set, "test_set")]
 
 
 def with_warnings(tenant: Tenant, evaluation: EvaluationVersion) -> EvaluationVersion:
@@ -89,10 +85,7 @@ def page(tenant: Tenant, caller: Caller, paging: Paging) -> Page[EvaluationSumma
 
 def version_page(tenant: Tenant, caller: Caller, name: str, paging: Paging) -> Page[VersionSummary]:
     versions = evaluation_versions.c
-    columns: list[Any] = [versions.version, versions.created_at, versions.agents, _DRAFT]
-    query = select(*columns).where(
-        versions.evaluation_id == get_for(tenant, caller, name).id, visible(evaluation_versions, caller.sees_drafts)
-    )
+    query = history(OWNER, get_for(tenant, caller, name).id, caller.sees_drafts).add_columns(versions.agents)
     query = _reached(tenant, caller, query, versions.version)
     return paging.fetch(tenant.connection, query, [versions.version], lambda row: VersionSummary(**row._mapping))
 
@@ -125,13 +118,17 @@ def _not_found(name: str, version: int | None) -> Exception:
 
 
 def get_draft(tenant: Tenant, name: str, version: int) -> EvaluationVersion:
-    drafts.require_open(tenant, OWNER, get(tenant, name).id, version)
+    require_open(tenant, OWNER, get(tenant, name).id, version)
     return get(tenant, name, version, drafts=True)
 
 
 def models_named_in(tenant: Tenant, evaluation: EvaluationVersion) -> set[str]:
     methods = evaluation.test_set.methods if evaluation.test_set else []
-    return named_models(evaluation.scenarios) | named_in(methods) | _models_named_by_cases(tenant, evaluation)
+    naming = (cases.c.evaluation_id == evaluation.id) & cases.c.named_model.is_not(None)
+    current = set(case_ids(tenant, evaluation))
+    rows = tenant.connection.execute(select(cases.c.id, cases.c.named_model).where(naming))
+    by_cases = {row.named_model for row in rows if row.id in current}
+    return domain.named_models(evaluation.scenarios) | named_in(methods) | by_cases
 
 
 def load_test_set(tenant: Tenant, evaluation: EvaluationVersion) -> TestSet | None:
@@ -156,17 +153,17 @@ def page_of_cases(tenant: Tenant, evaluation: EvaluationVersion, paging: Paging)
 def keep_cases(tenant: Tenant, evaluation_id: str, given: Sequence[Case]) -> list[str]:
     """Store those that are new, and return the ids of all."""
     ids = [digest(canonical(case))[:24] for case in given]
-    owner = {"organization": tenant.organization, "evaluation_id": evaluation_id}
+    owner = {"evaluation_id": evaluation_id}
     for some in chunks(zip(ids, given, strict=True), 1000):
         rows = [{**owner, "id": at, "named_model": c.method and c.method.named_model, "content": c} for at, c in some]
-        insert_new(tenant.connection, cases, rows)
+        tenant.insert_new(cases, rows)
     return ids
 
 
 def case_ids(tenant: Tenant, evaluation: EvaluationSummary) -> list[str]:
     versions = evaluation_versions.c
     wanted = (versions.evaluation_id == evaluation.id) & (versions.version == evaluation.version)
-    return tenant.connection.scalar(select(versions.case_ids).where(wanted)) or []
+    return tenant.scalar(versions.case_ids, wanted) or []
 
 
 def _load_cases(tenant: Tenant, evaluation_id: str, ids: Sequence[str]) -> list[Case]:
@@ -183,11 +180,3 @@ def test_set_of(tenant: Tenant, evaluation_id: str, terms: TestSetSummary | None
     if terms is None:
         return None
     return TestSet(methods=terms.methods, values=terms.values, cases=_load_cases(tenant, evaluation_id, ids))
-
-
-def _models_named_by_cases(tenant: Tenant, evaluation: EvaluationSummary) -> set[str]:
-    """The models that the cases' own methods name."""
-    naming = (cases.c.evaluation_id == evaluation.id) & cases.c.named_model.is_not(None)
-    current = set(case_ids(tenant, evaluation))
-    rows = tenant.connection.execute(select(cases.c.id, cases.c.named_model).where(naming))
-    return {row.named_model for row in rows if row.id in current}

@@ -21,11 +21,11 @@ from runjury_registry.drafts import store as drafts
 from runjury_registry.drafts.domain import Pending
 from runjury_registry.equality import same
 from runjury_registry.evaluations import domain, store
-from runjury_registry.evaluations.domain import checks_of
 from runjury_registry.evaluations.tables import evaluation_versions, evaluations
 from runjury_registry.keys import store as keys
 from runjury_registry.keys.domain import oversees
 from runjury_registry.organizations import store as organizations
+from runjury_registry.refusals import in_each, under
 from runjury_registry.tables import schema
 from runjury_registry.tenant import Tenant
 
@@ -138,7 +138,7 @@ def save(tenant: Tenant, caller: Caller, spec: EvaluationSpec, old: EvaluationVe
         set_head(tenant, evaluation_id, **unversioned_fields(spec))
     else:
         tenant.insert(evaluations, evaluation_id=evaluation_id, version=0, **unversioned_fields(spec))
-    rotated = credentials.keep(tenant, evaluation_id, checks_of(spec), evaluation_id)
+    rotated = credentials.keep(tenant, evaluation_id, domain.checks_of(spec), evaluation_id)
     version = publish(tenant, evaluation_id, content_of(tenant, evaluation_id, spec, old), old)
     change: Change = "updated" if old else "created"
     if old and not rotated and (old.version, unversioned_fields(old)) == (version, unversioned_fields(spec)):
@@ -156,8 +156,7 @@ def content_of(
 def remove(tenant: Tenant, evaluation: EvaluationVersion) -> None:
     deletion = Deletion(kind="evaluation", id=evaluation.id)
     schema.erase(tenant.connection, tenant.organization, deletion)
-    order = DeletionOrdered(source="registry", organization=tenant.organization, data=deletion)
-    tenant.outbox.add(tenant.connection, [order])
+    tenant.send(DeletionOrdered, deletion)
 
 
 def reference_errors(tenant: Tenant, caller: Caller, spec: EvaluationSpec) -> Iterator[FieldError]:
@@ -174,14 +173,9 @@ def reference_errors(tenant: Tenant, caller: Caller, spec: EvaluationSpec) -> It
             yield FieldError.at(["agents", position], f"there is no agent {name!r}{suggest(name, known)}")
     if spec.judge_model and (objection := judges.objection(spec.judge_model)):
         yield FieldError.at(["judge_model"], objection)
-    for position, scenario in enumerate(spec.scenarios):
-        for error in domain.scenario_fit_errors(scenario, players, spec.judge_model, judges):
-            yield error.under("scenarios", position)
+    yield from in_each("scenarios", spec.scenarios, domain.scenario_fit_errors, players, spec.judge_model, judges)
     if spec.test_set:
-        yield from (
-            error.under("test_set")
-            for error in domain.test_set_fit_errors(spec.test_set, players, spec.judge_model, judges)
-        )
+        yield from under(domain.test_set_fit_errors(spec.test_set, players, spec.judge_model, judges), "test_set")
 
 
 def _check_run_as(tenant: Tenant, caller: Caller, key_id: str) -> None:

@@ -4,9 +4,8 @@ import math
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from datetime import date, datetime
-from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import select
 
 from runjury_base.problems import Unavailable
 from runjury_contracts.access.callers import Caller
@@ -50,12 +49,9 @@ class Ledger:
         self._place = {"key": key.id, "month": month}
         self._now = now
         self._limits = key.monthly_limit.figures if key.monthly_limit else {}
-        self._own = (allowances.c.key == key.id) & (allowances.c.month == month)
         if changing:
             lock(tenant.connection, allowances.name, key.id)
-        self._rows: dict[str, Row[Any]] = {
-            row.holder: row for row in tenant.connection.execute(select(allowances).where(self._own))
-        }
+        self._rows = {row.holder: row for row in tenant.connection.execute(select(allowances).filter_by(**self._place))}
         self._used: dict[str, Amounts] = {holder: row.used for holder, row in self._rows.items()}
         self._held: dict[str, Amounts] = {
             holder: row.granted for holder, row in self._rows.items() if now - row.renewed_at < RECLAIMED_AFTER
@@ -116,9 +112,8 @@ class Ledger:
         return sum(max(used[unit], self._held.get(holder, used)[unit]) for holder, used in self._used.items())
 
     def _store(self, holder: str, sequence: int, used: Amounts, granted: Amounts) -> None:
-        self._tenant.delete(allowances, self._own, allowances.c.holder == holder)
         place = {**self._place, "holder": holder}
-        self._tenant.insert(allowances, **place, sequence=sequence, used=used, granted=granted, renewed_at=self._now)
+        self._tenant.put(allowances, **place, sequence=sequence, used=used, granted=granted, renewed_at=self._now)
 
 
 async def spent_by(registry: Registry, organization: str, ids: Sequence[str], month: date) -> dict[str, Spent]:
@@ -143,12 +138,11 @@ async def standing(registry: Registry, caller: Caller, key_id: str) -> BudgetSta
 async def renew_allowance(registry: Registry, caller: Caller, key_id: str, renewal: AllowanceRequest) -> Allowance:
     billed = await _billed(registry.context, caller.organization, key_id, renewal.month)
 
-    def renew(connection: Connection) -> Allowance:
-        with registry.tenant(connection, caller.organization) as tenant:
-            return Ledger(tenant, store.get(tenant, key_id), renewal.month, now()).renew(renewal, billed)
+    def renew(tenant: Tenant) -> Allowance:
+        return Ledger(tenant, store.get(tenant, key_id), renewal.month, now()).renew(renewal, billed)
 
     # Not a `change`: turns must not wait behind a large `apply`, and the ledger has its own lock.
-    return await registry.context.db.write(renew)
+    return await registry.context.db.write(lambda connection: registry.call(connection, caller.organization, renew))
 
 
 async def _billed(context: Context, organization: str, key_id: str, month: date) -> Amounts | None:

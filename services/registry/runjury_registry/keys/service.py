@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
 from runjury_base.pages import Page
 from runjury_base.problems import Unavailable
@@ -19,7 +18,7 @@ from runjury_registry.tenant import Operation, Registry, Tenant
 
 async def create_key(registry: Registry, caller: Caller, attempt: Attempt, spec: KeySpec) -> NewKey:
     operation = Operation(caller, "create_key", returns="key")
-    return await registry.perform_once(operation, attempt, NewKey, partial(store.grant, caller=caller, spec=spec))
+    return await registry.perform_once(operation, attempt, NewKey, store.grant, caller, spec)
 
 
 async def list_keys(registry: Registry, caller: Caller, paging: Paging) -> Page[KeyView]:

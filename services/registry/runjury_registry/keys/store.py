@@ -66,18 +66,16 @@ def ingest_key(tenant: Tenant) -> str:
 
 
 def get(tenant: Tenant, key_id: str) -> Key:
-    row = tenant.row(keys, keys.c.id == key_id)
-    if row is None:
-        raise people.no_such("key", key_id)
-    return _view(row)
+    if row := tenant.row(keys, keys.c.id == key_id):
+        return _view(row)
+    raise people.no_such("key", key_id)
 
 
 def with_hash(tenant: Tenant, hashed: str) -> Key:
     """The key with that token. It looks across organizations, as this is how a caller's organization is found."""
-    row = tenant.connection.execute(select(keys).where(keys.c.token_hash == hashed)).first()
-    if row is None:
-        raise Refused(404, "There is no such key.")
-    return _view(row)
+    if row := tenant.connection.execute(select(keys).where(keys.c.token_hash == hashed)).first():
+        return _view(row)
+    raise Refused(404, "There is no such key.")
 
 
 def overseen(tenant: Tenant, caller: Caller, key_id: str) -> Key:
@@ -120,7 +118,7 @@ def revoke(tenant: Tenant, caller: Caller, key_id: str) -> Key:
 
 
 def _refuse_built_in(tenant: Tenant, key: Key, done: str) -> None:
-    if tenant.connection.scalar(select(keys.c.built_in).where(keys.c.id == key.id)):
+    if tenant.scalar(keys.c.built_in, keys.c.id == key.id):
         raise Refused(409, f"A built-in key cannot be {done}. Nobody but Runjury holds it.")
 
 

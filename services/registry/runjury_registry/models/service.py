@@ -17,7 +17,7 @@ from runjury_registry.tenant import Operation, Registry, Tenant
 
 async def create_model(registry: Registry, caller: Caller, attempt: Attempt, spec: ModelSpec) -> ModelView:
     def create(tenant: Tenant) -> ModelView:
-        if store.exists(tenant, spec.identifier):
+        if store.find(tenant, spec.identifier):
             raise taken("model", spec.identifier)
         return store.get(tenant, store.save(tenant, spec).id)
 

@@ -1,8 +1,6 @@
 """Models. They have no versions: an agent's version pins what it needs of one."""
 
-from typing import Any
-
-from sqlalchemy import Row, select
+from sqlalchemy import select
 
 from runjury_base.field_errors import suggest
 from runjury_base.ids import new_id
@@ -21,7 +19,7 @@ from runjury_registry.tenant import Tenant
 
 
 def save(tenant: Tenant, spec: ModelSpec) -> AppliedItem:
-    row = _find(tenant, spec.identifier)
+    row = tenant.row(models, tenant.names(models, spec.identifier))
     old: ModelView | None = row.content if row else None
     moved = "base_url" if old and old.base_url != spec.base_url else None
     stored_key = row.sealed_api_key if row else None
@@ -44,21 +42,22 @@ def save(tenant: Tenant, spec: ModelSpec) -> AppliedItem:
     return AppliedItem(id=view.id, identifier=view.identifier, change="unchanged" if unchanged else "updated")
 
 
-def exists(tenant: Tenant, name: str) -> bool:
-    return _find(tenant, name) is not None
+def find(tenant: Tenant, name: str) -> ModelView | None:
+    return tenant.scalar(models.c.content, tenant.names(models, name))
 
 
 def get(tenant: Tenant, name: str) -> ModelView:
-    view: ModelView = _get(tenant, name).content
-    return view
+    if model := find(tenant, name):
+        return model
+    raise not_found("model", name)
 
 
 def pinned(tenant: Tenant, name: str | None) -> PinnedModel | None:
     if name is None:
         return None
-    if not exists(tenant, name):
-        raise invalid_field("model", f"there is no model {name!r}{suggest(name, by_identifier(tenant))}")
-    return pin(get(tenant, name))
+    if model := find(tenant, name):
+        return pin(model)
+    raise invalid_field("model", f"there is no model {name!r}{suggest(name, by_identifier(tenant))}")
 
 
 def by_identifier(tenant: Tenant) -> dict[str, ModelView]:
@@ -67,8 +66,7 @@ def by_identifier(tenant: Tenant) -> dict[str, ModelView]:
 
 
 def page(tenant: Tenant, paging: Paging) -> Page[ModelView]:
-    query = select(models).where(tenant.owns(models))
-    return paging.fetch(tenant.connection, query, [models.c.id], lambda row: row.content)
+    return tenant.page(models, paging, lambda row: row.content)
 
 
 def remove(tenant: Tenant, model: ModelView) -> None:
@@ -77,20 +75,12 @@ def remove(tenant: Tenant, model: ModelView) -> None:
 
 
 def connection(tenant: Tenant, name: str) -> Connection:
-    row = _get(tenant, name)
+    row = tenant.row(models, tenant.names(models, name))
+    if row is None:
+        raise not_found("model", name)
     headers = credentials.reveal(tenant.keyring, row.sealed_headers) or {}
     api_key = credentials.reveal(tenant.keyring, row.sealed_api_key)
     if api_key and "authorization" not in map(str.lower, headers):
         headers["Authorization"] = f"Bearer {api_key}"
     url = tenant.addresses.to_call(row.content.base_url)
     return Connection.model_validate({**dict(row.content), "url": url, "headers": headers})
-
-
-def _find(tenant: Tenant, name: str) -> Row[Any] | None:
-    return tenant.row(models, tenant.names(models, name))
-
-
-def _get(tenant: Tenant, name: str) -> Row[Any]:
-    if row := _find(tenant, name):
-        return row
-    raise not_found("model", name)

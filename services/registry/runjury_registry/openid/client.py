@@ -91,9 +91,9 @@ class ProviderClient:
             words = failure.describe([*hidden, secret] if secret else hidden)
             raise Refused(403, f"The identity provider refused the sign-in ({words}).") from None
 
-    async def keys(self, found: ProviderMetadata) -> SigningKeys:
+    async def keys(self, found: ProviderMetadata) -> list[JsonObject]:
         """Never cached, so that a rotated key works at once, and a withdrawn one stops at once."""
-        return await self._get("keys", found.jwks_uri, SigningKeys, {})
+        return (await self._get("keys", found.jwks_uri, SigningKeys, {})).keys
 
     async def user(self, url: str, access_token: str) -> Identity:
         return await self._get("userinfo endpoint", url, Identity, {"Authorization": f"Bearer {access_token}"})

@@ -96,7 +96,7 @@ async def _identify(registry: Registry, flow: _Flow, returned: OpenIdFinish) -> 
         raise Refused(403, "The code does not name this organization's identity provider in `iss`. Start again.")
     grant = {"code": returned.code, "redirect_uri": flow.redirect_uri, "code_verifier": flow.verifier}
     tokens = await client.redeem(found, provider.client_id, secret, grant)
-    keys = (await client.keys(found)).keys
+    keys = await client.keys(found)
     claims = verified_claims(tokens.id_token, keys, issuer=found.issuer, client_id=provider.client_id, nonce=flow.nonce)
     try:
         identity = Identity.model_validate(claims)
@@ -125,9 +125,9 @@ def _admit(tenant: Tenant, registry: Registry, provider: Provider, identity: Ide
     else:
         person = people.view(row) if row else people.create(tenant, email, "viewer", None)
         if row is None:
-            people.log(tenant, person, "create_person", "openid")
+            tenant.log("create_person", person, method="openid")
         person = people.change(tenant, person.id, subject=subject)
         return people.start_session(tenant, person, "openid", registry.context.settings.session_seconds)
     if row:
-        people.log(tenant, people.view(row), "sign_in_failed", "openid")
+        tenant.log("sign_in_failed", people.view(row), method="openid")
     return refusal

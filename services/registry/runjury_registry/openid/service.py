@@ -11,15 +11,14 @@ from runjury_registry.tenant import Operation, Registry, Tenant
 
 def get_provider(tenant: Tenant) -> Provider:
     """An organization that does not exist gets the same refusal as one with no provider."""
-    if row := tenant.row(identity_providers):
-        provider: Provider = row.provider
+    provider: Provider | None = tenant.scalar(identity_providers.c.provider)
+    if provider:
         return provider
     raise Refused(404, "OpenID Connect is not set up for this organization.")
 
 
 def with_secret(tenant: Tenant) -> tuple[Provider, str | None]:
-    row = tenant.row(identity_providers)
-    return get_provider(tenant), credentials.reveal(tenant.keyring, row.sealed_secret if row else None)
+    return get_provider(tenant), credentials.reveal(tenant.keyring, tenant.scalar(identity_providers.c.sealed_secret))
 
 
 async def set_provider(registry: Registry, caller: Caller, spec: ProviderSpec) -> Provider:
@@ -29,8 +28,7 @@ async def set_provider(registry: Registry, caller: Caller, spec: ProviderSpec) -
         moved = "issuer" if old and old.provider.issuer != spec.issuer else None
         sealed = credentials.seal(tenant.keyring, spec, "client_secret", old.sealed_secret if old else None, moved)
         provider = Provider(**spec.model_dump(exclude={"client_secret"}), has_client_secret=sealed is not None)
-        tenant.delete(identity_providers)
-        tenant.insert(identity_providers, provider=provider, sealed_secret=sealed)
+        tenant.put(identity_providers, provider=provider, sealed_secret=sealed)
         return provider
 
     return await registry.perform(Operation(caller, "set_identity_provider"), save)

@@ -6,7 +6,6 @@ from functools import partial
 from pydantic import ValidationError
 
 from runjury_base.field_errors import explain
-from runjury_contracts.access.audit import Action
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION, Capability
 from runjury_contracts.access.organizations import ChildOrganization, FirstAdmin, OrganizationSpec
 from runjury_contracts.access.people import Person
@@ -34,7 +33,7 @@ async def bootstrap(registry: Registry, settings: Settings) -> None:
 def first_key(tenant: Tenant, token: str) -> bool:
     """Make the first key unless there has been one, and say whether it was made."""
     if first := keys.bootstrap(tenant, token):
-        _log(tenant, "create_key", key="bootstrap")
+        tenant.log("create_key", key="bootstrap")
     return first
 
 
@@ -55,7 +54,7 @@ async def first_admin(registry: Registry, credentials: str) -> bool:
         if people.admins(tenant):
             return False
         person = people.create(tenant, admin.email, "admin", password_hash)
-        _log(tenant, "create_person", person=person.id)
+        tenant.log("create_person", person=person.id)
         return True
 
     return await registry.change(DEFAULT_ORGANIZATION, create)
@@ -63,13 +62,13 @@ async def first_admin(registry: Registry, credentials: str) -> bool:
 
 def create_root(tenant: Tenant, spec: OrganizationSpec, password_hash: str) -> ChildOrganization:
     root = store.create_child(tenant, None, spec, password_hash)
-    _log(tenant, "create_organization", organization=root.identifier)
+    tenant.log("create_organization", organization=root.identifier)
     return root
 
 
 def set_ceiling(tenant: Tenant, wanted: Collection[Capability]) -> ChildOrganization:
     root = store.set_ceiling(tenant, None, tenant.organization, wanted)
-    _log(tenant, "set_capabilities", organization=root.identifier, capabilities=" ".join(root.capabilities))
+    tenant.log("set_capabilities", organization=root.identifier, capabilities=" ".join(root.capabilities))
     return root
 
 
@@ -77,9 +76,5 @@ def reset_password(tenant: Tenant, email: str, password_hash: str) -> Person:
     # This refuses a mistyped organization as such, and not as an unknown address.
     store.settings(tenant)
     person = people.set_password(tenant, email, password_hash)
-    _log(tenant, "set_password", person=person.id)
+    tenant.log("set_password", person=person.id)
     return person
-
-
-def _log(tenant: Tenant, action: str, **target: str) -> None:
-    tenant.audit(Action(actor="operator", actor_name="operator", action=action, target=target))

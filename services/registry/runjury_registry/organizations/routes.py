@@ -43,7 +43,7 @@ async def create_organization(
 
 @router.get("/organizations")
 async def list_organizations(caller: AnAdmin, registry: TheRegistry, paging: Paged) -> Page[ChildOrganization]:
-    return await registry.read(caller.organization, store.page_of_children, caller.organization, paging)
+    return await registry.read(caller.organization, store.page_of_children, paging)
 
 
 @router.get("/organizations/{organization}")

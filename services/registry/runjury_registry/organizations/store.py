@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Connection, Row, select, update
+from sqlalchemy import Row, select, update
 
 from runjury_base.pages import Page
 from runjury_base.problems import FieldError, Refused, invalid_field, not_found
@@ -42,22 +42,20 @@ def get(tenant: Tenant) -> Organization:
         settings=settings(tenant),
         ingest_key=keys.ingest_key(tenant),
         admins=people.admins(tenant),
-        off=capabilities_off(tenant.connection, tenant.organization),
+        off=capabilities_off(tenant, tenant.organization),
     )
 
 
-def capabilities_off(connection: Connection, identifier: str) -> dict[Capability, str]:
+def capabilities_off(tenant: Tenant, identifier: str) -> dict[Capability, str]:
     """The capabilities that an organization lacks, each with who could switch it on."""
     column = organizations.c
-    rows = connection.execute(
-        select(column.organization, column.ceiling).where(column.organization.in_(lineage(identifier)))
-    )
+    query = select(column.organization, column.ceiling).where(column.organization.in_(lineage(identifier)))
+    rows = tenant.connection.execute(query)
     return switched_off(identifier, {name: ALL_CAPABILITIES if given is None else given for name, given in rows})
 
 
 def settings(tenant: Tenant) -> OrganizationSettings:
-    query = select(organizations.c.settings).where(tenant.owns(organizations))
-    stored: OrganizationSettings | None = tenant.connection.scalar(query)
+    stored: OrganizationSettings | None = tenant.scalar(organizations.c.settings)
     if stored is None:
         raise not_found("organization", tenant.organization)
     return stored
@@ -96,8 +94,8 @@ def get_child(tenant: Tenant, parent: str | None, name: str) -> ChildOrganizatio
     raise not_found("organization below this one named" if parent else "root organization", name)
 
 
-def page_of_children(tenant: Tenant, parent: str, paging: Paging) -> Page[ChildOrganization]:
-    query = select(organizations).where(organizations.c.parent == parent)
+def page_of_children(tenant: Tenant, paging: Paging) -> Page[ChildOrganization]:
+    query = select(organizations).where(organizations.c.parent == tenant.organization)
     order = [organizations.c.created_at, organizations.c.organization]
     return paging.fetch(tenant.connection, query, order, lambda row: _view(tenant, row))
 
@@ -116,7 +114,7 @@ def set_ceiling(tenant: Tenant, parent: str | None, name: str, wanted: Collectio
 
 
 def _grantable(tenant: Tenant, parent: str | None, wanted: Collection[Capability] | None) -> list[Capability]:
-    off = capabilities_off(tenant.connection, parent) if parent else {}
+    off = capabilities_off(tenant, parent) if parent else {}
     if beyond := [capability for capability in wanted or () if capability in off]:
         raise invalid_field("capabilities", f"{beyond[0]!r} is off for this organization too; ask {off[beyond[0]]}")
     return [c for c in ALL_CAPABILITIES if c not in off and (wanted is None or c in wanted)]
@@ -127,6 +125,6 @@ def _view(tenant: Tenant, row: Row[Any]) -> ChildOrganization:
         identifier=row.organization,
         parent=row.parent,
         capabilities=ALL_CAPABILITIES if row.ceiling is None else row.ceiling,
-        off=capabilities_off(tenant.connection, row.organization),
+        off=capabilities_off(tenant, row.organization),
         created_at=row.created_at,
     )

@@ -1,38 +1,30 @@
 """Managing people, signing in with a password, signing out, and personal tokens."""
 
-from functools import partial
-
 from pydantic import SecretStr
 
 from runjury_base.problems import Refused, invalid_field
+from runjury_contracts.access import people
 from runjury_contracts.access.callers import Caller, Role
-from runjury_contracts.access.people import (
-    NewPersonalToken,
-    NewSession,
-    PasswordChange,
-    Person,
-    PersonalTokenSpec,
-    PersonSpec,
-    SignIn,
-)
 from runjury_kit.database.columns import now
 from runjury_kit.idempotency import Attempt
 from runjury_registry.people import passwords, store
 from runjury_registry.tenant import Operation, Registry, Tenant
 
 
-async def create_person(registry: Registry, caller: Caller, attempt: Attempt, spec: PersonSpec) -> Person:
+async def create_person(registry: Registry, caller: Caller, attempt: Attempt, spec: people.PersonSpec) -> people.Person:
     password_hash = await passwords.hashed(spec.password) if spec.password else None
 
-    def create(tenant: Tenant) -> Person:
+    def create(tenant: Tenant) -> people.Person:
         store.confirm_token(tenant, caller)
         return store.create(tenant, spec.email, spec.role, password_hash)
 
-    return await registry.perform_once(Operation(caller, "create_person", returns="person"), attempt, Person, create)
+    return await registry.perform_once(
+        Operation(caller, "create_person", returns="person"), attempt, people.Person, create
+    )
 
 
-async def set_role(registry: Registry, caller: Caller, name: str, role: Role) -> Person:
-    def save(tenant: Tenant) -> Person:
+async def set_role(registry: Registry, caller: Caller, name: str, role: Role) -> people.Person:
+    def save(tenant: Tenant) -> people.Person:
         store.confirm_token(tenant, caller)
         person = store.get(tenant, name)
         if role != "admin":
@@ -42,10 +34,10 @@ async def set_role(registry: Registry, caller: Caller, name: str, role: Role) ->
     return await registry.perform(Operation(caller, "set_role", {"person": name, "role": role}, returns="person"), save)
 
 
-async def set_password(registry: Registry, caller: Caller, name: str, password: SecretStr) -> Person:
+async def set_password(registry: Registry, caller: Caller, name: str, password: SecretStr) -> people.Person:
     password_hash = await passwords.hashed(password)
 
-    def save(tenant: Tenant) -> Person:
+    def save(tenant: Tenant) -> people.Person:
         store.confirm_token(tenant, caller)
         return store.set_password(tenant, name, password_hash, keeping=caller.token)
 
@@ -64,28 +56,28 @@ async def remove_person(registry: Registry, caller: Caller, name: str) -> None:
     await registry.perform(operation, remove)
 
 
-async def change_own_password(registry: Registry, caller: Caller, change: PasswordChange) -> Person:
+async def change_own_password(registry: Registry, caller: Caller, change: people.PasswordChange) -> people.Person:
     if not await check_password(registry, caller.organization, caller.name, change.current_password):
         raise invalid_field("current_password", "is wrong; if you have none, an admin can set one")
     password_hash = await passwords.hashed(change.password)
 
-    def save(tenant: Tenant) -> Person:
+    def save(tenant: Tenant) -> people.Person:
         token = store.confirm_token(tenant, caller)
         return store.set_password(tenant, token.person, password_hash, keeping=caller.token)
 
     return await registry.perform(Operation(caller, "change_own_password", returns="person"), save)
 
 
-async def sign_in(registry: Registry, asked: SignIn) -> NewSession:
+async def sign_in(registry: Registry, asked: people.SignIn) -> people.NewSession:
     """An unknown organization, an unknown address and a wrong password take the same steps to the same refusal."""
 
-    def conclude(tenant: Tenant) -> NewSession | None:
+    def conclude(tenant: Tenant) -> people.NewSession | None:
         row = store.find(tenant, asked.email)
         if row is None:
             return None
         # The password may have been changed while it was being checked.
         if matched is None or matched != row.password_hash:
-            store.log(tenant, store.view(row), "sign_in_failed", "password")
+            tenant.log("sign_in_failed", store.view(row), method="password")
             return None
         store.forget_guesses(tenant, asked.email)
         return store.start_session(tenant, store.view(row), "password", registry.context.settings.session_seconds)
@@ -109,19 +101,14 @@ async def check_password(registry: Registry, organization: str, email: str, pass
     return stored if await passwords.matches(password, stored) else None
 
 
-async def sign_out(registry: Registry, caller: Caller, name: str) -> None:
-    operation = Operation(caller, "sign_out", {"session": name})
-    await registry.perform(operation, store.end_token, caller, name, session=True)
+async def end_token(registry: Registry, caller: Caller, name: str, *, session: bool) -> None:
+    """Sign a session out, or revoke a personal token."""
+    action, kind = ("sign_out", "session") if session else ("revoke_personal_token", "token")
+    await registry.perform(Operation(caller, action, {kind: name}), store.end_token, caller, name, session)
 
 
 async def create_token(
-    registry: Registry, caller: Caller, attempt: Attempt, spec: PersonalTokenSpec
-) -> NewPersonalToken:
+    registry: Registry, caller: Caller, attempt: Attempt, spec: people.PersonalTokenSpec
+) -> people.NewPersonalToken:
     operation = Operation(caller, "create_personal_token", returns="token")
-    create = partial(store.create_token, caller=caller, spec=spec)
-    return await registry.perform_once(operation, attempt, NewPersonalToken, create)
-
-
-async def revoke_token(registry: Registry, caller: Caller, name: str) -> None:
-    operation = Operation(caller, "revoke_personal_token", {"token": name})
-    await registry.perform(operation, store.end_token, caller, name, session=False)
+    return await registry.perform_once(operation, attempt, people.NewPersonalToken, store.create_token, caller, spec)

@@ -5,12 +5,11 @@ import secrets
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, select
+from sqlalchemy import Row, select
 
 from runjury_base.ids import new_id
 from runjury_base.pages import Page
 from runjury_base.problems import FieldError, Refused, invalid_field, not_found
-from runjury_contracts.access.audit import Action
 from runjury_contracts.access.callers import Caller, Role
 from runjury_contracts.access.people import (
     PERSONAL_PREFIX,
@@ -55,7 +54,7 @@ def get(tenant: Tenant, name: str) -> Person:
 
 
 def page(tenant: Tenant, paging: Paging) -> Page[Person]:
-    return paging.fetch(tenant.connection, select(people).where(tenant.owns(people)), [people.c.id], view)
+    return tenant.page(people, paging, view)
 
 
 def admins(tenant: Tenant) -> list[str]:
@@ -93,13 +92,9 @@ def keep_an_admin(tenant: Tenant, leaving: Person) -> None:
 
 
 def start_session(tenant: Tenant, person: Person, method: str, seconds: float) -> NewSession:
-    log(tenant, person, "sign_in", method)
+    tenant.log("sign_in", person, method=method)
     made = _issue(tenant, person.id, SESSION_PREFIX, None, now() + timedelta(seconds=seconds))
     return NewSession(**made, person=change(tenant, person.id, signed_in_at=now()))
-
-
-def log(tenant: Tenant, person: Person, action: str, method: str) -> None:
-    tenant.audit(Action(actor=person.id, actor_name=person.email, action=action, target={"method": method}))
 
 
 def create_token(tenant: Tenant, caller: Caller, spec: PersonalTokenSpec) -> NewPersonalToken:
@@ -107,15 +102,14 @@ def create_token(tenant: Tenant, caller: Caller, spec: PersonalTokenSpec) -> New
     if spec.expires_at and spec.expires_at <= now():
         raise invalid_field("expires_at", "must be in the future")
     if used.name is not None and used.expires_at and not (spec.expires_at and spec.expires_at <= used.expires_at):
-        raise invalid_field(
-            "expires_at", f"a token cannot outlive the one that makes it: {used.expires_at.isoformat()}"
-        )
+        latest = used.expires_at.isoformat()
+        raise invalid_field("expires_at", f"a token cannot outlive the one that makes it: {latest}")
     return NewPersonalToken(**_issue(tenant, used.person, PERSONAL_PREFIX, spec.name, spec.expires_at))
 
 
 def confirm_token(tenant: Tenant, caller: Caller) -> Row[Any]:
     """The caller's token as it is now. A gateway remembers a caller for seconds, enough to make a lasting way in."""
-    row = tenant.row(tokens, _tokens_of(tenant, caller), tokens.c.id == caller.token)
+    row = tenant.row(tokens, tokens.c.person == caller.person, tokens.c.id == caller.token)
     if row is None or ("manage" in caller.scopes and get(tenant, row.person).role != "admin"):
         raise Refused(403, "Your role or your password has just changed. Sign in again.")
     return row
@@ -132,19 +126,19 @@ def bearer_of(tenant: Tenant, hashed: str) -> Bearer:
 
 
 def sessions(tenant: Tenant, caller: Caller, paging: Paging) -> Page[Session]:
-    query = select(tokens).where(_tokens_of(tenant, caller), _SESSION, tokens.c.expires_at > now())
-    return paging.fetch(tenant.connection, query, [tokens.c.id], lambda row: Session(**row._asdict()))
+    open_ones = (tokens.c.person == caller.person) & _SESSION & (tokens.c.expires_at > now())
+    return tenant.page(tokens, paging, lambda row: Session(**row._asdict()), open_ones)
 
 
 def personal_tokens(tenant: Tenant, caller: Caller, paging: Paging) -> Page[PersonalToken]:
-    query = select(tokens).where(_tokens_of(tenant, caller), ~_SESSION)
-    return paging.fetch(tenant.connection, query, [tokens.c.id], lambda row: PersonalToken(**row._asdict()))
+    own = (tokens.c.person == caller.person) & ~_SESSION
+    return tenant.page(tokens, paging, lambda row: PersonalToken(**row._asdict()), own)
 
 
-def end_token(tenant: Tenant, caller: Caller, name: str, *, session: bool) -> None:
+def end_token(tenant: Tenant, caller: Caller, name: str, session: bool) -> None:
     """Delete a token. `name` is its id, or `current` for the one that the caller is using."""
     named = tokens.c.id == (caller.token if name == "current" else name)
-    if not tenant.delete(tokens, _tokens_of(tenant, caller), named, _SESSION if session else ~_SESSION):
+    if not tenant.delete(tokens, tokens.c.person == caller.person, named, _SESSION if session else ~_SESSION):
         raise no_such("session" if session else "personal token", name)
 
 
@@ -153,10 +147,6 @@ def no_such(noun: str, name: str) -> Refused:
     if name.startswith(("rj_", SESSION_PREFIX, PERSONAL_PREFIX)):
         return Refused(404, f"That is a secret. Name the {noun} by its id.")
     return not_found(noun, name)
-
-
-def _tokens_of(tenant: Tenant, caller: Caller) -> ColumnElement[bool]:
-    return tenant.owns(tokens) & (tokens.c.person == caller.person)
 
 
 def _issue(tenant: Tenant, person: str, prefix: str, name: str | None, expires_at: datetime | None) -> dict[str, Any]:
@@ -171,26 +161,23 @@ def count_guess(tenant: Tenant, email: str, now: datetime) -> None:
 
     An address that nobody has is counted like any other. Raises Refused, with a 429.
     """
-    account = _account(tenant, email)
-    lock(tenant.connection, "guesses", account)
+    account = _locked_account(tenant, email)
     row = tenant.row(guesses, guesses.c.account == account, guesses.c.since > now - GUESS_WINDOW)
     tries = row.tries if row else 0
     since = row.since if row else now
     if tries >= MOST_GUESSES:
         seconds = math.ceil((since + GUESS_WINDOW - now).total_seconds())
-        raise Refused(
-            429, f"Too many wrong passwords. Try again in {math.ceil(seconds / 60)} min.", retry_after=seconds
-        )
-    forget_guesses(tenant, email)
-    tenant.insert(guesses, account=account, tries=tries + 1, since=since)
+        minutes = math.ceil(seconds / 60)
+        raise Refused(429, f"Too many wrong passwords. Try again in {minutes} min.", retry_after=seconds)
+    tenant.put(guesses, account=account, tries=tries + 1, since=since)
 
 
 def forget_guesses(tenant: Tenant, email: str) -> None:
-    account = _account(tenant, email)
-    lock(tenant.connection, "guesses", account)
-    tenant.delete(guesses, guesses.c.account == account)
+    tenant.delete(guesses, guesses.c.account == _locked_account(tenant, email))
 
 
-def _account(tenant: Tenant, email: str) -> str:
+def _locked_account(tenant: Tenant, email: str) -> str:
     # Hashed, because people type their password into the address field.
-    return tenant.keyring.mac("guesses", f"{tenant.organization} {email}".encode()).hex()
+    account = tenant.keyring.mac("guesses", f"{tenant.organization} {email}".encode()).hex()
+    lock(tenant.connection, "guesses", account)
+    return account

@@ -4,6 +4,7 @@ A stored secret goes only to its own address in any case. Here it also has to se
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 
 from runjury_base.addresses import may_hold_secret
 from runjury_base.problems import FieldError, Location
@@ -21,6 +22,7 @@ from runjury_registry.equality import same
 from runjury_registry.evaluations import store as evaluations
 from runjury_registry.evaluations.domain import checks_of, methods_of, scenario_checks
 from runjury_registry.models import store as models
+from runjury_registry.refusals import in_each, under
 from runjury_registry.tenant import Tenant
 
 _FREE_IN_A_MODEL = {"parameters", "timeout_ms"}
@@ -34,25 +36,21 @@ def may_publish_models(caller: Caller) -> bool:
 def errors(tenant: Tenant, caller: Caller, suite: Suite, restored: Collection[str]) -> Iterator[FieldError]:
     """Where the suite uses a stored secret that it may not. `restored` addresses had their hidden part filled in."""
     if not may_publish_models(caller):
-        for position, model in enumerate(suite.models):
-            yield from (error.under("models", position) for error in _of_model(tenant, model, restored))
+        yield from in_each("models", suite.models, partial(_of_model, tenant), restored)
     if "manage" not in caller.scopes:
-        for position, agent in enumerate(suite.agents):
-            yield from (error.under("agents", position) for error in _of_agent(tenant, agent, restored))
+        yield from in_each("agents", suite.agents, partial(_of_agent, tenant), restored)
         own_agents = {agent.identifier for agent in suite.agents}
         for position, spec in enumerate(suite.evaluations):
             unseen = [] if caller.may_be_sent_texts else [name for name in spec.agents if name not in own_agents]
-            of_checks = _of_evaluation(tenant, spec, restored, unseen)
-            yield from (error.under("evaluations", position) for error in of_checks)
+            yield from under(_of_evaluation(tenant, spec, restored, unseen), "evaluations", position)
         yield from _of_own_models(tenant, suite, restored)
 
 
 def _of_model(tenant: Tenant, spec: ModelSpec, restored: Collection[str]) -> Iterator[FieldError]:
-    if not models.exists(tenant, spec.identifier):
+    if (stored := models.find(tenant, spec.identifier)) is None:
         if spec.base_url in restored:
             yield _unlike(["base_url"])
         return
-    stored = models.get(tenant, spec.identifier)
     secrets = {"api_key": stored.has_api_key, "headers": bool(stored.header_names)}
     borrows = any(is_stored and name not in spec.model_fields_set for name, is_stored in secrets.items())
     # A save refuses an address that has moved, in better words.
@@ -63,8 +61,7 @@ def _of_model(tenant: Tenant, spec: ModelSpec, restored: Collection[str]) -> Ite
 
 
 def _of_agent(tenant: Tenant, spec: AgentSpec, restored: Collection[str]) -> Iterator[FieldError]:
-    head = agents.head(tenant, spec.identifier)
-    owner = head.id if head else ""
+    owner = agents.id_of(tenant, spec.identifier) or ""
     stored = agents.find(tenant, spec.identifier) or AgentContent()
     if endpoint := spec.endpoint:
         borrows = "headers" not in endpoint.model_fields_set and agents.headers_at(tenant, owner, endpoint.url)
@@ -86,19 +83,18 @@ def _of_own_models(tenant: Tenant, suite: Suite, restored: Collection[str]) -> I
         # An agent that names no model can be played on any.
         places = [at for model, at in own.items() if agent and agent.model in (model, None)]
         if places and _borrows_a_tool(tenant, name, given.get(name), restored):
-            yield FieldError.at(
-                ["models", places[0], "base_url"], f"must be a published one for the tools of {name!r} {_ADVICE}"
-            )
+            message = f"must be a published one for the tools of {name!r} {_ADVICE}"
+            yield FieldError.at(["models", places[0], "base_url"], message)
 
 
 def _borrows_a_tool(tenant: Tenant, name: str, spec: AgentSpec | None, restored: Collection[str]) -> bool:
-    head = agents.head(tenant, name)
+    owner = agents.id_of(tenant, name)
     tools = (spec or agents.find(tenant, name) or AgentContent()).tools
     with_own = {tool.address for tool in tools if spec and "headers" in tool.model_fields_set}
     for url in filter(None, (tool.address for tool in tools)):
         if url in restored or (spec is None and may_hold_secret(url)):
             return True
-        if head and url not in with_own and credentials.has_headers(tenant, head.id, url):
+        if owner and url not in with_own and credentials.stored_headers(tenant, owner, url):
             return True
     return False
 
@@ -135,7 +131,7 @@ def _of_parts(
         url = credentials.address_of(part)
         if url is None or _call_of(part) in calls:
             continue
-        if url in restored or (url not in with_own and credentials.has_headers(tenant, owner, url)):
+        if url in restored or (url not in with_own and credentials.stored_headers(tenant, owner, url)):
             yield _unlike(location)
 
 

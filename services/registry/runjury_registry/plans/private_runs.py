@@ -5,19 +5,18 @@ The suite is saved and planned as any other, so a private run plays just what ap
 
 from asyncio import to_thread
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 
 from runjury_base.addresses import host_of
 from runjury_base.ids import Prefix, derived_id
 from runjury_base.problems import FieldError, Location, Refused, errors_under, invalid, invalid_field, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentSpec
-from runjury_contracts.agents.models import Connection, ModelView
+from runjury_contracts.agents.models import Connection, ModelView, PinnedModel
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.evaluations.evaluations import EvaluationSpec
-from runjury_contracts.evaluations.suites import Applied, Suite
+from runjury_contracts.evaluations.suites import AppliedItem, Suite
 from runjury_contracts.runs.private import PlannedSuite, PrivateCopy, PrivatePlan, address_key
 from runjury_contracts.runs.runs import RunPlan, RunRequest
 from runjury_contracts.runs.unsaved import unsaved_id
@@ -27,26 +26,16 @@ from runjury_registry.agents import store as agents
 from runjury_registry.equality import canonical
 from runjury_registry.evaluations import store as evaluations
 from runjury_registry.evaluations.domain import checks_of
+from runjury_registry.evaluations.uploads import checked
 from runjury_registry.models import store as models
 from runjury_registry.models.domain import pin
 from runjury_registry.plans import borrowed_secrets, service
 from runjury_registry.refusals import warned
 from runjury_registry.suites import service as suites
-from runjury_registry.suites.service import checked_suite
+from runjury_registry.suites.domain import suite_errors
 from runjury_registry.tenant import Registry, Tenant
 
 _PRICES = ("input_price", "output_price")
-
-
-@dataclass(frozen=True)
-class _Published:
-    """How things stood before the suite was saved over them."""
-
-    models: Mapping[str, ModelView]
-    connections: Mapping[str, Connection]
-    """Of models and endpoint agents, by id."""
-    scenario_ids: Mapping[str, set[str]]
-    """By the identifier of an evaluation."""
 
 
 async def plan_suite(
@@ -59,7 +48,10 @@ async def plan_suite(
     models_only: bool = False,
     restored: Collection[str] = (),
 ) -> PlannedSuite:
-    """Plan private runs of the suite's evaluations, or of one. It works on a copy, and so takes no database lock."""
+    """Plan private runs of the suite's evaluations, or of one. It works on a copy, and so takes no database lock.
+
+    `restored` are the addresses whose hidden part was filled in.
+    """
     from runjury_registry.plans import scratch
 
     names = [evaluation] if evaluation else [spec.identifier for spec in suite.evaluations]
@@ -67,77 +59,35 @@ async def plan_suite(
     evaluation_names = {*(spec.identifier for spec in suite.evaluations), *names}
 
     def plan_on_copy(rows: scratch.Rows, whole: Suite) -> PlannedSuite:
-        with scratch.holding(rows) as connection, registry.tenant(connection, caller.organization) as tenant:
-            return _plan(tenant, caller, whole, [] if models_only else names, request, restored)
+        with scratch.holding(rows) as connection:
+            return registry.call(connection, caller.organization, plan, whole)
+
+    def plan(tenant: Tenant, whole: Suite) -> PlannedSuite:
+        suites.require_reach(caller, whole)
+        refuse_any(borrowed_secrets.errors(tenant, caller, whole, restored))
+        planner = _Planner(tenant, caller, whole)
+        plans = [] if models_only else [planner.plan(name, request) for name in names]
+        return PlannedSuite(plans=plans, models=planner.models, warnings=planner.applied.warnings)
 
     with errors_under("suite"):
-        async with checked_suite(suite, registry.limits) as (whole, warnings), registry.copying:
+        async with checked(suite, registry.limits, suite_errors) as (whole, warnings), registry.copying:
             rows = await registry.context.db.read(
                 lambda connection: scratch.rows_for(connection, caller.organization, agent_names, evaluation_names)
             )
             return warned(await to_thread(plan_on_copy, rows, whole), warnings)
 
 
-def _plan(
-    tenant: Tenant, caller: Caller, suite: Suite, names: Sequence[str], request: RunRequest, restored: Collection[str]
-) -> PlannedSuite:
-    """`names` are the evaluations to plan. `restored` are the addresses whose hidden part was filled in."""
-    suites.require_reach(caller, suite)
-    refuse_any(borrowed_secrets.errors(tenant, caller, suite, restored))
-    published = _published(tenant, suite)
-    if caller.key:
-        # A key pays for its own runs, and need not be one that could name that payer.
-        unpaid = [spec.model_copy(update={"run_as": None}) for spec in suite.evaluations]
-        suite = suite.model_copy(update={"evaluations": unpaid})
-    applied = suites.save(tenant, caller, suite, may_change_models=True)
-    own_models, new_ids = _models(tenant, caller, applied, published)
-    planner = _Planner(tenant, caller, suite, published, own_models, new_ids)
-    return PlannedSuite(
-        plans=[planner.plan(name, request) for name in names], models=own_models, warnings=applied.warnings
-    )
-
-
-def _published(tenant: Tenant, suite: Suite) -> _Published:
-    stored_models = models.by_identifier(tenant)
+def _connections(tenant: Tenant, suite: Suite) -> dict[str, Connection]:
+    """By id, the stored connections of the suite's models and endpoint agents."""
     connections = {}
     # A secret that was sealed under another key cannot be read, and the suite may well bring its own.
-    for model in filter(None, (stored_models.get(spec.identifier) for spec in suite.models)):
+    for model in filter(None, (models.find(tenant, spec.identifier) for spec in suite.models)):
         with suppress(Refused):
             connections[model.id] = models.connection(tenant, model.id)
     for agent in filter(None, (agents.find(tenant, spec.identifier) for spec in suite.agents if spec.endpoint)):
         with suppress(Refused):
             connections[agent.id] = agents.connection(tenant, agent.id, agent.version)
-    stored = filter(None, (evaluations.find(tenant, spec.identifier) for spec in suite.evaluations))
-    scenario_ids = {one.identifier: {scenario.id for scenario in one.scenarios} for one in stored}
-    return _Published(stored_models, connections, scenario_ids)
-
-
-def _models(
-    tenant: Tenant, caller: Caller, applied: Applied, published: _Published
-) -> tuple[PrivateCopy, dict[str, str]]:
-    """The suite's models, and the ids that those get which differ from the published ones."""
-    pinned = {}
-    connections = {}
-    new_ids = {}
-    for item in applied.models:
-        model = pin(models.get(tenant, item.id))
-        connection = models.connection(tenant, item.id)
-        if item.change != "unchanged":
-            new_ids[item.id] = _own_id(tenant, "MOD", connection, canonical(model.model_dump(exclude={"id"})))
-            model = model.model_copy(update={"id": new_ids[item.id]})
-            live = published.connections.get(item.id)
-            is_alike = (
-                live
-                and _call_settings(live) == _call_settings(connection)
-                and published.models[item.identifier].name == model.name
-            )
-            if not is_alike:
-                connection = connection.model_copy(update={"id": _own_id(tenant, "MOD", connection, model.name)})
-            if not borrowed_secrets.may_publish_models(caller):
-                connection = _no_cheaper(connection, model.name, published.models)
-        pinned[model.identifier] = model
-        connections[model.id] = connection
-    return PrivateCopy(models=pinned, connections=connections), new_ids
+    return connections
 
 
 def _call_settings(connection: Connection) -> str:
@@ -146,9 +96,8 @@ def _call_settings(connection: Connection) -> str:
 
 def _own_id(tenant: Tenant, prefix: Prefix, connection: Connection, name: str) -> str:
     """An id for a private connection. Calls with one id slow down together, so live traffic must not share it."""
-    return derived_id(
-        prefix, tenant.organization, name, tenant.keyring.mac("copy", _call_settings(connection).encode()).hex()
-    )
+    settings = tenant.keyring.mac("copy", _call_settings(connection).encode()).hex()
+    return derived_id(prefix, tenant.organization, name, settings)
 
 
 def _no_cheaper(connection: Connection, name: str, published: Mapping[str, ModelView]) -> Connection:
@@ -160,14 +109,43 @@ def _no_cheaper(connection: Connection, name: str, published: Mapping[str, Model
     return connection.model_copy(update=highest)
 
 
-@dataclass(frozen=True)
 class _Planner:
-    tenant: Tenant
-    caller: Caller
-    suite: Suite
-    published: _Published
-    models: PrivateCopy
-    new_ids: Mapping[str, str]
+    """Notes what is published, saves the suite over it, and then plans runs."""
+
+    def __init__(self, tenant: Tenant, caller: Caller, suite: Suite) -> None:
+        self.tenant = tenant
+        self.caller = caller
+        self.published_models = models.by_identifier(tenant)
+        self.published_connections = _connections(tenant, suite)
+        stored = filter(None, (evaluations.find(tenant, spec.identifier) for spec in suite.evaluations))
+        self.published_scenarios = {one.identifier: {scenario.id for scenario in one.scenarios} for one in stored}
+        if caller.key:
+            # A key pays for its own runs, and need not be one that could name that payer.
+            unpaid = [spec.model_copy(update={"run_as": None}) for spec in suite.evaluations]
+            suite = suite.model_copy(update={"evaluations": unpaid})
+        self.suite = suite
+        self.applied = suites.save(tenant, caller, suite, may_change_models=True)
+        self.new_ids: dict[str, str] = {}
+        """For the models that differ from the published ones."""
+        own = [self._model(item) for item in self.applied.models]
+        self.models = PrivateCopy(
+            models={model.identifier: model for model, _ in own},
+            connections={model.id: connection for model, connection in own},
+        )
+
+    def _model(self, item: AppliedItem) -> tuple[PinnedModel, Connection]:
+        model = pin(models.get(self.tenant, item.id))
+        connection = models.connection(self.tenant, item.id)
+        if item.change == "unchanged":
+            return model, connection
+        self.new_ids[item.id] = _own_id(self.tenant, "MOD", connection, canonical(model.model_dump(exclude={"id"})))
+        live = self.published_connections.get(item.id)
+        is_alike = live and _call_settings(live) == _call_settings(connection)
+        if not (is_alike and self.published_models[item.identifier].name == model.name):
+            connection = connection.model_copy(update={"id": _own_id(self.tenant, "MOD", connection, model.name)})
+        if not borrowed_secrets.may_publish_models(self.caller):
+            connection = _no_cheaper(connection, model.name, self.published_models)
+        return model.model_copy(update={"id": self.new_ids[item.id]}), connection
 
     def plan(self, name: str, request: RunRequest) -> PrivatePlan:
         position = next((at for at, spec in enumerate(self.suite.evaluations) if spec.identifier == name), None)
@@ -210,7 +188,7 @@ class _Planner:
             connections |= self._addresses(agent.id, spec)
         if spec and spec.endpoint:
             connection = agents.connection(self.tenant, agent.id, agent.version)
-            if connection != self.published.connections.get(agent.id):
+            if connection != self.published_connections.get(agent.id):
                 own_id = _own_id(self.tenant, "AGT", connection, agent.identifier)
                 connection = connection.model_copy(update={"id": own_id})
             connections[agent.id] = connection
@@ -228,22 +206,15 @@ class _Planner:
     def _with_stable_ids(self, plan: RunPlan) -> RunPlan:
         """Replace the random ids that unpublished things just got by ones that the file's next run gets too."""
         name = plan.evaluation.identifier
-        published = self.published.scenario_ids.get(name)
+        published = self.published_scenarios.get(name)
         seen: Counter[str] = Counter()
         ids = {}
         for scenario in plan.evaluation.scenarios:
             seen[scenario.title] += 1
-            is_published = published is not None and scenario.id in published
-            ids[scenario.id] = (
-                scenario.id if is_published else derived_id("SCN", name, scenario.title, seen[scenario.title])
-            )
-        changes = {
-            "id": unsaved_id(self.tenant.organization, name) if published is None else plan.evaluation.id,
-            "scenarios": [
-                scenario.model_copy(update={"id": ids[scenario.id]}) for scenario in plan.evaluation.scenarios
-            ],
-        }
+            derived = derived_id("SCN", name, scenario.title, seen[scenario.title])
+            ids[scenario.id] = scenario.id if scenario.id in (published or ()) else derived
+        scenarios = [scenario.model_copy(update={"id": ids[scenario.id]}) for scenario in plan.evaluation.scenarios]
+        evaluation_id = unsaved_id(self.tenant.organization, name) if published is None else plan.evaluation.id
+        evaluation = plan.evaluation.model_copy(update={"id": evaluation_id, "scenarios": scenarios})
         saved_from = {ids[scenario]: sources for scenario, sources in plan.saved_from.items()}
-        return plan.model_copy(
-            update={"evaluation": plan.evaluation.model_copy(update=changes), "saved_from": saved_from}
-        )
+        return plan.model_copy(update={"evaluation": evaluation, "saved_from": saved_from})

@@ -23,7 +23,6 @@ from runjury_registry.drafts import provenance
 from runjury_registry.drafts import store as drafts
 from runjury_registry.evaluations import store as evaluations
 from runjury_registry.evaluations.domain import methods_of, override_errors, test_set_errors, test_set_fit_errors
-from runjury_registry.evaluations.tables import evaluation_versions
 from runjury_registry.models import store as models
 from runjury_registry.models.domain import named_in
 from runjury_registry.organizations import store as organizations
@@ -36,9 +35,8 @@ def plan_runs(tenant: Tenant, caller: Caller, name: str, request: RunRequest) ->
     sealed = not tenant.addresses.found_open
     players = _agents(tenant, caller, evaluation, request.agent)
     _refuse_stale_overrides(tenant, evaluation, players)
-    resolved = _resolve_agents(
-        tenant, players, request.model, evaluation.judge_model, evaluations.models_named_in(tenant, evaluation)
-    )
+    named = evaluations.models_named_in(tenant, evaluation)
+    resolved = _resolve_agents(tenant, players, request.model, evaluation.judge_model, named)
     saved_from = provenance.sources_of(tenant, evaluation)
     return RunPlan(evaluation=evaluation, test_set=test_set, casts=resolved, saved_from=saved_from, sealed=sealed)
 
@@ -56,9 +54,8 @@ def _plan_unsaved(tenant: Tenant, caller: Caller, unsaved: Unsaved) -> RunPlan:
     if unsaved.agent:
         resolved = _resolve_agents(tenant, [agent], unsaved.model, judge_model, named)
     else:
-        resolved = [
-            ResolvedAgent(agent=agent, judge=judges.choose(judge_model, None), named_judges=judges.pinned(named))
-        ]
+        judge = judges.choose(judge_model, None)
+        resolved = [ResolvedAgent(agent=agent, judge=judge, named_judges=judges.pinned(named))]
     evaluation = EvaluationVersion(
         id=unsaved_id(tenant.organization, unsaved.name),
         identifier=unsaved.name,
@@ -88,11 +85,9 @@ def _resolve_agents(
         model = _model(tenant, agent, asked_model)
         judge = judges.choose(judge_model, model)
         live = plan_live(agent.live_checks, model, judges)
-        _resolve_agent = ResolvedAgent(
-            agent=agent, model=model, live=live, judge=judge, named_judges=judges.pinned(named)
-        )
-        resolved.append(sealed_in(_resolve_agent, tenant.addresses.as_stored))
-    if asked_model and not any(_resolve_agent.model and not _resolve_agent.agent.model for _resolve_agent in resolved):
+        plain = ResolvedAgent(agent=agent, model=model, live=live, judge=judge, named_judges=judges.pinned(named))
+        resolved.append(sealed_in(plain, tenant.addresses.as_stored))
+    if asked_model and not any(one.model and not one.agent.model for one in resolved):
         raise invalid_field("model", "is only for an agent that names no model, and each of these has its own")
     return resolved
 
@@ -153,7 +148,7 @@ def _model(tenant: Tenant, agent: AgentVersion, asked: str | None) -> PinnedMode
     if agent.endpoint:
         return None
     if pinned := agent.pinned_model:
-        if not models.exists(tenant, pinned.id):
+        if not models.find(tenant, pinned.id):
             raise invalid_field("agent", f"the model {pinned.identifier!r} of that version has been deleted")
         return pinned
     if asked is None:
@@ -174,6 +169,6 @@ async def resolve_agent(registry: Registry, caller: Caller, request: ResolveRequ
 
 def connection_to(tenant: Tenant, address: AddressOf) -> Connection:
     owner = address.evaluation or agents.permanent_id(tenant, address.agent or "")
-    column = evaluation_versions.c.evaluation_id if address.evaluation else agent_versions.c.agent_id
+    column = evaluations.OWNER if address.evaluation else agent_versions.c.agent_id
     draft = drafts.pending(tenant, column, owner, address.draft) if address.draft else None
     return credentials.connection(tenant, owner, address.url, draft)

@@ -18,6 +18,7 @@ from runjury_contracts.evaluations.test_sets import TestSet
 from runjury_registry.agents.domain import version_errors
 from runjury_registry.equality import canonical
 from runjury_registry.evaluations.domain import evaluation_errors, repeats
+from runjury_registry.refusals import in_each
 
 _LISTS = {
     "agents": "agent",
@@ -37,22 +38,22 @@ def suite_errors(suite: Suite, limits: Limits) -> Iterator[FieldError]:
     for section in ("models", "agents", "evaluations"):
         for position in repeats([item.identifier for item in getattr(suite, section)]):
             yield FieldError.at([section, position, "identifier"], f"is already used by another of the {section}")
-    for position, agent in enumerate(suite.agents):
-        yield from (error.under("agents", position) for error in version_errors(agent, limits))
-    for position, evaluation in enumerate(suite.evaluations):
-        yield from (error.under("evaluations", position) for error in evaluation_errors(evaluation, limits))
+    yield from in_each("agents", suite.agents, version_errors, limits)
+    yield from in_each("evaluations", suite.evaluations, evaluation_errors, limits)
 
 
 def model_document(model: ModelView) -> JsonObject:
-    return _only(_lean(model), *ModelFields.model_fields)
+    return _only(model, *ModelFields.model_fields)
 
 
 def agent_document(agent: AgentVersion) -> JsonObject:
-    return _only(_lean(agent), "identifier", "description", *AgentContent.model_fields)
+    return _only(agent, "identifier", "description", *AgentContent.model_fields)
 
 
 def evaluation_document(evaluation: EvaluationVersion, test_set: TestSet | None) -> JsonObject:
-    document = _only(_lean(evaluation), *EvaluationFields.model_fields, "scenarios")
+    """The document leaves out `run_as`, which then stays as it is, and which not every key may name."""
+    document = _only(evaluation, *EvaluationFields.model_fields, "scenarios")
+    document.pop("run_as", None)
     for scenario in document["scenarios"]:
         del scenario["id"]
     if not evaluation.scenarios:
@@ -62,7 +63,8 @@ def evaluation_document(evaluation: EvaluationVersion, test_set: TestSet | None)
     return document
 
 
-def _only(document: JsonObject, *names: str) -> JsonObject:
+def _only(model: BaseModel, *names: str) -> JsonObject:
+    document = _lean(model)
     return {name: document[name] for name in names if name in document}
 
 

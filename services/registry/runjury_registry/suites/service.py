@@ -1,19 +1,15 @@
 """Applying a suite without undoing what was done on the server since the last one, and pulling one."""
 
-from asyncio import to_thread
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from sqlalchemy import select
-
 from runjury_base.addresses import rewritten, writing
 from runjury_base.documents import JsonObject
-from runjury_base.limits import Limits
 from runjury_base.problems import MOST_ERRORS, FieldError, Refused, refuse_any
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.evaluations.evaluations import EvaluationSpec, EvaluationVersion
+from runjury_contracts.evaluations.evaluations import EvaluationSpec
 from runjury_contracts.evaluations.suites import SECTIONS, WOULD_UNDO, Applied, AppliedItem, Difference, Section, Suite
 from runjury_grading.validation import live_warnings
 from runjury_kit import audit
@@ -22,11 +18,10 @@ from runjury_registry.agents import store as agents
 from runjury_registry.equality import canonical
 from runjury_registry.evaluations import store as evaluations
 from runjury_registry.evaluations import versions
-from runjury_registry.evaluations.uploads import Uploads
+from runjury_registry.evaluations.uploads import checked
 from runjury_registry.models import store as models
-from runjury_registry.refusals import errors_moved, warned
+from runjury_registry.refusals import in_each, under, warned
 from runjury_registry.suites import domain
-from runjury_registry.suites.domain import suite_errors
 from runjury_registry.suites.tables import applied_parts
 from runjury_registry.tenant import Operation, Registry, Tenant
 
@@ -61,27 +56,25 @@ async def apply_suite(
         caller.require("agents")
     if suite.evaluations:
         caller.require("evaluations")
-    async with checked_suite(suite, registry.limits) as (whole, warnings):
+    async with checked(suite, registry.limits, domain.suite_errors) as (whole, warnings):
         if dry_run:
-            rehearsal = partial(_apply_by_force, caller=caller, suite=whole)
-            return warned(await registry.rehearse(caller.organization, rehearsal), warnings)
+            return warned(await registry.rehearse(caller.organization, _apply_by_force, caller, whole), warnings)
         return warned(await registry.perform_once(operation, attempt, Applied, apply), warnings)
 
 
 def pull_suite(tenant: Tenant, caller: Caller) -> JsonObject:
+    """All that the caller reaches, as a suite file would have it."""
     with rewritten(writing, tenant.addresses.without_secrets):
-        return _published_suite(tenant, caller)
-
-
-@asynccontextmanager
-async def checked_suite(suite: Suite, limits: Limits) -> AsyncIterator[tuple[Suite, list[FieldError]]]:
-    """The valid suite with its files read, and their warnings. What the block refuses of a case names its row."""
-    uploads = Uploads(limits)
-    read = [await uploads.with_cases(spec, "evaluations", at) for at, spec in enumerate(suite.evaluations)]
-    whole = suite.model_copy(update={"evaluations": read})
-    with errors_moved(uploads.placed):
-        await to_thread(refuse_any, suite_errors(whole, limits))
-        yield whole, uploads.warnings
+        sections = {"models": [domain.model_document(model) for model in models.by_identifier(tenant).values()]}
+        if "agents" not in caller.off:
+            sections["agents"] = [domain.agent_document(agent) for agent in agents.newest(tenant, caller)]
+        if not caller.off.keys() & {"agents", "evaluations"}:
+            sections["evaluations"] = [
+                domain.evaluation_document(evaluation, evaluations.load_test_set(tenant, evaluation))
+                for evaluation in evaluations.newest(tenant)
+                if caller.reaches(*evaluation.agents)
+            ]
+    return {section: sorted(items, key=lambda item: item["identifier"]) for section, items in sections.items()}
 
 
 def _apply_by_force(tenant: Tenant, caller: Caller, suite: Suite) -> Applied:
@@ -103,31 +96,32 @@ def _apply_by_force(tenant: Tenant, caller: Caller, suite: Suite) -> Applied:
 
 
 def _parts(tenant: Tenant, section: Section, identifier: str) -> domain.SuiteParts:
-    document = _document(tenant, section, identifier) or {}
+    """What is stored under that identifier, with a digest in the place of its secrets."""
+    document: JsonObject = {}
+    connect = None
+    if section == "models" and (model := models.find(tenant, identifier)):
+        document = domain.model_document(model)
+        connect = partial(models.connection, tenant, model.id)
+    elif section == "agents" and (agent := agents.find(tenant, identifier)):
+        document = domain.agent_document(agent)
+        connect = partial(agents.connection, tenant, agent.id, agent.version) if agent.endpoint else None
+    elif section == "evaluations" and (evaluation := evaluations.find(tenant, identifier)):
+        document = domain.evaluation_document(evaluation, evaluations.load_test_set(tenant, evaluation))
     # A secret that was sealed under another key cannot be read, and is there to be replaced.
     with suppress(Refused):
-        if document and (headers := _secret_headers(tenant, section, identifier)):
+        if connect and (headers := connect().headers):
             document[_SECRETS] = tenant.keyring.mac("applied", canonical(headers).encode()).hex()
     return domain.parts_of(document)
-
-
-def _secret_headers(tenant: Tenant, section: Section, identifier: str) -> dict[str, str]:
-    if section == "models":
-        return models.connection(tenant, identifier).headers
-    agent = agents.find(tenant, identifier) if section == "agents" else None
-    return agents.connection(tenant, agent.id, agent.version).headers if agent and agent.endpoint else {}
 
 
 def _record(tenant: Tenant, section: Section, item: AppliedItem, before: domain.SuiteParts) -> Iterator[Difference]:
     """Note what the suite has put into the item, for the next one, and list how the item has changed."""
     after = before if item.change == "unchanged" else _parts(tenant, section, item.identifier)
-    this_one = applied_parts.c.owner == item.id
-    last = tenant.connection.scalar(select(applied_parts.c.contents).where(this_one))
+    last = tenant.scalar(applied_parts.c.contents, applied_parts.c.owner == item.id)
     contents = domain.contents_of(after) | {_SECRET_KEY: tenant.keyring.mac("applied").hex()[:16]}
     if last != contents:
-        tenant.delete(applied_parts, this_one)
         evaluation_id = item.id if section == "evaluations" else None
-        tenant.insert(applied_parts, owner=item.id, evaluation_id=evaluation_id, contents=contents)
+        tenant.put(applied_parts, owner=item.id, evaluation_id=evaluation_id, contents=contents)
     if last is None:
         # It was made on the server.
         last = {}
@@ -162,28 +156,15 @@ def require_reach(caller: Caller, suite: Suite) -> None:
 
 def save(tenant: Tenant, caller: Caller, suite: Suite, *, may_change_models: bool) -> Applied:
     saved_models = _save_each(tenant, "models", suite.models, models.save)
-    if not may_change_models:
-        _refuse_changes(saved_models)
-    saved_agents = _save_each(tenant, "agents", suite.agents, agents.save)
-    saved_evaluations = _save_each(tenant, "evaluations", suite.evaluations, partial(_save_evaluation, caller))
-    warnings = [
-        warning.under("agents", position)
-        for position, agent in enumerate(suite.agents)
-        for warning in live_warnings(agent.live_checks)
-    ]
-    warnings += [
-        warning.under("evaluations", position)
-        for position, spec in enumerate(suite.evaluations)
-        for warning in evaluations.warnings(tenant, spec)
-    ]
-    return Applied(models=saved_models, agents=saved_agents, evaluations=saved_evaluations, warnings=warnings)
-
-
-def _refuse_changes(saved_models: Sequence[AppliedItem]) -> None:
     changed = [at for at, model in enumerate(saved_models) if model.change != "unchanged"]
-    if changed:
+    if changed and not may_change_models:
         detail = "Models concern the whole organization, and the key is limited to some of its agents."
         raise Refused(403, detail, [FieldError.at(["models", at], "is not as it is stored") for at in changed])
+    saved_agents = _save_each(tenant, "agents", suite.agents, agents.save)
+    saved_evaluations = _save_each(tenant, "evaluations", suite.evaluations, partial(_save_evaluation, caller))
+    warnings = list(in_each("agents", (agent.live_checks for agent in suite.agents), live_warnings))
+    warnings += in_each("evaluations", suite.evaluations, partial(evaluations.warnings, tenant))
+    return Applied(models=saved_models, agents=saved_agents, evaluations=saved_evaluations, warnings=warnings)
 
 
 def _save_evaluation(caller: Caller, tenant: Tenant, spec: EvaluationSpec) -> AppliedItem:
@@ -202,34 +183,6 @@ def _save_each(
             saved.append(save(tenant, spec))
         except Refused as refusal:
             causes = refusal.problem.errors or [FieldError.at([], refusal.problem.detail)]
-            errors += [cause.under(section, position) for cause in causes]
+            errors += under(causes, section, position)
     refuse_any(errors)
     return saved
-
-
-def _published_suite(tenant: Tenant, caller: Caller) -> JsonObject:
-    """All that the caller reaches, as a suite file would have it."""
-    sections = {"models": [domain.model_document(model) for model in models.by_identifier(tenant).values()]}
-    if "agents" not in caller.off:
-        sections["agents"] = [domain.agent_document(agent) for agent in agents.newest(tenant, caller)]
-    if not caller.off.keys() & {"agents", "evaluations"}:
-        reached = (one for one in evaluations.newest(tenant) if caller.reaches(*one.agents))
-        sections["evaluations"] = [_of_evaluation(tenant, evaluation) for evaluation in reached]
-    return {section: sorted(items, key=lambda item: item["identifier"]) for section, items in sections.items()}
-
-
-def _document(tenant: Tenant, section: Section, identifier: str) -> JsonObject | None:
-    if section == "models":
-        return domain.model_document(models.get(tenant, identifier)) if models.exists(tenant, identifier) else None
-    if section == "agents":
-        agent = agents.find(tenant, identifier)
-        return domain.agent_document(agent) if agent else None
-    evaluation = evaluations.find(tenant, identifier)
-    return _of_evaluation(tenant, evaluation) if evaluation else None
-
-
-def _of_evaluation(tenant: Tenant, evaluation: EvaluationVersion) -> JsonObject:
-    """The document leaves out `run_as`, which then stays as it is, and which not every key may name."""
-    return domain.evaluation_document(
-        evaluation.model_copy(update={"run_as": None}), evaluations.load_test_set(tenant, evaluation)
-    )
