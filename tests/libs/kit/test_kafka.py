@@ -4,9 +4,10 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 import pytest
-from aiokafka import AIOKafkaProducer
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.errors import GroupAuthorizationFailedError
 from aiokafka.record.default_records import _DefaultRecordBatchBuilderPy
 
 from runjury_base.problems import Unavailable
@@ -14,7 +15,7 @@ from runjury_contracts.events.events import DeletionOrdered, OutcomesRecorded
 from runjury_kit.bus.inbox import Inbox
 from runjury_kit.bus.kafka.broker import KafkaBus
 from runjury_kit.bus.kafka.cluster import create_topics
-from runjury_kit.bus.outbox import Message, Outbox
+from runjury_kit.bus.outbox import BATCH_RECORDS, Message, Outbox
 from runjury_kit.loops import running
 from runjury_kit.settings import Settings
 from tests.libs.kit.conftest import postgres_only
@@ -215,3 +216,59 @@ async def test_publishing_goes_on_after_the_broker_has_refused_a_record(settings
         with pytest.raises(Unavailable, match="MessageSizeTooLarge"):
             await bus.publish([Message.of(sized("large", 20_000))])
         await bus.publish([Message.of(event("after"))])
+
+
+async def test_publishing_does_not_wait_for_an_inbox_that_cannot_be_read(settings, monkeypatch, caplog):
+    async def refuse(_consumer):
+        raise GroupAuthorizationFailedError
+
+    monkeypatch.setattr(AIOKafkaConsumer, "start", refuse)
+    await create_topics(settings, TOPICS)
+    bus = KafkaBus(settings, "sample")
+    bus.subscribe_inbox(Inbox("ingest.{organization}", None))
+    async with running([bus.run]):
+        await until(lambda: "GroupAuthorizationFailedError" in caplog.text)
+        assert await bus.reachable()
+        await bus.publish([Message.of(event("a"))])
+
+
+async def test_an_inbox_without_topics_has_not_stalled(settings):
+    bus = KafkaBus(settings, "sample")
+    bus.subscribe_inbox(Inbox("ingest.{organization}", None))
+    async with running([bus.run]):
+        await until(lambda: bus.subscriptions["inbox"].still_for == 0, 20)
+
+
+@pytest.mark.parametrize("refused", [False, True])
+async def test_a_rebalance_in_mid_batch_skips_no_record(settings, admin, refused):
+    handled = set()
+    working, may_end = asyncio.Event(), asyncio.Event()
+
+    async def receive(records):
+        if not working.is_set():
+            working.set()
+            await may_end.wait()
+            if refused:
+                raise Unavailable("Down.")
+        handled.update(record.value for record in records)
+
+    async def all_committed():
+        return await committed(admin, settings, "inbox") == len(values)
+
+    # Members hear of a rebalance with their heartbeat, which follows the lease.
+    settings = settings.model_copy(update={"lease_seconds": 6})
+    values = [b"%d" % number for number in range(BATCH_RECORDS + 100)]
+    await create_topics(settings, ["ingest.first"])
+    async with AIOKafkaProducer(bootstrap_servers=settings.kafka_bootstrap) as producer:
+        for number, value in enumerate(values):
+            await producer.send(f"{settings.topic_prefix}.ingest.first", value, partition=number % 2)
+    first, second = KafkaBus(settings, "sample"), KafkaBus(settings, "sample")
+    for bus in (first, second):
+        bus.subscribe_inbox(Inbox("ingest.{organization}", receive))
+    async with running([first.run]):
+        await working.wait()
+        async with running([second.run]):
+            await until(lambda: len(first.subscriptions["inbox"].subscriber.consumer.assignment()) == 1)
+            may_end.set()
+            await until(all_committed)
+    assert handled == set(values)

@@ -98,7 +98,8 @@ class KafkaBus:
         try:
             for broker in self._brokers:
                 await until_available(partial(_start, broker))
-            self._started.set()
+                # The service's own comes first. Publishing must not wait for an inbox that cannot join its group.
+                self._started.set()
             await asyncio.Future()
         finally:
             # Without Kafka these never return. What is unconfirmed is still in an outbox, or not yet committed.
