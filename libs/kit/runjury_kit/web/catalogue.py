@@ -4,14 +4,11 @@ By it the gateway knows which service owns a call and what the call needs, and a
 """
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
-
-from starlette.routing import compile_path
 
 import runjury_contracts
 from runjury_base.documents import JsonObject
@@ -55,8 +52,7 @@ class RouteTable:
         """Of the routes that match the most leading segments of `path`, the shortest. None for an unknown resource."""
 
         def closeness(route: ListedRoute) -> tuple[int, int]:
-            pairs = zip(route.path.split("/"), path.split("/"), strict=False)
-            fits = [expected == given or expected.startswith("{") for expected, given in pairs]
+            fits = map(_fits, route.path.split("/"), path.split("/"))
             return [*fits, False].index(False), -route.path.count("/")
 
         return max(self._of_same_resource(path), key=closeness, default=None)
@@ -75,10 +71,13 @@ def _fixed_segments_first(route: ListedRoute) -> list[bool]:
 
 
 def _matches(template: str, path: str) -> bool:
-    # Most templates are ruled out by their ending, which saves compiling them.
-    return path.endswith(template.rpartition("}")[2]) and _pattern(template).match(path) is not None
+    # Most templates are ruled out by their ending, which saves splitting them.
+    if not path.endswith(template.rpartition("}")[2]):
+        return False
+    expected = template.split("/")
+    given = path.split("/", len(expected) - 1 if template.endswith(":path}") else -1)
+    return len(expected) == len(given) and all(given[1:]) and all(map(_fits, expected, given))
 
 
-@cache
-def _pattern(template: str) -> re.Pattern[str]:
-    return compile_path(template)[0]
+def _fits(expected: str, given: str) -> bool:
+    return expected == given or expected.startswith("{")

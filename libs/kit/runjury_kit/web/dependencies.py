@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from inspect import signature
+from inspect import Parameter, signature
 from typing import Annotated, Any, get_args
 
 from fastapi import Depends, Header, Path, Query, Request, params
@@ -40,15 +40,17 @@ class Need:
         return caller
 
 
-def needs_of(function: Callable[..., Any]) -> Iterator[Need]:
-    """The needs among the types of a function's parameters, and of their dependencies in turn."""
+def parameters_of(function: Callable[..., Any]) -> Iterator[tuple[Parameter, object]]:
+    """Those of a function and of its dependencies in turn, each with the dependency or `Header` that fills it."""
     for parameter in signature(function).parameters.values():
-        for marker in get_args(parameter.annotation):
-            dependency = marker.dependency if isinstance(marker, params.Depends) else None
-            if isinstance(dependency, Need):
-                yield dependency
-            elif dependency:
-                yield from needs_of(dependency)
+        match get_args(parameter.annotation):
+            case (*_, params.Depends(dependency=dependency)) if dependency:
+                yield parameter, dependency
+                yield from parameters_of(dependency)
+            case (*_, params.Header() as header):
+                yield parameter, header
+            case _:
+                yield parameter, None
 
 
 async def service_state(request: Request) -> Any:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Coroutine, Iterator, Mapping
 from typing import Any, get_args, get_origin
 
 from fastapi import FastAPI, Request, Response
-from fastapi.dependencies.models import Dependant
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic.warnings import UnsupportedFieldAttributeWarning
@@ -69,17 +68,16 @@ class _SignedRoute(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
-        body_type = self.body_field.field_info.annotation if self.body_field else None
-        query_types = dict(_query_parameters(self.dependant))
 
         async def handle_signed(request: Request) -> Response:
             context: Context = request.app.state.context
             route: Route = request.app.state.route
+            body_type = route.body_type
             signature = request.headers.get(CALLER_HEADER, "")
             caller = context.keyring.verify(signature, request.method, request.scope["raw_path"].decode())
             request.state.caller = caller
             if request.scope["query_string"] and route.is_public and not route.any_query:
-                refuse_any(_query_errors(request, query_types))
+                refuse_any(_query_errors(request, route.query_types))
             body = await read_body(request, context.settings.limits)
             document = parse_body(body, context.settings.limits, body_type) if body and body_type else None
             if body_type:
@@ -111,14 +109,6 @@ def _query_errors(request: Request, types: Mapping[str, Any]) -> Iterator[FieldE
         elif name in seen and not _is_list(types[name]):
             yield FieldError.at([name], "takes one value, but is given several")
         seen.add(name)
-
-
-def _query_parameters(dependant: Dependant) -> Iterator[tuple[str, Any]]:
-    """The name and the type of each."""
-    for parameter in dependant.query_params:
-        yield parameter.alias, parameter.field_info.annotation
-    for dependency in dependant.dependencies:
-        yield from _query_parameters(dependency)
 
 
 def _is_list(annotation: Any) -> bool:

@@ -1,14 +1,18 @@
 """How a feature declares its routes, in its `routes.py`."""
 
+import re
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from importlib import import_module
-from typing import Any
+from typing import Any, get_args
+
+from fastapi import Request
+from pydantic import BaseModel
 
 from runjury_base.documents import JsonObject
 from runjury_contracts.access.callers import Capability
-from runjury_kit.web.dependencies import needs_of
+from runjury_kit.web.dependencies import Need, parameters_of
 
 Endpoint = Callable[..., Coroutine[Any, Any, Any]]
 
@@ -20,7 +24,7 @@ class Route:
     method: str
     path: str
     endpoint: Endpoint
-    capabilities: tuple[Capability, ...]
+    capabilities: Sequence[Capability]
     anonymous: bool
     audited: bool
     any_query: bool
@@ -38,7 +42,7 @@ class Route:
     @property
     def needs(self) -> JsonObject:
         """What it needs of its caller, as the API's description has it."""
-        needs = list(needs_of(self.endpoint))
+        needs = [source for _, source in parameters_of(self.endpoint) if isinstance(source, Need)]
         return {
             "scopes": sorted({need.scope for need in needs if need.scope}),
             "or_own_run": any(need.or_own_run for need in needs),
@@ -47,6 +51,29 @@ class Route:
             "whole_organization": any(need.whole_organization for need in needs),
             "capabilities": list(self.capabilities),
         }
+
+    @cached_property
+    def body_type(self) -> Any:
+        """The type of the parameter that is a model, or None."""
+        return next(filter(_holds_model, self._input_types.values()), None)
+
+    @cached_property
+    def query_types(self) -> dict[str, Any]:
+        return {name: kind for name, kind in self._input_types.items() if not _holds_model(kind)}
+
+    @property
+    def _input_types(self) -> dict[str, Any]:
+        """By name, the types of the parameters that FastAPI reads from the query or the body."""
+        in_path = re.findall(r"{(\w+)", self.path)
+        return {
+            parameter.name: parameter.annotation
+            for parameter, source in parameters_of(self.endpoint)
+            if not (source or parameter.name in in_path or parameter.annotation is Request)
+        }
+
+
+def _holds_model(kind: Any) -> bool:
+    return any(isinstance(one, type) and issubclass(one, BaseModel) for one in (kind, *get_args(kind)))
 
 
 class Router:
@@ -84,18 +111,10 @@ class Router:
         - `options` go to FastAPI: `status_code`, `response_model` and so on.
         """
         needed = self._capabilities if capabilities is None else capabilities
+        options.setdefault("tags", [self._tag])
 
         def declare(endpoint: Endpoint) -> Endpoint:
-            route = Route(
-                method=method,
-                path=self.prefix + path,
-                endpoint=endpoint,
-                capabilities=tuple(needed),
-                anonymous=anonymous,
-                audited=audited,
-                any_query=any_query,
-                options={"tags": [self._tag], **options},
-            )
+            route = Route(method, self.prefix + path, endpoint, needed, anonymous, audited, any_query, options)
             self.routes.append(route)
             return endpoint
 

@@ -5,8 +5,8 @@ import math
 import signal
 import socket
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 
 import uvicorn
@@ -56,12 +56,14 @@ class _LoadShedder:
         # A body that is too large by itself has to get as far as the refusal that says so.
         self._most_bytes = max(settings.max_open_bytes, 2 * settings.max_body_bytes)
         self._direct: Mapping[str, DirectEndpoint] = getattr(app, "direct", {})
-        self._requests = self._bytes = 0
+        self._bytes = 0
+        self.requests: set[asyncio.Future[None]] = set()
+        """A future for each open request, which is done when the request is."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"] in _FOR_OPERATORS:
             await self._app(scope, receive, send)
-        elif self._requests < self._most_requests:
+        elif len(self.requests) < self._most_requests:
             await self._serve(scope, receive, send)
         else:
             refusal = overloaded("too many requests are open", "max_open_requests")
@@ -89,58 +91,69 @@ class _LoadShedder:
             if message["type"] == "http.response.start":
                 metrics.request_duration.record(time.monotonic() - began, {"status": f"{message['status'] // 100}xx"})
 
-        self._requests += 1
+        ended = asyncio.get_running_loop().create_future()
+        self.requests.add(ended)
         try:
             await self._app(scope, counted, timed)
         finally:
-            self._requests -= 1
+            self.requests.remove(ended)
+            ended.set_result(None)
             self._bytes -= held
 
 
-class _Server(uvicorn.Server):
-    def __init__(self, app: ASGIApp, shutdown_seconds: float) -> None:
-        config = uvicorn.Config(
-            app,
-            lifespan="off",
-            log_config=None,
-            access_log=False,
-            server_header=False,
-            proxy_headers=False,
-            # Longer than clients and load balancers keep an idle connection, so that they are the ones to close it.
-            timeout_keep_alive=75,
-            timeout_graceful_shutdown=math.ceil(shutdown_seconds),
-        )
-        super().__init__(config)
-
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        # Uvicorn raises the signal again once it has stopped, which would cut short the rest of our shutdown.
-        yield
+def _server(app: ASGIApp, shutdown_seconds: float) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        # Longer than clients and load balancers keep an idle connection, so that they are the ones to close it.
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=math.ceil(shutdown_seconds),
+    )
+    return uvicorn.Server(config)
 
 
-async def serve(app: FastAPI, listener: socket.socket, settings: Settings, *, name: str = "runjury") -> None:
+async def serve(
+    app: FastAPI,
+    listener: socket.socket,
+    settings: Settings,
+    *,
+    name: str = "runjury",
+    probes_listener: socket.socket | None = None,
+) -> None:
     """Return after SIGINT or SIGTERM, once open requests are answered or their time is up."""
-    server = _Server(_LoadShedder(app, settings), settings.shutdown_seconds)
+    shedder = _LoadShedder(app, settings)
+    server = _server(shedder, settings.shutdown_seconds)
+    # Uvicorn raises the signal again once it has stopped. With no handler, that would cut short our own shutdown.
     for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, server.handle_exit, number, None)
+        asyncio.get_running_loop().add_signal_handler(number, _stop, server)
     # A scrape measures for itself. A collector is sent what was last measured.
     measuring = [partial(repeat, app.state.probes.measure, MEASURE_SECONDS)] if has_collector("METRICS") else []
     with exporting(name):
-        async with running(measuring):
+        async with serving_probes(app, probes_listener) if probes_listener else nullcontext(), running(measuring):
             resume_collection()
             await server.serve([listener])
             # Uvicorn cancels what is late and does not wait, but a turn that is cut short has yet to be recorded.
-            if late := server.server_state.tasks:
-                await asyncio.wait(late, timeout=LATE_REQUEST_SECONDS)
+            if shedder.requests:
+                await asyncio.wait(shedder.requests, timeout=LATE_REQUEST_SECONDS)
 
 
 @asynccontextmanager
 async def serving_probes(app: FastAPI, listener: socket.socket) -> AsyncIterator[None]:
     """The application's probes and metrics on a second port, which stays open while the first is drained."""
-    server = _Server(app.state.probes.app(), 1)
+    server = _server(app.state.probes.app(), 1)
     serving = asyncio.create_task(server.serve([listener]))
+    # Of two servers, the one that started last gets the signals.
+    await asyncio.sleep(0)
     try:
         yield
     finally:
-        server.should_exit = True
+        _stop(server)
         await serving
+
+
+def _stop(server: uvicorn.Server) -> None:
+    server.should_exit = True
