@@ -1,17 +1,15 @@
 """The aggregator service's tables as the first release made them."""
 
-from alembic import op
-from sqlalchemy import BigInteger, Boolean, Column, Date, Float, Integer, PrimaryKeyConstraint, Text, false
+from sqlalchemy import BigInteger, Boolean, Column, Date, Float, Index, Integer, PrimaryKeyConstraint, Text, false
 
-from runjury_erasure.migrations import create_tombstones
+from runjury_erasure.migrations import create_common_tables
 from runjury_kit.database.migrations.operations import (
     MOMENT,
     NAME,
-    create_bus_tables,
-    create_index,
     create_jobs,
     create_table,
     create_table_with_subject,
+    partial_index,
 )
 
 revision = "0005"
@@ -19,8 +17,7 @@ down_revision = None
 
 
 def upgrade() -> None:
-    create_bus_tables("aggregator")
-    create_tombstones("aggregator")
+    create_common_tables("aggregator")
     create_jobs("aggregator_jobs")
     create_table_with_subject(
         "aggregator_turns",
@@ -38,12 +35,12 @@ def upgrade() -> None:
         Column("happened_at", MOMENT),
         Column("ending", Text),
         Column("blocked_at", Text),
+        partial_index("organization", "user_id", "time", "id", filled="user_id"),
+        Index(None, "organization", "time", "id", "origin"),
+        Index(None, "organization", "agent", "time", "id", "origin"),
+        Index(None, "organization", "thread", "time", "id"),
+        partial_index("organization", "ending", "time", "id", filled="ending"),
     )
-    create_index("aggregator_turns", "organization", "user_id", "time", "id", filled="user_id")
-    create_index("aggregator_turns", "organization", "time", "id", "origin")
-    create_index("aggregator_turns", "organization", "agent", "time", "id", "origin")
-    create_index("aggregator_turns", "organization", "thread", "time", "id")
-    create_index("aggregator_turns", "organization", "ending", "time", "id", filled="ending")
     create_table_with_subject(
         "aggregator_outcomes",
         Column("turn_id", NAME, primary_key=True),
@@ -55,20 +52,16 @@ def upgrade() -> None:
         Column("status", Text),
         Column("agent", NAME),
         Column("origin", Text),
-    )
-    create_index("aggregator_outcomes", "organization", "thread")
-    create_index("aggregator_outcomes", "organization", "user_id", filled="user_id")
-    create_index("aggregator_outcomes", "organization", "happened_at")
-    op.create_index(
-        "aggregator_outcomes_as_listed",
-        "aggregator_outcomes",
-        ["organization", "time", "turn_id", "name", "status", "agent", "origin"],
+        Index(None, "organization", "thread"),
+        partial_index("organization", "user_id", filled="user_id"),
+        Index(None, "organization", "happened_at"),
+        Index("aggregator_outcomes_as_listed", "organization", "time", "turn_id", "name", "status", "agent", "origin"),
     )
     create_table(
         "aggregator_check_counts",
         Column("agent", NAME, nullable=False),
         Column("width", Integer, nullable=False),
-        Column("start", MOMENT, nullable=False),
+        Column("start", MOMENT, nullable=False, index=True),
         Column("name", NAME, nullable=False),
         Column("passed", BigInteger, nullable=False),
         Column("failed", BigInteger, nullable=False),
@@ -77,16 +70,14 @@ def upgrade() -> None:
         Column("score_sum", Float, nullable=False),
         PrimaryKeyConstraint("organization", "agent", "width", "start", "name"),
     )
-    create_index("aggregator_check_counts", "start")
     create_table(
         "aggregator_turn_counts",
         Column("agent", NAME, nullable=False),
         Column("width", Integer, nullable=False),
-        Column("start", MOMENT, nullable=False),
+        Column("start", MOMENT, nullable=False, index=True),
         Column("turns", BigInteger, nullable=False),
         PrimaryKeyConstraint("organization", "width", "start", "agent"),
     )
-    create_index("aggregator_turn_counts", "start")
     create_table(
         "aggregator_trends",
         Column("agent", NAME, nullable=False),
@@ -113,8 +104,8 @@ def upgrade() -> None:
         Column("turn_id", NAME, primary_key=True),
         Column("agent", NAME, nullable=False),
         Column("time", MOMENT, nullable=False),
+        Index(None, "organization", "agent", "time", "turn_id"),
     )
-    create_index("aggregator_failures", "organization", "agent", "time", "turn_id")
     create_table_with_subject(
         "aggregator_judgements",
         Column("id", NAME, primary_key=True),
@@ -132,19 +123,19 @@ def upgrade() -> None:
         Column("labelled_at", MOMENT),
         Column("draft", Boolean, nullable=False, server_default=false()),
         Column("happened_at", MOMENT),
+        partial_index("step", filled="step"),
+        partial_index("organization", "labelled_at", "id", filled="labelled_at"),
+        Index(None, "organization", "thread"),
+        partial_index("organization", "user_id", filled="user_id"),
+        Index(None, "organization", "happened_at"),
     )
-    create_index("aggregator_judgements", "step", filled="step")
-    create_index("aggregator_judgements", "organization", "labelled_at", "id", filled="labelled_at")
-    create_index("aggregator_judgements", "organization", "thread")
-    create_index("aggregator_judgements", "organization", "user_id", filled="user_id")
-    create_index("aggregator_judgements", "organization", "happened_at")
     create_table_with_subject(
         "aggregator_examples",
         Column("step", NAME, primary_key=True),
         Column("should_pass", Boolean, nullable=False),
         Column("happened_at", MOMENT),
+        Index(None, "organization"),
     )
-    create_index("aggregator_examples", "organization")
     create_table(
         "aggregator_usage",
         Column("key", NAME, nullable=False),
@@ -159,9 +150,10 @@ def upgrade() -> None:
         Column("without_cost", BigInteger, nullable=False),
         Column("cost", Float, nullable=False),
         PrimaryKeyConstraint("organization", "key", "day", "agent", "draft"),
+        Index(None, "organization", "day"),
     )
-    create_index("aggregator_usage", "organization", "day")
     create_table(
-        "aggregator_billed", Column("id", NAME, primary_key=True), Column("created_at", MOMENT, nullable=False)
+        "aggregator_billed",
+        Column("id", NAME, primary_key=True),
+        Column("created_at", MOMENT, nullable=False, index=True),
     )
-    create_index("aggregator_billed", "created_at")

@@ -1,8 +1,8 @@
 """What retention leaves of labelled judgements."""
 
-from sqlalchemy import Boolean, Column, Float, Text
+from sqlalchemy import Boolean, Column, Float, Index, Text
 
-from runjury_kit.database.migrations.operations import NAME, SERIAL, create_index, create_table
+from runjury_kit.database.migrations.operations import NAME, SERIAL, create_table
 
 revision = "0006"
 down_revision = "0005"
@@ -23,5 +23,5 @@ def upgrade() -> None:
         Column("should_pass", Boolean, nullable=False),
         Column("status", Text, nullable=False),
         Column("score", Float),
+        Index(None, "organization"),
     )
-    create_index("aggregator_past_labels", "organization")

@@ -1,25 +1,16 @@
 """The alerting service's tables as the first release made them."""
 
-from sqlalchemy import Column, PrimaryKeyConstraint, Text
+from sqlalchemy import Column, Index, PrimaryKeyConstraint, Text
 
-from runjury_erasure.migrations import create_tombstones
-from runjury_kit.database.migrations.operations import (
-    MOMENT,
-    NAME,
-    create_bus_tables,
-    create_index,
-    create_jobs,
-    create_replies,
-    create_table,
-)
+from runjury_erasure.migrations import create_common_tables
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_jobs, create_replies, create_table
 
 revision = "0002"
 down_revision = None
 
 
 def upgrade() -> None:
-    create_bus_tables("alerting")
-    create_tombstones("alerting")
+    create_common_tables("alerting")
     create_jobs("alerting_jobs")
     create_replies("alerting")
     create_table(
@@ -34,25 +25,22 @@ def upgrade() -> None:
         Column("agent", NAME, nullable=False),
         Column("name", NAME, nullable=False),
         Column("told_at", MOMENT),
-        Column("listed_at", MOMENT),
+        Column("listed_at", MOMENT, index=True),
         PrimaryKeyConstraint("organization", "agent", "name"),
     )
-    create_index("alerting_told", "listed_at")
     create_table(
         "alerting_deliveries",
         Column("id", NAME, primary_key=True),
-        Column("created_at", MOMENT, nullable=False),
+        Column("created_at", MOMENT, nullable=False, index=True),
         Column("content", Text, nullable=False),
+        Index(None, "organization", "id"),
     )
-    create_index("alerting_deliveries", "created_at")
-    create_index("alerting_deliveries", "organization", "id")
     create_table(
         "alerting_alerts",
         Column("id", NAME, primary_key=True),
-        Column("created_at", MOMENT, nullable=False),
+        Column("created_at", MOMENT, nullable=False, index=True),
         Column("kind", NAME, nullable=False),
         Column("agent", NAME),
         Column("content", Text, nullable=False),
+        Index(None, "organization", "created_at", "id"),
     )
-    create_index("alerting_alerts", "created_at")
-    create_index("alerting_alerts", "organization", "created_at", "id")

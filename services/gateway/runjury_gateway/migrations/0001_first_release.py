@@ -2,17 +2,17 @@
 
 from sqlalchemy import Column
 
-from runjury_erasure.migrations import create_tombstones
-from runjury_kit.database.migrations.operations import MOMENT, NAME, create_bus_tables, create_index, create_table
+from runjury_erasure.migrations import create_common_tables
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_table
 
 revision = "0001"
 down_revision = None
 
 
 def upgrade() -> None:
-    create_bus_tables("gateway")
-    create_tombstones("gateway")
+    create_common_tables("gateway")
     create_table(
-        "gateway_refusals", Column("digest", NAME, primary_key=True), Column("created_at", MOMENT, nullable=False)
+        "gateway_refusals",
+        Column("digest", NAME, primary_key=True),
+        Column("created_at", MOMENT, nullable=False, index=True),
     )
-    create_index("gateway_refusals", "created_at")

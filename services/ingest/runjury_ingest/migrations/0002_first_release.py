@@ -1,23 +1,23 @@
 """The ingest service's tables as the first release made them."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Integer, LargeBinary, Text, false
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, Text, false
 
-from runjury_erasure.migrations import create_tombstones
-from runjury_kit.database.migrations.operations import MOMENT, NAME, create_bus_tables, create_index, create_table
+from runjury_erasure.migrations import create_common_tables
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_table, partial_index
 
 revision = "0002"
 down_revision = None
 
 
 def upgrade() -> None:
-    create_bus_tables("ingest")
-    create_tombstones("ingest")
-    create_table("ingest_seen", Column("id", NAME, primary_key=True), Column("created_at", MOMENT, nullable=False))
-    create_index("ingest_seen", "created_at")
+    create_common_tables("ingest")
+    create_table(
+        "ingest_seen", Column("id", NAME, primary_key=True), Column("created_at", MOMENT, nullable=False, index=True)
+    )
     create_table(
         "ingest_rejected",
         Column("id", NAME, primary_key=True),
-        Column("rejected_at", MOMENT, nullable=False),
+        Column("rejected_at", MOMENT, nullable=False, index=True),
         Column("published_at", MOMENT, nullable=False),
         Column("origin", Text, nullable=False),
         Column("reason", Text, nullable=False),
@@ -31,9 +31,8 @@ def upgrade() -> None:
         Column("attributes", Text),
         Column("payload", LargeBinary),
         Column("malformed", Boolean, nullable=False, server_default=false()),
+        Index(None, "organization", "rejected_at", "id"),
     )
-    create_index("ingest_rejected", "organization", "rejected_at", "id")
-    create_index("ingest_rejected", "rejected_at")
     create_table(
         "ingest_traces",
         Column("id", NAME, primary_key=True),
@@ -44,10 +43,9 @@ def upgrade() -> None:
         Column("size", BigInteger, nullable=False),
         Column("claim", Text),
         Column("judged", Text),
-        Column("closed_at", MOMENT),
+        Column("closed_at", MOMENT, index=True),
+        partial_index("due_at", filled="due_at"),
     )
-    create_index("ingest_traces", "closed_at")
-    create_index("ingest_traces", "due_at", filled="due_at")
     create_table(
         "ingest_spans",
         Column("trace_id", NAME, primary_key=True),

@@ -1,17 +1,16 @@
 """The judge service's tables as the first release made them."""
 
-from sqlalchemy import Boolean, Column, Integer, PrimaryKeyConstraint, Text, false
+from sqlalchemy import Boolean, Column, Index, Integer, PrimaryKeyConstraint, Text, false
 
-from runjury_erasure.migrations import create_tombstones
+from runjury_erasure.migrations import create_common_tables
 from runjury_kit.database.migrations.operations import (
     MOMENT,
     NAME,
-    create_bus_tables,
-    create_index,
     create_jobs,
     create_replies,
     create_table,
     create_table_with_subject,
+    partial_index,
 )
 
 revision = "0005"
@@ -19,8 +18,7 @@ down_revision = None
 
 
 def upgrade() -> None:
-    create_bus_tables("judge")
-    create_tombstones("judge")
+    create_common_tables("judge")
     create_jobs("judge_jobs")
     create_table(
         "judge_rubrics",
@@ -34,15 +32,15 @@ def upgrade() -> None:
         Column("user_id", Text),
         Column("happened_at", MOMENT),
         PrimaryKeyConstraint("organization", "evaluation_id", "case_digest"),
+        partial_index("run_id", filled="run_id"),
+        partial_index("organization", "happened_at", filled="happened_at"),
     )
-    create_index("judge_rubrics", "run_id", filled="run_id")
-    create_index("judge_rubrics", "organization", "happened_at", filled="happened_at")
     create_replies("judge")
     create_table(
         "judge_analyses",
         Column("id", NAME, primary_key=True),
-        Column("run_id", NAME),
-        Column("evaluation_id", NAME),
+        Column("run_id", NAME, index=True),
+        Column("evaluation_id", NAME, index=True),
         Column("agent", NAME, nullable=False),
         Column("plan", Text, nullable=False),
         Column("status", Text, nullable=False),
@@ -63,10 +61,8 @@ def upgrade() -> None:
         Column("finished_at", MOMENT),
         Column("draft", Boolean, nullable=False, server_default=false()),
         Column("run_key", NAME),
+        Index(None, "organization", "id"),
     )
-    create_index("judge_analyses", "run_id")
-    create_index("judge_analyses", "evaluation_id")
-    create_index("judge_analyses", "organization", "id")
     create_jobs("judge_analysis_jobs")
     create_table_with_subject(
         "judge_findings",
@@ -84,11 +80,12 @@ def upgrade() -> None:
         Column("cluster_order", Integer),
         Column("member_order", Integer),
         Column("happened_at", MOMENT),
+        partial_index("question", filled="question"),
+        partial_index("analysis_id", "cluster_order", "member_order", filled="cluster_order"),
+        partial_index("organization", "happened_at", filled="happened_at"),
     )
-    create_index("judge_findings", "question", filled="question")
-    create_index("judge_findings", "analysis_id", "cluster_order", "member_order", filled="cluster_order")
-    create_index("judge_findings", "organization", "happened_at", filled="happened_at")
     create_table(
-        "judge_analyses_due", Column("run_id", NAME, primary_key=True), Column("created_at", MOMENT, nullable=False)
+        "judge_analyses_due",
+        Column("run_id", NAME, primary_key=True),
+        Column("created_at", MOMENT, nullable=False, index=True),
     )
-    create_index("judge_analyses_due", "created_at")

@@ -1,16 +1,15 @@
 """The orchestrator service's tables as the first release made them."""
 
-from sqlalchemy import Boolean, Column, Float, Integer, Text, false
+from sqlalchemy import Boolean, Column, Float, Index, Integer, Text, false
 
-from runjury_erasure.migrations import create_tombstones
+from runjury_erasure.migrations import create_common_tables
 from runjury_kit.database.migrations.operations import (
     MOMENT,
     NAME,
-    create_bus_tables,
-    create_index,
     create_jobs,
     create_replies,
     create_table,
+    partial_index,
 )
 
 revision = "0005"
@@ -18,8 +17,7 @@ down_revision = None
 
 
 def upgrade() -> None:
-    create_bus_tables("orchestrator")
-    create_tombstones("orchestrator")
+    create_common_tables("orchestrator")
     create_table(
         "orchestrator_runs",
         Column("run_id", NAME, primary_key=True),
@@ -49,47 +47,42 @@ def upgrade() -> None:
         Column("schedule", NAME),
         Column("person", NAME),
         Column("content", Text, nullable=False, server_default="kept"),
+        Index(None, "evaluation_id", "run_id"),
+        Index(None, "organization", "run_id"),
+        partial_index("schedule", "run_id", filled="schedule"),
     )
-    create_index("orchestrator_runs", "evaluation_id", "run_id")
-    create_index("orchestrator_runs", "organization", "run_id")
-    create_index("orchestrator_runs", "schedule", "run_id", filled="schedule")
     create_table(
         "orchestrator_casts",
         Column("run_id", NAME, primary_key=True),
-        Column("evaluation_id", NAME, nullable=False),
+        Column("evaluation_id", NAME, nullable=False, index=True),
         Column("content", Text, nullable=False),
         Column("terms", Text),
     )
-    create_index("orchestrator_casts", "evaluation_id")
     create_table(
         "orchestrator_scenarios",
         Column("run_id", NAME, primary_key=True),
         Column("position", Integer, primary_key=True),
-        Column("evaluation_id", NAME, nullable=False),
+        Column("evaluation_id", NAME, nullable=False, index=True),
         Column("content", Text, nullable=False),
         Column("brief", Text),
     )
-    create_index("orchestrator_scenarios", "evaluation_id")
     create_table(
         "orchestrator_steps",
         Column("run_id", NAME, primary_key=True),
         Column("scenario", Integer, primary_key=True),
         Column("repeat", Integer, primary_key=True),
         Column("step", Integer, primary_key=True),
-        Column("turn_id", NAME, nullable=False),
-        Column("evaluation_id", NAME, nullable=False),
-        Column("thread", Text, nullable=False),
+        Column("turn_id", NAME, nullable=False, index=True),
+        Column("evaluation_id", NAME, nullable=False, index=True),
+        Column("thread", Text, nullable=False, index=True),
         Column("user_id", Text),
         Column("waiting_since", MOMENT),
         Column("content", Text, nullable=False),
         Column("evidence", Text),
         Column("gone", Text),
         Column("brief", Text),
+        partial_index("waiting_since", filled="waiting_since"),
     )
-    create_index("orchestrator_steps", "evaluation_id")
-    create_index("orchestrator_steps", "turn_id")
-    create_index("orchestrator_steps", "waiting_since", filled="waiting_since")
-    create_index("orchestrator_steps", "thread")
     create_table(
         "orchestrator_backtests",
         Column("id", NAME, primary_key=True),
@@ -105,8 +98,8 @@ def upgrade() -> None:
         Column("judge_usage", Text, nullable=False),
         Column("checks", Text, nullable=False),
         Column("draft", Boolean, nullable=False, server_default=false()),
+        Index(None, "organization", "id"),
     )
-    create_index("orchestrator_backtests", "organization", "id")
     create_jobs("orchestrator_jobs")
     create_jobs("orchestrator_backtest_jobs")
     create_replies("orchestrator")
@@ -116,39 +109,35 @@ def upgrade() -> None:
         Column("scenario", Integer, primary_key=True),
         Column("repeat", Integer, primary_key=True),
         Column("step", Integer, primary_key=True),
-        Column("evaluation_id", NAME, nullable=False),
+        Column("evaluation_id", NAME, nullable=False, index=True),
         Column("thread", Text, nullable=False),
         Column("user_id", Text),
         Column("content", Text, nullable=False),
         Column("evidence", Text),
     )
-    create_index("orchestrator_answers", "evaluation_id")
     create_table(
         "orchestrator_utterances",
         Column("run_id", NAME, primary_key=True),
         Column("scenario", Integer, primary_key=True),
         Column("repeat", Integer, primary_key=True),
         Column("step", Integer, primary_key=True),
-        Column("evaluation_id", NAME, nullable=False),
+        Column("evaluation_id", NAME, nullable=False, index=True),
         Column("thread", Text, nullable=False),
         Column("user_id", Text),
         Column("content", Text, nullable=False),
     )
-    create_index("orchestrator_utterances", "evaluation_id")
     create_table(
         "orchestrator_sources",
         Column("run_id", NAME, primary_key=True),
         Column("number", Integer, primary_key=True),
-        Column("evaluation_id", NAME, nullable=False),
+        Column("evaluation_id", NAME, nullable=False, index=True),
         Column("scenario", Integer, nullable=False),
         Column("repeat", Integer),
-        Column("thread", Text, nullable=False),
+        Column("thread", Text, nullable=False, index=True),
         Column("user_id", Text),
         Column("happened_at", MOMENT, nullable=False),
+        partial_index("user_id", filled="user_id"),
     )
-    create_index("orchestrator_sources", "evaluation_id")
-    create_index("orchestrator_sources", "thread")
-    create_index("orchestrator_sources", "user_id", filled="user_id")
     create_table(
         "orchestrator_examples",
         Column("backtest_id", NAME, primary_key=True),
@@ -165,7 +154,7 @@ def upgrade() -> None:
     create_table(
         "orchestrator_schedules",
         Column("id", NAME, primary_key=True),
-        Column("evaluation_id", NAME, nullable=False),
+        Column("evaluation_id", NAME, nullable=False, index=True),
         Column("cron", Text, nullable=False),
         Column("time_zone", Text, nullable=False),
         Column("agents", Text),
@@ -176,7 +165,6 @@ def upgrade() -> None:
         Column("revision", Integer, nullable=False),
         Column("last_tick", Text),
         Column("created_at", MOMENT, nullable=False),
+        Index(None, "organization", "id"),
+        partial_index("due_at", filled="due_at"),
     )
-    create_index("orchestrator_schedules", "evaluation_id")
-    create_index("orchestrator_schedules", "organization", "id")
-    create_index("orchestrator_schedules", "due_at", filled="due_at")

@@ -3,7 +3,7 @@
 from alembic import op
 from sqlalchemy import Column, Float, Integer, Text
 
-from runjury_kit.database.migrations.operations import MOMENT, NAME, create_index, create_table
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_table
 
 revision = "0007"
 down_revision = "0005"
@@ -17,11 +17,9 @@ def upgrade() -> None:
     create_table(
         "orchestrator_copies",
         Column("run_id", NAME, primary_key=True),
-        Column("evaluation_id", NAME, nullable=False),
+        Column("evaluation_id", NAME, nullable=False, index=True),
         Column("started_by", NAME, nullable=False),
         Column("sealed", Text, nullable=False),
         Column("kept_seconds", Float, nullable=False),
-        Column("expires_at", MOMENT),
+        Column("expires_at", MOMENT, index=True),
     )
-    create_index("orchestrator_copies", "evaluation_id")
-    create_index("orchestrator_copies", "expires_at")

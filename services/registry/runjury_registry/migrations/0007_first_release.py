@@ -1,40 +1,31 @@
 """The registry service's tables as the first release made them."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Date, Float, Integer, PrimaryKeyConstraint, Text
+from sqlalchemy import BigInteger, Boolean, Column, Date, Float, Index, Integer, PrimaryKeyConstraint, Text
 
-from runjury_erasure.migrations import create_tombstones
-from runjury_kit.database.migrations.operations import (
-    MOMENT,
-    NAME,
-    create_bus_tables,
-    create_index,
-    create_replies,
-    create_table,
-)
+from runjury_erasure.migrations import create_common_tables
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_replies, create_table
 
 revision = "0007"
 down_revision = None
 
 
 def upgrade() -> None:
-    create_bus_tables("registry")
-    create_tombstones("registry")
+    create_common_tables("registry")
     create_replies("registry")
     create_table(
         "registry_organizations",
         Column("settings", Text, nullable=False),
         Column("created_at", MOMENT, nullable=False),
-        Column("parent", NAME),
+        Column("parent", NAME, index=True),
         Column("ceiling", Text),
         Column("topics_made_at", MOMENT),
         PrimaryKeyConstraint("organization"),
     )
-    create_index("registry_organizations", "parent")
     create_table(
         "registry_keys",
         Column("id", NAME, primary_key=True),
         Column("name", Text, nullable=False),
-        Column("token_hash", NAME, nullable=False),
+        Column("token_hash", NAME, nullable=False, index=True, unique=True),
         Column("scopes", Text, nullable=False),
         Column("built_in", Text),
         Column("created_at", MOMENT, nullable=False),
@@ -44,9 +35,8 @@ def upgrade() -> None:
         Column("rate_limit", Integer),
         Column("monthly_limit", Text),
         Column("draws_on", Text),
+        Index(None, "organization", "id"),
     )
-    create_index("registry_keys", "organization", "id")
-    create_index("registry_keys", "token_hash", unique=True)
     create_table(
         "registry_models",
         Column("id", NAME, primary_key=True),
@@ -54,8 +44,8 @@ def upgrade() -> None:
         Column("content", Text, nullable=False),
         Column("sealed_api_key", Text),
         Column("sealed_headers", Text),
+        Index(None, "organization", "identifier", unique=True),
     )
-    create_index("registry_models", "organization", "identifier", unique=True)
     create_table(
         "registry_agents",
         Column("id", NAME, primary_key=True),
@@ -63,8 +53,8 @@ def upgrade() -> None:
         Column("description", Text),
         Column("version", Integer),
         Column("last_number", Integer, nullable=False),
+        Index(None, "organization", "identifier", unique=True),
     )
-    create_index("registry_agents", "organization", "identifier", unique=True)
     create_table(
         "registry_agent_versions",
         Column("agent_id", NAME, primary_key=True),
@@ -75,9 +65,8 @@ def upgrade() -> None:
         Column("sealed_headers", Text),
         Column("created_at", MOMENT, nullable=False),
         Column("pending", Text),
-        Column("closed_at", MOMENT),
+        Column("closed_at", MOMENT, index=True),
     )
-    create_index("registry_agent_versions", "closed_at")
     create_table(
         "registry_evaluations",
         Column("evaluation_id", NAME, primary_key=True),
@@ -87,8 +76,8 @@ def upgrade() -> None:
         Column("version", Integer, nullable=False),
         Column("run_as", NAME),
         Column("last_draft", Integer),
+        Index(None, "organization", "identifier", unique=True),
     )
-    create_index("registry_evaluations", "organization", "identifier", unique=True)
     create_table(
         "registry_evaluation_versions",
         Column("evaluation_id", NAME, primary_key=True),
@@ -100,9 +89,8 @@ def upgrade() -> None:
         Column("test_set", Text),
         Column("case_ids", Text),
         Column("pending", Text),
-        Column("closed_at", MOMENT),
+        Column("closed_at", MOMENT, index=True),
     )
-    create_index("registry_evaluation_versions", "closed_at")
     create_table(
         "registry_cases",
         Column("evaluation_id", NAME, primary_key=True),
@@ -114,10 +102,9 @@ def upgrade() -> None:
         "registry_credentials",
         Column("owner", NAME, primary_key=True),
         Column("url_digest", NAME, primary_key=True),
-        Column("evaluation_id", NAME),
+        Column("evaluation_id", NAME, index=True),
         Column("sealed_headers", Text, nullable=False),
     )
-    create_index("registry_credentials", "evaluation_id")
     create_table(
         "registry_people",
         Column("id", NAME, primary_key=True),
@@ -127,27 +114,23 @@ def upgrade() -> None:
         Column("subject", Text),
         Column("created_at", MOMENT, nullable=False),
         Column("signed_in_at", MOMENT),
+        Index(None, "organization", "email", unique=True),
     )
-    create_index("registry_people", "organization", "email", unique=True)
     create_table(
         "registry_tokens",
         Column("id", NAME, primary_key=True),
-        Column("person", NAME, nullable=False),
+        Column("person", NAME, nullable=False, index=True),
         Column("name", Text),
-        Column("token_hash", NAME, nullable=False),
+        Column("token_hash", NAME, nullable=False, index=True, unique=True),
         Column("created_at", MOMENT, nullable=False),
-        Column("expires_at", MOMENT),
+        Column("expires_at", MOMENT, index=True),
     )
-    create_index("registry_tokens", "person")
-    create_index("registry_tokens", "token_hash", unique=True)
-    create_index("registry_tokens", "expires_at")
     create_table(
         "registry_guesses",
         Column("account", NAME, primary_key=True),
         Column("tries", Integer, nullable=False),
-        Column("since", MOMENT, nullable=False),
+        Column("since", MOMENT, nullable=False, index=True),
     )
-    create_index("registry_guesses", "since")
     create_table(
         "registry_identity_providers",
         Column("provider", Text, nullable=False),
@@ -162,34 +145,29 @@ def upgrade() -> None:
         Column("sequence", BigInteger, nullable=False),
         Column("used", Text, nullable=False),
         Column("granted", Text, nullable=False),
-        Column("renewed_at", MOMENT, nullable=False),
+        Column("renewed_at", MOMENT, nullable=False, index=True),
     )
-    create_index("registry_allowances", "renewed_at")
     create_table(
         "registry_saved_scenarios",
         Column("id", NAME, primary_key=True),
-        Column("evaluation_id", NAME, nullable=False),
+        Column("evaluation_id", NAME, nullable=False, index=True),
         Column("scenario", NAME, nullable=False),
         Column("messages_digest", NAME, nullable=False),
         Column("saved_from", Text, nullable=False),
-        Column("thread_digest", NAME, nullable=False),
-        Column("user_digest", NAME),
+        Column("thread_digest", NAME, nullable=False, index=True),
+        Column("user_digest", NAME, index=True),
     )
-    create_index("registry_saved_scenarios", "evaluation_id")
-    create_index("registry_saved_scenarios", "thread_digest")
-    create_index("registry_saved_scenarios", "user_digest")
     create_table(
         "registry_audit_entries",
         Column("id", NAME, primary_key=True),
-        Column("time", MOMENT, nullable=False),
+        Column("time", MOMENT, nullable=False, index=True),
         Column("actor", NAME, nullable=False),
         Column("action", NAME, nullable=False),
         Column("draft", Boolean, nullable=False),
         Column("content", Text, nullable=False),
+        Index(None, "organization", "time", "id"),
+        Index(None, "organization", "actor", "time"),
     )
-    create_index("registry_audit_entries", "organization", "time", "id")
-    create_index("registry_audit_entries", "organization", "actor", "time")
-    create_index("registry_audit_entries", "time")
     create_table(
         "registry_erasures",
         Column("id", NAME, primary_key=True),
@@ -197,8 +175,8 @@ def upgrade() -> None:
         Column("requested_by", NAME, nullable=False),
         Column("requested_at", MOMENT, nullable=False),
         Column("finished_at", MOMENT),
+        Index(None, "organization", "id"),
     )
-    create_index("registry_erasures", "organization", "id")
     create_table(
         "registry_erasure_parts",
         Column("erasure", NAME, primary_key=True),

@@ -3,7 +3,7 @@
 from alembic import op
 from sqlalchemy import Column, Text
 
-from runjury_kit.database.migrations.operations import NAME, create_index, create_table
+from runjury_kit.database.migrations.operations import NAME, create_table
 
 revision = "0008"
 down_revision = "0007"
@@ -13,10 +13,9 @@ def upgrade() -> None:
     create_table(
         "registry_applied_parts",
         Column("owner", NAME, primary_key=True),
-        Column("evaluation_id", NAME),
+        Column("evaluation_id", NAME, index=True),
         Column("contents", Text, nullable=False),
     )
-    create_index("registry_applied_parts", "evaluation_id")
     # An empty record says that nobody knows where the item came from. One with no record was made on the server.
     for table, owner, evaluation in (
         ("models", "id", "NULL"),

@@ -60,7 +60,9 @@ def upgrade(connection: Connection, schema: Schema, revision: str = "head") -> N
         if not inspect(connection).has_schema(namespace):
             connection.exec_driver_sql(f'CREATE SCHEMA "{namespace}"')
         connection.exec_driver_sql(f'SET LOCAL search_path TO "{namespace}"')
-    config = Config(attributes={"connection": connection, "version_table": _version_table(schema).name})
+    # The metadata gives Alembic the convention by which indexes are named.
+    environment = {"connection": connection, "target_metadata": schema.metadata}
+    config = Config(attributes={**environment, "version_table": _version_table(schema).name})
     options = {"script_location": Path(__file__).parent, "version_locations": folder_of(schema)}
     for name, path in options.items():
         config.set_main_option(name, str(path).replace("%", "%%"))

@@ -1,7 +1,7 @@
 """Column types and tables that migrations share. Released migrations use these, so never change what they make."""
 
 from alembic import op
-from sqlalchemy import BigInteger, Boolean, Column, DateTime, Integer, LargeBinary, Text, text
+from sqlalchemy import BigInteger, Boolean, Column, DateTime, Index, Integer, LargeBinary, Text, text
 from sqlalchemy.schema import SchemaItem
 
 NAME = Text().with_variant(Text(collation="C"), "postgresql")
@@ -13,17 +13,16 @@ def create_table(name: str, *items: SchemaItem) -> None:
     op.create_table(name, Column("organization", NAME, nullable=False), *items)
 
 
-def create_index(table: str, *columns: str, unique: bool = False, filled: str | None = None) -> None:
-    condition = text(f"{filled} IS NOT NULL") if filled else None
-    name = f"{table}_by_{'_'.join(columns)}"
-    op.create_index(name, table, columns, unique=unique, postgresql_where=condition, sqlite_where=condition)
+def partial_index(*columns: str, filled: str) -> Index:
+    """An index of the rows in which `filled` is not null."""
+    condition = text(f"{filled} IS NOT NULL")
+    return Index(None, *columns, postgresql_where=condition, sqlite_where=condition)
 
 
 def create_table_with_subject(name: str, *items: SchemaItem) -> None:
     run = [Column("run_id", NAME), Column("evaluation_id", NAME)]
-    create_table(name, *run, Column("thread", Text), Column("user_id", Text), *items)
-    for column in ("run_id", "evaluation_id"):
-        create_index(name, column, filled=column)
+    indexes = [partial_index(column.name, filled=column.name) for column in run]
+    create_table(name, *run, Column("thread", Text), Column("user_id", Text), *items, *indexes)
 
 
 def create_bus_tables(service: str) -> None:
@@ -43,10 +42,9 @@ def create_bus_tables(service: str) -> None:
         Column("origin", Text, nullable=False),
         Column("reason", Text, nullable=False),
         Column("replay", Boolean, nullable=False),
-        Column("created_at", MOMENT, nullable=False),
+        Column("created_at", MOMENT, nullable=False, index=True),
         Column("payload", LargeBinary, nullable=False),
     )
-    create_index(f"{service}_dead_letters", "created_at")
 
 
 def create_jobs(name: str) -> None:
@@ -57,13 +55,12 @@ def create_jobs(name: str) -> None:
         Column("lane_limit", Integer, nullable=False),
         Column("created_at", MOMENT, nullable=False),
         Column("ready_at", MOMENT),
-        Column("finished_at", MOMENT),
+        Column("finished_at", MOMENT, index=True),
         Column("token", Text),
         Column("failures", Integer, nullable=False),
         Column("payload", Text),
+        partial_index("organization", "lane", "ready_at", "id", filled="ready_at"),
     )
-    create_index(name, "organization", "lane", "ready_at", "id", filled="ready_at")
-    create_index(name, "finished_at")
 
 
 def create_replies(service: str) -> None:
@@ -71,9 +68,7 @@ def create_replies(service: str) -> None:
         f"{service}_replies",
         Column("id", NAME, primary_key=True),
         Column("fingerprint", Text, nullable=False),
-        Column("evaluation_id", NAME),
-        Column("created_at", MOMENT, nullable=False),
+        Column("evaluation_id", NAME, index=True),
+        Column("created_at", MOMENT, nullable=False, index=True),
         Column("reply", Text, nullable=False),
     )
-    create_index(f"{service}_replies", "evaluation_id")
-    create_index(f"{service}_replies", "created_at")
