@@ -62,6 +62,7 @@ class Tenant:
         return self.connection.scalar(select(column).where(self.owns(column.table), *where).limit(1))
 
     def page(self, table: Table, paging: Paging, view: Callable[[Row[Any]], Item], *where: Condition) -> Page[Item]:
+        """A page of the table's rows by id, which is newest first."""
         return paging.fetch(self.connection, select(table).where(self.owns(table), *where), [table.c.id], view)
 
     def insert(self, table: Table, **values: Any) -> None:

@@ -1,5 +1,3 @@
-"""The tables of agents and their versions."""
-
 from sqlalchemy import Column, Index, Integer, Text
 
 from runjury_contracts.agents.agents import AgentContent

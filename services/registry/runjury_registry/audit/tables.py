@@ -1,5 +1,3 @@
-"""The table of audit entries."""
-
 from datetime import timedelta
 
 from sqlalchemy import Boolean, Column, Index

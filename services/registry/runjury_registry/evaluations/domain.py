@@ -18,7 +18,7 @@ from runjury_contracts.evaluations.evaluations import EvaluationSpec, Scenario, 
 from runjury_contracts.evaluations.test_sets import Case, TestSet, TestSetTerms
 from runjury_grading.methods import READERS, IncompleteMethod, checks_for, conversations, unread
 from runjury_grading.validation import check_errors
-from runjury_registry.models.domain import JudgePool, model_errors, named_in, unjudged
+from runjury_registry.models.domain import EvaluationSetup, model_errors, named_in
 from runjury_registry.refusals import in_each, located, too_many, under
 from runjury_turns.agents.variables import asks_for, missing_values
 
@@ -75,19 +75,17 @@ def _checks_errors(checks: Sequence[BaseCheck], limits: Limits) -> list[FieldErr
     return too_many("checks", len(checks), limits) or list(in_each("checks", checks, check_errors, limits))
 
 
-def scenario_fit_errors(
-    scenario: ScenarioSpec, agents: Sequence[AgentVersion], judge_model: str | None, judges: JudgePool
-) -> Iterator[FieldError]:
+def scenario_fit_errors(scenario: ScenarioSpec, setup: EvaluationSetup) -> Iterator[FieldError]:
     """What is wrong given the evaluation's agents and the organization's models."""
-    yield from _lacking_values(scenario, agents)
-    yield from model_errors(scenario_checks(scenario), agents, judge_model, judges)
-    yield from override_errors(scenario, agents)
+    yield from _lacking_values(scenario, setup.agents)
+    yield from model_errors(scenario_checks(scenario), setup)
+    yield from override_errors(scenario, setup.agents)
     if scenario.simulate is None:
         return
     if named := scenario.simulate.model:
-        if named not in judges.models:
-            yield FieldError.at(["simulate", "model"], f"there is no model {named!r}{suggest(named, judges.models)}")
-    elif alone := unjudged(agents, judge_model, judges):
+        if named not in (models := setup.judges.models):
+            yield FieldError.at(["simulate", "model"], f"there is no model {named!r}{suggest(named, models)}")
+    elif alone := setup.unjudged():
         lacks = f"is required, as the agent {alone.identifier!r} has no model and no judge that could play the user"
         yield FieldError.at(["simulate", "model"], lacks)
 
@@ -204,14 +202,12 @@ def _own_check_errors(check: BaseCheck, limits: Limits) -> Iterator[FieldError]:
     yield from check_errors(check, limits)
 
 
-def test_set_fit_errors(
-    test_set: TestSet, agents: Sequence[AgentVersion], judge_model: str | None, judges: JudgePool
-) -> Iterator[FieldError]:
+def test_set_fit_errors(test_set: TestSet, setup: EvaluationSetup) -> Iterator[FieldError]:
     """What is wrong given the evaluation's agents and the organization's models."""
     reported: set[str] = set()
     for positions in conversations(test_set.cases):
         values = test_set.values | {k: v for at in positions for k, v in test_set.cases[at].values.items()}
-        for agent in agents:
+        for agent in setup.agents:
             for name in sorted(set(missing_values(agent, values)) - reported):
                 reported.add(name)
                 lacks = f"is required by the agent {agent.identifier!r}, and cases[{positions[0]}] has none of its own"
@@ -219,7 +215,7 @@ def test_set_fit_errors(
     # With a method in every case, as in an imported file, the shared ones judge nothing.
     shared_in_use = not test_set.cases or not all(case.method for case in test_set.cases)
     in_use = (found for found in methods_of(test_set) if shared_in_use or found[0][0] == "cases")
-    yield from model_errors(in_use, agents, judge_model, judges)
+    yield from model_errors(in_use, setup)
 
 
 def test_set_warnings(terms: TestSetTerms, agents: Sequence[AgentVersion]) -> Iterator[FieldError]:

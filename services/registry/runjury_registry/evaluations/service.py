@@ -15,7 +15,6 @@ from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt
 from runjury_registry.evaluations import domain, store, versions
 from runjury_registry.evaluations.uploads import checked
-from runjury_registry.organizations import store as organizations
 from runjury_registry.refusals import too_many, warned
 from runjury_registry.tenant import Operation, Registry, Tenant
 
@@ -139,8 +138,7 @@ def _checked_scenario(
     tenant: Tenant, old: EvaluationVersion, spec: ScenarioSpec, scenario_id: str | None = None
 ) -> Scenario:
     # Only this scenario is checked, so that several which an agent's change has broken can be mended one by one.
-    players = store.agents_of(tenant, old)
-    refuse_any(domain.scenario_fit_errors(spec, players, old.judge_model, organizations.judge_pool(tenant)))
+    refuse_any(domain.scenario_fit_errors(spec, store.setup_of(tenant, old)))
     return domain.identified(spec, scenario_id)
 
 
@@ -210,8 +208,7 @@ def errors_in(tenant: Tenant, evaluation: EvaluationVersion, test_set: TestSet) 
     """What is wrong with the test set itself, or else where it does not fit the evaluation."""
     if errors := list(islice(domain.test_set_errors(test_set, tenant.limits), MOST_ERRORS)):
         return iter(errors)
-    players = store.agents_of(tenant, evaluation)
-    return domain.test_set_fit_errors(test_set, players, evaluation.judge_model, organizations.judge_pool(tenant))
+    return domain.test_set_fit_errors(test_set, store.setup_of(tenant, evaluation))
 
 
 def _splice(tenant: Tenant, caller: Caller, edit: Edit, position: int | None, new: list[Case]) -> EvaluationVersion:

@@ -25,7 +25,8 @@ from runjury_registry.drafts.store import history, require_open, visible
 from runjury_registry.equality import canonical
 from runjury_registry.evaluations import domain
 from runjury_registry.evaluations.tables import cases, evaluation_versions, evaluations
-from runjury_registry.models.domain import named_in
+from runjury_registry.models.domain import EvaluationSetup, named_in
+from runjury_registry.organizations.store import judge_pool
 from runjury_registry.refusals import in_each, under
 from runjury_registry.tenant import Tenant
 
@@ -58,9 +59,9 @@ def get_for(tenant: Tenant, caller: Caller, name: str, version: int | None = Non
 
 def warnings(tenant: Tenant, evaluation: EvaluationSpec | EvaluationVersion) -> list[FieldError]:
     """Warnings are never stored, as they depend on the agents' newest versions."""
-    players = agents_of(tenant, evaluation)
-    of_test_set = domain.test_set_warnings(evaluation.test_set, players) if evaluation.test_set else ()
-    of_scenarios = in_each("scenarios", evaluation.scenarios, domain.scenario_warnings, players)
+    in_use = agents_of(tenant, evaluation)
+    of_test_set = domain.test_set_warnings(evaluation.test_set, in_use) if evaluation.test_set else ()
+    of_scenarios = in_each("scenarios", evaluation.scenarios, domain.scenario_warnings, in_use)
     return [*of_scenarios, *under(of_test_set, "test_set")]
 
 
@@ -70,6 +71,10 @@ def with_warnings(tenant: Tenant, evaluation: EvaluationVersion) -> EvaluationVe
 
 def agents_of(tenant: Tenant, evaluation: EvaluationFields) -> list[AgentVersion]:
     return [agent for name in evaluation.agents if (agent := agents.find(tenant, name))]
+
+
+def setup_of(tenant: Tenant, evaluation: EvaluationFields) -> EvaluationSetup:
+    return EvaluationSetup(agents_of(tenant, evaluation), evaluation.judge_model, judge_pool(tenant))
 
 
 def newest(tenant: Tenant) -> Iterator[EvaluationVersion]:

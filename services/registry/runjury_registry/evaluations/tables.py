@@ -1,5 +1,3 @@
-"""The tables of evaluations, their versions and their cases."""
-
 from sqlalchemy import Column, Float, Index, Integer, Text
 
 from runjury_contracts.evaluations.evaluations import Scenario

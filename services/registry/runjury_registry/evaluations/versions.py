@@ -24,7 +24,6 @@ from runjury_registry.evaluations import domain, store
 from runjury_registry.evaluations.tables import evaluation_versions, evaluations
 from runjury_registry.keys import store as keys
 from runjury_registry.keys.domain import oversees
-from runjury_registry.organizations import store as organizations
 from runjury_registry.refusals import in_each, under
 from runjury_registry.tables import schema
 from runjury_registry.tenant import Tenant
@@ -160,9 +159,8 @@ def remove(tenant: Tenant, evaluation: EvaluationVersion) -> None:
 
 
 def reference_errors(tenant: Tenant, caller: Caller, spec: EvaluationSpec) -> Iterator[FieldError]:
-    players = store.agents_of(tenant, spec)
-    judges = organizations.judge_pool(tenant)
-    found = {agent.identifier for agent in players}
+    setup = store.setup_of(tenant, spec)
+    found = {agent.identifier for agent in setup.agents}
     for position, name in enumerate(spec.agents):
         if name in found:
             continue
@@ -171,11 +169,11 @@ def reference_errors(tenant: Tenant, caller: Caller, spec: EvaluationSpec) -> It
         else:
             known = (agent.identifier for agent in agents.newest(tenant, caller))
             yield FieldError.at(["agents", position], f"there is no agent {name!r}{suggest(name, known)}")
-    if spec.judge_model and (objection := judges.objection(spec.judge_model)):
+    if spec.judge_model and (objection := setup.judges.objection(spec.judge_model)):
         yield FieldError.at(["judge_model"], objection)
-    yield from in_each("scenarios", spec.scenarios, domain.scenario_fit_errors, players, spec.judge_model, judges)
+    yield from in_each("scenarios", spec.scenarios, domain.scenario_fit_errors, setup)
     if spec.test_set:
-        yield from under(domain.test_set_fit_errors(spec.test_set, players, spec.judge_model, judges), "test_set")
+        yield from under(domain.test_set_fit_errors(spec.test_set, setup), "test_set")
 
 
 def _check_run_as(tenant: Tenant, caller: Caller, key_id: str) -> None:

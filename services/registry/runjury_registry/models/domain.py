@@ -50,22 +50,27 @@ def named_in(checks: Iterable[BaseCheck]) -> set[str]:
     return {check.named_model for check in checks if check.named_model}
 
 
-def unjudged(agents: Sequence[AgentVersion], judge_model: str | None, judges: JudgePool) -> AgentVersion | None:
-    """An agent whose turns are known to have no judge. One that leaves its model to the run may yet bring one."""
-    known = (agent for agent in agents if agent.form != "model" or agent.pinned_model)
-    return None if judge_model else next((a for a in known if not judges.choose(None, a.pinned_model)), None)
+@dataclass(frozen=True)
+class EvaluationSetup:
+    """An evaluation's agents and judges, which its scenarios and cases have to fit."""
+
+    agents: Sequence[AgentVersion]
+    judge_model: str | None
+    judges: JudgePool
+
+    def unjudged(self) -> AgentVersion | None:
+        """An agent whose turns are known to have no judge. One that leaves its model to the run may yet bring one."""
+        if self.judge_model:
+            return None
+        known = (agent for agent in self.agents if agent.form != "model" or agent.pinned_model)
+        return next((agent for agent in known if not self.judges.choose(None, agent.pinned_model)), None)
 
 
-def model_errors(
-    checks: Iterable[tuple[Location, BaseCheck]],
-    agents: Sequence[AgentVersion],
-    judge_model: str | None,
-    judges: JudgePool,
-) -> Iterator[FieldError]:
-    agent = unjudged(agents, judge_model, judges)
+def model_errors(checks: Iterable[tuple[Location, BaseCheck]], setup: EvaluationSetup) -> Iterator[FieldError]:
+    agent = setup.unjudged()
     for location, check in checks:
         judged = isinstance(check, JudgedCheck)
-        if check.named_model and (objection := judges.objection(check.named_model)):
+        if check.named_model and (objection := setup.judges.objection(check.named_model)):
             yield FieldError.at([*location, "judge_model" if judged else "model"], objection)
         elif judged and agent and not check.named_model:
             message = (

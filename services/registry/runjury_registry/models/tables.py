@@ -1,5 +1,3 @@
-"""The table of models."""
-
 from sqlalchemy import Column, Index, Text
 
 from runjury_contracts.agents.models import ModelView

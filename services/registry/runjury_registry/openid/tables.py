@@ -1,5 +1,3 @@
-"""The table of identity providers."""
-
 from sqlalchemy import Column, PrimaryKeyConstraint, Text
 
 from runjury_contracts.access.openid import Provider

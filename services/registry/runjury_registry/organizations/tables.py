@@ -1,5 +1,3 @@
-"""The table of organizations."""
-
 from sqlalchemy import Column, PrimaryKeyConstraint
 
 from runjury_contracts.access.callers import Capability, OrganizationSettings

@@ -24,7 +24,7 @@ from runjury_registry.drafts import store as drafts
 from runjury_registry.evaluations import store as evaluations
 from runjury_registry.evaluations.domain import methods_of, override_errors, test_set_errors, test_set_fit_errors
 from runjury_registry.models import store as models
-from runjury_registry.models.domain import named_in
+from runjury_registry.models.domain import EvaluationSetup, named_in
 from runjury_registry.organizations import store as organizations
 from runjury_registry.tenant import Registry, Tenant
 
@@ -33,10 +33,10 @@ def plan_runs(tenant: Tenant, caller: Caller, name: str, request: RunRequest) ->
     evaluation = _evaluation(tenant, caller, name, request.version)
     test_set = evaluations.load_test_set(tenant, evaluation)
     sealed = not tenant.addresses.found_open
-    players = _agents(tenant, caller, evaluation, request.agent)
-    _refuse_stale_overrides(tenant, evaluation, players)
+    to_run = _agents(tenant, caller, evaluation, request.agent)
+    _refuse_stale_overrides(tenant, evaluation, to_run)
     named = evaluations.models_named_in(tenant, evaluation)
-    resolved = _resolve_agents(tenant, players, request.model, evaluation.judge_model, named)
+    resolved = _resolve_agents(tenant, to_run, request.model, evaluation.judge_model, named)
     saved_from = provenance.sources_of(tenant, evaluation)
     return RunPlan(evaluation=evaluation, test_set=test_set, casts=resolved, saved_from=saved_from, sealed=sealed)
 
@@ -49,7 +49,7 @@ def _plan_unsaved(tenant: Tenant, caller: Caller, unsaved: Unsaved) -> RunPlan:
         raise invalid_field("judge_model", objection)
     placeholder = AgentVersion(id=RECORDED, identifier=RECORDED, version=1, created_at=now())
     agent = _version(tenant, caller, unsaved.agent) if unsaved.agent else placeholder
-    refuse_any(test_set_fit_errors(unsaved.test_set, [agent], judge_model, judges))
+    refuse_any(test_set_fit_errors(unsaved.test_set, EvaluationSetup([agent], judge_model, judges)))
     named = named_in(method for _, method in methods_of(unsaved.test_set))
     if unsaved.agent:
         resolved = _resolve_agents(tenant, [agent], unsaved.model, judge_model, named)
@@ -68,20 +68,20 @@ def _plan_unsaved(tenant: Tenant, caller: Caller, unsaved: Unsaved) -> RunPlan:
     return RunPlan(evaluation=evaluation, test_set=unsaved.test_set, casts=resolved, sealed=True)
 
 
-def _refuse_stale_overrides(tenant: Tenant, evaluation: EvaluationVersion, players: list[AgentVersion]) -> None:
+def _refuse_stale_overrides(tenant: Tenant, evaluation: EvaluationVersion, to_run: list[AgentVersion]) -> None:
     """An agent may have changed since the scenario was saved, and its real tool would then be called."""
     for scenario in (scenario for scenario in evaluation.scenarios if scenario.tool_results):
-        versions = {agent.id: agent for agent in (*evaluations.agents_of(tenant, evaluation), *players)}
+        versions = {agent.id: agent for agent in (*evaluations.agents_of(tenant, evaluation), *to_run)}
         for error in override_errors(scenario, list(versions.values())):
             raise invalid_field("agent", f"does not fit the scenario {scenario.title!r}: {error}")
 
 
 def _resolve_agents(
-    tenant: Tenant, players: list[AgentVersion], asked_model: str | None, judge_model: str | None, named: set[str]
+    tenant: Tenant, to_run: list[AgentVersion], asked_model: str | None, judge_model: str | None, named: set[str]
 ) -> list[ResolvedAgent]:
     judges = organizations.judge_pool(tenant)
     resolved = []
-    for agent in players:
+    for agent in to_run:
         model = _model(tenant, agent, asked_model)
         judge = judges.choose(judge_model, model)
         live = plan_live(agent.live_checks, model, judges)

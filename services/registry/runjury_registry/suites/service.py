@@ -79,11 +79,7 @@ def pull_suite(tenant: Tenant, caller: Caller) -> JsonObject:
 
 def _apply_by_force(tenant: Tenant, caller: Caller, suite: Suite) -> Applied:
     """Apply the suite whatever that undoes, and list the differences."""
-    before = {
-        (section, spec.identifier): _parts(tenant, section, spec.identifier)
-        for section in SECTIONS
-        for spec in getattr(suite, section)
-    }
+    before = {item: _parts(tenant, *item) for item in _positions(suite)}
     require_reach(caller, suite)
     applied = save(tenant, caller, suite, may_change_models=caller.agents is None)
     differences = [
@@ -93,6 +89,10 @@ def _apply_by_force(tenant: Tenant, caller: Caller, suite: Suite) -> Applied:
         for difference in _record(tenant, section, item, before[section, item.identifier])
     ]
     return applied.model_copy(update={"differences": differences})
+
+
+def _positions(suite: Suite) -> dict[tuple[Section, str], int]:
+    return {(section, spec.identifier): at for section in SECTIONS for at, spec in enumerate(getattr(suite, section))}
 
 
 def _parts(tenant: Tenant, section: Section, identifier: str) -> domain.SuiteParts:
@@ -134,11 +134,7 @@ def _record(tenant: Tenant, section: Section, item: AppliedItem, before: domain.
 
 
 def _refusal(suite: Suite, lost: list[Difference]) -> Refused:
-    positions = {
-        (section, spec.identifier): position
-        for section in SECTIONS
-        for position, spec in enumerate(getattr(suite, section))
-    }
+    positions = _positions(suite)
     errors = [
         FieldError.at([one.section, positions[one.section, one.identifier]], f"{one.part} {_ON_THE_SERVER[one.change]}")
         for one in lost[:MOST_ERRORS]
