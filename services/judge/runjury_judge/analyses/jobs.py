@@ -9,7 +9,6 @@ from runjury_directory.client import Directory
 from runjury_judge.analyses import store
 from runjury_judge.analyses.domain.failures import AnalysisTask, unclassified
 from runjury_judge.analyses.tables import analysis_jobs
-from runjury_judging.judge import Judge
 from runjury_kit.database.columns import now
 from runjury_kit.database.group_commit import GroupCommit
 from runjury_kit.jobs.queue import Lease, LeaseLost
@@ -23,7 +22,6 @@ class AnalysisJobs:
         self.context = context
         self.outbound = outbound
         self.directory = directory
-        self.judge = Judge(outbound)
         self.worker = Worker(context, analysis_jobs, self._work, self._give_up, since=None if context.resume else now())
         self.commits = GroupCommit(context.db, partial(store.record_findings, wake=self.worker.wake))
         self.slots: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()

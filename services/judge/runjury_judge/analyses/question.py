@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
-from runjury_checks.prompts import question
+from runjury_checks.prompts import shapes
 from runjury_checks.prompts.conversation import labelled, render, render_agent
-from runjury_checks.prompts.question import Members, Question, Shape, UnreadableReply, fit_to_store, member, reason_in
+from runjury_checks.prompts.question import Question, Shape, pose
+from runjury_checks.prompts.shapes import Members, UnreadableReply, fit_to_store, member, reason_in
 from runjury_checks.transcripts import TranscriptTurn
 from runjury_judge.analyses.domain.failures import MOST_SUMMARY_CHARACTERS, Failure, LossFinding, headline, unclassified
 from runjury_judge.analyses.domain.taxonomies import PATTERNS, LossPattern
@@ -48,7 +49,7 @@ def question_about(
     scope = "the whole conversation" if failure.spans_conversation else f"turn {len(turns)}"
     ask = f"These checks of {scope} failed. What went wrong?"
     task = _TASK.format(patterns=labelled(described))
-    return question.pose(f"losses/{failure.taxonomy}/{VERSION}", task, data, ask, _shape(offered, turns))
+    return pose(f"losses/{failure.taxonomy}/{VERSION}", task, data, ask, _shape(offered, turns))
 
 
 def _failed_checks(failure: Failure, live_about: Mapping[str, str]) -> Iterator[tuple[str, str]]:
@@ -69,27 +70,27 @@ def _shape(offered: Mapping[str, LossPattern], turns: Sequence[TranscriptTurn]) 
         for number, turn in enumerate(turns, 1)
         for call in range(len(turn.tool_calls or ()) + 1)
     ]
-    finding = question.object_of(
-        reason=question.SHORT_TEXT,
+    finding = shapes.object_of(
+        reason=shapes.SHORT_TEXT,
         place={"type": "string", **({"enum": places} if len(places) <= _MOST_LISTED_PLACES else {})},
         pattern={"type": "string", "enum": [*offered, NONE]},
         summary={"type": "string", "maxLength": MOST_SUMMARY_CHARACTERS},
     )
-    schema = question.object_of(findings={"type": "array", "items": finding, "minItems": 1, "maxItems": _MOST_FINDINGS})
+    schema = shapes.object_of(findings={"type": "array", "items": finding, "minItems": 1, "maxItems": _MOST_FINDINGS})
     return Shape("findings", schema, _WORDING, partial(_read, offered, turns))
 
 
 def _read(
-    offered: Mapping[str, LossPattern], turns: Sequence[TranscriptTurn], reply: str, judged: question.JudgedText
+    offered: Mapping[str, LossPattern], turns: Sequence[TranscriptTurn], reply: str, judged: shapes.JudgedText
 ) -> list[LossFinding]:
     """A finding that names no real pattern or place is left out, and is a fault only if no other is sound."""
 
     def is_quoted(listed: Collection[Members]) -> bool:
         return all(judged.holds_choice("pattern", _pattern_in(one), reason_in(one)) for one in listed)
 
-    lists = [listed for found in question.split(reply)[0] if (listed := _listed_in(found))]
-    listed = question.agreed(
-        question.own(lists, is_quoted, "held no finding"), lambda some: frozenset(map(_pattern_in, some))
+    lists = [listed for found in shapes.split(reply)[0] if (listed := _listed_in(found))]
+    listed = shapes.agreed(
+        shapes.own(lists, is_quoted, "held no finding"), lambda some: frozenset(map(_pattern_in, some))
     )
     findings = []
     faults = []

@@ -42,6 +42,7 @@ from runjury_judging.embeddings import files
 from runjury_judging.embeddings.embedder import Embedder, NoEmbeddings
 from runjury_judging.embeddings.local import local_embedder_of
 from runjury_judging.embeddings.remote import RemoteEmbedder
+from runjury_judging.judge import JudgeSession
 from runjury_judging.transcripts import fetch_turns
 from runjury_kit.jobs.queue import Lease, LeaseLost
 from runjury_kit.loops import until_available
@@ -179,7 +180,7 @@ class AnalysisStages:
         answered = False
         try:
             connection = await self._connection_to(model)
-            session = self._jobs.judge.session(model, connection, self._admit)
+            session = JudgeSession(self._jobs.outbound, model, connection, self._admit)
             async with self._slots_of(connection):
                 found = merged(await session.ask(question), by_rule)
                 answered = True

@@ -1,6 +1,5 @@
 import asyncio
 from datetime import timedelta
-from types import SimpleNamespace
 
 import pytest
 
@@ -37,7 +36,6 @@ async def test_an_analysis_does_not_wait_for_a_failure_that_has_expired(db):
     analysis, expiry = await db.write(gather_one), Deletion(kind="retention", id="", before=now() + timedelta(days=1))
     await erase(db, schema, "acme", expiry)
     order = DeletionOrdered(source="test", organization="acme", data=expiry)
-    context = context_of(db, schema)
-    await on_deletions(AnalysisJobs(context, SimpleNamespace(limits=context.settings.limits), None), [order])
+    await on_deletions(AnalysisJobs(context_of(db, schema), None, None), [order])
 
     assert await column(db, analysis_jobs.table.c.id) == [f"{analysis}/gather", f"{analysis}/group"]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_checks.prompts.question import JudgedText, UnreadableReply
+from runjury_checks.prompts.shapes import JudgedText, UnreadableReply
 from runjury_checks.transcripts import ToolCall, TranscriptTurn
 from runjury_contracts.runs.analyses import FailedStep
 from runjury_contracts.turns.outcomes import Outcome, Subject
