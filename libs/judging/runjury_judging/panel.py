@@ -36,10 +36,7 @@ _MOST_REQUEST_CHARACTERS = 200
 class PanelContext(JudgeContext):
     """What one slow check reads of its turns, and the calls that it makes on the turn's key."""
 
-    service: Context
-    outbound: Outbound
-    directory: Directory
-    shared_rubrics: SharedRubrics
+    panel: "Panel"
     admit: Admit
     """To await before each call that costs anything."""
     organization: str
@@ -58,7 +55,7 @@ class PanelContext(JudgeContext):
         self.reads_input = self.planned.reads_input
         self.has_model = self.planned.judge is not None
         self.keeps_rubrics = bool(self.subject.place and self.planned.case)
-        self.limits = self.outbound.limits
+        self.limits = self.panel.outbound.limits
 
     @property
     def call(self) -> JudgeCall | None:
@@ -93,7 +90,7 @@ class PanelContext(JudgeContext):
                 subject=self.subject,
             )
 
-        return await self.shared_rubrics.find_or_write(key, write_to_keep)
+        return await self.panel.rubrics.find_or_write(key, write_to_keep)
 
     async def similarity(self, one: str, other: str, version: str) -> float:
         # Few suites compare embeddings, so a run does not load this code unless it does.
@@ -103,11 +100,11 @@ class PanelContext(JudgeContext):
 
         embedder: Embedder
         if model := self.planned.judge:
-            connection = await self.directory.model_connection(self.organization, model.id, self.subject.run)
-            piece_characters = self.service.settings.embedding_piece_characters
-            embedder = RemoteEmbedder(self.outbound, model, connection, self.admit, piece_characters)
+            connection = await self.panel.directory.model_connection(self.organization, model.id, self.subject.run)
+            piece_characters = self.panel.service.settings.embedding_piece_characters
+            embedder = RemoteEmbedder(self.panel.outbound, model, connection, self.admit, piece_characters)
         else:
-            embedder = await local_embedder_of(self.service)
+            embedder = await local_embedder_of(self.panel.service)
         try:
             embedded = await embedder.embed([one, other])
         except NoEmbeddings as failure:
@@ -126,7 +123,7 @@ class PanelContext(JudgeContext):
             address = AddressOf(url=url, evaluation=subject.place.evaluation, draft=subject.place.draft_version)
         else:
             address = AddressOf(url=url, agent=subject.agent, draft=subject.agent_version if subject.draft else None)
-        connection = await self.directory.connection_to(self.organization, address, subject.run)
+        connection = await self.panel.directory.connection_to(self.organization, address, subject.run)
         ids = {
             "id": subject.outcome_id(self.planned),
             "check": self.check.label,
@@ -134,7 +131,7 @@ class PanelContext(JudgeContext):
             **subject.model_dump(include={"turn", "agent", "agent_version", "release", "thread", "user"}),
         }
         try:
-            text, _ = await self.outbound.post(
+            text, _ = await self.panel.outbound.post(
                 connection, connection.url, ids | body, HttpReply.text, admit=self.admit, repeatable=True
             )
         except CallFailed as failure:
@@ -150,10 +147,10 @@ class Panel:
         self, context: Context, outbound: Outbound, directory: Directory, rubrics: RubricStore | None = None
     ) -> None:
         """`rubrics` is for the judge service, which holds them."""
-        self._context = context
-        self._outbound = outbound
-        self._directory = directory
-        self._rubrics = SharedRubrics(RemoteRubrics(context) if rubrics is None else rubrics)
+        self.service = context
+        self.outbound = outbound
+        self.directory = directory
+        self.rubrics = SharedRubrics(RemoteRubrics(context) if rubrics is None else rubrics)
 
     async def decide(
         self,
@@ -175,11 +172,11 @@ class Panel:
         needs: list[Capability] = ["evaluations"] if subject.run else []
 
         async def admit() -> CallCharge:
-            charge = await self._directory.charge(organization, subject.key, subject.agent, subject.draft, needs)
+            charge = await self.directory.charge(organization, subject.key, subject.agent, subject.draft, needs)
             still_wanted()
             return charge
 
-        turns = await turns_of(self._context, organization, request)
+        turns = await turns_of(self.service, organization, request)
         if can_wait and isinstance(turns.fetched, Unavailable):
             raise turns.fetched
         tasks = [asyncio.create_task(self._decide(organization, turns, p, admit, must_admit)) for p in request.checks]
@@ -223,10 +220,9 @@ class Panel:
         if isinstance(planned.check, JudgedCheck):
             if planned.judge is None:
                 raise Undecided(NO_JUDGE)
-            connection = await self._directory.model_connection(organization, planned.judge.id, subject.run)
-            session = JudgeSession(self._outbound, planned.judge, connection, admit)
-        services = (self._context, self._outbound, self._directory, self._rubrics)
-        return PanelContext(*services, admit, organization, subject, planned, earlier, judged, session)
+            connection = await self.directory.model_connection(organization, planned.judge.id, subject.run)
+            session = JudgeSession(self.outbound, planned.judge, connection, admit)
+        return PanelContext(self, admit, organization, subject, planned, earlier, judged, session)
 
 
 def _unless_unfinished(decision: Decision, context: PanelContext) -> Decision:

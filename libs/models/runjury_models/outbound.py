@@ -90,9 +90,9 @@ class Outbound:
 
     def for_live_callers(self) -> Self:
         """The same client, for calls that a person waits for. They go first, and do not wait out a limit."""
-        hurried = copy(self)
-        hurried._is_background = False
-        return hurried
+        live = copy(self)
+        live._is_background = False
+        return live
 
     async def aclose(self) -> None:
         await self.sender.aclose()

@@ -13,12 +13,10 @@ _SHORTEST_UNMISTAKABLE_SECRET = 6
 def redact_start(text: str, secrets: Iterable[str], characters: int) -> str:
     """The first `characters` of the result are those that redacting the whole text would give."""
     spellings = _spellings(secrets)
+    # A header such as `X-Version: 1` must not blot out a digit of every number.
     patterns = [
-        # A header such as `X-Version: 1` must not blot out a digit of every number.
-        re.escape(spelling)
-        if len(spelling) >= _SHORTEST_UNMISTAKABLE_SECRET
-        else rf"(?<!\w){re.escape(spelling)}(?!\w)"
-        for spelling in spellings
+        re.escape(one) if len(one) >= _SHORTEST_UNMISTAKABLE_SECRET else rf"(?<!\w){re.escape(one)}(?!\w)"
+        for one in spellings
     ]
     start = text[: characters * (1 + max(map(len, spellings), default=1))]
     return re.sub("|".join(patterns), _BLOT, start) if patterns else start

@@ -92,9 +92,8 @@ def best_threshold(counts: Mapping[LabelledVerdict, int]) -> tuple[float, float]
             true_pass -= count
         else:
             true_fail += count
-        accuracy = ConfusionMatrix(
-            true_pass, whole.bad - true_fail, true_fail, whole.good - true_pass
-        ).balanced_accuracy
+        matrix = ConfusionMatrix(true_pass, whole.bad - true_fail, true_fail, whole.good - true_pass)
+        accuracy = matrix.balanced_accuracy
         if following - score > _SAME_SCORE and accuracy is not None and accuracy > 0.5:
             cuts.append((accuracy, following - score, score))
     if not cuts:

@@ -71,7 +71,7 @@ def _new_faults(before: ComparedScenario, after: ComparedScenario) -> list[Faile
         return []
     explained = {key.partition(".")[0] for key in found.keys if "." in key}
     named = found.keys - explained
-    return [fault for fault in after.plays[0].marks.faults if fault.key in named]
+    return [fault for fault in after.plays[0].parts.faults if fault.key in named]
 
 
 def _step(play: ComparedPlay, at: int | None) -> ComparedStep:

@@ -11,7 +11,7 @@ from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
 from runjury_contracts.turns.outcomes import Outcome
 from runjury_statistics.known_failures import NewFaults, PartResults, always_passed, new_faults, part_results
 
-_UNMARKED = PartResults()
+_NO_PARTS = PartResults()
 
 
 class ComparedStep(NamedTuple):
@@ -27,7 +27,7 @@ class ComparedPlay(NamedTuple):
     steps: Sequence[ComparedStep]
     cause: str | None
     """Why its own checks did not pass."""
-    marks: PartResults = _UNMARKED
+    parts: PartResults = _NO_PARTS
     """Left empty where every play of the scenario passed."""
 
 
@@ -43,10 +43,10 @@ class ComparedScenario(NamedTuple):
     @property
     def still_passing(self) -> set[str]:
         """If it has failed, the keys of the steps and checks that have not."""
-        return always_passed([play.marks for play in self.plays])
+        return always_passed([play.parts for play in self.plays])
 
     def faults_among(self, passed_before: Collection[str]) -> NewFaults | None:
-        return new_faults(passed_before, [play.marks for play in self.plays], [play.marks for play in self.replays])
+        return new_faults(passed_before, [play.parts for play in self.plays], [play.parts for play in self.replays])
 
 
 @dataclass(frozen=True)
@@ -81,11 +81,11 @@ class RunResults:
 def scenario_of(plays: Sequence[ScenarioReport], repeats: int) -> ComparedScenario:
     """The plays past the run's `repeats` are replays."""
     decided = [play for play in plays if play.passed is not None and not play.outage]
-    marked = not all(play.passed for play in decided)
+    with_parts = not all(play.passed for play in decided)
     return ComparedScenario(
         plays[0].title,
-        [_play(play, marked=marked) for play in decided if play.repeat <= repeats],
-        tuple(_play(play, marked=marked) for play in decided if play.repeat > repeats),
+        [_play(play, with_parts=with_parts) for play in decided if play.repeat <= repeats],
+        tuple(_play(play, with_parts=with_parts) for play in decided if play.repeat > repeats),
         outage=any(play.outage for play in plays),
     )
 
@@ -96,10 +96,10 @@ def _is_decided(play: ScenarioReport) -> bool:
     return bool(play.passed) or failed or any(step.blocked_by and not step.outage for step in play.steps)
 
 
-def _play(play: ScenarioReport, *, marked: bool) -> ComparedPlay:
+def _play(play: ScenarioReport, *, with_parts: bool) -> ComparedPlay:
     steps = tuple(ComparedStep(step.message, step.answer, tuple(step.tool_calls), _cause(step)) for step in play.steps)
     cause = None if play.passed else _unmet(play.outcomes)
-    return ComparedPlay(play.passed is True, steps, cause, part_results(play) if marked else _UNMARKED)
+    return ComparedPlay(play.passed is True, steps, cause, part_results(play) if with_parts else _NO_PARTS)
 
 
 def _cause(step: StepReport) -> str | None:

@@ -60,7 +60,8 @@ def why_unfound(field: str, path: str, search: Callable[[Any], Any], reply: Any)
 
 def unread_topics(reply: Any) -> Unfound | None:
     """For an endpoint without a topics path. Most have no topics, but this reply seems to name some."""
-    members = [member for member in _fields(reply) if _topics_in(member)]
+    # What is in no list is in no call's arguments and in no passage.
+    members = [member for member in _members(reply, in_lists=False) if _topics_in(member)]
     if not members:
         return None
     path = members[0].path[:_MOST_SHOWN_CHARACTERS]
@@ -73,14 +74,6 @@ def _topics_in(member: _ReplyMember) -> list[str]:
         return []
     values = member.value if isinstance(member.value, list) else [member.value]
     return [value for value in values if value and isinstance(value, str)]
-
-
-def _fields(value: Any, within: _ReplyMember | None = None) -> Iterator[_ReplyMember]:
-    """The members that are in no list, and so in no call's arguments and in no passage."""
-    for key, inner in value.items() if isinstance(value, dict) else ():
-        member = _ReplyMember(within, 0, key, inner)
-        yield member
-        yield from _fields(inner, member)
 
 
 def _unfound(field: str, path: str, likely: str | None, *, elsewhere: bool) -> Unfound:
@@ -102,15 +95,17 @@ def _ends_at_an_empty_value(names: list[str], members: list[_ReplyMember]) -> bo
     return True
 
 
-def _members(value: Any, within: _ReplyMember | None = None, lists: int = 0) -> Iterator[_ReplyMember]:
-    if isinstance(value, list):
+def _members(
+    value: Any, within: _ReplyMember | None = None, lists: int = 0, *, in_lists: bool = True
+) -> Iterator[_ReplyMember]:
+    if isinstance(value, list) and in_lists:
         for item in value:
             yield from _members(item, within, lists + 1)
     elif isinstance(value, dict):
         for key, inner in value.items():
             member = _ReplyMember(within, lists, key, inner)
             yield member
-            yield from _members(inner, member)
+            yield from _members(inner, member, in_lists=in_lists)
 
 
 def _holds_calls(member: _ReplyMember) -> bool:

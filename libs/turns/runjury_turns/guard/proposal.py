@@ -130,12 +130,12 @@ def _lost_in_parsing(calls: Sequence[JsonObject], attempt: int) -> Iterator[Rema
     """A caller gets arguments as they were written, with both values of a key that is there twice, and with NULs."""
     for call in calls:
         function = function_of(call)
-        if "\\u0000" in function["arguments"]:
-            yield Remark(
-                kind="choice", tool=function["name"], text=function["arguments"].replace("\\u0000", ""), attempt=attempt
-            )
-        if lost := _overwritten_values(function["arguments"]):
-            yield Remark(kind="choice", tool=function["name"], text=clean_text(text_or_empty(lost)), attempt=attempt)
+        name = function["name"]
+        arguments = function["arguments"]
+        if "\\u0000" in arguments:
+            yield Remark(kind="choice", tool=name, text=arguments.replace("\\u0000", ""), attempt=attempt)
+        if lost := _overwritten_values(arguments):
+            yield Remark(kind="choice", tool=name, text=clean_text(text_or_empty(lost)), attempt=attempt)
 
 
 def _overwritten_values(text: str) -> list[JsonObject]:

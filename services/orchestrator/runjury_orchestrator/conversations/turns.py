@@ -126,7 +126,7 @@ class TurnRunner:
         listener = ReplyListener()
         await self._play(conversation, request, guarded, listener)
         if listener.completion and not (guarded.turn.blocked_by or guarded.turn.withheld):
-            rounds = guarded.tool_loop.rounds.served.messages if guarded.tool_loop else []
+            rounds = guarded.tool_loop.served.messages if guarded.tool_loop else []
             conversation.as_written[position] = RawReplies(rounds, replace(listener.completion.wire, document=None))
         outcomes = await guarded.check_step(script.plan(position, resolved))
         return guarded.recorded(), outcomes
