@@ -27,7 +27,9 @@ class BackgroundContext(Generic[T]):
         self._loop = asyncio.new_event_loop()
         self._loop.set_default_executor(_LastingExecutor())
         # No daemon, so that a process waits for it to close. `atexit` would not do: `multiprocessing` skips that.
-        self._thread = threading.Thread(target=self._run, args=[enter], name="runjury", daemon=False)
+        # One that is opened after the main thread's end has no such moment to wait for, and stays open until `close`.
+        is_late = not threading.main_thread().is_alive()
+        self._thread = threading.Thread(target=self._run, args=[enter], name="runjury", daemon=is_late)
         self._thread.start()
         try:
             self.value = self._opened.result()
@@ -79,7 +81,7 @@ class BackgroundContext(Generic[T]):
         async def hold() -> None:
             async with enter() as value:
                 self._opened.set_result(value)
-                while threading.main_thread().is_alive() and not self._closing.is_set():
+                while not self._closing.is_set() and (self._thread.daemon or threading.main_thread().is_alive()):
                     with suppress(TimeoutError):
                         await asyncio.wait_for(self._closing.wait(), _WATCHING_SECONDS)
                 self._is_closing = True

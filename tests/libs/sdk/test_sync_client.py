@@ -73,3 +73,21 @@ client.publish(agent="shop", message="Last words", answer="Hello")
         while not (turns := (await client.api.at("turns").json("GET"))["items"]):
             await asyncio.sleep(0.05)
     assert [turn["message"] for turn in turns] == ["Last words"]
+
+
+@pytest.mark.parametrize("later", ["atexit.register(send)", "threading.Thread(target=send).start()"])
+def test_a_client_that_is_opened_after_the_main_thread_has_ended_works(later):
+    code = f"""
+import atexit, sys, threading
+from runjury import Client
+def send():
+    threading.main_thread().join()
+    with Client(sys.argv[1], "key") as client:
+        client.publish(agent="shop", message="Late", answer="Hello")
+        assert client.flush().accepted == 1
+    Client(sys.argv[1], "key")
+{later}
+"""
+    with MockServer(take_all) as server:
+        run_program(code, server.url)
+    assert len(server.received) == 1
