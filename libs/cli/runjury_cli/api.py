@@ -66,8 +66,8 @@ class BlockingApi:
     def get(self, route: Route, **query: object) -> Json:
         return self.call("GET", route, None, **query)
 
-    def every(self, route: Route, most: int | None = None, **query: object) -> Json:
-        """A list's pages as one. Its `next` is null unless there are more than `most` items."""
+    def every(self, route: Route, most: int = 0, **query: object) -> Json:
+        """A list's pages as one. Its `next` is null unless `most` is given, and there are more."""
         background, api = self._open(route, query)
         return background.call(lambda _: api.json_list(most, **query))
 

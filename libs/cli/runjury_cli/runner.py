@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NoReturn
 
 from runjury.client import AsyncClient
-from runjury.reports.text import count
 from runjury.suite.errors import Diagnostic, SuiteError
 from runjury.suite.file import SuiteFile
 from runjury_base.problems import FieldError, Refused
@@ -21,6 +20,7 @@ from runjury_cli.gate import Gate
 from runjury_cli.interruption import run_interruptibly, unless_stopped
 from runjury_cli.reports import FinishedRuns, ReportFiles, report_and_exit
 from runjury_contracts.runs.runs import UNFINISHED, Report, Run
+from runjury_contracts.runs.words import count
 from runjury_kit.memory import resume_collection
 from runjury_kit.settings import SetupError
 

@@ -29,6 +29,10 @@ _MOST_PAUSES = 5
 _log = logging.getLogger("runjury.connection")
 
 
+class _JsonPage(Page[Any], extra="allow"):
+    """A page that keeps what comes beside its items, such as a total."""
+
+
 @dataclass(frozen=True)
 class Api:
     """One address below `/v1`, called with one key or token: `await api.at("runs", run_id).get(Run)`.
@@ -100,28 +104,30 @@ class Api:
 
     async def items(self, item: type[Document], /, **query: object) -> AsyncIterator[Document]:
         """Every item of a list, fetched a page at a time. An empty filter is left out."""
-        while True:
-            page = await replace(self, omits_empty=True).page(item, **query)
+        async for page in replace(self, omits_empty=True)._pages(Page[item], query):  # type: ignore[valid-type]
             for one in page.items:
                 yield one
-            if page.next is None:
-                return
-            query["cursor"] = page.next
 
     async def every(self, item: type[Document], /, **query: object) -> list[Document]:
         """A whole list at once. For lists that do not grow with traffic."""
         return [one async for one in self.items(item, limit=PAGE_SIZE, **query)]
 
-    async def json_list(self, most: int | None = None, /, **query: object) -> dict[str, Any]:
-        """A list's pages as one, in plain JSON. Its `next` is null unless there are more than `most` items."""
-        items: list[object] = []
+    async def json_list(self, most: int = 0, /, **query: object) -> dict[str, Any]:
+        """A list's pages as one, in plain JSON. Its `next` is null unless `most` is given, and there are more."""
+        pages = [page async for page in self._pages(_JsonPage, query | {"limit": PAGE_SIZE}, most)]
+        return dict(pages[-1]) | {"items": [one for page in pages for one in page.items]}
+
+    async def _pages(self, shape: type[Page[Any]], query: dict[str, object], most: int = 0) -> AsyncIterator[Page[Any]]:
+        fetched = 0
         while True:
-            limit = min(most - len(items), PAGE_SIZE) if most else PAGE_SIZE
-            page = await self.json("GET", **query, limit=limit)
-            items += page["items"]
-            if page["next"] is None or len(items) == most:
-                return page | {"items": items}
-            query["cursor"] = page["next"]
+            if most:
+                query["limit"] = min(most - fetched, PAGE_SIZE)
+            page = await self.get(shape, **query)
+            yield page
+            fetched += len(page.items)
+            if page.next is None or 0 < most <= fetched:
+                return
+            query["cursor"] = page.next
 
     async def send(self, method: str, body: object = None, /, **query: object) -> Reply:
         """`body` goes as JSON, unless it is bytes."""

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from runjury.datasets import DatasetError as DatasetError
     from runjury.evals.results import EvalResult as EvalResult
     from runjury.evals.results import LossClusters as LossClusters
-    from runjury.publisher import Delivery as Delivery
+    from runjury.publisher import PublishSummary as PublishSummary
     from runjury.reports.html.page import to_html as to_html
     from runjury.reports.json import read_reports as read_reports
     from runjury.reports.json import to_json as to_json
@@ -37,7 +37,7 @@ _NAMES = {
     "runjury.client": "AsyncClient",
     "runjury.datasets": "DatasetError",
     "runjury.evals.results": "EvalResult LossClusters",
-    "runjury.publisher": "Delivery",
+    "runjury.publisher": "PublishSummary",
     "runjury.reports.html.page": "to_html",
     "runjury.reports.json": "read_reports to_json",
     "runjury.reports.junit": "to_junit",

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
 from runjury.credentials import connect
-from runjury.publisher import CLOSING_SECONDS, MOST_WAITING, Delivery, Publisher, TurnFields
+from runjury.publisher import CLOSING_SECONDS, MOST_WAITING, Publisher, PublishSummary, TurnFields
 from runjury.runs import PATIENCE_SECONDS, RunsClient
 from runjury_client.api import Api
 
@@ -85,6 +85,6 @@ class AsyncClient(RunsClient):
         """Queue a turn that your service has served, and say whether there was room. Never waits or raises."""
         return self._publisher.publish(turn)
 
-    async def flush(self, seconds: float = CLOSING_SECONDS) -> Delivery:
+    async def flush(self, seconds: float = CLOSING_SECONDS) -> PublishSummary:
         """Wait that long at most for the turns that are queued, and say what has become of all so far."""
         return await self._publisher.flush(seconds)

@@ -15,10 +15,11 @@ from itertools import islice
 from typing import Any, Required, TypedDict
 
 from runjury.json_values import jsonable
-from runjury.reports.text import count, excerpt
+from runjury.reports.text import excerpt
 from runjury_base.limits import MIB
 from runjury_base.problems import Refused, Unavailable
 from runjury_client.api import Api, is_over_budget, read
+from runjury_contracts.runs.words import count
 
 MOST_WAITING = 10_000
 CLOSING_SECONDS = 10.0
@@ -63,7 +64,7 @@ class TurnFields(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Delivery:
+class PublishSummary:
     """What has become of the turns that a client was given."""
 
     accepted: int
@@ -112,7 +113,7 @@ class Publisher:
         self._lose("dropped", 1, reason)
         return False
 
-    async def flush(self, seconds: float) -> Delivery:
+    async def flush(self, seconds: float) -> PublishSummary:
         """Waits for the turns that are queued now, and not for those that come meanwhile."""
         with self._lock:
             goal = self._counts["settled"] + len(self._waiting)
@@ -123,7 +124,7 @@ class Publisher:
                     await self._moved.wait_for(lambda: self._counts["settled"] >= goal)
         with self._lock:
             counts = {fate: self._counts[fate] for fate in ("accepted", "rejected", "dropped")}
-            return Delivery(**counts, waiting=len(self._waiting), reasons=tuple(self._reasons))
+            return PublishSummary(**counts, waiting=len(self._waiting), reasons=tuple(self._reasons))
 
     @asynccontextmanager
     async def sending(self, api: Api) -> AsyncIterator[None]:

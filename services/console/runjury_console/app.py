@@ -36,7 +36,7 @@ def build_console(site: Site) -> FastAPI:
     # Ready without the gateway too, since a page that says so is better than none.
     app.state.probes = probes = Probes()
     for router in (probes.router(with_metrics=False), assets.router, *page_routers()):
-        app.router.routes += router.routes
+        app.include_router(router)
     return app
 
 

@@ -40,7 +40,14 @@ async def test_a_list_stops_at_its_bound_and_keeps_the_other_fields_of_its_last_
     pages = {"items": [1, 2], "next": "b"}, {"items": [3], "next": "c", "total": 9}
     async with answering(*pages) as (api, received):
         assert await api.at("usage").json_list(3) == {"items": [1, 2, 3], "next": "c", "total": 9}
-    assert [one.path for one in received] == ["/v1/usage?limit=3", "/v1/usage?cursor=b&limit=1"]
+    assert [one.path for one in received] == ["/v1/usage?limit=3", "/v1/usage?limit=1&cursor=b"]
+
+
+async def test_a_whole_list_goes_on_past_an_empty_page():
+    pages = [{"items": [], "next": "b"}, {"items": [{"id": 1}], "next": "c"}, {"items": [{"id": 2}], "next": None}]
+    async with answering(*pages, *pages) as (api, _):
+        assert await api.every(Item) == [Item(id=1), Item(id=2)]
+        assert await api.json_list() == {"items": [{"id": 1}, {"id": 2}], "next": None}
 
 
 async def test_a_creation_keeps_its_idempotency_key_through_a_rate_limit_and_an_outage():

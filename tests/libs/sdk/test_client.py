@@ -111,7 +111,7 @@ async def test_a_rate_limit_is_waited_out_and_a_monthly_limit_is_not(caplog):
             with pytest.raises(Refused, match="Wait 86400 s"):
                 await client.run("RUN-1")
             client.publish(agent="shop", message="Hi", answer="Hello")
-            assert await client.flush() == runjury.Delivery(0, 1, 0, 0, ("Wait 86400 s.",))
+            assert await client.flush() == runjury.PublishSummary(0, 1, 0, 0, ("Wait 86400 s.",))
 
 
 async def test_a_name_that_is_not_utf_8_is_refused_like_any_unknown_one():

@@ -31,7 +31,7 @@ async def test_a_batch_is_sent_again_unchanged_until_the_server_takes_it():
     with MockServer(lambda received: refusal(statuses.pop()) if statuses else take_all(received)) as server:
         async with runjury.AsyncClient(server.url, "key") as client:
             client.publish(**TURN)
-            assert await client.flush() == runjury.Delivery(1, 0, 0, 0, ())
+            assert await client.flush() == runjury.PublishSummary(1, 0, 0, 0, ())
     assert [one.body for one in server.received] == [server.received[0].body] * 3
 
 

@@ -17,4 +17,4 @@ def alerts(
     limit: Newest = 50,
 ) -> Printout:
     """Show recent notices, whether or not there was anywhere to send them."""
-    return table(ctx.api.every("alerts", limit or None, agent=agent), "created_at kind title run")
+    return table(ctx.api.every("alerts", limit, agent=agent), "created_at kind title run")

@@ -28,7 +28,7 @@ def audit(
         if actor.lower() not in people:
             raise usage_error(f"There is no person {actor!r}. For one who was removed, give the id that the log shows.")
         actor = people[actor.lower()]
-    log = ctx.api.every("audit", limit or None, actor=actor, action=action, **period)
+    log = ctx.api.every("audit", limit, actor=actor, action=action, **period)
     return table(log, "time who action target results", [_row(entry) for entry in log["items"]])
 
 

@@ -51,6 +51,6 @@ def erase(
 @app.command(cls=ApiCommand)
 def erasures(ctx: ApiContext, limit: Newest = 50) -> Printout:
     """Show erasures, newest first, with the services that have yet to finish."""
-    listed = ctx.api.every("erasures", limit or None)
+    listed = ctx.api.every("erasures", limit)
     rows = ctx.api.with_names(listed["items"], "requested_by")
     return table(listed, "id kind status requested_at requested_by waiting_for", rows)

@@ -59,6 +59,6 @@ def test(ctx: ApiContext) -> Printout:
 @app.command(cls=ApiCommand)
 def deliveries(ctx: ApiContext, limit: Newest = 50) -> Printout:
     """Show what was sent where, newest first."""
-    log = ctx.api.every(("notifications", "deliveries"), limit or None)
+    log = ctx.api.every(("notifications", "deliveries"), limit)
     rows = [delivery | {"title": delivery["notice"]["title"]} for delivery in log["items"]]
     return table(log, "created_at channel address status attempts title error", rows)

@@ -23,7 +23,7 @@ def list_runs(
     limit: Newest = 20,
 ) -> Printout:
     """Show runs, newest first."""
-    runs = ctx.api.every("runs", limit or None, evaluation=evaluation, agent=agent, schedule=schedule)
+    runs = ctx.api.every("runs", limit, evaluation=evaluation, agent=agent, schedule=schedule)
     return table(runs, "id queued_at evaluation agent result score notes", [_row(run) for run in runs["items"]])
 
 

@@ -12,7 +12,6 @@ from aiohttp import web
 from runjury.client import AsyncClient
 from runjury.reports.findings import findings_of
 from runjury.reports.terminal import print_report
-from runjury.reports.text import count, percent
 from runjury.suite.file import read_suite
 from runjury_cli.baselines import Baseline
 from runjury_cli.exits import ExitCode
@@ -21,6 +20,7 @@ from runjury_cli.reports import terminal
 from runjury_cli.runner import RunFlags, play
 from runjury_cli.sample.agent import VERSIONS, answer
 from runjury_contracts.runs.runs import Report
+from runjury_contracts.runs.words import count, percent
 
 SUITE = Path(__file__).with_name("suite.yaml")
 _CAPTIONS = (

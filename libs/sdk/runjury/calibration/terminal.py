@@ -7,7 +7,8 @@ from rich.console import Console
 from rich.text import Text
 
 from runjury.calibration.service import Calibration
-from runjury.reports.text import count, excerpt, percent
+from runjury.reports.text import excerpt
+from runjury_contracts.runs.words import count, percent
 from runjury_contracts.turns.labels import Agreement
 
 _MOST_DISAGREEMENTS = 5

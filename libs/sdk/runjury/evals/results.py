@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any
 from pydantic_core import to_json
 
 from runjury.reports.json import json_pieces
-from runjury.reports.text import count, percent
 from runjury_contracts.runs.analyses import Analysis, Cluster, Member
 from runjury_contracts.runs.runs import CheckSummary, Report
 from runjury_contracts.runs.statistics import Comparison
+from runjury_contracts.runs.words import count, percent
 from runjury_contracts.turns.outcomes import CheckedTurn, Outcome
 from runjury_kit.settings import SetupError
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from runjury.reports.text import as_called, count, excerpt, rate
+from runjury.reports.findings import as_called
+from runjury.reports.text import excerpt
 from runjury_contracts.runs.statistics import Change, ComparedRun, Comparison, Showing
-from runjury_contracts.runs.words import CONCLUSIONS as CONCLUSIONS
+from runjury_contracts.runs.words import count, rate
 
 _CAUSES = {
     "changed": "changed",

@@ -1,13 +1,16 @@
 """What in a report needs a person's attention. Every format draws on this, so that they agree."""
 
+import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from runjury.reports.text import as_called, count, excerpt
+from runjury.reports.text import excerpt
+from runjury_checks.transcripts import ToolCall
 from runjury_contracts.runs.report_parts import CUT_OFF, miss_of
 from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
+from runjury_contracts.runs.words import count
 from runjury_contracts.turns.outcomes import Outcome
 
 State = Literal["failed", "error", "undecided", "invalid", "warning", "skipped", "unfinished", "passed"]
@@ -110,6 +113,12 @@ def findings_of(report: Report) -> list[ReportFinding]:
             else:
                 found.append(finding)
     return sorted(found, key=lambda finding: STATES.index(finding.state))
+
+
+def as_called(calls: Iterable[ToolCall]) -> str:
+    return ", ".join(
+        f"{call.name}({json.dumps(call.arguments, ensure_ascii=False) if call.arguments else ''})" for call in calls
+    )
 
 
 def tally(report: Report) -> str:

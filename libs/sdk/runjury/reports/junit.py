@@ -9,8 +9,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from runjury.reports.findings import STATES, ReportFinding, findings_in, state_of
 from runjury.reports.summary import ending_of, labels_of, notes_of, replays_by_scenario, seconds_of, worst_checks
-from runjury.reports.text import count, one_line
+from runjury.reports.text import one_line
 from runjury_contracts.runs.runs import Report, ScenarioReport
+from runjury_contracts.runs.words import count
 
 _MOST_CHARACTERS = 2000
 

@@ -4,8 +4,9 @@ from rich.console import Console
 from rich.text import Text
 
 from runjury.reports.terminal import labelled
-from runjury.reports.text import count, excerpt
+from runjury.reports.text import excerpt
 from runjury_contracts.runs.analyses import UNCLASSIFIED, Analysis, Cluster, Member
+from runjury_contracts.runs.words import count
 
 _MOST_CHARACTERS = 300
 _CULPRITS = {"prompt": "The prompt", "tool_configuration": "The tools' configuration", "data": "The data"}

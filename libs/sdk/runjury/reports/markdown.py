@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from runjury.reports import differences
 from runjury.reports.findings import ReportFinding, findings_of, tally
 from runjury.reports.summary import check_table, figures_of, flaky_of, labels_of, notes_of, regrading_of, replay_lines
-from runjury.reports.text import count, excerpt, percent
+from runjury.reports.text import excerpt
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import Comparison, Showing, Statistics
+from runjury_contracts.runs.words import CONCLUSIONS, count, percent
 
 MOST_BYTES = 60_000
 """GitHub takes 65,536 characters, which leaves room for what a workflow adds."""
@@ -97,7 +98,7 @@ def _statistics(statistics: Statistics) -> str:
 def _conclusion(comparison: Comparison) -> str:
     """A break is never marked as good news, whatever the test makes of the whole."""
     mark = "❌" if comparison.broke or comparison.new_failures else _COMPARED[comparison.conclusion]
-    return f"{mark} **{differences.CONCLUSIONS[comparison.conclusion]}**"
+    return f"{mark} **{CONCLUSIONS[comparison.conclusion]}**"
 
 
 def _headline(comparison: Comparison) -> str:

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from runjury.reports.text import count, excerpt, percent, rate
+from runjury.reports.text import excerpt
 from runjury_contracts.runs.runs import CheckSummary, Report, ScenarioReport
 from runjury_contracts.runs.statistics import Statistics
+from runjury_contracts.runs.words import count, percent, rate
 from runjury_contracts.turns.outcomes import Outcome
 
 MOST_CHECKS = 30

@@ -19,9 +19,10 @@ from runjury.reports.summary import (
     seconds_of,
     usage_of,
 )
-from runjury.reports.text import count, excerpt, percent
+from runjury.reports.text import excerpt
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import Change, Comparison, Statistics
+from runjury_contracts.runs.words import CONCLUSIONS, count, percent
 
 MOST_FINDINGS = 20
 _MOST_CHARACTERS = 300
@@ -102,7 +103,7 @@ def print_comparison(comparison: Comparison, console: Console | None = None) -> 
     if hidden:
         lines += [Text(f"… and {count(hidden, 'more change')}. The JSON report has them all."), Text()]
     style = f"bold {_COLOURS.get(comparison.conclusion, '')}"
-    words = differences.CONCLUSIONS[comparison.conclusion]
+    words = CONCLUSIONS[comparison.conclusion]
     lines += labelled(
         "COMPARED", style, Text.assemble((words, style), ": ", differences.evidence_of(comparison)), console
     )

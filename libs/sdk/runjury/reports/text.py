@@ -1,13 +1,6 @@
-"""Words for reports, and other people's text made inert."""
+"""Other people's text made inert, for a report or a terminal."""
 
-import json
 import re
-from collections.abc import Iterable
-
-from runjury_checks.transcripts import ToolCall
-from runjury_contracts.runs.words import count, percent, rate
-
-__all__ = ["as_called", "count", "excerpt", "one_line", "percent", "rate", "visible"]
 
 # Controls, line separators, direction overrides, surrogates, and the two code points that XML forbids besides.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -27,9 +20,3 @@ def excerpt(text: str, most: int) -> str:
     """One inert line of at most `most` characters."""
     line = one_line(text[: most + 1])
     return line if len(line) <= most else f"{line[: most - 1]}…"
-
-
-def as_called(calls: Iterable[ToolCall]) -> str:
-    return ", ".join(
-        f"{call.name}({json.dumps(call.arguments, ensure_ascii=False) if call.arguments else ''})" for call in calls
-    )

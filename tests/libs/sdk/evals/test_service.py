@@ -136,7 +136,7 @@ def test_public_recordings_are_graded_as_they_are(client):
 def test_published_turns_that_fail_are_clustered_with_their_traces(client):
     client.publish(agent="watched", message="Well?", answer="Never.", tools=TOOLS, tool_calls=[{"name": "lose"}])
     client.publish(agent="nobody", message="Well?", answer="Never.")
-    assert client.flush() == runjury.Delivery(1, 1, 0, 0, ("There is no agent 'nobody'.",))
+    assert client.flush() == runjury.PublishSummary(1, 1, 0, 0, ("There is no agent 'nobody'.",))
 
     def clustered():
         clusters = client.evals.generate_loss_clusters(agent="watched", **BY_RULE)

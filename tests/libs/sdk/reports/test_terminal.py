@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from runjury import compare, print_comparison, print_report
-from runjury.reports.text import percent
 from runjury_checks.decisions import Part
 from runjury_contracts.runs.runs import SimulationReport, Unmatched
+from runjury_contracts.runs.words import percent
 from tests.libs.sdk.reports.samples import HOSTILE, MIXED, compared_saying, erring, outcome, report, saying, step
 from tests.libs.statistics.plays import run_of
 

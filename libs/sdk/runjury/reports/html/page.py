@@ -14,12 +14,13 @@ from markupsafe import Markup
 
 from runjury.reports import differences, summary
 from runjury.reports.findings import STATES, State, findings_in, state_of, tally
-from runjury.reports.text import count, excerpt, percent, rate, visible
+from runjury.reports.text import excerpt, visible
 from runjury_base.text import as_text
 from runjury_contracts.runs.analyses import UNCLASSIFIED, Analysis, Cluster, Member
 from runjury_contracts.runs.report_parts import CUT_OFF
 from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
 from runjury_contracts.runs.statistics import Comparison
+from runjury_contracts.runs.words import CONCLUSIONS, count, percent, rate
 from runjury_contracts.turns.outcomes import CheckedTurn, Outcome
 
 _MOST_CLUSTERS = 50
@@ -225,6 +226,7 @@ def _template() -> Template:
     environment.globals |= {
         "style": _asset("report.css"),
         "script": _asset("report.js"),
+        "CONCLUSIONS": CONCLUSIONS,
         "CUT_OFF": CUT_OFF,
         "differences": differences,
         "summary": summary,
