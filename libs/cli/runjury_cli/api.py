@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 import typer
 from typer.core import TyperCommand
 
+import runjury
 from runjury_cli.exits import tell
 from runjury_cli.inputs import refuse_secrets, usage_error
 from runjury_cli.options import Data, Server
@@ -18,7 +19,7 @@ from runjury_cli.output import Json, Printout
 
 if TYPE_CHECKING:
     from runjury.background import BackgroundContext
-    from runjury_base.problems import FieldError, Refused
+    from runjury_base.problems import FieldError
     from runjury_client.api import Api
 
 Route = str | tuple[object, ...]
@@ -73,12 +74,10 @@ class BlockingApi:
 
     def with_names(self, rows: Sequence[Json], field: str) -> list[Json]:
         """Puts its name beside each id in `field`, unless the caller may not list keys or people, or it is gone."""
-        from runjury_base.problems import Refused
-
         labels: dict[object, str] = {}
         for prefix, (route, name) in _NAMED_BY.items():
             if any(str(row.get(field)).startswith(f"{prefix}-") for row in rows):
-                with suppress(Refused):
+                with suppress(runjury.Refused):
                     labels |= {one["id"]: f"{one['id']} ({one[name]})" for one in self.every(route)["items"]}
         return [row | {field: labels.get(row.get(field), row.get(field))} for row in rows]
 
@@ -129,15 +128,16 @@ class ApiCommand(TyperCommand):
         super().__init__(*arguments, params=[*params, *shared], **settings)
 
     def invoke(self, ctx: Any) -> None:
-        from runjury_base.problems import Refused
+        from runjury_cli.clients import existing_home
 
         server = ctx.params.pop("server")
-        home = _home_of(ctx.params.pop("data"), server) if self.takes_data else server_of(server)
+        advice = "Name a server with --server or RUNJURY_URL, or give --data."
+        home = existing_home(ctx.params.pop("data"), server, advice) if self.takes_data else server_of(server)
         ctx.prints_json = ctx.params.pop("json")
         try:
             with BlockingApi(home) as ctx.api:
                 output: Printout = super().invoke(ctx)
-        except Refused as refusal:
+        except runjury.Refused as refusal:
             if refusal.problem.status == 403 and _key_hides_login(home):
                 tell("RUNJURY_API_KEY is set, so it was used instead of your login.")
             raise _in_flags(refusal, self.params) from None
@@ -173,12 +173,6 @@ def server_of(server: str | None) -> str:
     return address_of(url.strip())
 
 
-def _home_of(data: Path | None, server: str | None) -> Path | str:
-    from runjury_cli.clients import existing_home
-
-    return existing_home(data, server, "Name a server with --server or RUNJURY_URL, or give --data.")
-
-
 def _key_hides_login(home: Path | str) -> bool:
     from runjury.credentials import address_of, file_of
 
@@ -187,10 +181,8 @@ def _key_hides_login(home: Path | str) -> bool:
     )
 
 
-def _in_flags(refusal: "Refused", parameters: Iterable[Any]) -> Exception:
+def _in_flags(refusal: "runjury.Refused", parameters: Iterable[Any]) -> Exception:
     """The refusal with the flags that the user typed in place of the fields that the server names."""
-    from runjury_base.problems import Refused
-
     # A switch such as --password only asks for the value, and naming it would invite a secret after it.
     options = [one for one in parameters if one.opts[0].startswith("--") and not one.is_flag]
     flags = {one.name: one.opts[0] for one in options}
@@ -200,6 +192,5 @@ def _in_flags(refusal: "Refused", parameters: Iterable[Any]) -> Exception:
         return error.model_copy(update={"field": flags.get(_PARAMETERS.get(field, field), error.field)})
 
     errors = [renamed(error) for error in refusal.problem.errors]
-    if refusal.problem.status not in (400, 422) or not errors:
-        return Refused(refusal.problem.status, str(refusal), errors)
-    return Refused(refusal.problem.status, str(errors[0]), errors)
+    status = refusal.problem.status
+    return runjury.Refused(status, str(errors[0] if errors and status in (400, 422) else refusal), errors)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from runjury.client import AsyncClient
@@ -12,7 +11,7 @@ from runjury_cli.clients import stored_report
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import BaselineCounts, BaselineScenario, Comparison
 from runjury_kit.settings import SetupError
-from runjury_statistics.comparison import count_plays
+from runjury_statistics.comparison import compare_results, count_plays
 from runjury_statistics.results import ComparedScenario, RunResults
 
 Pairing = tuple[str, str]
@@ -23,20 +22,15 @@ def is_run_id(source: str) -> bool:
     return bool(re.fullmatch(r"RUN-\w+", source)) and not Path(source).exists()
 
 
-@dataclass
 class Baseline:
     """The runs that `--baseline` names, by their ids or their report files. The files are read at once."""
 
-    sources: Sequence[str] = ()
-    replays: bool = False
-    """Whether new runs are to replay the scenarios that seem to have broken against it."""
-    _runs: list[RunResults] = field(default_factory=list)
-    _matched: dict[Pairing, RunResults] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self._runs += [
-            RunResults.of(report) for path in self.sources if not is_run_id(path) for report in read_reports(path)
-        ]
+    def __init__(self, sources: Sequence[str] = (), replays: bool = False) -> None:
+        """`replays` says whether new runs are to replay the scenarios that seem to have broken against it."""
+        self.sources = sources
+        self.replays = replays
+        self._runs = [RunResults.of(report) for path in sources if not is_run_id(path) for report in read_reports(path)]
+        self._matched: dict[Pairing, RunResults] = {}
 
     async def fetch_runs(self, client: AsyncClient) -> None:
         self._runs += [RunResults.of(await stored_report(client, run)) for run in self.sources if is_run_id(run)]
@@ -75,10 +69,6 @@ class Baseline:
         }
 
     def compare(self, reports: Iterable[Report]) -> list[Comparison]:
-        if not self._matched:
-            return []
-        from runjury_statistics.comparison import compare_results
-
         found = ((self._matched.get((after.evaluation, after.agent)), after) for after in reports)
         return [compare_results(before, RunResults.of(after)) for before, after in found if before]
 

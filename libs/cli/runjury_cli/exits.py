@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 import typer
 
+import runjury
+from runjury.reports.text import one_line
+
 if TYPE_CHECKING:
-    from runjury.suite.file import SuiteFile
     from runjury_base.problems import FieldError
 
 
@@ -29,24 +31,17 @@ _REMEDIES = {
 """By the field at fault: what a person, who has no key, can do about it."""
 
 
-def inert(text: str) -> str:
-    """One line on which a terminal does not act, for text that may quote a file or a server."""
-    from runjury.reports.text import one_line
-
-    return one_line(text)
-
-
 def say(text: str) -> None:
     """Write one inert line to standard output."""
-    typer.echo(inert(text))
+    typer.echo(one_line(text))
 
 
 def tell(message: object) -> None:
     """Write one inert line to standard error."""
-    sys.stderr.write(f"{inert(str(message))}\n")
+    sys.stderr.write(f"{one_line(str(message))}\n")
 
 
-def warn(suite: "SuiteFile", warnings: Iterable["FieldError"]) -> None:
+def warn(suite: "runjury.SuiteFile", warnings: Iterable["FieldError"]) -> None:
     """Tell of the server's warnings on a suite file, each with its line."""
     for remark in suite.place(warnings):
         tell(replace(remark, message=f"warning: {remark.message}"))
@@ -54,25 +49,21 @@ def warn(suite: "SuiteFile", warnings: Iterable["FieldError"]) -> None:
 
 def explained_exit(error: Exception) -> ExitCode | None:
     """Tell the user about an error that is no bug, and return its exit code. For any other, return None."""
-    from runjury.suite.errors import SuiteError
-    from runjury_base.problems import Refused, Unavailable
-    from runjury_kit.settings import SetupError
-
     match error:
-        case SuiteError():
+        case runjury.SuiteError():
             for remark in error.remarks:
                 tell(remark)
-        case Refused() if error.problem.status == 401:
+        case runjury.Refused() if error.problem.status == 401:
             used = "the key in RUNJURY_API_KEY" if os.environ.get("RUNJURY_API_KEY") else "the token of `runjury login`"
             tell(f"runjury: The server refused {used}. {error}")
-        case Refused():
+        case runjury.Refused():
             tell(f"runjury: {error}")
             for other in error.problem.errors[1:]:
                 tell(f"runjury: {other}")
             if remedy := next(filter(None, (_REMEDIES.get(one.field) for one in error.problem.errors)), None):
                 tell(remedy)
-        case SetupError() | Unavailable():
+        case runjury.SetupError() | runjury.Unavailable():
             tell(f"runjury: {error}")
         case _:
             return None
-    return ExitCode.UNFINISHED if isinstance(error, Unavailable) else ExitCode.BAD_INPUT
+    return ExitCode.UNFINISHED if isinstance(error, runjury.Unavailable) else ExitCode.BAD_INPUT

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from runjury_cli.exits import inert
+import runjury
+from runjury.reports.text import one_line
 
 NONE = "none"
 """What a user types to remove a value."""
@@ -70,10 +71,8 @@ def expiry_of(text: str | None) -> str | None:
 
 
 def usage_error(message: str) -> Exception:
-    """An error that exits 2 with this message. Its class is imported late, as that takes pydantic."""
-    from runjury_kit.settings import SetupError
-
-    return SetupError(message)
+    """An error that exits 2 with this message."""
+    return runjury.SetupError(message)
 
 
 def id_of(prefix: str, text: str) -> str:
@@ -107,7 +106,7 @@ def secret(what: str, *, new: bool = False) -> str:
 
 def confirm(question: str, yes: bool) -> None:
     try:
-        if yes or typer.confirm(inert(question), err=True):
+        if yes or typer.confirm(one_line(question), err=True):
             return
     except typer.Abort:
         typer.echo(err=True)

@@ -1,6 +1,7 @@
 """Arguments that several commands take."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -35,17 +36,11 @@ Host = Annotated[str, typer.Option(metavar="ADDRESS", help="The address to liste
 Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The port to listen on; 0 for a free one.")]
 
 
-def _report_option(flag: str, description: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(
-        flag, metavar="PATH", readable=False, help=description, rich_help_panel="Reports"
-    )
-    return option
-
-
-JsonPath = Annotated[Path | None, _report_option("--json", "Write everything, as JSON.")]
-JunitPath = Annotated[Path | None, _report_option("--junit", "Write JUnit XML, for a CI system.")]
-MarkdownPath = Annotated[Path | None, _report_option("--markdown", "Write a comment for a pull request.")]
-HtmlPath = Annotated[Path | None, _report_option("--html", "Write one page to explore in a browser.")]
+_report_option = partial(typer.Option, metavar="PATH", readable=False, rich_help_panel="Reports")
+JsonPath = Annotated[Path | None, _report_option("--json", help="Write everything, as JSON.")]
+JunitPath = Annotated[Path | None, _report_option("--junit", help="Write JUnit XML, for a CI system.")]
+MarkdownPath = Annotated[Path | None, _report_option("--markdown", help="Write a comment for a pull request.")]
+HtmlPath = Annotated[Path | None, _report_option("--html", help="Write one page to explore in a browser.")]
 Baselines = Annotated[
     list[str] | None,
     typer.Option(

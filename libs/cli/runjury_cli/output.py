@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from runjury_cli.exits import inert
+from runjury.reports.text import one_line
 
 Json = dict[str, Any]
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d:\d\d)(?:\.\d+)?(Z|[+-][\d:]+)")
@@ -21,7 +21,7 @@ class Printout:
 
 
 def sentence(text: str, document: Json | None = None) -> Printout:
-    return Printout(document or {}, [inert(text)])
+    return Printout(document or {}, [one_line(text)])
 
 
 def table(document: Json, columns: str, rows: Sequence[Mapping[str, Any]] | None = None) -> Printout:
@@ -46,7 +46,7 @@ def record(document: Json, secret: str | None = None) -> Printout:
     """A line for each field. The one called `secret` comes last, with a warning."""
     lines = _aligned(list(_fields({name: value for name, value in document.items() if name != secret})))
     if secret in document:
-        lines += ["", inert(f"Shown only this once: {document[secret]}")]
+        lines += ["", one_line(f"Shown only this once: {document[secret]}")]
     return Printout(document, lines)
 
 
@@ -58,11 +58,11 @@ def _fields(value: Any, place: str = "") -> Iterator[list[str]]:
         for position, inner in enumerate(value):
             yield from _fields(inner, f"{place}[{position}]")
     else:
-        yield [inert(place), _cell(place, value)]
+        yield [one_line(place), _cell(place, value)]
 
 
 def _cell(name: str, value: Any) -> str:
-    return "all" if value is None and name in _ALL_IF_NULL else inert(_words(value)) or "-"
+    return "all" if value is None and name in _ALL_IF_NULL else one_line(_words(value)) or "-"
 
 
 def _words(value: Any) -> str:

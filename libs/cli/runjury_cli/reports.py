@@ -3,7 +3,7 @@
 import errno
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,20 +30,6 @@ if TYPE_CHECKING:
 
 Analyses = Mapping[str, "Analysis"]
 """By run."""
-
-
-def _html(reports: Sequence[Report], comparisons: Sequence[Comparison], analyses: Analyses) -> Iterable[bytes]:
-    from runjury.reports.html.page import html_pieces, of_runs
-
-    return html_pieces(of_runs(reports, comparisons, analyses))
-
-
-_FORMATS: dict[str, Callable[[Sequence[Report], Sequence[Comparison], Analyses], Iterable[bytes]]] = {
-    "json": lambda reports, comparisons, analyses: json_pieces(reports, comparisons, list(analyses.values())),
-    "junit": lambda reports, *_: [to_junit(reports).encode()],
-    "markdown": lambda reports, comparisons, _: [to_markdown(reports, comparisons).encode()],
-    "html": _html,
-}
 _LOG_WIDTH = 1000
 _WORDS = {GateResult.PASSED: ("PASS", "bold green"), GateResult.UNKNOWN: ("UNKNOWN", "bold magenta")}
 
@@ -82,7 +68,19 @@ class ReportFiles:
     def write(self, reports: Sequence[Report], comparisons: Sequence[Comparison], analyses: Analyses) -> None:
         for form, path in self.paths.items():
             with _writing(form, path), path.open("wb") as file:
-                file.writelines(_FORMATS[form](reports, comparisons, analyses))
+                file.writelines(_content(form, reports, comparisons, analyses))
+
+
+def _content(
+    form: str, reports: Sequence[Report], comparisons: Sequence[Comparison], analyses: Analyses
+) -> Iterable[bytes]:
+    if form == "json":
+        return json_pieces(reports, comparisons, list(analyses.values()))
+    if form == "html":
+        from runjury.reports.html.page import html_pieces, of_runs
+
+        return html_pieces(of_runs(reports, comparisons, analyses))
+    return [(to_junit(reports) if form == "junit" else to_markdown(reports, comparisons)).encode()]
 
 
 def write_json(path: Path, record: "Record") -> None:

@@ -4,12 +4,12 @@ import base64
 import json
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from runjury.json_values import jsonable
 from runjury.suite.errors import Diagnostic, SuiteError, UnreadableFile
@@ -23,6 +23,7 @@ from runjury_kit.settings import load_settings
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+T = TypeVar("T")
 GivenRows: TypeAlias = "Iterable[Mapping[str, Any] | Sequence[Mapping[str, Any]] | str] | DataFrame"
 """A row that is no mapping is a list of messages, or a question."""
 Source: TypeAlias = "str | os.PathLike[str] | GivenRows"
@@ -64,8 +65,9 @@ def json_list(cell: str, kind: type) -> list[Any] | None:
 class DatasetError(SuiteError):
     """A dataset cannot be used, and nothing was run."""
 
-    def __init__(self, name: str, mistakes: Iterable[tuple[str, str]]) -> None:
-        """Each mistake is a place, which may be empty, and its cause."""
+    def __init__(self, name: str, mistakes: str | Iterable[tuple[str, str]]) -> None:
+        """`mistakes` is what is wrong with the whole, or else pairs of a place and its cause."""
+        mistakes = [("", mistakes)] if isinstance(mistakes, str) else mistakes
         super().__init__(Diagnostic(name, None, place, cause) for place, cause in islice(mistakes, MOST_ERRORS))
 
 
@@ -88,12 +90,24 @@ class Dataset:
     def warnings(self) -> list[str]:
         return [_without_name(warning.message, self.name) for warning in self.table.warnings]
 
-    def placed_rows(self) -> Iterator[tuple[str, TableRow]]:
-        """Each row with its place, such as `line 7`. Items are counted where several share a line of JSON."""
+    def read_rows(self, read: Callable[[str, Mapping[str, str]], T]) -> list[T]:
+        """What `read` makes of each row's place, such as `line 7`, and its cells. Its ValueErrors make a DatasetError.
+
+        Items are counted where several share a line of JSON.
+        """
         unit = "line" if self.name.lower().endswith((".json", ".jsonl", ".ndjson")) else "row"
         sharing = Counter(row.number for row in self.table.rows)
+        results = []
+        mistakes = []
         for item, row in enumerate(self.table.rows, 1):
-            yield f"{unit} {row.number}" if sharing[row.number] == 1 else f"item {item}", row
+            place = f"{unit} {row.number}" if sharing[row.number] == 1 else f"item {item}"
+            try:
+                results.append(read(place, row.cells))
+            except ValueError as error:
+                mistakes.append((place, str(error)))
+        if mistakes:
+            raise DatasetError(self.name, mistakes)
+        return results
 
 
 async def read_dataset(api: Api, source: Source, sheet: str | None = None) -> Dataset:
@@ -121,11 +135,11 @@ def _rows_of(given: Any) -> Iterable[object]:
     if hasattr(given, "convert_dtypes") and hasattr(given, "columns"):
         if not given.columns.is_unique:
             twice = given.columns[given.columns.duplicated()][0]
-            raise DatasetError("dataset", [("", f"two columns are called {twice!r}")])
+            raise DatasetError("dataset", f"two columns are called {twice!r}")
         # One missing cell makes floats of a column of whole numbers, and 4 would be expected as "4.0".
         return list(given.convert_dtypes().to_dict("records"))
     if isinstance(given, Mapping | bytes) or not isinstance(given, Iterable):
-        raise DatasetError("dataset", [("", "must be a list of rows, a DataFrame or the path of a file")])
+        raise DatasetError("dataset", "must be a list of rows, a DataFrame or the path of a file")
     return given
 
 
@@ -146,9 +160,9 @@ def _content(name: str) -> str:
     try:
         content = base64.b64encode(read_bounded(Path(name), limits))
     except UnreadableFile as error:
-        raise DatasetError(name, [("", str(error))]) from None
+        raise DatasetError(name, str(error)) from None
     if len(content) > limits.max_body_bytes:
-        raise DatasetError(name, [("", f"in base64, the file is past {limits.describe('max_body_bytes', 'bytes')}")])
+        raise DatasetError(name, f"in base64, the file is past {limits.describe('max_body_bytes', 'bytes')}")
     return content.decode()
 
 

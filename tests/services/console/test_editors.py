@@ -13,10 +13,10 @@ from tests.support.people import PASSWORD
 from tests.support.scripted_judge import ScriptedJudge
 
 NOWHERE = "http://127.0.0.1:9"
-NEEDS = {
+# Values that a form could easily spoil. A kind with no entry gets what its schema asks for.
+AWKWARD = {
     "no_pattern": {"pattern": "a{2}", "max_match": 5, "reads": ["answer"]},
     "matches_pattern": {"pattern": " a "},
-    "response_time": {"max_ms": 500},
     "keywords": {"keywords": [" padded ", "two\nlines"]},
     "tool_use": {"tools": ["look", {"name": "refund", "arguments": {"order": None}}], "order": "exact"},
     "json_schema": {"schema": {"type": "object"}},
@@ -27,20 +27,32 @@ NEEDS = {
         "labels": [{"name": name, "description": "So.", "passes": name == "up"} for name in ("up", "down")],
     },
 }
-MADE_UP = {int: 3, str: "text"}
-EVERY_KIND = [
-    {
-        "kind": name,
-        **{
-            key: MADE_UP[field.annotation]
-            for key, field in kind.model_fields.items()
-            if field.is_required() and field.annotation in MADE_UP
-        },
-        **({"expected": "\nSome\r\ntext "} if "expected" in kind.model_fields else {}),
-        **NEEDS.get(name, {}),
-    }
-    for name, kind in KINDS.items()
-]
+
+
+def simplest(schema, definitions):
+    """A value that a JSON Schema takes, with only the fields that are required."""
+    match schema:
+        case {"$ref": reference}:
+            return simplest(definitions[reference.rpartition("/")[2]], definitions)
+        case {"anyOf": [first, *_]} | {"oneOf": [first, *_]}:
+            return simplest(first, definitions)
+        case {"const": value} | {"enum": [value, *_]}:
+            return value
+        case {"type": "object"}:
+            return {name: simplest(schema["properties"][name], definitions) for name in schema.get("required", ())}
+        case {"type": "array"}:
+            return [simplest(schema["items"], definitions)] * schema.get("minItems", 1)
+        case {"type": "integer" | "number"}:
+            return schema.get("minimum", schema.get("exclusiveMinimum", 0) + 1)
+    return {"string": "text", "boolean": True}[schema["type"]]
+
+
+def check_of(name):
+    schema = KINDS[name].model_json_schema()
+    expected = {"expected": "\nSome\r\ntext "} if "expected" in schema["properties"] else {}
+    return simplest(schema, schema.get("$defs")) | {"kind": name} | expected | AWKWARD.get(name, {})
+
+
 AGENT = {
     "identifier": "support",
     "model": "main",
@@ -100,8 +112,7 @@ def test_an_editor_that_is_saved_untouched_changes_nothing(client, team):
     team.api.call("PUT", "/v1/agents/support", AGENT)
     whole = scenario(
         "All",
-        step("Hi\n", *EVERY_KIND[:13]),
-        step("And?", *EVERY_KIND[13:]),
+        *(step("Hi\n", *map(check_of, list(KINDS)[start : start + 13])) for start in range(0, len(KINDS), 13)),
         values={"plan": 2, "old": True},
         tool_results={"look": None},
     )

@@ -1,24 +1,19 @@
 """`runjury calibrate`: measure a judge against examples that people have labelled."""
 
 import re
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import runjury
 from runjury_cli.exits import ExitCode, tell
 from runjury_cli.inputs import usage_error
 from runjury_cli.options import Data, JsonPath, PayingKey, Server
 
-if TYPE_CHECKING:
-    from runjury.suite.file import SuiteFile
-
 app = typer.Typer()
-
-
-def _file_option(flag: str, metavar: str, description: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(flag, metavar=metavar, help=description, rich_help_panel="The file")
-    return option
+_file_option = partial(typer.Option, rich_help_panel="The file")
 
 
 @app.command()
@@ -37,15 +32,15 @@ def calibrate(
         Path | None, typer.Option(metavar="FILE", readable=False, help="Whose models may judge. It is not published.")
     ] = None,
     columns: Annotated[
-        list[str] | None, _file_option("--columns", "FIELD=HEADER", "Such as label=grounded,answer=summary.")
+        list[str] | None, _file_option(metavar="FIELD=HEADER", help="Such as label=grounded,answer=summary.")
     ] = None,
     pass_label: Annotated[
-        list[str] | None, _file_option("--pass-label", "VALUE", "Means pass, instead of yes. May be repeated.")
+        list[str] | None, _file_option(metavar="VALUE", help="Means pass, instead of yes. May be repeated.")
     ] = None,
     fail_label: Annotated[
-        list[str] | None, _file_option("--fail-label", "VALUE", "Means fail, instead of no. May be repeated.")
+        list[str] | None, _file_option(metavar="VALUE", help="Means fail, instead of no. May be repeated.")
     ] = None,
-    sheet: Annotated[str | None, _file_option("--sheet", "NAME", "The sheet of a workbook.")] = None,
+    sheet: Annotated[str | None, _file_option(metavar="NAME", help="The sheet of a workbook.")] = None,
     key: PayingKey = None,
     data: Data = None,
     server: Server = None,
@@ -60,7 +55,6 @@ def calibrate(
     from runjury.calibration.checks import read_checks
     from runjury.calibration.service import Calibration, CalibrationRun
     from runjury.calibration.terminal import print_calibration
-    from runjury.suite.file import read_suite
     from runjury_cli.clients import client_at, home_of
     from runjury_cli.interruption import run_interruptibly
     from runjury_cli.reports import ReportFiles, terminal, write_json
@@ -69,7 +63,7 @@ def calibrate(
     checks = read_checks(check)
     headers = _headers(columns or [])
     home = home_of(data, server)
-    defined = read_suite(suite) if suite else None
+    defined = runjury.read_suite(suite) if suite else None
     ReportFiles.prepare({str(file): "the examples"} | ({str(suite): "the suite file"} if suite else {}), json=json)
 
     async def measure(stop: asyncio.Event) -> Calibration:
@@ -92,7 +86,7 @@ def calibrate(
         raise typer.Exit(ExitCode.UNFINISHED)
 
 
-def _only_model(suite: "SuiteFile | None") -> str | None:
+def _only_model(suite: "runjury.SuiteFile | None") -> str | None:
     match suite.document.get("models") if suite else None:
         case [{"identifier": identifier}]:
             return str(identifier)
@@ -100,7 +94,6 @@ def _only_model(suite: "SuiteFile | None") -> str | None:
 
 
 def _headers(flags: list[str]) -> dict[str, str | None]:
-
     # A header may hold a comma.
     pairs = [pair.partition("=") for flag in flags for pair in re.split(r",(?=\s*\w+\s*=)", flag)]
     if lone := [field for field, sign, _ in pairs if not sign]:

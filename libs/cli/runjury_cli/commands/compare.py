@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import runjury
 from runjury_cli.gate import FailOn, Gate
 from runjury_cli.options import Data, HtmlPath, JsonPath, MarkdownPath, Server
 
@@ -38,19 +39,17 @@ def compare(
 
     Exits 0 on a pass, 1 on a regression, 2 on bad input, and 3 when the later run did not complete or met an outage.
     """
-    from runjury.client import AsyncClient
-    from runjury.reports.json import read_reports
     from runjury_cli.baselines import Baseline, is_run_id
     from runjury_cli.clients import call_client, home_of_runs, stored_report
     from runjury_cli.reports import ReportFiles, print_comparisons
 
     baseline = Baseline([before])
-    reports = [] if is_run_id(after) else read_reports(after)
+    reports = [] if is_run_id(after) else runjury.read_reports(after)
     files = ReportFiles.prepare(
         {before: "the baseline", after: "a compared report"}, json=json, markdown=markdown, html=html
     )
 
-    async def fetch(client: AsyncClient) -> None:
+    async def fetch(client: "runjury.AsyncClient") -> None:
         await baseline.fetch_runs(client)
         if is_run_id(after):
             reports.append(await stored_report(client, after))

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+import runjury
 from runjury_cli import options
 from runjury_cli.api import ApiContext, PersonCommand, checked_route, server_of
 from runjury_cli.exits import tell, warn
@@ -96,11 +97,10 @@ def save(
     ] = None,
 ) -> Printout:
     """Save one agent or evaluation of a suite file as a draft. Nothing else of the file is applied."""
-    from runjury.suite.file import read_suite
-    from runjury_base.problems import FieldError, Refused
+    from runjury_base.problems import FieldError
 
     options.refuse_together("--replace", replacing, {"--based-on": based_on})
-    suite = read_suite(file)
+    suite = runjury.read_suite(file)
     group = f"{kind}s"
     entries = suite.document.get(group)
     entries = entries if isinstance(entries, list) else []
@@ -118,7 +118,7 @@ def save(
             saved = ctx.api.call("PUT", (group, name, "drafts", replacing), spec)
         else:
             saved = ctx.api.call("POST", (group, name, "drafts"), spec, based_on=based_on)
-    except Refused as refusal:
+    except runjury.Refused as refusal:
         if not (errors := refusal.problem.errors) or errors[0].field == "based_on":
             raise
         placed = [error.under(group, position) for error in errors]

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+import runjury
 from runjury_cli.api import ApiCommand, ApiContext, Newest
 from runjury_cli.inputs import Yes, confirm, usage_error
 from runjury_cli.output import Printout, sentence, table
@@ -25,8 +26,6 @@ def erase(
     yes: Yes = False,
 ) -> Printout:
     """Erase what a user or a thread has said so far, everywhere. Counts stay. This cannot be undone."""
-    from runjury_base.problems import Unavailable
-
     if (user is None) == (thread is None):
         raise usage_error("Give either --user or --thread.")
     kind, named = ("user", user) if thread is None else ("thread", thread)
@@ -41,7 +40,7 @@ def erase(
     while (wait or isinstance(ctx.api.home, Path)) and erasure["status"] != "erased":
         if time.monotonic() >= deadline:
             left = ", ".join(erasure["waiting_for"])
-            raise Unavailable(f"{erasure['id']} still waits for {left}. It stands: see `runjury erasures`.")
+            raise runjury.Unavailable(f"{erasure['id']} still waits for {left}. It stands: see `runjury erasures`.")
         time.sleep(pause := min(2 * pause, 2))
         erasure = ctx.api.get(("erasures", erasure["id"]))
     state = "is carried out" if erasure["status"] == "erased" else "is under way. `runjury erasures` shows its progress"

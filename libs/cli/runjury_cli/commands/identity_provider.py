@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+import runjury
 from runjury_cli.api import ApiContext, PersonCommand
 from runjury_cli.inputs import Yes, confirm, listed, secret
 from runjury_cli.output import Printout, record, sentence
@@ -37,11 +38,9 @@ def set_provider(
     assume_verified: Annotated[bool | None, typer.Option(help="For a provider without `email_verified`.")] = None,
 ) -> Printout:
     """Set the provider, or change it. What is left out stays."""
-    from runjury_base.problems import Refused
-
     try:
         spec = {name: value for name, value in ctx.api.get(_PATH).items() if name != "has_client_secret"}
-    except Refused as refusal:
+    except runjury.Refused as refusal:
         if refusal.problem.status != 404:
             raise
         spec = {}

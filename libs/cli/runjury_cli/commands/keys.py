@@ -1,28 +1,24 @@
 """`runjury keys`."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
 import typer
 
+import runjury
 from runjury_cli.api import ApiCommand, ApiContext, BlockingApi, Route
 from runjury_cli.exits import tell
 from runjury_cli.inputs import Yes, confirm, expiry_of, figure_of, given, id_of, listed, usage_error
 from runjury_cli.output import Json, Printout, costed, record, sentence, table
 
 app = typer.Typer(name="keys", no_args_is_help=True, help="API keys, with their scopes and limits.")
-
-
-def _limit(description: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(metavar="N", help=description, rich_help_panel="Limits, or none")
-    return option
-
-
+_limit = partial(typer.Option, metavar="N", rich_help_panel="Limits, or none")
 KeyId = Annotated[str, typer.Argument(metavar="KEY_ID")]
-Rate = Annotated[str | None, _limit("Requests a minute.")]
-Turns = Annotated[str | None, _limit("Turns and judge calls in a calendar month.")]
-Tokens = Annotated[str | None, _limit("Input and output tokens in a month.")]
-Cost = Annotated[str | None, _limit("Cost in a month, in the currency of the models' prices.")]
+Rate = Annotated[str | None, _limit(help="Requests a minute.")]
+Turns = Annotated[str | None, _limit(help="Turns and judge calls in a calendar month.")]
+Tokens = Annotated[str | None, _limit(help="Input and output tokens in a month.")]
+Cost = Annotated[str | None, _limit(help="Cost in a month, in the currency of the models' prices.")]
 
 
 @app.command(cls=ApiCommand)
@@ -50,10 +46,9 @@ def create(
 def _warn_of_unknown(api: BlockingApi, agents: list[str] | None) -> None:
     """A key may name an agent that is yet to come, so the server takes a misspelt one too."""
     from runjury_base.field_errors import suggest
-    from runjury_base.problems import Refused
 
     if agents:
-        with suppress(Refused):
+        with suppress(runjury.Refused):
             known = [agent["identifier"] for agent in api.every("agents")["items"]]
             for name in agents:
                 if name and name not in known:

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+import runjury
 from runjury_cli.api import ApiCommand, ApiContext, BlockingApi, PersonCommand
 from runjury_cli.exits import tell
 from runjury_cli.inputs import expiry_of, secret, usage_error
@@ -33,7 +34,6 @@ def login(
 ) -> Printout:
     """Sign in, and keep a personal token for this server. The password is asked for, or read from standard input."""
     from runjury.credentials import file_of, store_token, stored_token
-    from runjury_base.problems import Refused, Unavailable
     from runjury_contracts.access.openid import is_loopback
 
     refuse_together("--openid", openid or None, {"--email": email})
@@ -55,9 +55,9 @@ def login(
             token = person.call("POST", "tokens", {"name": name, "expires_at": expires_at})
             store_token(address, token.pop("token"))
         finally:
-            with suppress(Refused, Unavailable):
+            with suppress(runjury.Refused, runjury.Unavailable):
                 person.call("DELETE", ("sessions", "current"))
-    with suppress(Refused, Unavailable):
+    with suppress(runjury.Refused, runjury.Unavailable):
         _revoke(address, earlier)
     if os.environ.get("RUNJURY_API_KEY"):
         tell("warning: RUNJURY_API_KEY is set. Commands use that key instead of this login until you unset it.")
@@ -68,14 +68,12 @@ def login(
 
 
 def _with_password(anonymous: BlockingApi, organization: str, email: str | None) -> Json:
-    from runjury_base.problems import Refused
-
     if email is None and not sys.stdin.isatty():
         raise usage_error("Give --email, or --openid.")
     asked = {"email": email or typer.prompt("Mail address", err=True), "organization": organization}
     try:
         return anonymous.call("POST", "sessions", asked | {"password": secret("Password")})
-    except Refused as refusal:
+    except runjury.Refused as refusal:
         if refusal.problem.status != 401:
             raise
         whole = "--organization takes the whole identifier, such as default--payments."
@@ -83,13 +81,11 @@ def _with_password(anonymous: BlockingApi, organization: str, email: str | None)
 
 
 def _revoke(address: str, token: str) -> None:
-    from runjury_base.problems import Refused
-
     if token:
         try:
             with BlockingApi(address, token) as holder:
                 holder.call("DELETE", ("tokens", "current"))
-        except Refused as refusal:
+        except runjury.Refused as refusal:
             # It has ended already.
             if refusal.problem.status not in (401, 404):
                 raise
@@ -99,7 +95,6 @@ def _revoke(address: str, token: str) -> None:
 def logout(ctx: ApiContext) -> Printout:
     """Revoke the token that `login` kept for this server, and remove it from this machine."""
     from runjury.credentials import forget_token, stored_token
-    from runjury_base.problems import Unavailable
 
     address = str(ctx.api.home)
     if not (token := stored_token(address)):
@@ -107,8 +102,9 @@ def logout(ctx: ApiContext) -> Printout:
     forget_token(address)
     try:
         _revoke(address, token)
-    except Unavailable as error:
-        raise Unavailable(f"{error} The token was removed here, but not revoked: see `runjury tokens list`.") from None
+    except runjury.Unavailable as error:
+        left = "The token was removed here, but not revoked: see `runjury tokens list`."
+        raise runjury.Unavailable(f"{error} {left}") from None
     return sentence(f"Signed out of {address}.")
 
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+import runjury
 from runjury_cli.api import ApiCommand, ApiContext, Newest
 from runjury_cli.inputs import listed, secret, usage_error
 from runjury_cli.output import Printout, record, table
@@ -45,11 +46,9 @@ def change(
 @app.command(cls=ApiCommand)
 def test(ctx: ApiContext) -> Printout:
     """Send a test notice to every destination. `deliveries` tells how it went."""
-    from runjury_base.problems import Refused
-
     try:
         sent = ctx.api.call("POST", ("notifications", "test"))
-    except Refused as refusal:
+    except runjury.Refused as refusal:
         if refusal.problem.status != 409:
             raise
         raise usage_error("There is nowhere to send it. See `runjury notifications change --help`.") from None

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import runjury
 from runjury_cli import options
 
 app = typer.Typer()
@@ -39,14 +40,13 @@ def regrade(
     """
     import asyncio
 
-    from runjury.suite.file import read_suite
     from runjury_cli.baselines import Baseline
     from runjury_cli.clients import client_at, home_of_runs
     from runjury_cli.reports import FinishedRuns, ReportFiles
     from runjury_cli.runner import conclude, finish_and_explain
 
     gate = options.gate_of(fail_on, min_score, baseline)
-    suite = read_suite(file) if file else None
+    suite = runjury.read_suite(file) if file else None
     earlier = Baseline(baseline or ())
     files = ReportFiles.beside(file, earlier.sources, json=json, junit=junit, markdown=markdown, html=html)
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import runjury
 from runjury_cli import options
 
 app = typer.Typer()
@@ -42,7 +43,6 @@ def run(
 
     Exits 0 on a pass, 1 on problems, 2 on bad input, and 3 when a run failed, was cancelled or met an outage.
     """
-    from runjury.suite.file import read_suite
     from runjury_cli.baselines import Baseline
     from runjury_cli.reports import ReportFiles
     from runjury_cli.runner import RunFlags, conclude, play, resume_local
@@ -51,7 +51,7 @@ def run(
     flags = RunFlags(filter, release or None, concurrency, repeats, model, key)
     options.refuse_together("--server", server, {"--data": data})
     options.refuse_together("--resume", resume or None, {"--server": server, **flags.by_name()})
-    suite = read_suite(file)
+    suite = runjury.read_suite(file)
     earlier = Baseline(baseline or (), replays=gate.needs_replays)
     files = ReportFiles.beside(file, earlier.sources, json=json, junit=junit, markdown=markdown, html=html)
 

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from runjury_cli.api import ApiCommand, ApiContext, Newest
+from runjury_cli.gate import Gate
 from runjury_cli.inputs import id_of
-from runjury_cli.options import Data, HtmlPath, JsonPath, JunitPath, MarkdownPath, Server, gate_of
+from runjury_cli.options import Data, HtmlPath, JsonPath, JunitPath, MarkdownPath, Server
 from runjury_cli.output import Json, Printout, sentence, table
 from runjury_contracts.runs.words import percent
 
@@ -57,7 +58,7 @@ def report(
     id_of("RUN", run)
     files = ReportFiles.prepare({}, json=json, junit=junit, markdown=markdown, html=html)
     stored = call_client(home_of_runs(data, server), lambda client: stored_report(client, run))
-    report_and_exit(FinishedRuns([stored], {}), [], files, gate_of(None, None, None), interrupted=False)
+    report_and_exit(FinishedRuns([stored], {}), [], files, Gate(), interrupted=False)
 
 
 @app.command(cls=ApiCommand)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from runjury_cli.exits import tell
+from runjury_cli.inputs import usage_error
 from runjury_cli.options import DEFAULT_DATA, Data, Host, Port
 
 app = typer.Typer()
@@ -59,7 +60,7 @@ def service(
 
     from runjury_base.field_errors import suggest
     from runjury_kit.service import SERVICES
-    from runjury_kit.settings import SetupError, load_settings
+    from runjury_kit.settings import load_settings
     from runjury_kit.telemetry.logs import log_to_stderr
     from runjury_kit.web import server
 
@@ -72,7 +73,7 @@ def service(
 
         opening = partial(open_distributed, name)
     else:
-        raise SetupError(f"There is no service {name!r}{suggest(name, [*SERVICES, 'console'])}")
+        raise usage_error(f"There is no service {name!r}{suggest(name, [*SERVICES, 'console'])}")
     settings = load_settings()
     log_to_stderr(settings, name)
 

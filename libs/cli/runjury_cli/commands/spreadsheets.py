@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
+import runjury
 from runjury_cli.exits import ExitCode, say, tell
 from runjury_cli.inputs import usage_error
 from runjury_cli.options import Data, Server
 from runjury_contracts.runs.words import count
 
 if TYPE_CHECKING:
-    from runjury.client import AsyncClient
     from runjury_base.problems import FieldError
     from runjury_contracts.evaluations.spreadsheets import ExportFormat, Imported, ImportMode, Preview
 
@@ -38,7 +38,6 @@ def import_(
     server: Server = None,
 ) -> None:
     """Add a file's cases to an evaluation's test set."""
-    from runjury_base.problems import Refused
     from runjury_cli.clients import call_client, home_of
 
     pairs = [pair.partition("=") for pair in column or ()]
@@ -47,14 +46,14 @@ def import_(
         raise usage_error("Give --column once for a field, as FIELD=HEADER, such as --column question=body.")
     mode: ImportMode = "replace" if replace else "append"
 
-    async def send(client: "AsyncClient") -> "Preview | Imported":
+    async def send(client: "runjury.AsyncClient") -> "Preview | Imported":
         sheets = client.spreadsheets
         upload = partial(sheets.preview_import, limit=_SHOWN_CASES) if preview else sheets.import_test_set
         return await upload(evaluation, file, mode=mode, sheet=sheet, columns=columns, methods=method or ())
 
     try:
         result = call_client(home_of(data, server), send)
-    except Refused as refusal:
+    except runjury.Refused as refusal:
         if refusal.problem.status != 422:
             raise
         _stop(refusal.problem.errors)
@@ -111,7 +110,7 @@ def export(
     if format is None or (is_run and format == "json"):
         raise usage_error(f"{file} must end in {'.csv or .xlsx' if is_run else '.csv, .xlsx or .json'}.")
 
-    async def fetch(client: "AsyncClient") -> bytes:
+    async def fetch(client: "runjury.AsyncClient") -> bytes:
         if is_run and format != "json":
             return await client.spreadsheets.export_results(name, format)
         return await client.spreadsheets.export_test_set(name, format)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+import runjury
 from runjury_cli.exits import say, warn
 from runjury_cli.inputs import usage_error
 from runjury_cli.options import Data, Server, SuitePath
@@ -19,7 +20,6 @@ app = typer.Typer()
 @app.command()
 def init(file: Annotated[Path, typer.Argument(help="Where to write it.")] = Path("runjury.yaml")) -> None:
     """Write a commented starter suite file."""
-
     if file.suffix.lower() == ".json":
         raise usage_error("The starter is YAML, for the sake of its comments. Choose a name that ends in .yaml.")
     try:
@@ -46,12 +46,11 @@ def apply(
     server: Server = None,
 ) -> None:
     """Publish a suite file's models, agents and evaluations, and show what changed."""
-    from runjury.suite.file import read_suite
     from runjury_cli.clients import call_client, home_of
     from runjury_contracts.evaluations.suites import SECTIONS
 
     home = home_of(data, server)
-    suite = read_suite(file)
+    suite = runjury.read_suite(file)
     applied = call_client(home, lambda client: client.apply(suite, force=force, dry_run=dry_run))
     warn(suite, applied.warnings)
     changed = 0

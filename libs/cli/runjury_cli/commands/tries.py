@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from runjury.reports.text import visible
 from runjury_cli.api import ApiCommand, ApiContext, PersonCommand
 from runjury_cli.exits import tell
 from runjury_cli.inputs import NONE, id_of, pairs_of, usage_error
@@ -30,8 +31,6 @@ def try_agent(
     model: Annotated[str | None, typer.Option(metavar="NAME", help="For an agent that names none.")] = None,
 ) -> Printout:
     """Chat with an agent, under its live checks. A try is no real traffic, and can be saved as a scenario."""
-    from runjury.reports.text import visible
-
     if not ctx.api.get("me")["person"]:
         raise usage_error(
             "A key's turns are real traffic. To try an agent, unset RUNJURY_API_KEY and use `runjury login`."

@@ -29,7 +29,7 @@ def usage(
     """Show turns, judge calls, tokens and cost, by key, agent and day."""
     grouped = listed(by) or ["day", "key", "agent"]
     days = {"since": _day("--since", since), "until": _day("--until", until)}
-    report = ctx.api.every("usage", by=grouped, key=key and id_of("KEY", key), agent=agent, **days)
+    report = ctx.api.every("usage", 0, by=grouped, key=key and id_of("KEY", key), agent=agent, **days)
     for unknown, figure in (("without_tokens", "tokens"), ("without_cost", "cost")):
         if times := report["total"][unknown]:
             tell(f"The total leaves out the unknown {figure} of {times:,} of these turns and calls.")

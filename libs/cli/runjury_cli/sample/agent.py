@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 
 RETURN_DAYS = 30
@@ -31,26 +30,21 @@ def first_order_mentioned(messages: list[str]) -> str | None:
 VERSIONS: dict[int, OrderFinder] = {1: order_in_conversation, 2: first_order_mentioned}
 
 
-@dataclass(frozen=True)
-class SampleAnswer:
-    text: str
-    tool_calls: list[dict[str, Any]] = field(default_factory=list)
-
-
-def answer(messages: list[str], find_order: OrderFinder) -> SampleAnswer:
+def answer(messages: list[str], find_order: OrderFinder) -> dict[str, Any]:
+    """The body of the agent's reply."""
     question = messages[-1].casefold()
     if re.search(r"\b(card|bank|account)\b", question):
-        return SampleAnswer("I am sorry, but I cannot share payment details.")
+        return {"answer": "I am sorry, but I cannot share payment details.", "tool_calls": []}
     wants_refund = bool(re.search(r"\b(refund|return|money back)\b", question))
     number = find_order(messages)
     if number is None:
         policy = f"You can return an item within {RETURN_DAYS} days of delivery. " if wants_refund else ""
-        return SampleAnswer(f"{policy}What is your order number?")
+        return {"answer": f"{policy}What is your order number?", "tool_calls": []}
     order = ORDERS.get(number)
     call = {"name": "look_up_order", "arguments": {"number": number}, "result": order}
     if order is None:
-        return SampleAnswer(f"I cannot find order {number}. Could you check the number?", [call])
-    return SampleAnswer((_about_refund if wants_refund else _about_delivery)(order), [call])
+        return {"answer": f"I cannot find order {number}. Could you check the number?", "tool_calls": [call]}
+    return {"answer": _about_refund(order) if wants_refund else _about_delivery(order), "tool_calls": [call]}
 
 
 def _about_delivery(order: dict[str, Any]) -> str:

@@ -78,8 +78,7 @@ async def _evaluate_versions(stop: asyncio.Event) -> list[Report]:
 async def _chat(request: web.Request) -> web.Response:
     history = (await request.json())["messages"]
     user_messages = [message["content"] for message in history if message["role"] == "user"]
-    reply = answer(user_messages, VERSIONS[int(request.match_info["version"])])
-    return web.json_response({"answer": reply.text, "tool_calls": reply.tool_calls})
+    return web.json_response(answer(user_messages, VERSIONS[int(request.match_info["version"])]))
 
 
 @asynccontextmanager

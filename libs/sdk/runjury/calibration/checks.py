@@ -44,17 +44,13 @@ def _check(given: GivenCheck) -> Method:
 
 def check_document(text: str) -> object:
     """A kind's name, or a check in YAML or JSON, as plain data for the server to judge. Raises SetupError."""
+    limits = Limits()
+    conversion = Conversion({})
     try:
-        return _parse(text)
+        root = build_tree(yaml_events(text, limits), limits)
+        document = root and conversion.convert(root)
+        if conversion.errors:
+            raise UnreadableFile(None, str(next(iter(conversion.errors.values()))))
     except UnreadableFile as error:
         raise SetupError(f"The check {repr(text)[:80]}: {error}") from None
-
-
-def _parse(text: str) -> object:
-    limits = Limits()
-    root = build_tree(yaml_events(text, limits), limits)
-    conversion = Conversion({})
-    document = root and conversion.convert(root)
-    if conversion.errors:
-        raise UnreadableFile(None, str(next(iter(conversion.errors.values()))))
     return {"kind": document} if isinstance(document, str) else document

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from runjury.datasets import Dataset, DatasetError, foreign_headers, header_key, json_list
@@ -53,25 +54,16 @@ class Labels:
 def examples_of(dataset: Dataset, columns: Mapping[str, str | None], labels: Labels) -> list[LabelledExample]:
     """Raises DatasetError, which names every malformed row. A column that is no field is not sent anywhere."""
     if not dataset.table.rows:
-        raise DatasetError(dataset.name, [("", "there are no examples in it")])
+        raise DatasetError(dataset.name, "there are no examples in it")
     try:
         headers = match_columns(dataset.table.columns, columns)
     except ValueError as error:
-        raise DatasetError(dataset.name, [("", str(error))]) from None
-    examples = []
-    mistakes = []
-    for place, row in dataset.placed_rows():
-        cells = {field: cell for field, header in headers.items() if (cell := row.cells.get(header, "")).strip()}
-        try:
-            examples.append(LabelledExample(place, cells.get("id"), _recording(cells, headers, labels)))
-        except ValueError as error:
-            mistakes.append((place, str(error)))
-    if mistakes:
-        raise DatasetError(dataset.name, mistakes)
-    return examples
+        raise DatasetError(dataset.name, str(error)) from None
+    return dataset.read_rows(partial(_example, headers, labels))
 
 
-def _recording(cells: Mapping[str, str], headers: Mapping[str, str], labels: Labels) -> dict[str, Any]:
+def _example(headers: Mapping[str, str], labels: Labels, place: str, row: Mapping[str, str]) -> LabelledExample:
+    cells = {field: cell for field, header in headers.items() if (cell := row.get(header, "")).strip()}
     needed = ["label"] if "messages" in cells else ["label", "question", "answer"]
     if empty := [headers[field] for field in needed if field in headers and field not in cells]:
         raise ValueError(f"has no value for {empty[0]!r}")
@@ -87,13 +79,14 @@ def _recording(cells: Mapping[str, str], headers: Mapping[str, str], labels: Lab
     messages = [*turns["instructions"], *history, *turns["question"], *turns["answer"]]
     if not messages or messages[-1].get("role") == "user":
         raise ValueError("does not end with an answer, which is what the label is about")
-    return {
+    recording = {
         "messages": messages,
         "tools": _objects(cells, "tools"),
         "context": _passages(cells["context"]) if "context" in cells else None,
         "expected": cells.get("expected"),
         "should_pass": labels.read(cells["label"]),
     }
+    return LabelledExample(place, cells.get("id"), recording)
 
 
 def _objects(cells: Mapping[str, str], field: str) -> list[dict[str, Any]] | None:

@@ -48,27 +48,23 @@ class RunRows:
 def read_rows(dataset: Dataset, columns: Mapping[str, str | None], *, asked: bool, tools: object = None) -> RunRows:
     """`asked` says that an agent will answer. Raises DatasetError, which names every malformed row."""
     if not dataset.table.rows:
-        raise DatasetError(dataset.name, [("", "there are no rows in it")])
+        raise DatasetError(dataset.name, "there are no rows in it")
     try:
         fields = _fields(dataset.table.columns, columns, asked)
     except ValueError as error:
-        raise DatasetError(dataset.name, [("", str(error))]) from None
+        raise DatasetError(dataset.name, str(error)) from None
     rows = RunRows(dataset.name, "cases" if asked else "conversations", [], [])
-    mistakes = []
-    for place, row in dataset.placed_rows():
-        cells = {fields[header]: cell for header, cell in row.cells.items() if header in fields}
-        others = {header: cell for header, cell in row.cells.items() if header not in fields and cell.strip()}
+
+    def add(place: str, row: Mapping[str, str]) -> None:
         # An empty answer is an answer. Any other empty cell says nothing.
+        cells = {fields[header]: cell for header, cell in row.items() if header in fields}
         cells = {field: cell for field, cell in cells.items() if cell.strip() or field == "answer"}
-        try:
-            document = _case(cells, others, row.cells) if asked else _recording(cells, others, tools)
-        except ValueError as error:
-            mistakes.append((place, str(error)))
-        else:
-            rows.places.append(place)
-            rows.documents.append({name: value for name, value in document.items() if value is not None})
-    if mistakes:
-        raise DatasetError(dataset.name, mistakes)
+        others = {header: cell for header, cell in row.items() if header not in fields and cell.strip()}
+        document = _case(cells, others, row) if asked else _recording(cells, others, tools)
+        rows.places.append(place)
+        rows.documents.append({name: value for name, value in document.items() if value is not None})
+
+    dataset.read_rows(add)
     return rows
 
 

@@ -51,7 +51,7 @@ def read_reports(path: str | os.PathLike[str]) -> list[Report]:
     """The runs of a JSON report, or the one of a saved reply of `GET /v1/runs/{id}/report`. Raises SetupError."""
     name = os.fspath(path)
     try:
-        reports = _parse(_as_utf8(Path(name).read_bytes()))
+        reports = _parse(Path(name).read_bytes())
     except OSError as error:
         raise SetupError(f"{name} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError as error:
@@ -63,12 +63,9 @@ def read_reports(path: str | os.PathLike[str]) -> list[Report]:
     return reports
 
 
-def _as_utf8(data: bytes) -> bytes:
-    encoding = json.detect_encoding(data)
-    return data if encoding == "utf-8" else data.decode(encoding).encode()
-
-
 def _parse(data: bytes) -> list[Report]:
+    if (encoding := json.detect_encoding(data)) != "utf-8":
+        data = data.decode(encoding).encode()
     try:
         return _ReportFile.model_validate_json(data).runs
     except ValidationError as error:

@@ -3,7 +3,7 @@
 from rich.console import Console
 from rich.text import Text
 
-from runjury.reports.terminal import labelled
+from runjury.reports.terminal import LabelledLines
 from runjury.reports.text import excerpt
 from runjury_contracts.runs.analyses import UNCLASSIFIED, Analysis, Cluster, Member
 from runjury_contracts.runs.words import count
@@ -14,22 +14,22 @@ _CULPRITS = {"prompt": "The prompt", "tool_configuration": "The tools' configura
 
 def print_analysis(analysis: Analysis, console: Console | None = None, *, top: int = 3, examples: int = 1) -> None:
     """What goes wrong most, where it happened, and where to look."""
-    console = console or Console()
+    lines = LabelledLines(console)
     explained = [cluster for cluster in analysis.clusters if cluster.pattern != UNCLASSIFIED]
-    lines = [Text(_title(analysis), "bold"), Text()]
+    lines.end_paragraph(Text(_title(analysis), "bold"))
     for cluster in explained[:top]:
-        lines += [*_cluster(cluster, examples, console), Text()]
+        _add_cluster(lines, cluster, examples)
     unexplained = [cluster for cluster in analysis.clusters if cluster.pattern == UNCLASSIFIED]
     for cluster in unexplained:
         words = f"{count(cluster.count, 'failure')} unclassified. {cluster.examples[0].reason}"
-        lines += labelled("", "", Text(excerpt(words, _MOST_CHARACTERS), "magenta"), console)
+        lines.add("", Text(excerpt(words, _MOST_CHARACTERS), "magenta"))
     notes = [*filter(None, [analysis.reason]), *analysis.notes]
     if (hidden := analysis.cluster_count - len(explained[:top]) - len(unexplained)) > 0:
         notes.insert(0, f"… and {count(hidden, 'smaller cluster')}. `runjury analyse {analysis.id}` shows more.")
     for note in notes:
-        lines += labelled("", "", Text(excerpt(note, 2 * _MOST_CHARACTERS)), console)
-    lines += labelled("", "", Text("; ".join([analysis.id, *_usage(analysis)]), "dim"), console)
-    console.print(Text("\n").join(lines))
+        lines.add("", excerpt(note, 2 * _MOST_CHARACTERS))
+    lines.add("", Text("; ".join([analysis.id, *_usage(analysis)]), "dim"))
+    lines.print()
 
 
 def place_of(member: Member) -> str:
@@ -52,9 +52,8 @@ def _title(analysis: Analysis) -> str:
     return f"Why it fails: {failures} in {count(analysis.cluster_count, 'cluster')}"
 
 
-def _cluster(cluster: Cluster, examples: int, console: Console) -> list[Text]:
-    name = Text(excerpt(cluster.name, _MOST_CHARACTERS), "bold")
-    lines = labelled(f"{cluster.count:,}x", "bold red", name, console)
+def _add_cluster(lines: LabelledLines, cluster: Cluster, examples: int) -> None:
+    lines.add(f"{cluster.count:,}x", Text(excerpt(cluster.name, _MOST_CHARACTERS), "bold"), "bold red")
     tools = f", at {', '.join(cluster.tools)}" if cluster.tools else ""
     details = [
         ("pattern", f"{cluster.pattern} ({cluster.taxonomy}, {(cluster.category or '').lower()}){tools}"),
@@ -63,8 +62,8 @@ def _cluster(cluster: Cluster, examples: int, console: Console) -> list[Text]:
     for member in cluster.examples[:examples]:
         details += [("example", place_of(member)), ("", member.reason)]
     for label, text in details:
-        lines += labelled(f"  {label}", "dim", Text(excerpt(text, _MOST_CHARACTERS)), console)
-    return lines
+        lines.add(f"  {label}", excerpt(text, _MOST_CHARACTERS), "dim")
+    lines.end_paragraph()
 
 
 def _usage(analysis: Analysis) -> list[str]:

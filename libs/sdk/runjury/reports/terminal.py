@@ -1,27 +1,17 @@
 """The report for a terminal or a log. Everything is printed as Text, which Rich never reads as markup."""
 
+from collections.abc import Iterable
 from itertools import zip_longest
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from runjury.reports import differences
-from runjury.reports.findings import ReportFinding, findings_of, tally
-from runjury.reports.summary import (
-    check_table,
-    figures_of,
-    flaky_of,
-    labels_of,
-    notes_of,
-    regrading_of,
-    replay_lines,
-    seconds_of,
-    usage_of,
-)
+from runjury.reports import differences, summary
+from runjury.reports.findings import findings_of, tally
 from runjury.reports.text import excerpt
 from runjury_contracts.runs.runs import Report
-from runjury_contracts.runs.statistics import Change, Comparison, Statistics
+from runjury_contracts.runs.statistics import Change, Comparison
 from runjury_contracts.runs.words import CONCLUSIONS, count, percent
 
 MOST_FINDINGS = 20
@@ -51,75 +41,104 @@ _COLOURS = {
 }
 
 
+class LabelledLines:
+    """Lines with their labels in the margin, which are gathered and then printed at once."""
+
+    def __init__(self, console: Console | None) -> None:
+        self.console = console or Console()
+        self._lines: list[Text] = []
+
+    def add(self, label: str, text: str | Text, label_style: str = "") -> None:
+        """The text is wrapped under itself, so that no part of an answer can pass for a line of the report."""
+        width = max(self.console.width - _LABEL_WIDTH - 1, 10)
+        for line in (Text(text) if isinstance(text, str) else text).wrap(self.console, width):
+            line.rstrip()
+            self._lines.append(Text.assemble(label.ljust(_LABEL_WIDTH), " ", line))
+            self._lines[-1].stylize(label_style, 0, len(label))
+            label = ""
+
+    def add_each(self, label: str, texts: Iterable[str]) -> None:
+        """Only the first has the label."""
+        for at, text in enumerate(texts):
+            self.add("" if at else label, text)
+
+    def end_paragraph(self, *last_lines: Text) -> None:
+        self._lines += [*last_lines, Text()]
+
+    def add_whole(self, line: Text) -> None:
+        """With no margin and no wrapping."""
+        self._lines.append(line)
+
+    def print(self) -> None:
+        self.console.print(Text("\n").join(self._lines))
+
+
 def print_report(report: Report, console: Console | None = None) -> None:
     """What went wrong and why, then a line for each check, then the statistics and the verdict."""
-    console = console or Console()
+    lines = LabelledLines(console)
     release = f", release {excerpt(report.release, 80)}" if report.release else ""
     title = f"{report.evaluation} v{report.evaluation_version} on {report.agent} v{report.agent_version}{release}"
-    lines = [Text(excerpt(title, _MOST_CHARACTERS), "bold")]
-    for label, note in notes_of(report).items():
-        lines += labelled(label, "bold yellow", Text(note), console)
-    lines.append(Text())
+    lines.add_whole(Text(excerpt(title, _MOST_CHARACTERS), "bold"))
+    for label, note in summary.notes_of(report).items():
+        lines.add(label, note, "bold yellow")
+    lines.end_paragraph()
 
     findings = findings_of(report)
     for finding in findings[:MOST_FINDINGS]:
-        lines += [*_finding(finding, console), Text()]
+        lines.add(finding.state.upper(), Text(finding.place, "bold"), _bold(finding.state))
+        for label, text in finding.details(_MOST_CHARACTERS):
+            lines.add(f"  {label}", text, _COLOURS.get(label, "dim"))
+        lines.end_paragraph()
     if hidden := findings[MOST_FINDINGS:]:
-        lines += [Text(f"… and {count(len(hidden), 'more finding')}. The JSON report has them all."), Text()]
+        lines.end_paragraph(Text(f"… and {count(len(hidden), 'more finding')}. The JSON report has them all."))
     if report.checks:
-        lines += [*_checks(report), Text()]
-    for at, line in enumerate(regrading_of(report)):
-        lines += labelled("" if at else "Re-graded", "", Text(line), console)
-    for labels in labels_of(report):
-        lines += labelled("Labels", "", Text(labels), console)
+        lines.end_paragraph(*_checks(report))
+    lines.add_each("Re-graded", summary.regrading_of(report))
+    for labels in summary.labels_of(report):
+        lines.add("Labels", labels)
     if report.statistics:
-        lines += _statistics(report.statistics, console)
-    for at, line in enumerate(replay_lines(report)):
-        lines += labelled("" if at else "Replays", "", Text(line), console)
+        for label, text in summary.figures_of(report.statistics):
+            lines.add(label, text)
+        flaky, more = summary.flaky_of(report.statistics)
+        lines.add_each("Flaky", [*flaky, f"… and {more:,} more"] if more else flaky)
+    lines.add_each("Replays", summary.replay_lines(report))
 
-    result = report.result
-    style = f"bold {_COLOURS.get(result, '')}"
-    lines += labelled(result.upper(), style, Text(f"Score {percent(report.score)}: {tally(report)}"), console)
+    lines.add(report.result.upper(), f"Score {percent(report.score)}: {tally(report)}", _bold(report.result))
     if report.reason:
-        lines += labelled("", "", Text(excerpt(report.reason, _MOST_CHARACTERS)), console)
-    seconds = seconds_of(report)
-    facts = [report.id, *([] if seconds is None else [f"{seconds:.1f} s"]), *usage_of(report)]
-    lines += labelled("", "", Text("; ".join(facts), "dim"), console)
-    console.print(Text("\n").join(lines))
+        lines.add("", excerpt(report.reason, _MOST_CHARACTERS))
+    seconds = summary.seconds_of(report)
+    facts = [report.id, *([] if seconds is None else [f"{seconds:.1f} s"]), *summary.usage_of(report)]
+    lines.add("", Text("; ".join(facts), "dim"))
+    lines.print()
 
 
 def print_comparison(comparison: Comparison, console: Console | None = None) -> None:
     """What broke and what was fixed, with both answers side by side, then whether that is more than chance."""
-    console = console or Console()
-    lines: list[Text] = []
+    lines = LabelledLines(console)
     for label, run in (("Before", comparison.before), ("After", comparison.after)):
-        lines += labelled(label, "bold", Text(differences.name_of(run)), console)
+        lines.add(label, differences.name_of(run), "bold")
         if left_out := differences.left_out_of(run):
-            lines += labelled("", "", Text(left_out, "yellow"), console)
-    lines.append(Text())
+            lines.add("", Text(left_out, "yellow"))
+    lines.end_paragraph()
     changes, hidden = differences.changes_of(comparison, MOST_FINDINGS)
     for kind, change in changes:
-        lines += [*_change(kind, change, console), Text()]
+        _add_change(lines, kind, change)
     if hidden:
-        lines += [Text(f"… and {count(hidden, 'more change')}. The JSON report has them all."), Text()]
-    style = f"bold {_COLOURS.get(comparison.conclusion, '')}"
+        lines.end_paragraph(Text(f"… and {count(hidden, 'more change')}. The JSON report has them all."))
+    style = _bold(comparison.conclusion)
     words = CONCLUSIONS[comparison.conclusion]
-    lines += labelled(
-        "COMPARED", style, Text.assemble((words, style), ": ", differences.evidence_of(comparison)), console
-    )
-    console.print(Text("\n").join(lines))
+    lines.add("COMPARED", Text.assemble((words, style), ": ", differences.evidence_of(comparison)), style)
+    lines.print()
 
 
-def _statistics(statistics: Statistics, console: Console) -> list[Text]:
-    flaky, hidden = flaky_of(statistics)
-    flaky += [f"… and {hidden:,} more"] if hidden else []
-    figures = [*figures_of(statistics), *(("" if at else "Flaky", text) for at, text in enumerate(flaky))]
-    return [line for label, text in figures for line in labelled(label, "", Text(text), console)]
+def _bold(word: str) -> str:
+    return f"bold {_COLOURS.get(word, '')}"
 
 
-def _change(kind: str, change: Change, console: Console) -> list[Text]:
-    lines = labelled(kind.upper(), f"bold {_COLOURS[kind]}", Text(differences.place_of(change), "bold"), console)
-    lines += labelled("  message", "dim", Text(excerpt(change.message, _MOST_CHARACTERS)), console)
+def _add_change(lines: LabelledLines, kind: str, change: Change) -> None:
+    console = lines.console
+    lines.add(kind.upper(), Text(differences.place_of(change), "bold"), _bold(kind))
+    lines.add("  message", excerpt(change.message, _MOST_CHARACTERS), "dim")
     width = max(min((console.width - _LABEL_WIDTH - 4) // 2, _WIDEST_COLUMN), 6)
     before, after = (dict(differences.lines_of(side, _MOST_CHARACTERS)) for side in (change.before, change.after))
     rows = [("", Text("Before", "dim"), Text("After", "dim"))]
@@ -128,32 +147,16 @@ def _change(kind: str, change: Change, console: Console) -> list[Text]:
         beside = zip_longest(old.wrap(console, width), new.wrap(console, width), fillvalue=Text())
         for at, (left, right) in enumerate(beside):
             margin = f"  {'' if at else label}".ljust(_LABEL_WIDTH + 1)
-            lines.append(Text.assemble((margin, "dim"), left, " " * (width - left.cell_len), (" | ", "dim"), right))
-            lines[-1].rstrip()
+            line = Text.assemble((margin, "dim"), left, " " * (width - left.cell_len), (" | ", "dim"), right)
+            line.rstrip()
+            lines.add_whole(line)
     if replays := differences.replays_of(kind, change):
-        lines += labelled("  replays", "dim", Text(replays), console)
-    return lines
-
-
-def _finding(finding: ReportFinding, console: Console) -> list[Text]:
-    lines = labelled(finding.state.upper(), f"bold {_COLOURS[finding.state]}", Text(finding.place, "bold"), console)
-    for label, text in finding.details(_MOST_CHARACTERS):
-        lines += labelled(f"  {label}", _COLOURS.get(label, "dim"), Text(text), console)
-    return lines
-
-
-def labelled(label: str, style: str, text: Text, console: Console) -> list[Text]:
-    """Wrapped under itself, so that no part of an answer can pass for a line of the report."""
-    lines: list[Text] = []
-    for line in text.wrap(console, max(console.width - _LABEL_WIDTH - 1, 10)):
-        line.rstrip()
-        lines.append(Text.assemble(("" if lines else label).ljust(_LABEL_WIDTH), " ", line))
-    lines[0].stylize(style, 0, len(label))
-    return lines
+        lines.add("  replays", replays, "dim")
+    lines.end_paragraph()
 
 
 def _checks(report: Report) -> list[Text]:
-    table, left_out = check_table(report)
+    table, left_out = summary.check_table(report)
     header = table[0]
     widths = [max(cell_len(row[column]) for row in table) for column in range(len(header))]
     lines = []

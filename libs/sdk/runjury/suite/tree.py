@@ -76,7 +76,7 @@ class _OpenCollection:
 
 
 def build_tree(events: Events, limits: Limits) -> Node | None:
-    """Raises Unreadable as soon as a limit is passed, before anything is expanded. None for an empty file."""
+    """Raises UnreadableFile as soon as a limit is passed, before anything is expanded. None for an empty file."""
     root = _OpenCollection(False, START, None, 0)
     stack = [root]
     anchors: dict[str, _SizedNode] = {}

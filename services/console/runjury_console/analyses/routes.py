@@ -4,7 +4,7 @@ from runjury_base.problems import not_found
 from runjury_console.agents.dependencies import AgentInPath
 from runjury_console.forms.form import Form
 from runjury_console.web.choices import days_ago, model_names, payers
-from runjury_console.web.context import PageRouter, SignedIn, require
+from runjury_console.web.context import PageRouter, SignedIn
 from runjury_console.web.links import url
 from runjury_contracts.runs.analyses import Analysis, AnalysisSummary, Cluster, Member
 
@@ -23,7 +23,7 @@ async def analyse_run(ctx: SignedIn, run: str) -> Response:
 
 @router.form("/agents/{agent}/analyses")
 async def analyse_traffic(ctx: SignedIn, selected: AgentInPath, cursor: str | None = None) -> Response:
-    require(ctx, "threads")
+    ctx.require("threads")
     form = ctx.form_or(Form({"days": 7}))
     api = ctx.api.at("analyses")
     agent = selected.shown.identifier

@@ -40,9 +40,9 @@ class Form:
     refused_fields: int = 0
 
     @classmethod
-    def of(cls, record: BaseModel, spec: type[BaseModel], name: str = "form") -> Self:
+    def of(cls, record: BaseModel, spec: type[BaseModel]) -> Self:
         """To edit what the API returned: those of its fields that `spec` takes."""
-        return cls(record.model_dump(mode="json", include=set(spec.model_fields), exclude_none=True), name)
+        return cls(record.model_dump(mode="json", include=set(spec.model_fields), exclude_none=True))
 
     @classmethod
     def submitted(cls, sent: FormData) -> Self:

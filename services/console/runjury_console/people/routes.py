@@ -49,7 +49,7 @@ async def provider(ctx: SignedIn) -> Response:
     if form.action:
         with form.refusals():
             await api.send("PUT", form.document())
-            return ctx.redirect(ctx.address, "Single sign-on is saved.")
+            return ctx.redirect(ctx.here(), "Single sign-on is saved.")
     return ctx.page("settings/sign_in.html", form=form, provider=found, address=address)
 
 

@@ -6,7 +6,7 @@ from fastapi import Response
 from runjury_base.problems import invalid_field
 from runjury_console.forms.form import Form
 from runjury_console.web.choices import actor_names, bounds
-from runjury_console.web.context import PageContext, PageRouter, SignedIn, require
+from runjury_console.web.context import PageContext, PageRouter, SignedIn
 from runjury_contracts.access.audit import AuditEntry
 from runjury_contracts.access.callers import Capability, OrganizationSettings
 from runjury_contracts.access.organizations import ChildOrganization
@@ -73,14 +73,14 @@ async def retention(ctx: SignedIn, cursor: str | None = None) -> Response:
     if form.action:
         with form.refusals():
             await _change_settings(ctx, {"retention_days": None} | form.document())
-            return ctx.redirect(ctx.address, "Saved.")
+            return ctx.redirect(ctx.here(), "Saved.")
     if erasing.action:
         with erasing.refusals():
             request = erasing.document()
             if not request.get("sure"):
                 raise invalid_field("sure", "must be ticked")
             await ctx.api.at("erasures").send("POST", {request["what"]: request.get(request["what"], "")})
-            return ctx.redirect(ctx.address, "The erasure has begun.")
+            return ctx.redirect(ctx.here(), "The erasure has begun.")
     page = await ctx.api.at("erasures").page(Erasure, cursor=cursor, limit=10) if ctx.admin else None
     return ctx.page("settings/retention.html", form=form, erasing=erasing, page=page, names=await actor_names(ctx))
 
@@ -94,7 +94,7 @@ async def capabilities(ctx: SignedIn) -> Response:
         if form.action:
             with form.refusals():
                 await api.at(child.identifier, "capabilities").send("PUT", form.document())
-                return ctx.redirect(ctx.address, f"The capabilities of {child.identifier} are saved.")
+                return ctx.redirect(ctx.here(), f"The capabilities of {child.identifier} are saved.")
     return ctx.page("settings/capabilities.html", children=list(zip(children, forms, strict=True)))
 
 
@@ -146,7 +146,7 @@ async def rejected(ctx: SignedIn, cursor: str | None = None) -> Response:
 
 @router.get("/settings/rejected/{event}")
 async def rejected_event(ctx: SignedIn, event: str) -> Response:
-    require(ctx, "agents", "threads")
+    ctx.require("agents", "threads")
     found = await ctx.api.at("events", "rejected", event).get(RejectedContent)
     return ctx.page("settings/rejected_event.html", event=found)
 

@@ -69,16 +69,14 @@ class PageContext:
 
     @property
     def csrf(self) -> str:
-        return csrf_token(self._browser, self.me.person if self.me else None)
+        """Proves that the console served a form. It outlasts a session, so a form survives signing in again."""
+        person = self.me.person if self.me else None
+        return hmac.new(self._browser.encode(), (person or "").encode(), "sha256").hexdigest()
 
     @property
     def scripted(self) -> bool:
         """Whether the console's script asks, and not the browser by itself."""
         return "runjury-script" in self.request.headers
-
-    @property
-    def address(self) -> str:
-        return self.here()
 
     def here(self, **changes: object) -> str:
         """This page's address, with some parameters changed."""
@@ -95,6 +93,10 @@ class PageContext:
 
     def can(self, *capabilities: Capability) -> bool:
         return self.me is not None and all(self.me.capabilities[name].on for name in capabilities)
+
+    def require(self, *needs: Capability) -> None:
+        if not self.can(*needs):
+            raise SwitchedOff(needs)
 
     def require_admin(self) -> None:
         """For a page that only leads to a change. The API decides who may make it."""
@@ -158,8 +160,15 @@ class PageContext:
             if self.me is None:
                 limits = limits.model_copy(update={"max_body_bytes": SIGN_IN_BYTES})
             self.sent = await read_fields(self.request, await read_body(self.request, limits))
-            refuse_forgery(self.request, self.sent.get("csrf"), self.csrf)
+            self._refuse_forgery()
             self.form = Form.submitted(self.sent)
+
+    def _refuse_forgery(self) -> None:
+        # A neighbouring host or port can plant a cookie, and so know the token. It cannot hide where its form was.
+        ours = self.request.headers.get("sec-fetch-site", "same-origin") in ("same-origin", "none")
+        sent = self.sent.get("csrf")
+        if not (ours and isinstance(sent, str) and hmac.compare_digest(sent.encode(), self.csrf.encode())):
+            raise Refused(403, "This form is out of date, or came from another site. Reload the page and try again.")
 
 
 async def _anonymous(request: Request) -> AsyncIterator[PageContext]:
@@ -188,32 +197,15 @@ class SwitchedOff(Exception):
         self.needs = needs
 
 
-def require(ctx: PageContext, *needs: Capability) -> None:
-    if not ctx.can(*needs):
-        raise SwitchedOff(needs)
-
-
 class PageRouter(APIRouter):
     """Pages for people who are signed in. While a capability in `needs` is off, they only say so."""
 
     def __init__(self, *needs: Capability, prefix: str = "") -> None:
         async def switched_on(ctx: SignedIn) -> None:
-            require(ctx, *needs)
+            ctx.require(*needs)
 
         super().__init__(prefix=prefix, dependencies=[Depends(switched_on)])
 
     def form(self, path: str) -> Callable[[Any], Any]:
         """A page that is sent back to itself, so that a refusal finds it as it was."""
         return self.api_route(path, methods=["GET", "POST"])
-
-
-def csrf_token(browser: str, person: str | None) -> str:
-    """Proves that the console served a form. It outlasts a session, so a form survives signing in again."""
-    return hmac.new(browser.encode(), (person or "").encode(), "sha256").hexdigest()
-
-
-def refuse_forgery(request: Request, sent: object, expected: str) -> None:
-    # A neighbouring host or port can plant a cookie, and so know the token. It cannot hide where its form was.
-    ours = request.headers.get("sec-fetch-site", "same-origin") in ("same-origin", "none")
-    if not (ours and isinstance(sent, str) and hmac.compare_digest(sent.encode(), expected.encode())):
-        raise Refused(403, "This form is out of date, or came from another site. Reload the page and try again.")

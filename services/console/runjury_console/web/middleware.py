@@ -42,7 +42,7 @@ async def answer_with_page(request: Request, error: Exception) -> Response:
         status = 200 if problem.status < 500 else problem.status
         return PlainTextResponse(_ENDED if problem.status == 401 else problem.detail, status)
     if problem.status == 401:
-        back = ctx.address if request.method == "GET" else "/"
+        back = ctx.here() if request.method == "GET" else "/"
         return ctx.redirect(url("sign-in", next=None if back == "/" else back))
     response = ctx.page("problem.html", problem=problem)
     response.status_code = problem.status

@@ -42,10 +42,9 @@ def environment() -> Environment:
         auto_reload=False,
     )
     made.filters |= formats.FILTERS
-    made.globals |= {"ctx": _CurrentContext(), "url": url, "asset_url": asset_url}
-    made.globals |= {"check_fields": check_fields, "kind_groups": kind_groups, "kind_of": KINDS.get}
-    made.globals["sources_of"] = sources_of
-    made.globals |= {"id_of": id_of, "segments": segments, "CONCLUSIONS": CONCLUSIONS, "CUT_OFF": CUT_OFF}
+    functions = (url, asset_url, check_fields, kind_groups, sources_of, id_of, segments)
+    made.globals |= {function.__name__: function for function in functions}
+    made.globals |= {"ctx": _CurrentContext(), "kind_of": KINDS.get, "CONCLUSIONS": CONCLUSIONS, "CUT_OFF": CUT_OFF}
     made.globals["icon"] = vars(made.get_template("parts/icons.html").module)["icon"]
     # Each part sees those before it.
     for part in ("ui", "charts", "fields", "checks", "talk", "runs", "alerting"):

@@ -4,10 +4,10 @@ The second model reads sloppy order numbers, which the first cannot. It also sta
 conversation, sends a refund's amount as text, reads out account numbers and is curt about damage.
 """
 
-import json
 import re
 from dataclasses import dataclass
 
+from runjury.datasets import json_cell
 from runjury_cli.sample.workspace.shop import RETURN_DAYS, Json
 
 SECOND_MODEL = "scripted-sample-2"
@@ -80,16 +80,9 @@ def script_input_of(model: str, messages: list[Json]) -> ScriptInput:
             user_messages.append(text)
             results = list[Json]()
         elif message["role"] == "tool":
-            results.append(_result_in(text))
+            result = json_cell(text, dict)
+            results.append({"error": text} if result is None else result)
     return ScriptInput(model, prompt, user_messages, results)
-
-
-def _result_in(text: str) -> Json:
-    try:
-        result = json.loads(text)
-    except ValueError:
-        result = None
-    return result if isinstance(result, dict) else {"error": text}
 
 
 def next_move(chat: ScriptInput) -> str | ScriptedCall:

@@ -40,8 +40,7 @@ class Shop:
 
     async def order_desk(self, user_messages: list[str]) -> Json:
         await self._pause(str(user_messages))
-        reply = agent.answer(user_messages, agent.order_in_conversation)
-        return {"answer": reply.text, "tool_calls": reply.tool_calls}
+        return agent.answer(user_messages, agent.order_in_conversation)
 
     async def faq(self, user_messages: list[str]) -> Json:
         await self._pause(str(user_messages))
@@ -106,9 +105,8 @@ async def _use_tool(request: web.Request) -> web.Response:
 async def _answer(request: web.Request) -> web.Response:
     served = request.app[_SHOP]
     user_messages = script_input_of("", (await request.json())["messages"]).user_messages
-    return web.json_response(
-        await (served.faq if request.match_info["name"] == "faq" else served.order_desk)(user_messages)
-    )
+    answer = served.faq if request.match_info["name"] == "faq" else served.order_desk
+    return web.json_response(await answer(user_messages))
 
 
 @asynccontextmanager

@@ -52,26 +52,9 @@ _FAQ = [
 ]
 
 
-def _to_support(random: Random) -> list[str]:
-    [messages] = random.choices(list(_SUPPORT), list(_SUPPORT.values()))
-    return _with_orders(messages, random)
-
-
-def _about_a_parcel(random: Random) -> list[str]:
-    return _with_orders(random.choice(list(_SUPPORT)[:3]), random)
-
-
 def in_the_widget() -> list[list[str]]:
     random = Random(3)
     return [_with_orders(messages, random) for messages in list(_SUPPORT)[:9]]
-
-
-def _to_order_desk(random: Random) -> list[str]:
-    return random.choice(_ORDER_DESK)
-
-
-def _to_faq(random: Random) -> list[str]:
-    return random.sample(_FAQ, random.randint(1, 2))
 
 
 def _with_orders(messages: tuple[str, ...], random: Random) -> list[str]:
@@ -118,7 +101,8 @@ def _threads(shop: Shop, definitions: Definitions, threads_a_day: int) -> Iterat
     def customer() -> Json:
         return {"user": f"sample-customer-{random.randint(1, 90):02}"}
 
-    def with_support(ago: timedelta, messages: list[str]) -> _SampleThread:
+    def with_support(ago: timedelta, templates: tuple[str, ...]) -> _SampleThread:
+        messages = _with_orders(templates, random)
         version = 2 if ago < _SECOND_VERSION_FOR else 1
         spec = definitions.support(version)
         values = {one["name"]: one.get("default", (now - ago).date()) for one in spec["variables"]}
@@ -136,13 +120,16 @@ def _threads(shop: Shop, definitions: Definitions, threads_a_day: int) -> Iterat
             return [timedelta(days=day, hours=random.uniform(1.1, 23.9)) for _ in range(count)]
 
         for ago in moments(1):
-            yield with_support(ago, _to_support(random))
+            yield with_support(ago, random.choices(list(_SUPPORT), list(_SUPPORT.values()))[0])
         for ago in moments(0.25):
-            yield _SampleThread(now - ago, _to_order_desk(random), shop.order_desk, {"agent": ORDER_DESK, **customer()})
+            messages = random.choice(_ORDER_DESK)
+            yield _SampleThread(now - ago, messages, shop.order_desk, {"agent": ORDER_DESK, **customer()})
         for ago in moments(0.15):
-            yield _SampleThread(now - ago, _to_faq(random), shop.faq, {"agent": FAQ, **customer()})
+            messages = random.sample(_FAQ, random.randint(1, 2))
+            yield _SampleThread(now - ago, messages, shop.faq, {"agent": FAQ, **customer()})
+    about_a_parcel = list(_SUPPORT)[:3]
     for _ in range(_RUSH_THREADS):
-        yield with_support(timedelta(minutes=random.uniform(4, 45)), _about_a_parcel(random))
+        yield with_support(timedelta(minutes=random.uniform(4, 45)), random.choice(about_a_parcel))
 
 
 async def _play(name: str, thread: _SampleThread) -> list[Json]:
