@@ -29,10 +29,6 @@ _MOST_PAUSES = 5
 _log = logging.getLogger("runjury.connection")
 
 
-class _JsonPage(Page[Any], extra="allow"):
-    """A page that keeps what comes beside its items, such as a total."""
-
-
 @dataclass(frozen=True)
 class Api:
     """One address below `/v1`, called with one key or token: `await api.at("runs", run_id).get(Run)`.
@@ -104,7 +100,7 @@ class Api:
 
     async def items(self, item: type[Document], /, **query: object) -> AsyncIterator[Document]:
         """Every item of a list, fetched a page at a time. An empty filter is left out."""
-        async for page in replace(self, omits_empty=True)._pages(Page[item], query):  # type: ignore[valid-type]
+        async for page, _ in replace(self, omits_empty=True)._pages(item, query):
             for one in page.items:
                 yield one
 
@@ -114,16 +110,20 @@ class Api:
 
     async def json_list(self, most: int = 0, /, **query: object) -> dict[str, Any]:
         """A list's pages as one, in plain JSON. Its `next` is null unless `most` is given, and there are more."""
-        pages = [page async for page in self._pages(_JsonPage, query | {"limit": PAGE_SIZE}, most)]
-        return dict(pages[-1]) | {"items": [one for page in pages for one in page.items]}
+        pages = [page async for page in self._pages(object, query | {"limit": PAGE_SIZE}, most)]
+        _, last_reply = pages[-1]
+        return {**json.loads(last_reply.body), "items": [one for page, _ in pages for one in page.items]}
 
-    async def _pages(self, shape: type[Page[Any]], query: dict[str, object], most: int = 0) -> AsyncIterator[Page[Any]]:
+    async def _pages(
+        self, item: type, query: dict[str, object], most: int = 0
+    ) -> AsyncIterator[tuple[Page[Any], Reply]]:
         fetched = 0
         while True:
             if most:
                 query["limit"] = min(most - fetched, PAGE_SIZE)
-            page = await self.get(shape, **query)
-            yield page
+            reply = await self.send("GET", **query)
+            page = read(reply, Page[item])  # type: ignore[valid-type]
+            yield page, reply
             fetched += len(page.items)
             if page.next is None or 0 < most <= fetched:
                 return
