@@ -78,10 +78,11 @@ client.publish(agent="shop", message="Last words", answer="Hello")
 @pytest.mark.parametrize("later", ["atexit.register(send)", "threading.Thread(target=send).start()"])
 def test_a_client_that_is_opened_after_the_main_thread_has_ended_works(later):
     code = f"""
-import atexit, sys, threading
+import atexit, sys, threading, time
 from runjury import Client
 def send():
-    threading.main_thread().join()
+    while threading.main_thread().is_alive():
+        time.sleep(0.01)
     with Client(sys.argv[1], "key") as client:
         client.publish(agent="shop", message="Late", answer="Hello")
         assert client.flush().accepted == 1

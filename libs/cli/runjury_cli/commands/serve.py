@@ -82,10 +82,8 @@ def service(
             listener = stack.enter_context(server.listen(host, port))
             second = None if metrics_port is None else stack.enter_context(server.listen(host, metrics_port))
             app = await stack.enter_async_context(opening(settings))
-            if second:
-                await stack.enter_async_context(server.serving_probes(app, second))
             logging.getLogger("runjury_kit").info("Serving the %s on %s", name, server.address_of(listener))
-            await server.serve(app, listener, settings, name=f"runjury-{name}")
+            await server.serve(app, listener, settings, name=f"runjury-{name}", probes_listener=second)
 
     uvloop.run(run())
 
