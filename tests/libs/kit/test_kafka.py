@@ -9,6 +9,7 @@ from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from aiokafka.errors import GroupAuthorizationFailedError
 from aiokafka.record.default_records import _DefaultRecordBatchBuilderPy
+from aiokafka.record.memory_records import MemoryRecords
 
 from runjury_base.problems import Unavailable
 from runjury_contracts.events.events import DeletionOrdered, OutcomesRecorded
@@ -272,3 +273,31 @@ async def test_a_rebalance_in_mid_batch_skips_no_record(settings, admin, refused
             may_end.set()
             await until(all_committed)
     assert handled == set(values)
+
+
+async def test_a_fetch_that_arrives_damaged_costs_no_record_of_another_partition(settings, admin, monkeypatch):
+    handled = set()
+    fetches = []
+
+    async def receive(records):
+        handled.update(record.origin for record in records)
+
+    async def all_committed():
+        return await committed(admin, settings, "inbox") == 2
+
+    def damage_the_second(fetched):
+        if fetched:
+            fetches.append(fetched)
+        return MemoryRecords(fetched.replace(b"turn", b"torn") if len(fetches) == 2 else fetched)
+
+    await create_topics(settings, ["ingest.first"])
+    async with AIOKafkaProducer(bootstrap_servers=settings.kafka_bootstrap) as producer:
+        for partition in (0, 1):
+            await producer.send_and_wait(f"{settings.topic_prefix}.ingest.first", b"turn", partition=partition)
+    bus = KafkaBus(settings, "sample")
+    bus.subscribe_inbox(Inbox("ingest.{organization}", receive))
+    monkeypatch.setattr("aiokafka.consumer.fetcher.MemoryRecords", damage_the_second)
+    async with running([bus.run]):
+        await until(all_committed)
+    assert len(fetches) > 2
+    assert len(handled) == 2

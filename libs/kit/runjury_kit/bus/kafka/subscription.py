@@ -52,6 +52,7 @@ class Subscription(ConsumerRebalanceListener, Generic[Item]):  # type: ignore[mi
         self._joining = True
         self._in_hand = 0
         self._unread = 0
+        self._undelivered = 0
         self._moved_at = time.monotonic()
 
     def register(self, broker: KafkaBroker, *topics: Topic, **options: Any) -> None:
@@ -65,6 +66,7 @@ class Subscription(ConsumerRebalanceListener, Generic[Item]):  # type: ignore[mi
             ack_policy=AckPolicy.NACK_ON_ERROR,
             auto_offset_reset="earliest",
             listener=self,
+            key_deserializer=self._count_unpacked,
             parser=self._parse,
             decoder=self._decode,
             **options,
@@ -107,6 +109,20 @@ class Subscription(ConsumerRebalanceListener, Generic[Item]):  # type: ignore[mi
         if not self._has_work:
             self.moved()
 
+    def _count_unpacked(self, _key: bytes | None) -> None:
+        self._undelivered += 1
+
+    async def _rewind(self) -> None:
+        """At a damaged record aiokafka drops what it had unpacked of other partitions. A commit would skip that."""
+        client = self.subscriber.consumer
+        assert client
+        for partition in client.assignment():
+            if (offset := await client.committed(partition)) is None:
+                await client.seek_to_beginning(partition)
+            else:
+                client.seek(partition, offset)
+        self._undelivered = 0
+
     async def _parse(self, records: tuple[ConsumerRecord, ...]) -> _RecordBatch:
         """FastStream's own parser decodes headers, and loses the whole batch to one that is empty or not UTF-8."""
         return _RecordBatch(raw_message=records, body=b"", consumer=self.subscriber.consumer)
@@ -117,10 +133,14 @@ class Subscription(ConsumerRebalanceListener, Generic[Item]):  # type: ignore[mi
 
     async def _receive(self, items: list[Item]) -> None:
         self._in_hand = len(items)
+        self._undelivered -= len(items)
         self.moved()
         on_progress.set(self.moved)
         try:
-            await self._handle(items)
+            if self._undelivered:
+                await self._rewind()
+            else:
+                await self._handle(items)
         except Exception as error:
             # FastStream would deliver the batch again with no pause.
             await self._backoff.wait(error)
