@@ -118,7 +118,7 @@ class KeyAccount:
         used = self._used
         if asked_at - self._asked_at >= TERM_SECONDS:
             self._granted = dict(used)
-        self._sequence = self._sequence + 1
+        self._sequence += 1
         self._settled = False
         self._asked_with = used
         names = {"holder": self._holder, "sequence": self._sequence, "month": self.month}

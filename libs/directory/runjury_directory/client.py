@@ -19,6 +19,7 @@ from runjury_kit.cache import Cache
 from runjury_kit.database.columns import now
 from runjury_kit.peers import segment
 from runjury_kit.service import Context
+from runjury_kit.transport import Document
 
 FindCopy = Callable[[str, str], Awaitable[PrivateCopy]]
 """Takes an organization and the id of one of its private runs."""
@@ -45,11 +46,11 @@ class Directory:
 
         fresh = context.settings.cache_seconds
         self._tokens = Cache(self._fetch_key_by_hash, fresh=fresh)
-        self._keys = Cache(self._fetch_key, fresh=fresh)
-        self._budgets = Cache(self._fetch_budget, fresh=fresh / 2)
+        self._keys = self._cache_of(Key, fresh)
+        self._budgets = self._cache_of(BudgetState, fresh / 2)
         self._connections = Cache(self._fetch_connection, fresh=fresh)
         self._agents = Cache(self._fetch_agent, fresh=fresh)
-        self._organizations = Cache(self._fetch_organization, fresh=fresh)
+        self._organizations = self._cache_of(Organization, fresh)
         self._copies = Cache[tuple[str, str], PrivateCopy](lambda asked: self.find_copy(*asked), fresh=30, size=256)
 
     def expire(self) -> None:
@@ -62,7 +63,7 @@ class Directory:
         await self.usage.aclose()
 
     async def organization(self, identifier: str) -> Organization:
-        return await self._organizations.get(identifier)
+        return await self._organizations.get((identifier, "/internal/organization"))
 
     async def agent(
         self, organization: str, agent: str, version: int | None = None, model: str | None = None, drafts: bool = False
@@ -74,7 +75,7 @@ class Directory:
         return await self._tokens.get(token_hash(token))
 
     async def key(self, organization: str, key_id: str) -> Key:
-        return await self._keys.get((organization, key_id))
+        return await self._keys.get((organization, f"/internal/keys/{segment(key_id)}"))
 
     async def payer(self, caller: Caller, named_key: str | None, *agents: str, field: Location = ("key",)) -> str:
         """The id of the key that is charged for work on `agents`, which are identifiers. Refuses on `field`."""
@@ -109,7 +110,8 @@ class Directory:
     async def admit(self, organization: str, key_id: str) -> None:
         """Raise NotAdmitted unless the key may start new work. It draws nothing, and may be a second behind."""
         for key in await self._with_makers(await self.usable(organization, key_id)):
-            if key.monthly_limit and (unit := (await self._budgets.get((organization, key.id))).reached):
+            target = f"/internal/keys/{segment(key.id)}/standing"
+            if key.monthly_limit and (unit := (await self._budgets.get((organization, target))).reached):
                 raise LimitReached(key, unit, now())
 
     async def require(self, organization: str, *capabilities: Capability) -> None:
@@ -174,13 +176,9 @@ class Directory:
     async def _fetch_key_by_hash(self, hashed: str) -> Key:
         return await self._registry.ask("", "/internal/keys/lookup", Key, KeyLookup(token_hash=hashed))
 
-    async def _fetch_key(self, asked: tuple[str, str]) -> Key:
-        organization, key_id = asked
-        return await self._registry.ask(organization, f"/internal/keys/{segment(key_id)}", Key)
-
-    async def _fetch_budget(self, asked: tuple[str, str]) -> BudgetState:
-        organization, key_id = asked
-        return await self._registry.ask(organization, f"/internal/keys/{segment(key_id)}/standing", BudgetState)
+    def _cache_of(self, answer: type[Document], fresh: float) -> Cache[tuple[str, str], Document]:
+        """The registry's answers, by organization and path."""
+        return Cache(lambda asked: self._registry.ask(asked[0], asked[1], answer), fresh=fresh)
 
     async def _fetch_connection(self, asked: tuple[str, str, AddressOf | None, str | None]) -> Connection:
         organization, target, address, _run = asked
@@ -190,9 +188,6 @@ class Directory:
         organization, agent, version, model, drafts = asked
         request = ResolveRequest(agent=agent, version=version, model=model, drafts=drafts)
         return await self._registry.ask(organization, "/internal/casts", ResolvedAgent, request)
-
-    async def _fetch_organization(self, identifier: str) -> Organization:
-        return await self._registry.ask(identifier, "/internal/organization", Organization)
 
     async def _ask_for_copy(self, organization: str, run: str) -> PrivateCopy:
         return await self._context.peer("orchestrator").ask(organization, f"/internal/runs/{run}/copy", PrivateCopy)

@@ -83,18 +83,15 @@ async def open_distributed(name: str, settings: Settings) -> AsyncIterator[FastA
         await stack.enter_async_context(running([bus.run, bus.watch]))
         await stack.enter_async_context(running([partial(bus.relay, db, context.outbox), *consumer.loops]))
         await stack.enter_async_context(running(service.loops))
-        # The gateway's port is the public one. Guarded turns go on without the database, so it must stay in service.
-        is_gateway = name == "gateway"
-        ready = partial(_reach_either, db, schema, bus) if is_gateway else partial(reach_database, db, schema)
-        probes = Probes(bus.stalled, ready, partial(measure_backlog, db, [schema]))
-        app = ServiceApp(context, service, [probes.router(with_metrics=not is_gateway)])
-        app.state.probes = probes
-        yield app
+        ready = partial(_ensure_ready, db, schema, bus)
+        yield ServiceApp(context, service, Probes(bus.stalled, ready, partial(measure_backlog, db, [schema])))
 
 
-async def _reach_either(db: PostgresDatabase, schema: Schema, bus: KafkaBus) -> None:
+async def _ensure_ready(db: PostgresDatabase, schema: Schema, bus: KafkaBus) -> None:
+    """Guarded turns go on without the database, so the gateway stays in service while it has Kafka."""
+    is_gateway = schema.service == "gateway"
     try:
-        await reach_database(db, schema, within=1)
+        await reach_database(db, schema, within=1 if is_gateway else 2)
     except Unavailable:
-        if not await bus.reachable():
+        if not (is_gateway and await bus.reachable()):
             raise

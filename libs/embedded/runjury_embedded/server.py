@@ -60,6 +60,5 @@ async def open_server(
             measure=partial(measure_backlog, platform.db, [schema_of(name) for name in SERVICES]),
         )
         context, service = platform.services["gateway"]
-        app = ServiceApp(context, service, [probes.router(with_metrics=True)], other_paths=open_console)
-        app.state.probes = probes
+        app = ServiceApp(context, service, probes, other_paths=open_console)
         yield app, NewCredentials(token if first else None, password if admin else None)

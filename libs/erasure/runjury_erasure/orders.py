@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -16,7 +16,6 @@ from runjury_contracts.turns.erasures import Deletion, Progress
 from runjury_erasure.schema import ErasableSchema
 from runjury_erasure.tombstones import Tombstones
 from runjury_kit.bus.consumer import Consumer, Publish
-from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database import Database
 from runjury_kit.database.columns import now
 from runjury_kit.database.schema import Schema
@@ -27,6 +26,7 @@ from runjury_kit.service import Context, Handler, Service
 MOST_BATCHES = 200
 """How many batches one order takes from a table. The rest is ordered again, so that other orders get their turn."""
 _READ_AT_ONCE = 50
+_VoidRows = dict[Any, Event | None]
 
 
 class ErasingConsumer(Consumer):
@@ -79,7 +79,7 @@ class Eraser:
         further: Sequence[Event] = [DeletionOrdered.after(order, self._schema.service, order.data)]
         if await erase(self._db, self._schema, order.organization, order.data):
             further = (await self._own([order]) if self._own else None) or []
-            await StoredEvents(self._db, self._schema, self._outbox, order.organization, order.data).erase()
+            await self._erase_stored_events(order)
         if further or order.data.erasure:
             await self._db.write(partial(self._report, order=order, further=further))
 
@@ -97,56 +97,44 @@ class Eraser:
             further = [*further, DeletionCarriedOut.after(order, service, progress)]
         self._outbox.add(connection, further)
 
-
-def _receipt(order: DeletionOrdered) -> tuple[str, str, str]:
-    return order.organization, "order", order.id
-
-
-@dataclass(frozen=True)
-class StoredEvents:
-    """One deletion's share of the two tables that hold whole events: the outbox and the dead letters."""
-
-    db: Database
-    schema: ErasableSchema
-    outbox: Outbox
-    organization: str
-    deletion: Deletion
-
-    async def erase(self) -> None:
-        """Delete the events that the deletion voids. Call it once the tombstone is in."""
-        letter = self.schema.dead_letters.c
-        waiting = self.schema.outbox.c
+    async def _erase_stored_events(self, order: DeletionOrdered) -> None:
+        """Delete the dead letters and the outbox's events that the order voids. Call it once the tombstone is in."""
+        letter = self._schema.dead_letters.c
+        waiting = self._schema.outbox.c
         # A record that could not be read has no organization. An order that failed has yet to be carried out.
-        letters = letter.organization.in_([self.organization, ""]) & (letter.topic != DeletionOrdered.topic)
-        await self._erase(self.schema.dead_letters, letters)
+        letters = letter.organization.in_([order.organization, ""]) & (letter.topic != DeletionOrdered.topic)
+        await self._erase_events(order, self._schema.dead_letters, letters)
         # A deleted run's turns are left to go, and be voided where they arrive.
-        if self.deletion.before:
-            topics = [kind.topic.format(organization=self.organization) for kind in TURN_EVENTS]
-            await self._erase(
-                self.schema.outbox, (waiting.organization == self.organization) & waiting.topic.in_(topics)
-            )
+        if order.data.before:
+            topics = [kind.topic.format(organization=order.organization) for kind in TURN_EVENTS]
+            turns = (waiting.organization == order.organization) & waiting.topic.in_(topics)
+            await self._erase_events(order, self._schema.outbox, turns)
 
-    async def _erase(self, table: Table, among: ColumnElement[bool]) -> None:
-        if self.deletion.kind == "retention":
-            among &= table.c.created_at <= self.deletion.before
-        candidates = await self.db.read(lambda connection: connection.scalars(select(table.c.id).where(among)).all())
+    async def _erase_events(self, order: DeletionOrdered, table: Table, among: ColumnElement[bool]) -> None:
+        if order.data.kind == "retention":
+            among &= table.c.created_at <= order.data.before
+        candidates = await self._db.read(lambda connection: connection.scalars(select(table.c.id).where(among)).all())
         for some in chunks(candidates, _READ_AT_ONCE):
-            if void := await self.db.read(partial(self._void, table=table, ids=some)):
-                await self.db.write(partial(self._remove, table=table, void=void))
+            if void := await self._db.read(partial(self._void, order=order, table=table, ids=some)):
+                await self._db.write(partial(self._remove, table=table, void=void))
 
-    def _void(self, connection: Connection, table: Table, ids: list[Any]) -> dict[Any, Event | None]:
+    def _void(self, connection: Connection, order: DeletionOrdered, table: Table, ids: list[Any]) -> _VoidRows:
         rows = connection.execute(select(table).where(table.c.id.in_(ids))).all()
         read = {row.id: event for row in rows if (event := _turn_event(row))}
-        alive = {event.id for event in Tombstones(self.schema).alive(connection, list(read.values()))}
-        void: dict[Any, Event | None] = {row_id: event for row_id, event in read.items() if event.id not in alive}
+        alive = {event.id for event in Tombstones(self._schema).alive(connection, list(read.values()))}
+        void: _VoidRows = {row_id: event for row_id, event in read.items() if event.id not in alive}
         others = [row for row in rows if row.id not in read]
-        return void | {row.id: None for row in others if _mentions(row, self.organization, self.deletion)}
+        return void | {row.id: None for row in others if _mentions(row, order.organization, order.data)}
 
-    def _remove(self, connection: Connection, table: Table, void: dict[Any, Event | None]) -> None:
+    def _remove(self, connection: Connection, table: Table, void: _VoidRows) -> None:
         """Delete the rows, and bill the turns among them: one that is erased on its way was paid for all the same."""
         removed = connection.scalars(delete(table).where(table.c.id.in_(void)).returning(table.c.id)).all()
         turns = (event for event in map(void.get, removed) if isinstance(event, TurnRecorded))
-        self.outbox.add(connection, [bill_instead_of(turn) for turn in turns])
+        self._outbox.add(connection, [bill_instead_of(turn) for turn in turns])
+
+
+def _receipt(order: DeletionOrdered) -> tuple[str, str, str]:
+    return order.organization, "order", order.id
 
 
 def _turn_event(row: Row[Any]) -> Event | None:

@@ -82,8 +82,6 @@ class Attempt:
 def attempt_of(context: Context, caller: Caller, key: str | None, asked: Sequence[bytes] = ()) -> Attempt:
     """`asked` holds the parts of the request, so that a key that is reused for another one is noticed."""
     table = schema_of(context.service).metadata.tables[f"{context.service}_replies"]
-    if key is None:
-        return Attempt(table, context.keyring, caller.organization, None, "")
-    attempt_id = digest(caller.organization, caller.actor, key)
-    fingerprint = context.keyring.mac("idempotency", b"\n".join(asked)).hex()
+    attempt_id = None if key is None else digest(caller.organization, caller.actor, key)
+    fingerprint = context.keyring.mac("idempotency", b"\n".join(asked)).hex() if attempt_id else ""
     return Attempt(table, context.keyring, caller.organization, attempt_id, fingerprint)

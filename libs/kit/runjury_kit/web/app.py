@@ -1,9 +1,9 @@
 """A service's HTTP application."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from importlib import import_module
 
-from fastapi import APIRouter, FastAPI
+from fastapi import FastAPI
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -12,6 +12,7 @@ from runjury_kit.service import Context, Service, modules_named
 from runjury_kit.web.catalogue import ListedRoute, RouteTable, listed_routes
 from runjury_kit.web.endpoints import add_route
 from runjury_kit.web.errors import ProblemMiddleware, answer_with_problem, problem_response
+from runjury_kit.web.probes import Probes
 from runjury_kit.web.router import routes_in
 
 
@@ -49,14 +50,17 @@ class ServiceApp(BareApp):
         self,
         context: Context,
         service: Service,
-        operations: Sequence[APIRouter] = (),
+        probes: Probes | None = None,
         other_paths: Callable[[], ASGIApp] | None = None,
     ) -> None:
-        """`operations` are the host's own routes, such as probes. `other_paths` serves what is no part of the API."""
+        """`other_paths` serves what is no part of the API."""
         super().__init__(context, service.state)
         self.direct = service.direct
-        plain = list(operations)
-        if context.service == "gateway":
+        self.state.probes = probes
+        is_gateway = context.service == "gateway"
+        # A deployment's gateway has the public port, which is no place for metrics.
+        plain = [probes.router(with_metrics=context.embedded or not is_gateway)] if probes else []
+        if is_gateway:
             # Its callers bring a key and no signature, so its routes are FastAPI's own.
             modules = map(import_module, modules_named("routes", "gateway"))
             plain += [module.router for module in modules if hasattr(module, "router")]

@@ -13,8 +13,7 @@ from runjury_base.json_size import TooManyValues, holds_more
 from runjury_base.limits import Limits
 from runjury_base.problems import Refused, refuse_any
 from runjury_base.text import TooDeep, json_text, read_json
-from runjury_kit.refusals import too_deep as too_deep
-from runjury_kit.refusals import too_many_values as too_many_values
+from runjury_kit.refusals import too_deep, too_many_values
 
 _GZIP_MEMBER = b"\x1f\x8b\x08"
 _MOST_GZIP_MEMBERS = 10_000
