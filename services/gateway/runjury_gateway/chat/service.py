@@ -84,7 +84,7 @@ def checked_reply(prepared: PreparedTurn, listener: ReplyListener) -> CheckedRep
     # No provider insists on this field, and the caller has it. Sealing it in would only make the call's id long.
     echo = {} if reply.wire.echo == {"reasoning": checked.reasoning} else reply.wire.echo
     wire = replace(reply.wire, tool_calls=reply.wire.tool_calls[: len(checked.tool_calls)], echo=echo)
-    served = loop.rounds.served if loop else ServedRounds()
+    served = loop.served if loop else ServedRounds()
     return replace(checked, tool_calls=prepared.sealer.seal_calls(checked.tool_calls, wire, served))
 
 
