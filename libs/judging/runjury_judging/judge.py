@@ -229,8 +229,3 @@ class JudgeSession:
                 if position := forms.index(form):
                     self.outbound.memory.keep(key, position)
                 return completion
-
-
-class Judge:  # OLDNAME
-    def __init__(self, outbound: Outbound) -> None:
-        self.session = partial(JudgeSession, outbound)

@@ -5,8 +5,7 @@ from hashlib import sha256
 from typing import Generic, NamedTuple
 
 from runjury_base.documents import JsonObject
-from runjury_checks.prompts.shapes import Answer
-from runjury_checks.prompts.shapes import Shape as Shape  # OLDNAME
+from runjury_checks.prompts.shapes import Answer, Shape
 
 INSISTENCE = "\nWrite that one short JSON object and nothing else. Use your own words."
 _DATA_RULE = (
@@ -57,16 +56,3 @@ def mark_of(text: str, absent_from: str) -> str:
         digest.update(b".")
         mark = digest.hexdigest()[:8]
     return mark
-
-
-from runjury_checks.prompts.shapes import JudgedText as JudgedText  # noqa  # SHIM
-from runjury_checks.prompts.shapes import Members as Members  # noqa  # SHIM
-from runjury_checks.prompts.shapes import UnreadableReply as UnreadableReply  # noqa  # SHIM
-from runjury_checks.prompts.shapes import agreed as agreed  # noqa  # SHIM
-from runjury_checks.prompts.shapes import fit_to_store as fit_to_store  # noqa  # SHIM
-from runjury_checks.prompts.shapes import member as member  # noqa  # SHIM
-from runjury_checks.prompts.shapes import own as own  # noqa  # SHIM
-from runjury_checks.prompts.shapes import reason_in as reason_in  # noqa  # SHIM
-from runjury_checks.prompts.shapes import split as split  # noqa  # SHIM
-from runjury_checks.prompts.shapes import SHORT_TEXT as SHORT_TEXT  # noqa  # SHIM
-from runjury_checks.prompts.shapes import object_of as object_of  # noqa  # SHIM

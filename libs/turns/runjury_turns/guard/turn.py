@@ -39,11 +39,10 @@ class GuardedTurn:
         place: StepPlace | None = None,
         known: dict[str, Any] | None = None,
         chat: ChatInput | None = None,
-        brought: ChatInput | None = None,  # OLDNAME
     ) -> None:
         """`known` has fields of the turn that the request does not give, such as the calls that a caller has run."""
         self._request = request
-        self._chat = chat or brought
+        self._chat = chat
         self.plan = plan
         self.turn = begin_turn(request, **(known or {}))
         self.checker = Checker(organization, Subject.of(self.turn, place))

@@ -6,8 +6,8 @@ from functools import partial
 
 from runjury_checks.prompts import shapes
 from runjury_checks.prompts.conversation import labelled, render, render_agent
-from runjury_checks.prompts.question import Question, Shape, pose
-from runjury_checks.prompts.shapes import Members, UnreadableReply, fit_to_store, member, reason_in
+from runjury_checks.prompts.question import Question, pose
+from runjury_checks.prompts.shapes import Members, Shape, UnreadableReply, fit_to_store, member, reason_in
 from runjury_checks.transcripts import TranscriptTurn
 from runjury_judge.analyses.domain.failures import MOST_SUMMARY_CHARACTERS, Failure, LossFinding, headline, unclassified
 from runjury_judge.analyses.domain.taxonomies import PATTERNS, LossPattern
