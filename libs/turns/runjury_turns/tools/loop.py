@@ -49,7 +49,6 @@ class ToolLoop:
         self._offer.show(name for search in known.tool_searches or [] for name in search.tools)
         self.servers = ToolServers(request, outbound, admit, known.tool_calls or [])
         self.served = ServedRounds()
-        self.rounds = self  # OLDNAME
         self._ids = CallIds()
         self._played = self._requests = self._recorded = 0
 
