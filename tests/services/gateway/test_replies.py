@@ -14,6 +14,7 @@ from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.agents.models import Connection
 from runjury_gateway.chat.replies import StreamedReply, WholeReply
 from runjury_gateway.chat.wire import CheckedReply
+from runjury_models.chat.memory import ModelMemory
 from runjury_registry.agents.domain import plan_live
 from runjury_turns.guard.plan import GuardPlan
 from runjury_turns.guard.turn import GuardedTurn
@@ -38,6 +39,7 @@ class Provider:
     """Stands for both the way out and the reply that comes back."""
 
     limits = Limits()
+    memory = ModelMemory()
 
     def __init__(self, deltas):
         self._deltas = deltas
