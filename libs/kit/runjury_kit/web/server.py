@@ -133,7 +133,7 @@ async def serve(
     # A scrape measures for itself. A collector is sent what was last measured.
     measuring = [partial(repeat, app.state.probes.measure, MEASURE_SECONDS)] if has_collector("METRICS") else []
     with exporting(name):
-        async with serving_probes(app, probes_listener) if probes_listener else nullcontext(), running(measuring):
+        async with _serving_probes(app, probes_listener) if probes_listener else nullcontext(), running(measuring):
             resume_collection()
             await server.serve([listener])
             # Uvicorn cancels what is late and does not wait, but a turn that is cut short has yet to be recorded.
@@ -142,7 +142,7 @@ async def serve(
 
 
 @asynccontextmanager
-async def serving_probes(app: FastAPI, listener: socket.socket) -> AsyncIterator[None]:
+async def _serving_probes(app: FastAPI, listener: socket.socket) -> AsyncIterator[None]:
     """The application's probes and metrics on a second port, which stays open while the first is drained."""
     server = _server(app.state.probes.app(), 1)
     serving = asyncio.create_task(server.serve([listener]))
