@@ -18,7 +18,7 @@ from runjury_judging.embeddings.files import WEIGHTS, model_file
 from runjury_kit.settings import Settings
 from tests.benchmarks.comparing import machine, markdown, positive, require
 from tests.benchmarks.processes import LIMIT_SECONDS, scratch, serving
-from tests.services.judge.losses.explaining import Explainer, analysed, finding, graded, members_of, recording
+from tests.services.judge.analyses.explainer import Explainer, analysed, finding, graded, members_of, recording
 from tests.support.api import Api
 from tests.support.deployments import KEY, RUNJURY
 from tests.support.mock_server import MockServer

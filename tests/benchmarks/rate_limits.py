@@ -13,9 +13,9 @@ from pathlib import Path
 
 from tests.benchmarks.comparing import require
 from tests.support.api import suite
-from tests.support.launching import RUNJURY
 from tests.support.limiters import LIMITERS, behind
 from tests.support.mock_server import MockServer
+from tests.support.processes import RUNJURY
 
 ANSWER_SECONDS = 0.05
 

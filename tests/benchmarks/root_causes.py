@@ -15,7 +15,7 @@ from collections import Counter
 from tests.benchmarks.comparing import markdown, require
 from tests.benchmarks.processes import scratch
 from tests.benchmarks.product import runjury_serve
-from tests.services.judge.losses.explaining import Explainer, analysed, ended, finding, graded, members_of
+from tests.services.judge.analyses.explainer import Explainer, analysed, ended, finding, graded, members_of
 from tests.support.data import public_data
 from tests.support.mock_server import MockServer
 

@@ -17,7 +17,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from deploy.local.language_model import AT_ONCE
-from runjury_statistics.agreement import Judged, Matrix
+from runjury_statistics.agreement import ConfusionMatrix, LabelledVerdict
 from tests.real_model.serving import TIMEOUT_SECONDS, chosen_model, model_entry, served
 from tests.support.data import public_data
 
@@ -70,7 +70,9 @@ def by_calibrate(rows, url, report):
 
 def figures(rows, verdicts):
     pairs = zip(rows, verdicts, strict=True)
-    matrix = Matrix.of(Counter(Judged(row["grounded"], passed) for row, passed in pairs if passed is not None))
+    matrix = ConfusionMatrix.of(
+        Counter(LabelledVerdict(row["grounded"], passed) for row, passed in pairs if passed is not None)
+    )
     accuracy = "unknown"
     if matrix.interval:
         accuracy = "{:.2f} ({:.2f} to {:.2f})".format(matrix.balanced_accuracy, *matrix.interval)

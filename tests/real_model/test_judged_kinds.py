@@ -9,7 +9,8 @@ import pytest
 
 import runjury
 from runjury import analyses
-from runjury_contracts.checks import KINDS, JudgedCheck
+from runjury_checks.judged import JudgedCheck
+from runjury_checks.kinds import KINDS
 from tests.real_model.serving import model_entry
 from tests.support.api import contains, scenario, step, suite
 from tests.support.mock_server import MockServer

@@ -6,14 +6,14 @@ from datetime import UTC, datetime, timedelta
 from opentelemetry.trace import NoOpTracerProvider
 from sqlalchemy import delete, select
 
+from runjury_kit.bus.outbox import Outbox
+from runjury_kit.database.migrations import upgrade
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.database.sqlite import SqliteDatabase
 from runjury_kit.keyring import Keyring
-from runjury_kit.migrations import upgrade
-from runjury_kit.outbox import Outbox
 from runjury_kit.service import Context
 from runjury_kit.settings import Settings
-from runjury_kit.telemetry import Spans
+from runjury_kit.telemetry.traces import Tracing
 from tests.support.servers import fresh_database
 
 DATABASES = ["sqlite", "postgresql"]
@@ -52,7 +52,7 @@ async def rows_of(db, one):
 
 
 def context_of(db, schema, **settings):
-    spans = Spans(NoOpTracerProvider())
+    spans = Tracing(NoOpTracerProvider())
     return Context(
         Settings(**settings), Keyring("secret"), db, Outbox(schema.outbox), spans, None, None, service=schema.service
     )

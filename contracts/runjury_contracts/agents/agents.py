@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from runjury_base.addresses import Address
 from runjury_base.documents import AS_TYPED, Count, Description, Identifier, Record, SecretHeaders, Spec, Text, Value
 from runjury_base.problems import FieldError
-from runjury_contracts.agents.addresses import Address
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.agents.tools import Tool, ToolRouter
 from runjury_contracts.live.checks import LiveCheck

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from pydantic import Field, field_validator
 
+from runjury_base.addresses import Address, secrets_in, tokens_in
 from runjury_base.documents import Count, Identifier, JsonObject, Label, Record, Secret, SecretHeaders, Spec
-from runjury_contracts.agents.addresses import Address, secrets_in, tokens_in
 
 
 class ModelFields(Spec):

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from runjury_base.addresses import Address
 from runjury_base.documents import Count, JsonObject, Label, SecretHeaders, Spec, Text
-from runjury_contracts.agents.addresses import Address
 
 
 class Tool(Spec):

@@ -5,8 +5,9 @@ from datetime import date
 from typing import Literal
 
 from runjury_base.documents import Record, Spec
+from runjury_base.usage import Usage
 from runjury_contracts.agents.models import Connection
-from runjury_contracts.turns.turns import Continued, Turn, Usage
+from runjury_contracts.turns.turns import Continued, Turn
 
 Dimension = Literal["key", "agent", "day"]
 REQUESTS_IN_A_TURN = 11

@@ -13,6 +13,7 @@ from pydantic_core import to_json
 
 from runjury_base.documents import Record
 from runjury_base.ids import new_id
+from runjury_checks.transcripts import TranscriptTurn
 from runjury_contracts.access.audit import Action
 from runjury_contracts.billing.usage import Spending
 from runjury_contracts.live.notifications import JudgeOutage
@@ -22,7 +23,6 @@ from runjury_contracts.runs.schedules import MissedTick
 from runjury_contracts.turns.erasures import Deletion as Deletion
 from runjury_contracts.turns.erasures import Mark, Progress, marks_of
 from runjury_contracts.turns.outcomes import Outcome, PlannedCheck, StepPlace, Subject
-from runjury_contracts.turns.transcripts import TranscriptTurn
 from runjury_contracts.turns.turns import EventName, Origin, Turn
 
 

@@ -7,9 +7,9 @@ from pydantic import AwareDatetime, Field
 
 from runjury_base.documents import Count, Label, Record, Spec
 from runjury_base.problems import FieldError
+from runjury_base.usage import Usage
 from runjury_contracts.live.checks import LiveCheck, Mode, Where
 from runjury_contracts.runs.runs import RunStatus
-from runjury_contracts.turns.turns import Usage
 
 PastTime = Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC))]
 

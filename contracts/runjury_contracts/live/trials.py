@@ -2,8 +2,8 @@
 
 from runjury_base.documents import Record, Spec, Text
 from runjury_base.problems import FieldError
-from runjury_contracts.checks import Check
-from runjury_contracts.turns.outcomes import Status
+from runjury_checks.decisions import Status
+from runjury_checks.kinds import Check
 
 
 class TrialRequest(Spec):

@@ -6,12 +6,12 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from runjury_base.documents import Count, Identifier, Label, Record, Share, Spec
+from runjury_base.usage import Usage
+from runjury_checks.transcripts import TranscriptTurn
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.live.backtests import PastTime
 from runjury_contracts.runs.runs import Run, RunStatus
 from runjury_contracts.turns.outcomes import Outcome, Subject
-from runjury_contracts.turns.transcripts import TranscriptTurn
-from runjury_contracts.turns.turns import Usage
 
 FOR_ADMINS = "This may quote a withheld answer, so only a key that may manage can read it."
 

@@ -10,13 +10,14 @@ from typing import Any, Literal, Self
 from pydantic import Field, SkipValidation
 
 from runjury_base.documents import Count, FilledText, Identifier, Label, Record, Spec
+from runjury_base.usage import Usage
+from runjury_checks.transcripts import CutOff, ToolCall
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom
 from runjury_contracts.evaluations.suites import Suite
 from runjury_contracts.evaluations.test_sets import Method, TestSet
 from runjury_contracts.runs.statistics import BaselineCounts, Statistics
 from runjury_contracts.turns.outcomes import Outcome
-from runjury_contracts.turns.turns import CutOff, ToolCall, Usage
 
 RunStatus = Literal["queued", "running", "completed", "failed", "cancelled"]
 Verdict = Literal["ok", "warning", "problems"]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator
 
 from runjury_base.documents import Record
-from runjury_contracts.turns.turns import ToolCall
+from runjury_checks.transcripts import ToolCall
 
 Conclusion = Literal["worse", "better", "no_significant_change", "too_few_cases", "nothing_paired"]
 BaselineScenario = tuple[int, int] | tuple[int, int, list[str]]

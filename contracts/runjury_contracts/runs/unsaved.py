@@ -6,7 +6,7 @@ from pydantic import Field, SkipValidation, field_validator, model_validator
 
 from runjury_base.documents import FilledText, Identifier, JsonObject, Label, Spec, Text
 from runjury_base.ids import derived_id
-from runjury_contracts.checks import ExpectedCall
+from runjury_checks.kinds.tool_use import ExpectedCall
 from runjury_contracts.evaluations.suites import Suite
 from runjury_contracts.evaluations.test_sets import Case, TestSetTerms
 from runjury_contracts.runs.runs import RunRequest

@@ -5,10 +5,7 @@ from typing import Self
 
 from runjury_base.documents import Record
 from runjury_base.ids import derived_id
-from runjury_checks.decisions import Decision as Decision  # SHIM
-from runjury_checks.decisions import JudgeCall as JudgeCall  # SHIM
-from runjury_checks.decisions import Part as Part  # SHIM
-from runjury_checks.decisions import Status as Status  # SHIM
+from runjury_checks.decisions import Decision
 from runjury_checks.kinds import Check
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.live.checks import Alert, LiveTerms, Mode, Where

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AliasChoices, AwareDatetime, BeforeValidator, Field, model_validator
 
 from runjury_base.documents import AS_TYPED, Count, JsonObject, Record, Spec
-from runjury_contracts.turns.turns import ToolSearch
+from runjury_checks.transcripts import ToolSearch
 
 
 def _rounded(value: object) -> object:

@@ -5,12 +5,8 @@ from typing import Literal, Self
 
 from runjury_base.documents import JsonObject, Record, Value
 from runjury_base.ids import derived_id
-from runjury_base.usage import Usage as Usage  # SHIM
-from runjury_checks.transcripts import CutOff as CutOff  # SHIM
-from runjury_checks.transcripts import Remark as Remark  # SHIM
-from runjury_checks.transcripts import ToolCall as ToolCall  # SHIM
-from runjury_checks.transcripts import ToolSearch as ToolSearch  # SHIM
-from runjury_checks.transcripts import Unfound as Unfound  # SHIM
+from runjury_base.usage import Usage
+from runjury_checks.transcripts import CutOff, Remark, ToolCall, ToolSearch, Unfound
 from runjury_contracts.live.checks import Where
 
 Origin = Literal["live", "published", "run", "try"]

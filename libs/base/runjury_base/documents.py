@@ -1,9 +1,9 @@
-"""The two kinds of document, and the field types that they share."""
+"""The two kinds of document, a page of them, and the field types that they share."""
 
 import json
 import math
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Generic, TypeVar
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -110,3 +110,12 @@ Url = Annotated[str, Field(max_length=2000), AfterValidator(_url)]
 Secret = Annotated[SecretStr, AfterValidator(_header_value), BeforeValidator(_as_typed)]
 SecretHeaders = dict[Annotated[str, AfterValidator(_header_name)], Secret]
 JsonObject = dict[str, Any]
+
+
+Item = TypeVar("Item")
+
+
+class Page(Record, Generic[Item]):
+    items: list[Item]
+    next: str | None = None
+    """Pass it as `cursor` for the following page. Null on the last."""

@@ -15,7 +15,7 @@ from urllib.parse import quote, urlencode
 
 from pydantic import ValidationError
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import FieldError, Refused, Unavailable
 from runjury_base.text import clean_text
 from runjury_kit.transport import Document, Reply, Transport

@@ -78,6 +78,3 @@ def _check(method: Method, case: Case) -> BaseCheck | IncompleteMethod:
             fields["order"] = "any"
         fields[kind.from_case] = given
     return kind(**fields)
-
-
-Lacking = IncompleteMethod  # SHIM

@@ -103,9 +103,6 @@ def _misfits(check: LiveCheck) -> Iterator[tuple[str, str]]:
         yield "required", "is for evaluations; a live check that must not stop a turn has the mode observe or review"
 
 
-about = in_live_check  # SHIM
-
-
 def try_rule(request: TrialRequest, limits: Limits) -> Trial:
     """Raises Refused for a check that could not be saved, or that needs more than a text."""
     refuse_any(_trial_errors(request, limits))

@@ -80,6 +80,3 @@ async def running(loops: Iterable[Loop]) -> AsyncIterator[None]:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-
-
-persist = until_available  # SHIM

@@ -28,12 +28,3 @@ def exit_immediately(status: int) -> NoReturn:
         with suppress(OSError, ValueError):
             stream.flush()
     os._exit(status)
-
-
-leave_at_once = exit_immediately  # SHIM
-
-
-start_up = pause_collection  # SHIM
-
-
-settle = resume_collection  # SHIM

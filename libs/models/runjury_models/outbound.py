@@ -178,6 +178,3 @@ async def _charged(attempt: Awaitable[Result], connection: Connection, charge: C
             charge.settle_call(usage)
         elif charge:
             charge.void()
-
-
-CallTab = CallCharge  # SHIM

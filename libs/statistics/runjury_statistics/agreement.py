@@ -110,9 +110,3 @@ def _margins(right: int, total: int) -> tuple[float, float]:
     centre = (right + _Z**2 / 2) / (total + _Z**2)
     reach = _Z * sqrt(right * (1 - share) + _Z**2 / 4) / (total + _Z**2)
     return share - (centre - reach), centre + reach - share
-
-
-Judged = LabelledVerdict  # SHIM
-
-
-Matrix = ConfusionMatrix  # SHIM

@@ -107,6 +107,3 @@ def conclude(pairs: Sequence[tuple[PassCount, PassCount]]) -> tuple[Conclusion, 
 
 def pass_rate(scenarios: Sequence[PassCount]) -> float:
     return fsum(passed / played for passed, played in scenarios) / len(scenarios)
-
-
-Plays = PassCount  # SHIM

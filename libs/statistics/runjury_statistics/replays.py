@@ -103,6 +103,3 @@ def due_for_replay(histories: Mapping[int, ScenarioHistory]) -> list[int]:
         if conclusion == "worse":
             return []
     return due
-
-
-History = ScenarioHistory  # SHIM

@@ -118,12 +118,3 @@ def _unmet(outcomes: Sequence[Outcome]) -> str | None:
 def _described(outcomes: Sequence[Outcome]) -> str | None:
     unmet = [outcome for outcome in outcomes if outcome.status != "passed"]
     return "; ".join(f"{one.name} {one.status}: {one.reason or 'no reason given'}" for one in unmet) or None
-
-
-Play = ComparedPlay  # SHIM
-
-
-Scenario = ComparedScenario  # SHIM
-
-
-Results = RunResults  # SHIM

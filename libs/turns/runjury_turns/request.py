@@ -157,6 +157,3 @@ class ReplyListener:
     def passed_on(self, reply: Completion) -> Completion | None:
         """The part of the latest reply, whole or begun, that the caller has been sent."""
         return None
-
-
-AsWritten = RawReplies  # SHIM

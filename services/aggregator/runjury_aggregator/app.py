@@ -1,5 +1,3 @@
-"""Wires the aggregator."""
-
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from functools import partial

@@ -1,5 +1,3 @@
-"""Wires the alerting service."""
-
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from functools import partial

@@ -1,5 +1,3 @@
-"""The alerting service's schema."""
-
 from runjury_erasure.schema import ErasableSchema
 from runjury_kit.idempotency import replies_table
 

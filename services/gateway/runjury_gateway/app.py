@@ -1,5 +1,3 @@
-"""Wires the gateway."""
-
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 

@@ -1,5 +1,3 @@
-"""The gateway's schema."""
-
 from runjury_erasure.schema import ErasableSchema
 
 schema = ErasableSchema("gateway")

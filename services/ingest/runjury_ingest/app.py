@@ -1,5 +1,3 @@
-"""Wires the ingest service."""
-
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial

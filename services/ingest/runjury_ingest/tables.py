@@ -1,5 +1,3 @@
-"""The ingest service's schema."""
-
 from runjury_erasure.schema import ErasableSchema
 
 schema = ErasableSchema("ingest")

@@ -1,5 +1,3 @@
-"""Wires the judge."""
-
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial

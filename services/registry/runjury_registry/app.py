@@ -1,5 +1,3 @@
-"""Wires the registry."""
-
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial

@@ -8,8 +8,8 @@ from typing import Any, NoReturn, TypeVar, TypeVarTuple
 
 from sqlalchemy import Column, ColumnElement, Connection, Row, Table, select
 
+from runjury_base.documents import Item, Page
 from runjury_base.limits import Limits
-from runjury_base.pages import Item, Page
 from runjury_contracts.access.audit import Action, ActionResult
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.access.people import Person

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from anyio.from_thread import start_blocking_portal
 
 from runjury_cli.sample.workspace.definitions import EMBEDDER, JUDGE, QUESTIONS, SUPPORT, Definitions
-from runjury_cli.sample.workspace.furnishing import THREADS_A_DAY, furnish
+from runjury_cli.sample.workspace.seed import THREADS_A_DAY, seed_workspace
 from runjury_cli.sample.workspace.services import serve_shop
 from runjury_cli.sample.workspace.traffic import event_of, past_turns
 from tests.benchmarks.comparing import require
@@ -40,7 +40,7 @@ class Filled(NamedTuple):
 def fill(deployment, turns, cases):
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(serve_shop(pace=0)) as shop:
         _say("the demo's workspace")
-        payer = portal.call(furnish, deployment.url, ADMIN, PASSWORD, shop).keys["runs"]
+        payer = portal.call(seed_workspace, deployment.url, ADMIN, PASSWORD, shop).keys["runs"]
         admin, definitions = sign_in(deployment.api, ADMIN), Definitions(shop.url, payer)
         for version in (1, 2):
             admin.apply({"agents": [_agent(definitions, version)]})

@@ -2,8 +2,10 @@
 
 import time
 
-from runjury_checks.deciding import decide_on_text
-from runjury_contracts.checks import Contains, NoPattern, NotContains
+from runjury_checks.kinds.contains import Contains
+from runjury_checks.kinds.no_pattern import NoPattern
+from runjury_checks.kinds.not_contains import NotContains
+from runjury_grading.readers import decide_on_text
 from tests.benchmarks.comparing import percentile, require
 from tests.benchmarks.workloads import ANSWER, CHECKS
 

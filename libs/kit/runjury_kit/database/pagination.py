@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlalchemy import Column, Connection, Row, Select, literal, tuple_
 
-from runjury_base.pages import Item, Page
+from runjury_base.documents import Item, Page
 from runjury_base.problems import invalid_field
 from runjury_base.text import clean_text
 

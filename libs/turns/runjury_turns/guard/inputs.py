@@ -210,9 +210,3 @@ def _as_input(exchange: Exchange) -> list[Text]:
 def _of_history(outcome: Outcome) -> Outcome:
     fate = ", which was kept from the model" if outcome.enforced else ""
     return outcome.model_copy(update={"reason": f"In an earlier turn{fate}: {outcome.reason}"})
-
-
-Brought = ChatInput  # SHIM
-
-
-Verdicts = JudgedInput  # SHIM

@@ -1,7 +1,5 @@
-"""The routes of labels and agreement."""
-
 from runjury_aggregator.labels import service
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.turns.labels import Agreements, LabelRequest, OutcomeLabel
 from runjury_kit.web.dependencies import MayManage, MayRead, Paged, TheContext
 from runjury_kit.web.router import Router

@@ -9,7 +9,7 @@ from runjury_aggregator.filters import agent_filter, visible_rows
 from runjury_aggregator.labels.domain import LabelCount, agreements
 from runjury_aggregator.labels.store import MARKED, SHOULD_PASS, label_of
 from runjury_aggregator.labels.tables import examples, judgements, past_labels
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import Refused, not_found
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.turns.labels import Agreements, OutcomeLabel

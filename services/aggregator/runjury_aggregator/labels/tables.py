@@ -1,5 +1,3 @@
-"""The tables of labels."""
-
 from sqlalchemy import Boolean, Column, Float, Index, Text, exists, false
 
 from runjury_aggregator.tables import erasable_columns, schema

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Float, Index, Text
 
-from runjury_kit.database.migrations.operations import NAME, SERIAL, create_table
+from runjury_kit.database.migrations.operations import NAME, SERIAL, create_table, required
 
 revision = "0006"
 down_revision = "0005"
@@ -14,14 +14,14 @@ def upgrade() -> None:
         Column("id", SERIAL, primary_key=True),
         Column("run_id", NAME),
         Column("evaluation_id", NAME),
-        Column("agent", NAME, nullable=False),
-        Column("draft", Boolean, nullable=False),
-        Column("name", NAME, nullable=False),
-        Column("kind", NAME, nullable=False),
+        required("agent", NAME),
+        required("draft", Boolean),
+        required("name", NAME),
+        required("kind", NAME),
         Column("judge_model", NAME),
         Column("judge_name", Text),
-        Column("should_pass", Boolean, nullable=False),
-        Column("status", Text, nullable=False),
+        required("should_pass", Boolean),
+        required("status", Text),
         Column("score", Float),
         Index(None, "organization"),
     )

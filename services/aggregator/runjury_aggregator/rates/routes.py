@@ -1,8 +1,6 @@
-"""The routes of pass rates, trends and traffic."""
-
 from runjury_aggregator.filters import Time
 from runjury_aggregator.rates import service
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.live.rates import CheckRates, Interval, LiveRates, Traffic, TrendPoint, Window
 from runjury_kit.web.dependencies import MayRead, Paged, TheContext
 from runjury_kit.web.router import Router

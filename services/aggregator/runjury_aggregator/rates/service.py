@@ -9,7 +9,7 @@ from runjury_aggregator.filters import newest_version
 from runjury_aggregator.rates import store
 from runjury_aggregator.rates.domain import INTERVALS, OutcomeCounts, minute_of, start_of
 from runjury_aggregator.rates.tables import trends
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.resolved import AgentSummaries
 from runjury_contracts.live import rates

@@ -1,5 +1,3 @@
-"""The tables of counts."""
-
 from datetime import timedelta
 
 from sqlalchemy import BigInteger, Column, Float, Integer, PrimaryKeyConstraint

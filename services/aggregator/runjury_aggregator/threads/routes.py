@@ -1,8 +1,6 @@
-"""The routes of threads."""
-
 from runjury_aggregator.threads import service
 from runjury_aggregator.turns.routes import TurnFilters
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_checks.transcripts import Transcript
 from runjury_contracts.turns.outcomes import Subject
 from runjury_contracts.turns.threads import Thread

@@ -12,8 +12,8 @@ from runjury_aggregator.threads import store
 from runjury_aggregator.turns.selection import TurnSelection
 from runjury_aggregator.turns.service import narrow_to_caller
 from runjury_aggregator.turns.tables import turns
+from runjury_base.documents import Page
 from runjury_base.limits import Limits
-from runjury_base.pages import Page
 from runjury_base.problems import Refused, Unavailable
 from runjury_checks.transcripts import Transcript, TranscriptTurn
 from runjury_contracts.access.callers import Caller

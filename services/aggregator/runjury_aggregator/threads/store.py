@@ -9,8 +9,7 @@ from sqlalchemy import ColumnElement, Connection, FromClause, Row, Select, case,
 
 from runjury_aggregator.turns.selection import TurnSelection
 from runjury_aggregator.turns.tables import outcomes, turns
-from runjury_base.documents import Record
-from runjury_base.pages import Page
+from runjury_base.documents import Page, Record
 from runjury_contracts.turns.threads import Thread
 from runjury_kit.database.pagination import Paging
 from runjury_kit.database.planner import Unindexed, plan_for_values

@@ -1,5 +1,3 @@
-"""The table of each check's last outcomes."""
-
 from sqlalchemy import Column, Text
 
 from runjury_aggregator.tables import schema

@@ -1,5 +1,3 @@
-"""The routes of turns."""
-
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -8,7 +6,7 @@ from fastapi import Depends, Query
 from runjury_aggregator.filters import Time
 from runjury_aggregator.turns import service
 from runjury_aggregator.turns.selection import TurnSelection
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.live.rates import TurnCount
 from runjury_contracts.runs.analyses import FailedTurn
 from runjury_contracts.turns.labels import LabelledTurn

@@ -9,7 +9,7 @@ from runjury_aggregator.filters import agent_filter, newest_version
 from runjury_aggregator.turns import store
 from runjury_aggregator.turns.domain import as_seen_by
 from runjury_aggregator.turns.selection import TurnSelection
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.live.rates import TurnCount
 from runjury_contracts.runs.analyses import FailedTurn

@@ -13,8 +13,8 @@ from runjury_aggregator.labels.store import add_examples, add_judgements, labels
 from runjury_aggregator.tables import schema
 from runjury_aggregator.turns.selection import TurnSelection
 from runjury_aggregator.turns.tables import failures, outcomes, turns
+from runjury_base.documents import Page
 from runjury_base.limits import MIB
-from runjury_base.pages import Page
 from runjury_base.problems import not_found
 from runjury_checks.transcripts import TranscriptTurn
 from runjury_contracts.access.callers import Caller

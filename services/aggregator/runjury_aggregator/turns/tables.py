@@ -1,5 +1,3 @@
-"""The tables of turns and their outcomes."""
-
 from sqlalchemy import Boolean, Column, Index, Integer, Text, false
 
 from runjury_aggregator.tables import erasable_columns, schema

@@ -1,5 +1,3 @@
-"""The routes of usage."""
-
 from datetime import date
 from typing import Annotated
 

@@ -1,5 +1,3 @@
-"""The routes of destinations."""
-
 from runjury_alerting.destinations import service
 from runjury_alerting.notices.routes import TheNotifier
 from runjury_contracts.live.notifications import Notifications, NotificationsSpec

@@ -1,5 +1,3 @@
-"""The table of each organization's destinations."""
-
 from sqlalchemy import Column, PrimaryKeyConstraint, Text
 
 from runjury_alerting.tables import schema

@@ -3,7 +3,7 @@
 from sqlalchemy import Column, Index, PrimaryKeyConstraint, Text
 
 from runjury_erasure.migrations import create_common_tables
-from runjury_kit.database.migrations.operations import MOMENT, NAME, create_jobs, create_replies, create_table
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_jobs, create_replies, create_table, required
 
 revision = "0002"
 down_revision = None
@@ -15,15 +15,15 @@ def upgrade() -> None:
     create_replies("alerting")
     create_table(
         "alerting_destinations",
-        Column("emails", Text, nullable=False),
+        required("emails", Text),
         Column("slack_webhook", Text),
-        Column("disabled_kinds", Text, nullable=False),
+        required("disabled_kinds", Text),
         PrimaryKeyConstraint("organization"),
     )
     create_table(
         "alerting_told",
-        Column("agent", NAME, nullable=False),
-        Column("name", NAME, nullable=False),
+        required("agent", NAME),
+        required("name", NAME),
         Column("told_at", MOMENT),
         Column("listed_at", MOMENT, index=True),
         PrimaryKeyConstraint("organization", "agent", "name"),
@@ -31,16 +31,16 @@ def upgrade() -> None:
     create_table(
         "alerting_deliveries",
         Column("id", NAME, primary_key=True),
-        Column("created_at", MOMENT, nullable=False, index=True),
-        Column("content", Text, nullable=False),
+        required("created_at", MOMENT, index=True),
+        required("content", Text),
         Index(None, "organization", "id"),
     )
     create_table(
         "alerting_alerts",
         Column("id", NAME, primary_key=True),
-        Column("created_at", MOMENT, nullable=False, index=True),
-        Column("kind", NAME, nullable=False),
+        required("created_at", MOMENT, index=True),
+        required("kind", NAME),
         Column("agent", NAME),
-        Column("content", Text, nullable=False),
+        required("content", Text),
         Index(None, "organization", "created_at", "id"),
     )

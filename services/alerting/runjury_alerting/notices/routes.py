@@ -1,12 +1,10 @@
-"""The routes of notices."""
-
 from typing import Annotated
 
 from fastapi import Depends
 
 from runjury_alerting.notices import service
 from runjury_alerting.notices.jobs import Notifier
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.live.notifications import Deliveries, Delivery, RaisedAlert
 from runjury_kit.web.dependencies import Idempotent, MayManageAll, MayRead, Paged, TheContext, service_state
 from runjury_kit.web.router import Router

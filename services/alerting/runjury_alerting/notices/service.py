@@ -8,7 +8,7 @@ from runjury_alerting.destinations.service import destinations_of
 from runjury_alerting.notices.domain import test_notice
 from runjury_alerting.notices.jobs import Notifier
 from runjury_alerting.notices.tables import alerts, deliveries
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import Refused
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.live.notifications import Deliveries, Delivery, RaisedAlert

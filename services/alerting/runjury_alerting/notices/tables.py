@@ -1,5 +1,3 @@
-"""The tables of notices and their deliveries."""
-
 from datetime import timedelta
 
 from sqlalchemy import Column, Index, PrimaryKeyConstraint

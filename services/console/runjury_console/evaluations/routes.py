@@ -3,7 +3,7 @@ from typing import Any
 from fastapi import Response
 from pydantic import NonNegativeInt
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import not_found
 from runjury_console.evaluations.dependencies import EvaluationInPath, SelectedEvaluation, has_nothing_to_run
 from runjury_console.forms.checks import of_their_kinds

@@ -3,7 +3,7 @@ from typing import Any
 from fastapi import Response
 from starlette.datastructures import UploadFile
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import Refused, invalid_field, not_found
 from runjury_console.evaluations.dependencies import EvaluationInPath, SelectedEvaluation
 from runjury_console.forms.checks import of_its_kind, of_their_kinds, plain_methods

@@ -2,7 +2,7 @@ from typing import Any
 
 from fastapi import Response
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import not_found
 from runjury_checks.transcripts import ToolCall
 from runjury_console.forms.checks import of_their_kinds

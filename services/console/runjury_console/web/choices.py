@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import invalid_field
 from runjury_console.web.context import PageContext
 from runjury_contracts.access.keys import KeyView

@@ -3,7 +3,7 @@
 from sqlalchemy import Column
 
 from runjury_erasure.migrations import create_common_tables
-from runjury_kit.database.migrations.operations import MOMENT, NAME, create_table
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_table, required
 
 revision = "0001"
 down_revision = None
@@ -14,5 +14,5 @@ def upgrade() -> None:
     create_table(
         "gateway_refusals",
         Column("digest", NAME, primary_key=True),
-        Column("created_at", MOMENT, nullable=False, index=True),
+        required("created_at", MOMENT, index=True),
     )

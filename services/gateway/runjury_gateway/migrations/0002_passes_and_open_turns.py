@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Integer, Text
 
-from runjury_kit.database.migrations.operations import MOMENT, NAME, create_table
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_table, required
 
 revision = "0002"
 down_revision = "0001"
@@ -12,18 +12,18 @@ def upgrade() -> None:
     create_table(
         "gateway_passes",
         Column("digest", NAME, primary_key=True),
-        Column("created_at", MOMENT, nullable=False, index=True),
+        required("created_at", MOMENT, index=True),
     )
     create_table(
         "gateway_open_turns",
         Column("id", NAME, primary_key=True),
-        Column("digest", NAME, nullable=False, index=True),
-        Column("first", NAME, nullable=False),
-        Column("requests", Integer, nullable=False),
-        Column("taken", Boolean, nullable=False),
+        required("digest", NAME, index=True),
+        required("first", NAME),
+        required("requests", Integer),
+        required("taken", Boolean),
         Column("thread", Text),
         Column("user_id", Text),
-        Column("happened_at", MOMENT, nullable=False, index=True),
+        required("happened_at", MOMENT, index=True),
         Column("due_at", MOMENT, index=True),
         Column("held", Text),
     )

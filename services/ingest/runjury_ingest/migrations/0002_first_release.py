@@ -3,7 +3,7 @@
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, Text, false
 
 from runjury_erasure.migrations import create_common_tables
-from runjury_kit.database.migrations.operations import MOMENT, NAME, create_table, partial_index
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_table, partial_index, required
 
 revision = "0002"
 down_revision = None
@@ -11,36 +11,34 @@ down_revision = None
 
 def upgrade() -> None:
     create_common_tables("ingest")
-    create_table(
-        "ingest_seen", Column("id", NAME, primary_key=True), Column("created_at", MOMENT, nullable=False, index=True)
-    )
+    create_table("ingest_seen", required("id", NAME, primary_key=True), Column("created_at", MOMENT, index=True))
     create_table(
         "ingest_rejected",
         Column("id", NAME, primary_key=True),
-        Column("rejected_at", MOMENT, nullable=False, index=True),
-        Column("published_at", MOMENT, nullable=False),
-        Column("origin", Text, nullable=False),
-        Column("reason", Text, nullable=False),
+        required("rejected_at", MOMENT, index=True),
+        required("published_at", MOMENT),
+        required("origin", Text),
+        required("reason", Text),
         Column("key", NAME),
         Column("source", Text),
         Column("event_id", Text),
         Column("agent", Text),
         Column("thread", Text),
         Column("user_id", Text),
-        Column("size", Integer, nullable=False),
+        required("size", Integer),
         Column("attributes", Text),
         Column("payload", LargeBinary),
-        Column("malformed", Boolean, nullable=False, server_default=false()),
+        required("malformed", Boolean, server_default=false()),
         Index(None, "organization", "rejected_at", "id"),
     )
     create_table(
         "ingest_traces",
         Column("id", NAME, primary_key=True),
-        Column("key", NAME, nullable=False),
+        required("key", NAME),
         Column("began_at", MOMENT),
         Column("due_at", MOMENT),
-        Column("spans", BigInteger, nullable=False),
-        Column("size", BigInteger, nullable=False),
+        required("spans", BigInteger),
+        required("size", BigInteger),
         Column("claim", Text),
         Column("judged", Text),
         Column("closed_at", MOMENT, index=True),
@@ -52,5 +50,5 @@ def upgrade() -> None:
         Column("position", BigInteger, primary_key=True),
         Column("thread", Text),
         Column("user_id", Text),
-        Column("content", LargeBinary, nullable=False),
+        required("content", LargeBinary),
     )

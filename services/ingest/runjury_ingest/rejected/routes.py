@@ -1,6 +1,4 @@
-"""The routes of rejected events."""
-
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.turns.published import Discarded, RejectedContent, RejectedEvent, Replayed, ReplayRequest
 from runjury_ingest.events.routes import TheIntake
 from runjury_ingest.rejected import service

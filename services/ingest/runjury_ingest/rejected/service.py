@@ -4,7 +4,7 @@ from functools import partial
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, update
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import Refused, not_found
 from runjury_base.text import clean_text
 from runjury_contracts.access.callers import Caller

@@ -1,5 +1,3 @@
-"""The table of rejected events."""
-
 from sqlalchemy import Boolean, Column, Index, Integer, LargeBinary, Text, false
 
 from runjury_ingest.tables import schema

@@ -1,5 +1,3 @@
-"""The route of OTLP/HTTP."""
-
 from fastapi import Request, Response
 
 from runjury_base.problems import Refused

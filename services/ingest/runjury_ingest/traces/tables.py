@@ -1,5 +1,3 @@
-"""The tables of the spans that wait to become a turn."""
-
 from datetime import timedelta
 
 from sqlalchemy import BigInteger, Column, LargeBinary, Text

@@ -1,10 +1,8 @@
-"""The routes of loss analyses."""
-
 from typing import Annotated
 
 from fastapi import Depends, Path
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.runs.analyses import Analysis, AnalysisRequest, AnalysisSummary, Cluster, Member
 from runjury_judge.analyses import service
 from runjury_judge.analyses.jobs import AnalysisJobs

@@ -6,8 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, func, select
 
-from runjury_base.documents import IDENTIFIER_PATTERN
-from runjury_base.pages import Page
+from runjury_base.documents import IDENTIFIER_PATTERN, Page
 from runjury_base.problems import Refused, not_found
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.runs.analyses import (

@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 
 from sqlalchemy import Connection
 
+from runjury_base.documents import Page
 from runjury_base.ids import digest
-from runjury_base.pages import Page
 from runjury_base.problems import Refused
 from runjury_checks.decisions import Undecided
 from runjury_checks.transcripts import TranscriptTurn

@@ -14,5 +14,5 @@ async def queue_of_run(caller: AnyCaller, context: TheContext, run: str) -> Judg
 
 
 @internal.get("/runs/{run}/hindrance")
-async def hindrance_of_run(caller: AnyCaller, context: TheContext, run: str) -> RunDelay:
-    return await service.hindrance_of_run(context, run)
+async def delay_of_run(caller: AnyCaller, context: TheContext, run: str) -> RunDelay:
+    return await service.delay_of_run(context, run)

@@ -22,5 +22,5 @@ async def queue_of_run(context: Context, caller: Caller, run: str) -> JudgeQueue
     return await context.db.read(look)
 
 
-async def hindrance_of_run(context: Context, run: str) -> RunDelay:
+async def delay_of_run(context: Context, run: str) -> RunDelay:
     return RunDelay(reason=(await outbound_of(context)).throttle.delay_of(run))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.runs.rubrics import CaseRubrics, WrittenRubrics
 from runjury_judge.rubrics import service
 from runjury_judging.rubrics import CaseKey

@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, update
 
+from runjury_base.documents import Page
 from runjury_base.ids import is_private
-from runjury_base.pages import Page
 from runjury_base.problems import Refused, not_found
 from runjury_base.text import clean_text
 from runjury_contracts.access.callers import Caller

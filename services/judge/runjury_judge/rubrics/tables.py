@@ -1,5 +1,3 @@
-"""The table of rubrics."""
-
 from sqlalchemy import Boolean, Column, PrimaryKeyConstraint, Text, false
 
 from runjury_contracts.runs.rubrics import WrittenRubrics

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from urllib.parse import urlencode
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import Refused
 from runjury_checks.decisions import Decision
 from runjury_checks.kinds.response_time import ResponseTime

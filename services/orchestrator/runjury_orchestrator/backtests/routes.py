@@ -1,11 +1,11 @@
 """The routes of backtests. Starting one takes the scope `manage`, since its rules tell what withheld answers hold."""
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.live.backtests import Backtest, BacktestPreview, BacktestRequest, BacktestSummary
 from runjury_kit.web.dependencies import Idempotent, MayManage, MayRead, Paged
 from runjury_kit.web.router import Router
 from runjury_orchestrator.backtests import service
-from runjury_orchestrator.routes import TheState
+from runjury_orchestrator.dependencies import TheState
 
 router = Router("Backtests", capabilities=["agents"])
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.resolved import ResolvedAgent, ResolveRequest
 from runjury_contracts.live.backtests import Backtest, BacktestRequest, BacktestSummary

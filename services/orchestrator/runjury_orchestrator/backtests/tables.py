@@ -1,5 +1,3 @@
-"""The tables of backtests."""
-
 from sqlalchemy import Boolean, Column, Float, Index, Integer, Text, false
 
 from runjury_base.usage import Usage

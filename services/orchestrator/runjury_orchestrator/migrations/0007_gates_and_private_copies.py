@@ -3,7 +3,7 @@
 from alembic import op
 from sqlalchemy import Column, Float, Integer, Text
 
-from runjury_kit.database.migrations.operations import MOMENT, NAME, create_table
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_table, required
 
 revision = "0007"
 down_revision = "0005"
@@ -11,15 +11,15 @@ down_revision = "0005"
 
 def upgrade() -> None:
     for count in ("outages", "replay_count"):
-        op.add_column("orchestrator_runs", Column(count, Integer, nullable=False, server_default="0"))
+        op.add_column("orchestrator_runs", required(count, Integer, server_default="0"))
     for score in ("strict_score", "best_score"):
         op.add_column("orchestrator_runs", Column(score, Float))
     create_table(
         "orchestrator_copies",
         Column("run_id", NAME, primary_key=True),
-        Column("evaluation_id", NAME, nullable=False, index=True),
-        Column("started_by", NAME, nullable=False),
-        Column("sealed", Text, nullable=False),
-        Column("kept_seconds", Float, nullable=False),
+        required("evaluation_id", NAME, index=True),
+        required("started_by", NAME),
+        required("sealed", Text),
+        required("kept_seconds", Float),
         Column("expires_at", MOMENT, index=True),
     )

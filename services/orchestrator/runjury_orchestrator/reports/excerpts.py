@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from sqlalchemy import Connection, literal, select, tuple_
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import invalid_field, not_found
 from runjury_checks.transcripts import Transcript
 from runjury_contracts.access.callers import Caller

@@ -1,11 +1,9 @@
-"""The routes of reports."""
-
 from asyncio import to_thread
 from typing import Annotated
 
 from fastapi import Query, Response
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_checks.transcripts import Transcript
 from runjury_contracts.evaluations.spreadsheets import TableFormat
 from runjury_contracts.runs.analyses import FailedStep, RunOrigins
@@ -15,9 +13,9 @@ from runjury_contracts.runs.statistics import Comparison
 from runjury_contracts.turns.outcomes import Subject
 from runjury_kit.web.dependencies import AnyCaller, MayRead, MayReadRun, Paged
 from runjury_kit.web.router import InternalRouter, Router
+from runjury_orchestrator.dependencies import TheState
 from runjury_orchestrator.reports import comparisons, excerpts, service
 from runjury_orchestrator.reports.spreadsheets import write_results
-from runjury_orchestrator.routes import TheState
 from runjury_spreadsheets.responses import described_as, download
 
 router = Router("Runs", capabilities=["agents", "evaluations"])

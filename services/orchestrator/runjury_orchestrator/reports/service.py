@@ -6,7 +6,7 @@ from itertools import islice
 
 from sqlalchemy import Connection
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import invalid_field
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.runs.report_parts import MOST_LISTED, PlacedScenario, PlayCounts, PlayResult, RunSummary

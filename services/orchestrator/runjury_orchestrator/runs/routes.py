@@ -1,10 +1,8 @@
-"""The routes of runs."""
-
 from typing import Annotated
 
 from fastapi import Query, Request
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.runs.private import PrivateCopy, PrivateRunRequest, PrivateRuns
 from runjury_contracts.runs.runs import RegradeRequest, Regrading, Run, RunRequest, RunStatus, StartedRuns
 from runjury_contracts.runs.unsaved import UnsavedRunRequest
@@ -20,7 +18,7 @@ from runjury_kit.web.dependencies import (
     Paged,
 )
 from runjury_kit.web.router import InternalRouter, Router
-from runjury_orchestrator.routes import TheState
+from runjury_orchestrator.dependencies import TheState
 from runjury_orchestrator.runs import copies, regrades, service
 
 router = Router("Runs", capabilities=["agents", "evaluations"])

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import FieldError, Refused, Unavailable, refuse_any
 from runjury_contracts.access.audit import ActionResult
 from runjury_contracts.access.callers import Caller

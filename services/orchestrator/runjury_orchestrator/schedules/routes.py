@@ -1,10 +1,8 @@
-"""The routes of schedules."""
-
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.runs.schedules import Schedule, ScheduleChange, ScheduleSpec
 from runjury_kit.web.dependencies import Idempotent, MayManage, MayRead, Paged
 from runjury_kit.web.router import Router
-from runjury_orchestrator.routes import TheState
+from runjury_orchestrator.dependencies import TheState
 from runjury_orchestrator.schedules import service
 
 router = Router("Schedules", capabilities=["agents", "evaluations"])

@@ -6,8 +6,8 @@ from functools import partial
 
 from sqlalchemy import Connection
 
+from runjury_base.documents import Page
 from runjury_base.field_errors import suggest
-from runjury_base.pages import Page
 from runjury_base.problems import FieldError, Refused, invalid_field, not_found, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.evaluations import EvaluationSummary

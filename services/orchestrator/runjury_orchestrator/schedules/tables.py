@@ -1,5 +1,3 @@
-"""The table of schedules."""
-
 from sqlalchemy import Boolean, Column, Index, Integer, Text
 
 from runjury_contracts.runs.schedules import Tick

@@ -1,6 +1,6 @@
 from asyncio import to_thread
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.agents.agents import AgentSpec, AgentVersion, VersionSummary
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.agents.resolved import AgentSummaries

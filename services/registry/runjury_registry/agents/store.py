@@ -4,8 +4,8 @@ from typing import Any, NamedTuple, Self
 
 from sqlalchemy import ColumnElement, Row, Select, Text, func, select, type_coerce, update
 
+from runjury_base.documents import Page
 from runjury_base.ids import new_id
-from runjury_base.pages import Page
 from runjury_base.problems import errors_under, not_found, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentContent, AgentSpec, AgentVersion, Endpoint, VersionSummary

@@ -4,7 +4,7 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import AwareDatetime
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.access.audit import AuditEntry
 from runjury_kit.web.dependencies import MayManageAll, Paged
 from runjury_kit.web.router import Router

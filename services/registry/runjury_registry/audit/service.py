@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Row, select
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.access.audit import AuditEntry
 from runjury_contracts.access.callers import Caller
 from runjury_kit.database.pagination import Paging

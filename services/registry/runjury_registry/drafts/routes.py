@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.agents.agents import AgentSpec, AgentVersion
 from runjury_contracts.evaluations.evaluations import DraftSummary, EvaluationDraftSpec, EvaluationVersion, ThreadToSave
 from runjury_kit.web.dependencies import AnAdmin, APerson, Idempotent, Paged, VersionNumber

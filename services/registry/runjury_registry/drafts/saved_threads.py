@@ -6,8 +6,8 @@ from datetime import datetime
 from functools import partial
 from urllib.parse import urlencode
 
+from runjury_base.documents import Page
 from runjury_base.limits import Limits
-from runjury_base.pages import Page
 from runjury_base.problems import FieldError, Refused, invalid_field, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom, ScenarioSpec, Step, ThreadToSave

@@ -4,7 +4,7 @@ from asyncio import to_thread
 from operator import attrgetter
 from typing import Any
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import FieldError, invalid_field, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentContent, AgentSpec, AgentVersion

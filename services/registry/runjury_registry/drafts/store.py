@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Row, Select, Table, select
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import Refused, not_found
 from runjury_contracts.evaluations.evaluations import DraftSummary
 from runjury_kit.database.columns import now

@@ -1,4 +1,4 @@
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.turns.erasures import Erasure, ErasureRequest
 from runjury_kit.web.dependencies import Idempotent, MayManageAll, Paged
 from runjury_kit.web.router import Router

@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import Row, select, update
 
+from runjury_base.documents import Page
 from runjury_base.ids import new_id
-from runjury_base.pages import Page
 from runjury_base.problems import not_found
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.events.events import DeletionOrdered

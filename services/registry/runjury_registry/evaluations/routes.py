@@ -2,7 +2,7 @@ from typing import Annotated
 
 from fastapi import Path
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.agents.agents import VersionSummary
 from runjury_contracts.evaluations.evaluations import (
     EvaluationSpec,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import MOST_ERRORS, FieldError, Refused, not_found, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.evaluations import EvaluationSpec, EvaluationVersion, Scenario, ScenarioSpec

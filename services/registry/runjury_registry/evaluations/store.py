@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import Column, Row, Select, select
 
+from runjury_base.documents import Page
 from runjury_base.ids import digest
-from runjury_base.pages import Page
 from runjury_base.problems import FieldError, invalid_field, not_found
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentVersion, VersionSummary

@@ -1,4 +1,4 @@
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.access.keys import Key, KeyChange, KeyLookup, KeySpec, KeyView, NewKey
 from runjury_contracts.billing.allowances import Allowance, AllowanceRequest, BudgetState
 from runjury_kit.web.dependencies import AnyCaller, Idempotent, MayManage, Paged

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import Unavailable
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.access.keys import Key, KeyChange, KeySpec, KeyView, NewKey

@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import Row, bindparam, select
 
+from runjury_base.documents import Page
 from runjury_base.ids import new_id
-from runjury_base.pages import Page
 from runjury_base.problems import Refused, invalid_field, not_found
 from runjury_contracts.access.callers import ALL_SCOPES, Caller
 from runjury_contracts.access.keys import Key, KeyChange, KeySpec, NewKey

@@ -3,7 +3,7 @@
 from sqlalchemy import BigInteger, Boolean, Column, Date, Float, Index, Integer, PrimaryKeyConstraint, Text
 
 from runjury_erasure.migrations import create_common_tables
-from runjury_kit.database.migrations.operations import MOMENT, NAME, create_replies, create_table
+from runjury_kit.database.migrations.operations import MOMENT, NAME, create_replies, create_table, required
 
 revision = "0007"
 down_revision = None
@@ -14,8 +14,8 @@ def upgrade() -> None:
     create_replies("registry")
     create_table(
         "registry_organizations",
-        Column("settings", Text, nullable=False),
-        Column("created_at", MOMENT, nullable=False),
+        required("settings", Text),
+        required("created_at", MOMENT),
         Column("parent", NAME, index=True),
         Column("ceiling", Text),
         Column("topics_made_at", MOMENT),
@@ -24,11 +24,11 @@ def upgrade() -> None:
     create_table(
         "registry_keys",
         Column("id", NAME, primary_key=True),
-        Column("name", Text, nullable=False),
-        Column("token_hash", NAME, nullable=False, index=True, unique=True),
-        Column("scopes", Text, nullable=False),
+        required("name", Text),
+        required("token_hash", NAME, index=True, unique=True),
+        required("scopes", Text),
         Column("built_in", Text),
-        Column("created_at", MOMENT, nullable=False),
+        required("created_at", MOMENT),
         Column("expires_at", MOMENT),
         Column("revoked_at", MOMENT),
         Column("agents", Text),
@@ -40,8 +40,8 @@ def upgrade() -> None:
     create_table(
         "registry_models",
         Column("id", NAME, primary_key=True),
-        Column("identifier", NAME, nullable=False),
-        Column("content", Text, nullable=False),
+        required("identifier", NAME),
+        required("content", Text),
         Column("sealed_api_key", Text),
         Column("sealed_headers", Text),
         Index(None, "organization", "identifier", unique=True),
@@ -49,31 +49,31 @@ def upgrade() -> None:
     create_table(
         "registry_agents",
         Column("id", NAME, primary_key=True),
-        Column("identifier", NAME, nullable=False),
+        required("identifier", NAME),
         Column("description", Text),
         Column("version", Integer),
-        Column("last_number", Integer, nullable=False),
+        required("last_number", Integer),
         Index(None, "organization", "identifier", unique=True),
     )
     create_table(
         "registry_agent_versions",
         Column("agent_id", NAME, primary_key=True),
         Column("version", Integer, primary_key=True),
-        Column("content", Text, nullable=False),
+        required("content", Text),
         Column("pinned_model", Text),
         Column("endpoint_url", Text),
         Column("sealed_headers", Text),
-        Column("created_at", MOMENT, nullable=False),
+        required("created_at", MOMENT),
         Column("pending", Text),
         Column("closed_at", MOMENT, index=True),
     )
     create_table(
         "registry_evaluations",
         Column("evaluation_id", NAME, primary_key=True),
-        Column("identifier", NAME, nullable=False),
+        required("identifier", NAME),
         Column("description", Text),
         Column("min_score", Float),
-        Column("version", Integer, nullable=False),
+        required("version", Integer),
         Column("run_as", NAME),
         Column("last_draft", Integer),
         Index(None, "organization", "identifier", unique=True),
@@ -82,10 +82,10 @@ def upgrade() -> None:
         "registry_evaluation_versions",
         Column("evaluation_id", NAME, primary_key=True),
         Column("version", Integer, primary_key=True),
-        Column("agents", Text, nullable=False),
+        required("agents", Text),
         Column("judge_model", NAME),
-        Column("created_at", MOMENT, nullable=False),
-        Column("scenarios", Text, nullable=False),
+        required("created_at", MOMENT),
+        required("scenarios", Text),
         Column("test_set", Text),
         Column("case_ids", Text),
         Column("pending", Text),
@@ -96,44 +96,44 @@ def upgrade() -> None:
         Column("evaluation_id", NAME, primary_key=True),
         Column("id", NAME, primary_key=True),
         Column("named_model", NAME),
-        Column("content", Text, nullable=False),
+        required("content", Text),
     )
     create_table(
         "registry_credentials",
         Column("owner", NAME, primary_key=True),
         Column("url_digest", NAME, primary_key=True),
         Column("evaluation_id", NAME, index=True),
-        Column("sealed_headers", Text, nullable=False),
+        required("sealed_headers", Text),
     )
     create_table(
         "registry_people",
         Column("id", NAME, primary_key=True),
-        Column("email", NAME, nullable=False),
-        Column("role", Text, nullable=False),
+        required("email", NAME),
+        required("role", Text),
         Column("password_hash", Text),
         Column("subject", Text),
-        Column("created_at", MOMENT, nullable=False),
+        required("created_at", MOMENT),
         Column("signed_in_at", MOMENT),
         Index(None, "organization", "email", unique=True),
     )
     create_table(
         "registry_tokens",
         Column("id", NAME, primary_key=True),
-        Column("person", NAME, nullable=False, index=True),
+        required("person", NAME, index=True),
         Column("name", Text),
-        Column("token_hash", NAME, nullable=False, index=True, unique=True),
-        Column("created_at", MOMENT, nullable=False),
+        required("token_hash", NAME, index=True, unique=True),
+        required("created_at", MOMENT),
         Column("expires_at", MOMENT, index=True),
     )
     create_table(
         "registry_guesses",
         Column("account", NAME, primary_key=True),
-        Column("tries", Integer, nullable=False),
-        Column("since", MOMENT, nullable=False, index=True),
+        required("tries", Integer),
+        required("since", MOMENT, index=True),
     )
     create_table(
         "registry_identity_providers",
-        Column("provider", Text, nullable=False),
+        required("provider", Text),
         Column("sealed_secret", Text),
         PrimaryKeyConstraint("organization"),
     )
@@ -142,38 +142,38 @@ def upgrade() -> None:
         Column("key", NAME, primary_key=True),
         Column("month", Date, primary_key=True),
         Column("holder", NAME, primary_key=True),
-        Column("sequence", BigInteger, nullable=False),
-        Column("used", Text, nullable=False),
-        Column("granted", Text, nullable=False),
-        Column("renewed_at", MOMENT, nullable=False, index=True),
+        required("sequence", BigInteger),
+        required("used", Text),
+        required("granted", Text),
+        required("renewed_at", MOMENT, index=True),
     )
     create_table(
         "registry_saved_scenarios",
         Column("id", NAME, primary_key=True),
-        Column("evaluation_id", NAME, nullable=False, index=True),
-        Column("scenario", NAME, nullable=False),
-        Column("messages_digest", NAME, nullable=False),
-        Column("saved_from", Text, nullable=False),
-        Column("thread_digest", NAME, nullable=False, index=True),
+        required("evaluation_id", NAME, index=True),
+        required("scenario", NAME),
+        required("messages_digest", NAME),
+        required("saved_from", Text),
+        required("thread_digest", NAME, index=True),
         Column("user_digest", NAME, index=True),
     )
     create_table(
         "registry_audit_entries",
         Column("id", NAME, primary_key=True),
-        Column("time", MOMENT, nullable=False, index=True),
-        Column("actor", NAME, nullable=False),
-        Column("action", NAME, nullable=False),
-        Column("draft", Boolean, nullable=False),
-        Column("content", Text, nullable=False),
+        required("time", MOMENT, index=True),
+        required("actor", NAME),
+        required("action", NAME),
+        required("draft", Boolean),
+        required("content", Text),
         Index(None, "organization", "time", "id"),
         Index(None, "organization", "actor", "time"),
     )
     create_table(
         "registry_erasures",
         Column("id", NAME, primary_key=True),
-        Column("kind", Text, nullable=False),
-        Column("requested_by", NAME, nullable=False),
-        Column("requested_at", MOMENT, nullable=False),
+        required("kind", Text),
+        required("requested_by", NAME),
+        required("requested_at", MOMENT),
         Column("finished_at", MOMENT),
         Index(None, "organization", "id"),
     )
@@ -182,5 +182,5 @@ def upgrade() -> None:
         Column("erasure", NAME, primary_key=True),
         Column("order_id", NAME, primary_key=True),
         Column("service", NAME, primary_key=True),
-        Column("done", Boolean, nullable=False),
+        required("done", Boolean),
     )

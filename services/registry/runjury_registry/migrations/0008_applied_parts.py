@@ -3,7 +3,7 @@
 from alembic import op
 from sqlalchemy import Column, Text
 
-from runjury_kit.database.migrations.operations import NAME, create_table
+from runjury_kit.database.migrations.operations import NAME, create_table, required
 
 revision = "0008"
 down_revision = "0007"
@@ -14,7 +14,7 @@ def upgrade() -> None:
         "registry_applied_parts",
         Column("owner", NAME, primary_key=True),
         Column("evaluation_id", NAME, index=True),
-        Column("contents", Text, nullable=False),
+        required("contents", Text),
     )
     # An empty record says that nobody knows where the item came from. One with no record was made on the server.
     for table, owner, evaluation in (

@@ -1,4 +1,4 @@
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.agents.models import Connection, ModelSpec, ModelView
 from runjury_kit.web.dependencies import AnyCaller, Idempotent, MayManageAll, MayRead, Paged
 from runjury_kit.web.router import InternalRouter, Router

@@ -2,9 +2,9 @@
 
 from sqlalchemy import select
 
+from runjury_base.documents import Page
 from runjury_base.field_errors import suggest
 from runjury_base.ids import new_id
-from runjury_base.pages import Page
 from runjury_base.problems import invalid_field, not_found
 from runjury_contracts.agents.models import Connection, ModelFields, ModelSpec, ModelView, PinnedModel
 from runjury_contracts.evaluations.suites import AppliedItem

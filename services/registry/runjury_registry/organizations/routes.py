@@ -1,6 +1,6 @@
 """Only people may use the routes of organizations, since an organization comes with an admin."""
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.access.callers import Organization, OrganizationSettings
 from runjury_contracts.access.organizations import Ceiling, ChildOrganization, OrganizationSpec
 from runjury_contracts.access.people import Me

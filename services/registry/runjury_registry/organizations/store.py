@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Row, select, update
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_base.problems import FieldError, Refused, invalid_field, not_found
 from runjury_contracts.access.callers import ALL_CAPABILITIES, Capability, Organization, OrganizationSettings
 from runjury_contracts.access.organizations import (

@@ -1,6 +1,6 @@
 """No key may use the routes of people: one that could make a person could see drafts."""
 
-from runjury_base.pages import Page
+from runjury_base.documents import Page
 from runjury_contracts.access import people
 from runjury_kit.web.dependencies import AnAdmin, AnyCaller, APerson, Idempotent, Paged
 from runjury_kit.web.router import InternalRouter, Router

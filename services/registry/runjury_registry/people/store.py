@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Row, select
 
+from runjury_base.documents import Page
 from runjury_base.ids import new_id
-from runjury_base.pages import Page
 from runjury_base.problems import FieldError, Refused, invalid_field, not_found
 from runjury_contracts.access.callers import Caller, Role
 from runjury_contracts.access.people import (

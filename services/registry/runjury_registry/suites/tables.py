@@ -1,5 +1,3 @@
-"""The table of what the last suite applied."""
-
 from sqlalchemy import Column
 
 from runjury_kit.database.columns import Document, Name

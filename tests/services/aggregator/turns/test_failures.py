@@ -9,8 +9,8 @@ from sqlalchemy import event
 from runjury_aggregator.threads.service import transcript_before
 from runjury_aggregator.turns.selection import TurnSelection
 from runjury_aggregator.turns.store import failures_page
+from runjury_base.documents import Page
 from runjury_base.limits import Limits
-from runjury_base.pages import Page
 from runjury_contracts.live.checks import WITHHELD
 from runjury_contracts.runs.analyses import FailedTurn
 from runjury_kit.database.pagination import Paging

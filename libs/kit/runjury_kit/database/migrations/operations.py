@@ -1,5 +1,7 @@
 """Column types and tables that migrations share. Released migrations use these, so never change what they make."""
 
+from typing import Any
+
 from alembic import op
 from sqlalchemy import BigInteger, Boolean, Column, DateTime, Index, Integer, LargeBinary, Text, text
 from sqlalchemy.schema import SchemaItem
@@ -9,8 +11,12 @@ MOMENT = DateTime(timezone=True)
 SERIAL = BigInteger().with_variant(Integer(), "sqlite")
 
 
+def required(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
 def create_table(name: str, *items: SchemaItem) -> None:
-    op.create_table(name, Column("organization", NAME, nullable=False), *items)
+    op.create_table(name, required("organization", NAME), *items)
 
 
 def partial_index(*columns: str, filled: str) -> Index:
@@ -29,21 +35,21 @@ def create_bus_tables(service: str) -> None:
     create_table(
         f"{service}_outbox",
         Column("id", SERIAL, primary_key=True),
-        Column("topic", Text, nullable=False),
-        Column("key", Text, nullable=False),
-        Column("size", Integer, nullable=False),
-        Column("created_at", MOMENT, nullable=False),
-        Column("payload", LargeBinary, nullable=False),
+        required("topic", Text),
+        required("key", Text),
+        required("size", Integer),
+        required("created_at", MOMENT),
+        required("payload", LargeBinary),
     )
     create_table(
         f"{service}_dead_letters",
         Column("id", NAME, primary_key=True),
-        Column("topic", Text, nullable=False),
-        Column("origin", Text, nullable=False),
-        Column("reason", Text, nullable=False),
-        Column("replay", Boolean, nullable=False),
-        Column("created_at", MOMENT, nullable=False, index=True),
-        Column("payload", LargeBinary, nullable=False),
+        required("topic", Text),
+        required("origin", Text),
+        required("reason", Text),
+        required("replay", Boolean),
+        required("created_at", MOMENT, index=True),
+        required("payload", LargeBinary),
     )
 
 
@@ -51,13 +57,13 @@ def create_jobs(name: str) -> None:
     create_table_with_subject(
         name,
         Column("id", NAME, primary_key=True),
-        Column("lane", NAME, nullable=False),
-        Column("lane_limit", Integer, nullable=False),
-        Column("created_at", MOMENT, nullable=False),
+        required("lane", NAME),
+        required("lane_limit", Integer),
+        required("created_at", MOMENT),
         Column("ready_at", MOMENT),
         Column("finished_at", MOMENT, index=True),
         Column("token", Text),
-        Column("failures", Integer, nullable=False),
+        required("failures", Integer),
         Column("payload", Text),
         partial_index("organization", "lane", "ready_at", "id", filled="ready_at"),
     )
@@ -67,8 +73,8 @@ def create_replies(service: str) -> None:
     create_table(
         f"{service}_replies",
         Column("id", NAME, primary_key=True),
-        Column("fingerprint", Text, nullable=False),
+        required("fingerprint", Text),
         Column("evaluation_id", NAME, index=True),
-        Column("created_at", MOMENT, nullable=False, index=True),
-        Column("reply", Text, nullable=False),
+        required("created_at", MOMENT, index=True),
+        required("reply", Text),
     )

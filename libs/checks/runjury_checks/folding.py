@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from runjury_checks.text.equality import fold as fold  # SHIM

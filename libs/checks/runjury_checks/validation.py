@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from runjury_grading.validation import check_errors as check_errors  # SHIM

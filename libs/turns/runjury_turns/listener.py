@@ -1,4 +1,0 @@
-# ruff: noqa
-# fmt: off
-from runjury_turns.request import ReplyListener  # SHIM
-Listener = ReplyListener  # SHIM

@@ -1,4 +1,0 @@
-# ruff: noqa
-# fmt: off
-from runjury_turns.request import ServedRounds  # SHIM
-Served = ServedRounds  # SHIM

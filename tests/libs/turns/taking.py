@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from tests.libs.turns.agents import MODEL as MODEL  # SHIM
