@@ -1,21 +1,28 @@
-"""Hashing passwords, off the event loop and only a few at a time."""
+"""Passwords: hashing a few at a time, off the event loop, and the limit on wrong ones."""
 
 import asyncio
+import math
 import secrets
 import unicodedata
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from datetime import datetime, timedelta
 from functools import cache
 from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
 
 from runjury_base.problems import Refused
+from runjury_kit.database.statements import lock
+from runjury_registry.people.tables import guesses
+from runjury_registry.tenant import Tenant
 
 if TYPE_CHECKING:
     from argon2 import PasswordHasher
 
+MOST_GUESSES = 10
+GUESS_WINDOW = timedelta(minutes=15)
 MOST_WAITING = 64
 # Its own threads, so that a flood of sign-ins takes neither all memory nor the threads that other work needs.
 _threads = ThreadPoolExecutor(2, "passwords")
@@ -68,3 +75,30 @@ def _hasher() -> "PasswordHasher":
 @cache
 def _dummy_hash() -> str:
     return _hasher().hash(secrets.token_bytes())
+
+
+def count_guess(tenant: Tenant, email: str, now: datetime) -> None:
+    """Count a guess. Call it before the password is checked, so that simultaneous guesses count too.
+
+    An address that nobody has is counted like any other. Raises Refused, with a 429.
+    """
+    account = _locked_account(tenant, email)
+    row = tenant.row(guesses, guesses.c.account == account, guesses.c.since > now - GUESS_WINDOW)
+    tries = row.tries if row else 0
+    since = row.since if row else now
+    if tries >= MOST_GUESSES:
+        seconds = math.ceil((since + GUESS_WINDOW - now).total_seconds())
+        minutes = math.ceil(seconds / 60)
+        raise Refused(429, f"Too many wrong passwords. Try again in {minutes} min.", retry_after=seconds)
+    tenant.put(guesses, account=account, tries=tries + 1, since=since)
+
+
+def forget_guesses(tenant: Tenant, email: str) -> None:
+    tenant.delete(guesses, guesses.c.account == _locked_account(tenant, email))
+
+
+def _locked_account(tenant: Tenant, email: str) -> str:
+    # Hashed, because people type their password into the address field.
+    account = tenant.keyring.mac("guesses", f"{tenant.organization} {email}".encode()).hex()
+    lock(tenant.connection, "guesses", account)
+    return account

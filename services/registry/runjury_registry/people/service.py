@@ -79,13 +79,14 @@ async def sign_in(registry: Registry, asked: people.SignIn) -> people.NewSession
         if matched is None or matched != row.password_hash:
             tenant.log("sign_in_failed", store.view(row), method="password")
             return None
-        store.forget_guesses(tenant, asked.email)
+        passwords.forget_guesses(tenant, asked.email)
         return store.start_session(tenant, store.view(row), "password", registry.context.settings.session_seconds)
 
     async with passwords.place_in_line():
         matched = await check_password(registry, asked.organization, asked.email, asked.password)
         if session := await registry.change(asked.organization, conclude):
             return session
+    # The gateway makes this a 401, which between services means a bad signature.
     raise Refused(403, "The address, the password or the organization is wrong.")
 
 
@@ -93,7 +94,7 @@ async def check_password(registry: Registry, organization: str, email: str, pass
     """The stored hash, if the password fits it. Raises Refused after too many guesses."""
 
     def begin(tenant: Tenant) -> str | None:
-        store.count_guess(tenant, email, now())
+        passwords.count_guess(tenant, email, now())
         row = store.find(tenant, email)
         return row.password_hash if row else None
 

@@ -1,6 +1,5 @@
-"""People, their sessions and personal tokens, and the guesses at their passwords. A token is kept as a hash."""
+"""People, their sessions and personal tokens. A token is kept as a hash."""
 
-import math
 import secrets
 from datetime import datetime, timedelta
 from typing import Any
@@ -26,13 +25,11 @@ from runjury_contracts.access.people import (
 from runjury_directory.client import token_hash
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
-from runjury_kit.database.statements import lock
-from runjury_registry.people.tables import guesses, people, tokens
+from runjury_registry.people import passwords
+from runjury_registry.people.tables import people, tokens
 from runjury_registry.tenant import Tenant
 
 _SESSION = tokens.c.name.is_(None)
-MOST_GUESSES = 10
-GUESS_WINDOW = timedelta(minutes=15)
 
 
 def create(tenant: Tenant, email: str, role: Role, password_hash: str | None) -> Person:
@@ -67,7 +64,7 @@ def set_password(tenant: Tenant, name: str, password_hash: str, *, keeping: str 
     """Also ends every token that the old password may have been used to get, except the one with the id `keeping`."""
     person = get(tenant, name)
     tenant.delete(tokens, tokens.c.person == person.id, tokens.c.id != (keeping or ""))
-    forget_guesses(tenant, person.email)
+    passwords.forget_guesses(tenant, person.email)
     return change(tenant, person.id, password_hash=password_hash)
 
 
@@ -154,30 +151,3 @@ def _issue(tenant: Tenant, person: str, prefix: str, name: str | None, expires_a
     shown = {"id": new_id("TOK"), "name": name, "created_at": now(), "expires_at": expires_at}
     tenant.insert(tokens, person=person, token_hash=token_hash(token), **shown)
     return shown | {"token": token}
-
-
-def count_guess(tenant: Tenant, email: str, now: datetime) -> None:
-    """Count a guess. Call it before the password is checked, so that simultaneous guesses count too.
-
-    An address that nobody has is counted like any other. Raises Refused, with a 429.
-    """
-    account = _locked_account(tenant, email)
-    row = tenant.row(guesses, guesses.c.account == account, guesses.c.since > now - GUESS_WINDOW)
-    tries = row.tries if row else 0
-    since = row.since if row else now
-    if tries >= MOST_GUESSES:
-        seconds = math.ceil((since + GUESS_WINDOW - now).total_seconds())
-        minutes = math.ceil(seconds / 60)
-        raise Refused(429, f"Too many wrong passwords. Try again in {minutes} min.", retry_after=seconds)
-    tenant.put(guesses, account=account, tries=tries + 1, since=since)
-
-
-def forget_guesses(tenant: Tenant, email: str) -> None:
-    tenant.delete(guesses, guesses.c.account == _locked_account(tenant, email))
-
-
-def _locked_account(tenant: Tenant, email: str) -> str:
-    # Hashed, because people type their password into the address field.
-    account = tenant.keyring.mac("guesses", f"{tenant.organization} {email}".encode()).hex()
-    lock(tenant.connection, "guesses", account)
-    return account

@@ -18,9 +18,9 @@ async def test_guesses_are_counted_for_each_address_and_organization_until_the_w
     clock = Clock()
 
     def guess(organization="default", email=ADA):
-        return registry.change(organization, lambda tenant: people.count_guess(tenant, email, clock()))
+        return registry.change(organization, lambda tenant: passwords.count_guess(tenant, email, clock()))
 
-    for _ in range(people.MOST_GUESSES):
+    for _ in range(passwords.MOST_GUESSES):
         await guess()
         clock.advance(minutes=1)
     with pytest.raises(Refused, match="Try again in 5 min") as refusal:
