@@ -13,7 +13,7 @@ from deploy.local.kafka import Kafka
 from deploy.local.postgres import Postgres
 from deploy.local.programs import UnavailableError
 from tests.support.servers import own_server
-from tests.support.worker_groups import group_of, rank_of
+from tests.support.worker_groups import group_of, is_distributed_beyond_the_core, rank_of
 
 # Neither a busy machine nor an earlier run may change a test's result.
 settings.register_profile(
@@ -66,6 +66,8 @@ def pytest_collection_modifyitems(config, items):
     items.sort(key=lambda item: rank_of(item.nodeid))
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group_of(item.nodeid)))
+        if is_distributed_beyond_the_core(item):
+            item.add_marker(pytest.mark.long)
     if "real_model" not in config.option.markexpr:
         unwanted = [item for item in items if item.get_closest_marker("real_model")]
         config.hook.pytest_deselected(items=unwanted)

@@ -8,7 +8,7 @@ RUN_ELSEWHERE = {
     r"^image: \{repository": "tests/deploy/test_chart.py",
     r'^\{"passed": false': "tests/docs/stand_ins.py",
     r"^ *(pg_dump|pg_restore|psql|kafka-consumer-groups.sh) ": "tests/faults/test_backup.py",
-    r"MaxWords|OnTopic": "tests/libs/checks/test_kinds.py",
+    r"MaxWords|NoCard|OnTopic": "tests/libs/checks/test_kinds.py",
     r'"logger": ': "tests/docs/test_excerpts.py",
 }
 """With the file that runs or checks them, since they need more than a folder and a server."""
@@ -16,6 +16,7 @@ RUN_ELSEWHERE = {
 NOT_RUN = {
     r"^(docker|kubectl|helm) ": "It needs Docker or a cluster. tests/deploy runs the same commands as processes.",
     r"^make |\bpytest |python -m (tests|deploy)\.": "It runs the tests or benchmarks of a clone, or installs one.",
+    r"\b[Bb]ookmarks?\b": "They are the files of a new feature, which need a migration and a service around them.",
     r"^pip install ": "It needs a package index.",
     r"^runjury (serve|service|migrate)\b": "It serves until it is stopped. tests/e2e starts both ways of running.",
     r"RUNJURY_KAFKA_SECURITY_PROTOCOL=": "It only sets variables, for a Kafka with TLS and SASL.",

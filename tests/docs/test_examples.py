@@ -31,6 +31,7 @@ def reader(server, tmp_path):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if TO_FOLLOW[page]])
+@pytest.mark.long
 def test_a_reader_can_follow_the_examples_of_a_page(page, reader):
     if page != "README.md":
         reader.take_the_readmes_suite()

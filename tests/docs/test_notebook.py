@@ -3,11 +3,13 @@
 import shutil
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 from tests.docs.pages import ROOT
 
 
+@pytest.mark.long
 async def test_the_notebook_runs_without_a_key_and_again_in_the_same_kernel(tmp_path, monkeypatch):
     for variable in ("IPYTHONDIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"):
         monkeypatch.setenv(variable, str(tmp_path / variable))

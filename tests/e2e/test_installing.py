@@ -61,6 +61,7 @@ def test_nothing_of_the_checkout_is_on_the_installed_path(installed, tmp_path):
     assert not [entry for entry in search_path for top in DEPTH if Path(entry).is_relative_to(ROOT / top)]
 
 
+@pytest.mark.long
 def test_the_installed_demo_catches_its_regression(installed, tmp_path):
     assert "The regression is caught" in output_of(installed / "runjury", "demo", cwd=tmp_path)
 

@@ -4,6 +4,7 @@ import json
 from contextlib import closing
 
 import jsonschema
+import pytest
 from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
 
 from runjury_contracts.generate import FOLDER
@@ -16,6 +17,7 @@ TRACE, SPAN = "7c1d0e9b5a3f4c28b6d4e2f0a1c39857", "5e2b8d4a6c0f1937"
 TRACEPARENT = f"00-{TRACE}-{SPAN}-01"
 
 
+@pytest.mark.long
 def test_a_plain_kafka_client_reads_the_outcomes_of_its_turns_once_that_is_switched_on(request, tmp_path, name):
     with deploy("distributed", request, tmp_path) as deployment:
         api = deployment.api

@@ -45,6 +45,3 @@ async def open_page(browser, file, **options):
         page.on(event, lambda happening: seen.complaints.append(str(happening)))
     await page.goto(file.as_uri())
     return seen
-
-
-visit = open_page  # SHIM

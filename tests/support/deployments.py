@@ -18,14 +18,14 @@ from tests.support.people import ADMIN, PASSWORD
 from tests.support.processes import RUNJURY as RUNJURY
 from tests.support.processes import complete, launch
 from tests.support.servers import fresh_database, query
+from tests.support.worker_groups import own_share
 
 KEY = "the-tests-bootstrap-key"
 WAYS = ["embedded", "distributed"]
 SHORT_TIMERS = {"RUNJURY_BATCH_SECONDS": 0.03, "RUNJURY_CACHE_SECONDS": 0.5, "RUNJURY_TRACE_QUIET_SECONDS": 0.5}
 """What tests would otherwise wait out. The fault drill and the benchmarks keep the defaults."""
 # No other worker, no local server and no outgoing connection takes one of these while its process is not listening.
-_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "0").removeprefix("gw"))
-_OWN_PORTS = range(10_100 + _WORKER, 15_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
+_OWN_PORTS = own_share(10_100, 15_000)
 
 
 def free_ports(count):

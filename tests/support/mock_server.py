@@ -3,10 +3,30 @@
 import asyncio
 import inspect
 import json
+import socket
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import cycle, islice
 
 from aiohttp import web
+
+from tests.support.worker_groups import own_share
+
+_PORTS = own_share(61_000, 65_536)
+_NEXT_PORTS = cycle(_PORTS)
+
+
+def _listen():
+    """Takes ports in turn, from above those that Linux hands out.
+
+    A shared deployment may go on calling the mock of a test that has ended. On a port of the system's choosing, a
+    later test's mock would now and then get those calls.
+    """
+    for port in islice(_NEXT_PORTS, len(_PORTS)):
+        with suppress(OSError):
+            return socket.create_server(("127.0.0.1", port))
+    raise OSError("No port is free for a mock.")
 
 
 @dataclass
@@ -64,8 +84,9 @@ class MockServer:
         app.router.add_route("*", "/{path:.*}", self._handle)
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05, access_log=None)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        listening = _listen()
+        await web.SockSite(self._runner, listening).start()
+        self.url = f"http://127.0.0.1:{listening.getsockname()[1]}"
 
     async def _handle(self, request):
         data = await request.read()

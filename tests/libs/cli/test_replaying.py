@@ -29,6 +29,7 @@ def write_suite(runjury, count):
     return document
 
 
+@pytest.mark.long
 def test_five_of_a_hundred_that_break_every_time_fail_the_gate_and_every_report_shows_the_replays(runjury, agent):
     write_suite(runjury, 100)
     assert runjury("run", "suite.yaml", "--json", "base.json").returncode == 0
@@ -71,6 +72,7 @@ def test_a_new_or_edited_scenario_fails_the_gate_only_if_it_does_not_pass(runjur
     assert "2 scenarios with no result in the baseline did not pass" in result.stdout
 
 
+@pytest.mark.long
 def test_a_known_failure_that_now_also_leaks_fails_every_gate_but_the_bare_test(runjury, agent):
     document = write_suite(runjury, 1)
     checks = contains("never"), {"kind": "no_pattern", "pattern": "sk-[0-9]{1,9}", "max_match": 40}

@@ -90,6 +90,7 @@ def test_every_empty_list_says_why_and_offers_the_next_step(server, team):
 
 
 @pytest.mark.parametrize(("scheme", "width", "rules"), [("light", 1280, None), ("dark", 375, RULES_OF_LOOKS)])
+@pytest.mark.long
 async def test_axe_finds_no_serious_fault_and_nothing_overflows(user, server, furnished, full, scheme, width, rules):
     pages = {route_of(address): reply.text for address, reply in reversed(full.items()) if "<main" in reply.text}
     failed = f"/runs/{furnished.workspace.runs['sample-conversations', 2]}?show=failed"
