@@ -67,6 +67,7 @@ def agents(kind, size):
 
 @pytest.mark.parametrize("kind", ["60%", "90%", "mixed"])
 @pytest.mark.parametrize(("size", "repeats"), [(20, (1, 1)), (200, (1, 1)), (30, (4, 4)), (50, (1, 5))])
+@pytest.mark.long
 def test_two_equal_noisy_agents_are_flagged_in_at_most_5_percent_of_comparisons(kind, size, repeats):
     chance = random.Random(1)
     found = Counter(conclude(simulate(chance, agents(kind, size), repeats=repeats))[0] for _ in range(1000))

@@ -69,6 +69,7 @@ POPULATIONS = {
 
 @pytest.mark.parametrize("population", POPULATIONS)
 @pytest.mark.parametrize(("size", "repeats"), [(1, 4), (3, 1), (5, 20), (25, 4), (100, 3)])
+@pytest.mark.long
 def test_the_interval_covers_the_true_rate_at_least_95_times_in_100(population, size, repeats):
     chance, (truth, draw) = random.Random(1), POPULATIONS[population]
     passes = scipy.stats.binom.rvs(repeats, [[draw(chance) for _ in range(size)] for _ in range(400)], random_state=1)

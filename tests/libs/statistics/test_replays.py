@@ -86,6 +86,7 @@ def test_checks_that_fail_independently_raise_few_false_alarms_and_hide_no_furth
     assert simulate(agent, 20, runs=20, falls_to=0.0)[0] >= 0.95
 
 
+@pytest.mark.long
 def test_the_manuals_tables_have_the_simulations_figures_for_five_scenarios():
     """The other columns take minutes, and come from the same code."""
     manual = (Path(__file__).parents[3] / "docs" / "comparing.md").read_text()
