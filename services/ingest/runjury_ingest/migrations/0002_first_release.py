@@ -11,7 +11,7 @@ down_revision = None
 
 def upgrade() -> None:
     create_common_tables("ingest")
-    create_table("ingest_seen", required("id", NAME, primary_key=True), Column("created_at", MOMENT, index=True))
+    create_table("ingest_seen", Column("id", NAME, primary_key=True), required("created_at", MOMENT, index=True))
     create_table(
         "ingest_rejected",
         Column("id", NAME, primary_key=True),
