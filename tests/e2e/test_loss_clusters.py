@@ -44,6 +44,7 @@ def api(deployment):
     return deployment.api
 
 
+@pytest.mark.long
 def test_groups_planted_in_varied_words_are_recovered(api, name, judge):
     planting = Planting(200)
     judge.respond = planting.judge

@@ -8,7 +8,6 @@ _BEHAVIOUR = "tests/e2e/behaviour/"
 _DISTRIBUTED_CORE = {
     "test_alerts",
     "test_chat",
-    "test_erasure",
     "test_gateway_only",
     "test_judging",
     "test_keys",

@@ -70,6 +70,7 @@ def refuse(received):
     return web.json_response({"error": {"message": "Incorrect API key."}}, status=401)
 
 
+@pytest.mark.long
 def test_a_flaky_scenario_is_replayed_until_it_passes_and_a_broken_one_until_that_is_sure(api, agent, run_file, name):
     script = ScriptedJudge(lambda asked: "wrong" not in asked.text)
     with MockServer(script) as judge:
@@ -99,6 +100,7 @@ def test_a_flaky_scenario_is_replayed_until_it_passes_and_a_broken_one_until_tha
     assert api.items(f"/v1/runs/{run['id']}/scenarios", turn=listed[1]["steps"][0]["turn_id"]) == [listed[1]]
 
 
+@pytest.mark.long
 def test_a_known_failure_that_fails_a_further_check_is_replayed_like_a_break(api, agent, run_file, name):
     with MockServer(ScriptedJudge(lambda asked: "wrong" not in asked.text)) as judge:
         known = scenario("known", step("hello", contains("never")), step("a", contains("never"), JUDGED))

@@ -284,7 +284,7 @@ def tool():
         yield server
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.long)])
 def test_a_secret_anywhere_in_a_reply_reaches_neither_the_caller_nor_a_tool_and_fails_in_every_mode(
     api, agent, tool, seed
 ):
@@ -305,7 +305,7 @@ def test_a_secret_anywhere_in_a_reply_reaches_neither_the_caller_nor_a_tool_and_
     assert statuses == [(place, "failed" if place else "passed") for place, _ in statuses]
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.long)])
 def test_a_secret_anywhere_in_a_request_never_reaches_the_model_and_fails_in_every_mode(api, agent, tool, seed):
     world = World(api, agent, tool, "input", seed)
     played = []

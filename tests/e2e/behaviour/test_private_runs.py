@@ -77,6 +77,7 @@ def test_a_failing_branch_changes_nothing_that_is_published(deployment, api, ci,
     assert [run["id"] for run in api.items("/v1/runs", evaluation=name)] == [report["id"], last["id"]]
 
 
+@pytest.mark.long
 def test_eight_branches_run_at_once_under_live_traffic_and_each_is_graded_on_its_own_file(deployment, api, ci, name):
     def says(word):
         return lambda received: f"{word} {received.body['messages'][0]['content']} {received.headers['Authorization']}"

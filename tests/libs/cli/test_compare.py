@@ -11,6 +11,7 @@ from tests.support.mock_server import MockServer
 from tests.support.scripted_judge import ScriptedJudge
 
 
+@pytest.mark.long
 def test_a_known_failure_passes_the_gate_and_a_new_one_does_not(runjury, agent):
     assert runjury.anew("run", "suite.yaml", "--json", "base.json", "--release", "old").returncode == 1
     gate = "--baseline", "base.json", "--fail-on", "regression"

@@ -9,7 +9,7 @@ from runjury_kit.telemetry.logs import _RepeatFilter
 
 PROGRAM = """
 import asyncio, logging, sys, warnings
-from runjury_kit.logs import log_to_stderr
+from runjury_kit.telemetry.logs import log_to_stderr
 from runjury_kit.settings import Settings
 
 said = sys.argv[1]

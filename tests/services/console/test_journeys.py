@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from openpyxl import Workbook
 from playwright.async_api import expect
 
@@ -74,6 +75,7 @@ async def test_from_an_empty_workspace_to_the_reason_why_a_step_failed(user, tea
     assert model.received[0].headers["Authorization"] == "Bearer sk-hush"
 
 
+@pytest.mark.long
 async def test_from_a_spreadsheet_to_the_tool_call_that_a_new_version_gets_wrong(user, team, shop, tmp_path):
     sample = Definitions(shop.url, team.api.key_id)
     questions = next(one for one in sample.suite["evaluations"] if "test_set" in one)
@@ -189,6 +191,7 @@ async def test_a_failed_live_turn_becomes_a_published_scenario(user, team):
     assert titles == ["Greets", "Will it come on Friday?"]
 
 
+@pytest.mark.long
 async def test_notifications_a_schedule_and_a_limited_key(user, team):
     with MockServer() as model, MockServer(lambda received: {}) as slack:
         add_agent(team, model)

@@ -92,6 +92,7 @@ def test_a_capability_that_is_off_closes_its_routes_and_hides_its_text(home, ope
         organization.switch_off()
 
 
+@pytest.mark.long
 def test_another_organization_reads_changes_and_detects_nothing(home, operations, furnish):
     other, before = furnish(), home.stored.rows()
     key, admin, marks = other.organization.api, other.organization.admin, marks_in(str(before))
