@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from tests.libs.checks.disguises import chunks_of, disguised, in_json
-from tests.support.api import scenario, step, unique
+from tests.support.api import eventually, scenario, step, unique
 from tests.support.chat import FALLBACK, WITHHELD, Chat, assistant, guarded_suite, live, user
 from tests.support.mock_server import MockServer, event_stream
 from tests.support.tool_calls import call
@@ -204,7 +204,13 @@ class World:
         report = self.api.evaluate(
             {**document, "evaluations": [{"identifier": name, "agents": [name], "scenarios": scenarios}]}
         )
-        turns = {turn["message"]: turn for turn in self.api.turns_of(report["id"], len(cases), 2 * len(cases))}
+
+        def graded():
+            # A blocked step has one outcome more, so no total says that every turn has its own.
+            stored = self.api.turns_of(report["id"], len(cases))
+            return all(any(one["name"] == "secret" for one in turn["outcomes"]) for turn in stored) and stored
+
+        turns = {turn["message"]: turn for turn in eventually(graded)}
         return [(case, turns[self._message(case)]) for case in cases]
 
     def _runs(self, case):
