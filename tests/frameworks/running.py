@@ -14,7 +14,7 @@ from tests.frameworks.story import PROGRAMS
 from tests.support.mock_server import MockServer
 
 MANUAL = "docs/frameworks.md"
-_NO_TELEMETRY = {
+NO_TELEMETRY = {
     "CREWAI_DISABLE_TELEMETRY": "true",
     "CREWAI_DISABLE_VERSION_CHECK": "true",
     "CREWAI_TRACING_ENABLED": "false",
@@ -33,7 +33,7 @@ def run(framework, folder, runjury_url, key, respond=model.respond):
     command = ["sh", "-c", '. ./tracing.env && exec "$@"', "sh", *_program(framework, folder)]
     with MockServer(respond) as provider, _relay(runjury_url) as relay:
         variables = {
-            **_NO_TELEMETRY,
+            **NO_TELEMETRY,
             **dict.fromkeys(("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GOOGLE_API_KEY"), "none"),
             **dict.fromkeys(("ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL"), provider.url),
             "OPENAI_BASE_URL": f"{provider.url}/v1",
