@@ -1,0 +1,1 @@
+"""Anthropic's Messages protocol, to and from the chat form in which Runjury keeps a conversation."""
