@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from runjury import types as types
     from runjury.calibration.service import Calibration as Calibration
     from runjury.calibration.service import calibrate as calibrate
     from runjury.calibration.terminal import print_calibration as print_calibration
@@ -61,6 +62,8 @@ if not TYPE_CHECKING:
     __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> object:
+        if name == "types":
+            return import_module("runjury.types")
         if name not in _HOMES:
             raise AttributeError(f"module 'runjury' has no attribute {name!r}")
         return getattr(import_module(_HOMES[name]), name)

@@ -8,6 +8,7 @@ from runjury_checks.judged import JudgeContext, Metric
 from runjury_checks.prompts.conversation import Include, labelled, render, render_agent
 from runjury_checks.prompts.question import pose
 from runjury_checks.prompts.shapes import JudgeChoice, fit_to_store, list_of, verdict_on_each
+from runjury_checks.transcripts import TranscriptTurn
 
 YES_OR_NO = ("yes", "no")
 MOST_IN_ONE_CALL = 20
@@ -75,9 +76,12 @@ class AdaptiveMetric(Metric):
     graded_turns: ClassVar[Literal["last", "judged", "thread"]]
     """Which turns of the thread are graded. Those before them are their background."""
 
+    def turns_to_grade(self, context: JudgeContext) -> Sequence[TranscriptTurn]:
+        return {"last": context.thread[-1:], "judged": context.judged, "thread": context.thread}[self.graded_turns]
+
     async def decide(self, context: JudgeContext) -> Decision:
         thread = context.thread
-        graded = {"last": thread[-1:], "judged": context.judged, "thread": thread}[self.graded_turns]
+        graded = self.turns_to_grade(context)
         background = thread[: -len(graded)]
         scope = "the last turn" if background else "the conversation"
         version = f"{_FRAME_VERSION}.{self.prompt_version}"
@@ -104,3 +108,22 @@ class AdaptiveMetric(Metric):
             cause.parts = [Part(text=rubric, status="undecided") for rubric in rubrics]
             raise
         return add_up(list(map(part_of, rubrics, choices)), self.threshold, "rubrics not met")
+
+
+class ToolUseMetric(AdaptiveMetric):
+    """Grades tool calls, so it is undecided where a graded turn does not report them."""
+
+    reads_text = False
+    about_tools = True
+    rubrics_about = (
+        "They say which tools the assistant must call, with which arguments and in which order, or that it must call "
+        "none. Name only tools of its set-up; if that lists none, say what a call must achieve."
+    )
+    graded = "the assistant's tool calls"
+
+    async def decide(self, context: JudgeContext) -> Decision:
+        if any(turn.tool_calls is None for turn in self.turns_to_grade(context)):
+            raise Undecided(
+                "The agent does not report its tool calls. Set `tool_calls` on its endpoint or published turns."
+            )
+        return await super().decide(context)

@@ -15,6 +15,7 @@ from runjury.evals.results import EvalResult, LossClusters
 from runjury.evals.rows import RunRows, read_rows
 from runjury.json_values import jsonable
 from runjury.runs import RunsClient
+from runjury.types import kind_named
 from runjury_base.problems import Refused, Unavailable
 from runjury_contracts.runs.analyses import Analysis, AnalysisSummary, Member
 from runjury_contracts.runs.runs import Report, Run
@@ -64,7 +65,7 @@ class AsyncEvals:
         if agent and tools:
             raise SetupError("`tools` describes recorded conversations. An agent has tools of its own.")
         given = [metrics] if isinstance(metrics, str | Mapping) else metrics
-        methods = None if given is None else [{"kind": one} if isinstance(one, str) else jsonable(one) for one in given]
+        methods = None if given is None else [_method_of(one) for one in given]
         table = await read_dataset(self._client.api, dataset, sheet)
         for warning in table.warnings:
             warnings.warn(f"{table.name}: {warning}", stacklevel=2)
@@ -181,6 +182,10 @@ class AsyncEvals:
             with suppress(Refused):
                 turns.append(await self._client.api.at("turns", turn_id).get(CheckedTurn))
         return turns
+
+
+def _method_of(metric: Metric) -> Any:
+    return {"kind": kind_named(metric)} if isinstance(metric, str) else jsonable(metric)
 
 
 def _name_for(rows: RunRows, agent: str | None) -> str:

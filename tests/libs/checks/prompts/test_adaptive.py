@@ -5,13 +5,14 @@ import re
 import pytest
 
 from runjury_checks.kinds.final_response_quality import FinalResponseQuality
+from runjury_checks.kinds.multi_turn_tool_use_quality import MultiTurnToolUseQuality
 from runjury_checks.kinds.task_success import TaskSuccess
 from runjury_checks.kinds.tool_use_quality import ToolUseQuality
 from runjury_checks.transcripts import ToolCall
 from tests.libs.judging.scripted_panel import turn
 from tests.support.scripted_judge import RUBRICS
 
-ADAPTIVE = [FinalResponseQuality(), ToolUseQuality(), TaskSuccess()]
+ADAPTIVE = [FinalResponseQuality(), ToolUseQuality(), TaskSuccess(), MultiTurnToolUseQuality()]
 FINAL = ADAPTIVE[0]
 
 

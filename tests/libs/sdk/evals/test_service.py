@@ -59,6 +59,28 @@ def result(client):
     return client.evals.evaluate(dataset=rows, metrics=["final_response_quality"], judge_model="main", tools=TOOLS)
 
 
+def test_the_multi_turn_metrics_grade_a_conversation_once_and_the_others_each_turn(client):
+    metric = runjury.types.RubricMetric
+    talk = [*recording("One", "Fine.", ("find", {}, "-"))["messages"], *recording("Two", "Fine.")["messages"]]
+
+    result = client.evals.evaluate([talk], metrics=list(metric), judge_model="main", tools=TOOLS)
+
+    graded = {one.name: result.metrics[one].passed for one in metric}
+    assert graded == {name: 1 if name.startswith("MULTI_TURN") else 2 for name in graded}
+    assert len(graded) == 6
+
+
+@pytest.mark.parametrize("name", ["multi_turn_task_success_v1", "multi_turn_tool_use_quality_v1"])
+def test_a_multi_turn_metric_has_a_further_name(client, name):
+    metric = runjury.types.RubricMetric
+    member = metric[name.removesuffix("_v1").upper()]
+
+    result = client.evals.evaluate([recording("One", "Fine.", ("find", {}, "-"))], metrics=name, judge_model="main")
+
+    assert getattr(metric, name) is metric(name) is member
+    assert list(result.metrics) == [member]
+
+
 def test_a_red_result_has_figures_rubrics_and_clusters_unasked(result, capsys):
     assert (result.passed, result.metrics["final_response_quality"].pass_rate) == (False, 1 / 8)
     frame = result.to_pandas()
