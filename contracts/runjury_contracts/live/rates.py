@@ -1,7 +1,7 @@
 """How live checks fare on real traffic."""
 
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, Self
 
 from runjury_base.documents import Record
 
@@ -19,10 +19,31 @@ class CheckRate(Record):
     """passed ÷ (passed + failed), from 0 to 1. Null while nothing has been decided."""
 
 
+class FeedbackRate(Record):
+    """How many real turns have each rating."""
+
+    up: int = 0
+    down: int = 0
+    up_rate: float | None = None
+    """up ÷ (up + down), from 0 to 1. Null while no turn has feedback."""
+
+    @classmethod
+    def of(cls, up: int, down: int) -> Self:
+        return cls(up=up, down=down, up_rate=up / (up + down) if up + down else None)
+
+
+class FeedbackPoint(FeedbackRate):
+    start: datetime
+    """Of the hour or the day in which the turns were taken, in UTC."""
+    agent_version: int
+    release: str | None
+
+
 class CheckRates(Record):
     agent: str
     window: Window
     checks: list[CheckRate]
+    feedback: FeedbackRate = FeedbackRate()
 
 
 class TrendPoint(CheckRate):
@@ -52,6 +73,7 @@ class Traffic(Record):
 class AgentRates(AgentTraffic):
     checks: list[CheckRate]
     """The newest version's in its order, then any others that have outcomes."""
+    feedback: FeedbackRate = FeedbackRate()
 
 
 class LiveRates(Record):

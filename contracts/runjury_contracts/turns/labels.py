@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from runjury_base.documents import Record, Spec
+from runjury_contracts.turns.feedback import Feedback
 from runjury_contracts.turns.outcomes import CheckedTurn
 
 
@@ -35,6 +36,8 @@ class OutcomeLabel(Record):
 class LabelledTurn(CheckedTurn):
     labels: list[OutcomeLabel] = []
     """Of those outcomes that a person has marked."""
+    feedback: Feedback | None = None
+    """The last that was given."""
 
 
 class Confusion(Record):

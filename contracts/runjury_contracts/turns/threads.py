@@ -37,3 +37,6 @@ class Thread(Record):
     """Those of the blocked turns whose question never reached the agent."""
     erred: int = 0
     """Turns that ended in an error, and were not blocked."""
+    thumbs_up: int = 0
+    """Turns whose feedback is `up`."""
+    thumbs_down: int = 0

@@ -7,6 +7,7 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from runjury_aggregator.exports.jobs import Exporter
+from runjury_aggregator.feedback.linking import follow_turns
 from runjury_aggregator.rates.store import count_outcomes, count_turns
 from runjury_aggregator.tables import schema
 from runjury_aggregator.thresholds.store import find_breaches
@@ -54,6 +55,7 @@ class StreamHandlers:
             outdated = delete_outdated(connection, revised.latest, corrected)
             new, decided = add_turns(connection, latest, now())
             replaced = replace_continued(connection, events)
+            follow_turns(connection, new, outdated, voided)
             counted = self._pass_on(connection, decided, publishing)
             # These rows are shared with other replicas, so they are locked last.
             bill_turns(connection, events=events, new=new, voided=voided, outdated=outdated)
@@ -84,6 +86,7 @@ class StreamHandlers:
             revised = advance(connection, events)
             lock_arrivals(connection, (event.organization for event in events), shared=True)
             outdated = delete_outdated(connection, revised.latest, {event.data.turn: event.time for event in events})
+            follow_turns(connection, [], outdated)
             told = {one.event.about.turn: one.event for one in revised.undone if one.event.organization in publishing}
             self.context.outbox.add(connection, [_emptied(told[turn], revised.latest[turn]) for turn in told])
             bill_turns(connection, outdated=outdated)

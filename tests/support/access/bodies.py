@@ -82,6 +82,7 @@ BODIES = {
     "ScheduleSpec": lambda n, _: {"evaluation": n["evaluation"], "agents": [n["agent"]], "cron": "0 0 29 2 *"},
     "ScheduleChange": lambda n, _: {"paused": True},
     "LabelRequest": lambda n, _: {"correct": True},
+    "FeedbackRequest": lambda n, _: {"turn": n["turn"], "rating": "down", "comment": "Sent."},
     "ChatRequest": _chat,
     "GuardRequest": lambda n, _: {"agent": n["agent"], "where": "input", "messages": SENT, **_paying(n)},
     "LiteLlmRequest": lambda n, _: {"input_type": "request", "structured_messages": SENT},

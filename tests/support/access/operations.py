@@ -15,6 +15,7 @@ _PLAIN_PARAMETERS = {
     *("cursor", "limit", "since", "until", "window", "interval", "by", "format", "status", "origin", "action"),
     *("check", "case", "based_on", "mode", "file", "sheet", "columns", "methods"),
     *("order", "latest", "result", "position", "repeat", "force", "dry_run", "private", "replays", "wait"),
+    *("feedback", "trace_id", "q"),
 }
 """Query parameters that name nothing which could be another's."""
 

@@ -19,6 +19,8 @@ class Need:
     """What a route needs of its caller. The dependency that enforces it is also what the API's description reads."""
 
     scope: Scope | None = None
+    or_scope: Scope | None = None
+    """It will do in place of `scope`."""
     person: bool = False
     admin: bool = False
     whole_organization: bool = False
@@ -33,7 +35,9 @@ class Need:
             raise Refused(403, "This needs an admin.")
         if self.or_own_run and self.scope not in caller.scopes and includes(caller.scopes, "evaluate"):
             return caller.model_copy(update={"own_runs_only": True})
-        if self.scope:
+        if self.scope and self.or_scope and not {self.scope, self.or_scope} & set(caller.scopes):
+            raise Refused(403, f"This needs an admin, or a key with the scope {self.scope!r} or {self.or_scope!r}.")
+        if self.scope and not self.or_scope:
             caller.require_scope(self.scope)
         if self.whole_organization and caller.agents is not None:
             raise Refused(403, "This concerns the whole organization, and the key is limited to some of its agents.")
@@ -75,6 +79,7 @@ MayTakeTurns = Annotated[Caller, Depends(Need("turns"))]
 MayWorkOnRun = Annotated[Caller, Depends(Need("turns", or_own_run=True))]
 MayEvaluate = Annotated[Caller, Depends(Need("evaluate"))]
 MayPublish = Annotated[Caller, Depends(Need("publish"))]
+MayTakeOrPublishTurns = Annotated[Caller, Depends(Need("turns", or_scope="publish"))]
 
 TheContext = Annotated[Context, Depends(_context)]
 Paged = Annotated[Paging, Depends(_paging)]

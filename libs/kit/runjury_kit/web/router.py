@@ -44,7 +44,9 @@ class Route:
     def needs(self) -> JsonObject:
         """What it needs of its caller, as the API's description has it."""
         needs = [binder.function for binder in self.binder.walk() if isinstance(binder.function, Need)]
+        instead = next(({"or_scope": need.or_scope} for need in needs if need.or_scope), {})
         return {
+            **instead,
             "scopes": sorted({need.scope for need in needs if need.scope}),
             "or_own_run": any(need.or_own_run for need in needs),
             "person": any(need.person for need in needs),

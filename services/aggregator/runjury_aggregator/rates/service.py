@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Row, select
+from sqlalchemy import Row
 
 from runjury_aggregator.filters import newest_version
 from runjury_aggregator.rates import store
-from runjury_aggregator.rates.domain import INTERVALS, OutcomeCounts, minute_of, start_of
+from runjury_aggregator.rates.domain import OutcomeCounts
 from runjury_aggregator.rates.tables import trends
 from runjury_base.documents import Page
 from runjury_contracts.access.callers import Caller
@@ -24,14 +24,19 @@ async def pass_rates(context: Context, caller: Caller, agent: str, window: Windo
     agent = newest.identifier
     counts = await context.db.read(lambda c: store.counts_by_agent(c, caller.organization, [agent], window, now()))
     checks = _rates([check.name for check in newest.live_checks], counts[agent])
-    return CheckRates(agent=agent, window=window, checks=checks)
+    feedback = await context.db.read(lambda c: store.feedback_by_agent(c, caller.organization, [agent], window, now()))
+    return CheckRates(agent=agent, window=window, checks=checks, feedback=feedback[agent])
 
 
 async def all_pass_rates(context: Context, caller: Caller, window: Window) -> LiveRates:
     agents = (await traffic(context, caller, window)).agents
     names = [one.agent for one in agents]
     counts = await context.db.read(lambda c: store.counts_by_agent(c, caller.organization, names, window, now()))
-    with_rates = [rates.AgentRates(**dict(one), checks=_rates(one.live_checks, counts[one.agent])) for one in agents]
+    feedback = await context.db.read(lambda c: store.feedback_by_agent(c, caller.organization, names, window, now()))
+    with_rates = [
+        rates.AgentRates(**dict(one), checks=_rates(one.live_checks, counts[one.agent]), feedback=feedback[one.agent])
+        for one in agents
+    ]
     return LiveRates(window=window, agents=with_rates)
 
 
@@ -47,14 +52,9 @@ async def agent_trends(
 ) -> Page[TrendPoint]:
     """The hours or days that overlap the period."""
     newest = await newest_version(context, caller, agent)
-    width = INTERVALS[interval]
-    query = select(trends).filter_by(organization=caller.organization, agent=newest.identifier, width=width)
+    query = store.buckets_in_period(trends, caller.organization, newest.identifier, interval, since, until)
     if check is not None:
         query = query.where(trends.c.name == check)
-    if since:
-        query = query.where(trends.c.start >= start_of(minute_of(since), width))
-    if until:
-        query = query.where(trends.c.start < until)
     order = [trends.c.start, trends.c.name, trends.c.agent_version, trends.c.release]
     return await context.db.read(lambda connection: paging.fetch(connection, query, order, _point))
 

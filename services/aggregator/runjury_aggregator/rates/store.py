@@ -6,13 +6,14 @@ from dataclasses import fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Subquery, Table, func, select, union_all
+from sqlalchemy import ColumnElement, Connection, Row, Select, Subquery, Table, func, select, union_all
 
+from runjury_aggregator.feedback.tables import feedback_counts
 from runjury_aggregator.rates.domain import INTERVALS, WIDTHS, OutcomeCounts, cover, minute_of, start_of
 from runjury_aggregator.rates.tables import check_counts, trends, turn_counts
 from runjury_aggregator.turns.domain import CountedTurn, Decided
 from runjury_contracts.events.recorded import TurnRecorded
-from runjury_contracts.live.rates import Window
+from runjury_contracts.live.rates import FeedbackRate, Interval, Window
 from runjury_contracts.turns.outcomes import is_traffic
 from runjury_contracts.turns.packed import PassedRules
 from runjury_kit.database.statements import add_to, chunks, delete_emptied
@@ -96,6 +97,31 @@ def counts_by_agent(
         for row in connection.execute(select(*names, *sums).group_by(*names)):
             found[row.agent][row.name] = counts_of(row)
     return found
+
+
+def feedback_by_agent(
+    connection: Connection, organization: str, agents: Sequence[str], window: Window, now: datetime
+) -> dict[str, FeedbackRate]:
+    found = dict.fromkeys(agents, FeedbackRate())
+    for some in chunks(agents):
+        bucket = _covering(feedback_counts, window, now, organization, feedback_counts.c.agent.in_(some)).c
+        query = select(bucket.agent, func.sum(bucket.up), func.sum(bucket.down)).group_by(bucket.agent)
+        for agent, up, down in connection.execute(query):
+            found[agent] = FeedbackRate.of(int(up), int(down))
+    return found
+
+
+def buckets_in_period(
+    table: Table, organization: str, agent: str, interval: Interval, since: datetime | None, until: datetime | None
+) -> Select[Any]:
+    """An agent's hours or days that overlap the period."""
+    width = INTERVALS[interval]
+    query = select(table).filter_by(organization=organization, agent=agent, width=width)
+    if since:
+        query = query.where(table.c.start >= start_of(minute_of(since), width))
+    if until:
+        query = query.where(table.c.start < until)
+    return query
 
 
 def turns_by_agent(connection: Connection, organization: str, window: Window, now: datetime) -> dict[str, int]:

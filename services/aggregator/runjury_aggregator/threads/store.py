@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, FromClause, Row, Select, case, exists, func, select, tuple_
 
+from runjury_aggregator.feedback.tables import feedback
 from runjury_aggregator.turns.rows import content_of
 from runjury_aggregator.turns.selection import TurnSelection
 from runjury_aggregator.turns.tables import outcomes, turns
@@ -74,7 +75,10 @@ def _summaries(connection: Connection, whole: TurnSelection, names: Sequence[_Th
 
 def _figures() -> list[ColumnElement[Any]]:
     turn = turns.c
+    rating = select(feedback.c.rating).where(feedback.c.turn_id == turn.id).scalar_subquery()
     counted = {
+        "thumbs_up": rating == "up",
+        "thumbs_down": rating == "down",
         "blocked": turn.ending == "blocked",
         "refused": turn.blocked_at == "input",
         "erred": turn.ending == "erred",

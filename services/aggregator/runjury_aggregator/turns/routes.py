@@ -9,6 +9,7 @@ from runjury_aggregator.turns.selection import TurnSelection
 from runjury_base.documents import Page
 from runjury_contracts.live.rates import TurnCount
 from runjury_contracts.runs.analyses import FailedTurn
+from runjury_contracts.turns.feedback import Rating, TraceId
 from runjury_contracts.turns.labels import LabelledTurn
 from runjury_contracts.turns.threads import TurnStatus
 from runjury_contracts.turns.turns import Origin, Turn
@@ -34,9 +35,11 @@ async def _selection(
         TurnStatus | None, Field(description="Of an outcome, of `check` if given, or of the turn.")
     ] = None,
     agent: str | None = None,
+    trace_id: TraceId | None = None,
+    feedback: Rating | None = None,
 ) -> TurnSelection:
     selection = TurnSelection(caller.organization, agent, origin, thread, run, since=since, until=until)
-    return replace(selection, key=key, user_id=user, check=check, status=status)
+    return replace(selection, key=key, user_id=user, check=check, status=status, trace_id=trace_id, rating=feedback)
 
 
 async def _traffic(

@@ -1,5 +1,6 @@
 """A turn as a row. Its `content` is compressed JSON, less the fields that columns hold or that are at their default."""
 
+from hashlib import blake2b
 from typing import Any
 
 from pydantic_core import from_json
@@ -25,6 +26,7 @@ def row_of(event: TurnRecorded) -> dict[str, Any]:
         left_out = left_out - {"user", "time"}
     content = Turn.__pydantic_serializer__.to_json(turn, exclude=left_out, exclude_defaults=True)
     erred = "erred" if turn.error else None
+    trace = trace_of(turn)
     return {
         **{name: getattr(turn, name) for name in _AS_COLUMNS},
         "organization": event.organization,
@@ -36,7 +38,18 @@ def row_of(event: TurnRecorded) -> dict[str, Any]:
         "ending": "blocked" if turn.blocked_at else erred,
         "size": len(content),
         "content": compress(content),
+        "trace_hash": trace and trace_hash(trace),
     }
+
+
+def trace_of(turn: Turn) -> str | None:
+    """The id of the publisher's trace."""
+    return turn.span and turn.span.split("-")[1]
+
+
+def trace_hash(trace_id: str) -> int:
+    """Stands for a trace's id in an index, in eight bytes."""
+    return int.from_bytes(blake2b(trace_id.encode(), digest_size=8).digest(), signed=True)
 
 
 def content_of(row: Row[Any]) -> dict[str, Any]:

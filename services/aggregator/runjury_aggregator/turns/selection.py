@@ -1,13 +1,16 @@
 """Which turns are wanted, and the query that finds them in order of time without reading the others."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, FromClause, Select, exists, select
 
+from runjury_aggregator.feedback.tables import feedback
+from runjury_aggregator.turns.rows import trace_hash
 from runjury_aggregator.turns.tables import outcomes, passed_names, turns
 from runjury_contracts.access.callers import Caller
+from runjury_contracts.turns.feedback import Rating
 from runjury_contracts.turns.outcomes import TRAFFIC_ORIGINS
 from runjury_contracts.turns.threads import TurnStatus
 from runjury_kit.database.pagination import OrderedQuery
@@ -16,7 +19,7 @@ from runjury_kit.database.schema import thread_hash
 
 Condition = ColumnElement[bool]
 _ENDINGS = {"blocked": "blocked", "refused": "blocked", "erred": "erred"}
-_INDEXED = ("thread", "user_id", "ending", "run_id", "agent")
+_INDEXED = ("trace_hash", "thread", "user_id", "ending", "run_id", "agent")
 """The columns that have an index, best first. A query searches by the first that is given."""
 
 
@@ -38,6 +41,12 @@ class TurnSelection:
     """Leaves out the turns that this caller may not see."""
     check: str | None = None
     status: TurnStatus | None = None
+    trace_id: str | None = None
+    rating: Rating | None = None
+
+    @property
+    def trace_hash(self) -> int | None:
+        return trace_hash(self.trace_id) if self.trace_id else None
 
     @property
     def ending(self) -> str | None:
@@ -46,6 +55,8 @@ class TurnSelection:
     def queries(self, connection: Connection) -> list[OrderedQuery]:
         """Queries for each turn's id and the columns that order the turns. Between them they find each turn once."""
         order = [turns.c.time, turns.c.id]
+        if self.rating and self._leading in (None, "agent"):
+            return [self._by_feedback()]
         if not self._by_outcome or self._leading not in (None, "agent"):
             return [(select(*order).where(*self.conditions()), order)]
         query, by_outcomes = self._by_rows_of_outcomes()
@@ -54,6 +65,14 @@ class TurnSelection:
         packed = self._has_packed_match(turns)
         by_passes = select(*order).where(*self._of_turn(turns, self._leading), Likely(packed))
         return [(by_passes, order), (query.where(Likely(packed.is_not(True))), by_outcomes)]
+
+    def _by_feedback(self) -> OrderedQuery:
+        own = feedback.c
+        query = select(own.time, own.turn_id, turns.c.id).join_from(feedback, turns, turns.c.id == own.turn_id)
+        query = query.where(own.organization == self.organization, own.rating == self.rating, *self.in_period(own.time))
+        if self.agent is not None:
+            query = query.where(own.agent == self.agent)
+        return query.where(*replace(self, rating=None).conditions(turns, "id")), [own.time, own.turn_id]
 
     def _by_rows_of_outcomes(self) -> OrderedQuery:
         own = outcomes.c
@@ -107,7 +126,7 @@ class TurnSelection:
         return next((name for name in _INDEXED if getattr(self, name) is not None), None)
 
     def _of_turn(self, turn: FromClause, leading: str | None) -> Iterator[Condition]:
-        searched = {leading} if leading in ("id", "run_id", "thread") else {"organization", leading}
+        searched = {leading} if leading in ("id", "run_id", "thread", "trace_hash") else {"organization", leading}
         for name in ("organization", *_INDEXED, "key"):
             if (value := getattr(self, name)) is not None:
                 yield turn.c[name] == value if name in searched else EqualsUnindexed(turn.c[name], value)
@@ -123,6 +142,9 @@ class TurnSelection:
         yield from self._of_agents_and_origins(Unindexed(turn.c.agent), turn.c.origin)
         if self.caller and not self.caller.sees_drafts:
             yield ~turn.c.draft
+        if self.rating:
+            given = feedback.alias()
+            yield exists().where(given.c.turn_id == turn.c.id, Unindexed(given.c.rating) == self.rating)
         if self.status == "refused":
             yield turn.c.blocked_at == "input"
         if self.status == "passed":

@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from sqlalchemy import Connection, func, select
 
+from runjury_aggregator.feedback.tables import feedback
 from runjury_aggregator.filters import visible_rows
 from runjury_aggregator.labels.store import labels_of
 from runjury_aggregator.turns.passes import passed_by, unpacked
@@ -20,6 +21,7 @@ from runjury_base.problems import not_found
 from runjury_checks.transcripts import TranscriptTurn
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.runs.analyses import FailedTurn
+from runjury_contracts.turns.feedback import Feedback
 from runjury_contracts.turns.labels import LabelledTurn
 from runjury_contracts.turns.outcomes import CheckedTurn, Outcome, Subject
 from runjury_kit.database.pagination import OrderedQuery, Paging
@@ -71,12 +73,15 @@ def _with_outcomes(connection: Connection, organization: str, ids: Sequence[str]
     whole = select(turns, passed_rules.c.rules).outerjoin_from(turns, passed_rules, passed_rules.c.id == turns.c.passed)
     # By id alone: given the organization too, SQLite would walk the index of all its turns.
     rows = {row.id: row for row in connection.execute(whole.where(turns.c.id.in_(ids)))}
+    rated = connection.execute(select(feedback).where(feedback.c.turn_id.in_(ids))).mappings()
+    given = {row["turn_id"]: Feedback(**row) for row in rated}
     return [
         LabelledTurn(
             **dict(turn_of(row)),
             run=row.run_id,
             outcomes=(own := sorted([*by_turn[row.id], *unpacked(row)], key=_AS_SHOWN)),
             labels=[marked[outcome.id] for outcome in own if outcome.id in marked],
+            feedback=given.get(row.id),
         )
         for row in map(rows.get, ids)
         if row and row.organization == organization

@@ -1,4 +1,4 @@
-from sqlalchemy import Boolean, Column, Index, Integer, LargeBinary, PrimaryKeyConstraint, Text
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, PrimaryKeyConstraint, Text
 
 from runjury_aggregator.tables import erasable_columns, schema
 from runjury_contracts.turns.outcomes import Outcome
@@ -48,12 +48,15 @@ turns = schema.table(
     Column("blocked_at", Text),
     # The rest of the turn. See `rows.py`.
     Column("content", LargeBinary, nullable=False),
+    # Stands for the id of the publisher's trace, if the turn has one.
+    Column("trace_hash", BigInteger),
     # The last two columns let a rare check or origin be found without reading a row.
     Index(None, "organization", "time", "id", "passed", "origin"),
     Index(None, "organization", "agent", "time", "id", "passed", "origin"),
     Index(None, "thread_hash", "time"),
     sparse_index("ending", "organization", "ending", "time", "id"),
     sparse_index("user_id", "organization", "user_id", "time", "id"),
+    sparse_index("trace_hash", "trace_hash"),
 )
 schema.spare(turns)
 

@@ -17,7 +17,7 @@ OF_A_CAPABILITY = {
     "threads": ("traffic", {"turn"}),
 }
 """The canary that only it shows, and the things that cannot be named without it."""
-NAMING_AGENTS_WITHOUT_NEEDING_THEM = {"create_key", "pass_rates", "agent_trends"}
+NAMING_AGENTS_WITHOUT_NEEDING_THEM = {"create_key", "pass_rates", "agent_trends", "feedback_trends", "give_feedback"}
 
 
 def nameable(names):
@@ -42,6 +42,7 @@ def test_a_key_is_refused_whatever_the_manual_says_that_it_lacks(home, operation
     api = home.organization.admin.with_new_key(*(scope for scope in SCOPES if scope not in without))
     neither = home.organization.admin.with_new_key(*({"turns", "publish", "read"} - without))
     closed = [one for one in operations if one.needs in ([lacking, "admin"] if lacking == "person" else [lacking])]
+    closed = [one for one in closed if "or_scope" not in one.described["x-needs"]]
     before = home.stored.rows()
 
     # With `evaluate` a key follows its own private runs, and this one has none.
@@ -142,7 +143,9 @@ def test_a_key_that_is_limited_to_another_agent_reads_changes_and_detects_nothin
     assert_none(unexpected(api, [call for found in naming for call, *_ in found], 422, 400, 403))
     assert_none(unexpected(api, [call for call in of_no_agent if call.operation.id not in narrowed], 403, 404, 422))
     after = home.stored.rows()
-    assert (before - after, {table for table, _ in after - before if "ingest" not in table}) == (set(), set())
+    # Feedback on a turn that the key does not reach waits in vain, as it does for a turn that does not exist.
+    written = {table for table, _ in after - before if "ingest" not in table and "waiting_feedback" not in table}
+    assert (before - after, written) == (set(), set())
 
     api.call("DELETE", "/v1/events/rejected")
     home.organization.api.get(f"/v1/events/rejected/{theirs['event']}")
