@@ -51,7 +51,7 @@ def test_a_scope_opens_exactly_the_routes_that_the_api_page_gives_it(server, sco
     held = {scope, "evaluate"} if scope == "manage" else {scope}
     own_runs = {route for route, _, does in rows("docs/api.md", r"[A-Z]+ /v1/.*") if does.endswith("†")}
     by_scope = {route for route, needed in ROUTES.items() if needed in (*held, "any", "none")}
-    by_scope |= {route for route, _, does in rows("docs/api.md", r"[A-Z]+ /v1/.*") if f"`{scope}` does as well" in does}
+    by_scope |= {route for route, _, does in rows("docs/api.md", r"[A-Z]+ /v1/.*") if f"{scope} does as well" in does}
     assert opened == by_scope | (own_runs if "evaluate" in held else set())
 
 
