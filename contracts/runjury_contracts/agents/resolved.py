@@ -19,6 +19,11 @@ class ResolvedAgent(Record):
     """In a run: for a step's judged checks that name no model."""
     named_judges: dict[str, PinnedModel] = {}
 
+    @property
+    def chosen_model(self) -> str | None:
+        """The identifier of the model, if the request chose it and not the agent."""
+        return self.model.identifier if self.model and not self.agent.model else None
+
 
 class ResolveRequest(Spec):
     agent: str

@@ -17,6 +17,7 @@ from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFr
 from runjury_contracts.evaluations.suites import Suite
 from runjury_contracts.evaluations.test_sets import Method, TestSet
 from runjury_contracts.runs.statistics import BaselineCounts, Statistics
+from runjury_contracts.runs.words import with_model
 from runjury_contracts.turns.outcomes import Outcome
 
 RunStatus = Literal["queued", "running", "completed", "failed", "cancelled"]
@@ -29,6 +30,7 @@ Standing = Literal["passed", "failed", "unknown"]
 UNFINISHED: tuple[RunStatus, ...] = ("queued", "running")
 RECORDED = "recorded"
 """Stands for the agent in a run of conversations that were recorded elsewhere."""
+MOST_MODELS = 16
 _SCENARIOS_FOLLOW = b',"scenarios":[\n'
 
 
@@ -39,6 +41,8 @@ class RunRequest(Spec):
     """Of the evaluation. By default, the newest published one. A person may name a draft, of the agent too."""
     model: Label | None = None
     """The model for an agent that names none."""
+    models: list[Label] = Field([], max_length=MOST_MODELS, exclude_if=not_)
+    """Instead of `model`, a run for each of these. They are for the agents that name none, or else for all."""
     repeats: Count = 1
     on_behalf_of: Label | None = None
     """Passed to the agent as the user."""
@@ -51,7 +55,10 @@ class RunRequest(Spec):
     rubrics: dict[str, list[FilledText]] = {}
     """The `rubrics` of a baseline's report, to grade by."""
     baseline: dict[str, BaselineCounts] = Field({}, exclude_if=not_)
-    """By agent and then fingerprint, a baseline's `[passed, played]`. What seems to have broken is replayed."""
+    """By agent and then fingerprint, a baseline's `[passed, played]`. What seems to have broken is replayed.
+
+    `AGENT/MODEL` as a key is for the run on that one of the `models`.
+    """
 
 
 class RegradeRequest(Spec):
@@ -76,6 +83,8 @@ class Run(Record):
     evaluation_version: int
     agent: str
     agent_version: int
+    model: str | None = None
+    """The model that the request chose for the agent."""
     status: RunStatus
     verdict: Verdict | None = None
     """Only a completed run has one."""
@@ -118,6 +127,11 @@ class Run(Record):
     queued_at: datetime
     started_at: datetime | None = None
     finished_at: datetime | None = None
+
+    @property
+    def agent_label(self) -> str:
+        """Tells it from the other runs that were started with it."""
+        return with_model(self.agent, self.model)
 
     @property
     def held_score(self) -> float:
@@ -175,6 +189,8 @@ class StepReport(Record):
     """Why the answer is only a beginning, on which nothing passes."""
     tool_calls: list[ToolCall] = []
     duration_ms: int | None = None
+    usage: Usage | None = Field(None, exclude_if=not_)
+    """The agent's. Left out if nothing was reported."""
     passed: bool | None = None
     """Null while the step is not decided, and so for good when its run stopped first."""
     outage: bool = False

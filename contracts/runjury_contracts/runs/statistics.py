@@ -105,6 +105,7 @@ class ComparedRun(Record):
     evaluation_version: int
     agent: str
     agent_version: int
+    model: str | None = None
     release: str | None = None
     draft: bool = False
     """It measured a draft of the evaluation or of the agent."""

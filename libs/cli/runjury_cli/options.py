@@ -1,6 +1,6 @@
 """Arguments that several commands take."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -28,7 +28,10 @@ PayingKey = Annotated[
 Concurrency = Annotated[
     int | None, typer.Option(metavar="N", min=1, show_default="32", help="Conversations that a run plays at once.")
 ]
-Model = Annotated[str | None, typer.Option(metavar="NAME", help="The model for agents that name none.")]
+Models = Annotated[
+    list[str] | None,
+    typer.Option("--model", metavar="NAME", help="The model for agents that name none. Repeat it to compare models."),
+]
 Repeats = Annotated[
     int | None, typer.Option(metavar="N", min=1, show_default="1", help="Times that each scenario is played.")
 ]
@@ -70,6 +73,13 @@ def gate_of(fail_on: list[FailOn] | None, min_score: float | None, baseline: lis
     if not baseline and (comparing := BY_BASELINE.intersection(fail_on or ())):
         raise usage_error(f"--fail-on {min(comparing)} needs --baseline, with a run's id or a JSON report.")
     return Gate(fail_on or (), min_score)
+
+
+def model_fields(models: Sequence[str]) -> dict[str, object]:
+    """What `--model` is in a request for runs."""
+    if len(models) > 1:
+        return {"models": list(models)}
+    return {"model": models[0]} if models else {}
 
 
 def refuse_together(flag: str, value: object, others: Mapping[str, object]) -> None:

@@ -15,13 +15,14 @@ from rich.text import Text
 
 import runjury
 from runjury.reports.json import json_pieces
-from runjury.reports.terminal import print_comparison, print_report
+from runjury.reports.terminal import print_comparison, print_leaderboard, print_report
 from runjury.reports.text import one_line
 from runjury_cli.exits import ExitCode, tell
 from runjury_cli.gate import Gate, GateResult, combined
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import Comparison
 from runjury_kit.settings import SetupError
+from runjury_statistics.leaderboard import leaderboards
 
 if TYPE_CHECKING:
     from runjury_base.documents import Record
@@ -121,6 +122,9 @@ def report_and_exit(
         files.write(reports, comparisons, analyses)
     finally:
         console = terminal()
+        for board in leaderboards(reports):
+            print_leaderboard(board, console)
+            console.print()
         for report in reports:
             print_report(report, console)
             console.print()
@@ -145,5 +149,5 @@ def print_comparisons(reports: Sequence[Report], comparisons: Sequence[Compariso
     rulings = [gate.rule(report, compared.get(report.id)) for report in reports]
     for report, ruling in zip(reports, rulings, strict=True):
         word = _WORDS.get(ruling.result, ("FAIL", "bold red"))
-        console.print(Text.assemble(word, one_line(f"  {report.evaluation} on {report.agent}: {ruling.reason}")))
+        console.print(Text.assemble(word, one_line(f"  {report.evaluation} on {report.agent_label}: {ruling.reason}")))
     return combined(rulings).code

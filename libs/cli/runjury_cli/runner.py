@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from runjury.client import AsyncClient
 from runjury.suite.errors import Diagnostic, SuiteError
@@ -18,6 +18,7 @@ from runjury_cli.clients import client_at
 from runjury_cli.exits import tell, warn
 from runjury_cli.gate import Gate
 from runjury_cli.interruption import run_interruptibly, unless_stopped
+from runjury_cli.options import model_fields
 from runjury_cli.reports import FinishedRuns, ReportFiles, report_and_exit
 from runjury_contracts.runs.runs import UNFINISHED, Report, Run
 from runjury_contracts.runs.words import count
@@ -33,11 +34,14 @@ class RunFlags:
     release: str | None = None
     concurrency: int | None = None
     repeats: int | None = None
-    model: str | None = None
+    model: list[str] | None = None
     key: str | None = None
 
     def by_name(self) -> dict[str, object]:
         return {f"--{name}": value for name, value in asdict(self).items()}
+
+    def as_request(self) -> dict[str, Any]:
+        return {**asdict(self), "model": None, **model_fields(self.model or ())}
 
 
 def conclude(
@@ -56,7 +60,7 @@ async def play(
     async with client_at(home) as client:
         await baseline.fetch_runs(client)
         if pairings := _pairings(suite):
-            baseline.match(pairings)
+            baseline.match(pairings, options.model or ())
         evaluations = {evaluation for evaluation, _ in pairings}
         if isinstance(home, Path) and (left := await _interrupted(client, evaluations)):
             tell(f"{home} holds {count(len(left), 'interrupted run')} of this file, which --resume would finish.")
@@ -71,7 +75,7 @@ async def resume_local(data: Path, suite: SuiteFile, baseline: Baseline, stop: a
         left = await _interrupted(client, {evaluation for evaluation, _ in _pairings(suite)})
     if not left:
         raise SetupError(f"{data} holds no interrupted run of {suite.name}. Leave out --resume to start new runs.")
-    baseline.match([(run.evaluation, run.agent) for run in left])
+    baseline.match_runs(left)
     async with AsyncClient.local(data, resume=True) as client:
         return await finish_and_explain(client, left, stop)
 
@@ -101,12 +105,14 @@ async def _start(
     given = {name: {"rubrics": baseline.rubrics_of(name), "baseline": baseline.counts_of(name)} for name in evaluations}
     by_evaluation = {name: fields for name, fields in given.items() if any(fields.values())}
     try:
-        started = await client.start_private_runs(suite, by_evaluation=by_evaluation, **asdict(options))
+        started = await client.start_private_runs(suite, by_evaluation=by_evaluation, **options.as_request())
     except SuiteError as error:
         raise SuiteError([_naming_flags(remark) for remark in error.remarks]) from None
     except Refused as refusal:
         if [error.field for error in refusal.problem.errors] == ["filter"]:
             raise SetupError(f"--filter {refusal.problem.errors[0].message} in {suite.name}.") from None
+        if [error.field for error in refusal.problem.errors] == ["models"]:
+            raise SetupError(f"--model {refusal.problem.errors[0].message}.") from None
         raise
     warn(suite, started.warnings)
     return started.runs
@@ -114,7 +120,7 @@ async def _start(
 
 def _naming_flags(remark: Diagnostic) -> Diagnostic:
     fields = "|".join(asdict(RunFlags()))
-    return replace(remark, message=re.sub(rf"(?<=^cannot be run: )(?=({fields}):)", "--", remark.message))
+    return replace(remark, message=re.sub(rf"(?<=^cannot be run: )({fields})s?:", r"--\1:", remark.message))
 
 
 async def finish_and_explain(client: AsyncClient, runs: list[Run], stop: asyncio.Event) -> FinishedRuns:

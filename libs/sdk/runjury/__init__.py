@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from runjury.reports.junit import to_junit as to_junit
     from runjury.reports.markdown import to_markdown as to_markdown
     from runjury.reports.terminal import print_comparison as print_comparison
+    from runjury.reports.terminal import print_leaderboard as print_leaderboard
     from runjury.reports.terminal import print_report as print_report
     from runjury.suite.errors import SuiteError as SuiteError
     from runjury.suite.file import SuiteFile as SuiteFile
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from runjury_contracts.turns.guard import GuardReply as GuardReply
     from runjury_kit.settings import SetupError as SetupError
     from runjury_statistics.comparison import compare as compare
+    from runjury_statistics.leaderboard import leaderboards as leaderboards
 
 _NAMES = {
     "runjury.calibration.service": "Calibration calibrate",
@@ -44,7 +46,7 @@ _NAMES = {
     "runjury.reports.json": "read_reports to_json",
     "runjury.reports.junit": "to_junit",
     "runjury.reports.markdown": "to_markdown",
-    "runjury.reports.terminal": "print_comparison print_report",
+    "runjury.reports.terminal": "print_comparison print_leaderboard print_report",
     "runjury.suite.errors": "SuiteError",
     "runjury.suite.file": "SuiteFile read_suite",
     "runjury.sync_client": "Client",
@@ -54,6 +56,7 @@ _NAMES = {
     "runjury_contracts.turns.guard": "GuardReply",
     "runjury_kit.settings": "SetupError",
     "runjury_statistics.comparison": "compare",
+    "runjury_statistics.leaderboard": "leaderboards",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 

@@ -67,6 +67,7 @@ class RunsClient:
         agent: str | None = None,
         version: int | None = None,
         model: str | None = None,
+        models: Sequence[str] = (),
         repeats: int | None = None,
         on_behalf_of: str | None = None,
         release: str | None = None,
@@ -76,7 +77,7 @@ class RunsClient:
         baseline: Mapping[str, BaselineCounts] | None = None,
         idempotency_key: str | None = None,
     ) -> list[Run]:
-        """Start a run for each of the evaluation's agents, or for the one named.
+        """Start a run for each of the evaluation's agents, or for the one named, and on each of the `models`.
 
         A person may name a draft as `version`, or in `agent` as `support@3`, and runs as the evaluation's `run_as`.
         `rubrics` are those of a baseline's report. `baseline` has that report's counts by agent, and makes a run replay
@@ -86,6 +87,7 @@ class RunsClient:
             "agent": agent,
             "version": version,
             "model": model,
+            "models": list(models) or None,
             "repeats": repeats,
             "on_behalf_of": on_behalf_of,
             "release": release,

@@ -51,6 +51,10 @@ runs = schema.table(
     Column("replay_count", Integer, nullable=False, server_default="0"),
     Column("strict_score", Float),
     Column("best_score", Float),
+    Column("model", Name),
+    # The same for the runs of one evaluation that one request started. Null for a run that was alone.
+    Column("batch", Name),
+    sparse_index("batch", "batch"),
     sparse_index("schedule", "schedule", "run_id"),
     Index(None, "organization", "run_id"),
     Index(None, "evaluation_id", "run_id"),

@@ -1,9 +1,13 @@
 """A run's page and a comparison's, on replays, outages and answers that were cut off."""
 
+import re
+
+import pytest
 from aiohttp import web
 
 from tests.services.console.crawling import signed_in
 from tests.services.console.parsing import text_of
+from tests.support import three_models
 from tests.support.api import contains, scenario, step, suite
 from tests.support.mock_server import MockServer, completion
 
@@ -41,3 +45,17 @@ def test_the_overview_counts_no_outage_as_a_run_with_problems(server, team):
     with MockServer(lambda received: web.json_response({}, status=401)) as model:
         team.api.evaluate(suite("shop", model.url, scenario("down", step("down", contains("fine")))))
     assert "Last runs with problems 0 of 1" in text_of(signed_in(server, team).get("/"))
+
+
+@pytest.mark.long
+def test_a_run_opens_with_those_that_were_started_with_it(server, team):
+    with MockServer(three_models.respond) as provider:
+        team.api.apply(three_models.suite_of("shop", provider.url))
+        runs = team.api.call("POST", "/v1/evaluations/shop/runs", {"models": three_models.models_of("shop")})["runs"]
+        small, *_ = [team.api.finished(run["id"]) for run in runs]
+
+    opening = text_of(signed_in(server, team).get(f"/runs/{small['id']}")).partition("Score")[0]
+
+    assert re.search(r"shop with shop-large 100% 63.1% to 100% .* 800 80 0.012 shop with shop-free 87.5%", opening)
+    assert "unknown unknown unknown shop with shop-small this run 0%" in opening
+    assert "Question 8 Passed Failed Failed" in opening

@@ -56,7 +56,7 @@ def compare(
 
     if is_run_id(before) or is_run_id(after):
         call_client(home_of_runs(data, server), fetch)
-    baseline.match([(report.evaluation, report.agent) for report in reports])
+    baseline.match_runs(reports)
     comparisons = baseline.compare(reports)
     try:
         files.write(reports, comparisons, {})

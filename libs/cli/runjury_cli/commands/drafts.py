@@ -41,7 +41,7 @@ def measure(
     ] = None,
     filter: Annotated[str | None, typer.Option(metavar="TEXT", help="Only scenarios with this in their title.")] = None,
     repeats: options.Repeats = None,
-    model: options.Model = None,
+    model: options.Models = None,
     concurrency: options.Concurrency = None,
     server: options.Server = None,
     json: options.JsonPath = None,
@@ -65,7 +65,8 @@ def measure(
     gate = options.gate_of(fail_on, min_score, baseline)
     address = server_of(server)
     name, version = split_version(evaluation)
-    choices: dict[str, Any] = {"filter": filter, "concurrency": concurrency, "repeats": repeats, "model": model}
+    choices: dict[str, Any] = {"filter": filter, "concurrency": concurrency, "repeats": repeats}
+    choices |= options.model_fields(model or ())
     earlier = Baseline(baseline or (), replays=gate.needs_replays)
     files = ReportFiles.beside(None, earlier.sources, json=json, junit=junit, markdown=markdown, html=html)
 
@@ -74,7 +75,8 @@ def measure(
             route = ("evaluations", name) if version is None else ("evaluations", name, "versions", version)
             found = await client.api.at(*checked_route(route)).get(EvaluationSummary)
             await earlier.fetch_runs(client)
-            earlier.match([(found.identifier, one) for one in ([split_version(agent)[0]] if agent else found.agents)])
+            agents = [split_version(agent)[0]] if agent else found.agents
+            earlier.match([(found.identifier, one) for one in agents], model or ())
             rubrics = earlier.rubrics_of(found.identifier)
             counts = earlier.counts_of(found.identifier)
             runs = await client.start_runs(

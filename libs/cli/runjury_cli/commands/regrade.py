@@ -54,7 +54,7 @@ def regrade(
         async with client_at(home_of_runs(data, server)) as client:
             original = await client.run(run)
             await earlier.fetch_runs(client)
-            earlier.match([(original.evaluation, original.agent)])
+            earlier.match_runs([original])
             checks = [{"kind": kind} for kind in check] if check else None
             rubrics = earlier.rubrics_of(original.evaluation)
             again = await client.regrade(

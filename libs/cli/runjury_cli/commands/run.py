@@ -22,7 +22,7 @@ def run(
     ] = None,
     concurrency: options.Concurrency = None,
     repeats: options.Repeats = None,
-    model: options.Model = None,
+    model: options.Models = None,
     key: options.PayingKey = None,
     data: options.Data = None,
     server: Annotated[

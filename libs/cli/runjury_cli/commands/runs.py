@@ -9,7 +9,7 @@ from runjury_cli.gate import Gate
 from runjury_cli.inputs import id_of
 from runjury_cli.options import Data, HtmlPath, JsonPath, JunitPath, MarkdownPath, Server
 from runjury_cli.output import Json, Printout, sentence, table
-from runjury_contracts.runs.words import percent
+from runjury_contracts.runs.words import percent, with_model
 
 app = typer.Typer(name="runs", no_args_is_help=True, help="Stored runs and their reports, whoever started them.")
 RunId = Annotated[str, typer.Argument(metavar="RUN_ID")]
@@ -34,7 +34,7 @@ def _row(run: Json) -> Json:
     notes = {"draft": run["draft"], "scheduled": run["schedule"], run["content"]: run["content"] != "kept"}
     return run | {
         "evaluation": f"{run['evaluation']}@{run['evaluation_version']}",
-        "agent": f"{run['agent']}@{run['agent_version']}",
+        "agent": with_model(f"{run['agent']}@{run['agent_version']}", run.get("model")),
         "result": Run.model_validate(run).result,
         "score": percent(run["score"]),
         "notes": [note.replace("_", " ") for note, holds in notes.items() if holds],

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from runjury.reports.findings import as_called
+from runjury.reports.summary import agent_of
 from runjury.reports.text import excerpt
 from runjury_contracts.runs.statistics import Change, ComparedRun, Comparison, Showing
 from runjury_contracts.runs.words import count, rate
@@ -35,7 +36,7 @@ def name_of(run: ComparedRun) -> str:
     release = f", release {excerpt(run.release, 80)}" if run.release else ""
     played = f", {run.repeats} repeats" if run.repeats > 1 else ""
     status = "" if run.status == "completed" else f", {run.status}"
-    versions = f"{run.evaluation} v{run.evaluation_version} on {run.agent} v{run.agent_version}"
+    versions = f"{run.evaluation} v{run.evaluation_version} on {agent_of(run)}"
     return excerpt(f"{versions}{draft}{release}{played}{status} ({run.id})", 400)
 
 

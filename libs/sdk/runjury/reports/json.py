@@ -13,6 +13,7 @@ from runjury_base.field_errors import explain
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import Comparison
 from runjury_kit.settings import SetupError
+from runjury_statistics.leaderboard import leaderboards
 
 
 def to_json(reports: Sequence[Report], comparisons: Sequence[Comparison] = ()) -> str:
@@ -24,7 +25,8 @@ def json_pieces(
 ) -> Iterator[bytes]:
     """A scenario or a change at a time, so that writing a large report takes no memory to speak of."""
     beside = {name: list(some) for name, some in (("comparisons", comparisons), ("analyses", analyses)) if some}
-    yield from _pieces({"runs": list(reports), **beside}, b"\n")
+    opening = {"leaderboards": boards} if (boards := leaderboards(reports)) else {}
+    yield from _pieces({**opening, "runs": list(reports), **beside}, b"\n")
     yield b"\n"
 
 

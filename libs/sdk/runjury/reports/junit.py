@@ -3,32 +3,49 @@
 CI systems show a skipped case as green, so whatever was not decided is an error instead.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from runjury.reports.findings import STATES, ReportFinding, findings_in, state_of
+from runjury.reports.leaderboards import plain_lines
 from runjury.reports.summary import ending_of, labels_of, notes_of, replays_by_scenario, seconds_of, worst_checks
 from runjury.reports.text import one_line
+from runjury_contracts.runs.leaderboards import Leaderboard, LeaderboardRow
 from runjury_contracts.runs.runs import Report, ScenarioReport
 from runjury_contracts.runs.words import count
+from runjury_statistics.leaderboard import leaderboards
 
 _MOST_CHARACTERS = 2000
 
 
 def to_junit(reports: Sequence[Report]) -> str:
     root = Element("testsuites", name="runjury")
-    root.extend([_suite(report) for report in reports])
+    boards = leaderboards(reports)
+    rows = {row.run: row for board in boards for row in board.rows}
+    root.extend([_suite(report, rows.get(report.id)) for report in reports])
     _count_cases(root)
     indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+    tables = "".join(map(_comment, boards))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tables}{tostring(root, encoding="unicode")}\n'
 
 
-def _suite(report: Report) -> Element:
-    name = one_line(f"{report.evaluation}.{report.agent}")
+def _comment(board: Leaderboard) -> str:
+    """JUnit has no element for a table. A comment must not hold two hyphens in a row."""
+    text = re.sub("-(?=-)", "- ", "\n".join(plain_lines(board)))
+    return f"<!--\n{text}\n-->\n"
+
+
+def _suite(report: Report, row: LeaderboardRow | None) -> Element:
+    """`row` is the run's in a leaderboard. Only there is the model part of its name, as it takes telling apart."""
+    model = f".{report.model}" if row and report.model else ""
+    name = one_line(f"{report.evaluation}.{report.agent}{model}")
     suite = Element("testsuite", name=name, time=f"{seconds_of(report) or 0:.3f}")
     properties = SubElement(suite, "properties")
-    facts = report.model_dump(include={"id", "evaluation_version", "agent_version", "release", "score"})
+    facts = report.model_dump(include={"id", "evaluation_version", "agent_version", "model", "release", "score"})
+    if row:
+        facts |= {"median_ms": row.median_ms, "p95_ms": row.p95_ms, **dict(row.usage)}
     for key, value in [*facts.items(), ("result", report.result), *_figures(report)]:
         if value is not None:
             SubElement(properties, "property", name=key, value=one_line(str(value)))

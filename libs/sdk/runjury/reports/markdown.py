@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from runjury.reports import differences
 from runjury.reports.findings import ReportFinding, findings_of, tally
+from runjury.reports.leaderboards import differing_line, differing_table, figures_table
 from runjury.reports.summary import check_table, figures_of, flaky_of, labels_of, notes_of, regrading_of, replay_lines
 from runjury.reports.text import excerpt
+from runjury_contracts.runs.leaderboards import Leaderboard
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import Comparison, Showing, Statistics
-from runjury_contracts.runs.words import CONCLUSIONS, count, percent
+from runjury_contracts.runs.words import CONCLUSIONS, count, percent, with_model
+from runjury_statistics.leaderboard import leaderboards
 
 MOST_BYTES = 60_000
 """GitHub takes 65,536 characters, which leaves room for what a workflow adds."""
@@ -24,7 +27,9 @@ _CUT = "\n_Cut to fit a comment. The JSON report has everything._\n"
 def to_markdown(reports: Sequence[Report], comparisons: Sequence[Comparison] = ()) -> str:
     """Every run's result comes first. The details share what room is left, so that one run cannot crowd out another."""
     compared = {comparison.after.id: comparison for comparison in comparisons}
-    text = _fit(_overview(reports, compared), MOST_BYTES)
+    text = "## Runjury\n"
+    text += _fit((block for board in leaderboards(reports) for block in _leaderboard(board)), MOST_BYTES // 3)
+    text += _fit(_overview(reports, compared), MOST_BYTES - len(text.encode()))
     for position, report in enumerate(reports):
         text += _fit(
             _details(report, compared.get(report.id)), (MOST_BYTES - len(text.encode())) // (len(reports) - position)
@@ -43,14 +48,30 @@ def _fit(blocks: Iterable[str], room: int) -> str:
     return "".join(kept)
 
 
+def _leaderboard(board: Leaderboard) -> Iterator[str]:
+    yield f"\n### {_code(board.evaluation)} v{board.evaluation_version}, side by side\n"
+    yield _table(*figures_table(board))
+    yield from (f"\n{_code(excerpt(note, 2000))}\n" for note in board.notes)
+    yield f"\n{differing_line(board)}\n"
+    if board.differing:
+        (first, *names), rows = differing_table(board)
+        yield _table([first, *map(_code, names)], rows)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """The first column has others' text, and the rest have figures."""
+    rule = "|---|" + "--:|" * (len(header) - 1)
+    return f"\n{_row(*header)}{rule}\n" + "".join(_row(_code(name), *figures) for name, *figures in rows)
+
+
 def _overview(reports: Sequence[Report], compared: Mapping[str, Comparison]) -> Iterator[str]:
     header = ["Result", "Evaluation", "Agent", "Score", "Steps", *(["Against the baseline"] if compared else [])]
-    yield f"## Runjury\n\n{_row(*header)}|---|---|---|--:|{'---|' * (len(header) - 4)}\n"
+    yield f"\n{_row(*header)}|---|---|---|--:|{'---|' * (len(header) - 4)}\n"
     for report in sorted(reports, key=lambda report: report.verdict == "ok"):
         yield _row(
             f"{_MARKS.get(report.result, '⛔')} **{report.result}**{' (draft)' if report.draft else ''}",
             f"{_code(report.evaluation)} v{report.evaluation_version}",
-            f"{_code(report.agent)} v{report.agent_version}",
+            with_model(f"{_code(report.agent)} v{report.agent_version}", report.model and _code(report.model)),
             percent(report.score),
             tally(report),
             *([_headline(compared[report.id]) if report.id in compared else "not in it"] if compared else []),
@@ -59,7 +80,7 @@ def _overview(reports: Sequence[Report], compared: Mapping[str, Comparison]) -> 
 
 def _details(report: Report, comparison: Comparison | None) -> Iterator[str]:
     release = f", release {_code(excerpt(report.release, 200))}" if report.release else ""
-    yield f"\n### {_code(report.evaluation)} on {_code(report.agent)}{release}\n"
+    yield f"\n### {_code(report.evaluation)} on {_code(report.agent_label)}{release}\n"
     yield from (f"\n**{label}:** {note}\n" for label, note in notes_of(report).items())
     if report.reason:
         yield f"\nThe run stopped: {_code(excerpt(report.reason, _MOST_CHARACTERS))}\n"
@@ -80,11 +101,9 @@ def _details(report: Report, comparison: Comparison | None) -> Iterator[str]:
 def _checks(report: Report) -> Iterator[str]:
     if report.checks:
         (header, *rows), left_out = check_table(report)
-        table = _row(*header) + "|---|" + "--:|" * (len(header) - 1) + "\n"
-        table += "".join(_row(_code(name), *figures) for name, *figures in rows)
         more = f"\n… and {count(left_out, 'more check')}.\n" if left_out else ""
         labels = "".join(f"\nLabels of {_code(line)}\n" for line in labels_of(report))
-        yield f"\n<details><summary>Checks</summary>\n\n{table}{more}{labels}\n</details>\n"
+        yield f"\n<details><summary>Checks</summary>\n{_table(header, rows)}{more}{labels}\n</details>\n"
 
 
 def _statistics(statistics: Statistics) -> str:

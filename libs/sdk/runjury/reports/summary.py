@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from runjury.reports.text import excerpt
-from runjury_contracts.runs.runs import CheckSummary, Report, ScenarioReport
-from runjury_contracts.runs.statistics import Statistics
-from runjury_contracts.runs.words import count, percent, rate
+from runjury_contracts.runs.runs import CheckSummary, Report, Run, ScenarioReport
+from runjury_contracts.runs.statistics import ComparedRun, Statistics
+from runjury_contracts.runs.words import cost, count, percent, rate, with_model
 from runjury_contracts.turns.outcomes import Outcome
 
 MOST_CHECKS = 30
@@ -21,6 +21,11 @@ _GONE = {
     "erased": "This run's conversations were erased.",
     "expired": "This run's conversations have expired.",
 }
+
+
+def agent_of(run: Run | ComparedRun) -> str:
+    """For example "support v2", or "support v2 with small"."""
+    return with_model(f"{run.agent} v{run.agent_version}", run.model)
 
 
 def worst_checks(report: Report) -> list[CheckSummary]:
@@ -97,11 +102,15 @@ def usage_of(report: Report) -> list[str]:
     """A phrase for each kind of model, as far as the provider reported its tokens."""
     usages = {"agent": report.usage, "judge": report.judge_usage, "simulated user": report.simulator_usage}
     return [
-        f"{who} {usage.input_tokens or 0:,} tokens in, {usage.output_tokens or 0:,} out"
-        + ("" if usage.cost is None else f", cost {usage.cost:.4f}")
+        f"{who} {_tokens(usage.input_tokens)} tokens in, {_tokens(usage.output_tokens)} out"
+        + ("" if usage.cost is None else f", cost {cost(usage.cost)}")
         for who, usage in usages.items()
         if usage.input_tokens or usage.output_tokens
     ]
+
+
+def _tokens(number: int | None) -> str:
+    return "unknown" if number is None else f"{number:,}"
 
 
 def seconds_of(report: Report) -> float | None:

@@ -9,7 +9,9 @@ from rich.text import Text
 
 from runjury.reports import differences, summary
 from runjury.reports.findings import findings_of, tally
+from runjury.reports.leaderboards import plain_lines
 from runjury.reports.text import excerpt
+from runjury_contracts.runs.leaderboards import Leaderboard
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import Change, Comparison
 from runjury_contracts.runs.words import CONCLUSIONS, count, percent
@@ -77,7 +79,7 @@ def print_report(report: Report, console: Console | None = None) -> None:
     """What went wrong and why, then a line for each check, then the statistics and the verdict."""
     lines = LabelledLines(console)
     release = f", release {excerpt(report.release, 80)}" if report.release else ""
-    title = f"{report.evaluation} v{report.evaluation_version} on {report.agent} v{report.agent_version}{release}"
+    title = f"{report.evaluation} v{report.evaluation_version} on {summary.agent_of(report)}{release}"
     lines.add_whole(Text(excerpt(title, _MOST_CHARACTERS), "bold"))
     for label, note in summary.notes_of(report).items():
         lines.add(label, note, "bold yellow")
@@ -110,6 +112,12 @@ def print_report(report: Report, console: Console | None = None) -> None:
     facts = [report.id, *([] if seconds is None else [f"{seconds:.1f} s"]), *summary.usage_of(report)]
     lines.add("", Text("; ".join(facts), "dim"))
     lines.print()
+
+
+def print_leaderboard(board: Leaderboard, console: Console | None = None) -> None:
+    """Each run's quality, time and cost, and then the scenarios on which they differ."""
+    title, *lines = plain_lines(board)
+    (console or Console()).print(Text("\n").join([Text(title, "bold"), *map(Text, lines)]), soft_wrap=True)
 
 
 def print_comparison(comparison: Comparison, console: Console | None = None) -> None:

@@ -10,6 +10,7 @@ from runjury_contracts.evaluations.evaluations import EvaluationSummary
 from runjury_contracts.evaluations.spreadsheets import TableFormat
 from runjury_contracts.runs import words
 from runjury_contracts.runs.analyses import Analysis
+from runjury_contracts.runs.leaderboards import Leaderboard
 from runjury_contracts.runs.report_parts import PlacedScenario, RunSummary
 from runjury_contracts.runs.runs import Regrading, Run
 from runjury_contracts.runs.statistics import Comparison
@@ -18,6 +19,7 @@ from runjury_contracts.turns.labels import Agreements, OutcomeLabel
 router = PageRouter("agents", "evaluations")
 PLAYS_SHOWN = 25
 CHANGES_SHOWN = 50
+DIFFERING_SHOWN = 10
 
 
 @router.get("/runs")
@@ -54,6 +56,7 @@ async def run(
     return ctx.page(
         "runs/run.html",
         run=summary,
+        board=await api.at("leaderboard").get(Leaderboard, limit=DIFFERING_SHOWN),
         page=await api.at("scenarios").page(PlacedScenario, limit=PLAYS_SHOWN, cursor=cursor, **chosen),
         analysis=await api.at("loss-clusters").find(Analysis),
         labels={label.outcome: label.correct for label in labels},
@@ -70,7 +73,9 @@ async def compare(ctx: SignedIn, run: str, baseline: str | None = None) -> Respo
     others = await _others(ctx, found)
     earlier = [one for one in others if one.queued_at < found.queued_at]
     likely = (
-        [one for one in earlier if one.agent == found.agent and not (one.draft or one.private)] or earlier or others
+        [one for one in earlier if one.agent_label == found.agent_label and not (one.draft or one.private)]
+        or earlier
+        or others
     )
     comparison = None
     form = ctx.filters(**({"baseline": likely[0].id} if likely else {}))
@@ -110,7 +115,9 @@ async def _evaluation_url(ctx: PageContext, run: Run) -> str | None:
 def _as_choice(run: Run) -> str:
     private = " (private)" if run.private else ""
     note = " (draft)" if run.draft else private
-    return f"{run.agent}, version {run.agent_version}{note}: {words.percent(run.score)}, {run.queued_at:%d %b %H:%M}"
+    return (
+        f"{run.agent_label}, version {run.agent_version}{note}: {words.percent(run.score)}, {run.queued_at:%d %b %H:%M}"
+    )
 
 
 async def _others(ctx: PageContext, run: Run) -> list[Run]:

@@ -42,24 +42,10 @@ def ago(moment: datetime) -> Markup:
     return _time(moment, "just now")
 
 
-def duration(milliseconds: float) -> str:
-    if round(milliseconds) < 1000:
-        return f"{milliseconds:.0f} ms"
-    if round(milliseconds, -2) < 60_000:
-        return f"{milliseconds / 1000:.1f} s"
-    minutes, seconds = divmod(round(milliseconds / 1000), 60)
-    return f"{minutes} min {seconds} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
-
-
 def took(run: Run) -> str:
     if run.started_at is None:
         return NOTHING
-    return duration(max(((run.finished_at or datetime.now(UTC)) - run.started_at).total_seconds(), 0) * 1000)
-
-
-def cost(amount: float) -> str:
-    """In the currency of the models' prices, which Runjury does not know."""
-    return f"{amount:,.2f}" if amount >= 1 or not amount else f"{float(f'{amount:.2g}'):.9f}".rstrip("0").ljust(4, "0")
+    return words.duration(max(((run.finished_at or datetime.now(UTC)) - run.started_at).total_seconds(), 0) * 1000)
 
 
 def refusal(message: str) -> Markup:
@@ -93,12 +79,13 @@ def as_json(value: object, indent: int | None = 2) -> str:
 FILTERS: dict[str, Callable[..., object]] = {
     "when": _or_nothing(when),
     "ago": _or_nothing(ago),
-    "duration": _or_nothing(duration),
+    "duration": _or_nothing(words.duration),
     "percent": _or_nothing(words.percent),
     "rate": _or_nothing(words.rate),
     "number": _or_nothing("{:,}".format),
     "score": _or_nothing("{:.2f}".format),
-    "cost": _or_nothing(cost),
+    "cost": _or_nothing(words.cost),
+    "passes": lambda result: words.passes(result.passed, result.played),
     "took": took,
     "refusal": refusal,
     "labelled": lambda names: [(name, sentence(name)) for name in names],

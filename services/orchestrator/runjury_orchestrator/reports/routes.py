@@ -7,6 +7,7 @@ from runjury_base.documents import Page
 from runjury_checks.transcripts import Transcript
 from runjury_contracts.evaluations.spreadsheets import TableFormat
 from runjury_contracts.runs.analyses import FailedStep, RunOrigins
+from runjury_contracts.runs.leaderboards import Leaderboard
 from runjury_contracts.runs.report_parts import PlacedScenario, PlayResult, RunSummary
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import Comparison
@@ -15,7 +16,7 @@ from runjury_kit.transport import Reply
 from runjury_kit.web.dependencies import AnyCaller, MayRead, MayReadRun, Paged
 from runjury_kit.web.router import InternalRouter, Router
 from runjury_orchestrator.dependencies import TheState
-from runjury_orchestrator.reports import comparisons, excerpts, service
+from runjury_orchestrator.reports import comparisons, excerpts, leaderboards, service
 from runjury_orchestrator.reports.spreadsheets import write_results
 from runjury_spreadsheets.responses import described_as, download
 
@@ -67,6 +68,17 @@ async def compare_runs(
 ) -> Comparison:
     """Whether the run is worse than the run `baseline`, on the scenarios that both have unchanged and finished."""
     return await comparisons.compare_runs(state, caller, run, baseline, limit)
+
+
+@router.get("/runs/{run}/leaderboard")
+async def get_leaderboard(
+    caller: MayRead,
+    state: TheState,
+    run: str,
+    limit: Annotated[int, Field(ge=1, le=1000, description="The most scenarios to list.")] = 100,
+) -> Leaderboard:
+    """The run beside the others of its evaluation that were started with it. If there are none, it has no rows."""
+    return await leaderboards.get_leaderboard(state, caller, run, limit)
 
 
 @internal.post("/transcripts")

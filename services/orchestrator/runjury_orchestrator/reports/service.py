@@ -14,12 +14,11 @@ from runjury_contracts.runs.runs import Report, ScenarioReport
 from runjury_contracts.runs.statistics import Statistics
 from runjury_kit.database.pagination import Paging
 from runjury_orchestrator.reports import store
-from runjury_orchestrator.reports.domain.overviews import PASSED, RunOverview
+from runjury_orchestrator.reports.domain.overviews import RunOverview
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.runs.service import with_wait_reason
 from runjury_orchestrator.state import State
-from runjury_statistics import reliability
 
 
 async def get_report(state: State, caller: Caller, run: str) -> Report:
@@ -113,11 +112,7 @@ async def list_run_scenarios(
 def _statistics(connection: Connection, run: str, overview: RunOverview) -> tuple[Statistics | None, int]:
     """The run's statistics with its first flaky scenarios, and the number of all flaky ones."""
     ids = [scenario_id for scenario_id, *_ in overview.scripts]
-    plays = [
-        reliability.PlayResult(ids[at // overview.repeats], "", PASSED[result], result == "outage")
-        for at, result in enumerate(overview.results)
-    ]
-    if (statistics := reliability.summarize(plays)) is None:
+    if (statistics := overview.statistics()) is None:
         return None, 0
     flaky = [
         one.model_copy(update={"title": snapshots.script_at(connection, run, ids.index(one.id)).title})

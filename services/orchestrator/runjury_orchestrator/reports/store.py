@@ -80,6 +80,11 @@ def simulator_usage(connection: Connection, run_id: str) -> Usage:
     return Usage.total(utterance.usage for utterance in said)
 
 
+def own_steps(connection: Connection, run: RunRow) -> Iterable[PlayedStep]:
+    """A run's steps without those of its replays."""
+    return _steps(connection, run.run_id, steps.c.repeat <= run.repeats)
+
+
 def _steps(connection: Connection, run_id: str, *only: ColumnElement[bool]) -> Iterable[PlayedStep]:
     """Steps in order of place. Each is parsed only when it is reached."""
     query = select(steps.c.content).where(steps.c.run_id == run_id, *only)

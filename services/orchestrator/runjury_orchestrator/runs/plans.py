@@ -20,7 +20,7 @@ from runjury_orchestrator.runs.snapshots import snapshot_of
 from runjury_orchestrator.runs.store import NewRun, RunEvaluation, RunRow
 
 _WAIT_SECONDS = 60
-_SAME_FOR_ALL = {"agent", "model", "version"}
+_SAME_FOR_ALL = {"agent", "model", "models", "version"}
 
 
 async def published_evaluation(context: Context, asker: Caller | str, name: str) -> EvaluationSummary:
@@ -35,7 +35,7 @@ async def plan_saved(context: Context, caller: Caller, evaluation: str, request:
 
 async def plan_suite(context: Context, caller: Caller, body: bytes, **query: object) -> PlannedSuite:
     """`body` is a request with a `suite`. It is passed on as it came, since writing it again would mask its secrets."""
-    target = "/internal/suites/plan?" + urlencode({name: value for name, value in query.items() if value})
+    target = "/internal/suites/plan?" + urlencode({name: value for name, value in query.items() if value}, doseq=True)
     return (await context.peer("registry").forward(caller, "POST", target, {}, body)).read(PlannedSuite)
 
 
@@ -98,7 +98,7 @@ async def plan_runs(
 async def _runs_of_plan(
     context: Context, caller: Caller, key: str, plan: RunPlan, request: RunRequest, schedule: str | None = None
 ) -> list[NewRun]:
-    """One run for each agent."""
+    """One run for each agent, or for each agent and model."""
     snapshots.require_simulators(plan, request)
     snapshot = await snapshot_of(context, caller.organization, snapshots.scripts_of(plan), request, sealed=plan.sealed)
     evaluation = RunEvaluation.of(plan.evaluation)
@@ -115,7 +115,7 @@ async def plan_private_runs(
     for name, own in request.by_evaluation.items():
         for field in sorted(own.model_fields_set & _SAME_FOR_ALL):
             raise invalid(FieldError.at(["by_evaluation", name, field], "cannot be given for one evaluation alone"))
-    suite = await plan_suite(context, caller, body, agent=request.agent, model=request.model)
+    suite = await plan_suite(context, caller, body, agent=request.agent, model=request.model, models=request.models)
     if not suite.plans:
         raise invalid(FieldError.at(["suite", "evaluations"], "there are none, so there is nothing to run"))
     planned = []

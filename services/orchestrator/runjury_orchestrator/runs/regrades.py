@@ -38,9 +38,9 @@ class _OriginalRun(NamedTuple):
     threads: list[SourceThread]
 
     @property
-    def model(self) -> str | None:
-        """The model that was named for the run, where its agent has none."""
-        return self.resolved.model.identifier if self.resolved.model and not self.resolved.agent.model else None
+    def models(self) -> list[str]:
+        """The model that was chosen for the run, if one was. It may have taken the place of the agent's own."""
+        return [model] if (model := self.resolved.chosen_model) else []
 
 
 class _RegradeBasis(NamedTuple):
@@ -127,7 +127,7 @@ async def _basis_of(
     if request.version and (request.suite is not None or not has_evaluation):
         raise invalid_field("version", "is for the checks of a saved evaluation, and these are not")
     if has_evaluation and request.suite is not None:
-        asked = {"evaluation": run.evaluation, "agent": run.agent, "model": original.model}
+        asked = {"evaluation": run.evaluation, "agent": run.agent, "models": original.models}
         [planned] = (await plan_suite(context, caller, body, **asked)).plans
         if run.agent in planned.own_agents and not (original.options.own_agent or caller.may_be_sent_texts):
             advice = "Leave it out of the file, or use a key with the scope 'read'"
@@ -165,7 +165,7 @@ async def _plan_published(
         if version:
             caller.require_scope("turns")
         return None
-    same = RunRequest(agent=original.run.agent, version=version, model=original.model)
+    same = RunRequest(agent=original.run.agent, version=version, models=original.models)
     try:
         return await plan_saved(context, caller, original.run.evaluation, same)
     except Refused:
@@ -191,7 +191,7 @@ def _load(connection: Connection, caller: Caller, run_id: str, addresses: Addres
 async def _plan_newest(context: Context, caller: Caller, original: _OriginalRun, version: int | None) -> RunPlan:
     """The evaluation's plan for the same version of the agent, since its model may be the judge."""
     agent = original.resolved.agent
-    same = RunRequest(agent=f"{agent.id}@{agent.version}", version=version, model=original.model)
+    same = RunRequest(agent=f"{agent.id}@{agent.version}", version=version, models=original.models)
     try:
         return await plan_saved(context, caller, original.run.evaluation_id, same)
     except Refused as refusal:

@@ -1,6 +1,7 @@
 """Starts, reads, cancels and deletes runs."""
 
 from asyncio import to_thread
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from runjury_base.documents import Page
+from runjury_base.ids import new_id
 from runjury_base.problems import FieldError, Refused, Unavailable, refuse_any
 from runjury_contracts.access.audit import ActionResult
 from runjury_contracts.access.callers import Caller
@@ -126,7 +128,12 @@ def create_runs(
     """Stores runs with their audit entry. Raises Refused, before it writes, if what they use was deleted meanwhile."""
     for one in {new.evaluation.evaluation_id: new for new in planned}.values():
         store.require_undeleted(connection, one)
-    created = [store.create(connection, state.context, new, state.player.wake) for new in planned]
+    counts = Counter(new.evaluation.evaluation_id for new in planned)
+    batches = {evaluation: new_id("RUN") for evaluation in counts if counts[evaluation] > 1}
+    created = [
+        store.create(connection, state.context, new, state.player.wake, batches.get(new.evaluation.evaluation_id))
+        for new in planned
+    ]
     results = [ActionResult(kind="run", id=run.run_id) for run in created]
     draft = any(run.draft for run in created)
     audit.record(state.context, connection, planned[0].caller, action, target=target, results=results, draft=draft)
@@ -251,6 +258,8 @@ def _request_errors(request: UnsavedRunRequest) -> Iterator[FieldError]:
         yield FieldError.at(["suite"], "is for conversations. `POST /v1/runs/private` plays a suite's cases")
     if request.version:
         yield FieldError.at(["version"], "is for a saved evaluation. Give the agent's as `support@3`")
+    if request.models:
+        yield FieldError.at(["models"], "is for an evaluation. Start one run for each `model`")
     if request.conversations:
         given = {"agent": request.agent, "model": request.model, "repeats": request.repeats > 1}
         yield from (FieldError.at([name], "is for cases: conversations call no agent") for name in given if given[name])

@@ -80,19 +80,23 @@ def require_undeleted(connection: Connection, new: NewRun) -> None:
         raise not_found("run", new.regraded_from)
 
 
-def create(connection: Connection, context: Context, new: NewRun, wake: asyncio.Event) -> RunRow:
+def create(connection: Connection, context: Context, new: NewRun, wake: asyncio.Event, batch: str | None) -> RunRow:
     """Store the run with its snapshot, and a job for each conversation."""
     run_id = new_run_id(private=new.copy is not None)
     request = new.request
     snapshot = new.snapshot
+    agent = new.resolved.agent.identifier
+    model = new.resolved.chosen_model
     owner = {"organization": new.caller.organization, "run_id": run_id, "evaluation_id": new.evaluation.evaluation_id}
     connection.execute(
         insert(runs).values(
             **owner | asdict(new.evaluation) | {"draft": new.evaluation.draft or new.resolved.agent.draft},
             **request.model_dump(include={"on_behalf_of", "release", "repeats"}),
             **asdict(RunCounts(snapshot.steps * request.repeats, 0, 0, 0, snapshot.own_checks * request.repeats)),
-            agent=new.resolved.agent.identifier,
+            agent=agent,
             agent_version=new.resolved.agent.version,
+            model=model,
+            batch=batch,
             key=new.key,
             person=new.caller.person,
             schedule=new.schedule,
@@ -102,7 +106,7 @@ def create(connection: Connection, context: Context, new: NewRun, wake: asyncio.
         )
     )
     options = new.options
-    if baseline := request.baseline.get(new.resolved.agent.identifier):
+    if baseline := request.baseline.get(f"{agent}/{model}", request.baseline.get(agent)):
         replays = ReplayOptions(baseline=baseline, concurrency=request.concurrency)
         options = options.model_copy(update={"replays": replays})
     snapshots.add(connection, owner, new.resolved, options, snapshot)
@@ -146,6 +150,14 @@ def seen_by(connection: Connection, caller: Caller, run_id: str) -> RunRow:
     if row := connection.execute(visible(caller).where(runs.c.run_id == run_id)).first():
         return row
     raise not_found("run", run_id)
+
+
+def started_with(connection: Connection, caller: Caller, run: RunRow) -> Sequence[RunRow]:
+    """The run's batch, itself included, as far as the caller may see it."""
+    if run.batch is None:
+        return [run]
+    query = visible(caller).where(runs.c.batch == run.batch).order_by(runs.c.run_id)
+    return connection.execute(query).all()
 
 
 def lock(connection: Connection, run_ids: Iterable[str]) -> dict[str, RunRow]:

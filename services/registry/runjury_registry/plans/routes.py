@@ -40,9 +40,10 @@ async def plan_suite(
     evaluation: str | None = None,
     agent: str | None = None,
     model: str | None = None,
+    models: list[str] | None = None,
     models_only: bool = False,
 ) -> PlannedSuite:
-    request = RunRequest(agent=agent, model=model)
+    request = RunRequest(agent=agent, model=model, models=models or [])
     return await private_runs.plan_suite(
         registry, caller, body.suite, request, evaluation=evaluation, models_only=models_only, restored=restored
     )

@@ -36,7 +36,12 @@ def plan_runs(tenant: Tenant, caller: Caller, name: str, request: RunRequest) ->
     to_run = _agents(tenant, caller, evaluation, request.agent)
     _refuse_stale_overrides(tenant, evaluation, to_run)
     named = evaluations.models_named_in(tenant, evaluation)
-    resolved = _resolve_agents(tenant, to_run, request.model, evaluation.judge_model, named)
+    if request.model and request.models:
+        raise invalid_field("models", "cannot be combined with model")
+    if request.models:
+        resolved = _on_each_model(tenant, to_run, request.models, evaluation.judge_model, named)
+    else:
+        resolved = _resolve_agents(tenant, to_run, request.model, evaluation.judge_model, named)
     saved_from = provenance.sources_of(tenant, evaluation)
     return RunPlan(evaluation=evaluation, test_set=test_set, casts=resolved, saved_from=saved_from, sealed=sealed)
 
@@ -83,13 +88,46 @@ def _resolve_agents(
     resolved = []
     for agent in to_run:
         model = _model(tenant, agent, asked_model)
-        judge = judges.choose(judge_model, model)
-        live = plan_live(agent.live_checks, model, judges)
-        plain = ResolvedAgent(agent=agent, model=model, live=live, judge=judge, named_judges=judges.pinned(named))
-        resolved.append(sealed_in(plain, tenant.addresses.as_stored))
+        resolved.append(_for_a_run(tenant, agent, model, judges, judges.choose(judge_model, model), named))
     if asked_model and not any(one.model and not one.agent.model for one in resolved):
         raise invalid_field("model", "is only for an agent that names no model, and each of these has its own")
     return resolved
+
+
+def _on_each_model(
+    tenant: Tenant, to_run: list[AgentVersion], asked: list[str], judge_model: str | None, named: set[str]
+) -> list[ResolvedAgent]:
+    """The agents that name no model on each of those asked for, or all with a model if none is without."""
+    judges = organizations.judge_pool(tenant)
+    on_a_model = [agent for agent in to_run if agent.form == "model"]
+    varied = [agent for agent in on_a_model if not agent.model] or on_a_model
+    if not varied:
+        raise invalid_field("models", "is only for an agent with a prompt or a model, and none of these has one")
+    chosen = {model.id: model for name in asked if (model := models.pinned(tenant, name))}
+    first = next(iter(chosen.values()))
+    resolved = []
+    for agent in to_run:
+        if agent not in varied:
+            resolved += _resolve_agents(tenant, [agent], None, judge_model, named)
+            continue
+        # One judge for all: were each model to grade itself, their pass rates could not be compared.
+        judge = judges.choose(judge_model, agent.pinned_model or first)
+        without_model = agent.model_copy(update={"model": None, "pinned_model": None})
+        resolved += (_for_a_run(tenant, without_model, model, judges, judge, named) for model in chosen.values())
+    return resolved
+
+
+def _for_a_run(
+    tenant: Tenant,
+    agent: AgentVersion,
+    model: PinnedModel | None,
+    judges: JudgePool,
+    judge: PinnedModel | None,
+    named: set[str],
+) -> ResolvedAgent:
+    live = plan_live(agent.live_checks, model, judges)
+    plain = ResolvedAgent(agent=agent, model=model, live=live, judge=judge, named_judges=judges.pinned(named))
+    return sealed_in(plain, tenant.addresses.as_stored)
 
 
 def _resolve_agent(tenant: Tenant, caller: Caller, request: ResolveRequest) -> ResolvedAgent:

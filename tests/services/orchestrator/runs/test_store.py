@@ -66,7 +66,7 @@ class StoredRun:
         )
         context = context_of(self.db, tables.schema)
         self.id = (
-            await self.db.write(lambda connection: run_store.create(connection, context, new, asyncio.Event()))
+            await self.db.write(lambda connection: run_store.create(connection, context, new, asyncio.Event(), None))
         ).run_id
         self.turns = await self.take_turns(lease_seconds=-1)
 

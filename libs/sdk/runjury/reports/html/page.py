@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from runjury.reports import differences, summary
+from runjury.reports import leaderboards as boards
 from runjury.reports.findings import STATES, State, findings_in, state_of, tally
 from runjury.reports.text import excerpt, visible
 from runjury_base.text import as_text
@@ -22,6 +23,7 @@ from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
 from runjury_contracts.runs.statistics import Comparison
 from runjury_contracts.runs.words import CONCLUSIONS, count, percent, rate
 from runjury_contracts.turns.outcomes import CheckedTurn, Outcome
+from runjury_statistics.leaderboard import leaderboards
 
 _MOST_CLUSTERS = 50
 _MOST_EXAMPLES = 3
@@ -200,14 +202,16 @@ def to_html(reports: Sequence[Report], comparisons: Sequence[Comparison] = ()) -
 
 
 def html_pieces(sections: Sequence[Section]) -> Iterator[bytes]:
-    stream = _template().stream(sections=sections)
+    reports = [section.report for section in sections if section.report]
+    numbers = {report.id: number for number, report in enumerate(reports, 1)}
+    stream = _template().stream(sections=sections, leaderboards=leaderboards(reports), numbers=numbers)
     stream.enable_buffering(200)
     return (piece.encode() for piece in stream)
 
 
 def framed(section: Section) -> str:
     """The page in a frame with no origin, so that page and notebook can neither restyle nor read each other."""
-    page = _template().render(sections=[section.abridged(MOST_CASES_IN_A_NOTEBOOK)])
+    page = _template().render(sections=[section.abridged(MOST_CASES_IN_A_NOTEBOOK)], leaderboards=[])
     source = html.escape(page)
     return f'<iframe title="Runjury report" sandbox="allow-scripts" style="{_FRAME}" srcdoc="{source}"></iframe>'
 
@@ -228,6 +232,7 @@ def _template() -> Template:
         "script": _asset("report.js"),
         "CONCLUSIONS": CONCLUSIONS,
         "CUT_OFF": CUT_OFF,
+        "boards": boards,
         "differences": differences,
         "summary": summary,
         "state_of": state_of,

@@ -17,9 +17,11 @@ from runjury_base.ids import digest
 from runjury_base.usage import Usage
 from runjury_checks.decisions import Status
 from runjury_contracts.runs.report_parts import PartCounts, PlayResult
+from runjury_contracts.runs.statistics import Statistics
 from runjury_orchestrator.conversations.domain.steps import WHOLE, PlayedStep
 from runjury_orchestrator.runs.domain.scores import CheckCounts, Grade
 from runjury_orchestrator.runs.domain.scripts import Script
+from runjury_statistics import reliability
 
 ScriptSummary = tuple[str, str, str, int]
 """Its id, its fingerprint, a digest of its title, and the position of the step that is stored last."""
@@ -102,6 +104,14 @@ class RunOverview:
         places = [(position, self.places[at][1] - self.repeats, self.places[at][2]) for at in steps]
         script = self.scripts[position - self.first]
         return RunOverview(places[-1][1], [script], places, [self.step_summaries[at] for at in steps], position)
+
+    def statistics(self) -> Statistics | None:
+        """Its flaky scenarios have no titles."""
+        plays = [
+            reliability.PlayResult(self.scripts[at // self.repeats][0], "", PASSED[result], result == "outage")
+            for at, result in enumerate(self.results)
+        ]
+        return reliability.summarize(plays)
 
     def by_scenario(self) -> Iterator[tuple[PlayResult, ...]]:
         """The results of each scenario's repeats."""

@@ -14,6 +14,7 @@ from runjury_orchestrator.runs.domain.scripts import Script, ScriptStep
 from runjury_statistics import reliability
 
 StepsByPosition = Mapping[int, PlayedStep]
+_NO_USAGE = Usage()
 
 
 def build_report(
@@ -106,6 +107,7 @@ def _step(step: ScriptStep, played: PlayedStep | None, gone: Gone | None) -> Ste
     if played is None:
         return StepReport.model_validate({**asked, "gone": gone})
     graded = {
+        "usage": None if played.result.usage == _NO_USAGE else played.result.usage,
         "passed": _passed(played),
         "outage": played.is_outage,
         "turn_id": None if played.result.skipped else played.turn,
