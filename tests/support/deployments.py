@@ -29,6 +29,7 @@ SHORT_TIMERS = {
     "RUNJURY_CACHE_SECONDS": 0.5,
     "RUNJURY_TRACE_QUIET_SECONDS": 0.5,
     "RUNJURY_GUARD_WAIT_SECONDS": 1,
+    "RUNJURY_ROLLOUT_SECONDS": 1,
 }
 """What tests would otherwise wait out. The fault drill and the benchmarks keep the defaults."""
 # No other worker, no local server and no outgoing connection takes one of these while its process is not listening.

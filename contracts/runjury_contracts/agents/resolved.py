@@ -7,6 +7,16 @@ from runjury_contracts.live.checks import LiveCheck
 from runjury_contracts.turns.outcomes import PlannedCheck
 
 
+class TrafficSplit(Record):
+    """What the gateway needs of a rollout that is under way."""
+
+    rollout: str
+    stable: int
+    candidate: int
+    share: float
+    sticky: str
+
+
 class ResolvedAgent(Record):
     """Who plays and who judges."""
 
@@ -18,6 +28,8 @@ class ResolvedAgent(Record):
     judge: PinnedModel | None = None
     """In a run: for a step's judged checks that name no model."""
     named_judges: dict[str, PinnedModel] = {}
+    split: TrafficSplit | None = None
+    """Only if neither a version nor drafts were asked for."""
 
     @property
     def chosen_model(self) -> str | None:

@@ -15,6 +15,7 @@ from runjury_contracts.events.envelope import Event, TurnEvent
 from runjury_contracts.events.recorded import RecordedTurn, TurnGraded, TurnRecorded
 from runjury_contracts.live.notifications import JudgeOutage
 from runjury_contracts.live.rates import Breach
+from runjury_contracts.live.rollouts import Rollout
 from runjury_contracts.runs.runs import Run
 from runjury_contracts.runs.schedules import MissedTick
 from runjury_contracts.turns.erasures import Deletion, Mark, Progress, marks_of
@@ -191,6 +192,14 @@ class TickMissed(Event):
     topic = "internal.ticks"
     type: Literal["runjury.tick.missed.v1"] = "runjury.tick.missed.v1"
     data: MissedTick
+
+
+class RolloutEnded(Event):
+    """A candidate was promoted or rolled back, by hand or by its verdict."""
+
+    topic = "internal.rollouts"
+    type: Literal["runjury.rollout.ended.v1"] = "runjury.rollout.ended.v1"
+    data: Rollout
 
 
 class ActionAudited(Event):

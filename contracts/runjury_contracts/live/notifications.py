@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, SecretStr, TypeAdapter, ValidationEr
 
 from runjury_base.documents import Record, Secret, Spec, Url
 
-NoticeKind = Literal["live_check_failing", "run_problems", "judge_unavailable"]
+NoticeKind = Literal["live_check_failing", "run_problems", "judge_unavailable", "rollout_ended"]
 MOST_EMAILS = 50
 
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"

@@ -67,6 +67,8 @@ class Turn(Record):
     agent: str
     agent_version: int
     release: str | None = None
+    rollout: str | None = None
+    """The id of the rollout that chose the version, if one did."""
     key: str
     """The id of the key that the turn is charged to."""
     thread: str

@@ -140,6 +140,8 @@ class Settings(BaseSettings, Limits):
     """How long after a process dies its jobs and partitions pass to another."""
     batch_seconds: PositiveFloat = Field(0.25, le=60)
     """How long events and usage gather in a busy process before they are passed on together."""
+    rollout_seconds: PositiveFloat = Field(10, le=3600)
+    """How often the registry asks for the verdict on each automatic rollout."""
     cache_seconds: PositiveFloat = Field(2, le=60)
     """How long a service goes by what it knows of a key, session, agent or model before it asks the registry again."""
     outcome_timeout_seconds: PositiveFloat = Field(600, le=365 * 24 * 3600)

@@ -10,7 +10,8 @@ from pydantic import BaseModel
 
 from runjury.credentials import connect
 from runjury.publisher import CLOSING_SECONDS, MOST_WAITING, Publisher, PublishSummary, TurnFields
-from runjury.runs import PATIENCE_SECONDS, RunsClient
+from runjury.rollouts import RolloutsClient
+from runjury.runs import PATIENCE_SECONDS
 from runjury_client.api import Api
 from runjury_contracts.turns.guard import GuardReply
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from runjury.spreadsheets import Spreadsheets
 
 
-class AsyncClient(RunsClient):
+class AsyncClient(RolloutsClient):
     """Use it in `async with`. A call raises Refused when the request is at fault, and Unavailable when the server is.
 
     `url` and `api_key` default to RUNJURY_URL and RUNJURY_API_KEY, and without that to the token that

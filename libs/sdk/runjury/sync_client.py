@@ -148,3 +148,8 @@ class Client(_BlockingProxy):
     report = _blocking(AsyncClient.report)
     compare = _blocking(AsyncClient.compare)
     cancel = _blocking(AsyncClient.cancel)
+    start_rollout = _blocking(AsyncClient.start_rollout)
+    rollouts = _blocking(AsyncClient.rollouts)
+    rollout_verdict = _blocking(AsyncClient.rollout_verdict)
+    promote = _blocking(AsyncClient.promote)
+    roll_back = _blocking(AsyncClient.roll_back)

@@ -8,7 +8,7 @@ from runjury_alerting.destinations.service import Destinations
 from runjury_alerting.destinations.slack import Slack
 from runjury_alerting.notices.handlers import on_events
 from runjury_alerting.notices.jobs import Notifier
-from runjury_contracts.events.events import JudgeUnavailable, RunFinished, ThresholdBreached, TickMissed
+from runjury_contracts.events.events import JudgeUnavailable, RolloutEnded, RunFinished, ThresholdBreached, TickMissed
 from runjury_directory.client import directory_of
 from runjury_kit.service import Context, Service
 from runjury_models.http.policy import AddressPolicy
@@ -20,5 +20,5 @@ async def open_service(context: Context) -> AsyncIterator[Service]:
     slack = Slack(AddressPolicy(settings.allowed_networks, allow_private=context.embedded))
     with closing(Mail(settings)) as mail, closing(OperatorDestinations(settings, context.keyring)) as operator:
         notifier = Notifier(context, Destinations(context, await directory_of(context), mail, slack, operator))
-        kinds = (ThresholdBreached, JudgeUnavailable, RunFinished, TickMissed)
+        kinds = (ThresholdBreached, JudgeUnavailable, RunFinished, TickMissed, RolloutEnded)
         yield Service(notifier, dict.fromkeys(kinds, partial(on_events, notifier)), loops=[notifier.worker.run])

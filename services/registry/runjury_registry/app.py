@@ -10,6 +10,7 @@ from runjury_registry.erasures.handlers import on_carried_out, on_deletions
 from runjury_registry.erasures.jobs import keep_retention
 from runjury_registry.organizations.bootstrap import bootstrap
 from runjury_registry.organizations.jobs import topic_loops
+from runjury_registry.rollouts.jobs import RolloutWatcher
 from runjury_registry.tenant import Registry
 
 
@@ -22,4 +23,5 @@ async def open_service(context: Context) -> AsyncIterator[Service]:
         DeletionOrdered: partial(on_deletions, registry),
         DeletionCarriedOut: partial(on_carried_out, registry),
     }
-    yield Service(state=registry, handlers=handlers, loops=[partial(keep_retention, context), *topic_loops(context)])
+    loops = [partial(keep_retention, context), RolloutWatcher(registry).run, *topic_loops(context)]
+    yield Service(state=registry, handlers=handlers, loops=loops)

@@ -16,6 +16,7 @@ _PLAIN_PARAMETERS = {
     *("check", "case", "based_on", "mode", "file", "sheet", "columns", "methods"),
     *("order", "latest", "result", "position", "repeat", "force", "dry_run", "private", "replays", "wait"),
     *("feedback", "trace_id", "q"),
+    *("stable", "candidate", "unit", "margin"),
 }
 """Query parameters that name nothing which could be another's."""
 

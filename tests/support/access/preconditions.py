@@ -32,6 +32,8 @@ def prepared(operation, names, aide, models):
         fresh = samples.make_drafts(aide, names)
     elif operation.id == "ensure_analysis_of_run":
         fresh = {"run": aide.finished(aide.call("POST", *started["run"])["runs"][0]["id"])["id"]}
+    elif "{rollout}" in operation.path:
+        fresh = {"rollout": samples.start_rollout(aide, names["agent"], names["model"])}
     elif operation.id == "discard_rejected_events":
         publish(aide.with_new_key("publish"), event("nobody"))
     elif operation.id.startswith("cancel_"):
@@ -42,3 +44,7 @@ def prepared(operation, names, aide, models):
         yield names | fresh
     finally:
         models.gate.open()
+        if operation.id == "start_rollout":
+            # Nothing else could be published meanwhile.
+            rollouts = f"/v1/agents/{names['agent']}/rollouts"
+            aide.http.post(f"{rollouts}/{aide.items(rollouts)[0]['id']}/roll-back")

@@ -118,10 +118,28 @@ def furnish_agent(api, shared):
         "analysis/live": live_analysis["id"],
         "backtest": _backtest(api, agent, {}),
         "schedule": schedule["id"],
+        "rollout": _past_rollout(api, agent, shared["model"]),
         "event": rejected(api, 1, agent=agent)[0]["id"],
         **dict.fromkeys(["agent_version", "evaluation_version", "agent_draft", "evaluation_draft", "cluster"], 1),
         "position": 0,
     }
+
+
+def start_rollout(api, agent, model):
+    content = {"identifier": agent, "model": model, "prompt": canary("prompt")}
+    return api.call("POST", f"/v1/agents/{agent}/rollouts", {"content": content})["id"]
+
+
+def _past_rollout(api, agent, model):
+    rollout = start_rollout(api, agent, model)
+    api.call("POST", f"/v1/agents/{agent}/rollouts/{rollout}/roll-back")
+
+    def is_told():
+        deliveries = api.items("/v1/notifications/deliveries")
+        return any(one["notice"]["agent"] == agent and one["status"] != "pending" for one in deliveries)
+
+    eventually(is_told)
+    return rollout
 
 
 def make_drafts(admin, names):

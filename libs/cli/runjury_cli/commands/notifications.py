@@ -29,7 +29,9 @@ def change(
     ] = None,
     disabled_kinds: Annotated[
         list[str] | None,
-        typer.Option(metavar="LIST", help="Of live_check_failing, judge_unavailable and run_problems. Or none."),
+        typer.Option(
+            metavar="LIST", help="Of live_check_failing, judge_unavailable, run_problems, rollout_ended. Or none."
+        ),
     ] = None,
 ) -> Printout:
     """Change where they go. What is left out stays."""

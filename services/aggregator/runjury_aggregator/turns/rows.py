@@ -35,6 +35,8 @@ def row_of(event: TurnRecorded) -> dict[str, Any]:
         "evaluation_id": place and place.evaluation,
         "thread_hash": thread_hash(turn.thread),
         "user_id": user,
+        "release": turn.release,
+        "rollout": turn.rollout,
         "ending": "blocked" if turn.blocked_at else erred,
         "size": len(content),
         "content": compress(content),

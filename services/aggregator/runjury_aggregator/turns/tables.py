@@ -46,6 +46,9 @@ turns = schema.table(
     # `blocked` or `erred`. Null for most.
     Column("ending", Text),
     Column("blocked_at", Text),
+    # What a rollout's verdict selects by. `content` has them too.
+    Column("release", Text),
+    Column("rollout", Name),
     # The rest of the turn. See `rows.py`.
     Column("content", LargeBinary, nullable=False),
     # Stands for the id of the publisher's trace, if the turn has one.
@@ -54,6 +57,7 @@ turns = schema.table(
     Index(None, "organization", "time", "id", "passed", "origin"),
     Index(None, "organization", "agent", "time", "id", "passed", "origin"),
     Index(None, "thread_hash", "time"),
+    sparse_index("rollout", "rollout", "time"),
     sparse_index("ending", "organization", "ending", "time", "id"),
     sparse_index("user_id", "organization", "user_id", "time", "id"),
     sparse_index("trace_hash", "trace_hash"),

@@ -6,6 +6,7 @@ from runjury_alerting.destinations.domain import NotDelivered
 from runjury_base.ids import derived_id, new_id
 from runjury_contracts.live.notifications import JudgeOutage, Notice
 from runjury_contracts.live.rates import Breach
+from runjury_contracts.live.rollouts import Rollout
 from runjury_contracts.runs.runs import Run
 from runjury_contracts.runs.schedules import MissedTick, Obstacle
 
@@ -139,6 +140,24 @@ def missed_tick(organization: str, tick: MissedTick, public_url: str | None) -> 
         text=text,
         evaluation=tick.evaluation,
         schedule=tick.schedule,
+    )
+
+
+def ended_rollout(organization: str, rollout: Rollout, public_url: str | None) -> Notice:
+    is_promoted = rollout.status == "promoted"
+    ending = "promoted" if is_promoted else "rolled back"
+    how = f"by its verdict. {rollout.reason}" if rollout.reason else "by hand."
+    text = (
+        f"Version {rollout.candidate} of the agent {rollout.agent} had {rollout.share * 100:g}% of the chat traffic,"
+        f" and was {ending} {how} Version {rollout.candidate if is_promoted else rollout.stable} now has all of it.\n\n"
+        f"{_footer(organization, public_url, 'agents', rollout.agent, 'rollout')}"
+    )
+    return Notice(
+        id=derived_id("NTC", organization, rollout.id),
+        kind="rollout_ended",
+        title=f"{ending.capitalize()}: version {rollout.candidate} of {rollout.agent}",
+        text=text,
+        agent=rollout.agent,
     )
 
 

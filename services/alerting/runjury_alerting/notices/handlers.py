@@ -10,7 +10,7 @@ from runjury_alerting.notices import domain, store
 from runjury_alerting.notices.jobs import Notifier
 from runjury_alerting.notices.store import NoticeReport
 from runjury_contracts.events.envelope import Event
-from runjury_contracts.events.events import JudgeUnavailable, RunFinished, ThresholdBreached, TickMissed
+from runjury_contracts.events.events import JudgeUnavailable, RolloutEnded, RunFinished, ThresholdBreached, TickMissed
 from runjury_kit.settings import Settings
 
 
@@ -57,6 +57,8 @@ def _report_of(event: Event, settings: Settings) -> NoticeReport | None:
             notice = domain.bad_run(organization, event.data, settings.public_url)
         case TickMissed():
             notice = domain.missed_tick(organization, event.data, settings.public_url)
+        case RolloutEnded():
+            notice = domain.ended_rollout(organization, event.data, settings.public_url)
         case _:
             return None
     return NoticeReport(organization, notice, event.time, since)

@@ -13,6 +13,7 @@ from runjury_console.web.context import PageContext, SignedIn
 from runjury_console.web.links import url
 from runjury_contracts.agents.agents import AgentSpec, AgentVersion
 from runjury_contracts.evaluations.evaluations import DraftSummary
+from runjury_contracts.live.rollouts import Rollout
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class SelectedAgent:
     newest: AgentVersion | None
     """The newest published one. None while there are only drafts."""
     drafts: list[DraftSummary]
+    rollout: Rollout | None
+    """The one that is under way."""
 
     @property
     def is_newest(self) -> bool:
@@ -85,15 +88,17 @@ async def _select(ctx: SignedIn, agent: str, version: int | None = None) -> Sele
     drafts = await api.at("drafts").every(DraftSummary)
     if newest and newest.draft:
         newest = None
+    rollouts = (await api.at("rollouts").page(Rollout, limit=1)).items
+    rollout = next((one for one in rollouts if one.status == "under_way"), None)
     if newest and version in (None, newest.version):
-        return SelectedAgent(ctx, api, newest, newest, drafts)
+        return SelectedAgent(ctx, api, newest, newest, drafts, rollout)
     if version is None and not drafts:
         raise not_found("agent", agent)
     live = newest.version if newest else None
     number = drafts[0].version if version is None else version
     if (shown := await api.at("versions", number).find(AgentVersion)) is None:
         shown = await api.at("versions", successor(ctx, number, drafts, live)).get(AgentVersion)
-    return SelectedAgent(ctx, api, shown, newest, drafts)
+    return SelectedAgent(ctx, api, shown, newest, drafts, rollout)
 
 
 AgentInPath = Annotated[SelectedAgent, Depends(_select)]

@@ -23,6 +23,7 @@ from runjury_gateway.chat.judged_texts import JudgedTexts, judged_texts_for
 from runjury_gateway.chat.recorder import OpenTurns
 from runjury_gateway.chat.request import ChatMessages, masked_request, parameters_for, program_texts, refuse_unreadable
 from runjury_gateway.chat.sealed_calls import CallOwner, CallSealer, UnsealedMessages
+from runjury_gateway.rollouts import version_for
 from runjury_grading.masks import Masks
 from runjury_grading.message_parts import content_of
 from runjury_kit.database.columns import now
@@ -61,13 +62,19 @@ class TurnPreparer:
         self._directory = directory
         self._open_turns = open_turns
 
-    async def prepare(self, caller: Caller, asked: ChatRequest, database_is_up: bool) -> PreparedTurn:
+    async def prepare(self, caller: Caller, asked: ChatRequest, database_is_up: bool, first: str = "") -> PreparedTurn:
+        """`first` is the id of the first record of the tool loop that the request goes on with, once that is known."""
+        first = first or new_id("TRN")
+        as_sent = asked
         directory = self._directory
         organization = caller.organization
         options = asked.runjury
         limits = self._context.settings.limits
         messages = ChatMessages(asked.messages, limits)
         resolved = await resolve_agent(directory, caller, asked.model, ["model"], options.model)
+        if split := resolved.split:
+            version = version_for(split, options.thread, asked.user, first)
+            resolved = await directory.agent(organization, resolved.agent.id, version, options.model)
         key = await payer_for(directory, caller, options.key, resolved, ["runjury", "key"])
         plan = plan_of(resolved.live)
         _refuse_unplayable(asked, messages, resolved, plan)
@@ -86,11 +93,15 @@ class TurnPreparer:
         inputs = await chat_input(asked, messages, resolved, plan, judged_texts, sealer)
         parameters = parameters_for(asked, resolved.model)
         fields = turn_fields(caller, messages, unsealed, parameters, limits)
+        fields["rollout"] = split and split.rollout
         connection = await directory.connection_of(organization, resolved, None)
 
         rounds = [*inputs.earlier, inputs.current]
         must_call = parameters.get("tool_choice") not in (None, "auto", "none")
         resumed = await self._open_turns.resume(owner, rounds, must_call=must_call) if database_is_up else None
+        if split and resumed and version != version_for(split, options.thread, user, resumed.continues.first):
+            await self._open_turns.put_back(resumed)
+            return await self.prepare(caller, as_sent, database_is_up, resumed.continues.first)
         continues = resumed.continues if resumed else None
         try:
             counted = counts_as_a_turn(continues)
@@ -102,7 +113,7 @@ class TurnPreparer:
             if resumed:
                 await self._open_turns.put_back(resumed)
             raise
-        turn_id = successor_of(continues.previous) if continues else new_id("TRN")
+        turn_id = successor_of(continues.previous) if continues else first
         request = TurnRequest(
             id=turn_id,
             origin="try" if caller.person else "live",

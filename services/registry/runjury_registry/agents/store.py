@@ -23,6 +23,7 @@ from runjury_registry.equality import same
 from runjury_registry.models import store as models
 from runjury_registry.organizations import store as organizations
 from runjury_registry.refusals import located
+from runjury_registry.rollouts import store as rollouts
 from runjury_registry.suites.tables import applied_parts
 from runjury_registry.tenant import Tenant
 
@@ -78,6 +79,12 @@ def newest_of(tenant: Tenant, caller: Caller, names: list[str]) -> list[AgentVer
     """As `newest`, for the agents with these identifiers or permanent ids."""
     named = agents.c.identifier.in_(names) | agents.c.id.in_(names)
     return [_view(row) for row in tenant.connection.execute(_reached(_versions(tenant), caller).where(named)).all()]
+
+
+def serving(tenant: Tenant) -> list[AgentVersion]:
+    """The newest version of each agent, and each candidate that is being rolled out."""
+    under_way = rollouts.all_under_way(tenant)
+    return [*newest(tenant), *(get(tenant, agent_id, one.candidate) for agent_id, one in under_way.items())]
 
 
 def page(tenant: Tenant, caller: Caller, paging: Paging) -> Page[AgentVersion]:
@@ -195,13 +202,22 @@ def add_version(tenant: Tenant, agent_id: str, pinned: PinnedAgent, pending: Pen
 def make_newest(
     tenant: Tenant, agent_id: str, version: int, description: str | None, url: str | None, headers: str | None
 ) -> None:
+    """Refused during a rollout, unless it is the stable version that stays the newest."""
+    if (rollout := rollouts.under_way(tenant, agent_id)) and version != rollout.stable:
+        raise rollouts.busy(rollout)
     if url:
         # A secret is rotated for every version that calls its address.
         tenant.update(agent_versions, _calling(agent_id, url), sealed_headers=headers)
     tenant.update(agents, agents.c.id == agent_id, version=version, description=description)
 
 
+def point_to(tenant: Tenant, agent_id: str, version: int) -> None:
+    """Make a published version the newest, and change nothing else."""
+    tenant.update(agents, agents.c.id == agent_id, version=version)
+
+
 def remove(tenant: Tenant, agent: AgentVersion) -> None:
+    rollouts.remove_all(tenant, agent.id)
     credentials.remove(tenant, agent.id)
     tenant.delete(applied_parts, applied_parts.c.owner == agent.id)
     tenant.delete(agent_versions, agent_versions.c.agent_id == agent.id)

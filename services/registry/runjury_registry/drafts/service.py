@@ -84,7 +84,7 @@ async def publish_agent_draft(
     registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int
 ) -> AgentVersion:
     operation = Operation(caller, "publish_agent_draft", {"agent": name, "version": version}, "agent", draft=True)
-    return await registry.perform_once(operation, attempt, AgentVersion, _publish_agent, name, version)
+    return await registry.perform_once(operation, attempt, AgentVersion, publish_agent, name, version)
 
 
 async def discard_agent_draft(registry: Registry, caller: Caller, name: str, version: int) -> None:
@@ -135,7 +135,7 @@ def _close_agent_draft(tenant: Tenant, name: str, version: int) -> tuple[AgentVe
     return draft, pending
 
 
-def _publish_agent(tenant: Tenant, name: str, version: int) -> AgentVersion:
+def publish_agent(tenant: Tenant, name: str, version: int) -> AgentVersion:
     draft, pending = _open_agent_draft(tenant, name, version)
     newest = agents.find(tenant, name)
     merge = Merge()

@@ -45,7 +45,7 @@ async def delete_model(registry: Registry, caller: Caller, name: str) -> None:
 def _uses_of(tenant: Tenant, identifier: str) -> Iterator[str]:
     if organizations.settings(tenant).default_judge == identifier:
         yield "the organization, as its default judge"
-    for agent in agents.newest(tenant):
+    for agent in agents.serving(tenant):
         if identifier in (agent.model, *named_in(agent.live_checks)):
             yield f"the agent {agent.identifier!r}"
     for evaluation in evaluations.newest(tenant):

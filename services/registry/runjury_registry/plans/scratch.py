@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import sqlalchemy
-from sqlalchemy import Column, ColumnElement, Connection, NullPool, Table, Text, select, true, type_coerce
+from sqlalchemy import Column, ColumnElement, Connection, NullPool, Table, Text, false, select, true, type_coerce
 from sqlalchemy.types import TypeEngine
 
 from runjury_kit.database.columns import Document
@@ -15,6 +15,7 @@ from runjury_registry.evaluations.tables import cases, evaluation_versions, eval
 from runjury_registry.keys.tables import keys
 from runjury_registry.models.tables import models
 from runjury_registry.organizations.tables import organizations
+from runjury_registry.rollouts.tables import rollouts
 from runjury_registry.tables import credentials, schema
 
 Rows = dict[Table, list[dict[str, Any]]]
@@ -39,6 +40,8 @@ def rows_for(
         credentials: true(),
         saved_scenarios: true(),
         agents: true(),
+        # A private run publishes nothing, so no rollout stands in its way.
+        rollouts: false(),
         agent_versions: (
             (agent_version.agent_id == agent.id) & ((agent_version.version == agent.version) | agent_is_named)
         ),

@@ -8,8 +8,9 @@ from runjury_base.problems import invalid_field, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentVersion, split_version
 from runjury_contracts.agents.models import AddressOf, Connection, PinnedModel
-from runjury_contracts.agents.resolved import ResolvedAgent, ResolvedAgents, ResolveRequest
+from runjury_contracts.agents.resolved import ResolvedAgent, ResolvedAgents, ResolveRequest, TrafficSplit
 from runjury_contracts.evaluations.evaluations import EvaluationVersion, Unsaved
+from runjury_contracts.live.rollouts import Rollout
 from runjury_contracts.runs.runs import RECORDED, RunPlan, RunRequest
 from runjury_contracts.runs.unsaved import unsaved_id
 from runjury_grading.validation import live_check_errors
@@ -26,6 +27,7 @@ from runjury_registry.evaluations.domain import methods_of, override_errors, tes
 from runjury_registry.models import store as models
 from runjury_registry.models.domain import EvaluationSetup, JudgePool, named_in
 from runjury_registry.organizations import store as organizations
+from runjury_registry.rollouts import store as rollouts
 from runjury_registry.tenant import Registry, Tenant
 
 
@@ -140,24 +142,27 @@ def _resolve_agent(tenant: Tenant, caller: Caller, request: ResolveRequest) -> R
     if request.live_checks is not None:
         agent = agent.model_copy(update={"live_checks": request.live_checks})
         refuse_any(judge_errors(agent, model, judges))
-    return _with_live_checks(tenant, agent, model, judges)
+    rollout = None if request.version or request.drafts else rollouts.under_way(tenant, agent.id)
+    return _with_live_checks(tenant, agent, model, judges, rollout)
 
 
 def resolve_newest(tenant: Tenant, caller: Caller, names: list[str]) -> ResolvedAgents:
     judges = organizations.judge_pool(tenant)
+    under_way = rollouts.all_under_way(tenant)
     asked = set(names)
     found: dict[str, ResolvedAgent] = {}
     for agent in agents.newest_of(tenant, caller, names):
-        resolved = _with_live_checks(tenant, agent, agent.pinned_model, judges)
+        resolved = _with_live_checks(tenant, agent, agent.pinned_model, judges, under_way.get(agent.id))
         found |= dict.fromkeys(asked & {agent.id, agent.identifier}, resolved)
     return ResolvedAgents(agents=found)
 
 
 def _with_live_checks(
-    tenant: Tenant, agent: AgentVersion, model: PinnedModel | None, judges: JudgePool
+    tenant: Tenant, agent: AgentVersion, model: PinnedModel | None, judges: JudgePool, rollout: Rollout | None
 ) -> ResolvedAgent:
     live = plan_live(agent.live_checks, model, judges)
-    return sealed_in(ResolvedAgent(agent=agent, model=model, live=live), tenant.addresses.as_stored)
+    split = TrafficSplit(rollout=rollout.id, **dict(rollout)) if rollout else None
+    return sealed_in(ResolvedAgent(agent=agent, model=model, live=live, split=split), tenant.addresses.as_stored)
 
 
 def _evaluation(tenant: Tenant, caller: Caller, name: str, version: int | None) -> EvaluationVersion:

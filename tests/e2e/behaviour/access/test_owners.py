@@ -16,8 +16,11 @@ CHANGE_NOTHING = {"preview_import", "preview_backtest", "read_table", "try_check
 FURTHER_TARGETS = {
     "create_organization": {"organization"},
     "create_schedule": {"evaluation"},
+    "promote_rollout": {"version"},
+    "roll_back_rollout": {"version"},
     "set_capabilities": {"capabilities"},
     "set_role": {"role"},
+    "start_rollout": {"version", "share"},
 }
 """What an entry's target holds besides the parameters of the path."""
 KINDS = {
@@ -29,6 +32,7 @@ KINDS = {
     "KEY": "key",
     "MOD": "model",
     "PER": "person",
+    "ROL": "rollout",
     "RUN": "run",
     "SCH": "schedule",
     "TOK": "token",

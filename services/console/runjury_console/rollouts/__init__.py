@@ -1,0 +1,1 @@
+"""Rolling a version of an agent out, and the verdict on it."""

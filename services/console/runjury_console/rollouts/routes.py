@@ -1,0 +1,75 @@
+from typing import Any
+
+from fastapi import Response
+
+from runjury_base.problems import invalid_field
+from runjury_console.agents.dependencies import AgentInPath, SelectedAgent
+from runjury_console.forms.form import Form
+from runjury_console.web.context import PageRouter, SignedIn
+from runjury_contracts.agents.agents import VersionSummary
+from runjury_contracts.live.rollouts import Rollout, RolloutVerdict
+
+router = PageRouter("agents")
+_IN_PERCENT = {"share": 100, "margin": 50}
+"""The fields that the form has in percent, with what each must stay below."""
+
+
+@router.form("/agents/{agent}/rollout")
+async def rollout(ctx: SignedIn, selected: AgentInPath, cursor: str | None = None) -> Response:
+    candidates = await _candidates(selected)
+    chosen = selected.shown.version if not selected.is_newest else next(iter(candidates), None)
+    initial = {"version": chosen, "share": 10, "sticky": "thread", "margin": 2, "automatic": ctx.can("evaluations")}
+    form = ctx.form_or(Form(initial))
+    if form.action:
+        with form.refusals():
+            started = await selected.api.at("rollouts").call("POST", Rollout, _to_start(form))
+            notice = f"Version {started.candidate} has {started.share * 100:g}% of the chat traffic."
+            return ctx.redirect(selected.url("rollout", version=None), notice)
+    page = await selected.api.at("rollouts").page(Rollout, cursor=cursor, limit=20)
+    newest = page.items[0] if page.items and not cursor else None
+    verdict = await selected.api.at("rollout").get(RolloutVerdict) if newest and ctx.can("evaluations") else None
+    options = list(candidates.items())
+    return selected.page("rollout", form=form, options=options, page=page, newest=newest, verdict=verdict)
+
+
+@router.get("/agents/{agent}/rollout/compare")
+async def compare(ctx: SignedIn, selected: AgentInPath) -> Response:
+    ctx.require("evaluations")
+    form = ctx.filters(by="release")
+    verdict = None
+    if form("stable").value or form("candidate").value:
+        with form.refusals():
+            query = {name: form(name).value for name in ("by", "stable", "candidate")}
+            verdict = await selected.api.at("rollout").get(RolloutVerdict, **query)
+    return selected.page("rollout_compare", form=form, verdict=verdict)
+
+
+@router.post("/agents/{agent}/rollouts/{rollout}/promote")
+async def promote(ctx: SignedIn, selected: AgentInPath, rollout: str) -> Response:
+    ended = await selected.api.at("rollouts", rollout, "promote").call("POST", Rollout)
+    return ctx.redirect(selected.url("rollout", version=None), f"Version {ended.candidate} is live.")
+
+
+@router.post("/agents/{agent}/rollouts/{rollout}/roll-back")
+async def roll_back(ctx: SignedIn, selected: AgentInPath, rollout: str) -> Response:
+    ended = await selected.api.at("rollouts", rollout, "roll-back").call("POST", Rollout)
+    return ctx.redirect(selected.url("rollout", version=None), f"Version {ended.stable} has all the traffic again.")
+
+
+async def _candidates(selected: SelectedAgent) -> dict[int, str]:
+    """Newest first, each with its label."""
+    if selected.newest is None:
+        return {}
+    listed = (await selected.api.at("versions").page(VersionSummary, limit=200)).items
+    others = [one for one in listed if one.version != selected.newest.version]
+    return {one.version: f"{'Draft' if one.draft else 'Version'} {one.version}" for one in others}
+
+
+def _to_start(form: Form) -> dict[str, Any]:
+    document = form.document()
+    for name, limit in _IN_PERCENT.items():
+        percent = document.get(name)
+        if not (isinstance(percent, int | float) and 0 < percent < limit):
+            raise invalid_field(name, f"must be a number above 0 and below {limit}")
+        document[name] = round(percent / 100, 8)
+    return document
