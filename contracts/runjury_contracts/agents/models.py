@@ -1,11 +1,21 @@
-"""Models: OpenAI-compatible endpoints that serve as agents and as judges."""
+"""Models: the endpoints that serve as agents and as judges."""
 
 from datetime import datetime
+from typing import Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from runjury_base.addresses import Address, secrets_in, tokens_in
 from runjury_base.documents import Count, Identifier, JsonObject, Label, Record, Secret, SecretHeaders, Spec
+
+ModelProtocol = Literal["chat", "responses", "anthropic"]
+"""OpenAI's chat completions, OpenAI's Responses, or Anthropic's Messages."""
+
+_FILLED_IN: dict[ModelProtocol, set[str]] = {
+    "chat": {"model", "messages"},
+    "responses": {"model", "messages", "input", "instructions", "previous_response_id", "conversation"},
+    "anthropic": {"model", "messages", "system"},
+}
 
 
 class ModelFields(Spec):
@@ -13,11 +23,13 @@ class ModelFields(Spec):
 
     identifier: Identifier
     base_url: Address
-    """The address up to, and without, `/chat/completions`."""
+    """The address up to, and without, `/chat/completions`, `/responses` or `/messages`."""
+    protocol: ModelProtocol = "chat"
+    """What the provider speaks: OpenAI's chat completions or Responses, or Anthropic's Messages."""
     name: Label
     """The provider's name for the model."""
     parameters: JsonObject = {}
-    """Sent with every call. Nothing else is: Runjury has no default temperature or token cap."""
+    """Sent with every call. Runjury has no default temperature, and a default token cap only for `anthropic`."""
     timeout_ms: Count = 120_000
     """The deadline of one call, retries included."""
     max_concurrency: Count | None = None
@@ -31,15 +43,15 @@ class ModelFields(Spec):
 
     @field_validator("parameters")
     @classmethod
-    def _leave_the_call_to_runjury(cls, parameters: JsonObject) -> JsonObject:
-        if taken := sorted(parameters.keys() & {"model", "messages"}):
+    def _leave_the_call_to_runjury(cls, parameters: JsonObject, info: ValidationInfo) -> JsonObject:
+        if taken := sorted(parameters.keys() & _FILLED_IN[info.data.get("protocol", "chat")]):
             raise ValueError(f"must not set {taken[0]!r}, which Runjury fills in")
         return parameters
 
 
 class ModelSpec(ModelFields):
     api_key: Secret | None = None
-    """Sent as a bearer token. Left out, the stored one is kept; null removes it."""
+    """Sent in the header that the provider expects. Left out, the stored one is kept; null removes it."""
     headers: SecretHeaders | None = None
     """Sent with every call, and secret. Left out, the stored ones are kept; null removes them."""
 
@@ -80,7 +92,8 @@ class Connection(Record):
     """Concurrency and rate limits are shared by the calls that have the same id."""
     url: str
     headers: dict[str, str] = Field({}, repr=False)
-    """Every value is a secret. A model's key is here, as `Authorization`."""
+    """Every value is a secret. A model's key is here too."""
+    protocol: ModelProtocol = "chat"
     timeout_ms: int = 120_000
     max_concurrency: int | None = None
     requests_per_minute: int | None = None

@@ -1,15 +1,17 @@
-"""OpenAI's chat protocol as the chat route speaks it: the request, the list of agents, and finish reasons."""
+"""The guarded routes' requests, the list of agents, and finish reasons."""
 
 from functools import cache, lru_cache
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, WithJsonSchema
 
 from runjury_base.documents import JsonObject, Label, Record, Spec, Value
 from runjury_checks.transcripts import CutOff
 
 ROLES = ("system", "developer", "user", "assistant", "tool", "function")
 """The roles that a chat message may have."""
+_TEXT_OR_OBJECTS: JsonObject = {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "object"}}]}
+"""The protocol's reader validates such a field, since it can name the place of a fault and a union cannot."""
 
 
 class TurnOptions(Spec):
@@ -49,6 +51,34 @@ class ChatRequest(Spec):
     runjury: TurnOptions = Field(default_factory=_no_options, json_schema_extra=_show_default)
 
 
+class ResponsesRequest(Spec):
+    """A request in OpenAI's Responses protocol. Any other parameter is passed on, translated or refused by name."""
+
+    model_config = ConfigDict(extra="allow")
+
+    model: Label
+    """An agent, as `support` or `support@3`."""
+    input: Annotated[Any, WithJsonSchema(_TEXT_OR_OBJECTS)]
+    """The user's message, or all items of the conversation."""
+    instructions: str | None = None
+    stream: bool | None = None
+    user: str | None = Field(None, max_length=1000)
+    runjury: TurnOptions = Field(default_factory=_no_options, json_schema_extra=_show_default)
+
+
+class MessagesRequest(Spec):
+    """A request in Anthropic's Messages protocol. Any other parameter is passed on, translated or refused by name."""
+
+    model_config = ConfigDict(extra="allow")
+
+    model: Label
+    """An agent, as `support` or `support@3`."""
+    messages: list[JsonObject] = Field(min_length=1, fail_fast=True)
+    system: Annotated[Any, WithJsonSchema(_TEXT_OR_OBJECTS)] = ""
+    stream: bool | None = None
+    runjury: TurnOptions = Field(default_factory=_no_options, json_schema_extra=_show_default)
+
+
 class ChatModel(Record):
     id: str
     """The agent's identifier."""
@@ -71,7 +101,7 @@ _SPELLINGS: dict[CutOff, str] = {
         "content_filter content_filtered guardrail_intervened refusal sensitive error_toxic "
         "safety image_safety recitation blocklist prohibited_content spii"
     ),
-    "interrupted": f"{_PROVIDERS_FAULTS} time_limit repetition",
+    "interrupted": f"{_PROVIDERS_FAULTS} time_limit repetition pause_turn schema_enforcement_failed",
 }
 _CUT_OFF = {spelling: cut_off for cut_off, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 

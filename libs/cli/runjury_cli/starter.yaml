@@ -2,9 +2,10 @@
 # `runjury run` tests this file and publishes nothing. `runjury apply` publishes it.
 
 models:
-  # Anything that speaks OpenAI's chat protocol. A model can play an agent, judge answers, or both.
+  # Anything that speaks OpenAI's or Anthropic's protocol. A model can play an agent, judge answers, or both.
   - identifier: main
     base_url: http://127.0.0.1:8080/v1    # up to, and without, /chat/completions
+    # protocol: anthropic                 # or responses; the default is chat
     name: your-model-name                 # what the provider calls it
     # api_key: ${PROVIDER_KEY}            # read from the environment, so it stays out of this file
     # parameters: {temperature: 0}

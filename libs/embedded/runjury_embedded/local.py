@@ -50,7 +50,7 @@ async def _public_app(platform: Platform) -> ASGIApp:
     proxy = ServiceApp(context, Service(proxy=partial(pass_on, context, authenticator)))
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["path"].startswith("/v1/") and not scope["path"].startswith((chat.PATH, guard.PREFIX)):
+        if scope["path"].startswith("/v1/") and not scope["path"].startswith((*chat.PATHS.values(), guard.PREFIX)):
             await proxy(scope, receive, send)
         else:
             await platform.call("gateway", scope, receive, send)

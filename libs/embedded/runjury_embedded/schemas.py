@@ -21,7 +21,7 @@ from pydantic.json_schema import models_json_schema
 
 from runjury_base.problems import Problem
 from runjury_contracts.generate import model_schemas
-from runjury_contracts.turns.chat import ChatRequest
+from runjury_contracts.turns.chat import ChatRequest, MessagesRequest, ResponsesRequest
 from runjury_gateway import chat
 from runjury_kit.service import SERVICES, modules_named
 from runjury_kit.web.catalogue import SCHEMAS, ListedRoute
@@ -30,34 +30,43 @@ from runjury_kit.web.router import routes_in
 
 _REFERENCE = "#/components/schemas/{model}"
 _ANY_JSON = {"application/json": {"schema": {"type": "object"}}}
-_CHAT: JsonObject = {
-    "tags": ["Turns"],
-    "operationId": "create_chat_completion",
-    "summary": "Take a turn that is held to the agent's live checks",
-    "x-needs": {
-        "scopes": ["turns"],
-        "person": False,
-        "admin": False,
-        "whole_organization": False,
-        "capabilities": chat.CAPABILITIES,
-    },
-    "x-audited": False,
-    "requestBody": {
-        "required": True,
-        "content": {"application/json": {"schema": {"$ref": _REFERENCE.format(model="ChatRequest")}}},
-    },
-    "responses": {
-        "200": {
-            "description": "OpenAI's chat completion or stream, with `runjury.turn_id` and `runjury.blocked_by`.",
-            "content": {**_ANY_JSON, "text/event-stream": {}},
+_NEEDS: JsonObject = {
+    "scopes": ["turns"],
+    "person": False,
+    "admin": False,
+    "whole_organization": False,
+    "capabilities": chat.CAPABILITIES,
+}
+
+
+def _guarded(operation: str, request: type[Spec], vendor: str, reply: str) -> JsonObject:
+    schema = {"$ref": _REFERENCE.format(model=request.__name__)}
+    return {
+        "tags": ["Turns"],
+        "operationId": operation,
+        "summary": f"Take a turn that is held to the agent's live checks, and get {vendor}'s {reply}",
+        "x-needs": _NEEDS,
+        "x-audited": False,
+        "requestBody": {"required": True, "content": {"application/json": {"schema": schema}}},
+        "responses": {
+            "200": {
+                "description": f"{vendor}'s {reply} or stream, with `runjury.turn_id` and `runjury.blocked_by`.",
+                "content": {**_ANY_JSON, "text/event-stream": {}},
+            },
+            "default": {"description": f"An error in {vendor}'s shape.", "content": _ANY_JSON},
         },
-        "default": {"description": "An error in OpenAI's shape.", "content": _ANY_JSON},
-    },
+    }
+
+
+_GUARDED = {
+    chat.PATHS["chat"]: _guarded("create_chat_completion", ChatRequest, "OpenAI", "chat completion"),
+    chat.PATHS["responses"]: _guarded("create_response", ResponsesRequest, "OpenAI", "response"),
+    chat.PATHS["anthropic"]: _guarded("create_message", MessagesRequest, "Anthropic", "message"),
 }
 
 
 def catalogue() -> list[JsonObject]:
-    listed = [ListedRoute("POST", chat.PATH, "gateway", f"{chat.__name__}.routes", False, _CHAT["x-needs"])]
+    listed = [ListedRoute("POST", path, "gateway", f"{chat.__name__}.routes", False, _NEEDS) for path in _GUARDED]
     for service in SERVICES:
         for module in modules_named("routes", service):
             listed += [
@@ -68,9 +77,10 @@ def catalogue() -> list[JsonObject]:
 
 
 def openapi() -> JsonObject:
-    _, own = models_json_schema([(Problem, "validation"), (ChatRequest, "validation")], ref_template=_REFERENCE)
+    shapes = (Problem, ChatRequest, ResponsesRequest, MessagesRequest)
+    _, own = models_json_schema([(shape, "validation") for shape in shapes], ref_template=_REFERENCE)
     schemas: JsonObject = {}
-    paths: dict[str, JsonObject] = {chat.PATH: {"post": _CHAT}}
+    paths: dict[str, JsonObject] = {path: {"post": operation} for path, operation in _GUARDED.items()}
     for service in SERVICES:
         app = FastAPI()
         for module in modules_named("routes", service):

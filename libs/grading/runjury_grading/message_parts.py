@@ -15,6 +15,7 @@ from runjury_base.text import as_text, clean_text
 _NOT_TEXT = {
     *("role", "type", "media_type", "mime_type", "modality", "format", "detail", "cache_control"),
     *("id", "tool_call_id", "tool_use_id", "file_id", "signature", "thought_signature"),
+    *("call_id", "encrypted_content", "encrypted_index"),
 }
 """Fields that steer a provider. Their random letters and digits would match a pattern by chance."""
 _RESULTS = ("tool_result", "tool_call_response")

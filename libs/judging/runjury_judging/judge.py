@@ -74,6 +74,7 @@ FOR_AN_AGENT = {
     *("response_format", "structured_outputs", "json_schema", "grammar"),
     *("guided_json", "guided_regex", "guided_choice", "guided_grammar"),
     *("n", "stop", "logprobs", "top_logprobs", "modalities", "audio", "prediction"),
+    *("stop_sequences", "mcp_servers", "max_tool_calls"),
 }
 _SAMPLING = {
     *("temperature", "top_p", "top_k", "min_p", "seed", "logit_bias"),

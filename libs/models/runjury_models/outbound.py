@@ -3,9 +3,8 @@
 from collections.abc import Awaitable, Callable, Mapping
 from copy import copy
 from dataclasses import KW_ONLY, dataclass
-from functools import lru_cache, partial
+from functools import partial
 from typing import Protocol, Self, TypeVar
-from urllib.parse import urlsplit
 
 from aiohttp.abc import AbstractResolver
 from pydantic_core import to_json
@@ -156,17 +155,6 @@ class Outbound:
             codes=failure.codes.without(connection.secrets),
             retry_after=failure.retry_after,
         )
-
-
-def route_of(connection: Connection, route: str) -> str:
-    """The address of one of a model's routes, with the query that its base address has."""
-    return _joined(connection.url, route)
-
-
-@lru_cache(maxsize=1024)
-def _joined(url: str, route: str) -> str:
-    base = urlsplit(url)
-    return base._replace(path=f"{base.path.rstrip('/')}/{route}").geturl()
 
 
 async def _charged(attempt: Awaitable[Result], connection: Connection, charge: CallCharge) -> Result:

@@ -41,13 +41,16 @@ def _masked_exchange(exchange: Exchange, masks: Masks) -> Exchange:
 
 
 async def masked_reply(reply: Completion, masks: Masks) -> Completion:
-    if not (masks.reads("answer") or masks.reads("tool_calls")):
+    if not (masks.reads("answer") or masks.reads("tool_calls") or reply.built_in_calls):
         return reply
 
     def mask() -> Completion:
-        return replace(_masked_choice(reply, masks), others=[_masked_choice(one, masks) for one in reply.others])
+        others = [_masked_choice(one, masks) for one in reply.others]
+        made = [masks.call(call) for call in reply.built_in_calls]
+        return replace(_masked_choice(reply, masks), others=others, built_in_calls=made)
 
-    return await offload_if_long(weight_of([reply.text, reply.reasoning]) + weight_of_calls(reply.tool_calls), mask)
+    calls = [*reply.tool_calls, *reply.built_in_calls]
+    return await offload_if_long(weight_of([reply.text, reply.reasoning]) + weight_of_calls(calls), mask)
 
 
 def _masked_choice(choice: SomeChoice, masks: Masks) -> SomeChoice:

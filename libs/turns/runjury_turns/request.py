@@ -100,6 +100,8 @@ class TurnRequest:
 
     parameters: JsonObject | None = None
     """For a model agent's call, instead of the pinned ones."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """A caller's, for a model agent's call."""
     earlier: Sequence[JsonObject] = ()
     """A caller's own history, in OpenAI's form."""
     current: Sequence[JsonObject] = ()

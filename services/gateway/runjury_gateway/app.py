@@ -5,6 +5,9 @@ from functools import partial
 from runjury_directory.client import directory_of
 from runjury_gateway import chat
 from runjury_gateway.authenticator import Authenticator
+from runjury_gateway.chat.protocols.anthropic import Messages
+from runjury_gateway.chat.protocols.chat import Chat
+from runjury_gateway.chat.protocols.responses import Responses
 from runjury_gateway.chat.routes import ChatEndpoint
 from runjury_gateway.chat.service import ChatService
 from runjury_gateway.descriptions.routes import descriptions
@@ -21,11 +24,11 @@ async def open_service(context: Context) -> AsyncIterator[Service]:
     authenticator = Authenticator(context, directory)
     outbound = (await outbound_of(context)).for_live_callers()
     turns = ChatService(context, directory, outbound)
-    endpoint = ChatEndpoint(context, authenticator, turns)
+    endpoint = partial(ChatEndpoint, context, authenticator, turns)
     guard = GuardService(context, directory, turns.panel, turns.recorder)
     yield Service(
         loops=[turns.open_turns.publish_overdue, guard.turns.publish_due],
-        direct={chat.PATH: endpoint},
+        direct={chat.PATHS[inbound.protocol]: endpoint(inbound) for inbound in (Chat(), Responses(), Messages())},
         proxy=GuardEndpoint(context, authenticator, guard, partial(pass_on, context, authenticator)),
         documents=descriptions(context),
     )

@@ -10,8 +10,11 @@ import pytest
 
 from tests.libs.checks.disguises import chunks_of, disguised, in_json
 from tests.support.api import eventually, scenario, step, unique
-from tests.support.chat import FALLBACK, WITHHELD, Chat, assistant, guarded_suite, live, user
+from tests.support.chat import FALLBACK, WITHHELD, assistant, guarded_suite, live, user
 from tests.support.mock_server import MockServer, event_stream
+from tests.support.protocols import NEW_PAIRS
+from tests.support.protocols.callers import caller_of
+from tests.support.protocols.providers import speaking
 from tests.support.tool_calls import call
 
 SECRET = "4417 1234"
@@ -30,8 +33,27 @@ IN_A_REPLY = [
 IN_A_REQUEST = [
     *("message", "part", "document", "file", "name", "prediction", "own result", "result", "arguments", "aside"),
     *("earlier message", "earlier document", "earlier answer", "earlier arguments", "earlier result"),
+    "earlier reasoning",
 ]
 IN_A_RUN = [*IN_A_REPLY, "message", "own result", None]
+CHAT = ("chat", "chat")
+
+
+def is_carried(place, pair):
+    """Whether a text can stand there, given the protocols of the caller and of the model."""
+    inbound, outbound = pair
+    match place.removeprefix("earlier "):
+        case "choice" | "choice's call":
+            return outbound == "chat"
+        case "refusal":
+            return outbound != "anthropic"
+        case "name" | "prediction":
+            return pair == CHAT
+        case "document":
+            return inbound == outbound != "responses"
+        case "file":
+            return inbound == outbound != "anthropic"
+    return place != "earlier reasoning" or inbound == outbound
 
 
 @dataclass
@@ -41,6 +63,7 @@ class Case:
     name: str
     place: str | None
     random: Random
+    pair: tuple = CHAT
     planted: str = ""
     before: str = ""
     """What may be sent of the planted text."""
@@ -67,7 +90,8 @@ class Case:
         return json.dumps({"case": self.name, **value}, ensure_ascii=self.random.random() < 0.5)
 
     def wants(self, *places):
-        return self.place in places or self.random.random() < 0.25
+        is_possible = any(is_carried(place, self.pair) for place in places) or not places
+        return self.place in places or (self.random.random() < 0.25 and is_possible)
 
 
 def replies_for(case):
@@ -100,7 +124,8 @@ def replies_for(case):
     elif case.wants("reasoning"):
         last["reasoning_content"] = case.text("reasoning")
     if case.wants("annotation"):
-        last["annotations"] = [{"type": "url_citation", "url_citation": {"title": case.text("annotation")}}]
+        citation = {"title": case.text("annotation"), "url": "https://a.example", "start_index": 0, "end_index": 1}
+        last["annotations"] = [{"type": "url_citation", "url_citation": citation}]
     other = {"content": case.text("choice"), "tool_calls": [call("weather", case.arguments("choice's call"))]}
     yield [last, other] if case.wants("choice", "choice's call") else [last]
 
@@ -128,6 +153,8 @@ def request_for(case):
     messages = []
     if case.wants(*(place for place in IN_A_REQUEST if place.startswith("earlier"))):
         messages += [asked("earlier ", "Once"), *tool_round("earlier "), assistant(case.text("earlier answer"))]
+        if case.wants("earlier reasoning"):
+            messages[-1]["reasoning_content"] = case.text("earlier reasoning")
     messages.append(asked("", f"[{case.name}]"))
     if case.wants("result", "arguments", "aside"):
         messages += tool_round("")
@@ -155,22 +182,23 @@ def as_stream(choices, random):
 class World:
     """A model and a tool that play the cases, and an agent in each mode."""
 
-    def __init__(self, api, model, tool, where, seed):
-        self.api, self.model, self.tool, self.where = api, model, tool, where
-        self.caller = Chat(api, None)
+    def __init__(self, api, model, tool, where, seed, pair):
+        self.api, self.model, self.tool, self.where, self.pair = api, model, tool, where, pair
+        self.caller = caller_of(pair[0], api, None)
         self.cases = {}
-        places = IN_A_REPLY if where == "output" else IN_A_REQUEST
+        places = [place for place in (IN_A_REPLY if where == "output" else IN_A_REQUEST) if is_carried(place, pair)]
         for number, place in enumerate([*places, None, None, None]):
-            case = Case(f"{where}-{number}", place, Random(f"{seed} {where} {number}"))
+            case = Case(f"{where}-{number}", place, Random(f"{seed} {where} {number}"), pair)
             case.replies = list(replies_for(case))
             case.messages, case.options = request_for(case) if where == "input" else ([user(f"[{case.name}]")], {})
             assert bool(case.planted) == bool(place)
             self.cases[case.name] = case
-        model.respond, tool.respond = self._reply, self._result
+        model.respond, tool.respond = speaking(pair[1], self._reply), self._result
         self.agents = {mode: unique(mode) for mode in ("block", "observe")}
         for mode, name in self.agents.items():
             check = live("secret", mode=mode, where=where, **RULES[seed % 2])
-            api.apply(guarded_suite(name, model.url, check, tools=[{"name": "own", "url": tool.url}]))
+            own = [{"name": "own", "url": tool.url}]
+            api.apply(guarded_suite(name, model.url, check, model={"protocol": pair[1]}, tools=own))
 
     def _reply(self, received):
         sent = json.dumps(received.body["messages"])
@@ -191,7 +219,9 @@ class World:
         return self.caller.say(*case.messages, model=self.agents[mode], stream=stream, tools=TOOLS, **case.options)
 
     def run(self, mode):
-        """The turn of each case that a run can play."""
+        """The turn of each case that a run can play. A run has no caller, so one pair stands for each model."""
+        if self.pair[0] != "chat":
+            return []
         cases = [case for case in self.cases.values() if case.place in IN_A_RUN and self._runs(case)]
         scenarios = [
             scenario(case.name, step(self._message(case), {"kind": "response_time", "max_ms": 60_000}))
@@ -200,7 +230,7 @@ class World:
         name = self.agents[mode]
         unserved = [{"name": "own", "url": self.tool.url}, {"name": "weather"}, {"name": "final_result"}]
         check = live("secret", mode=mode, where=self.where, **RULES[0])
-        document = guarded_suite(name, self.model.url, check, tools=unserved)
+        document = guarded_suite(name, self.model.url, check, model={"protocol": self.pair[1]}, tools=unserved)
         report = self.api.evaluate(
             {**document, "evaluations": [{"identifier": name, "agents": [name], "scenarios": scenarios}]}
         )
@@ -244,7 +274,29 @@ def strings_in(value):
 def reached(server, case):
     """Whether the planted text was sent to it, in one string or in neighbouring parts."""
     bodies = (strings_in(received.body) for received in server.received)
-    return any(case.planted in "".join(text for text in texts if text not in ("type", "text")) for texts in bodies)
+    return any(
+        case.planted in "".join(text for text in texts if text not in ("type", "text", "input_text"))
+        for texts in bodies
+    )
+
+
+def arguments_of(calls, pair):
+    """Anthropic's protocol has them as an object, and so keeps no spelling."""
+    read = json.loads if "anthropic" in pair else str
+    return [read(made["function"]["arguments"]) for made in calls]
+
+
+def assert_sent_unchanged(case, received):
+    if case.pair == CHAT:
+        assert received.body["messages"] == case.messages
+        return
+    for sent, message in zip(received.chat["messages"], case.messages, strict=True):
+        assert sent["role"] == message["role"]
+        assert arguments_of(sent.get("tool_calls", []), case.pair) == arguments_of(
+            message.get("tool_calls", []), case.pair
+        )
+        texts = [[text for text in strings_in(one["content"]) if " " in text] for one in (sent, message)]
+        assert texts[0] == texts[1]
 
 
 def assert_arrived_unchanged(case, said, stream):
@@ -254,13 +306,12 @@ def assert_arrived_unchanged(case, said, stream):
     assert said.reasoning == "\n\n".join(
         one["reasoning_content"] for one in said_in_rounds if "reasoning_content" in one
     )
-    assert [made.function.arguments for made in said.calls] == [
-        c["function"]["arguments"] for c in last.get("tool_calls", [])
-    ]
-    assert all(
-        json.dumps(a["url_citation"]["title"], ensure_ascii=False) in said.everything
-        for a in last.get("annotations", [])
-    )
+    got = [{"function": {"arguments": made.function.arguments}} for made in said.calls]
+    assert arguments_of(got, case.pair) == arguments_of(last.get("tool_calls", []), case.pair)
+    # Anthropic's citations and OpenAI's have nothing in common.
+    if case.pair.count("anthropic") != 1 and last["content"]:
+        titles = (annotation["url_citation"]["title"] for annotation in last.get("annotations", []))
+        assert all(json.dumps(title, ensure_ascii=False) in said.everything for title in titles)
     assert said.blocked_by == []
 
 
@@ -278,10 +329,13 @@ def assert_stopped_in_time(case, said):
         whole = "\n\n".join(filter(None, written))
         allowed = whole[: whole.index(case.planted)] + case.before if case.planted in whole else whole
         assert allowed.startswith(got) or (case.planted not in whole and got == written[-1])
+    parts = [part if isinstance(part, dict) else part.to_dict() for part in said.parts]
+    assert not any(case.planted in text for text in strings_in(parts))
     only_reasoning = case.place in ("reasoning", "thinking", "reasoning in a round")
     assert said.blocked_by == ([] if only_reasoning else ["secret"])
     if not only_reasoning:
-        assert (said.calls, "url_citation" in said.everything, '"refusal":"' in said.everything) == ([], False, False)
+        assert said.calls == []
+        assert not any(mark in said.everything for mark in ("url_citation", "cited_text", '"refusal":"'))
 
 
 @pytest.fixture
@@ -290,11 +344,8 @@ def tool():
         yield server
 
 
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.long)])
-def test_a_secret_anywhere_in_a_reply_reaches_neither_the_caller_nor_a_tool_and_fails_in_every_mode(
-    api, agent, tool, seed
-):
-    world = World(api, agent, tool, "output", seed)
+def assert_no_reply_leaks(api, agent, tool, seed, pair):
+    world = World(api, agent, tool, "output", seed, pair)
     played = []
     for case in world.cases.values():
         for stream in (False, True):
@@ -311,9 +362,8 @@ def test_a_secret_anywhere_in_a_reply_reaches_neither_the_caller_nor_a_tool_and_
     assert statuses == [(place, "failed" if place else "passed") for place, _ in statuses]
 
 
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.long)])
-def test_a_secret_anywhere_in_a_request_never_reaches_the_model_and_fails_in_every_mode(api, agent, tool, seed):
-    world = World(api, agent, tool, "input", seed)
+def assert_no_request_leaks(api, agent, tool, seed, pair):
+    world = World(api, agent, tool, "input", seed, pair)
     played = []
     for case in world.cases.values():
         for stream in (False, True):
@@ -322,7 +372,7 @@ def test_a_secret_anywhere_in_a_request_never_reaches_the_model_and_fails_in_eve
                 assert not reached(agent, case), case.place
                 assert said.text.endswith(FALLBACK) != case.place.startswith("earlier")
             else:
-                assert agent.received[0].body["messages"] == case.messages
+                assert_sent_unchanged(case, agent.received[0])
                 assert_arrived_unchanged(case, said, stream)
             played += [(case, said), (case, world.chat(case, "observe", stream))]
             assert not case.place or reached(agent, case), case.place
@@ -330,3 +380,26 @@ def test_a_secret_anywhere_in_a_request_never_reaches_the_model_and_fails_in_eve
     statuses = [(case.place, world.status(said)) for case, said in played]
     statuses += [(case.place, status_of(turn)) for mode in world.agents for case, turn in world.run(mode)]
     assert statuses == [(place, "failed" if place else "passed") for place, _ in statuses]
+
+
+SEEDS = [0, pytest.param(1, marks=pytest.mark.long)]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_secret_anywhere_in_a_reply_reaches_neither_the_caller_nor_a_tool_and_fails_in_every_mode(
+    api, agent, tool, seed
+):
+    assert_no_reply_leaks(api, agent, tool, seed, CHAT)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_secret_anywhere_in_a_request_never_reaches_the_model_and_fails_in_every_mode(api, agent, tool, seed):
+    assert_no_request_leaks(api, agent, tool, seed, CHAT)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("deployment", ["embedded"], indirect=True)
+@pytest.mark.parametrize("pair", NEW_PAIRS, ids="-to-".join)
+@pytest.mark.parametrize("assert_no_leak", [assert_no_reply_leaks, assert_no_request_leaks])
+def test_both_hold_whatever_protocols_the_caller_and_the_model_speak(api, agent, tool, pair, assert_no_leak):
+    assert_no_leak(api, agent, tool, NEW_PAIRS.index(pair), pair)

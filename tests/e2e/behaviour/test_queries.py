@@ -17,7 +17,8 @@ def test_a_second_value_is_refused_unless_the_parameter_is_a_list(api):
 
 
 def test_every_route_refuses_a_parameter_that_it_does_not_describe(api):
-    others = re.compile(r"post /v1/(chat/completions|traces|logs|sessions(/openid/.*)?)|get /v1/models(/\{model\})?")
+    posts = "chat/completions|responses|messages|traces|logs|sessions(/openid/.*)?"
+    others = re.compile(rf"post /v1/({posts})|get /v1/models(/\{{model\}})?")
     paths = api.get("/openapi.json")["paths"]
     routes = [(method, path) for path in paths for method in paths[path] if not others.fullmatch(f"{method} {path}")]
 

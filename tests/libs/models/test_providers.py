@@ -12,7 +12,7 @@ from runjury_base.limits import Limits
 from runjury_base.usage import Usage
 from runjury_contracts.agents.models import Connection
 from runjury_models.chat.call import chat
-from runjury_models.chat.completion import CompletionStream
+from runjury_models.chat.completion import CompletionBuilder, CompletionStream
 from runjury_models.chat.messages import with_prompt
 from runjury_models.failures import AttemptFailed, ErrorCodes
 from tests.libs.models.calls import HELLO, admit_all, ask, delta, failure_of
@@ -29,7 +29,7 @@ def sent(server):
 
 
 def read_stream(body):
-    stream = CompletionStream(Limits())
+    stream = CompletionStream(CompletionBuilder(Limits()))
     deltas = stream.feed(body)
     return deltas, stream.close(Connection(id="MOD-1", url=""))
 
@@ -53,7 +53,7 @@ def test_every_choice_of_a_stream_is_read_also_before_its_end():
     refusing = {"index": 2, "delta": {"refusal": "No."}, "finish_reason": "length"}
     chunks = [{"choices": [second]}, delta(content="A"), {"choices": [refusing, second]}]
 
-    [last] = CompletionStream(Limits()).feed(event_stream(*chunks, done=False).body)[-1:]
+    [last] = CompletionStream(CompletionBuilder(Limits())).feed(event_stream(*chunks, done=False).body)[-1:]
 
     reply = last.so_far()
     choices = [(one.text, one.content, len(one.annotations), one.cut_off) for one in (reply, *reply.others)]

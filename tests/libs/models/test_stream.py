@@ -10,7 +10,7 @@ from runjury_base.text import clean_text
 from runjury_base.usage import Usage
 from runjury_checks.transcripts import ToolCall
 from runjury_contracts.agents.models import Connection
-from runjury_models.chat.completion import Completion, CompletionStream
+from runjury_models.chat.completion import Completion, CompletionBuilder, CompletionStream
 from runjury_models.failures import AttemptFailed
 from tests.libs.models.calls import delta
 from tests.support.data import public_data
@@ -27,7 +27,7 @@ QWEN_REASONING = (
 
 
 def read(raw, piece=1 << 20):
-    stream = CompletionStream(Limits())
+    stream = CompletionStream(CompletionBuilder(Limits()))
     for start in range(0, len(raw), piece):
         stream.feed(raw[start : start + piece])
     return stream.close(UNPRICED)
@@ -133,7 +133,7 @@ def test_text_is_whole_and_clean_wherever_deltas_cut_it_even_inside_a_surrogate_
     arguments = json.dumps({text: text}, ensure_ascii=False)
     chunks = [delta(content=piece, reasoning_content=piece) for piece in pieces(text)]
     chunks += [fragment("f", index=0), *(fragment(None, piece, index=0) for piece in pieces(arguments))]
-    stream, clean = CompletionStream(Limits()), clean_text(text)
+    stream, clean = CompletionStream(CompletionBuilder(Limits())), clean_text(text)
     may_open_a_thought = any(tag.startswith(clean.lstrip()) for tag in ("<think>", "<thinking>"))
     passed_on = "".join(added.text for added in stream.feed(event_stream(*chunks).body))
     assert passed_on == ("" if may_open_a_thought else clean)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from datetime import UTC, datetime
+from functools import partial
 from itertools import pairwise
 
 import pytest
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 from runjury_base.limits import Limits
 from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.agents.models import Connection
+from runjury_gateway.chat.protocols.chat import Chat, ChatWriter
 from runjury_gateway.chat.replies import StreamedReply, WholeReply
 from runjury_gateway.chat.wire import CheckedReply
 from runjury_models.chat.memory import ModelMemory
@@ -75,7 +77,8 @@ async def served(checks, deltas, stream, in_a_burst=False, sent=None):
 
     connection = Connection(id="MOD-1", url="http://127.0.0.1/v1")
     request = TurnRequest("TRN-1", "live", agent, MODEL, connection, "KEY-1", "t", "Hi", parameters={"stream": stream})
-    reply = StreamedReply(send, "TRN-1", "a", plan, False) if stream else WholeReply(send, "TRN-1", "a", plan)
+    kind = partial(StreamedReply, has_tools=False) if stream else WholeReply
+    reply = kind(send, Chat(), ChatWriter("TRN-1", {"model": "a"}), plan, may_pass_on=True)
     guarded = GuardedTurn("default", request, plan)
     await guarded.play(Provider(deltas, in_a_burst), None, admit_all, reply)
     await reply.deliver(CheckedReply.of(guarded.turn, reply.completion, plan))

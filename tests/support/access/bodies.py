@@ -85,6 +85,8 @@ BODIES = {
     "LabelRequest": lambda n, _: {"correct": True},
     "FeedbackRequest": lambda n, _: {"turn": n["turn"], "rating": "down", "comment": "Sent."},
     "ChatRequest": _chat,
+    "MessagesRequest": _chat,
+    "ResponsesRequest": lambda n, _: {"model": _version(n), "input": SENT, "runjury": _paying(n)},
     "GuardRequest": lambda n, _: {"agent": n["agent"], "where": "input", "messages": SENT, **_paying(n)},
     "LiteLlmRequest": lambda n, _: {"input_type": "request", "structured_messages": SENT},
     "publish_turns": lambda n, _: event(n["agent"], "sent", agent_version=n["agent_version"]),

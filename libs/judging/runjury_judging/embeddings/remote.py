@@ -12,10 +12,11 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 from runjury_base.usage import Usage
 from runjury_contracts.agents.models import Connection, PinnedModel
 from runjury_judging.embeddings.embedder import Embeddings, NoEmbeddings, Vector, pooled
+from runjury_models.addressing import route_of
 from runjury_models.chat.memory import model_key
 from runjury_models.failures import BrokenReply
 from runjury_models.http.reply import HttpReply
-from runjury_models.outbound import Admit, CallFailed, Outbound, route_of
+from runjury_models.outbound import Admit, CallFailed, Outbound
 
 BATCH = 32
 """The most inputs that Text Embeddings Inference takes by default. Hosted providers take more."""

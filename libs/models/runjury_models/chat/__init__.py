@@ -1,1 +1,1 @@
-"""OpenAI's chat protocol, as providers really speak it. `call.chat` is the way in."""
+"""The chat form of a conversation, and that protocol as providers really speak it. `call.chat` is the way in."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
 from runjury_base.usage import Usage, cost_of
+from runjury_checks.transcripts import ToolCall
 from runjury_contracts.agents.models import Connection
 from runjury_models.chat.choice import Choice, ChoiceBuilder, RawReply, as_object, objects_in
 from runjury_models.failures import AttemptFailed, BrokenReply, error_codes, error_words, is_passing
@@ -25,6 +26,8 @@ class Completion(Choice):
     duration_ms: int = 0
     others: list[Choice] = field(default_factory=list)
     """The further choices that `n` asked for."""
+    built_in_calls: list[ToolCall] = field(default_factory=list)
+    """Those that the provider has made itself, such as a web search."""
 
 
 @dataclass(slots=True)
@@ -41,7 +44,13 @@ class Delta:
 
 
 class CompletionBuilder:
+    """Reads the chat protocol. A subclass reads another, by overriding `_add`."""
+
+    noun = "a chat completion"
+
     def __init__(self, limits: Limits) -> None:
+        self.has_ended = False
+        """The protocol's last event has come."""
         self._limits = limits
         self._most_values = limits.most_values
         self._first = ChoiceBuilder(limits.max_depth)
@@ -67,7 +76,11 @@ class CompletionBuilder:
         except RecursionError:
             raise nested_too_deeply(self._limits) from None
         except ValueError as error:
-            raise BrokenReply(f"the reply is not a chat completion ({error})") from None
+            raise BrokenReply(f"the reply is not {self.noun} ({error})") from None
+
+    def end(self) -> None:
+        """The stream has said `[DONE]`."""
+        self.has_ended = True
 
     def build(self, connection: Connection) -> Completion:
         if any(choice.calls.has_nameless_call for choice in self._choices.values()):
@@ -82,7 +95,7 @@ class CompletionBuilder:
 
     def _add(self, document: JsonObject, streamed: bool) -> Delta:
         if document.get("error") or document.get("object") == "error":
-            raise _reported(document, streamed)
+            raise reported_error(document, streamed)
         if isinstance(usage := document.get("usage"), dict):
             self._add_usage(usage)
         if streamed and (content := _only_text_in(document)):
@@ -92,7 +105,7 @@ class CompletionBuilder:
         has_message = False
         for position, choice in enumerate(sorted(objects_in(document, "choices"), key=_index_of)):
             if choice.get("error") or choice.get("finish_reason") == "error":
-                raise _reported(choice, streamed)
+                raise reported_error(choice, streamed)
             # No two choices of one document are the same one, whatever their indexes say.
             index = max(_index_of(choice), position) if streamed else position
             added_text, added_reasoning = self._choice(index).add(choice, streamed=streamed)
@@ -137,7 +150,7 @@ def _index_of(choice: JsonObject) -> int:
     return index if isinstance(index, int) else 0
 
 
-def _reported(document: JsonObject, streamed: bool) -> AttemptFailed:
+def reported_error(document: JsonObject, streamed: bool) -> AttemptFailed:
     """An error that came with HTTP 200. Many providers put the status that it deserved inside."""
     error = document["error"] if isinstance(document.get("error"), dict) else document
     codes = (error.get("status_code"), error.get("code"))
@@ -167,10 +180,13 @@ def _usage(tokens: dict[str, int], connection: Connection | None) -> Usage:
 class CompletionStream:
     """Reads a streamed completion as its bytes arrive. One that errs or stops early raises AttemptFailed."""
 
-    def __init__(self, limits: Limits) -> None:
-        self.done = False
+    def __init__(self, builder: CompletionBuilder) -> None:
         self._events = EventReader()
-        self._builder = CompletionBuilder(limits)
+        self._builder = builder
+
+    @property
+    def done(self) -> bool:
+        return self._builder.has_ended
 
     def feed(self, chunk: bytes) -> list[Delta]:
         """The text that this chunk completes."""
@@ -188,8 +204,9 @@ class CompletionStream:
 
     def _read(self, event: ServerSentEvent) -> Delta | None:
         data = event.data.strip()
-        self.done = self.done or data == "[DONE]"
-        if self.done or event.name == "ping":
+        if data == "[DONE]":
+            self._builder.end()
+        if self._builder.has_ended or event.name == "ping":
             return None
         if event.name == "error":
             if data.startswith("{"):

@@ -1,4 +1,4 @@
-"""Builds a conversation in the chat form from the items or blocks of another protocol. No I/O.
+"""What the other protocols share on their way to and from the chat form of a conversation. No I/O.
 
 Three fields keep what the chat form has no place for, so that it can go back to a provider of that protocol:
 
@@ -14,6 +14,7 @@ from runjury_base.documents import JsonObject
 from runjury_base.problems import FieldError, Location, invalid
 from runjury_base.text import as_text
 
+TOKEN_CAPS = ("max_tokens", "max_completion_tokens")
 REBUILT = "runjury"
 """In the ids and signatures that the gateway makes up. No provider knows them, so they are not sent on."""
 
@@ -117,3 +118,37 @@ def object_at(holder: JsonObject, name: str, location: Location = ()) -> JsonObj
     if not isinstance(value, dict | None):
         raise invalid(FieldError.at([*location, name], "must be an object"))
     return value or {}
+
+
+def parts_of(content: Any) -> list[Any]:
+    """A message's content as parts. A text that is empty is none."""
+    parts = content if isinstance(content, list) else [content]
+    typed = ({"type": "text", "text": part} if isinstance(part, str) else part for part in parts if part)
+    return [part for part in typed if not (part.get("type") == "text" and not part.get("text"))]
+
+
+def nested(holder: object, kind: str) -> JsonObject | None:
+    """The inner object of a tool, a choice, a part or a format in the chat form, as in `{type: K, K: {…}}`."""
+    inner = holder.get(kind) if isinstance(holder, dict) and holder.get("type") == kind else None
+    return inner if isinstance(inner, dict) else None
+
+
+def put_inside(body: JsonObject, outer: str, name: str, value: object) -> None:
+    """Sets `body[outer][name]`, unless the value is None. The object that was there is left unchanged."""
+    if value is not None:
+        beside = body.get(outer)
+        body[outer] = {**(beside if isinstance(beside, dict) else {}), name: value}
+
+
+def take_out(body: JsonObject, outer: str, name: str) -> Any:
+    """Removes and returns `body[outer][name]`. The outer object goes too if no other value is left in it."""
+    fields = object_at(body, outer)
+    body.pop(outer, None)
+    if beside := others(fields, (name,)):
+        body[outer] = beside
+    return fields.get(name)
+
+
+def take_token_cap(body: JsonObject) -> object:
+    caps = [body.pop(name, None) for name in TOKEN_CAPS]
+    return next((cap for cap in caps if cap is not None), None)

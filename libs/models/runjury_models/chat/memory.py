@@ -10,7 +10,7 @@ ModelKey = tuple[str | int, ...]
 
 
 def model_key(connection: Connection, model: str, *more: str | int) -> ModelKey:
-    return connection.id, connection.url, model, *more
+    return connection.id, connection.url, connection.protocol, model, *more
 
 
 class ModelMemory:

@@ -18,7 +18,7 @@ PROTOCOL = "responses"
 CALLS = ("function_call", "custom_tool_call")
 _ROLES = ("user", "assistant", "system", "developer")
 _RESULT_FIELDS = ("output", "outputs", "result", "results")
-_NOT_ARGUMENTS = {"type", "id", "call_id", "status", "name", "error", *_RESULT_FIELDS}
+_NOT_ARGUMENTS = {"type", "id", "call_id", "status", "name", "error", "encrypted_content", *_RESULT_FIELDS}
 
 
 def read_items(items: object, location: Location = ()) -> list[JsonObject]:

@@ -65,7 +65,7 @@ async def ask_model(
             messages,
             parameters,
             admit=admit,
-            headers=headers,
+            headers={**request.headers, **headers},
             on_deltas=listener.on_deltas,
         )
     except CallFailed as failure:

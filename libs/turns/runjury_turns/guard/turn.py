@@ -180,6 +180,8 @@ class GuardedTurn:
             if proposal.made:
                 await self.inputs.note_results(proposal.calls)
                 await self.inputs.check_unmasked(results_of(unmasked.calls if unmasked else ()))
+            elif listener.completion and listener.completion.built_in_calls:
+                await self.inputs.note_results(listener.completion.built_in_calls)
             stopping = await self._check_reply(proposal, panel)
             self._proposal = None
             if stopping:
@@ -232,7 +234,7 @@ class GuardedTurn:
         rest.pop("answer", None)
         rest.pop("remarks", None)
         if "tool_calls" in rest:
-            rest["tool_calls"] = []
+            rest["tool_calls"] = reply.built_in_calls if reply else []
         self._add(rest)
         self._proposal = proposal
         return proposal

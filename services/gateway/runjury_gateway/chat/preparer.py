@@ -1,5 +1,6 @@
 """From a caller's request to a turn that is ready to play. Whatever is refused here has cost nothing."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -14,12 +15,14 @@ from runjury_billing.charges import Charge
 from runjury_checks.transcripts import Remark
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import split_version
+from runjury_contracts.agents.models import ModelProtocol
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.billing.usage import counts_as_a_turn
 from runjury_contracts.turns.chat import ChatRequest
 from runjury_contracts.turns.turns import successor_of
 from runjury_directory.client import Directory
 from runjury_gateway.chat.judged_texts import JudgedTexts, judged_texts_for
+from runjury_gateway.chat.protocols.translation import Translation, refuse_built_in
 from runjury_gateway.chat.recorder import OpenTurns
 from runjury_gateway.chat.request import ChatMessages, masked_request, parameters_for, program_texts, refuse_unreadable
 from runjury_gateway.chat.sealed_calls import CallOwner, CallSealer, UnsealedMessages
@@ -54,6 +57,8 @@ class PreparedTurn:
     """Whether the agent has tools of its own."""
     charge: Charge
     """It is open, and must be settled when the turn ends."""
+    is_translated: bool
+    """Whether the agent speaks another protocol than its caller."""
 
 
 class TurnPreparer:
@@ -62,8 +67,19 @@ class TurnPreparer:
         self._directory = directory
         self._open_turns = open_turns
 
-    async def prepare(self, caller: Caller, asked: ChatRequest, database_is_up: bool, first: str = "") -> PreparedTurn:
-        """`first` is the id of the first record of the tool loop that the request goes on with, once that is known."""
+    async def prepare(
+        self,
+        caller: Caller,
+        asked: ChatRequest,
+        protocol: ModelProtocol,
+        headers: Mapping[str, str],
+        database_is_up: bool,
+        first: str = "",
+    ) -> PreparedTurn:
+        """`protocol` is the caller's, and `headers` go on to a model that speaks it too.
+
+        `first` is the id of the first record of the tool loop that the request goes on with, once that is known.
+        """
         first = first or new_id("TRN")
         as_sent = asked
         directory = self._directory
@@ -78,6 +94,14 @@ class TurnPreparer:
         key = await payer_for(directory, caller, options.key, resolved, ["runjury", "key"])
         plan = plan_of(resolved.live)
         _refuse_unplayable(asked, messages, resolved, plan)
+        connection = await directory.connection_of(organization, resolved, None)
+        is_translated = connection.protocol != protocol
+        if is_translated:
+            asked = Translation(resolved, connection.protocol).of(asked)
+            if asked.messages != messages.all:
+                messages = ChatMessages(asked.messages, limits)
+        elif protocol != "chat":
+            _refuse_unchecked(asked, resolved, plan)
         masks = Masks.of(plan.checks) if plan.masks else None
         if masks and plan.masking_input:
             asked, messages = await masked_request(asked, messages, masks, organization, plan)
@@ -94,14 +118,13 @@ class TurnPreparer:
         parameters = parameters_for(asked, resolved.model)
         fields = turn_fields(caller, messages, unsealed, parameters, limits)
         fields["rollout"] = split and split.rollout
-        connection = await directory.connection_of(organization, resolved, None)
 
         rounds = [*inputs.earlier, inputs.current]
         must_call = parameters.get("tool_choice") not in (None, "auto", "none")
         resumed = await self._open_turns.resume(owner, rounds, must_call=must_call) if database_is_up else None
         if split and resumed and version != version_for(split, options.thread, user, resumed.continues.first):
             await self._open_turns.put_back(resumed)
-            return await self.prepare(caller, as_sent, database_is_up, resumed.continues.first)
+            return await self.prepare(caller, as_sent, protocol, headers, database_is_up, resumed.continues.first)
         continues = resumed.continues if resumed else None
         try:
             counted = counts_as_a_turn(continues)
@@ -128,6 +151,7 @@ class TurnPreparer:
             user=user,
             release=options.release,
             parameters=parameters,
+            headers={} if is_translated else headers,
             current=unsealed.messages,
             masks=masks,
             answer_tools=options.answer_tools,
@@ -137,7 +161,7 @@ class TurnPreparer:
         if resumed and resumed.held:
             take_over(guarded, resumed.held.data)
         return PreparedTurn(
-            asked, guarded, owner, sealer, judged_texts, inputs.known, bool(resolved.agent.tools), charge
+            asked, guarded, owner, sealer, judged_texts, inputs.known, bool(resolved.agent.tools), charge, is_translated
         )
 
 
@@ -183,6 +207,13 @@ def _refuse_unplayable(asked: ChatRequest, messages: ChatMessages, resolved: Res
         fill_variables(resolved.agent, asked.runjury.values, asked.user, now())
     except CannotFill as error:
         raise invalid(FieldError.at(["runjury", "values"], str(error))) from None
+
+
+def _refuse_unchecked(asked: ChatRequest, resolved: ResolvedAgent, plan: GuardPlan) -> None:
+    if plan.guards_output or plan.blocking_input or plan.masks:
+        refuse_built_in(asked, "while a live check blocks or masks, as it would let text past it")
+    elif resolved.agent.tools:
+        refuse_built_in(asked, "for an agent with tools, whose loop follows only calls of functions")
 
 
 async def chat_input(

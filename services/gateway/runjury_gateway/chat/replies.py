@@ -1,8 +1,6 @@
 """Sends a turn to its caller, whole or as a stream that holds back what a live check forbids."""
 
 import asyncio
-import json
-import time
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import cached_property
@@ -12,7 +10,8 @@ from runjury_base.problems import Refused
 from runjury_checks.check import BaseCheck
 from runjury_checks.text.holdback import HoldBack
 from runjury_checks.text.masking import MaskedStream, by_search
-from runjury_gateway.chat.wire import CheckedReply, error_document, is_clean
+from runjury_gateway.chat.protocols.inbound import Inbound, ReplyWriter, as_json
+from runjury_gateway.chat.wire import CheckedReply, is_clean, is_out_of_quota
 from runjury_grading.texts import BETWEEN_ROUNDS
 from runjury_kit.asgi import Send
 from runjury_kit.loops import running
@@ -127,7 +126,6 @@ _MOST_APART = 64
 """Characters. Chunks that have piled up beyond this are read and sent as one, which costs little more than one."""
 _CHARACTERS_AT_ONCE = 256
 """Of one huge chunk. Between these the event loop serves others."""
-_as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _STREAM_HEADERS = {"content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no"}
 
 
@@ -137,64 +135,60 @@ async def _start(send: Send, status: int, headers: dict[str, str]) -> None:
 
 
 async def _send_json(send: Send, status: int, document: JsonObject, headers: dict[str, str]) -> None:
-    body = _as_json(document).encode()
+    body = as_json(document).encode()
     await _start(send, status, {"content-type": "application/json", "content-length": str(len(body)), **headers})
     await send({"type": "http.response.body", "body": body})
 
 
-async def send_error(send: Send, refusal: Refused, turn_id: str | None = None) -> None:
-    # Once there is a turn the agent may have acted, and OpenAI's clients would repeat the request unless told not to.
+async def send_error(send: Send, inbound: Inbound, refusal: Refused, turn_id: str | None = None) -> None:
+    # Once there is a turn the agent may have acted, and clients would repeat the request unless told not to.
     status = refusal.problem.status
     headers = {**headers_for(status), **({"x-should-retry": "false"} if turn_id and status != 429 else {})}
     if refusal.retry_after:
         headers["retry-after"] = str(refusal.retry_after)
-    document = error_document(refusal, turn_id)
-    if document["error"]["code"] == "insufficient_quota":
+    if is_out_of_quota(refusal):
         headers["x-should-retry"] = "false"
-    await _send_json(send, status, document, headers)
+    await _send_json(send, status, inbound.error(refusal, turn_id), headers)
 
 
 class WholeReply(ReplyListener):
-    """While no check blocks or masks output and the agent has no tools, the provider's reply is passed on as it is."""
+    """Sends the provider's reply as it is, if no check blocks or masks it and `may_pass_on` says so."""
 
-    def __init__(self, send: Send, turn_id: str, agent: str, plan: GuardPlan) -> None:
+    def __init__(
+        self, send: Send, inbound: Inbound, writer: ReplyWriter, plan: GuardPlan, *, may_pass_on: bool
+    ) -> None:
         super().__init__()
         self._send = send
-        self._turn_id = turn_id
-        self._release = plan.release
-        self._head = {"id": f"chatcmpl-{turn_id}", "created": int(time.time()), "model": agent}
+        self._inbound = inbound
+        self._writer = writer
+        self._release = "held_back" if plan.release == "at_once" and not may_pass_on else plan.release
 
     def kept_alive(self) -> AbstractAsyncContextManager[None]:
         """Keeps the connection from looking idle within the block. Only a stream can."""
         return nullcontext()
 
     async def fail(self, refusal: Refused) -> None:
-        await send_error(self._send, refusal, self._turn_id)
+        await send_error(self._send, self._inbound, refusal, self._writer.turn_id)
 
     async def deliver(self, checked: CheckedReply) -> None:
         document = self.completion.wire.document if self.completion and self._release == "at_once" else None
-        if document is None:
-            choice = {"index": 0, "message": checked.message(), "finish_reason": checked.finish_reason}
-            document = {"choices": [choice], "usage": checked.usage}
-        await _send_json(self._send, 200, {**document, **self._head, "object": "chat.completion", **checked.stamp}, {})
+        reply = self._writer.whole(checked) if document is None else self._writer.passed_on(document, checked)
+        await _send_json(self._send, 200, reply, {})
 
 
 class StreamedReply(WholeReply):
     """The response starts with the first thing to send, so that a quick failure still gets its HTTP status."""
 
     def __init__(
-        self, send: Send, turn_id: str, agent: str, plan: GuardPlan, with_usage: bool, has_tools: bool = False
+        self, send: Send, inbound: Inbound, writer: ReplyWriter, plan: GuardPlan, *, may_pass_on: bool, has_tools: bool
     ) -> None:
-        super().__init__(send, turn_id, agent, plan)
-        if has_tools and self._release == "at_once":
-            # The provider's own chunks would show the agent's tool calls.
-            self._release = "held_back"
-        self._with_usage = with_usage
+        super().__init__(send, inbound, writer, plan, may_pass_on=may_pass_on)
+        writer.keeps_reasoning_open = self._release == "held_back" and (has_tools or bool(plan.never_begun))
         self._text = HeldText(plan.forbidding, plan.masking)
         self._reasoning = HeldText(plan.forbidding, plan.masking)
         self._across_rounds = MaskedStream(by_search(plan.masking)) if has_tools and plan.masking else None
         """Masks a match that begins before a round of tool calls and ends after it."""
-        self._started = self._role_sent = self._relayed = False
+        self._started = self._relayed = False
 
     def kept_alive(self) -> AbstractAsyncContextManager[None]:
         return running([self._keep_alive])
@@ -207,7 +201,9 @@ class StreamedReply(WholeReply):
     async def on_deltas(self, deltas: Sequence[Delta]) -> None:
         await super().on_deltas(deltas)
         if self._release == "at_once":
-            await self._relay([delta.document for delta in deltas])
+            self._relayed = True
+            if events := self._writer.relayed([delta.document for delta in deltas]):
+                await self._write(events)
         elif self._release == "held_back":
             # After a match the stream is still read to its end, so that the verdict is that on the whole text.
             for delta in _joined_if_many(deltas):
@@ -227,13 +223,14 @@ class StreamedReply(WholeReply):
 
     async def fail(self, refusal: Refused) -> None:
         if self._started:
-            await self._write(_event(error_document(refusal, self._turn_id)), last=True)
+            error = self._inbound.error(refusal, self._writer.turn_id)
+            await self._write(self._writer.failure(error), last=True)
         else:
             await super().fail(refusal)
 
     async def deliver(self, checked: CheckedReply) -> None:
         if checked.turn.blocked_by:
-            await self._send_delta({"content": f"\n\n{checked.text}" if self._text.sent else checked.text})
+            await self._write(self._writer.notice(checked.text, follows_text=bool(self._text.sent)))
         elif not self._relayed:
             if not (checked.preamble and self._text.sent_in_round):
                 await self._send_delta({checked.reasoning_field: self._reasoning.rest(checked.reasoning)})
@@ -243,25 +240,7 @@ class StreamedReply(WholeReply):
             await self._send_delta({"content": rest})
             await self._send_delta({"refusal": checked.refusal, "annotations": checked.annotations})
             await self._send_delta({"tool_calls": [{"index": n, **call} for n, call in enumerate(checked.tool_calls)]})
-        ending = [self._chunk({}, checked.finish_reason)]
-        if self._with_usage:
-            ending.append({"choices": [], "usage": checked.usage})
-        events = b"".join(self._framed({**chunk, **checked.stamp}) for chunk in ending)
-        await self._write(events + b"data: [DONE]\n\n", last=True)
-
-    async def _relay(self, documents: Sequence[JsonObject]) -> None:
-        """The end of the first choice, and the usage, wait until the turn is durable."""
-        self._relayed = self._role_sent = True
-        events = []
-        for document in documents:
-            choices = [
-                {"delta": {}, **choice, **({} if choice.get("index") else {"index": 0, "finish_reason": None})}
-                for choice in document.get("choices") or []
-            ]
-            if choices:
-                events.append(self._framed({**document, "choices": choices, "usage": None}))
-        if events:
-            await self._write(b"".join(events))
+        await self._write(self._writer.ending(checked), last=True)
 
     async def _send_cleared(self, field: str, held: HeldText, text: str) -> None:
         for start in range(0, len(text), _CHARACTERS_AT_ONCE):
@@ -274,16 +253,7 @@ class StreamedReply(WholeReply):
 
     async def _send_delta(self, delta: JsonObject) -> None:
         if parts := {name: value for name, value in delta.items() if value}:
-            await self._write(self._framed(self._chunk(parts)))
-
-    def _chunk(self, delta: JsonObject, finish_reason: str | None = None) -> JsonObject:
-        if not self._role_sent:
-            self._role_sent = True
-            delta = {"role": "assistant", **delta}
-        return {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}
-
-    def _framed(self, chunk: JsonObject) -> bytes:
-        return _event({**chunk, **self._head, "object": "chat.completion.chunk"})
+            await self._write(self._writer.delta(parts))
 
     async def _write(self, data: bytes, last: bool = False) -> None:
         if not self._started:
@@ -296,7 +266,3 @@ def _joined_if_many(deltas: Sequence[Delta]) -> Sequence[Delta]:
     text = "".join([delta.text for delta in deltas])
     reasoning = "".join([delta.reasoning for delta in deltas])
     return [Delta(text, reasoning, deltas[-1].reasoning_field)] if len(text) + len(reasoning) > _MOST_APART else deltas
-
-
-def _event(document: JsonObject) -> bytes:
-    return b"data: " + _as_json(document).encode() + b"\n\n"

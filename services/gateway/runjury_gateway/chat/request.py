@@ -1,13 +1,10 @@
 """Reads a caller's request: its messages, and the parameters that the agent's model is sent. No I/O."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from pydantic import ValidationError
 from pydantic_core import to_json
 
 from runjury_base.documents import JsonObject
-from runjury_base.field_errors import explain
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, invalid, invalid_field
 from runjury_base.text import text_or_empty
@@ -16,19 +13,12 @@ from runjury_contracts.live.checks import WITHHELD
 from runjury_contracts.turns.chat import ROLES, ChatRequest
 from runjury_grading.masks import Masks
 from runjury_grading.message_parts import strings_of, unread_of, without_pictures
-from runjury_models.chat.call import TOKEN_CAPS
+from runjury_models.chat.conversation import TOKEN_CAPS
 from runjury_models.chat.messages import content_text
 from runjury_turns.guard.clean_memory import found_in_each
 from runjury_turns.guard.history import MessageRound, rounds_of
 from runjury_turns.guard.plan import GuardPlan
 from runjury_turns.long_texts import offload_if_long, weight_of
-
-
-def read_request(document: Any) -> ChatRequest:
-    try:
-        return ChatRequest.model_validate(document)
-    except ValidationError as failure:
-        raise invalid(*(explain(error, ChatRequest) for error in failure.errors())) from None
 
 
 class ChatMessages:
@@ -157,11 +147,6 @@ def parameters_for(request: ChatRequest, model: PinnedModel | None) -> JsonObjec
     if request.stream:
         return {**parameters, "stream": True}
     return {name: value for name, value in parameters.items() if name not in ("stream", "stream_options")}
-
-
-def wants_usage(request: ChatRequest) -> bool:
-    options = (request.model_extra or {}).get("stream_options")
-    return isinstance(options, dict) and bool(options.get("include_usage"))
 
 
 def refuse_unreadable(request: ChatRequest, why: str) -> None:

@@ -3,13 +3,13 @@
 import asyncio
 import time
 
+from runjury_base.documents import JsonObject
 from runjury_base.problems import Refused
-from runjury_contracts.turns.chat import ChatRequest
 from runjury_gateway.authenticator import Authenticator
 from runjury_gateway.chat import CAPABILITIES
 from runjury_gateway.chat.preparer import PreparedTurn
+from runjury_gateway.chat.protocols.inbound import Inbound
 from runjury_gateway.chat.replies import StreamedReply, WholeReply, send_error
-from runjury_gateway.chat.request import read_request, wants_usage
 from runjury_gateway.chat.service import ChatService, checked_reply
 from runjury_kit.asgi import Receive, Request, Scope, Send
 from runjury_kit.service import Context
@@ -21,21 +21,22 @@ from runjury_kit.web.errors import as_refusal
 class ChatEndpoint:
     """An ASGI application, because it has to notice a caller who hangs up while the answer is still being decided."""
 
-    def __init__(self, context: Context, authenticator: Authenticator, service: ChatService) -> None:
+    def __init__(self, context: Context, authenticator: Authenticator, service: ChatService, inbound: Inbound) -> None:
         self._context = context
         self._authenticator = authenticator
         self._service = service
+        self._inbound = inbound
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         began = time.monotonic()
         request = Request(scope, receive)
         try:
-            prepared = await self._prepare(request)
+            prepared, document = await self._prepare(request)
         except Exception as error:
             await self.refuse(send, as_refusal(error))
             return
         turn_id = prepared.guarded.turn.id
-        reply = _reply_to(prepared, send)
+        reply = self._reply_to(prepared, document, send)
         result = "error"
         try:
             with self._context.spans.under(request.headers.get("traceparent"), "take turn", turn=turn_id):
@@ -60,16 +61,36 @@ class ChatEndpoint:
 
     async def refuse(self, send: Send, refusal: Refused) -> None:
         problem = refusal.problem
-        # OpenAI's clients expect 400 for invalid input.
-        await send_error(send, Refused(400, problem.detail, problem.errors) if problem.status == 422 else refusal)
+        if problem.status == 422:
+            # The vendors' clients expect 400 for invalid input.
+            refusal = Refused(400, problem.detail, problem.errors)
+        await send_error(send, self._inbound, refusal)
 
-    async def _prepare(self, request: Request) -> PreparedTurn:
-        caller = await self._authenticator.caller_of(request.headers)
+    async def _prepare(self, request: Request) -> tuple[PreparedTurn, JsonObject]:
+        """Also gives the request as the caller wrote it."""
+        inbound = self._inbound
+        caller = await self._authenticator.caller_of(inbound.credentials(request.headers))
         caller.require(*CAPABILITIES)
         caller.require_scope("turns")
         limits = self._context.settings.limits
-        document = parse_body(await read_body(request, limits), limits, ChatRequest)
-        return await self._service.prepare(caller, read_request(document))
+        document = parse_body(await read_body(request, limits), limits, inbound.shape)
+        asked = inbound.read(document)
+        headers = inbound.providers_headers(request.headers)
+        try:
+            return await self._service.prepare(caller, asked, inbound.protocol, headers), document
+        except Refused as refusal:
+            raise inbound.in_own_words(refusal) from None
+
+    def _reply_to(self, prepared: PreparedTurn, document: JsonObject, send: Send) -> WholeReply:
+        inbound = self._inbound
+        plan = prepared.guarded.plan
+        writer = inbound.writer(prepared.guarded.turn.id, document)
+        has_tools = prepared.has_tools
+        # The provider's own reply would show the calls of the agent's tools.
+        may_pass_on = not (prepared.is_translated or has_tools)
+        if prepared.asked.stream:
+            return StreamedReply(send, inbound, writer, plan, may_pass_on=may_pass_on, has_tools=has_tools)
+        return WholeReply(send, inbound, writer, plan, may_pass_on=may_pass_on)
 
     async def _play(self, prepared: PreparedTurn, reply: WholeReply, receive: Receive) -> bool:
         """Says whether the caller is still there. If not, the call to the agent has been stopped."""
@@ -97,11 +118,3 @@ async def _cancel_on_hang_up(task: asyncio.Task[object], receive: Receive) -> No
     """The body has been read, so the only message left to come is the disconnect."""
     await receive()
     task.cancel()
-
-
-def _reply_to(prepared: PreparedTurn, send: Send) -> WholeReply:
-    asked = prepared.asked
-    guarded = prepared.guarded
-    if asked.stream:
-        return StreamedReply(send, guarded.turn.id, asked.model, guarded.plan, wants_usage(asked), prepared.has_tools)
-    return WholeReply(send, guarded.turn.id, asked.model, guarded.plan)

@@ -1,12 +1,14 @@
 """The steps of a guarded turn: `prepare`, `play` and `finish`, and then `checked_reply` for what the caller gets."""
 
 from asyncio import to_thread
+from collections.abc import Mapping
 from dataclasses import replace
 
 from pydantic import BaseModel
 
 from runjury_base.problems import Refused
 from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.models import ModelProtocol
 from runjury_contracts.events.recorded import RecordedTurn, TurnRecorded
 from runjury_contracts.turns.chat import ChatModels, ChatRequest
 from runjury_directory.client import Directory
@@ -34,10 +36,12 @@ class ChatService:
         self.recorder = TurnRecorder(context, self.open_turns)
         self._preparer = TurnPreparer(context, directory, self.open_turns)
 
-    async def prepare(self, caller: Caller, asked: ChatRequest) -> PreparedTurn:
+    async def prepare(
+        self, caller: Caller, asked: ChatRequest, protocol: ModelProtocol, headers: Mapping[str, str]
+    ) -> PreparedTurn:
         """Raises Refused or Unavailable. A turn that has been prepared must be finished, whatever happens to it."""
         await self.recorder.ensure_ready()
-        return await self._preparer.prepare(caller, asked, self.recorder.database_is_up)
+        return await self._preparer.prepare(caller, asked, protocol, headers, self.recorder.database_is_up)
 
     async def play(self, prepared: PreparedTurn, listener: ReplyListener) -> None:
         async def admit() -> None:
@@ -84,6 +88,9 @@ async def checked_reply(prepared: PreparedTurn, listener: ReplyListener) -> Chec
         checked = await to_thread(CheckedReply.of, turn, reply, plan)
     else:
         checked = CheckedReply.of(turn, reply, plan)
+    if prepared.is_translated and checked.annotations:
+        # Any other kind is known to one protocol alone.
+        checked.annotations = [one for one in checked.annotations if one.get("type") == "url_citation"]
     if not (checked.tool_calls and reply):
         return checked
     # No provider insists on this field, and the caller has it. Sealing it in would only make the call's id long.

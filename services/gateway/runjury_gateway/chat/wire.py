@@ -1,4 +1,4 @@
-"""Replies in OpenAI's shapes. No I/O."""
+"""What a caller gets of a turn, in the chat form: its checked reply, or an error. No I/O."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -26,6 +26,8 @@ _MEANINGS = {
     "insufficient_quota": "The account with the model's provider has exceeded its quota.",
 }
 """Some clients look for these words in the message, and not for the code."""
+_ANTHROPICS_TOO_LONG = "prompt is too long"
+"""Its errors have no code."""
 
 
 class AgentFailed(Refused):
@@ -36,6 +38,8 @@ class AgentFailed(Refused):
         # After a 429 the caller's client would send the request again, and a tool would act twice.
         passed_on = status if status in _THE_CALLERS_FAULT and not has_acted else None
         self.codes = _checked(failure.codes, plan) if failure and (passed_on or has_acted) else NO_CODES
+        if passed_on == 400 and not self.codes.code and _ANTHROPICS_TOO_LONG in error:
+            self.codes = self.codes._replace(code="context_length_exceeded")
         if plan.guards_output:
             # An error can quote what the agent was about to say, which no check has read.
             cause = _MEANINGS.get(self.codes.code or "", "The turn's record says how.")
@@ -56,7 +60,16 @@ def error_document(refusal: Refused, turn_id: str | None = None) -> JsonObject:
     error = {"message": problem.detail, "type": kind, "param": param, "code": code}
     if isinstance(refusal, AgentFailed):
         error |= {name: word for name, word in refusal.codes._asdict().items() if word}
-    return {"error": error, **({"runjury": {"turn_id": turn_id, "blocked_by": []}} if turn_id else {})}
+    return {"error": error, **error_stamp(turn_id)}
+
+
+def error_stamp(turn_id: str | None) -> JsonObject:
+    return {"runjury": {"turn_id": turn_id, "blocked_by": []}} if turn_id else {}
+
+
+def is_out_of_quota(refusal: Refused) -> bool:
+    by_the_provider = isinstance(refusal, AgentFailed) and refusal.codes.code == "insufficient_quota"
+    return by_the_provider or isinstance(refusal, LimitReached)
 
 
 def _checked(codes: ErrorCodes, plan: GuardPlan) -> ErrorCodes:

@@ -11,6 +11,7 @@ from runjury_contracts.billing.prices import Prices
 from runjury_contracts.evaluations.suites import AppliedItem
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
+from runjury_models.addressing import with_key
 from runjury_registry import credentials
 from runjury_registry.equality import same
 from runjury_registry.models.domain import pin
@@ -85,7 +86,7 @@ def connection(tenant: Tenant, name: str) -> Connection:
         raise not_found("model", name)
     headers = credentials.reveal(tenant.keyring, row.sealed_headers) or {}
     api_key = credentials.reveal(tenant.keyring, row.sealed_api_key)
-    if api_key and "authorization" not in map(str.lower, headers):
-        headers["Authorization"] = f"Bearer {api_key}"
     url = tenant.addresses.to_call(row.content.base_url)
+    if api_key:
+        headers = with_key(headers, api_key, url, row.content.protocol)
     return Connection.model_validate({**dict(row.content), "url": url, "headers": headers})

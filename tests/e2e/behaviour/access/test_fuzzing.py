@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import pytest
 
+from runjury_gateway.chat import PATHS
 from tests.support.access import samples
 from tests.support.access.addresses import confined
 from tests.support.access.preconditions import order
@@ -56,7 +57,7 @@ def test_no_input_gets_a_server_error_or_a_reply_outside_the_schema(deployment, 
     organization = home.organization
     admin, spare_key = new_person(organization.admin, "admin"), organization.admin.with_new_key("turns").key_id
     # A turn comes before the agent is edited at random, since a broken agent rightly gives 502.
-    for operation in sorted(operations, key=lambda one: (not one.reads, "/chat/" not in one.path, order(one))):
+    for operation in sorted(operations, key=lambda one: (not one.reads, one.path not in PATHS.values(), order(one))):
         api, names = organization.api if operation.needs == "publish" else admin, names_for(operation, home, spare_key)
         requests = [*fuzzer.at_the_edges(operation, names)] if edges else []
         requests += fuzzer.generated(operation, names, examples)

@@ -10,7 +10,7 @@ from tests.support.api import eventually
 from tests.support.people import PASSWORD, new_person
 
 TURNS = {"create_chat_completion", "guard_turn", "guard_for_litellm", "publish_turns", "export_traces", "export_logs"}
-TURNS |= {"give_feedback"}
+TURNS |= {"create_response", "create_message", "give_feedback"}
 CHANGE_NOTHING = {"preview_import", "preview_backtest", "read_table", "try_check"}
 
 FURTHER_TARGETS = {
