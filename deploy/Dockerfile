@@ -11,7 +11,7 @@ COPY pyproject.toml README.md ./
 COPY contracts contracts
 COPY libs libs
 COPY services services
-# Such as `embeddings`.
+# Such as `local-models`.
 ARG EXTRAS=""
 RUN python -m hatchling build --target wheel \
     && pip --python /opt/runjury/bin/python install --only-binary :all: --constraint constraints.txt \

@@ -14,11 +14,11 @@ from math import comb
 from pathlib import Path
 from typing import NamedTuple
 
-from runjury_judging.embeddings.files import WEIGHTS, model_file
 from runjury_kit.settings import Settings
 from tests.benchmarks.comparing import machine, markdown, positive, require
 from tests.benchmarks.processes import LIMIT_SECONDS, scratch, serving
 from tests.services.judge.analyses.explainer import Explainer, analysed, finding, graded, members_of, recording
+from tests.support import local_models
 from tests.support.api import Api
 from tests.support.deployments import KEY, RUNJURY
 from tests.support.mock_server import MockServer
@@ -105,6 +105,7 @@ class Planting:
 
 def measure(count, model_folder):
     planting, variables = Planting(count), {"RUNJURY_BOOTSTRAP_KEY": KEY, "RUNJURY_EMBEDDING_MODEL": str(model_folder)}
+    variables["PYTHONPATH"] = str(local_models.packages())
     with scratch() as folder, MockServer(planting.judge) as judge:
         with serving([RUNJURY, "serve", "--data", "data"], folder, "/readyz", **variables) as server:
             run = planting.run(Api(server.url, KEY), "planted", judge.url)
@@ -125,11 +126,7 @@ def main():
     parser.add_argument("--failures", type=positive, nargs="+", default=[1000, 10_000])
     parser.add_argument("--embedding-model", default=Settings().embedding_model)
     options = parser.parse_args()
-    # The server has a home of its own, and so not this user's cache of models.
-    from runjury_judging.embeddings.sentences import SentenceModel
-
-    SentenceModel(options.embedding_model)
-    folder = model_file(options.embedding_model, WEIGHTS).parent
+    folder = local_models.downloaded(options.embedding_model)
     headings = ["Failures", "Wordings", "Clusters", "Recovered", "Precision", "Recall", "Wall s", "CPU s", "Peak MB"]
     print(markdown(headings, [measure(count, folder) for count in options.failures]))
     print(f"\n{options.embedding_model}; {machine()}")

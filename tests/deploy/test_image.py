@@ -5,11 +5,13 @@ import tomllib
 from importlib.metadata import distribution
 from pathlib import PurePosixPath
 
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from deploy.local.programs import CHECKOUT
 from tests.deploy.chart import rendered
+from tests.support import local_models
 
 DOCKERFILE = (CHECKOUT / "deploy/Dockerfile").read_text()
 PYPROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
@@ -28,7 +30,13 @@ def test_the_builder_is_sent_what_is_copied_and_nothing_else():
     assert {pattern[1:] for pattern in patterns if pattern.startswith("!")} == COPIED
 
 
-def test_every_package_that_it_installs_is_pinned():
+@pytest.mark.parametrize(
+    "extra", [None, pytest.param("local-models", marks=[pytest.mark.long, pytest.mark.timeout(900)])]
+)
+def test_every_package_that_it_installs_is_pinned(extra, monkeypatch):
+    if extra:
+        monkeypatch.syspath_prepend(local_models.packages())
+
     def needed(requirements, extras=("",)):
         for one in map(Requirement, requirements):
             applies = not one.marker or any(one.marker.evaluate({"extra": extra}) for extra in extras)
@@ -37,7 +45,7 @@ def test_every_package_that_it_installs_is_pinned():
                 needed(distribution(one.name).requires or [], ("", *one.extras))
 
     seen, project = set(), PYPROJECT["project"]
-    needed([*project["dependencies"], *project["optional-dependencies"]["embeddings"], "hatchling"])
+    needed([*project["dependencies"], *project["optional-dependencies"].get(extra, []), "hatchling"])
     pins = re.findall(r"^(.+)==", (CHECKOUT / "deploy/constraints.txt").read_text(), re.M)
     assert {name for name, *_ in seen} - set(map(canonicalize_name, pins)) == set()
 

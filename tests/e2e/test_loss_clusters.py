@@ -5,8 +5,6 @@ from collections import Counter
 
 import pytest
 
-from runjury_judging.embeddings.files import WEIGHTS, model_file
-from runjury_judging.embeddings.sentences import SentenceModel
 from tests.benchmarks.losses import PLANTED, Planting
 from tests.benchmarks.root_causes import tau_recordings
 from tests.services.judge.analyses.explainer import (
@@ -19,23 +17,26 @@ from tests.services.judge.analyses.explainer import (
     offered,
     recording,
 )
+from tests.support import local_models
 from tests.support.api import eventually
 from tests.support.data import public_data
 from tests.support.deployments import Embedded
 from tests.support.mock_server import Gate
 
-SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-
 
 @pytest.fixture(scope="module")
 def deployment(tmp_path_factory):
-    try:
-        SentenceModel(SMALL_MODEL)
-    except OSError:
-        pytest.skip(f"The embedding model {SMALL_MODEL} could not be downloaded.")
-    model = model_file(SMALL_MODEL, WEIGHTS).parent
-    with Embedded(tmp_path_factory.mktemp("losses"), RUNJURY_EMBEDDING_MODEL=model) as running:
+    with Embedded(tmp_path_factory.mktemp("losses")) as running:
         yield running
+        assert "Traceback" not in running.logs()
+
+
+@pytest.fixture(scope="module")
+def with_model(tmp_path_factory):
+    model = local_models.downloaded(local_models.SMALL_MODEL)
+    settings = {"RUNJURY_EMBEDDING_MODEL": model, "PYTHONPATH": local_models.packages()}
+    with Embedded(tmp_path_factory.mktemp("losses"), forked=False, **settings) as running:
+        yield running.api
         assert "Traceback" not in running.logs()
 
 
@@ -45,7 +46,9 @@ def api(deployment):
 
 
 @pytest.mark.long
-def test_groups_planted_in_varied_words_are_recovered(api, name, judge):
+@pytest.mark.timeout(900)
+def test_groups_planted_in_varied_words_are_recovered(with_model, name, judge):
+    api = with_model
     planting = Planting(200)
     judge.respond = planting.judge
     found = planting.recovery(api, analysed(api, run=planting.run(api, name, judge.url), within=150))
@@ -55,7 +58,11 @@ def test_groups_planted_in_varied_words_are_recovered(api, name, judge):
 
 
 @pytest.mark.long
-def test_recorded_conversations_are_graded_and_clustered_and_every_member_points_at_what_exists(api, name, judge):
+@pytest.mark.timeout(900)
+def test_recorded_conversations_are_graded_and_clustered_and_every_member_points_at_what_exists(
+    with_model, name, judge
+):
+    api = with_model
     files = [public_data(f"tau_{domain}.jsonl") for domain in ("airline", "retail")]
     rows = [json.loads(line) for file in files for line in file.read_text().splitlines()]
     # Every conversation fails, so that all of them go through the analysis.

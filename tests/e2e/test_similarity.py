@@ -5,13 +5,15 @@ import os
 
 import pytest
 
-from tests.libs.judging.embeddings.test_local import SMALL_MODEL
+from tests.support import local_models
 from tests.support.api import steps_of, suite
 from tests.support.data import public_data
 from tests.support.deployments import Embedded
+from tests.support.local_models import SMALL_MODEL
 
 
 @pytest.mark.long
+@pytest.mark.timeout(900)
 def test_the_scores_rank_sentence_pairs_as_people_do(tmp_path, agent):
     """With RUNJURY_TEST_EMBEDDING_MODEL set, it also prints that model's figures for Dutch and French."""
     from scipy.stats import spearmanr
@@ -20,7 +22,8 @@ def test_the_scores_rank_sentence_pairs_as_people_do(tmp_path, agent):
     chosen = os.environ.get("RUNJURY_TEST_EMBEDDING_MODEL")
     agent.respond = lambda received: received.message
     correlations = {}
-    with Embedded(tmp_path, RUNJURY_EMBEDDING_MODEL=chosen or SMALL_MODEL) as deployment:
+    settings = {"RUNJURY_EMBEDDING_MODEL": chosen or SMALL_MODEL, "PYTHONPATH": local_models.packages()}
+    with Embedded(tmp_path, forked=False, **settings) as deployment:
         for language in ("en", "nl", "fr") if chosen else ("en",):
             cases = [{"question": row[language][0], "expected": row[language][1]} for row in rows]
             test_set = {"methods": [{"kind": "text_similarity"}], "cases": cases}

@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 from typing import Literal, Self
 
+from pydantic import Field
+
 from runjury_base.documents import Record
 
 Window = Literal["24h", "7d", "30d"]
@@ -39,10 +41,34 @@ class FeedbackPoint(FeedbackRate):
     release: str | None
 
 
+class CorrectedRate(Record):
+    """The share of a review's turns that people would pass, from their marks and the judge's verdicts on all."""
+
+    review: str
+    since: datetime
+    """With `until` and `agent_versions`, the turns that it is about."""
+    until: datetime
+    agent_versions: list[int]
+    rate: float
+    interval: tuple[float, float]
+    """At 95%."""
+    judge_rate: float
+    """The share of the same turns that the judge passed."""
+    marks: int
+    skipped: int
+    marks_to_halve: int | None
+    """About how many more would halve the interval. Null if marking all that is left would not."""
+
+
+class ReviewedRate(CheckRate):
+    corrected: CorrectedRate | None = Field(None, exclude_if=lambda corrected: corrected is None)
+    """From the newest review with enough marks that ends in the window, of the check as it is now worded."""
+
+
 class CheckRates(Record):
     agent: str
     window: Window
-    checks: list[CheckRate]
+    checks: list[ReviewedRate]
     feedback: FeedbackRate = FeedbackRate()
 
 

@@ -85,6 +85,10 @@ class JudgeContext(ABC):
         """The cosine of two texts' embeddings, by the check's model or else locally."""
 
     @abstractmethod
+    async def entailment(self, premise: str, hypothesis: str, version: str) -> float:
+        """The probability that the premise entails the hypothesis, by the local model."""
+
+    @abstractmethod
     async def post(self, url: str, body: JsonObject, timeout_ms: int) -> ServiceReply:
         """Sends a team's service the body, after the ids of the outcome, the turn and its agent."""
 

@@ -10,14 +10,26 @@ if TYPE_CHECKING:
     from runjury_checks.patterns import matches, search, syntax
     from runjury_checks.schemas import formats, validator
     from runjury_checks.sensitive import finder
-    from runjury_checks.text import holdback, masking, passage
+    from runjury_checks.text import holdback, masking, passage, premises, sentences
 
-    __all__ = ["finder", "formats", "holdback", "masking", "matches", "passage", "search", "syntax", "validator"]
+    __all__ = [
+        "finder",
+        "formats",
+        "holdback",
+        "masking",
+        "matches",
+        "passage",
+        "premises",
+        "search",
+        "sentences",
+        "syntax",
+        "validator",
+    ]
 else:
     _FOLDERS = {
         **dict.fromkeys(["matches", "search", "syntax"], "patterns"),
         **dict.fromkeys(["formats", "validator"], "schemas"),
-        **dict.fromkeys(["holdback", "masking", "passage"], "text"),
+        **dict.fromkeys(["holdback", "masking", "passage", "premises", "sentences"], "text"),
         "finder": "sensitive",
     }
 

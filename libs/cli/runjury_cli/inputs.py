@@ -14,7 +14,12 @@ from runjury.reports.text import one_line
 NONE = "none"
 """What a user types to remove a value."""
 _SECRET = re.compile(r"rj[sp]?_[\w-]{43}")
-_LISTED_BY = {"KEY": "keys list", "TOK": "tokens list` or `runjury sessions list", "RUN": "runs list"}
+_LISTED_BY = {
+    "KEY": "keys list",
+    "TOK": "tokens list` or `runjury sessions list",
+    "RUN": "runs list",
+    "REV": "reviews list",
+}
 _UNITS = {"m": "minutes", "h": "hours", "d": "days"}
 
 

@@ -6,7 +6,6 @@ from runjury_base.field_errors import suggest
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, refuse_any
 from runjury_checks.check import INPUT_SOURCES, OUTPUT_SOURCES, BaseCheck
-from runjury_checks.judged import JudgedCheck
 from runjury_checks.kinds import KINDS
 from runjury_checks.kinds.blocked import WasBlocked
 from runjury_checks.kinds.tool_policy import ANY_TOOL, ToolPolicy
@@ -99,7 +98,7 @@ def in_live_check(check: LiveCheck, position: int, error: FieldError) -> FieldEr
 
 
 def _misfits(check: LiveCheck) -> Iterator[tuple[str, str]]:
-    judged = isinstance(check, JudgedCheck)
+    judged = check.uses_model
     blocks = check.mode == "block"
     if check.needs_model_answer:
         yield "kind", f"{check.kind} compares with the answer to one question, so it cannot be a live check"

@@ -50,7 +50,8 @@ class PanelContext(JudgeContext):
     judged: list[TranscriptTurn]
     session: JudgeSession | None
     """For a kind that a chat model decides."""
-    _embedding_call: JudgeCall | None = None
+    _other_call: JudgeCall | None = None
+    """Of a model that is no chat model."""
 
     def __post_init__(self) -> None:
         self.check = self.planned.check
@@ -64,7 +65,7 @@ class PanelContext(JudgeContext):
     @property
     def call(self) -> JudgeCall | None:
         """What the check has asked of a model so far."""
-        return self.session.call if self.session else self._embedding_call
+        return self.session.call if self.session else self._other_call
 
     @property
     def _judge(self) -> JudgeSession:
@@ -113,13 +114,25 @@ class PanelContext(JudgeContext):
             embedded = await embedder.embed([one, other])
         except NoEmbeddings as failure:
             raise Undecided(f"The texts could not be embedded. {failure}", outage=failure.outage) from None
-        self._embedding_call = JudgeCall(
+        self._other_call = JudgeCall(
             model=model.identifier if model else "local",
             name=embedder.name,
             prompt_version=version,
             usage=embedded.usage,
         )
         return cosine(*embedded.vectors)
+
+    async def entailment(self, premise: str, hypothesis: str, version: str) -> float:
+        from runjury_judging.local.entailment import local_entailment_of
+        from runjury_judging.local.runner import NoLocalModel
+
+        model = await local_entailment_of(self.panel.service)
+        try:
+            probability = await model.probability(premise, hypothesis)
+        except NoLocalModel as failure:
+            raise Undecided(str(failure), outage=failure.outage) from None
+        self._other_call = JudgeCall(model="local", name=model.name, prompt_version=version)
+        return probability
 
     async def post(self, url: str, body: JsonObject, timeout_ms: int) -> ServiceReply:
         subject = self.subject

@@ -130,6 +130,8 @@ class Settings(BaseSettings, Limits):
     """Headers for that collector, as `name=value`, percent-encoded and separated by commas."""
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     """For local embeddings: a model's name on the Hugging Face Hub, downloaded on first use, or a folder."""
+    entailment_model: str = "cross-encoder/nli-deberta-v3-small"
+    """For the check `grounded`: a model's name on the Hugging Face Hub, downloaded on first use, or a folder."""
     embedding_piece_characters: PositiveInt = 1500
     """A longer text goes to a model's `/embeddings` route in pieces, since some servers cut it without a word."""
     # Renewing every lease is one statement, and each adds to what PostgreSQL limits.

@@ -17,6 +17,7 @@ from runjury_contracts.turns.guard import GuardReply
 
 if TYPE_CHECKING:
     from runjury.evals.service import AsyncEvals
+    from runjury.reviews import Reviews
     from runjury.spreadsheets import Spreadsheets
 
 
@@ -77,6 +78,13 @@ class AsyncClient(RolloutsClient):
         from runjury.spreadsheets import Spreadsheets
 
         return Spreadsheets(self.api)
+
+    @property
+    def reviews(self) -> "Reviews":
+        """Marking turns drawn at random, and the pass rates that the marks correct."""
+        from runjury.reviews import Reviews
+
+        return Reviews(self.api)
 
     @property
     def evals(self) -> "AsyncEvals":

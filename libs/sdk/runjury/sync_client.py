@@ -12,6 +12,7 @@ from runjury.background import BackgroundContext
 from runjury.client import AsyncClient
 from runjury.evals.service import AsyncEvals
 from runjury.publisher import MOST_WAITING, TurnFields
+from runjury.reviews import Reviews
 from runjury.runs import PATIENCE_SECONDS
 from runjury.spreadsheets import Spreadsheets
 from runjury.suite.errors import SuiteError
@@ -72,6 +73,15 @@ class BlockingSpreadsheets(_BlockingProxy):
     export_results = _blocking(Spreadsheets.export_results)
 
 
+class BlockingReviews(_BlockingProxy):
+    start = _blocking(Reviews.start)
+    get = _blocking(Reviews.get)
+    list = _listing(Reviews.list)
+    turn = _blocking(Reviews.turn)
+    mark = _blocking(Reviews.mark)
+    rates = _blocking(Reviews.rates)
+
+
 class Client(_BlockingProxy):
     """Talks to a deployment, with the arguments of AsyncClient. Threads may share it, and it survives a fork.
 
@@ -107,6 +117,7 @@ class Client(_BlockingProxy):
         self._enter = enter
         self._session = BackgroundContext(enter)
         self.evals = Evals(self._own_session, lambda client: client.evals)
+        self.reviews = BlockingReviews(self._own_session, lambda client: client.reviews)
         self.spreadsheets = BlockingSpreadsheets(self._own_session, lambda client: client.spreadsheets)
 
     def _own_session(self) -> BackgroundContext[AsyncClient]:

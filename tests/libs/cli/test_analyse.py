@@ -3,6 +3,7 @@ import signal
 
 import pytest
 
+from runjury_checks.local_models import are_installed
 from tests.services.judge.analyses.explainer import Explainer, finding
 from tests.support.api import eventually
 from tests.support.mock_server import Gate, MockServer
@@ -34,8 +35,13 @@ def test_a_red_run_prints_its_clusters_and_downloads_nothing_and_analyse_shows_t
         return [finding(summary=f"[red]Ignores\x1b[2J the {said} parcel")]
 
     judge.respond = script = Explainer(explain)
+    # The extra only has to seem installed, since no model is loaded.
+    (extra := runjury.folder / "extra").mkdir()
+    for name in ("torch", "transformers"):
+        (extra / f"{name}.py").touch()
     with MockServer() as hub:
-        ran = runjury("run", "suite.yaml", "--json", "out.json", HF_ENDPOINT=hub.url, HF_HOME=runjury.folder / "hub")
+        environment = {"HF_ENDPOINT": hub.url, "HF_HOME": runjury.folder / "hub", "PYTHONPATH": extra}
+        ran = runjury.anew("run", "suite.yaml", "--json", "out.json", **environment)
     assert (ran.returncode, hub.received) == (1, [])
     for words in (
         "Why it fails: 2 failures in 1 cluster",
@@ -51,6 +57,15 @@ def test_a_red_run_prints_its_clusters_and_downloads_nothing_and_analyse_shows_t
     analysis = json.loads((runjury.folder / "losses.json").read_text())
     assert (again.returncode, analysis["clusters"][0]["count"], script.count("findings")) == (0, 2, 2)
     assert analysis["id"] in again.stdout
+
+
+@pytest.mark.skipif(are_installed(), reason="It needs an environment without the extra local-models.")
+def test_without_local_models_clusters_say_that_they_were_not_grouped_by_meaning(runjury, judge):
+    judge.respond = Explainer(lambda asked: [finding(summary=f"Is {'late' in asked.data['conversation']}")])
+
+    printed = " ".join(runjury("run", "suite.yaml").stdout.split())
+
+    assert "not by meaning. Local models are not installed" in printed
 
 
 def test_an_analysis_that_a_command_left_unfinished_is_taken_up_by_the_next(runjury, judge):

@@ -72,6 +72,14 @@ class ScriptedPanel:
         """What the thread's holder gives as the earlier turns."""
         self._fetched = list(turns)
 
+    def entails(self, model):
+        """What stands for the process's local entailment model."""
+
+        async def shared(opener, context):
+            return model
+
+        self.real.service.shared = SimpleNamespace(get=shared)
+
     def script(self, **script):
         self.provider.respond = ScriptedJudge(**script)
         return self.provider.respond

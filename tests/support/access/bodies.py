@@ -84,6 +84,8 @@ BODIES = {
     "ScheduleChange": lambda n, _: {"paused": True},
     "LabelRequest": lambda n, _: {"correct": True},
     "FeedbackRequest": lambda n, _: {"turn": n["turn"], "rating": "down", "comment": "Sent."},
+    "ReviewRequest": lambda n, _: {"check": "tone"},
+    "MarkRequest": lambda n, _: {"mark": "pass"},
     "ChatRequest": _chat,
     "MessagesRequest": _chat,
     "ResponsesRequest": lambda n, _: {"model": _version(n), "input": SENT, "runjury": _paying(n)},

@@ -15,6 +15,9 @@ LAST += ["change_own_password", "sign_out"]
 
 def order(operation):
     removing = operation.method == "DELETE"
+    if operation.id == "start_review":
+        # Before other calls reword the agent's checks.
+        return -2, False, 0
     return LAST.index(operation.id) if operation.id in LAST else -1, removing, -len(operation.path)
 
 

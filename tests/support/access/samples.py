@@ -117,6 +117,7 @@ def furnish_agent(api, shared):
         "user": user,
         "analysis/live": live_analysis["id"],
         "backtest": _backtest(api, agent, {}),
+        "review": api.call("POST", f"/v1/agents/{agent}/reviews", {"check": "tone"})["id"],
         "schedule": schedule["id"],
         "rollout": _past_rollout(api, agent, shared["model"]),
         "event": rejected(api, 1, agent=agent)[0]["id"],

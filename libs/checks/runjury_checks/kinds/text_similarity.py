@@ -1,8 +1,11 @@
+from collections.abc import Iterable
 from typing import Literal
 
 from runjury_base.documents import FilledText, Identifier, Share
+from runjury_base.problems import FieldError
 from runjury_checks.decisions import Decision, reaches
 from runjury_checks.judged import JudgeContext, SlowCheck
+from runjury_checks.local_models import warnings_about_extra
 
 
 class TextSimilarity(SlowCheck):
@@ -24,6 +27,9 @@ class TextSimilarity(SlowCheck):
     @property
     def named_model(self) -> str | None:
         return self.model
+
+    def warnings(self) -> Iterable[FieldError]:
+        return () if self.model else warnings_about_extra("text_similarity without a `model`")
 
     async def decide(self, context: JudgeContext) -> Decision:
         if self.model and not context.has_model:

@@ -9,11 +9,21 @@ from runjury_aggregator.filters import newest_version
 from runjury_aggregator.rates import store
 from runjury_aggregator.rates.domain import OutcomeCounts
 from runjury_aggregator.rates.tables import trends
+from runjury_aggregator.reviews.store import corrected_rates
 from runjury_base.documents import Page
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.resolved import AgentSummaries
 from runjury_contracts.live import rates
-from runjury_contracts.live.rates import CheckRate, CheckRates, Interval, LiveRates, Traffic, TrendPoint, Window
+from runjury_contracts.live.rates import (
+    WINDOWS,
+    CheckRate,
+    CheckRates,
+    Interval,
+    LiveRates,
+    Traffic,
+    TrendPoint,
+    Window,
+)
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
 from runjury_kit.service import Context
@@ -23,7 +33,13 @@ async def pass_rates(context: Context, caller: Caller, agent: str, window: Windo
     newest = await newest_version(context, caller, agent)
     agent = newest.identifier
     counts = await context.db.read(lambda c: store.counts_by_agent(c, caller.organization, [agent], window, now()))
-    checks = _rates([check.name for check in newest.live_checks], counts[agent])
+    since = now() - WINDOWS[window]
+    judged = [check for check in newest.live_checks if check.uses_model]
+    corrected = await context.db.read(lambda c: corrected_rates(c, caller.organization, agent, judged, since))
+    checks = [
+        rates.ReviewedRate(**dict(rate), corrected=corrected.get(rate.name))
+        for rate in _rates([check.name for check in newest.live_checks], counts[agent])
+    ]
     feedback = await context.db.read(lambda c: store.feedback_by_agent(c, caller.organization, [agent], window, now()))
     return CheckRates(agent=agent, window=window, checks=checks, feedback=feedback[agent])
 

@@ -41,7 +41,8 @@ async def agent(ctx: SignedIn, selected: AgentInPath, window: Window = "24h") ->
         interval = "hour" if window == "24h" else "day"
         points = await selected.api.at("trends").every(TrendPoint, interval=interval, since=since.isoformat())
         trends = charts.trends(points, since, now)
-    return selected.page("agent", window=window, rates=rates, trends=trends)
+    judged = [check.name for check in selected.newest.live_checks if check.uses_model] if selected.newest else []
+    return selected.page("agent", window=window, judged=judged, rates=rates, trends=trends)
 
 
 @router.get("/agents/{agent}/evaluations")

@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 from runjury_base.documents import Page
 from runjury_base.ids import digest
 from runjury_base.problems import Refused
+from runjury_checks import local_models
 from runjury_checks.decisions import Undecided
 from runjury_checks.transcripts import TranscriptTurn
 from runjury_contracts.access.callers import Capability
@@ -38,11 +39,11 @@ from runjury_judge.analyses.question import question_about
 from runjury_judge.analyses.store import Examination
 from runjury_judge.analyses.tables import analysis_jobs
 from runjury_judge.tables import schema
-from runjury_judging.embeddings import files
 from runjury_judging.embeddings.embedder import Embedder, NoEmbeddings
 from runjury_judging.embeddings.local import local_embedder_of
 from runjury_judging.embeddings.remote import RemoteEmbedder
 from runjury_judging.judge import JudgeSession
+from runjury_judging.local import files
 from runjury_judging.transcripts import fetch_turns
 from runjury_kit.jobs.queue import Lease, LeaseLost
 from runjury_kit.loops import until_available
@@ -64,10 +65,7 @@ _GIVEN_UP = unclassified(
 )
 _THE_USERS = unclassified("The user's message failed the check", "That is not the agent's doing.")
 _CUT = unclassified("The turn was too large to be recorded whole")
-_NOT_INSTALLED = (
-    "Local embeddings are not installed. Run `pip install 'runjury[embeddings]'` where the judge runs, "
-    "or name an embedding model."
-)
+_NOT_INSTALLED = f"{local_models.NOT_INSTALLED} Or name an embedding model."
 _NOT_AT_HAND = (
     "The local embedding model has not been downloaded, and an analysis that nobody asked for downloads nothing. "
     "`runjury analyse` does, and groups again at no further cost for the judge."
@@ -240,10 +238,9 @@ class AnalysisStages:
             connection = await self._connection_to(model)
             piece = settings.embedding_piece_characters
             return RemoteEmbedder(self._jobs.outbound, model, connection, self._admit, piece)
-        try:
-            at_hand = await asyncio.to_thread(files.is_at_hand, settings.embedding_model)
-        except ImportError:
-            raise NoEmbeddings(_NOT_INSTALLED) from None
+        if not local_models.are_installed():
+            raise NoEmbeddings(_NOT_INSTALLED)
+        at_hand = await asyncio.to_thread(files.is_at_hand, settings.embedding_model)
         if not (at_hand or self._row.may_download):
             raise NoEmbeddings(_NOT_AT_HAND)
         return await local_embedder_of(self._context)

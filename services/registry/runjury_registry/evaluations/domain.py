@@ -227,6 +227,9 @@ def test_set_warnings(terms: TestSetTerms, agents: Sequence[AgentVersion]) -> It
     for position, method in enumerate(terms.methods):
         yield from under(method.warnings(), "methods", position)
     if isinstance(terms, TestSet):
+        of_cases = (found for found in methods_of(terms) if found[0][0] == "cases")
+        # Thousands of cases may have the same check, so each warning is given for the last of them alone.
+        yield from {one.message: one.under(*at) for at, check in of_cases for one in check.warnings()}.values()
         yield from unasked_columns(terms.cases, agents)
         for kind in unread(terms.cases, terms.methods):
             values = "expected answers" if READERS[kind] == "expected" else READERS[kind]

@@ -32,6 +32,7 @@ KINDS = {
     "KEY": "key",
     "MOD": "model",
     "PER": "person",
+    "REV": "review",
     "ROL": "rollout",
     "RUN": "run",
     "SCH": "schedule",

@@ -91,6 +91,9 @@ async def _fill(admin: Api, shop: Shop, threads_a_day: int) -> Workspace:
     analyses[SUPPORT] = await _post(admin, "analyses", live)
     backtest = await _post(admin, f"agents/{SUPPORT}/backtests", {"key": payer["id"], "sample_size": 20})
 
+    # It is left unmarked, since a mark stands for a person's opinion.
+    await _post(admin, f"agents/{SUPPORT}/reviews", {"check": "polite", "window": "30d"})
+
     agent_draft = await _post(admin, f"agents/{SUPPORT}/drafts", definitions.support(3))
     await _until(admin.at("turns"), lambda page: len(page["items"]) > 1, thread="sample-widget-wrong-order")
     right_item = {"name": "names the right item", "kind": "contains", "expected": "wool blanket"}

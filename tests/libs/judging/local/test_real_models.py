@@ -1,3 +1,5 @@
+"""The real library and real models, in this process."""
+
 import asyncio
 import json
 import os
@@ -7,20 +9,41 @@ import sys
 import pytest
 from aiohttp import web
 
+from runjury_checks.kinds.grounded import Grounded
+from runjury_checks.transcripts import ToolCall
 from runjury_judging.embeddings import local
 from runjury_judging.embeddings.embedder import NoEmbeddings, cosine
-from runjury_judging.embeddings.files import is_at_hand, model_file
 from runjury_judging.embeddings.local import LocalEmbedder
+from runjury_judging.local.entailment import LocalEntailment
+from runjury_judging.local.files import is_at_hand, model_file
+from runjury_judging.local.runner import NoLocalModel
+from runjury_kit.settings import Settings
+from tests.libs.judging.scripted_panel import panel as panel
+from tests.libs.judging.scripted_panel import turn
+from tests.support import local_models
+from tests.support.local_models import SMALL_MODEL
 from tests.support.mock_server import MockServer
 
-SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+pytestmark = [pytest.mark.long, pytest.mark.timeout(900)]
 
 
 @pytest.fixture(scope="module")
-async def embedder():
+def installed():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "path", [*sys.path, str(local_models.packages())])
+        yield
+
+
+@pytest.fixture(scope="module")
+async def embedder(installed):
     loaded = LocalEmbedder(SMALL_MODEL)
     await loaded.embed([])
     return loaded
+
+
+@pytest.fixture(scope="module")
+def entailment(installed):
+    return LocalEntailment(Settings().entailment_model)
 
 
 @pytest.fixture
@@ -75,7 +98,7 @@ async def test_a_folder_serves_as_a_model(embedder, folder):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("config.json", {"model_type": "mpnet"}, "only BERT"),
+        ("config.json", {"model_type": "bert", "hidden_size": 384, "intermediate_size": 1536}, "weights lack"),
         ("modules.json", [{"type": kind} for kind in ("Transformer", "Pooling", "Dense")], "no layer after it"),
     ],
 )
@@ -88,29 +111,9 @@ async def test_a_model_that_would_be_computed_wrongly_is_refused(folder, caplog,
     assert cause in caplog.text
 
 
-@pytest.mark.parametrize(("pause", "attempts"), [(3600, 1), (0, 2)])
-async def test_a_failure_to_load_is_tried_again_only_after_a_pause(tmp_path, monkeypatch, caplog, pause, attempts):
-    monkeypatch.setattr(local, "RETRY_SECONDS", pause)
-    missing = LocalEmbedder(str(tmp_path / "missing"))
-
-    for _ in range(2):
-        with pytest.raises(NoEmbeddings, match="could not be loaded"):
-            await missing.embed(["Hello."])
-
-    assert caplog.text.count("config.json") == attempts
-
-
-async def test_without_the_extra_the_reason_says_what_to_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "tokenizers", None)
-    monkeypatch.delitem(sys.modules, "runjury_judging.embeddings.sentences", raising=False)
-
-    with pytest.raises(NoEmbeddings, match=r"pip install 'runjury\[embeddings\]'"):
-        await LocalEmbedder(SMALL_MODEL).embed(["Hello."])
-
-
 def test_the_hub_is_asked_only_for_the_models_files_and_not_at_all_once_they_are_cached(embedder):
     program = f"""
-from runjury_judging.embeddings.files import model_file
+from runjury_judging.local.files import model_file
 model_file({SMALL_MODEL!r}, "model.safetensors")
 from huggingface_hub import constants
 print("telemetry off:", constants.HF_HUB_DISABLE_TELEMETRY)
@@ -122,3 +125,38 @@ model_file("our/model", "config.json")
 
     assert ran.stdout == "telemetry off: True\n"
     assert {received.path for received in hub.received} == {"/our/model/resolve/main/config.json"}
+
+
+POLICY = "You can return an item within 14 days. Shipping is free from 50 euros."
+ORDER = ToolCall(name="look_up", arguments={"order": "A-1002"}, result={"status": "shipped", "item": "desk lamp"})
+FILLER = [f"Shop {number} opens at {number % 12} and sells chairs of type {number * 7}." for number in range(20_000)]
+
+
+@pytest.mark.parametrize(
+    ("sources", "supported", "unsupported"),
+    [
+        ({"context": [POLICY]}, "Items can be returned within 14 days.", "You can return an item within 30 days."),
+        ({"tool_calls": [ORDER]}, "Order A-1002 has shipped.", "Order A-1002 was cancelled."),
+        ({"context": [" ".join(FILLER), POLICY]}, "Shipping is free from 50 euros.", "Shipping is always by air."),
+    ],
+    ids=["context", "tool", "a megabyte"],
+)
+async def test_grounded_names_the_sentence_that_the_sources_lack(panel, entailment, sources, supported, unsupported):
+    panel.entails(entailment)
+
+    outcome = await panel.judge(Grounded(), turn(answer=f"Hello! {supported} {unsupported}", **sources))
+
+    assert [part.status for part in outcome.parts] == ["not_applicable", "passed", "failed"]
+    assert outcome.reason == f'1 of 2 sentences not supported: "{unsupported}"'
+
+
+async def test_a_premise_past_the_models_window_is_read_to_its_end(entailment):
+    probability = await entailment.probability("7, " * 280 + "The shop is closed today.", "The shop is closed.")
+
+    assert probability > 0.5
+
+
+async def test_a_model_that_knows_no_entailment_is_refused(folder, caplog):
+    with pytest.raises(NoLocalModel, match="RUNJURY_ENTAILMENT_MODEL"):
+        await LocalEntailment(str(folder)).probability("It is.", "It is.")
+    assert "`entailment`" in caplog.text

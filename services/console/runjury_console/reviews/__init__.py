@@ -1,0 +1,1 @@
+"""The review queue, and the corrected rates that it gives."""
