@@ -15,7 +15,7 @@ from tests.support.people import PASSWORD
 from tests.support.processes import RUNJURY, complete
 
 PROGRAMS = ["cat", "curl", "env", "jq", "sleep"]
-"""All that an example can call beside `runjury`, so that none installs, deploys or deletes by accident."""
+"""All that an example can call beside `runjury` and `pytest`, so that none installs, deploys or deletes by accident."""
 
 # A forked command has no standard input, so those that ask for a password are started anew.
 PRELUDE = f"""
@@ -25,6 +25,7 @@ runjury() {{
     *) "{sys.executable}" -IS "{Path(__file__).with_name("forked_runjury.py")}" "$@";;
   esac
 }}
+pytest() {{ "{sys.executable}" -m pytest -p no:schemathesis -p no:langsmith_plugin -p no:anyio "$@"; }}
 """
 
 

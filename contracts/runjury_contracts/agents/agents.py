@@ -2,12 +2,14 @@
 
 import re
 from datetime import datetime
+from operator import not_
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from runjury_base.addresses import Address
 from runjury_base.documents import AS_TYPED, Count, Description, Identifier, Record, SecretHeaders, Spec, Text, Value
+from runjury_base.functions import FunctionReference
 from runjury_base.problems import FieldError
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.agents.tools import Tool, ToolRouter
@@ -62,7 +64,7 @@ class EndpointSpec(Endpoint):
 
 
 class AgentContent(Spec):
-    """What a version holds. With neither a model, a prompt nor an endpoint, the agent is only observed."""
+    """What a version holds. With no model, prompt, endpoint or function, the agent is only observed."""
 
     model: Identifier | None = None
     prompt: Text | None = None
@@ -71,6 +73,10 @@ class AgentContent(Spec):
     tool_router: bool | ToolRouter = False
     """`true` switches it on with its defaults."""
     endpoint: Endpoint | None = None
+    function: FunctionReference | None = Field(None, exclude_if=not_)
+    """A Python function, as `shop.agent:answer`. It runs only in your own process, and cannot be published."""
+    timeout_ms: Count | None = Field(None, exclude_if=not_)
+    """How long the function may take for a turn. By default 120,000."""
     live_checks: list[LiveCheck] = []
     fallback_reply: Annotated[str, Field(max_length=1000), AS_TYPED] | None = None
     """What a caller gets when an input check blocks."""
@@ -81,10 +87,21 @@ class AgentContent(Spec):
     def _one_form(self) -> Self:
         if self.endpoint and (self.model or self.prompt):
             raise ValueError("an agent has either an endpoint, or a model and prompt, not both")
+        if self.function and (self.endpoint or self.model or self.prompt):
+            raise ValueError("an agent with a function has no endpoint, model or prompt")
+        if self.timeout_ms and not self.function:
+            raise ValueError("timeout_ms stands here only for a function; a model and an endpoint have their own")
         return self
 
     @property
-    def form(self) -> Literal["model", "endpoint", "observed"]:
+    def answers_by_itself(self) -> bool:
+        """It is an endpoint or a function, which runs its own tools and reports what it did."""
+        return bool(self.endpoint or self.function)
+
+    @property
+    def form(self) -> Literal["model", "endpoint", "function", "observed"]:
+        if self.function:
+            return "function"
         if self.endpoint:
             return "endpoint"
         return "model" if self.model or self.prompt else "observed"

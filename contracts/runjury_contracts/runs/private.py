@@ -18,6 +18,8 @@ class PrivateRunRequest(RunRequest):
     """For a person: the id of the key to charge. By default, each evaluation's `run_as`."""
     by_evaluation: dict[Identifier, RunRequest] = {}
     """What one evaluation's runs get instead of the fields above, such as its `baseline` and `rubrics`."""
+    only: dict[Identifier, dict[Identifier, list[int]]] | None = None
+    """By evaluation and agent, the conversations to play, counted from 0: the scenarios, and then the test set's."""
 
 
 class PrivateRuns(StartedRuns):

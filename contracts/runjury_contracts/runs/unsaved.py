@@ -51,7 +51,7 @@ class UnsavedRunRequest(RunRequest, TestSetTerms):
     name: Identifier = "unsaved"
     """Stands where a run has its evaluation. Runs with the same name share their rubrics."""
     agent: Label | None = None
-    """The one that is asked the `cases`, as `support` or `support@3`."""
+    """The one that is asked the `cases`, as `support` or `support@3`. In your own process, also `module:function`."""
     judge_model: Identifier | None = None
     key: Label | None = None
     """For a person: the id of the key to charge."""

@@ -53,6 +53,10 @@ class BaseCheck(Spec):
     """It compares with the right answer to one question, so it cannot be a live check."""
     from_case: ClassVar[str | None] = None
     """The field that, when a test set's method leaves it out, comes from the case's field of the same name."""
+    case_may_lack_it: ClassVar[bool] = False
+    """It is applied also to a case that lacks the field `from_case`."""
+    only_local: ClassVar[bool] = False
+    """It runs the user's own code, so it is never published, and never a live check."""
     default_method: ClassVar[bool] = False
     """A test set whose methods were not chosen gets this kind when its cases have the field `from_case`."""
     about_tools: ClassVar[bool] = False

@@ -1,7 +1,7 @@
 """The classes that a judged or other slow kind extends, and its context, whose I/O `runjury_judging` implements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import ClassVar, NamedTuple
 
 from runjury_base.documents import Identifier, JsonObject, Share
@@ -91,6 +91,12 @@ class JudgeContext(ABC):
     @abstractmethod
     async def post(self, url: str, body: JsonObject, timeout_ms: int) -> ServiceReply:
         """Sends a team's service the body, after the ids of the outcome, the turn and its agent."""
+
+    @abstractmethod
+    async def call_function(
+        self, reference: str, arguments: Mapping[str, object], timeout_ms: int | None
+    ) -> JsonObject:
+        """The verdict of a Python function that the run was given."""
 
     @property
     def message(self) -> str:

@@ -11,7 +11,7 @@ from runjury_checks.decisions import PASSED, Decision
 from runjury_checks.transcripts import ToolCall, ToolSearch, TurnLike, Unfound
 
 _NO_CALLS = (
-    "The agent's tool calls were not reported. Set `tool_calls` on its endpoint, "
+    "The agent's tool calls were not reported. Set `tool_calls` on its endpoint, return them from its function, "
     "send `tool_calls` with a published turn, or give a dataset a `tool_calls` column."
 )
 _NO_SEARCHES = (

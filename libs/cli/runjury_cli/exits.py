@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import typer
 
 import runjury
-from runjury.reports.text import one_line
+from runjury.reports.text import one_line, without_traceback
 
 if TYPE_CHECKING:
     from runjury_base.problems import FieldError
@@ -52,7 +52,9 @@ def explained_exit(error: Exception) -> ExitCode | None:
     match error:
         case runjury.SuiteError():
             for remark in error.remarks:
-                tell(remark)
+                cause, where = without_traceback(str(remark))
+                for line in (cause, *where):
+                    tell(line)
         case runjury.Refused() if error.problem.status == 401:
             used = "the key in RUNJURY_API_KEY" if os.environ.get("RUNJURY_API_KEY") else "the token of `runjury login`"
             tell(f"runjury: The server refused {used}. {error}")

@@ -76,7 +76,7 @@ async def resume_local(data: Path, suite: SuiteFile, baseline: Baseline, stop: a
     if not left:
         raise SetupError(f"{data} holds no interrupted run of {suite.name}. Leave out --resume to start new runs.")
     baseline.match_runs(left)
-    async with AsyncClient.local(data, resume=True) as client:
+    async with AsyncClient.local(data, resume=True, suites={run.id: suite for run in left}) as client:
         return await finish_and_explain(client, left, stop)
 
 

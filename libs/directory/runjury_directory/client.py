@@ -197,7 +197,9 @@ class Directory:
         return await self._connections.get((organization, "/internal/connections", address, run))
 
     async def connection_of(self, organization: str, resolved: ResolvedAgent, run: str | None) -> Connection:
-        """The connection to the agent's model, or else to its endpoint."""
+        """The connection to the agent's model, or else to its endpoint. A function's leads nowhere."""
+        if resolved.agent.function:
+            return Connection(id=resolved.agent.id, url="")
         if resolved.model:
             return await self.model_connection(organization, resolved.model.id, run)
         if own := await self._private(organization, run, resolved.agent.id):

@@ -1,11 +1,12 @@
 """The platform as `runjury run` and `Client.local()` use it. It starts with no more than a run needs."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from runjury_base.functions import Functions
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_directory.client import directory_of
 from runjury_embedded.platform import Platform, open_platform
@@ -31,13 +32,17 @@ class LocalPlatform:
 
 
 @asynccontextmanager
-async def open_local(data: Path, *, resume: bool = False) -> AsyncIterator[LocalPlatform]:
-    """Unless `resume` is set, runs that were left unfinished stay so."""
+async def open_local(
+    data: Path, *, resume: bool = False, functions: Mapping[str, Functions] | None = None
+) -> AsyncIterator[LocalPlatform]:
+    """Unless `resume` is set, runs that were left unfinished stay so. `functions` are theirs, by run id."""
     settings = load_settings()
     if "private_copy_seconds" not in settings.model_fields_set:
         settings = settings.model_copy(update={"private_copy_seconds": PRIVATE_COPY_SECONDS})
     at_once = SERVICES if resume else FOR_A_RUN
-    async with open_platform(data, settings, at_once=at_once, resume=resume, grace_seconds=1) as platform:
+    async with open_platform(
+        data, settings, at_once=at_once, resume=resume, grace_seconds=1, functions=functions
+    ) as platform:
         key = await platform.registry.change(DEFAULT_ORGANIZATION, keys.renew_built_in)
         app = await _public_app(platform)
         yield LocalPlatform(AppTransport(lambda: app), key)

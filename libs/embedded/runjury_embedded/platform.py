@@ -2,12 +2,13 @@
 
 import asyncio
 import contextvars
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 
+from runjury_base.functions import Functions
 from runjury_directory.client import directory_of
 from runjury_embedded import folder
 from runjury_embedded.database import FolderDatabase, open_database
@@ -41,6 +42,8 @@ class Platform:
         self.services: dict[str, tuple[Context, Service]] = {}
         """Those that are open."""
         self.app = cache(lambda name: ServiceApp(*self.services[name]))
+        self.functions: dict[str, Functions] = {}
+        """By run. Its services share them."""
         self._stored = database.stored
         self._resources = AsyncExitStack()
         self._new_context = partial(
@@ -52,6 +55,7 @@ class Platform:
             shared=SharedResources(self._resources),
             embedded=True,
             resume=resume,
+            functions=self.functions,
             grace_seconds=grace_seconds,
         )
         self._contexts: dict[str, Context] = {}
@@ -135,6 +139,7 @@ async def open_platform(
     at_once: Collection[str] = SERVICES,
     resume: bool = True,
     grace_seconds: float = 10,
+    functions: Mapping[str, Functions] | None = None,
 ) -> AsyncIterator[Platform]:
     """Opens the services in `at_once`, and relays what any has left in its outbox."""
     async with AsyncExitStack() as stack:
@@ -142,6 +147,7 @@ async def open_platform(
         keyring = Keyring(settings.secret_key.get_secret_value() if settings.secret_key else folder.secret_key(data))
         database = await stack.enter_async_context(open_database(data, {"gateway", *at_once}))
         platform = Platform(database, settings, keyring, resume=resume, grace_seconds=grace_seconds)
+        platform.functions.update(functions or {})
         stack.push_async_callback(platform.aclose)
         # The first to ask for the directory lends it its outbox, for usage.
         await directory_of(platform.context("gateway"))

@@ -85,6 +85,8 @@ def _check(method: Method, case: Case) -> BaseCheck | IncompleteMethod:
     if kind.from_case and fields[kind.from_case] is None:
         given = getattr(case, kind.from_case)
         if not (given.strip() if isinstance(given, str) else given):
+            if kind.case_may_lack_it:
+                return kind(**fields)
             if not fields.get("forbidden"):
                 return IncompleteMethod(method)
             # What is forbidden still holds. But a case that names no tools does not ask for exactly none.

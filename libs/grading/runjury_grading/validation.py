@@ -80,7 +80,7 @@ def live_warnings(agent: AgentContent) -> Iterator[FieldError]:
 
 
 def _policy_warnings(policy: ToolPolicy, agent: AgentContent, *, blocks: bool) -> Iterator[FieldError]:
-    if blocks and agent.endpoint:
+    if blocks and agent.answers_by_itself:
         why = "can only withhold the answer, because an endpoint has made its calls before Runjury hears of them"
         yield FieldError.at(["mode"], why)
     if agent.endpoint and agent.endpoint.tool_calls is None:
@@ -102,6 +102,8 @@ def _misfits(check: LiveCheck) -> Iterator[tuple[str, str]]:
     blocks = check.mode == "block"
     if check.needs_model_answer:
         yield "kind", f"{check.kind} compares with the answer to one question, so it cannot be a live check"
+    elif check.only_local:
+        yield "kind", f"{check.kind} is for evaluations, since no server runs your code; serve it and use the kind http"
     elif isinstance(check, WasBlocked):
         yield "kind", "blocked tests live checks, so it is for evaluations"
     elif blocks and not check.may_block:

@@ -1,11 +1,12 @@
 """Decides all of a turn's slow checks, each in a context of its own: its view of the turn, its model and the key."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
 from runjury_base.documents import JsonObject
+from runjury_base.functions import NO_FUNCTIONS, ONLY_LOCAL, FunctionFailed
 from runjury_base.ids import digest
 from runjury_base.problems import Refused, Unavailable
 from runjury_base.text import as_text
@@ -159,6 +160,17 @@ class PanelContext(JudgeContext):
         except CallFailed as failure:
             raise NoVerdict(f"The service gave no verdict. {failure}", outage=failure.outage) from None
         return ServiceReply(text, partial(quotable, secrets=connection.secrets))
+
+    async def call_function(
+        self, reference: str, arguments: Mapping[str, object], timeout_ms: int | None
+    ) -> JsonObject:
+        functions = self.panel.service.functions.get(self.subject.run or "", NO_FUNCTIONS)
+        if (function := functions.get(("check", reference))) is None:
+            raise NoVerdict(f"This process was not given {reference}: {ONLY_LOCAL}.")
+        try:
+            return (await function.call(arguments, timeout_ms)).document
+        except FunctionFailed as failure:
+            raise Undecided(str(failure)) from None
 
 
 NO_JUDGE = "No model can judge this check. Set judge_model, or give the organization a default judge."

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 
 from sqlalchemy import select
 
+from runjury_base.functions import Functions
 from runjury_base.problems import Refused, Unavailable
 from runjury_contracts.events.envelope import Event
 from runjury_kit.asgi import Receive, Request, Scope, Send
@@ -91,6 +92,8 @@ class Context:
     """How long a stopping worker waits for calls in flight."""
     bus: Bus | None = None
     """For going past the outbox while the database is down. Embedded, there is none."""
+    functions: dict[str, Functions] = field(default_factory=dict)
+    """By run, the Python functions that the user's own process gave it. On a server it stays empty."""
     service: str = field(kw_only=True)
     """The name of the service, such as `registry`."""
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from runjury.credentials import connect
 from runjury.publisher import CLOSING_SECONDS, MOST_WAITING, Publisher, PublishSummary, TurnFields
 from runjury.rollouts import RolloutsClient
-from runjury.runs import PATIENCE_SECONDS
+from runjury.runs import PATIENCE_SECONDS, AnySuite, functions_of
 from runjury_client.api import Api
 from runjury_contracts.turns.guard import GuardReply
 
@@ -45,12 +45,23 @@ class AsyncClient(RolloutsClient):
 
     @classmethod
     @asynccontextmanager
-    async def local(cls, data: str | os.PathLike[str] = ".runjury", *, resume: bool = False) -> AsyncIterator[Self]:
-        """Run all of Runjury in this process, on a data folder. With `resume`, its interrupted runs go on."""
+    async def local(
+        cls,
+        data: str | os.PathLike[str] = ".runjury",
+        *,
+        resume: bool = False,
+        suites: Mapping[str, AnySuite] | None = None,
+    ) -> AsyncIterator[Self]:
+        """Run all of Runjury in this process, on a data folder. With `resume`, its interrupted runs go on.
+
+        One that calls Python functions goes on only if `suites` has its suite, under the run's id.
+        """
         from runjury_embedded.local import open_local
 
-        async with open_local(Path(data), resume=resume) as embedded:
+        functions = {run_id: await functions_of(suite) for run_id, suite in (suites or {}).items()}
+        async with open_local(Path(data), resume=resume, functions=functions) as embedded:
             client = cls()
+            client.is_local = True
             api = Api(embedded.transport, embedded.key, waits_out_rate_limit=True, poll_seconds=0.06)
             async with client._using(api):
                 yield client

@@ -5,11 +5,14 @@ import os
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
 from typing import Any
 
+from runjury.functions.references import NamedFunction, load, named_in_checks, named_in_suite
 from runjury.suite.file import SuiteFile, read_suite
 from runjury_base.documents import JsonObject
+from runjury_base.functions import NO_FUNCTIONS, Functions, giving, is_reference
 from runjury_base.problems import FieldError, Refused
 from runjury_client.api import Api
 from runjury_contracts.evaluations.suites import WOULD_UNDO, Applied
@@ -27,6 +30,8 @@ class RunsClient:
     def __init__(self, patience: float) -> None:
         self._patience = patience
         self._api: Api | None = None
+        self.is_local = False
+        """Whether Runjury runs in this process, and so can call the user's Python functions."""
 
     @property
     def api(self) -> Api:
@@ -56,7 +61,7 @@ class RunsClient:
 
         The other arguments are the fields of `POST /v1/runs/private`, such as `repeats`, `filter` and `release`.
         """
-        with _document_of(suite, "suite") as document:
+        async with self._to_play(suite) as document:
             body = {**request, "suite": document}
             return await self.api.at("runs", "private").create(PrivateRuns, body, idempotency_key)
 
@@ -106,7 +111,10 @@ class RunsClient:
 
         The arguments are the fields of `POST /v1/runs`, as plain data.
         """
-        with _document_of(suite, "suite") as document:
+        named = list(named_in_checks(request.get("methods"), "methods"))
+        if isinstance(agent := request.get("agent"), str) and is_reference(agent):
+            named.append(NamedFunction("agent", agent, ["agent"]))
+        async with self._to_play(suite, named) as document:
             started = await self.api.at("runs").create(StartedRuns, {**request, "suite": document}, idempotency_key)
         [run] = started.runs
         return run
@@ -136,7 +144,7 @@ class RunsClient:
             "rubrics": rubrics or None,
         }
         api = self.api.at("runs", run_id, "regrade")
-        with _document_of(suite, "suite") as document:
+        async with self._to_play(suite, list(named_in_checks(checks, "checks"))) as document:
             return await api.create(Regrading, {**request, "suite": document}, idempotency_key)
 
     async def run(self, run_id: str) -> Run:
@@ -180,6 +188,30 @@ class RunsClient:
     async def cancel(self, run_id: str) -> Run:
         """Stop a run at its next step. One that has ended stays as it is."""
         return await self.api.at("runs", run_id, "cancel").call("POST", Run)
+
+    @asynccontextmanager
+    async def _to_play(
+        self, suite: AnySuite | None, named: Sequence[NamedFunction] = ()
+    ) -> AsyncIterator[JsonObject | None]:
+        """The suite's document, for a request that starts runs. They get its functions, and the `named` ones."""
+        suite = suite if suite is None else _read(suite)
+        with _document_of(suite, "suite") as document:
+            functions = NO_FUNCTIONS
+            if self.is_local:
+                functions = {**await functions_of(suite or {}), **await load(named, Path.cwd())}
+            with giving(functions):
+                yield document
+
+
+async def functions_of(suite: AnySuite) -> Functions:
+    """Those of a file are imported from its folder, and those of a document from the current one."""
+    suite = _read(suite)
+    document, folder = (suite.document, suite.folder) if isinstance(suite, SuiteFile) else (suite, Path.cwd())
+    return await load(named_in_suite(document, "suite"), folder)
+
+
+def _read(suite: AnySuite) -> SuiteFile | Mapping[str, Any]:
+    return suite if isinstance(suite, SuiteFile | Mapping) else read_suite(suite)
 
 
 @contextmanager

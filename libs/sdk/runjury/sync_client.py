@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
 from contextlib import AbstractAsyncContextManager
 from functools import partial, wraps
 from pathlib import Path
@@ -13,7 +13,7 @@ from runjury.client import AsyncClient
 from runjury.evals.service import AsyncEvals
 from runjury.publisher import MOST_WAITING, TurnFields
 from runjury.reviews import Reviews
-from runjury.runs import PATIENCE_SECONDS
+from runjury.runs import PATIENCE_SECONDS, AnySuite
 from runjury.spreadsheets import Spreadsheets
 from runjury.suite.errors import SuiteError
 from runjury_base.problems import Refused
@@ -99,7 +99,13 @@ class Client(_BlockingProxy):
         self._open(partial(AsyncClient, url, api_key, patience=patience, max_waiting_turns=max_waiting_turns))
 
     @classmethod
-    def local(cls, data: str | os.PathLike[str] = ".runjury", *, resume: bool = False) -> "Client":
+    def local(
+        cls,
+        data: str | os.PathLike[str] = ".runjury",
+        *,
+        resume: bool = False,
+        suites: Mapping[str, AnySuite] | None = None,
+    ) -> "Client":
         """Run all of Runjury in this process. While a folder's client is open, asking again gives that client."""
         folder = Path(data).resolve()
         with _opening:
@@ -108,7 +114,7 @@ class Client(_BlockingProxy):
                     return client
                 client.close()
             client = cls.__new__(cls)
-            client._open(partial(AsyncClient.local, folder, resume=resume))
+            client._open(partial(AsyncClient.local, folder, resume=resume, suites=suites))
             _local_clients[folder] = client
             return client
 

@@ -8,6 +8,7 @@ from time import monotonic
 from typing import Any, NamedTuple, Self, TypedDict
 
 from runjury_base.documents import JsonObject, Record, Value
+from runjury_base.functions import GivenFunction
 from runjury_base.text import text_or_empty
 from runjury_base.usage import Usage
 from runjury_checks.transcripts import CutOff, Remark, ToolCall, ToolSearch, Unfound
@@ -97,6 +98,8 @@ class TurnRequest:
     """By tool name, what a call returns instead of reaching the tool's server."""
     connection_to: Callable[[AddressOf], Awaitable[Connection]] | None = None
     """Finds the secret headers of a tool's address. Without it, none are sent."""
+    function: GivenFunction | None = None
+    """That of a function agent."""
 
     parameters: JsonObject | None = None
     """For a model agent's call, instead of the pinned ones."""

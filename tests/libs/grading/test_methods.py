@@ -11,7 +11,7 @@ from runjury_grading.methods import IncompleteMethod, checks_for, conversations
 from runjury_grading.validation import check_errors
 
 METHODS = TypeAdapter(list[Method])
-FROM_CASE = [name for name, kind in KINDS.items() if kind.from_case]
+FROM_CASE = [name for name, kind in KINDS.items() if kind.from_case and not kind.case_may_lack_it]
 
 
 def made(*methods, last=True, **case):

@@ -60,7 +60,7 @@ def test_the_reason_says_that_the_reply_was_cut_off():
 
 
 def test_only_a_judge_that_forbids_something_is_asked_about_a_reply_that_was_cut_off():
-    slow = [kind.model_construct(name=None) for kind in KINDS.values() if kind.slow and "output" in kind.sides()]
+    slow = [kind.model_construct(name="a") for kind in KINDS.values() if kind.slow and "output" in kind.sides()]
     one = turn(cut_off="length")
     planned = [PlannedCheck.model_construct(position=at, check=check) for at, check in enumerate(slow)]
 

@@ -113,9 +113,10 @@ def evaluation(team):
 
 def test_an_editor_that_is_saved_untouched_changes_nothing(client, team):
     team.api.call("PUT", "/v1/agents/support", AGENT)
+    kinds = [name for name, kind in KINDS.items() if not kind.only_local]
     whole = scenario(
         "All",
-        *(step("Hi\n", *map(check_of, list(KINDS)[start : start + 13])) for start in range(0, len(KINDS), 13)),
+        *(step("Hi\n", *map(check_of, kinds[start : start + 13])) for start in range(0, len(kinds), 13)),
         values={"plan": 2, "old": True},
         tool_results={"look": None},
     )

@@ -43,6 +43,7 @@ def run(
 
     Exits 0 on a pass, 1 on problems, 2 on bad input, and 3 when a run failed, was cancelled or met an outage.
     """
+    from runjury.functions.references import load_from
     from runjury_cli.baselines import Baseline
     from runjury_cli.reports import ReportFiles
     from runjury_cli.runner import RunFlags, conclude, play, resume_local
@@ -55,6 +56,8 @@ def run(
     earlier = Baseline(baseline or (), replays=gate.needs_replays)
     files = ReportFiles.beside(file, earlier.sources, json=json, junit=junit, markdown=markdown, html=html)
 
+    if server is None:
+        load_from(suite)
     folder = data or options.DEFAULT_DATA
     if resume:
         conclude(partial(resume_local, folder, suite, earlier), earlier, files, gate)

@@ -102,6 +102,14 @@ class EvalResult(_Displayable):
         """Whether the run completed, and every required check passed."""
         return self.report.verdict in ("ok", "warning")
 
+    def assert_passed(self) -> None:
+        """Unless it `passed`, raise an AssertionError with the failing cases, their answers and the reasons."""
+        __tracebackhide__ = True
+        if not self.passed:
+            from runjury.reports.plain import why_not_passed
+
+            raise AssertionError(why_not_passed(self.report))
+
     @property
     def metrics(self) -> dict[str, CheckSummary]:
         """By name, each with its `mean_score`, `pass_rate` and counts."""

@@ -11,19 +11,21 @@ from typing import Any, TypeVar
 
 from runjury import analyses
 from runjury.datasets import DatasetError, Source, mistakes_in, read_dataset
+from runjury.evals.functions import FunctionsAtHand
 from runjury.evals.results import EvalResult, LossClusters
 from runjury.evals.rows import RunRows, read_rows
 from runjury.json_values import jsonable
 from runjury.runs import RunsClient
 from runjury.types import kind_named
+from runjury_base.functions import ONLY_LOCAL, Functions, giving
 from runjury_base.problems import Refused, Unavailable
 from runjury_contracts.runs.analyses import Analysis, AnalysisSummary, Member
 from runjury_contracts.runs.runs import Report, Run
 from runjury_contracts.turns.outcomes import CheckedTurn
 from runjury_kit.settings import SetupError
 
-Metric = str | Mapping[str, Any]
-"""A kind's name, or a check as a suite file has it."""
+Metric = str | Mapping[str, Any] | Callable[..., object]
+"""A kind's name, a check as a suite file has it, or a Python function."""
 Job = TypeVar("Job", Run, AnalysisSummary)
 T = TypeVar("T")
 
@@ -43,7 +45,7 @@ class AsyncEvals:
         metrics: Metric | Iterable[Metric] | None = None,
         *,
         judge_model: str | None = None,
-        agent: str | None = None,
+        agent: str | Callable[..., object] | None = None,
         key: str | None = None,
         tools: Sequence[Mapping[str, Any]] | None = None,
         columns: Mapping[str, str | None] | None = None,
@@ -52,6 +54,7 @@ class AsyncEvals:
         repeats: int | None = None,
         concurrency: int | None = None,
         release: str | None = None,
+        timeout_ms: int | None = None,
         baseline: EvalResult | Report | str | None = None,
         on_progress: Callable[[list[Run]], object] | None = None,
     ) -> EvalResult:
@@ -59,13 +62,18 @@ class AsyncEvals:
 
         Without `metrics`, it is graded by `general_quality` and by the methods that read what its rows expect.
         `tools` are the definitions for recorded conversations that bring none. `columns` gives a field's header.
+        `agent` and each metric may be a Python function, on `Client.local()`. `timeout_ms` bounds each call of one.
         A person, who has no key, gives as `key` the id of one to charge.
         A malformed row raises DatasetError before any model is called. An interruption cancels the run.
         """
         if agent and tools:
             raise SetupError("`tools` describes recorded conversations. An agent has tools of its own.")
-        given = [metrics] if isinstance(metrics, str | Mapping) else metrics
-        methods = None if given is None else [_method_of(one) for one in given]
+        at_hand = FunctionsAtHand(timeout_ms)
+        agent = agent if agent is None or isinstance(agent, str) else at_hand.add(agent, "agent", "agent")
+        given = [metrics] if isinstance(metrics, str | Mapping) or callable(metrics) else metrics
+        methods = None if given is None else [_method_of(at_hand.named(one, at)) for at, one in enumerate(given)]
+        if at_hand.functions and not self._client.is_local:
+            raise SetupError(f"This client talks to a server, and {ONLY_LOCAL}.")
         table = await read_dataset(self._client.api, dataset, sheet)
         for warning in table.warnings:
             warnings.warn(f"{table.name}: {warning}", stacklevel=2)
@@ -83,7 +91,7 @@ class AsyncEvals:
             "rubrics": before and before.rubrics,
         }
         [run] = await _wait_or_cancel(
-            self._start(rows, request),
+            self._start(rows, request, at_hand.functions),
             lambda run: self._client.wait([run], on_progress=on_progress),
             self._client.cancel,
         )
@@ -152,9 +160,10 @@ class AsyncEvals:
         turns = [] if report else await self._live_examples(analysis)
         return LossClusters(analysis, await self._members(analysis), report, turns)
 
-    async def _start(self, rows: RunRows, request: Mapping[str, Any]) -> Run:
+    async def _start(self, rows: RunRows, request: Mapping[str, Any], functions: Functions) -> Run:
         try:
-            return await self._client.start_unsaved_run(**{**request, rows.field: rows.documents})
+            with giving(functions):
+                return await self._client.start_unsaved_run(**{**request, rows.field: rows.documents})
         except Refused as refusal:
             if mistakes := list(mistakes_in(refusal, rows.field, rows.places)):
                 raise DatasetError(rows.name, mistakes) from None

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from runjury.reports.text import excerpt
+from runjury.reports.text import excerpt, without_traceback
 from runjury_checks.transcripts import ToolCall
 from runjury_contracts.runs.report_parts import CUT_OFF, miss_of
 from runjury_contracts.runs.runs import Report, ScenarioReport, StepReport
@@ -17,6 +17,7 @@ State = Literal["failed", "error", "undecided", "invalid", "warning", "skipped",
 STATES: tuple[State, ...] = get_args(State)
 """The most pressing first."""
 _MOST_PARTS = 5
+_MOST_TRACEBACK_LINES = 40
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class ReportFinding:
             if step.tool_calls:
                 yield "tools", excerpt(as_called(step.tool_calls), most)
             if step.error is not None:
-                yield "error", excerpt(step.error, most)
+                yield from _with_traceback("error", "", step.error, most)
             if step.blocked_by:
                 yield "blocked", excerpt(f"by the live check {', '.join(step.blocked_by)}", most)
         if self.conversation:
@@ -58,7 +59,7 @@ class ReportFinding:
         names = Counter(outcome.name for outcome in (checked.outcomes if checked else ()))
         for outcome in self.outcomes:
             name = _check_name(outcome, has_namesake=names[outcome.name] > 1)
-            yield outcome.status, f"{name}: {excerpt(outcome.reason or 'no reason given', most)}"
+            yield from _with_traceback(outcome.status, f"{name}: ", outcome.reason or "no reason given", most)
             about = checked and checked.checks_about.get(outcome.position)
             if about and not (step and step.expected and step.expected.startswith(about)):
                 yield "about", excerpt(about, most)
@@ -137,6 +138,13 @@ def tally(report: Report) -> str:
     if cut := sum(bool(step.cut_off) for scenario in report.scenarios for step in scenario.steps):
         rest.append(f"{count(cut, 'answer')} cut off")
     return f"{passed}; {', '.join(rest)}" if rest else passed
+
+
+def _with_traceback(label: str, opening: str, text: str, most: int) -> Iterator[tuple[str, str]]:
+    """The lines of a traceback have no label."""
+    cause, where = without_traceback(text)
+    yield label, opening + excerpt(cause, most)
+    yield from (("", excerpt(line, most)) for line in where[:_MOST_TRACEBACK_LINES])
 
 
 def _error_of(finding: ReportFinding) -> str | None:

@@ -8,16 +8,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from runjury.reports.findings import STATES, ReportFinding, findings_in, state_of
+from runjury.reports.findings import STATES, findings_in, state_of
 from runjury.reports.leaderboards import plain_lines
+from runjury.reports.plain import describe
 from runjury.reports.summary import ending_of, labels_of, notes_of, replays_by_scenario, seconds_of, worst_checks
 from runjury.reports.text import one_line
 from runjury_contracts.runs.leaderboards import Leaderboard, LeaderboardRow
 from runjury_contracts.runs.runs import Report, ScenarioReport
 from runjury_contracts.runs.words import count
 from runjury_statistics.leaderboard import leaderboards
-
-_MOST_CHARACTERS = 2000
 
 
 def to_junit(reports: Sequence[Report]) -> str:
@@ -86,12 +85,12 @@ def _case(scenario: ScenarioReport, suite: str, repeats: int, replays: Sequence[
         worst = min(problems, key=lambda finding: STATES.index(finding.state))
         tag = "failure" if worst.state == "failed" else "error"
         cause = next((text for label, text in worst.details(200) if label == worst.state), worst.state)
-        SubElement(case, tag, type=worst.state, message=cause).text = _describe(problems)
+        SubElement(case, tag, type=worst.state, message=cause).text = describe(problems)
     elif left := sum(state_of(step) in ("unfinished", "skipped") for step in scenario.steps):
         SubElement(case, "error", type="unfinished", message=f"The run left {count(left, 'step')} unfinished.")
     elif scenario.passed is not True:
         SubElement(case, "error", type="unfinished", message="The conversation was not decided as a whole.")
-    warnings = _describe([finding for finding in findings if finding.state == "warning"])
+    warnings = describe([finding for finding in findings if finding.state == "warning"])
     if notes := [note for note in (warnings, replays and f"REPLAYS: {ending_of(replays)}") if note]:
         SubElement(case, "system-out").text = "\n".join(notes)
     return case
@@ -108,14 +107,6 @@ def _name_apart(cases: Sequence[Element]) -> None:
             while f"{name} ({numbers[name]})" in taken:
                 numbers[name] += 1
             case.set("name", f"{name} ({numbers[name]})")
-
-
-def _describe(findings: list[ReportFinding]) -> str:
-    lines = []
-    for finding in findings:
-        lines.append(f"{finding.state.upper()}: {finding.place}")
-        lines += [f"  {label}: {text}" for label, text in finding.details(_MOST_CHARACTERS)]
-    return "\n".join(lines)
 
 
 def _count_cases(element: Element) -> None:

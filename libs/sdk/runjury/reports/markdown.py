@@ -148,7 +148,8 @@ def _side(showing: Showing) -> str:
 
 
 def _finding(finding: ReportFinding) -> str:
-    details = "".join(f"- {label}: {_code(text)}\n" for label, text in finding.details(_MOST_CHARACTERS))
+    lines = finding.details(_MOST_CHARACTERS)
+    details = "".join(f"- {label}: {_code(text)}\n" if label else f"  - {_code(text)}\n" for label, text in lines)
     return f"\n**{finding.state.capitalize()}** {_code(finding.place)}\n\n{details}"
 
 

@@ -35,17 +35,21 @@ class SuiteFile:
     _tree: Callable[[], Fields] = field(repr=False)
     _expanded: Mapping[DocumentPath, list[str]] = field(repr=False)
 
+    @property
+    def folder(self) -> Path:
+        return Path(self.name).parent
+
     def place(self, errors: Iterable[FieldError]) -> list[Diagnostic]:
         """Give each of the server's errors or warnings its line, in the order of the file."""
         return _in_order(
-            Diagnostic(self.name, self._find(error.location), error.field, self._without_values(error))
+            Diagnostic(self.name, self.position_of(error.location), error.field, self._without_values(error))
             for error in errors
         )
 
     def refusal(self, problem: Problem) -> SuiteError:
         return _suite_error(self.name, self.place(problem.errors or [FieldError.at([], problem.detail)]))
 
-    def _find(self, location: Location) -> FilePosition:
+    def position_of(self, location: Location) -> FilePosition:
         """The place of a field's key. For a field that is missing, that of the nearest thing around it."""
         node: Node = self._tree()
         place = node.place
@@ -81,7 +85,7 @@ def read_suite(
     suite = _read(name, environment, limits)
     if promptfoo.is_a_config(suite.document):
         raise SuiteError([Diagnostic(name, None, "", promptfoo.IS_A_CONFIG)])
-    if errors := _attach_files(suite.document, Path(name).parent, limits):
+    if errors := _attach_files(suite.document, suite.folder, limits):
         raise _suite_error(name, suite.place(errors))
     return suite
 
@@ -107,7 +111,7 @@ def _read(name: str, environment: Mapping[str, str], limits: Limits) -> SuiteFil
         fields = {remark.field for remark in remarks}
         remarks += [
             remark
-            for remark in suite.place(_field_errors(suite.document))
+            for remark in suite.place(field_errors(suite.document))
             if remark.field not in fields and remark.place and remark.place.line not in lines
         ]
         raise _suite_error(name, _in_order(remarks))
@@ -160,7 +164,7 @@ def _read_text(path: Path, limits: Limits) -> str:
         raise UnreadableFile(place, f"this is not {error.encoding.upper()} text; save the file as UTF-8") from None
 
 
-def _field_errors(document: dict[str, Any]) -> list[FieldError]:
+def field_errors(document: dict[str, Any]) -> list[FieldError]:
     """What the server would refuse in a file that cannot be sent, so that one attempt shows all its mistakes."""
     try:
         Suite.model_validate(document)

@@ -1,4 +1,4 @@
-"""Begins a turn and asks its agent once, with no check: a model by a chat call, or else its endpoint."""
+"""Begins a turn and asks its agent once, with no check: a model by a chat call, its endpoint or its function."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -15,6 +15,7 @@ from runjury_models.chat.completion import Completion
 from runjury_models.chat.messages import is_instruction, with_prompt
 from runjury_models.outbound import Admit, CallFailed, Outbound
 from runjury_turns.agents.endpoint import ask_endpoint
+from runjury_turns.agents.function import ask_function
 from runjury_turns.agents.recorded_messages import as_message, new_messages
 from runjury_turns.agents.variables import CannotFill, FilledVariables, fill_text, fill_variables
 from runjury_turns.masking import masked_reply
@@ -165,6 +166,8 @@ async def ask_agent(request: TurnRequest, outbound: Outbound, admit: Admit, list
         filled = fill_variables(agent, request.values, request.user, request.time)
         if agent.endpoint:
             result = await ask_endpoint(request, agent.endpoint, filled, outbound, admit, headers)
+        elif request.function:
+            result = await ask_function(request, request.function, filled, admit, outbound.limits.max_depth)
         elif request.model:
             result = await ask_model(request, request.model, filled, outbound, admit, headers, listener)
         else:

@@ -13,6 +13,7 @@ from jmespath.functions import Functions
 
 from runjury_base.documents import JsonObject
 from runjury_base.field_errors import suggest
+from runjury_base.functions import function_errors
 from runjury_base.problems import MOST_ERRORS, FieldError
 from runjury_base.text import text_or_empty
 from runjury_checks import lazy
@@ -45,6 +46,8 @@ def _errors(agent: AgentContent) -> Iterator[FieldError]:
             yield FieldError.at(["prompt"], f"{_shown(name)} is not declared in variables{suggest(name, declared)}")
     if agent.endpoint:
         yield from (error.under("endpoint") for error in _endpoint_errors(agent.endpoint))
+    if agent.function:
+        yield from function_errors("agent", agent.function)
     yield from tool_errors(agent)
 
 
@@ -111,8 +114,9 @@ def tool_errors(agent: AgentContent) -> Iterator[FieldError]:
     """Locations are relative to the agent."""
     if agent.tool_router and not agent.tools:
         yield FieldError.at(["tool_router"], "needs tools to choose from")
-    if agent.tools and agent.form == "endpoint":
-        yield FieldError.at(["tools"], "are for an agent with a model or a prompt; an endpoint runs its own tools")
+    if agent.tools and agent.answers_by_itself:
+        itself = "an endpoint" if agent.endpoint else "a function"
+        yield FieldError.at(["tools"], f"are for an agent with a model or a prompt; {itself} runs its own tools")
     elif agent.tools and agent.form == "observed":
         yield FieldError.at(["tools"], "need a model or a prompt; without either, the agent is only observed")
     names: set[str] = set()

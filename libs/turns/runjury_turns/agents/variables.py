@@ -152,8 +152,10 @@ def _default(variable: Variable, user: str | None, now: datetime) -> Value | Non
 
 
 def _takes_all(agent: AgentContent) -> bool:
-    if agent.variables or not agent.endpoint:
+    if agent.variables:
         return False
+    if not agent.endpoint:
+        return agent.function is not None
     return any(
         "values" in PLACEHOLDER.findall(text) for _, text in strings_in([agent.endpoint.url, agent.endpoint.body])
     )

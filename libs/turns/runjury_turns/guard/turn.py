@@ -200,7 +200,7 @@ class GuardedTurn:
         self, result: AgentResult, listener: ReplyListener, masks: Masks
     ) -> tuple[AgentResult, Proposal | None]:
         """Also gives the reply as it was written. A model's has been masked, but for a call that is its answer."""
-        if self._request.agent.endpoint:
+        if self._request.agent.answers_by_itself:
             masked = await masked_report(result, masks)
             return masked, Proposal.of(result, None, self._request.attempt) if masks.has_found else None
         reply = listener.completion

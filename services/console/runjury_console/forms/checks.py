@@ -113,7 +113,7 @@ def kind_groups(live: bool) -> dict[str, list[tuple[str, str]]]:
     groups: dict[str, list[tuple[str, str]]] = {"Rules": [], "Decided by a model": [], "Metrics": []}
     for name, kind in KINDS.items():
         group = "Metrics" if issubclass(kind, Metric) else "Decided by a model"
-        if not (live and (kind.needs_model_answer or kind is WasBlocked)):
+        if not (kind.only_local or (live and (kind.needs_model_answer or kind is WasBlocked))):
             groups[group if kind.uses_model else "Rules"].append((name, sentence(name)))
     return groups
 

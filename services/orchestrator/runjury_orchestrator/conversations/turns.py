@@ -4,6 +4,8 @@ from asyncio import to_thread
 from dataclasses import replace
 from functools import partial
 
+from runjury_base.functions import NO_FUNCTIONS, ONLY_LOCAL, GivenFunction
+from runjury_base.problems import Refused
 from runjury_base.usage import Usage
 from runjury_contracts.evaluations.evaluations import Simulation
 from runjury_contracts.events.recorded import RecordedTurn, TurnRecorded
@@ -39,6 +41,7 @@ _CUT = "The turn outgrew a limit and only a part of it was kept, so it cannot be
 class TurnRunner:
     def __init__(self, context: Context, outbound: Outbound, directory: Directory) -> None:
         self._db = context.db
+        self._functions = context.functions
         self._limits = context.settings.limits
         self._outbound = outbound
         self._directory = directory
@@ -127,6 +130,7 @@ class TurnRunner:
             draft=run.draft,
             tool_results=script.tool_results,
             connection_to=partial(self._directory.connection_to, run.organization, run=run.run_id),
+            function=self._function_of(conversation),
         )
         guarded = GuardedTurn(run.organization, request, conversation.agent.guard_plan, conversation.id.place(position))
         listener = ReplyListener()
@@ -136,6 +140,14 @@ class TurnRunner:
             conversation.as_written[position] = RawReplies(rounds, replace(listener.completion.wire, document=None))
         await guarded.check_step(conversation.plan(position))
         return guarded.recorded()
+
+    def _function_of(self, conversation: ActiveConversation) -> GivenFunction | None:
+        """Raises Refused in a process that was not given it, such as a server that finds an interrupted run."""
+        if (reference := conversation.resolved.agent.function) is None:
+            return None
+        if function := self._functions.get(conversation.run.run_id, NO_FUNCTIONS).get(("agent", reference)):
+            return function
+        raise Refused(422, f"This process was not given {reference}: {ONLY_LOCAL}.")
 
     async def _play(
         self, conversation: ActiveConversation, request: TurnRequest, guarded: GuardedTurn, listener: ReplyListener

@@ -16,6 +16,7 @@ from runjury_directory.client import directory_of
 from runjury_kit.peers import segment
 from runjury_kit.service import Context
 from runjury_orchestrator.runs.domain import snapshots
+from runjury_orchestrator.runs.domain.selections import selected
 from runjury_orchestrator.runs.snapshots import snapshot_of
 from runjury_orchestrator.runs.store import NewRun, RunEvaluation, RunRow
 
@@ -119,7 +120,7 @@ async def plan_private_runs(
     if not suite.plans:
         raise invalid(FieldError.at(["suite", "evaluations"], "there are none, so there is nothing to run"))
     planned = []
-    for position, private in enumerate(suite.plans):
+    for position, private in selected(suite.plans, request.only):
         plan = private.plan
         key = await _billing_key_of(context, caller, plan, request.key)
         try:

@@ -1,6 +1,7 @@
 """Starts the run that grades another's answers again."""
 
 from asyncio import to_thread
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -8,9 +9,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from runjury_base.addresses import reading, rewritten
+from runjury_base.functions import NO_FUNCTIONS, function_errors, given_functions, giving
 from runjury_base.ids import is_private
 from runjury_base.problems import Refused, invalid_field
 from runjury_checks.judged import JudgedCheck
+from runjury_checks.kinds.python import Python
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.evaluations.evaluations import Unsaved
@@ -63,7 +66,8 @@ async def regrade_run(
         caller.require_scope("evaluate")
     if earlier := await state.context.db.read(lambda connection: attempt.earlier_reply(connection, Regrading)):
         return earlier
-    new, positions = await _plan_regrade(state, caller, run_id, request, body)
+    with giving({**state.context.functions.get(run_id, NO_FUNCTIONS), **given_functions()}):
+        new, positions = await _plan_regrade(state, caller, run_id, request, body)
     copying = partial(copy_answers, sources=positions)
     unmatched = new.options.unmatched
     return await start_once(
@@ -93,6 +97,8 @@ async def _plan_regrade(
             run.evaluation_id, run.evaluation, run.evaluation_version, run.min_score, run.draft
         )
         draft_version = original.options.draft_version
+        if not request.checks:
+            _require_functions(original.scripts)
         pairing = pair_alike(original.scripts, request.checks)
     else:
         evaluation = replace(store.RunEvaluation.of(plan.evaluation), draft=run.draft or plan.evaluation.draft)
@@ -119,6 +125,15 @@ async def _plan_regrade(
     return new, pairing.sources
 
 
+def _require_functions(scripts: Sequence[Script]) -> None:
+    """The checks that a run kept were allowed in the process that started it, which may not be this one."""
+    checks = [check for script in scripts for check in script.checks]
+    checks += (check for script in scripts for step in script.steps for check in step.checks)
+    for reference in sorted({check.function for check in checks if isinstance(check, Python)}):
+        for error in function_errors("check", reference):
+            raise Refused(422, f"The run is checked by {reference}, and {error.message}. Give its file, or checks.")
+
+
 async def _basis_of(
     context: Context, caller: Caller, original: _OriginalRun, request: RegradeRequest, body: bytes
 ) -> _RegradeBasis:
@@ -143,6 +158,7 @@ async def _basis_of(
     judges = original.resolved
     if is_private(run.run_id) and copy is None:
         if not request.checks:
+            _require_functions(original.scripts)
             kept = "A private run's models and secrets are kept only for a while, and for whoever started it"
             raise Refused(409, f"{kept}. Give its suite file again.")
         copy = PrivateCopy()

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from runjury_base.documents import Page
+from runjury_base.functions import given_functions
 from runjury_base.ids import new_id
 from runjury_base.problems import FieldError, Refused, Unavailable, refuse_any
 from runjury_contracts.access.audit import ActionResult
@@ -17,7 +18,7 @@ from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.evaluations import Unsaved
 from runjury_contracts.evaluations.test_sets import Case, TestSet
 from runjury_contracts.events.events import DeletionOrdered
-from runjury_contracts.runs.private import PrivateRunRequest, PrivateRuns
+from runjury_contracts.runs.private import PrivateCopy, PrivateRunRequest, PrivateRuns
 from runjury_contracts.runs.runs import RECORDED, UNFINISHED, Run, RunDelay, RunRequest, RunStatus, StartedRuns
 from runjury_contracts.runs.unsaved import UnsavedRunRequest, unsaved_id
 from runjury_contracts.turns.erasures import Deletion
@@ -72,7 +73,8 @@ async def start_unsaved_run(
     refuse_any(_request_errors(request))
     request = _with_default_methods(request)
     parsed = await to_thread(recordings.parse_recordings, request.conversations, context.settings.limits)
-    copy = None
+    # A function is no published agent, even if it has the name of one.
+    copy = PrivateCopy() if ("agent", request.agent) in given_functions() else None
     if request.suite is not None:
         copy = (await plans.plan_suite(context, caller, body, models_only=True)).models
     unsaved = Unsaved(

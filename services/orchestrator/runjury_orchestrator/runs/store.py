@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from itertools import product
 from typing import Any, Self
 
 from sqlalchemy import Connection, Row, Select, bindparam, delete, func, insert, select, update
 
+from runjury_base.functions import Functions, given_functions
 from runjury_base.ids import PRIVATE_RUN_ID_LENGTH, is_private, new_run_id
 from runjury_base.problems import not_found
 from runjury_contracts.access.callers import Caller
@@ -69,6 +70,8 @@ class NewRun:
     schedule: str | None = None
     copy: PrivateCopy | None = None
     """With one, the run is private."""
+    functions: Functions = field(default_factory=given_functions)
+    """The Python functions that came with the request."""
 
 
 def require_undeleted(connection: Connection, new: NewRun) -> None:
@@ -112,6 +115,8 @@ def create(connection: Connection, context: Context, new: NewRun, wake: asyncio.
     snapshots.add(connection, owner, new.resolved, options, snapshot)
     if new.copy:
         copies.add(connection, context, owner, new.caller, new.copy)
+    if new.functions:
+        context.functions[run_id] = new.functions
     run = get(connection, new.caller.organization, run_id)
     plays = product(range(1, request.repeats + 1), range(len(snapshot.documents)))
     queue_plays(connection, run, options, plays, request.concurrency, wake)

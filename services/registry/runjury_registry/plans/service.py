@@ -1,9 +1,12 @@
 """Pinning what runs and turns will use, from one snapshot."""
 
+import re
 from asyncio import to_thread
 from dataclasses import replace
 
 from runjury_base.field_errors import suggest
+from runjury_base.functions import function_errors, function_name, is_reference
+from runjury_base.ids import derived_id
 from runjury_base.problems import invalid_field, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentVersion, split_version
@@ -55,7 +58,7 @@ def _plan_unsaved(tenant: Tenant, caller: Caller, unsaved: Unsaved) -> RunPlan:
     if judge_model and (objection := judges.objection(judge_model)):
         raise invalid_field("judge_model", objection)
     placeholder = AgentVersion(id=RECORDED, identifier=RECORDED, version=1, created_at=now())
-    agent = _version(tenant, caller, unsaved.agent) if unsaved.agent else placeholder
+    agent = _asked_agent(tenant, caller, unsaved.agent) if unsaved.agent else placeholder
     refuse_any(test_set_fit_errors(unsaved.test_set, EvaluationSetup([agent], judge_model, judges)))
     named = named_in(method for _, method in methods_of(unsaved.test_set))
     if unsaved.agent:
@@ -73,6 +76,15 @@ def _plan_unsaved(tenant: Tenant, caller: Caller, unsaved: Unsaved) -> RunPlan:
         scenarios=[],
     )
     return RunPlan(evaluation=evaluation, test_set=unsaved.test_set, casts=resolved, sealed=True)
+
+
+def _asked_agent(tenant: Tenant, caller: Caller, asked: str) -> AgentVersion:
+    """A published version, or a function that came with the request, which goes by its own name."""
+    if not is_reference(asked):
+        return _version(tenant, caller, asked)
+    identifier = re.sub(r"[^a-z0-9_]", "-", function_name(asked).lower()).strip("-_")[:64] or "function"
+    agent_id = derived_id("AGT", tenant.organization, asked)
+    return AgentVersion(id=agent_id, identifier=identifier, version=1, created_at=now(), function=asked)
 
 
 def _refuse_stale_overrides(tenant: Tenant, evaluation: EvaluationVersion, to_run: list[AgentVersion]) -> None:
@@ -204,7 +216,7 @@ def _version(tenant: Tenant, caller: Caller, asked: str) -> AgentVersion:
 def _model(tenant: Tenant, agent: AgentVersion, asked: str | None) -> PinnedModel | None:
     if agent.form == "observed":
         raise invalid_field("agent", f"{agent.identifier!r} has no model, prompt or endpoint, so it cannot be run")
-    if agent.endpoint:
+    if agent.answers_by_itself:
         return None
     if pinned := agent.pinned_model:
         if not models.find(tenant, pinned.id):
@@ -216,6 +228,8 @@ def _model(tenant: Tenant, agent: AgentVersion, asked: str | None) -> PinnedMode
 
 
 async def plan_unsaved(registry: Registry, caller: Caller, unsaved: Unsaved) -> RunPlan:
+    if unsaved.agent and is_reference(unsaved.agent):
+        refuse_any(function_errors("agent", unsaved.agent, field="agent"))
     await to_thread(refuse_any, test_set_errors(unsaved.test_set, registry.limits))
     return await registry.read(caller.organization, _plan_unsaved, caller, unsaved)
 

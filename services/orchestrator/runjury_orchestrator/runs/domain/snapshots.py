@@ -131,7 +131,7 @@ def scripts_of(plan: RunPlan) -> Iterator[Script]:
         saved_from = plan.saved_from.get(scenario.id, [])
         yield Script.model_validate({**dict(scenario), "steps": steps, "saved_from": saved_from})
     if plan.test_set:
-        yield from _of_test_set(plan.test_set)
+        yield from scripts_of_test_set(plan.test_set)
 
 
 def require_simulators(plan: RunPlan, request: RunRequest) -> None:
@@ -152,7 +152,7 @@ def title_from(text: str) -> str:
     return line if len(line) <= TITLE_CHARACTERS else f"{line[: TITLE_CHARACTERS - 1]}…"
 
 
-def _of_test_set(test_set: TestSet) -> Iterator[Script]:
+def scripts_of_test_set(test_set: TestSet) -> Iterator[Script]:
     """A case's id follows from its question or conversation, so it outlasts moving it and changing its checks."""
     ids = DistinctIds()
     for positions in conversations(test_set.cases):

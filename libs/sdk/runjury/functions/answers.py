@@ -1,0 +1,161 @@
+"""Reads what an agent's function returns. A framework's result is known by its attributes, so none is imported."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from runjury.json_values import jsonable
+from runjury_base.documents import JsonObject
+from runjury_base.text import text_or_empty
+from runjury_base.usage import Usage
+from runjury_contracts.turns.chat import cut_off_by
+from runjury_models.anthropic.messages import read_messages
+from runjury_models.chat.messages import content_text
+from runjury_models.responses.items import read_items
+from runjury_turns.agents.pydantic_ai import is_pydantic_ai_message, read_pydantic_ai
+
+_FORMS = (
+    "an agent returns text, a mapping with `answer`, a list of messages, "
+    "or the result of the OpenAI Agents SDK, pydantic-ai or LangGraph"
+)
+_PARTS = ("answer", "tool_calls", "tool_searches", "topics", "context", "usage")
+
+
+def read_answer(returned: Any, message: str) -> JsonObject:
+    """The `answer` to `message`, and whichever other parts of the turn are known. Raises ValueError, or Refused."""
+    reply = {name: part for name, part in _parts_of(returned, message).items() if part is not None}
+    if not (text_or_empty(reply.get("answer")).strip() or reply.get("tool_calls")):
+        raise ValueError("it holds neither an answer nor a tool call")
+    if "usage" in reply:
+        try:
+            reply["usage"] = Usage.model_validate(reply["usage"]).model_dump()
+        except ValidationError:
+            raise ValueError("`usage` must be a mapping with input_tokens, output_tokens or cost") from None
+    return reply
+
+
+def _parts_of(returned: Any, message: str) -> JsonObject:
+    if isinstance(returned, str):
+        return {"answer": returned}
+    if hasattr(returned, "final_output") and hasattr(returned, "to_input_list"):
+        return _of_openai_agents(returned, message)
+    if hasattr(returned, "output") and hasattr(returned, "new_messages_json"):
+        return _of_pydantic_ai(returned)
+    if hasattr(returned, "value") and hasattr(returned, "interrupts"):
+        # LangGraph's GraphOutput.
+        return _parts_of(returned.value, message)
+    if isinstance(returned, list | tuple):
+        return _of_messages(jsonable(returned), message)
+    fields = returned if isinstance(returned, Mapping) else jsonable(returned)
+    if isinstance(fields, Mapping):
+        if "answer" in fields or "messages" in fields:
+            return _of_mapping(fields, message)
+        if "content" in fields and _is_a_reply(fields):
+            return _of_one_message(jsonable(fields), message)
+    raise ValueError(f"it is {_described(returned)}, and {_FORMS}")
+
+
+def _described(returned: object) -> str:
+    if isinstance(returned, Mapping):
+        return "a mapping without `answer` or `messages`"
+    return "None" if returned is None else f"a {type(returned).__name__}"
+
+
+def _of_openai_agents(result: Any, message: str) -> JsonObject:
+    turn = _this_turn(read_items(jsonable(result.to_input_list())), message)
+    spent = result.context_wrapper.usage
+    usage = {"input_tokens": spent.input_tokens, "output_tokens": spent.output_tokens}
+    return {"answer": jsonable(result.final_output), "usage": _sum_of([usage]), **_done_in(turn)}
+
+
+def _of_pydantic_ai(result: Any) -> JsonObject:
+    messages = json.loads(result.new_messages_json())
+    turn = [one for one in read_pydantic_ai(messages) if not _is_the_users(one)]
+    usage = _sum_of([one.get("usage") for one in messages])
+    return {"answer": jsonable(result.output), "usage": usage, **_done_in(turn)}
+
+
+def _of_mapping(fields: Mapping[str, Any], message: str) -> JsonObject:
+    """The parts under their own names, or a LangGraph state. What is named goes before what its messages show."""
+    named = {name: jsonable(fields[name]) for name in _PARTS if fields.get(name) is not None}
+    if fields.get("messages") is None:
+        return named
+    parts = _of_messages(jsonable(fields["messages"]), message)
+    if (structured := fields.get("structured_response")) is not None:
+        parts["answer"] = jsonable(structured)
+    return parts | named
+
+
+def _of_one_message(reply: JsonObject, message: str) -> JsonObject:
+    """A reply without calls may be the last of a loop, and says nothing of the calls before it."""
+    parts = _of_messages([reply], message)
+    return parts if any(one.get("tool_calls") for one in parts["tool_calls"]) else parts | {"tool_calls": None}
+
+
+def _of_messages(messages: object, message: str) -> JsonObject:
+    if not (isinstance(messages, list) and all(isinstance(one, dict) for one in messages)):
+        raise ValueError("a list must hold only messages")
+    turn = _this_turn(_as_chat(messages), message)
+    answer = content_text(turn[-1].get("content")) if turn else None
+    return {"answer": answer, "usage": _usage_of(messages, turn), **_done_in(turn)}
+
+
+def _done_in(turn: list[JsonObject]) -> JsonObject:
+    """The messages stand for their calls. LangChain keeps the provider's reason for stopping among its metadata."""
+    last = next(filter(_is_a_reply, reversed(turn)), {})
+    fields = last | _mapping_at(last, "response_metadata")
+    reasons = (
+        fields.get("finish_reason"),
+        fields.get("stop_reason"),
+        _mapping_at(fields, "incomplete_details").get("reason"),
+    )
+    return {"tool_calls": turn, "cut_off": next(filter(None, (cut_off_by(str(one)) for one in reasons)), None)}
+
+
+def _mapping_at(holder: JsonObject, name: str) -> JsonObject:
+    return found if isinstance(found := holder.get(name), dict) else {}
+
+
+def _usage_of(messages: list[JsonObject], turn: list[JsonObject]) -> JsonObject | None:
+    """The chat form has no place for it, so it is read from as many of the last replies as the turn has."""
+    replies = [one for one in messages if _is_a_reply(one)][::-1][: sum(map(_is_a_reply, turn))]
+    return _sum_of([_mapping_at(one, "usage_metadata") or _mapping_at(one, "usage") for one in replies])
+
+
+def _as_chat(messages: list[JsonObject]) -> list[JsonObject]:
+    """LangChain's messages stay as they are, since they are read wherever those of the chat form are."""
+    if any(map(is_pydantic_ai_message, messages)):
+        return read_pydantic_ai(messages)
+    if any("call_id" in one or str(one.get("type")).endswith("_call") for one in messages):
+        return read_items(messages)
+    contents = [one["content"] for one in messages if "role" in one and isinstance(one.get("content"), list)]
+    kinds = {str(block.get("type")) for content in contents for block in content if isinstance(block, dict)}
+    return read_messages(messages) if any(kind.endswith(("tool_use", "tool_result")) for kind in kinds) else messages
+
+
+def _this_turn(messages: list[JsonObject], message: str) -> list[JsonObject]:
+    """What follows the user's message. A graph may put words in the user's mouth later, which start no new turn."""
+    said = {at: content_text(one.get("content")) for at, one in enumerate(messages) if _is_the_users(one)}
+    asking = [at for at in said if said[at] == message] or [at for at in said if message in said[at]]
+    start = max(asking or said, default=-1)
+    return [one for at, one in enumerate(messages) if at > start and at not in said]
+
+
+def _role(message: Mapping[str, Any]) -> object:
+    return message.get("role") or message.get("type")
+
+
+def _is_a_reply(message: Mapping[str, Any]) -> bool:
+    return _role(message) in ("assistant", "ai", "AIMessageChunk") or message.get("kind") == "response"
+
+
+def _is_the_users(message: JsonObject) -> bool:
+    return _role(message) in ("user", "human")
+
+
+def _sum_of(usages: Sequence[JsonObject | None]) -> JsonObject | None:
+    """Frameworks count zero where a provider reports nothing."""
+    sums = {name: sum(one.get(name) or 0 for one in usages if one) for name in ("input_tokens", "output_tokens")}
+    return sums if any(sums.values()) else None

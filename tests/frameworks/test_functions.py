@@ -1,0 +1,106 @@
+"""The manual's function for each real framework, from a suite file and from pytest, with a model on loopback."""
+
+import json
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from deploy.local.programs import python_with
+from tests.docs.pages import examples
+from tests.frameworks import model
+from tests.frameworks.catalog import FRAMEWORKS
+from tests.frameworks.running import NO_TELEMETRY
+from tests.frameworks.story import ANSWER_TOKENS, CALL_TOKENS, STORY
+from tests.support.api import scenario, statuses, step, steps_of
+from tests.support.mock_server import MockServer
+from tests.support.processes import RUNJURY
+
+FILES = {example.file: example.text for example in examples("docs/python-agents.md") if example.file}
+NAMES = ["openai_agents", "pydantic_ai", "langgraph", "anthropic"]
+FIRST, SECOND = STORY["turns"]
+
+
+def respond(received):
+    """Anthropic's runner lets the provider hold the history, and sends only a tool's result. That tells the turn."""
+    answered = "".join(turn["message"] for turn in STORY["turns"] if turn["result"] in json.dumps(received.body))
+    return model.respond(received, lambda request: model._next_move(request + answered))
+
+
+def calls_only(turn):
+    return {"kind": "tool_use", "tools": [{"name": turn["tool"], "arguments": turn["arguments"]}], "order": "exact"}
+
+
+def suite_for(name):
+    right = scenario("Right", *(step(turn["message"], calls_only(turn)) for turn in (FIRST, SECOND)))
+    wrong = scenario("Wrong", step(FIRST["message"], {"kind": "tool_use", "forbidden": [FIRST["tool"]]}))
+    return {
+        "agents": [{"identifier": "support", "function": f"on_{name}:answer"}],
+        "evaluations": [{"identifier": "orders", "agents": ["support"], "scenarios": [right, wrong]}],
+    }
+
+
+@pytest.fixture
+def run(name, tmp_path):
+    """Runs a command of this environment, with the framework's packages before its own."""
+    for file in ("shop.py", f"on_{name}.py"):
+        (tmp_path / file).write_text(FILES[file])
+    (tmp_path / "shop.runjury.yaml").write_text(json.dumps(suite_for(name)))
+    python = python_with(f"framework-{name}", next(one for one in FRAMEWORKS if one.name == name).packages)
+    [packages] = python.parent.parent.glob("lib/python*/site-packages")
+    with MockServer(respond) as provider:
+        variables = {
+            **NO_TELEMETRY,
+            **dict.fromkeys(("OPENAI_API_KEY", "ANTHROPIC_API_KEY"), "none"),
+            "OPENAI_AGENTS_DISABLE_TRACING": "1",
+            "OPENAI_BASE_URL": f"{provider.url}/v1",
+            "ANTHROPIC_BASE_URL": provider.url,
+            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+            "PYTHONPATH": str(packages),
+            "HOME": str(tmp_path),
+        }
+        options = {"cwd": tmp_path, "env": variables, "capture_output": True, "text": True, "timeout": 300}
+        yield lambda *command: subprocess.run(command, **options)
+
+
+def assert_the_failure_is_explained(printed):
+    words = " ".join(printed.split())
+    assert all(part in words for part in ("Wrong, step 1", FIRST["message"], FIRST["answer"], "forbidden")), printed
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_function_takes_at_most_five_lines_beside_the_agent(name):
+    _, found, rest = FILES[f"on_{name}.py"].partition("def answer(")
+    assert found
+    assert len(rest.splitlines()) <= 4
+
+
+@pytest.mark.real_framework
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("name", NAMES)
+def test_an_agent_is_evaluated_from_a_suite_file(name, run, tmp_path):
+    done = run(RUNJURY, "run", "shop.runjury.yaml", "--json", "out.json")
+
+    assert (done.returncode, done.stderr) == (1, ""), done.stdout
+    assert_the_failure_is_explained(done.stdout)
+    [report] = json.loads((tmp_path / "out.json").read_text())["runs"]
+    steps = steps_of(report)
+    assert list(map(statuses, steps)) == [["passed"], ["passed"], ["failed"]]
+    for played, turn in zip(steps, (FIRST, SECOND, FIRST), strict=True):
+        assert played["answer"] == turn["answer"]
+        assert [(call["name"], call["result"]) for call in played["tool_calls"]] == [(turn["tool"], turn["result"])]
+    tokens = [3 * (call + answer) for call, answer in zip(CALL_TOKENS, ANSWER_TOKENS, strict=True)]
+    assert [report["usage"]["input_tokens"], report["usage"]["output_tokens"]] == tokens
+
+
+@pytest.mark.real_framework
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("name", NAMES)
+def test_an_agent_is_evaluated_from_pytest(name, run, tmp_path):
+    done = run(sys.executable, "-m", "pytest", "-p", "runjury.pytest_plugin", "--junitxml", "junit.xml")
+
+    assert_the_failure_is_explained(done.stdout)
+    cases = ElementTree.parse(tmp_path / "junit.xml").iter("testcase")
+    outcomes = {case.get("name"): [part.tag for part in case] for case in cases}
+    assert outcomes == {"orders: Right": [], "orders: Wrong": ["failure"]}
