@@ -11,6 +11,7 @@ RUN_ELSEWHERE = {
     r'^\{"passed": false': "tests/docs/stand_ins.py",
     r"^ *(pg_dump|pg_restore|psql|kafka-consumer-groups.sh) ": "tests/faults/test_backup.py",
     r"MaxWords|NoCard|OnTopic": "tests/libs/checks/test_kinds.py",
+    r"kind: grounded": "tests/e2e/test_local_models.py",
     r"generic_guardrail_api": "tests/frameworks/litellm/test_proxy.py",
     r'"logger": ': "tests/docs/test_excerpts.py",
 }

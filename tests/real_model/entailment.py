@@ -18,6 +18,8 @@ from tests.real_model.grounded import PARTS, figures, rows_of
 from tests.support import local_models
 from tests.support.data import public_data
 
+TRIVIAL_ROWS = [{"context": "It is.", "response": "It is.", "grounded": label} for label in (True, False)]
+
 
 def calibrated(rows, report):
     """Each row's outcome, and the CPU seconds of the whole command."""
@@ -57,7 +59,9 @@ def main():
     verdicts = [{"passed": True, "failed": False}.get(outcome["status"]) for outcome in outcomes]
     print("Decided rows:", figures(rows, verdicts))
     print("With undecided as not passed:", figures(rows, list(map(bool, verdicts))))
-    print(f"{seconds:.0f} CPU seconds, start-up included: {seconds / len(rows):.2f} a row")
+    _, start_up = calibrated(TRIVIAL_ROWS, None)
+    each = (seconds - start_up) / len(rows)
+    print(f"{seconds:.0f} CPU seconds: {start_up:.0f} to start and load the model, and {each:.2f} for each row")
 
 
 if __name__ == "__main__":
