@@ -20,7 +20,7 @@ def measure(contender, workload_name):
         plan = workload.plan(f"http://127.0.0.1:{port}")
         command = contender.command(plan, folder)
         started_at = time.time()
-        used = _run(command, folder)
+        used = run_measured(command, folder)
         tally = _tally(port)
         found = tally["requests"], tally["steps"], contender.passed_checks(folder, workload.answers())
     requests = workload.steps * (2 if plan["tool"] else 1)
@@ -37,7 +37,7 @@ def _tally(port):
         return json.load(connection.getresponse())
 
 
-def _run(command, folder):
+def run_measured(command, folder):
     with (folder / "stdout").open("w") as stdout, (folder / "stderr").open("w") as stderr:
         started = time.perf_counter()
         process = subprocess.Popen(

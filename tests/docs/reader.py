@@ -11,14 +11,14 @@ from functools import cached_property
 from unittest import mock
 
 import runjury
-from tests.docs.pages import code_blocks
+from tests.docs.pages import examples
 from tests.docs.shell import Shell
 from tests.support.api import eventually, steps_of
 from tests.support.people import ADMIN, PASSWORD, new_organization
 
 NO_DOWNLOADS = {"HF_HUB_OFFLINE": "1"}
 VARIABLES = dict.fromkeys(("PROVIDER_KEY", "SHOP_TOKEN", "POLICY_KEY", "COMMIT"), "a-value-of-the-readers")
-README_SUITE = code_blocks("README.md", "yaml")[0]
+README_SUITE = next(one.text for one in examples("README.md") if one.language == "yaml" and not one.file)
 THEIR_SERVERS = r"http://127\.0\.0\.1:8080|https://[\w.]+\.example(\.com)?"
 AROUND_FRAGMENT = {
     "checks": """\

@@ -58,7 +58,7 @@ class FunctionReply(NamedTuple):
 
 class GivenFunction(Protocol):
     async def call(self, arguments: Mapping[str, object], timeout_ms: int | None) -> FunctionReply:
-        """Passes those of the arguments that the function names. Raises FunctionFailed."""
+        """Passes those of the arguments that the function names, which may change them. Raises FunctionFailed."""
 
 
 Functions = Mapping[tuple[FunctionRole, str], GivenFunction]

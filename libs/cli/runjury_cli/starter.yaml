@@ -31,6 +31,9 @@ agents:
         tool: refund
         schema: {required: [amount], properties: {amount: {type: number, maximum: 500}}}
 
+  # To test a Python function in this folder, such as `def answer(message)` in agent.py, name it under `agents` below.
+  # - {identifier: my-function, function: "agent:answer"}
+
   # To test a service of your own, describe its request and reply, and name it under `agents` below.
   # - identifier: my-service
   #   endpoint:

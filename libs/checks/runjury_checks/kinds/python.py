@@ -39,7 +39,7 @@ class Python(SlowCheck):
         return function_errors("check", self.function)
 
     async def decide(self, context: JudgeContext) -> Decision:
-        turn = _as_one(context.judged)
+        turn = _as_one(context.judged).model_copy(deep=True)
         arguments: dict[str, object] = {"answer": turn.answer or "", "message": turn.message or "", "turn": turn}
         if self.expected is not None:
             arguments["expected"] = self.expected

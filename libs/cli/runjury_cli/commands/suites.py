@@ -31,7 +31,7 @@ def init(file: Annotated[Path, typer.Argument(help="Where to write it.")] = Path
         raise usage_error(f"Cannot write {file}: {cause}.") from None
     typer.echo(
         f"Wrote {file}. Next:\n"
-        "  1. Set base_url and name to your model's, or give the agent your own endpoint.\n"
+        "  1. Set base_url and name to your model's, or give the agent your own endpoint or function.\n"
         "  2. Replace the scenarios with conversations that your agent must get right.\n"
         f"  3. runjury run {shlex.quote(str(file))}"
     )

@@ -60,7 +60,7 @@ def _parts_of(returned: Any, message: str) -> JsonObject:
 def _described(returned: object) -> str:
     if isinstance(returned, Mapping):
         return "a mapping without `answer` or `messages`"
-    return "None" if returned is None else f"a {type(returned).__name__}"
+    return "None" if returned is None else f"of the type {type(returned).__name__}"
 
 
 def _of_openai_agents(result: Any, message: str) -> JsonObject:

@@ -11,7 +11,7 @@ from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
-from runjury.functions.threads import FunctionLoop, daemon_pool, never_wait_for_spawned_threads, shared_loop
+from runjury.functions.threads import FunctionLoop, daemon_pool, shared_loop, unfinished_calls
 from runjury.functions.tracebacks import showable, stack_of, summary_of, traceback_of
 from runjury_base.documents import JsonObject
 from runjury_base.functions import FunctionFailed, FunctionReply
@@ -40,6 +40,7 @@ class FunctionCall:
     async def reply(self, timeout_ms: int) -> FunctionReply:
         """Raises FunctionFailed. The time counts from when the function starts."""
         ended = asyncio.wrap_future(self._outcome)
+        unfinished_calls.add(ended)
         if self._is_async:
             self._start_on(shared_loop().current())
         else:
@@ -54,6 +55,7 @@ class FunctionCall:
             ended.cancel()
             self._abandon()
             raise
+        unfinished_calls.discard(ended)
         if isinstance(outcome := ended.result(), FunctionFailed):
             raise outcome
         return outcome
@@ -134,7 +136,6 @@ class FunctionCall:
         """A task is cancelled. A thread cannot be, and is left to itself."""
         if not self._claim.acquire(blocking=False) and self._loop:
             self._loop.soon(lambda: self._task and self._task.cancel())
-        never_wait_for_spawned_threads()
 
 
 def _frames_of_thread(ident: int | None) -> list[FrameType]:

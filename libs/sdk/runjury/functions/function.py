@@ -3,7 +3,6 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping
-from copy import deepcopy
 from functools import partial
 from typing import Any
 
@@ -25,7 +24,7 @@ class UserFunction:
     def __init__(self, function: object, role: FunctionRole, timeout_ms: int | None = None) -> None:
         """Raises ValueError for what cannot be called with the arguments of its role."""
         if not callable(function):
-            raise ValueError(f"is a {type(function).__name__}, and no function")
+            raise ValueError(f"is of the type {type(function).__name__}, which cannot be called; wrap it in a function")
         self._function = function
         self._role = role
         self._timeout_ms = timeout_ms or DEFAULT_TIMEOUT_MS
@@ -45,9 +44,8 @@ class UserFunction:
         return await call.reply(timeout_ms or self._timeout_ms)
 
     def _bound_to(self, arguments: Mapping[str, object]) -> Callable[[], object]:
-        """The function gets copies, so what it changes reaches no later turn and no other check."""
         names = arguments.keys() if self._takes_all else arguments.keys() & {one.name for one in self._parameters}
-        named: dict[str, Any] = {name: deepcopy(arguments[name]) for name in names}
+        named: dict[str, Any] = {name: arguments[name] for name in names}
         positional = []
         for parameter in self._parameters:
             if parameter.name not in named and parameter.default is parameter.empty:

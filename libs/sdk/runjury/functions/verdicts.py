@@ -38,7 +38,7 @@ def _as_fields(verdict: object) -> JsonObject:
         return {"passed": verdict}
     if isinstance(verdict, Real):
         return {"score": verdict}
-    raise ValueError(f"it is {'None' if verdict is None else f'a {type(verdict).__name__}'}, and {_FORMS}")
+    raise ValueError(f"it is {'None' if verdict is None else f'of the type {type(verdict).__name__}'}, and {_FORMS}")
 
 
 def _score(given: Any) -> float:

@@ -18,10 +18,10 @@ async def ask_function(
 ) -> AgentResult:
     arguments = {
         "message": request.message,
-        "messages": request.messages(),
+        "messages": [dict(message) for message in request.messages()],
         "thread": request.thread,
         "user": request.user,
-        "values": filled.typed,
+        "values": dict(filled.typed),
     }
     await admit()
     try:

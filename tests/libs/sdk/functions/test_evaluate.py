@@ -118,7 +118,7 @@ def test_an_agent_that_exits_or_gives_no_answer_errs_only_its_own_step(client):
         "none": (lambda: None, "it is None"),
         "blank": (lambda: " ", "neither an answer nor a tool call"),
         "other": (lambda: {"text": "Hi"}, "a mapping without `answer`"),
-        "stream": (lambda: iter(["Hi"]), "it is a list_iterator"),
+        "stream": (lambda: iter(["Hi"]), "of the type list_iterator"),
         "calls": (lambda: {"answer": "Hi", "tool_calls": [5]}, "neither a tool call with a name nor a message"),
         "usage": (lambda: {"answer": "Hi", "usage": 5}, "`usage` must be"),
         "fine": (lambda: {"answer": {"total": 5}, "usage": {"input_tokens": 3}}, None),

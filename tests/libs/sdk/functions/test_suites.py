@@ -87,7 +87,7 @@ def test_an_exception_errs_the_step_and_every_report_shows_where_without_a_key(c
     [
         ("absent.agent:answer", ECHO, "there is no module absent in"),
         ("my_agent:anser", ECHO, "my_agent has no 'anser'.*answer"),
-        ("my_agent:answer", "answer = 5", "is a int, and no function"),
+        ("my_agent:answer", "answer = 5", "is of the type int, which cannot be called"),
         ("my_agent:answer", "def answer(mesage): ...", "needs 'mesage', and the arguments of an agent are message"),
         ("my_agent:answer", "import absent_package", r"(?s)importing my_agent raised ModuleNotFoundError.*line 1"),
         ("my_agent:answer", "raise SystemExit(0)", "importing my_agent raised SystemExit"),
