@@ -65,7 +65,8 @@ def _missing_operations(schema: Schema) -> str:
                     index.dialect_options[dialect]["where"] = text(f"{filled} IS NOT NULL")
     with create_engine("sqlite://").begin() as connection:
         upgrade(connection, schema)
-        options = {"version_table": f"{schema.service}_alembic_version", "compare_server_default": True}
+        options: dict[str, Any] = {"version_table": f"{schema.service}_alembic_version", "compare_server_default": True}
+        options["include_name"] = lambda name, kind, _: not (kind == "table" and "_word_index" in name)
         context = MigrationContext.configure(connection, opts=options)
         missing = produce_migrations(context, schema.metadata).upgrade_ops
         assert missing

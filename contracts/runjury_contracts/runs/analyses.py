@@ -11,6 +11,7 @@ from runjury_checks.transcripts import TranscriptTurn
 from runjury_contracts.agents.models import PinnedModel
 from runjury_contracts.live.backtests import PastTime
 from runjury_contracts.runs.runs import Run, RunStatus
+from runjury_contracts.turns.feedback import Feedback
 from runjury_contracts.turns.outcomes import Outcome, Subject
 
 FOR_ADMINS = "This may quote a withheld answer, so only a key that may manage can read it."
@@ -26,6 +27,8 @@ class FailedTurn(Record):
     """An answer was withheld. Reasons and parts may quote it, so only a key that may manage can be shown them."""
     truncated: bool = False
     """The turn was recorded cut."""
+    thumbs_down: Feedback | None = None
+    """A real turn that has one is a failure, even if it has no failed outcome."""
 
 
 Taxonomy = Literal["task_success", "tool_use"]
@@ -77,7 +80,7 @@ class Member(Record):
     main: bool = True
     """Whether this is the failure's main cause, and not a further mistake in it."""
     checks: list[str]
-    """The names of the checks that failed."""
+    """The names of the checks that failed, and `thumbs-down` if the user gave one."""
     thread: str
     turn_id: str
     """Where it happened, which may be before the turn that failed. `/v1/turns` has the whole of it."""

@@ -10,6 +10,16 @@ TurnStatus = Literal["passed", "failed", "undecided", "blocked", "refused", "err
 """What turns and threads can be found by. The first three are about outcomes, and the others about the turn."""
 
 
+class Passage(Record):
+    """Where a turn has the words that were searched for."""
+
+    of: Literal["message", "answer"]
+    text: str
+    """About 160 characters, with `…` where they were cut out."""
+    marks: list[tuple[int, int]]
+    """The start and the end of each match in `text`, in Unicode code points."""
+
+
 class Thread(Record):
     """The figures are of all its turns that the caller may see, whatever it was found by."""
 
@@ -40,3 +50,7 @@ class Thread(Record):
     thumbs_up: int = 0
     """Turns whose feedback is `up`."""
     thumbs_down: int = 0
+    found_turn: str | None = None
+    """With `q`: the id of its newest turn that matches."""
+    passage: Passage | None = None
+    """Of that turn."""

@@ -39,7 +39,7 @@ print(
     targets(
         Target("Stream, embedded by OTLP: turns a second over MLflow's", over_mlflow, "at least", 6, goal=10),
         Target("Stream, as services: turns a second over the release's", over_the_release, "at least", 3, goal=6),
-        Target("A turn in PostgreSQL", middle(results, "database_kb", "services"), "at most", 1.5, " kB"),
+        Target("A turn in PostgreSQL", middle(results, "database_kb", "services"), "at most", 2, " kB"),
         Target("A turn in Kafka", middle(results, "kafka_kb", "services"), "at most", 1, " kB"),
         Target("Stream, as services: p99 until counted", middle(results, "p99_s", "services"), "under", 2, " s"),
         Target("`runjury serve`: idle memory", middle(results, "idle_mb", "embedded"), "under", 200, " MB"),

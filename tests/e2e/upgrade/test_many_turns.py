@@ -260,6 +260,12 @@ def test_every_turn_is_stored_once_with_its_outcomes_wherever_it_was(upgraded):
     assert (list(found - due)[:5], list(due - found)[:5]) == ([], [])
 
 
+def test_the_turns_that_the_release_stored_are_found_by_their_words(upgraded):
+    stored = [json.loads(turn) for turn in upgraded.before["/v1/turns"]]
+    for turn in stored[:: len(stored) // 10]:
+        assert turn["id"] in [found["id"] for found in items(upgraded.api, "/v1/turns", q=turn["message"][:200])]
+
+
 def test_every_turn_and_outcome_counts_once(upgraded):
     api = upgraded.api
     due = Counter(kind.agent for kind in upgraded.traffic.sent.values())

@@ -46,6 +46,7 @@ def layout(connection, service):
         namespace, indexes = service, f"SELECT tablename, indexdef FROM pg_indexes WHERE schemaname = '{service}'"
     else:
         namespace, indexes = None, "SELECT tbl_name, sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL"
+        indexes += " OR type = 'trigger'"
     definitions = connection.exec_driver_sql(indexes).all()
     return {
         table: {
@@ -61,7 +62,7 @@ def layout(connection, service):
             "indexes": sorted(sql.replace(f'"{table}"', table) for owner, sql in definitions if owner == table),
         }
         for table in inspector.get_table_names(namespace)
-        if table.startswith(f"{service}_") and table != f"{service}_alembic_version"
+        if table.startswith(f"{service}_") and table != f"{service}_alembic_version" and "_word_index" not in table
     }
 
 

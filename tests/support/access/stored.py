@@ -29,7 +29,7 @@ class Stored:
                          WHERE table_schema NOT IN ('pg_catalog', 'information_schema') ORDER BY ordinal_position"""
         self._tables = {}
         for table, column in deployment.sql(columns):
-            if not table.endswith("alembic_version"):
+            if not table.endswith("alembic_version") and "_word_index" not in table:
                 self._tables.setdefault(table, []).append(column)
 
     def rows(self):

@@ -165,8 +165,14 @@ def _as_arrays(columns: Mapping[str, list[Any]]) -> dict[str, list[Any]]:
 
 
 def _from_arrays(table: Table, names: tuple[str, ...]) -> Any:
-    arrays = (bindparam(f"all_{name}", type_=ARRAY(table.c[name].type, dimensions=1)) for name in names)
-    return dialect_insert("postgresql", table).from_select(names, select(*map(func.unnest, arrays)))
+    return dialect_insert("postgresql", table).from_select(names, select(*(_cells(table.c[name]) for name in names)))
+
+
+def _cells(column: Column[Any]) -> ColumnElement[Any]:
+    """An array cannot hold arrays of different lengths, so a column that is one says that it is `given_as_text`."""
+    as_text = column.info.get("given_as_text")
+    cells = func.unnest(bindparam(f"all_{column.name}", type_=ARRAY(Text if as_text else column.type, dimensions=1)))
+    return cells.cast(column.type) if as_text else cells
 
 
 @cache

@@ -1,19 +1,21 @@
 """The query for a page of threads. No thread is stored: they are found by their turns, and then added up."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, FromClause, Row, Select, case, exists, func, select, tuple_
 
 from runjury_aggregator.feedback.tables import feedback
+from runjury_aggregator.search.store import narrowed, passage_in
 from runjury_aggregator.turns.rows import content_of
 from runjury_aggregator.turns.selection import TurnSelection
 from runjury_aggregator.turns.tables import outcomes, turns
 from runjury_base.documents import Page, Record
 from runjury_contracts.turns.threads import Thread
-from runjury_kit.database.pagination import Paging
+from runjury_kit.database.pagination import OrderedQuery, Paging
 from runjury_kit.database.planner import Unindexed, plan_for_values
 from runjury_kit.database.schema import thread_hash
 
@@ -31,6 +33,17 @@ def page(connection: Connection, selection: TurnSelection, paging: Paging) -> Pa
     """A page of the threads that have a selected turn, in the order of the newest such turn."""
     plan_for_values(connection)
     whole = TurnSelection(selection.organization, caller=selection.caller)
+    listing = partial(_newest_turns, connection, whole)
+    found = paging.fetch_merged(connection, listing(narrowed(connection, selection, paging, listing)), lambda row: row)
+    names = [(row.agent, row.thread) for row in found.items]
+    threads = _summaries(connection, whole, names) if names else []
+    if selection.terms:
+        threads = list(_with_passages(connection, selection, threads, [row.id for row in found.items]))
+    return Page(items=threads, next=found.next)
+
+
+def _newest_turns(connection: Connection, whole: TurnSelection, selection: TurnSelection) -> list[OrderedQuery]:
+    """Queries for the newest selected turn of each thread."""
     later = turns.alias()
     any_turn = turns.alias()
     is_later = tuple_(later.c.time, later.c.id) > tuple_(turns.c.time, turns.c.id)
@@ -40,12 +53,29 @@ def page(connection: Connection, selection: TurnSelection, paging: Paging) -> Pa
     if selection.status == "passed":
         missed = *whole.conditions(any_turn, "thread"), selection.has_outcome_not_passed(any_turn)
         newest.append(~exists().where(*_same_thread(any_turn, turns), *missed))
-    queries = [
+    return [
         (query.where(*newest).add_columns(turns.c.agent, turns.c.thread), order)
         for query, order in selection.queries(connection)
     ]
-    found = paging.fetch_merged(connection, queries, lambda row: (row.agent, row.thread))
-    return Page(items=_summaries(connection, whole, found.items) if found.items else [], next=found.next)
+
+
+def _with_passages(
+    connection: Connection, selection: TurnSelection, threads: Sequence[Thread], newest_ids: Sequence[str]
+) -> Iterator[Thread]:
+    """A turn may have the keys without the words. Its thread's earlier turns are then tried, or the thread left out."""
+    contents = select(turns.c.id, turns.c.content)
+    newest = {row.id: row for row in connection.execute(contents.where(turns.c.id.in_(newest_ids)))}
+
+    def tried(thread: Thread, newest_id: str) -> Iterator[Row[Any]]:
+        yield newest[newest_id]
+        own = replace(selection, thread=thread.thread, agent=thread.agent).conditions(turns, "thread")
+        yield from connection.execute(contents.where(*own).order_by(turns.c.time.desc(), turns.c.id.desc())).all()
+
+    for thread, newest_id in zip(threads, newest_ids, strict=True):
+        for row in tried(thread, newest_id):
+            if passage := passage_in(row, selection.terms):
+                yield thread.model_copy(update={"found_turn": row.id, "passage": passage})
+                break
 
 
 def _same_thread(other: FromClause, turn: FromClause) -> list[ColumnElement[bool]]:

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from runjury_aggregator.labels.store import retire_labels
 from runjury_aggregator.labels.tables import examples
+from runjury_aggregator.search.index import purge
 from runjury_aggregator.turns.tables import failures, turns
 from runjury_contracts.events.events import DeletionOrdered
 from runjury_erasure.schema import erased_by
@@ -28,6 +29,7 @@ async def on_deletions(db: Database, orders: Sequence[DeletionOrdered]) -> list[
             for condition in erased_by(turns, order.organization, order.data):
                 await sweep(db, failures, failures.c.turn_id.in_(select(turns.c.id).where(condition)))
                 await sweep(db, turns, condition)
+    await purge(db)
     return further
 
 

@@ -4,9 +4,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from runjury_aggregator.filters import Time
+from runjury_aggregator.search.words import terms_of
 from runjury_aggregator.turns import service
 from runjury_aggregator.turns.selection import TurnSelection
 from runjury_base.documents import Page
+from runjury_base.problems import invalid_field
 from runjury_contracts.live.rates import TurnCount
 from runjury_contracts.runs.analyses import FailedTurn
 from runjury_contracts.turns.feedback import Rating, TraceId
@@ -19,6 +21,8 @@ from runjury_kit.web.router import InternalRouter, Router
 
 router = Router("Turns", capabilities=["threads"])
 internal = InternalRouter()
+MOST_SEARCH_CHARACTERS = 200
+_ABOUT_Q = "Words that the message and the answer have between them, in any order and case."
 
 
 async def _selection(
@@ -37,9 +41,15 @@ async def _selection(
     agent: str | None = None,
     trace_id: TraceId | None = None,
     feedback: Rating | None = None,
+    q: Annotated[str | None, Field(max_length=MOST_SEARCH_CHARACTERS, description=_ABOUT_Q)] = None,
 ) -> TurnSelection:
+    terms = terms_of(q or "")
+    if q and q.strip() and not terms:
+        raise invalid_field("q", "has no letter or digit to search for")
     selection = TurnSelection(caller.organization, agent, origin, thread, run, since=since, until=until)
-    return replace(selection, key=key, user_id=user, check=check, status=status, trace_id=trace_id, rating=feedback)
+    return replace(
+        selection, key=key, user_id=user, check=check, status=status, trace_id=trace_id, rating=feedback, terms=terms
+    )
 
 
 async def _traffic(

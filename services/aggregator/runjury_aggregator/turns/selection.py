@@ -1,12 +1,14 @@
 """Which turns are wanted, and the query that finds them in order of time without reading the others."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, FromClause, Select, exists, select
 
 from runjury_aggregator.feedback.tables import feedback
+from runjury_aggregator.search.index import HasKey
+from runjury_aggregator.search.words import keys_of_search
 from runjury_aggregator.turns.rows import trace_hash
 from runjury_aggregator.turns.tables import outcomes, passed_names, turns
 from runjury_contracts.access.callers import Caller
@@ -16,9 +18,11 @@ from runjury_contracts.turns.threads import TurnStatus
 from runjury_kit.database.pagination import OrderedQuery
 from runjury_kit.database.planner import AmongFew, EqualsUnindexed, Likely, Unindexed
 from runjury_kit.database.schema import thread_hash
+from runjury_kit.database.statements import among
 
 Condition = ColumnElement[bool]
 _ENDINGS = {"blocked": "blocked", "refused": "blocked", "erred": "erred"}
+_MOST_KEYS = 32
 _INDEXED = ("trace_hash", "thread", "user_id", "ending", "run_id", "agent")
 """The columns that have an index, best first. A query searches by the first that is given."""
 
@@ -43,6 +47,17 @@ class TurnSelection:
     status: TurnStatus | None = None
     trace_id: str | None = None
     rating: Rating | None = None
+    terms: Sequence[str] = ()
+    """Words that the turn has. The conditions test only their keys, so `search` holds each turn to its text."""
+    ids: Collection[str] | None = None
+    """The only turns that `queries` look at."""
+
+    @property
+    def keys(self) -> list[int]:
+        return keys_of_search(self.organization, self.agent, self.terms)[:_MOST_KEYS] if self.terms else []
+
+    def has_keys(self, turn: FromClause) -> list[Condition]:
+        return [HasKey(turn.c.words, key) for key in self.keys]
 
     @property
     def trace_hash(self) -> int | None:
@@ -55,6 +70,10 @@ class TurnSelection:
     def queries(self, connection: Connection) -> list[OrderedQuery]:
         """Queries for each turn's id and the columns that order the turns. Between them they find each turn once."""
         order = [turns.c.time, turns.c.id]
+        if self.ids is not None:
+            return [
+                (select(*order).where(among(connection, turns.c.id, self.ids), *self.conditions(turns, "id")), order)
+            ]
         if self.rating and self._leading in (None, "agent"):
             return [self._by_feedback()]
         if not self._by_outcome or self._leading not in (None, "agent"):
@@ -142,6 +161,7 @@ class TurnSelection:
         yield from self._of_agents_and_origins(Unindexed(turn.c.agent), turn.c.origin)
         if self.caller and not self.caller.sees_drafts:
             yield ~turn.c.draft
+        yield from self.has_keys(turn)
         if self.rating:
             given = feedback.alias()
             yield exists().where(given.c.turn_id == turn.c.id, Unindexed(given.c.rating) == self.rating)

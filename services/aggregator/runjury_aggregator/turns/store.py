@@ -6,11 +6,13 @@ from dataclasses import replace
 from itertools import accumulate
 from operator import attrgetter
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, exists, func, select
 
 from runjury_aggregator.feedback.tables import feedback
 from runjury_aggregator.filters import visible_rows
 from runjury_aggregator.labels.store import labels_of
+from runjury_aggregator.search.passages import passage_of
+from runjury_aggregator.search.store import narrowed
 from runjury_aggregator.turns.passes import passed_by, unpacked
 from runjury_aggregator.turns.rows import turn_of
 from runjury_aggregator.turns.selection import TurnSelection
@@ -23,7 +25,7 @@ from runjury_contracts.access.callers import Caller
 from runjury_contracts.runs.analyses import FailedTurn
 from runjury_contracts.turns.feedback import Feedback
 from runjury_contracts.turns.labels import LabelledTurn
-from runjury_contracts.turns.outcomes import CheckedTurn, Outcome, Subject
+from runjury_contracts.turns.outcomes import Outcome, Subject
 from runjury_kit.database.pagination import OrderedQuery, Paging
 
 PAGE_BYTES = 8 * MIB
@@ -38,7 +40,12 @@ def get(connection: Connection, caller: Caller, turn_id: str) -> LabelledTurn:
 
 
 def page(connection: Connection, selection: TurnSelection, paging: Paging) -> Page[LabelledTurn]:
-    return _page_of(connection, selection.organization, selection.queries(connection), paging)
+    selection = narrowed(connection, selection, paging, lambda some: some.queries(connection))
+    found = _page_of(connection, selection.organization, selection.queries(connection), paging)
+    if not selection.terms:
+        return found
+    passages = ((turn, passage_of(selection.terms, turn.message, turn.answer)) for turn in found.items)
+    return Page(items=[turn.model_copy(update={"passage": one}) for turn, one in passages if one], next=found.next)
 
 
 def _page_of(
@@ -89,20 +96,28 @@ def _with_outcomes(connection: Connection, organization: str, ids: Sequence[str]
 
 
 def failures_page(connection: Connection, period: TurnSelection, paging: Paging) -> Page[FailedTurn]:
-    """A failure is listed once its turn has arrived too. A pending turn's is listed, as it counts in pass rates."""
+    """The turns that failed a check, and those with a thumbs-down.
+
+    A failure is listed once its turn has arrived too. A pending turn's is listed, as it counts in pass rates.
+    """
     order = [failures.c.time, failures.c.turn_id]
     query = select(*order, turns.c.id).join_from(failures, turns, turns.c.id == failures.c.turn_id)
     query = query.where(failures.c.organization == period.organization, failures.c.agent == period.agent)
     query = query.where(*period.in_period(failures.c.time))
-    found = _page_of(connection, period.organization, [(query, order)], paging)
+    failed = exists().where(failures.c.turn_id == turns.c.id)
+    disliked = [
+        (rated.where(~failed), by) for rated, by in replace(period, traffic=True, rating="down").queries(connection)
+    ]
+    found = _page_of(connection, period.organization, [(query, order), *disliked], paging)
     return Page(items=[_failed_turn(turn) for turn in found.items], next=found.next)
 
 
-def _failed_turn(turn: CheckedTurn) -> FailedTurn:
+def _failed_turn(turn: LabelledTurn) -> FailedTurn:
     return FailedTurn(
         subject=Subject.of(turn, None),
         turn=TranscriptTurn.delivered(turn),
         outcomes=[outcome for outcome in turn.outcomes if outcome.status == "failed"],
         withheld=turn.withholds,
         truncated=turn.truncated,
+        thumbs_down=turn.feedback if turn.feedback and turn.feedback.rating == "down" else None,
     )

@@ -1,4 +1,4 @@
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, PrimaryKeyConstraint, Text
+from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Index, Integer, LargeBinary, PrimaryKeyConstraint, Text
 
 from runjury_aggregator.tables import erasable_columns, schema
 from runjury_contracts.turns.outcomes import Outcome
@@ -53,6 +53,8 @@ turns = schema.table(
     Column("content", LargeBinary, nullable=False),
     # Stands for the id of the publisher's trace, if the turn has one.
     Column("trace_hash", BigInteger),
+    # The keys of the words of its message and its answer. See `search`.
+    Column("words", Text().with_variant(ARRAY(Integer), "postgresql"), info={"given_as_text": True}),
     # The last two columns let a rare check or origin be found without reading a row.
     Index(None, "organization", "time", "id", "passed", "origin"),
     Index(None, "organization", "agent", "time", "id", "passed", "origin"),

@@ -60,6 +60,10 @@ def _failed_checks(failure: Failure, live_about: Mapping[str, str]) -> Iterator[
         # The reason of a check with parts only sums them up, and may have been cut.
         parts = [("Not met", f"{part.text} {part.reason or ''}") for part in outcome.parts if part.status == "failed"]
         yield from parts or [("Why", outcome.reason or "")]
+    if thumbs_down := failure.step.thumbs_down:
+        yield "Failed check", "The user gave the answer a thumbs-down."
+        if thumbs_down.comment:
+            yield "The user's comment", thumbs_down.comment
     if failure.step.withheld:
         yield "Note", "A check refused an answer of this turn. That answer is not shown, and another took its place."
 

@@ -15,6 +15,7 @@ from runjury_kit.peers import Peer
 from runjury_kit.service import Service
 from runjury_kit.transport import AppTransport
 from runjury_kit.web.app import ServiceApp
+from tests.services.aggregator.feedback.test_feedback import give
 from tests.services.aggregator.traffic import outcome
 
 
@@ -44,6 +45,16 @@ async def test_only_real_turns_of_the_period_are_listed_each_once_with_only_its_
         ("d", "Hi", ["failed", "failed"]),
         ("b", "Hi", ["failed"]),
     ]
+
+
+async def test_a_real_turn_with_a_thumbs_down_is_listed_once_whether_or_not_it_failed_a_check(aggregator):
+    rated = [("f", "down", {}), ("p", "down", {}), ("p", "up", {}), ("f", "up", {}), ("p", "down", {"origin": "try"})]
+    for number, (status, rating, fields) in enumerate(rated):
+        await aggregator.on_turns([event := aggregator.graded(outcome(status), **fields)])
+        await give(aggregator, rating, turn=event.data.turn.id, comment=str(number))
+
+    found = [(len(one.outcomes), one.thumbs_down and one.thumbs_down.comment) for one in await listed(aggregator)]
+    assert found == [(1, None), (0, "1"), (1, "0")]
 
 
 async def test_a_failure_says_that_an_answer_was_withheld_or_cut_but_does_not_hold_it(aggregator):

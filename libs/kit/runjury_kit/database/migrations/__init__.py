@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import Counter
 from importlib.resources import files
 from pathlib import Path
 
@@ -27,8 +28,8 @@ class Unfinished(Exception):
 
 async def bring_up_to_date(db: Database, *schemas: Schema) -> None:
     """Migrate the services' tables, a large one in many transactions. It goes on from where it was interrupted."""
-    total = 0
-    moved = 0
+    totals: dict[str, int] = {}
+    moved: Counter[str] = Counter()
     shown_at = 0.0
 
     def step(connection: Connection) -> Unfinished | None:
@@ -36,17 +37,18 @@ async def bring_up_to_date(db: Database, *schemas: Schema) -> None:
             for schema in schemas:
                 migrate(connection, schema)
         except Unfinished as unfinished:
-            nonlocal total
-            left = select(func.count()).select_from(table(unfinished.table_name))
-            total = total or connection.scalars(left).one() + unfinished.moved
+            if unfinished.table_name not in totals:
+                left = select(func.count()).select_from(table(unfinished.table_name))
+                totals[unfinished.table_name] = connection.scalars(left).one() + unfinished.moved
             return unfinished
         return None
 
     while unfinished := await db.write(step):
-        moved += unfinished.moved
+        name = unfinished.table_name
+        moved[name] += unfinished.moved
         if not shown_at or time.monotonic() - shown_at >= PROGRESS_SECONDS:
             shown_at = time.monotonic()
-            log.warning("Upgrading the database: %s of %s rows are moved.", f"{moved:,}", f"{total:,}")
+            log.warning("Upgrading the database: %s of %s rows are moved.", f"{moved[name]:,}", f"{totals[name]:,}")
     if moved:
         log.warning("The database is upgraded.")
 

@@ -22,7 +22,7 @@ MOST_FINDINGS = 8
 
 
 class Failure(Record):
-    """The failed checks of one step that share a taxonomy."""
+    """The failed checks of one step that share a taxonomy. A thumbs-down goes with those on the task's success."""
 
     taxonomy: Taxonomy
     step: FailedStep
@@ -45,13 +45,20 @@ class Failure(Record):
     @property
     def is_the_users(self) -> bool:
         """Whether only the user's message failed, and nothing that the agent did."""
-        return all(outcome.where == "input" for outcome in self.step.outcomes)
+        return not self.step.thumbs_down and all(outcome.where == "input" for outcome in self.step.outcomes)
+
+    @property
+    def checks(self) -> list[str]:
+        names = [outcome.name for outcome in self.step.outcomes]
+        return list(dict.fromkeys([*names, "thumbs-down"] if self.step.thumbs_down else names))
 
 
 def failures_of(step: FailedStep) -> Iterator[Failure]:
-    for taxonomy in dict.fromkeys(taxonomy_of(outcome.kind) for outcome in step.outcomes):
+    of_feedback: list[Taxonomy] = ["task_success"] if step.thumbs_down else []
+    for taxonomy in dict.fromkeys([*(taxonomy_of(outcome.kind) for outcome in step.outcomes), *of_feedback]):
         outcomes = [outcome for outcome in step.outcomes if taxonomy_of(outcome.kind) == taxonomy]
-        yield Failure(taxonomy=taxonomy, step=step.model_copy(update={"outcomes": outcomes}))
+        own = {"outcomes": outcomes, "thumbs_down": step.thumbs_down if taxonomy in of_feedback else None}
+        yield Failure(taxonomy=taxonomy, step=step.model_copy(update=own))
 
 
 class AnalysisPlan(Record):
@@ -150,7 +157,7 @@ def locate(
             by=finding.by,
             judge_model=None if finding.by == "rule" else judge_model,
             main=not located,
-            checks=list(dict.fromkeys(outcome.name for outcome in step.outcomes)),
+            checks=failure.checks,
             thread=step.subject.thread,
             turn_id=turn.id or step.subject.turn,
             message=turn.message and shortened(turn.message, _MOST_CHARACTERS),

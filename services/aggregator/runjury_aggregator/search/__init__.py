@@ -1,0 +1,1 @@
+"""Finding turns by the words of their message and their answer."""
