@@ -1,7 +1,7 @@
 """A suite with three models: the large one knows all, the small one nothing, and the free one reports no tokens."""
 
 from tests.support.api import contains, scenario, step
-from tests.support.mock_server import completion
+from tests.support.mock_server import MockServer, completion
 
 KNOWN = {"large": 8, "small": 0, "free": 7}
 """Of the eight questions, how many each model answers rightly."""
@@ -27,3 +27,11 @@ def suite_of(name, url, agent=None):
 
 def models_of(name):
     return [f"{name}-{size}" for size in ("small", "free", "large")]
+
+
+def play_all(api, name):
+    """The reports of a run on each model, in the order of `models_of`."""
+    with MockServer(respond) as provider:
+        api.apply(suite_of(name, provider.url))
+        runs = api.call("POST", f"/v1/evaluations/{name}/runs", {"models": models_of(name)})["runs"]
+        return [api.finished(run["id"]) for run in runs]

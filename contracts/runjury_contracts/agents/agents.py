@@ -44,7 +44,7 @@ class Variable(Spec):
 
 
 class Endpoint(Spec):
-    """The team's own service. Each turn is one POST; the five paths are JMESPath into its JSON reply."""
+    """The team's own service. Each turn is one POST; the five paths are JMESPath into its reply, or its events."""
 
     url: Address
     timeout_ms: Count = 120_000

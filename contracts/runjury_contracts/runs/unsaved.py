@@ -27,7 +27,7 @@ class Recording(Spec):
     title: Label | None = None
     """By default, the start of the user's first message."""
     messages: list[JsonObject] = Field(min_length=1)
-    """In OpenAI's form."""
+    """OpenAI's chat messages or Responses items, Anthropic's messages, or pydantic-ai's."""
     tools: list[JsonObject] | None = None
     """The definitions of the tools that the agent had."""
     context: list[Text] | None = None

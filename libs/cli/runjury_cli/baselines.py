@@ -55,7 +55,8 @@ class Baseline:
         }
         if not self._matched:
             held = _named((one.run.evaluation, one.run.agent_label) for one in self._runs)
-            sought = _named((name, with_model(agent, model)) for name, agent in wanted for model in models or [None])
+            on_models = [(name, with_model(agent, model)) for name, agent in wanted for model in models]
+            sought = _named(on_models or wanted)
             raise SetupError(f"The baseline has runs of {held}, and none that answers to {sought}.")
         for one in self._matched.values():
             if one.run.status != "completed":

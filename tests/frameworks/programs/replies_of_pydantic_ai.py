@@ -1,6 +1,8 @@
-"""Prints the histories that pydantic-ai keeps of several kinds of run."""
+"""Prints the histories that pydantic-ai keeps of several kinds of run, and what it gives in the story's second turn."""
 
+import asyncio
 import json
+from pathlib import Path
 
 from pydantic import BaseModel
 from pydantic_ai import Agent, BinaryContent, ModelRetry, ToolOutput, ToolReturn
@@ -84,4 +86,24 @@ cases = {
     "files": history([["What is this?", picture, note]], [TextPart("A lamp.")], system_prompt="Be brief."),
     "cut_off": history(["Hello"], [TextPart("Hel")], finish_reason="length"),
 }
-print(json.dumps(cases))
+
+
+async def the_story():
+    story = json.loads(Path(__file__).with_name("story.json").read_text())
+    first, second = story["turns"]
+    agent = Agent("openai-chat:gpt-4o-mini", instructions=story["instructions"])
+
+    @agent.tool_plain
+    def find_order(order: int) -> str:
+        return first["result"]
+
+    @agent.tool_plain
+    def refund(order: int, amount: int) -> str:
+        return second["result"]
+
+    earlier = (await agent.run(first["message"])).all_messages()
+    result = await agent.run(second["message"], message_history=earlier)
+    return {"history": json.loads(result.all_messages_json()), "new_items": result.new_messages_json().decode()}
+
+
+print(json.dumps(cases | asyncio.run(the_story())))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from runjury_checks.transcripts import ToolCall, ToolSearch
 from runjury_contracts.agents.agents import Endpoint
 from runjury_models.failures import AttemptFailed
-from runjury_turns.agents.endpoint import read_reply
+from runjury_turns.agents.endpoint_reply import read_reply
 
 FIELDS = ["tool_calls", "tool_searches", "topics", "context"]
 KEYS = ["role", "type", "content", "text", "name", "function", "args", "id", "tool_calls", "data", "query", "tools"]

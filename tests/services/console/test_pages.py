@@ -5,6 +5,7 @@ import pytest
 from deploy.local.axe import fetch_axe
 from tests.services.console.crawling import ROUTES, crawl, route_of, signed_in
 from tests.services.console.parsing import Parsed, text_of
+from tests.support import three_models
 from tests.support.api import unique
 from tests.support.people import PASSWORD
 from tests.support.servers import own_server
@@ -91,10 +92,14 @@ def test_every_empty_list_says_why_and_offers_the_next_step(server, team):
 
 @pytest.mark.parametrize(("scheme", "width", "rules"), [("light", 1280, None), ("dark", 375, RULES_OF_LOOKS)])
 @pytest.mark.long
-async def test_axe_finds_no_serious_fault_and_nothing_overflows(user, server, furnished, full, scheme, width, rules):
+async def test_axe_finds_no_serious_fault_and_nothing_overflows(
+    user, server, furnished, full, team, scheme, width, rules
+):
     pages = {route_of(address): reply.text for address, reply in reversed(full.items()) if "<main" in reply.text}
     failed = f"/runs/{furnished.workspace.runs['sample-conversations', 2]}?show=failed"
     pages |= {"/sign-in": None, failed: signed_in(server, furnished).get(failed).text}
+    compared = f"/runs/{three_models.play_all(team.api, 'shop')[0]['id']}"
+    pages[compared] = signed_in(server, team).get(compared).text
     await user.page.add_init_script(path=own_server(fetch_axe))
     await user.page.emulate_media(color_scheme=scheme)
     await user.page.set_viewport_size({"width": width, "height": 800})

@@ -49,10 +49,7 @@ def test_the_overview_counts_no_outage_as_a_run_with_problems(server, team):
 
 @pytest.mark.long
 def test_a_run_opens_with_those_that_were_started_with_it(server, team):
-    with MockServer(three_models.respond) as provider:
-        team.api.apply(three_models.suite_of("shop", provider.url))
-        runs = team.api.call("POST", "/v1/evaluations/shop/runs", {"models": three_models.models_of("shop")})["runs"]
-        small, *_ = [team.api.finished(run["id"]) for run in runs]
+    small, *_ = three_models.play_all(team.api, "shop")
 
     opening = text_of(signed_in(server, team).get(f"/runs/{small['id']}")).partition("Score")[0]
 

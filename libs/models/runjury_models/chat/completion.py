@@ -82,7 +82,7 @@ class CompletionBuilder:
         """The stream has said `[DONE]`."""
         self.has_ended = True
 
-    def build(self, connection: Connection) -> Completion:
+    def build(self, connection: Connection | None) -> Completion:
         if any(choice.calls.has_nameless_call for choice in self._choices.values()):
             raise AttemptFailed("the reply holds a tool call with no name")
         return self.so_far(connection)

@@ -25,6 +25,12 @@ class HttpReply:
     def is_event_stream(self) -> bool:
         return self._response.content_type == "text/event-stream"
 
+    @property
+    def has_framing(self) -> bool:
+        """Whether HTTP marks where the body ends, so that reading one that breaks off raises."""
+        headers = self._response.headers
+        return "Content-Length" in headers or "chunked" in headers.get("Transfer-Encoding", "").lower()
+
     def header(self, name: str) -> str | None:
         return self._response.headers.get(name)
 

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from runjury.datasets import Dataset, DatasetError, foreign_headers, header_key, json_cell, json_list
+from runjury_base.documents import JsonObject
 from runjury_base.field_errors import suggest
+from runjury_base.problems import Refused
 from runjury_base.text import as_text
 from runjury_grading.promptfoo import checks_in, holds_assertions
+from runjury_models.chat.messages import content_text
+from runjury_turns.agents.message_forms import as_chat, is_vendors_form
 
 _SHARED = {
     "question": "questions prompt input query message",
@@ -127,9 +131,15 @@ def _recording(cells: Mapping[str, str], others: Mapping[str, str], tools: objec
     history = _objects(cells, "messages") or []
     if not history and (absent := [field for field in ("question", "answer") if field not in cells]):
         raise ValueError("has no messages" if len(absent) == 2 else f"has no {absent[0]}")
-    last = [*_message("user", cells.get("question")), *_calls(cells), *_message("assistant", cells.get("answer"))]
+    said = _vendors_messages(cells.get("answer"))
+    asked = said and _messages_in(cells.get("question"))
+    last = [
+        *(asked or _message("user", cells.get("question"))),
+        *_calls(cells),
+        *(said or _message("assistant", cells.get("answer"))),
+    ]
     # Messages are the history before the question and the answer, unless these only repeat how the messages end.
-    if history and cells.get("answer", "") in ("", history[-1].get("content")):
+    if history and cells.get("answer", "") in ("", _last_text(history)):
         last = []
     elif history and history[-1] == {"role": "user", "content": cells.get("question")}:
         history.pop()
@@ -148,6 +158,34 @@ def _recording(cells: Mapping[str, str], others: Mapping[str, str], tools: objec
         "should_pass": cells.get("should_pass"),
         "metadata": _metadata(cells, others),
     }
+
+
+def _last_text(messages: Sequence[JsonObject]) -> str | None:
+    """None for malformed ones, which the server refuses with their place."""
+    try:
+        return content_text(as_chat(messages)[-1][1].get("content"))
+    except (Refused, ValueError, IndexError):
+        return None
+
+
+def _vendors_messages(cell: str | None) -> list[JsonObject]:
+    """An answer that is a response or its `output`, Anthropic's message, or pydantic-ai's responses."""
+    messages = _messages_in(cell)
+    if not all(map(is_vendors_form, messages)):
+        return []
+    try:
+        read = as_chat(messages)
+    except Refused as refusal:
+        raise ValueError(f"the answer cannot be read: {refusal}") from None
+    # It may be only the last of the model's replies, so that it shows no call does not say that there was none.
+    return [{name: part for name, part in one.items() if part or name != "tool_calls"} for _, one in read]
+
+
+def _messages_in(cell: str | None) -> list[JsonObject]:
+    if not cell or not cell.startswith(("[", "{")):
+        return []
+    found = json_list(cell, dict) or [json_cell(cell, dict) or {}]
+    return found if all("role" in one or is_vendors_form(one) for one in found) else []
 
 
 def _message(role: str, text: str | None) -> list[dict[str, Any]]:

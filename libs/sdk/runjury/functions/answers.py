@@ -11,10 +11,10 @@ from runjury_base.documents import JsonObject
 from runjury_base.text import text_or_empty
 from runjury_base.usage import Usage
 from runjury_contracts.turns.chat import cut_off_by
-from runjury_models.anthropic.messages import read_messages
 from runjury_models.chat.messages import content_text
 from runjury_models.responses.items import read_items
-from runjury_turns.agents.pydantic_ai import is_pydantic_ai_message, read_pydantic_ai
+from runjury_turns.agents.message_forms import as_chat
+from runjury_turns.agents.pydantic_ai import read_pydantic_ai
 
 _FORMS = (
     "an agent returns text, a mapping with `answer`, a list of messages, "
@@ -97,7 +97,7 @@ def _of_one_message(reply: JsonObject, message: str) -> JsonObject:
 def _of_messages(messages: object, message: str) -> JsonObject:
     if not (isinstance(messages, list) and all(isinstance(one, dict) for one in messages)):
         raise ValueError("a list must hold only messages")
-    turn = _this_turn(_as_chat(messages), message)
+    turn = _this_turn([one for _, one in as_chat(messages)], message)
     answer = content_text(turn[-1].get("content")) if turn else None
     return {"answer": answer, "usage": _usage_of(messages, turn), **_done_in(turn)}
 
@@ -122,17 +122,6 @@ def _usage_of(messages: list[JsonObject], turn: list[JsonObject]) -> JsonObject 
     """The chat form has no place for it, so it is read from as many of the last replies as the turn has."""
     replies = [one for one in messages if _is_a_reply(one)][::-1][: sum(map(_is_a_reply, turn))]
     return _sum_of([_mapping_at(one, "usage_metadata") or _mapping_at(one, "usage") for one in replies])
-
-
-def _as_chat(messages: list[JsonObject]) -> list[JsonObject]:
-    """LangChain's messages stay as they are, since they are read wherever those of the chat form are."""
-    if any(map(is_pydantic_ai_message, messages)):
-        return read_pydantic_ai(messages)
-    if any("call_id" in one or str(one.get("type")).endswith("_call") for one in messages):
-        return read_items(messages)
-    contents = [one["content"] for one in messages if "role" in one and isinstance(one.get("content"), list)]
-    kinds = {str(block.get("type")) for content in contents for block in content if isinstance(block, dict)}
-    return read_messages(messages) if any(kind.endswith(("tool_use", "tool_result")) for kind in kinds) else messages
 
 
 def _this_turn(messages: list[JsonObject], message: str) -> list[JsonObject]:

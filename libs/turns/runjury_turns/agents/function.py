@@ -8,7 +8,7 @@ from runjury_base.usage import Usage
 from runjury_contracts.agents.agents import Endpoint
 from runjury_models.failures import AttemptFailed
 from runjury_models.outbound import Admit
-from runjury_turns.agents.endpoint import OPTIONAL_PARTS, read_reply
+from runjury_turns.agents.endpoint_reply import OPTIONAL_PARTS, read_reply
 from runjury_turns.agents.variables import FilledVariables
 from runjury_turns.request import AgentResult, TurnRequest
 

@@ -35,7 +35,7 @@ def this_turns_calls(
     """
     members = _members(search(_trimmed(reply, keep_this_turn=True)))
     calls = read_calls(members, max_depth)
-    if any(map(_role, members)) or not _starts_with(calls, earlier, masks):
+    if any(map(role_of, members)) or not _starts_with(calls, earlier, masks):
         return calls
     # Calls that came from after the last user message are this turn's, however much they look like earlier ones.
     from_messages = _members(search(_trimmed(reply, keep_this_turn=False))) != members
@@ -46,7 +46,7 @@ def this_turns_texts(search: Callable[[Any], Any], reply: Any) -> list[str]:
     """What the assistant said in the messages that `this_turns_calls` reads. It may end with the answer."""
     members = _members(search(_trimmed(reply, keep_this_turn=True)))
     texts = []
-    for message in (_unwrapped(member) for member in members if _role(member) == "assistant"):
+    for message in (unwrapped(member) for member in members if role_of(member) == "assistant"):
         with suppress(ValueError):
             texts.append(content_text(message.get("content")))
     return [text for text in texts if text]
@@ -78,7 +78,7 @@ def _trimmed(value: Any, *, keep_this_turn: bool) -> Any:
         }
     if not isinstance(value, list):
         return value
-    roles = [_role(member) for member in value]
+    roles = [role_of(member) for member in value]
     if "user" in roles:
         return value[len(roles) - roles[::-1].index("user") :] if keep_this_turn else []
     return [
@@ -98,15 +98,15 @@ def read_calls(members: list[Any], max_depth: int) -> list[ToolCall]:
     calls: list[ToolCall] = []
     unanswered: dict[str | None, deque[int]] = {}
     for member in members:
-        role = _role(member)
+        role = role_of(member)
         if role == "tool":
-            message = _unwrapped(member)
+            message = unwrapped(member)
             if positions := unanswered.get(text_or_empty(message.get("tool_call_id")) or None):
                 position = positions.popleft()
                 calls[position] = _answered(calls[position], message)
             continue
         made: dict[str | None, deque[int]] = defaultdict(deque)
-        for reported in _calls_in(_unwrapped(member)) if role else [member]:
+        for reported in _calls_in(unwrapped(member)) if role else [member]:
             calls.append(_read_call(reported, max_depth))
             made[calls[-1].id].append(len(calls) - 1)
         unanswered.update(made)
@@ -141,7 +141,7 @@ def _milliseconds(reported: object) -> int | None:
 
 def _answered(call: ToolCall, message: JsonObject) -> ToolCall:
     content = message.get("content")
-    if message.get("status") == "error":
+    if message.get("status") == "error" or message.get("is_error") is True:
         return call.model_copy(update={"error": text_or_empty(content) or "The tool failed"})
     return call.model_copy(update={"result": content})
 
@@ -155,17 +155,17 @@ def _function(call: JsonObject) -> JsonObject:
     return function if isinstance(function, dict) else call
 
 
-def _role(value: Any) -> str | None:
+def role_of(value: Any) -> str | None:
     """The role of a message, or None for anything that is not one."""
     if not isinstance(value, dict):
         return None
-    message = _unwrapped(value)
+    message = unwrapped(value)
     if "content" not in message and "tool_calls" not in message:
         return None
     return _ROLES.get(str(message.get("role") or message.get("type")))
 
 
-def _unwrapped(value: JsonObject) -> JsonObject:
+def unwrapped(value: JsonObject) -> JsonObject:
     """LangChain's `dumpd` keeps a message's fields under `kwargs`, and its `messages_to_dict` under `data`."""
     inner = value.get("kwargs" if "lc" in value else "data")
     return {"type": value.get("type"), **inner} if isinstance(inner, dict) and "content" not in value else value

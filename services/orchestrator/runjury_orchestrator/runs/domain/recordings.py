@@ -1,4 +1,4 @@
-"""From conversations recorded elsewhere, as messages in OpenAI's form, to scripts and their answers."""
+"""From conversations recorded elsewhere, as messages in any vendor's form, to scripts and their answers."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
@@ -22,6 +22,7 @@ from runjury_models.chat.messages import content_text, function_of, read_argumen
 from runjury_orchestrator.conversations.domain.steps import StepResult, StoredAnswer, TurnEvidence
 from runjury_orchestrator.runs.domain.scripts import Script, ScriptStep
 from runjury_orchestrator.runs.domain.snapshots import DistinctIds, title_from, with_methods
+from runjury_turns.agents.message_forms import as_chat
 
 _FOREIGN_PARTS = ("tool_use", "tool_result", "tool_call", "function_call")
 
@@ -71,7 +72,7 @@ class MessageGroup:
 def group_messages(messages: Sequence[JsonObject], max_depth: int) -> list[MessageGroup]:
     """One group for each turn. The first may be a greeting, and the last may have no reply. Raises Refused."""
     parser = _MessageParser(max_depth)
-    for index, message in enumerate(messages):
+    for index, message in as_chat(messages):
         with errors_under(index):
             parser.read(index, message)
     return [one for one in parser.groups if one.said or one.replied_at is not None]
