@@ -12,6 +12,7 @@ x-links: &links
 x-settings: &settings
   <<: [*stores, *links]
   RUNJURY_SECRET_KEY: ${RUNJURY_SECRET_KEY:?run deploy/new-env.sh}
+  RUNJURY_OTHER_SECRET_KEY: ${RUNJURY_OTHER_SECRET_KEY:-}
   # What host.docker.internal usually is on Linux and in Docker Desktop. The other containers stay out of reach.
   RUNJURY_ALLOWED_NETWORKS: ${RUNJURY_ALLOWED_NETWORKS:-172.17.0.1,192.168.65.254}
   RUNJURY_REGISTRY_URL: http://registry:8000

@@ -13,10 +13,14 @@ image:
 # Keys of Secrets that you made in the release's namespace. Each goes only to the services that use it.
 secrets:
   secretKey: {name: runjury, key: secret-key}
+  # While the key is rotated.
+  otherSecretKey: {name: runjury, key: other-secret-key, optional: true}
   databaseUrl: {name: runjury, key: database-url}
   # With SASL only.
   kafkaUsername: {name: runjury, key: kafka-username}
   kafkaPassword: {name: runjury, key: kafka-password}
+  # For calls to public hosts, in a network whose only way out is a proxy.
+  proxyUrl: {name: runjury, key: proxy-url, optional: true}
   bootstrapAdmin: {name: runjury, key: bootstrap-admin, optional: true}
   bootstrapKey: {name: runjury, key: bootstrap-key, optional: true}
   smtpUrl: {name: runjury, key: smtp-url, optional: true}
@@ -28,8 +32,10 @@ kafka:
   bootstrap: ""
   # PLAINTEXT, SSL, SASL_PLAINTEXT or SASL_SSL.
   securityProtocol: PLAINTEXT
-  # PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512.
+  # PLAIN, SCRAM-SHA-256, SCRAM-SHA-512 or OAUTHBEARER.
   saslMechanism: SCRAM-SHA-512
+  # For OAUTHBEARER: a tokenUrl, with the user and password as the client, or a tokenFile that you mount.
+  oauth: {tokenUrl: "", scope: "", tokenFile: "", extensions: ""}
   # A Secret with the brokers' certificate authority. Without a name, the image's authorities are trusted.
   ca: {name: "", key: ca.crt}
   # A Secret with Runjury's own certificate, for mutual TLS.
@@ -37,10 +43,12 @@ kafka:
   topicPrefix: runjury
   # Of new topics. No more replicas than this can read one.
   partitions: 6
+  # That each topic must have. 0 means 3, or 1 on a cluster of one broker.
+  replicas: 0
 
 database:
-  # For each pod.
-  connections: 8
+  # For each pod. An upgrade can double the 16 pods, and PostgreSQL allows 97 by default.
+  connections: 3
   # A Secret with the server's certificate authority. With a name, sslmode is verify-full unless the URL has its own.
   ca: {name: "", key: ca.crt}
 
@@ -48,6 +56,8 @@ database:
 publicUrl: ""
 # The private ranges in which agents, models and identity providers may be called.
 allowedNetworks: []
+# A Secret with a further authority that may vouch for those.
+outsideCa: {name: "", key: ca.crt}
 # Any other variable that is no secret, for every pod. For example RUNJURY_MAX_STEPS or OTEL_EXPORTER_OTLP_ENDPOINT.
 settings: {}
 

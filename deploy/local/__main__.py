@@ -9,6 +9,7 @@ from functools import partial
 
 from deploy.local.axe import fetch_axe
 from deploy.local.kafka import Kafka, fetch_kafka
+from deploy.local.pgbouncer import fetch_pgbouncer
 from deploy.local.postgres import Postgres, fetch_postgres
 from deploy.local.programs import UnavailableError
 from deploy.local.server import StartError
@@ -18,7 +19,7 @@ from deploy.local.tools import TOOLS, fetch_tool
 def fetch() -> None:
     """What cannot be had is reported and is no error: the tests that need it decide what follows."""
     tools: list[Callable[[], object]] = [partial(fetch_tool, program) for program in TOOLS]
-    for fetch_one in (fetch_postgres, fetch_kafka, fetch_axe, *tools):
+    for fetch_one in (fetch_postgres, fetch_kafka, fetch_pgbouncer, fetch_axe, *tools):
         try:
             fetch_one()
         except UnavailableError as error:

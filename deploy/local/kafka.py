@@ -83,6 +83,10 @@ def _java_version() -> int:
     return int(found[1]) if found else 0
 
 
+def new_cluster_id() -> str:
+    return base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
+
+
 class Kafka(Server):
     name = "Kafka"
     ready_line = "Kafka Server started"
@@ -106,9 +110,11 @@ class Kafka(Server):
     def _prepare(self) -> None:
         lines = (f"{key}={value}\n" for key, value in self._settings().items())
         (self.folder / "server.properties").write_text("".join(lines))
-        cluster = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
-        arguments = ["format", "--standalone", f"--cluster-id={cluster}", "--config=server.properties"]
+        arguments = ["format", *self._format_options(), "--config=server.properties"]
         self._run(self._java("kafka.tools.StorageTool", *arguments))
+
+    def _format_options(self) -> list[str]:
+        return ["--standalone", f"--cluster-id={new_cluster_id()}"]
 
     def _command(self) -> list[str]:
         return self._java("kafka.Kafka", "server.properties")

@@ -55,7 +55,7 @@ def from_conda_forge(package: str, program: str, *, advice: str, alone: bool = F
     return path
 
 
-def from_debian(packages: Sequence[str], program: str, *, advice: str) -> Path:
+def from_debian(packages: Sequence[str], program: str, *, advice: str, folder: str = "usr/bin") -> Path:
     """The path of a program from the first of these packages that exists. It is unpacked, so no service starts."""
     path = CACHE / "debian" / program
     if path.exists():
@@ -63,16 +63,16 @@ def from_debian(packages: Sequence[str], program: str, *, advice: str) -> Path:
     if not shutil.which("apt-get"):
         raise UnavailableError(f"{program} was not found. {advice}.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent) as folder:
+    with TemporaryDirectory(dir=path.parent) as scratch:
         try:
-            _download(packages, folder)
+            _download(packages, scratch)
         except UnavailableError:
             # The machine's lists may be empty or old, and only root can renew them.
-            own_lists = [f"--option=Dir::State::Lists={folder}", f"--option=Dir::Cache={folder}"]
+            own_lists = [f"--option=Dir::State::Lists={scratch}", f"--option=Dir::Cache={scratch}"]
             fetch_with(["apt-get", *own_lists, "update"], what="Debian's list of packages")
-            _download(packages, folder, *own_lists)
-        fetch_with(["dpkg-deb", "--extract", *Path(folder).glob("*.deb"), Path(folder, "files")], what=program)
-        Path(folder, "files/usr/bin", program).replace(path)
+            _download(packages, scratch, *own_lists)
+        fetch_with(["dpkg-deb", "--extract", *Path(scratch).glob("*.deb"), Path(scratch, "files")], what=program)
+        Path(scratch, "files", folder, program).replace(path)
     return path
 
 

@@ -64,6 +64,10 @@ CASES = {
         "it was replayed": (twice(DEAD, "1+0x15 0+0x4"), None),
         "it is another program's": (twice(DEAD, STEADY.format(1), job="other"), None),
     },
+    "RunjuryDatabaseRefusesWrites": {
+        "the disk is full": (twice("runjury_database_writes_refused", STEADY.format(1)), JUDGE),
+        "a standby was promoted": (twice("runjury_database_writes_refused", "0+0x18 1 0"), None),
+    },
     "RunjuryJudgeErrors": {
         "one call in six fails": (judge_calls("0+20x20"), ""),
         "every call since the start fails": ([series(CALLS, "0+5x20", result="error")], ""),

@@ -41,6 +41,8 @@ def test_a_secret_reaches_only_those_that_use_it():
     assert holders == {
         **{name: {*SERVICES, "migrate"} for name in ("database_url", "kafka_username", "kafka_password")},
         "secret_key": set(SERVICES),
+        "other_secret_key": set(SERVICES),
+        "proxy_url": set(SERVICES) - {"ingest", "evaluator"},
         "bootstrap_admin": {"registry"},
         "bootstrap_key": {"registry"},
         "smtp_url": {"alerting"},
@@ -48,6 +50,14 @@ def test_a_secret_reaches_only_those_that_use_it():
         "outcomes_otlp_headers": {"aggregator"},
     }
     assert [volume["name"] for volume in rendered("everything").pods["console"]["spec"]["volumes"]] == ["tmp"]
+
+
+def test_the_connections_fit_postgresql_s_default_also_while_every_pod_has_a_successor():
+    chart = rendered("least")
+    pods = {name: one["spec"]["replicas"] for name, one in chart.all("Deployment").items()}
+    pools = {name: int(chart.environment(name, ANY_SECRET)["RUNJURY_DATABASE_CONNECTIONS"]) for name in SERVICES}
+    for_superusers, for_the_migration = 3, 1
+    assert sum(2 * pods[name] * pools[name] for name in SERVICES) + for_the_migration <= 100 - for_superusers
 
 
 def test_every_secret_setting_is_refused_as_a_plain_value():
@@ -79,6 +89,7 @@ def test_each_certificate_is_mounted_where_its_variable_says(name):
     files = {f"{folder}/{item['path']}": (one["name"], item["key"]) for one in secrets for item in one["items"]}
     variables = chart.environment(name, ANY_SECRET)
     assert {variable: files[value] for variable, value in variables.items() if value in files} == {
+        **({"RUNJURY_CA_FILE": ("company-ca", "ca.crt")} if name == "gateway" else {}),
         "PGSSLROOTCERT": ("database-ca", "ca.crt"),
         "RUNJURY_KAFKA_CA_FILE": ("kafka-ca", "ca.crt"),
         "RUNJURY_KAFKA_CERT_FILE": ("kafka-user", "user.crt"),

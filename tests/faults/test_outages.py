@@ -176,6 +176,7 @@ def test_without_kafka_guarded_turns_and_a_run_outlive_restarts_and_without_post
     complaints = logged(deployment, "judge", "Kafka is not available")
     deployment.start("judge")
     eventually(lambda: logged(deployment, "judge", "Kafka is not available") > complaints)
+    assert logged(deployment, "judge", "Unclosed") == 0
     assert deployment.api.get(f"/v1/runs/{trial.run}")["status"] == "running"
 
     postgres.crash()

@@ -190,7 +190,8 @@ class Distributed(Deployment):
             "RUNJURY_TOPIC_PREFIX": self.topic_prefix,
             "RUNJURY_SECRET_KEY": "the-tests-secret-key",
             "RUNJURY_ALLOWED_NETWORKS": "127.0.0.0/8",
-            "RUNJURY_DATABASE_CONNECTIONS": 4,
+            # As the chart has.
+            "RUNJURY_DATABASE_CONNECTIONS": 3,
         }
         super().__init__(folder, defaults | settings, forked, program)
         self.database_flags = []

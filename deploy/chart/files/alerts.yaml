@@ -51,6 +51,14 @@ groups:
           summary: The {{ $labels.service }} has set aside {{ $value }} records that it could not handle.
           description: "`runjury dead-letters list` says why. Replay or discard them within 14 days."
 
+      - alert: RunjuryDatabaseRefusesWrites
+        expr: max by (job, namespace, service) (max_over_time(runjury_database_writes_refused{job="runjury"}[2m])) > 0
+        for: 3m
+        labels: {severity: critical}
+        annotations:
+          summary: PostgreSQL refuses the writes of the {{ $labels.service }}.
+          description: Its disk is full, or it is a standby. Guarded turns wait on Kafka, and all else stands still.
+
       - alert: RunjuryJudgeErrors
         expr: |
           sum by (job, namespace) (rate(runjury_judge_calls_total{job="runjury",result="error"}[5m]))

@@ -8,6 +8,9 @@ RUNJURY_KAFKA_CA_FILE: {{ dict "name" .name "key" .key "path" "kafka-ca.crt" | t
 RUNJURY_KAFKA_CERT_FILE: {{ dict "name" .name "key" .certKey "path" "kafka.crt" | toJson }}
 RUNJURY_KAFKA_KEY_FILE: {{ dict "name" .name "key" .keyKey "path" "kafka.key" | toJson }}
 {{- end }}{{ end }}
+{{- with .root.Values.outsideCa }}{{ if and .name $.wiring.outside }}
+RUNJURY_CA_FILE: {{ dict "name" .name "key" .key "path" "outside-ca.crt" | toJson }}
+{{- end }}{{ end }}
 {{- with .root.Values.database.ca }}{{ if .name }}
 PGSSLROOTCERT: {{ dict "name" .name "key" .key "path" "database-ca.crt" | toJson }}
 {{- end }}{{ end }}
@@ -29,6 +32,13 @@ PGSSLMODE: {{ empty $values.database.ca.name | ternary "" "verify-full" | quote 
 RUNJURY_KAFKA_BOOTSTRAP: {{ quote $values.kafka.bootstrap }}
 RUNJURY_KAFKA_SECURITY_PROTOCOL: {{ $values.kafka.securityProtocol }}
 RUNJURY_KAFKA_SASL_MECHANISM: {{ $values.kafka.saslMechanism }}
+{{- with $values.kafka.oauth }}
+RUNJURY_KAFKA_TOKEN_URL: {{ quote .tokenUrl }}
+RUNJURY_KAFKA_TOKEN_SCOPE: {{ quote .scope }}
+RUNJURY_KAFKA_TOKEN_FILE: {{ quote .tokenFile }}
+RUNJURY_KAFKA_SASL_EXTENSIONS: {{ quote .extensions }}
+{{- end }}
+RUNJURY_KAFKA_REPLICAS: {{ $values.kafka.replicas | default "" | quote }}
 RUNJURY_KAFKA_PARTITIONS: {{ $values.kafka.partitions }}
 RUNJURY_TOPIC_PREFIX: {{ quote $values.kafka.topicPrefix }}
 {{- end }}
@@ -50,7 +60,9 @@ RUNJURY_TOPIC_PREFIX: {{ quote $values.kafka.topicPrefix }}
 {{- $secrets := .wiring.secrets | default list }}
 {{- if not .wiring.stateless }}
   {{- $secrets = append $secrets "databaseUrl" }}
-  {{- if hasPrefix "SASL" $values.kafka.securityProtocol }}
+  {{- if has "secretKey" $secrets }}{{ $secrets = append $secrets "otherSecretKey" }}{{ end }}
+  {{- if .wiring.outside }}{{ $secrets = append $secrets "proxyUrl" }}{{ end }}
+  {{- if and (hasPrefix "SASL" $values.kafka.securityProtocol) (not $values.kafka.oauth.tokenFile) }}
     {{- $secrets = concat $secrets (list "kafkaUsername" "kafkaPassword") }}
   {{- end }}
 {{- end }}

@@ -9,6 +9,9 @@
 {{- if and (or .kafka.ca.name .kafka.clientCertificate.name) (not (hasSuffix "SSL" .kafka.securityProtocol)) }}
 {{- fail "kafka.ca and kafka.clientCertificate need kafka.securityProtocol SSL or SASL_SSL" }}
 {{- end }}
+{{- if and .autoscaling.enabled (eq .kafka.saslMechanism "OAUTHBEARER") }}
+{{- fail "autoscaling.enabled needs another kafka.saslMechanism: the chart cannot give KEDA a token" }}
+{{- end }}
 {{- if and .ingress.enabled (not .ingress.host) }}
 {{- fail "ingress.host is required with ingress.enabled" }}
 {{- end }}
@@ -16,7 +19,7 @@
 {{- fail "networkPolicy.egress.stores is required with egress.enabled: without it no pod reaches Kafka or PostgreSQL" }}
 {{- end }}
 {{- range $name, $_ := .settings }}
-{{- if regexMatch "^RUNJURY_(SECRET_KEY|DATABASE_URL|KAFKA_(USERNAME|PASSWORD)|BOOTSTRAP_.*|SMTP_URL|APPRISE_URLS|OUTCOMES_OTLP_HEADERS)$" $name }}
+{{- if regexMatch "^RUNJURY_((OTHER_)?SECRET_KEY|DATABASE_URL|PROXY_URL|KAFKA_(USERNAME|PASSWORD)|BOOTSTRAP_.*|SMTP_URL|APPRISE_URLS|OUTCOMES_OTLP_HEADERS)$" $name }}
 {{- fail (printf "settings.%s is a secret: put it in a Secret, and name that under `secrets`" $name) }}
 {{- else if regexMatch "^RUNJURY_(KAFKA_.*|TOPIC_PREFIX|SHUTDOWN_SECONDS)$" $name }}
 {{- fail (printf "settings.%s has a value of its own, under `kafka` or `shutdown`, which other parts of the chart follow" $name) }}

@@ -36,7 +36,7 @@ spec:
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 5
-            timeoutSeconds: 5
+            timeoutSeconds: 7
           lifecycle:
             preStop:
               sleep: {seconds: {{ .root.Values.shutdown.delaySeconds }}}

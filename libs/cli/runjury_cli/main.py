@@ -18,7 +18,7 @@ _PANELS = {
     "Draft and schedule": "drafts try run-as schedules rollouts",
     "Sign in": "login logout whoami password tokens sessions",
     "Administer": "keys usage people children identity-provider settings notifications alerts audit erase erasures",
-    "Operate": "serve service migrate organizations dead-letters",
+    "Operate": "serve service migrate organizations dead-letters reseal",
 }
 _PANEL_OF = {name: panel for panel, names in _PANELS.items() for name in names.split()}
 _SHARED_MODULES = {

@@ -16,7 +16,8 @@ from runjury_contracts.agents.resolved import AgentNames, ResolvedAgent, Resolve
 from runjury_contracts.billing.allowances import Allowance, AllowanceRequest, BudgetState
 from runjury_contracts.billing.prices import Prices
 from runjury_contracts.runs.private import PrivateCopy, address_key
-from runjury_kit.cache import Cache
+from runjury_kit.addresses import Addresses
+from runjury_kit.cache import Cache, Patience
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import chunks
 from runjury_kit.peers import segment
@@ -29,6 +30,8 @@ _AgentKey = tuple[str, str, int | None, str | None, bool]
 _AGENTS_IN_A_CALL = 100
 _EMBEDDED_AGENT_SECONDS = 60
 """With one process, every change to an agent passes through it and expires the cache."""
+_GATEWAY_PATIENCE_SECONDS = 1
+"""How long a caller waits for a registry that has gone silent, if what it needs is known from before."""
 
 
 def token_hash(token: str) -> str:
@@ -51,11 +54,14 @@ class Directory:
         """The orchestrator, which keeps the copies of private runs, puts its own function here."""
 
         fresh = context.settings.cache_seconds
-        self._tokens = Cache(self._fetch_key_by_hash, fresh=fresh)
-        self._keys = Cache(self._fetch_key, fresh=fresh)
+        has_callers = context.service == "gateway" and not context.embedded
+        self._patience = patience = Patience(_GATEWAY_PATIENCE_SECONDS if has_callers else None)
+        self._tokens = Cache(self._fetch_key_by_hash, fresh=fresh, patience=patience)
+        self._keys = Cache(self._fetch_key, fresh=fresh, patience=patience)
         self._budgets = self._cache_of(BudgetState, fresh / 2)
-        self._connections = Cache(self._fetch_connection, fresh=fresh)
-        self._agents = Cache(self._fetch_agent, fresh=_EMBEDDED_AGENT_SECONDS if context.embedded else fresh)
+        self._connections = Cache(self._fetch_connection, fresh=fresh, patience=patience)
+        agent_seconds = _EMBEDDED_AGENT_SECONDS if context.embedded else fresh
+        self._agents = Cache(self._fetch_agent, fresh=agent_seconds, patience=patience)
         self._organizations = self._cache_of(Organization, fresh)
         self._prices = self._cache_of(Prices, fresh)
         self._copies = Cache[tuple[str, str], PrivateCopy](lambda asked: self.find_copy(*asked), fresh=30, size=256)
@@ -191,7 +197,8 @@ class Directory:
 
     async def connection_to(self, organization: str, address: AddressOf, run: str | None) -> Connection:
         """The connection to a tool's server, or to the service of an `http` check. Its `url` is the one to call."""
-        key = address_key("evaluation" if address.evaluation else "agent", address.url)
+        url = Addresses(self._context.keyring, organization).unseal(address.url)
+        key = address_key("evaluation" if address.evaluation else "agent", url)
         if own := await self._private(organization, run, key):
             return own
         return await self._connections.get((organization, "/internal/connections", address, run))
@@ -221,7 +228,7 @@ class Directory:
 
     def _cache_of(self, answer: type[Document], fresh: float) -> Cache[tuple[str, str], Document]:
         """The registry's answers, by organization and path."""
-        return Cache(lambda asked: self._registry.ask(asked[0], asked[1], answer), fresh=fresh)
+        return Cache(lambda asked: self._registry.ask(asked[0], asked[1], answer), fresh=fresh, patience=self._patience)
 
     async def _fetch_connection(self, asked: tuple[str, str, AddressOf | None, str | None]) -> Connection:
         organization, target, address, _run = asked

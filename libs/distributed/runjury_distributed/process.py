@@ -1,24 +1,26 @@
 """One service as its own process, on PostgreSQL and Kafka."""
 
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from functools import cache, partial
 
 from sqlalchemy import select
 
-from runjury_base.problems import Unavailable
-from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
+from runjury_base.problems import Refused
+from runjury_contracts.access.callers import DEFAULT_ORGANIZATION, Organization
 from runjury_contracts.events.topics import topics_of
 from runjury_erasure.orders import ErasingConsumer
 from runjury_kit.bus.kafka.broker import KafkaBus
-from runjury_kit.bus.kafka.cluster import client_options, create_topics
+from runjury_kit.bus.kafka.cluster import client_options
+from runjury_kit.bus.kafka.topics import create_topics
 from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database.migrations import bring_up_to_date, is_up_to_date
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.database.schema import Schema
-from runjury_kit.keyring import Keyring
+from runjury_kit.keyring import keyring_of
 from runjury_kit.loops import running, until_available
 from runjury_kit.peers import Peer
+from runjury_kit.resealing import name_a_wrong_key
 from runjury_kit.service import SERVICES, Context, SharedResources, open_service, reach_database, schema_of
 from runjury_kit.settings import Settings, SetupError
 from runjury_kit.telemetry.backlog import measure_backlog
@@ -54,7 +56,7 @@ async def migrate_all(settings: Settings) -> None:
 @asynccontextmanager
 async def open_distributed(name: str, settings: Settings) -> AsyncIterator[ServiceApp]:
     schema = schema_of(name)
-    keyring = Keyring(settings.require("secret_key"))
+    keyring = keyring_of(settings)
     bus = KafkaBus(settings, name)
     for called, callers in CALLERS.items():
         if name in callers:
@@ -81,16 +83,20 @@ async def open_distributed(name: str, settings: Settings) -> AsyncIterator[Servi
             bus.subscribe_inbox(service.inbox)
         await stack.enter_async_context(running([bus.run, bus.watch]))
         await stack.enter_async_context(running([partial(bus.relay, db, context.outbox), *consumer.loops]))
-        await stack.enter_async_context(running(service.loops))
-        ready = partial(_ensure_ready, db, schema, bus)
+        await stack.enter_async_context(running([*service.loops, partial(_name_a_wrong_key, context, schema)]))
+        ready = service.ensure_ready or partial(_ensure_ready, db, schema)
         yield ServiceApp(context, service, Probes(bus.stalled, ready, partial(measure_backlog, db, [schema])))
 
 
-async def _ensure_ready(db: PostgresDatabase, schema: Schema, bus: KafkaBus) -> None:
-    """Guarded turns go on without the database, so the gateway stays in service while it has Kafka."""
-    is_gateway = schema.service == "gateway"
-    try:
-        await reach_database(db, schema, within=1 if is_gateway else 2)
-    except Unavailable:
-        if not (is_gateway and await bus.reachable()):
-            raise
+async def _name_a_wrong_key(context: Context, schema: Schema) -> None:
+    """The stored secrets tell, and so does the registry, whose refusal of a signed call is logged until it ends."""
+    await until_available(partial(name_a_wrong_key, context.db, schema, context.keyring))
+    if context.service in CALLERS["registry"]:
+        registry = context.peer("registry")
+        with suppress(Refused):
+            await until_available(partial(registry.ask, DEFAULT_ORGANIZATION, "/internal/organization", Organization))
+
+
+async def _ensure_ready(db: PostgresDatabase, schema: Schema) -> None:
+    await reach_database(db, schema)
+    db.ensure_writable()

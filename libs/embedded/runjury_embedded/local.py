@@ -55,6 +55,8 @@ async def _public_app(platform: Platform) -> ASGIApp:
     proxy = ServiceApp(context, Service(proxy=partial(pass_on, context, authenticator)))
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        # A server waits for room on its disk. Here the caller would wait with it, for a run that cannot go on.
+        platform.db.ensure_writable()
         if scope["path"].startswith("/v1/") and not scope["path"].startswith((*chat.PATHS.values(), guard.PREFIX)):
             await proxy(scope, receive, send)
         else:

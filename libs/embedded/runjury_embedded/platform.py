@@ -18,7 +18,7 @@ from runjury_kit.asgi import Receive, Scope, Send
 from runjury_kit.bus.consumer import Consumer
 from runjury_kit.bus.outbox import Outbox
 from runjury_kit.database.migrations import migrate
-from runjury_kit.keyring import Keyring
+from runjury_kit.keyring import Keyring, keyring_of
 from runjury_kit.loops import LoopGroup, until_available
 from runjury_kit.peers import Peer
 from runjury_kit.service import SERVICES, Context, Service, SharedResources, open_service, schema_of
@@ -144,7 +144,7 @@ async def open_platform(
     """Opens the services in `at_once`, and relays what any has left in its outbox."""
     async with AsyncExitStack() as stack:
         stack.enter_context(folder.occupy(data))
-        keyring = Keyring(settings.secret_key.get_secret_value() if settings.secret_key else folder.secret_key(data))
+        keyring = keyring_of(settings, partial(folder.secret_key, data))
         database = await stack.enter_async_context(open_database(data, {"gateway", *at_once}))
         platform = Platform(database, settings, keyring, resume=resume, grace_seconds=grace_seconds)
         platform.functions.update(functions or {})

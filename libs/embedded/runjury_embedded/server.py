@@ -10,6 +10,7 @@ from pathlib import Path
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_embedded.platform import open_platform
 from runjury_kit.asgi import ASGIApp
+from runjury_kit.resealing import name_a_wrong_key
 from runjury_kit.service import SERVICES, reach_database, schema_of
 from runjury_kit.settings import Settings
 from runjury_kit.telemetry.backlog import measure_backlog
@@ -53,10 +54,17 @@ async def open_server(
             await first_admin(platform.registry, settings.require("bootstrap_admin"))
         admin = await first_admin(platform.registry, f"{FIRST_ADMIN}:{password}")
         first = await platform.registry.change(DEFAULT_ORGANIZATION, lambda tenant: first_key(tenant, token))
+        context, service = platform.services["gateway"]
+
+        await name_a_wrong_key(platform.db, schema_of("registry"), context.keyring)
+
+        async def ensure_ready() -> None:
+            await reach_database(platform.db, schema_of("gateway"))
+            platform.db.ensure_writable(settings.max_event_bytes)
+
         probes = Probes(
-            ensure_ready=partial(reach_database, platform.db, schema_of("gateway")),
+            ensure_ready=ensure_ready,
             measure=partial(measure_backlog, platform.db, [schema_of(name) for name in SERVICES]),
         )
-        context, service = platform.services["gateway"]
         app = ServiceApp(context, service, probes, other_paths=open_console)
         yield app, NewCredentials(token if first else None, password if admin else None)

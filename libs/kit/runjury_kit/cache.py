@@ -9,13 +9,37 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from runjury_base.problems import Refused, Unavailable
+from runjury_kit.loops import in_background
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
-STALE_AFTER_WAITING_SECONDS = 0.25
-"""How long a caller waits for an owner that failed the last time too, before it takes the stale value."""
+FAILING_OWNER_SECONDS = 0.25
+
+
+class Patience:
+    """How long callers wait for one owner before they take stale values. Its caches share the wait."""
+
+    def __init__(self, seconds: float | None = None) -> None:
+        """With None, callers wait until a fetch has failed."""
+        self._seconds = seconds
+        self._is_failing = False
+        self._asked_at: float | None = None
+
+    def asked(self) -> None:
+        self._asked_at = self._asked_at or time.monotonic()
+
+    def heard(self, *, is_failing: bool) -> None:
+        self._asked_at = None
+        self._is_failing = is_failing
+
+    def left(self, *, has_changed: bool) -> float | None:
+        """A value that is known to have changed is worth the whole wait."""
+        seconds = FAILING_OWNER_SECONDS if self._is_failing else None if has_changed else self._seconds
+        if seconds is None or self._asked_at is None:
+            return seconds
+        return max(0, self._asked_at + seconds - time.monotonic())
 
 
 @dataclass
@@ -39,15 +63,17 @@ class Cache(Generic[Key, Value]):
         fresh: float = 2,
         stale: float = 600,
         size: int = 4096,
+        patience: Patience | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._fetch = fetch
         self._fresh = fresh
         self._stale = stale
         self._size = size
+        self._patience = patience or Patience()
         self._clock = clock
         self._entries: OrderedDict[Key, _CachedValue[Value]] = OrderedDict()
-        self._fetching: dict[tuple[int, Key], asyncio.Task[Value]] = {}
+        self._fetching: dict[tuple[int, Key], asyncio.Future[Value]] = {}
         self._generation = 0
 
     async def get(self, key: Key) -> Value:
@@ -59,8 +85,8 @@ class Cache(Generic[Key, Value]):
             self._entries.move_to_end(key)
             return entry.value
         fetch = self._fetching.get((self._generation, key)) or self._begin_refresh(key)
-        if entry and entry.tried_at > entry.fetched_at:
-            await asyncio.wait([fetch], timeout=STALE_AFTER_WAITING_SECONDS)
+        if entry:
+            await asyncio.wait([fetch], timeout=self._patience.left(has_changed=entry.generation != self._generation))
             if not fetch.done():
                 return entry.value
         return await asyncio.shield(fetch)
@@ -97,19 +123,20 @@ class Cache(Generic[Key, Value]):
     def _is_fresh(self, entry: _CachedValue[Value], now: float) -> bool:
         return now - entry.tried_at < self._fresh and entry.generation == self._generation
 
-    def _begin_refresh(self, key: Key) -> asyncio.Task[Value]:
+    def _begin_refresh(self, key: Key) -> asyncio.Future[Value]:
         slot = self._generation, key
-        task = self._fetching[slot] = asyncio.create_task(self._refresh(*slot))
-        # Nobody may be waiting any more when it fails.
-        task.add_done_callback(lambda done: done.cancelled() or done.exception())
+        task = self._fetching[slot] = in_background(self._refresh(*slot))
+        self._patience.asked()
         return task
 
     async def _refresh(self, generation: int, key: Key) -> Value:
         asked_at = self._clock()
         old = self._entries.get(key)
+        is_failing = False
         try:
             value = await self._fetch(key)
         except Unavailable:
+            is_failing = True
             if old is None or self._clock() - old.fetched_at >= self._stale:
                 raise
             return self._keep(key, _CachedValue(old.value, old.fetched_at, self._clock(), generation))
@@ -118,6 +145,7 @@ class Cache(Generic[Key, Value]):
             raise
         finally:
             del self._fetching[generation, key]
+            self._patience.heard(is_failing=is_failing)
         return self._keep(key, _CachedValue(value, asked_at, asked_at, generation))
 
     def _keep(self, key: Key, entry: _CachedValue[Value]) -> Value:

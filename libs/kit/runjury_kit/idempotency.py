@@ -27,7 +27,7 @@ def replies_table(schema: Schema) -> Table:
         Column("evaluation_id", Name, index=True),
         Column("created_at", Moment, nullable=False),
         # Sealed, because the reply to making a key holds that key.
-        Column("reply", Text, nullable=False),
+        Column("reply", Text, nullable=False, info={"sealed": True}),
     )
     schema.expire(table.c.created_at, REPLY_RETENTION)
     return table
@@ -42,13 +42,14 @@ class Attempt:
     organization: str
     id: str | None
     """None when the caller sent no key."""
-    fingerprint: str
+    fingerprints: list[str]
+    """Of the request, under each secret key."""
 
     def earlier_reply(self, connection: Connection, shape: type[Document]) -> Document | None:
         row = self.id and connection.execute(select(self.table).where(self.table.c.id == self.id)).first()
         if not row:
             return None
-        if row.fingerprint != self.fingerprint:
+        if row.fingerprint not in self.fingerprints:
             raise invalid_field("Idempotency-Key", "was already used for a different request")
         return shape.model_validate_json(self.keyring.unseal(row.reply), extra="ignore")
 
@@ -70,7 +71,7 @@ class Attempt:
             insert(self.table).values(
                 organization=self.organization,
                 id=self.id,
-                fingerprint=self.fingerprint,
+                fingerprint=self.fingerprints[0],
                 evaluation_id=evaluation(reply),
                 created_at=now(),
                 reply=self.keyring.seal(reply.model_dump_json()),
@@ -83,5 +84,5 @@ def attempt_of(context: Context, caller: Caller, key: str | None, asked: Sequenc
     """`asked` holds the parts of the request, so that a key that is reused for another one is noticed."""
     table = schema_of(context.service).metadata.tables[f"{context.service}_replies"]
     attempt_id = None if key is None else digest(caller.organization, caller.actor, key)
-    fingerprint = context.keyring.mac("idempotency", b"\n".join(asked)).hex() if attempt_id else ""
-    return Attempt(table, context.keyring, caller.organization, attempt_id, fingerprint)
+    fingerprints = [mac.hex() for mac in context.keyring.macs("idempotency", b"\n".join(asked))] if attempt_id else []
+    return Attempt(table, context.keyring, caller.organization, attempt_id, fingerprints)

@@ -75,6 +75,13 @@ async def repeat(
                 woken_at = time.monotonic()
 
 
+def in_background(work: Awaitable[Result]) -> asyncio.Future[Result]:
+    """Starts work for which nobody may be waiting any more when it fails."""
+    running = asyncio.ensure_future(work)
+    running.add_done_callback(lambda done: done.cancelled() or done.exception())
+    return running
+
+
 class LoopGroup:
     """Loops that run in the background, and stop together."""
 

@@ -114,6 +114,8 @@ class Service:
     """By path, what anyone may GET."""
     inbox: Inbox | None = None
     """Read only where there is a Kafka."""
+    ensure_ready: Callable[[], Awaitable[None]] | None = None
+    """Its own judgement for `/readyz`, which raises Unavailable. By default the database has to take writes."""
 
 
 def modules_named(name: str, service: str) -> list[str]:

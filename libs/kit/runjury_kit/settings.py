@@ -39,6 +39,12 @@ def _brokers(listed: str) -> str:
     return listed
 
 
+def _proxy(url: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"https?://([^/@]*@)?([\w.-]+|\[[\w:.]+\])(:[0-9]{1,5})?/?", url.get_secret_value()):
+        raise ValueError("must be http://host:port, with user:password@ before the host if the proxy asks for those")
+    return url
+
+
 def _port_or_off(given: object) -> int | str:
     text = str(given).lower()
     if text == "off":
@@ -67,10 +73,20 @@ class Settings(BaseSettings, Limits):
     )
     kafka_security_protocol: Annotated[Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], _Upper] = "PLAINTEXT"
     """How the brokers are spoken to, by Kafka's own names."""
-    kafka_sasl_mechanism: Annotated[Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], _Upper] = "SCRAM-SHA-512"
+    kafka_sasl_mechanism: Annotated[Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"], _Upper] = (
+        "SCRAM-SHA-512"
+    )
     """How the user and password are proved."""
     kafka_username: str | None = Field(None, description="The user with whom SASL signs in to Kafka.")
     kafka_password: SecretStr | None = Field(None, description="The password with which SASL signs in to Kafka.")
+    kafka_token_url: Url | None = None
+    """Where OAUTHBEARER gets its tokens, with the user and the password as the client's id and secret."""
+    kafka_token_scope: str | None = None
+    """The scope that is asked for there."""
+    kafka_token_file: Path | None = None
+    """In place of that address, a file that holds a token. It is read for each new connection."""
+    kafka_sasl_extensions: str | None = None
+    """What OAUTHBEARER sends beside the token, as `name=value` separated by commas."""
     kafka_ca_file: Path | None = None
     """The certificates, in PEM, that vouch for the brokers. Without it, the system's do."""
     kafka_cert_file: Path | None = Field(
@@ -80,6 +96,8 @@ class Settings(BaseSettings, Limits):
     """That certificate's key, unless it is in the same file."""
     kafka_partitions: PositiveInt = 6
     """Partitions of each topic that `runjury migrate` or the registry creates."""
+    kafka_replicas: PositiveInt | None = Field(None, le=100)
+    """The replicas that each topic must have. By default 3, or 1 on a cluster of one broker."""
     topic_prefix: str = Field("runjury", pattern=r"^[A-Za-z0-9._-]{1,100}$")
     """Starts the name of every topic and consumer group, so that deployments can share a cluster."""
     secret_key: SecretStr | None = Field(
@@ -87,6 +105,8 @@ class Settings(BaseSettings, Limits):
         description="Encrypts stored secrets and signs calls between services. "
         "Embedded, one is made in the data folder.",
     )
+    other_secret_key: SecretStr | None = None
+    """While the key is rotated: the next one, and then the last one. It is accepted, and nothing is made with it."""
     bootstrap_key: SecretStr | None = None
     """On a database with no key, becomes an all-scopes key of the organization `default`."""
     bootstrap_admin: SecretStr | None = None
@@ -95,6 +115,10 @@ class Settings(BaseSettings, Limits):
     """How long a person stays signed in."""
     allowed_networks: Annotated[list[IPv4Network | IPv6Network], NoDecode, BeforeValidator(_networks)] = []
     """The loopback and private ranges in which a deployment may call models and agents, separated by commas."""
+    proxy_url: Annotated[SecretStr, AfterValidator(_proxy)] | None = None
+    """The proxy for calls to public hosts, as `http://user:password@host:port`."""
+    ca_file: Path | None = None
+    """Further authorities, in PEM, that may vouch for models, agents, tools, webhooks and identity providers."""
     gateway_url: Url | None = Field(None, description="Where the console reaches the gateway.")
     registry_url: Url | None = Field(None, description="Where other services reach the registry.")
     orchestrator_url: Url | None = Field(None, description="Where the gateway and the judge reach the orchestrator.")

@@ -60,7 +60,8 @@ class AsyncClient(RolloutsClient):
 
         functions = {run_id: await functions_of(suite) for run_id, suite in (suites or {}).items()}
         async with open_local(Path(data), resume=resume, functions=functions) as embedded:
-            client = cls()
+            # No outage passes in this process. What is unavailable here, such as a full disk, stays so.
+            client = cls(patience=0)
             client.is_local = True
             api = Api(embedded.transport, embedded.key, waits_out_rate_limit=True, poll_seconds=0.06)
             async with client._using(api):

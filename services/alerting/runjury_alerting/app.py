@@ -11,13 +11,13 @@ from runjury_alerting.notices.jobs import Notifier
 from runjury_contracts.events.events import JudgeUnavailable, RolloutEnded, RunFinished, ThresholdBreached, TickMissed
 from runjury_directory.client import directory_of
 from runjury_kit.service import Context, Service
-from runjury_models.http.policy import AddressPolicy
+from runjury_models.process import policy_of
 
 
 @asynccontextmanager
 async def open_service(context: Context) -> AsyncIterator[Service]:
     settings = context.settings
-    slack = Slack(AddressPolicy(settings.allowed_networks, allow_private=context.embedded))
+    slack = Slack(policy_of(context))
     with closing(Mail(settings)) as mail, closing(OperatorDestinations(settings, context.keyring)) as operator:
         notifier = Notifier(context, Destinations(context, await directory_of(context), mail, slack, operator))
         kinds = (ThresholdBreached, JudgeUnavailable, RunFinished, TickMissed, RolloutEnded)

@@ -65,7 +65,7 @@ run_agents = schema.table(
     "casts",
     Column("run_id", Name, primary_key=True),
     Column("evaluation_id", Name, nullable=False, index=True),
-    Column("content", Document(ResolvedAgent), nullable=False),
+    Column("content", Document(ResolvedAgent), nullable=False, info={"sealed": True}),
     Column("terms", Document(RunOptions)),
 )
 
@@ -86,7 +86,7 @@ scenarios = schema.table(
     Column("run_id", Name, primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("evaluation_id", Name, nullable=False, index=True),
-    Column("content", ScriptDocument, nullable=False),
+    Column("content", ScriptDocument, nullable=False, info={"sealed": True}),
     Column("brief", Text),
 )
 

@@ -4,13 +4,14 @@ from functools import partial
 
 from runjury_contracts.events.envelope import Event
 from runjury_contracts.events.events import ActionAudited, DeletionCarriedOut, DeletionOrdered
-from runjury_kit.service import Context, Handler, Service
+from runjury_kit.service import Context, Handler, Service, reach_database
 from runjury_registry.audit.handlers import on_audited
 from runjury_registry.erasures.handlers import on_carried_out, on_deletions
 from runjury_registry.erasures.jobs import keep_retention
 from runjury_registry.organizations.bootstrap import bootstrap
 from runjury_registry.organizations.jobs import topic_loops
 from runjury_registry.rollouts.jobs import RolloutWatcher
+from runjury_registry.tables import schema
 from runjury_registry.tenant import Registry
 
 
@@ -24,4 +25,6 @@ async def open_service(context: Context) -> AsyncIterator[Service]:
         DeletionCarriedOut: partial(on_carried_out, registry),
     }
     loops = [partial(keep_retention, context), RolloutWatcher(registry).run, *topic_loops(context)]
-    yield Service(state=registry, handlers=handlers, loops=loops)
+    # Guarded turns go on while it can read, so a full disk must not take it out of service.
+    ensure_ready = partial(reach_database, context.db, schema)
+    yield Service(state=registry, handlers=handlers, loops=loops, ensure_ready=ensure_ready)

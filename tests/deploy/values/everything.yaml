@@ -11,9 +11,11 @@ kafka:
   ca: {name: kafka-ca}
   clientCertificate: {name: kafka-user, certKey: user.crt, keyKey: user.key}
   topicPrefix: staging
+  replicas: 2
 database:
   ca: {name: database-ca}
 allowedNetworks: [10.0.0.0/8, "fd00::/8"]
+outsideCa: {name: company-ca}
 settings:
   RUNJURY_MAX_EVENT_BYTES: 8388608
   RUNJURY_TRACE_QUIET_SECONDS: 0.5

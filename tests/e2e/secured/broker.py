@@ -15,12 +15,14 @@ PASSWORD = "the-brokers-password"
 
 
 def write_identity(path, name):
-    """A self-signed certificate for loopback at `path`, with its key beside it and the two together."""
+    """A self-signed certificate for loopback and `name` at `path`, with its key beside it and the two together."""
     key, subject = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string(f"CN={name}")
     today, day = datetime.now(UTC), timedelta(days=1)
     certificate = (
         x509.CertificateBuilder(subject, subject, key.public_key(), 1, today - day, today + day)
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address(HOST))]), critical=False)
+        .add_extension(
+            x509.SubjectAlternativeName([x509.IPAddress(ip_address(HOST)), x509.DNSName(name)]), critical=False
+        )
         .sign(key, hashes.SHA256())
         .public_bytes(serialization.Encoding.PEM)
     )
@@ -50,7 +52,10 @@ class SecuredKafka(Kafka):
             "ssl.truststore.location": self.client_certificate,
             "ssl.principal.mapping.rules": "RULE:^CN=(.*)$/$1/",
             "listener.name.ssl.ssl.client.auth": "required",
-            "sasl.enabled.mechanisms": "SCRAM-SHA-256,SCRAM-SHA-512",
+            "sasl.enabled.mechanisms": "SCRAM-SHA-256,SCRAM-SHA-512,OAUTHBEARER",
+            "listener.name.sasl_ssl.oauthbearer.sasl.jaas.config": (
+                "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required;"
+            ),
             **{
                 f"listener.name.sasl_ssl.scram-sha-{bits}.sasl.jaas.config": (
                     "org.apache.kafka.common.security.scram.ScramLoginModule required;"

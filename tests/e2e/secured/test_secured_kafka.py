@@ -5,25 +5,14 @@ import pytest
 from confluent_kafka import KafkaError, Producer
 
 from runjury_base.problems import Unavailable
-from runjury_kit.bus.kafka.cluster import create_topics
+from runjury_kit.bus.kafka.topics import create_topics
 from runjury_kit.settings import Settings, SetupError
-from tests.e2e.secured.broker import PASSWORD, SecuredKafka
+from tests.e2e.secured.broker import PASSWORD
 from tests.support.api import contains, eventually, scenario, step, suite
 from tests.support.chat import Chat, guarded_suite, live
 from tests.support.deployments import Distributed
 from tests.support.mock_server import verdict
-from tests.support.servers import fresh_database, own_server
-
-
-@pytest.fixture(scope="module")
-def kafka():
-    with own_server(SecuredKafka) as broker:
-        broker.add_user("runjury")
-        broker.add_user("shop")
-        # These are the rights that the manual asks for.
-        broker.grant("runjury", "TOPIC", "test", "READ", "WRITE", "CREATE", "DESCRIBE_CONFIGS", "ALTER_CONFIGS")
-        broker.grant("runjury", "GROUP", "test", "READ")
-        yield broker
+from tests.support.servers import fresh_database
 
 
 def by_scram(kafka, **changes):
@@ -110,6 +99,8 @@ async def test_a_broker_that_refuses_is_reported_with_the_cause_and_no_password(
         ({"kafka_password": "x"}, "RUNJURY_KAFKA_PASSWORD is set, but .* is PLAINTEXT, which has no SASL"),
         ({"kafka_security_protocol": "SASL_PLAINTEXT", "kafka_ca_file": "ca.pem"}, "CA_FILE is set, but .* no SSL"),
         ({"kafka_security_protocol": "SASL_SSL", "kafka_username": "x"}, "RUNJURY_KAFKA_PASSWORD is not set"),
+        ({"kafka_security_protocol": "SASL_SSL", "kafka_token_file": "t"}, "TOKEN_FILE is set, but .* not OAUTHBEARER"),
+        ({"kafka_security_protocol": "SASL_SSL", "kafka_sasl_mechanism": "OAUTHBEARER"}, "needs either"),
         ({"kafka_security_protocol": "SSL", "kafka_ca_file": "absent.pem"}, "CA_FILE cannot be read.*No such file"),
         ({"kafka_security_protocol": "SSL", "kafka_cert_file": __file__}, "CERT_FILE or .* cannot be read"),
         ({"kafka_security_protocol": "SSL", "kafka_key_file": __file__}, "RUNJURY_KAFKA_CERT_FILE is not set"),

@@ -1,13 +1,15 @@
 """A deployment with two replicas of every service, the console included, each pair behind one address."""
 
+import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
 import psutil
 
 from runjury_kit.service import SERVICES
-from tests.faults.drill.balancer import Balancer
 from tests.support.api import Api
+from tests.support.balancer import Balancer
 from tests.support.deployments import KEY, Distributed, free_ports
 
 
@@ -40,6 +42,20 @@ class Cluster(Distributed):
         for name in names:
             self._starting.name = name
             super().start(name)
+
+    def roll(self, *services):
+        """Replaces the replicas of these services, or of all, as Kubernetes does: one of each service at a time."""
+
+        def replace(service):
+            balancer = self.balancers[service]
+            for name in self.replicas[service]:
+                balancer.ports.remove(self.ports[name])
+                assert self.kill(name, signal.SIGTERM) == 0
+                self.start(name)
+                balancer.ports.append(self.ports[name])
+
+        with ThreadPoolExecutor(len(self.replicas)) as threads:
+            list(threads.map(replace, services or self.replicas))
 
     def process(self, name):
         """A replica's name with its process id, which tells it from what is started in its place."""

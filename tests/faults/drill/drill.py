@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from tests.faults.backlog import Backlog
 from tests.faults.drill.audit import Audit
-from tests.faults.drill.balancer import Balancer
 from tests.faults.drill.cluster import Cluster
 from tests.faults.drill.faults import OPS, Faults
 from tests.faults.drill.ledger import Ledger, documents
@@ -16,6 +15,7 @@ from tests.faults.drill.models import Agent, Judge
 from tests.faults.drill.traps import PATIENCE, lay_traps
 from tests.services.alerting.mailbox import Mailbox
 from tests.support.api import eventually
+from tests.support.balancer import Balancer
 from tests.support.servers import fresh_database
 
 _VICTIMS = ["alerting", "registry", "ingest", "console", "gateway", "orchestrator", "evaluator", "judge", "aggregator"]

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from runjury_base.problems import Refused, Unavailable
-from runjury_kit.cache import Cache
+from runjury_kit.cache import Cache, Patience
 
 
 class Owner:
@@ -162,3 +162,23 @@ async def test_after_a_known_change_neither_a_fresh_value_nor_a_fetch_under_way_
     owner.gates["slow"].set()
     await asyncio.gather(before, after)
     assert (owner.fetches, await owner.at(0, "fresh")) == (3, 4)
+
+
+async def test_caches_of_one_owner_share_the_wait_for_it_but_wait_on_for_what_has_changed(monkeypatch):
+    patience, waits, wait = Patience(0.02), [], asyncio.wait
+    first, second = Owner(patience=patience), Owner(patience=patience)
+    for owner in (first, second):
+        await owner.at(0)
+        owner.gates["key"] = asyncio.Event()
+
+    def noting(tasks, timeout):
+        waits.append(timeout)
+        return wait(tasks, timeout=timeout and timeout + 0.005)
+
+    monkeypatch.setattr(asyncio, "wait", noting)
+    assert [await first.at(2), await second.at(2)] == [1, 1]
+    second.cache.expire()
+    asyncio.get_running_loop().call_later(0.01, second.gates["key"].set)
+    assert await second.at(2) == 3
+    assert waits[1:] == [0, None]
+    first.gates["key"].set()

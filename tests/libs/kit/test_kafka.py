@@ -1,7 +1,9 @@
 import asyncio
+import gc
 import uuid
 from contextlib import asynccontextmanager
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
@@ -11,11 +13,12 @@ from aiokafka.errors import GroupAuthorizationFailedError
 from aiokafka.record.default_records import _DefaultRecordBatchBuilderPy
 from aiokafka.record.memory_records import MemoryRecords
 
+from deploy.local.server import free_port
 from runjury_base.problems import Unavailable
 from runjury_contracts.events.events import DeletionOrdered, OutcomesRecorded
 from runjury_kit.bus.inbox import Inbox
 from runjury_kit.bus.kafka.broker import KafkaBus
-from runjury_kit.bus.kafka.cluster import create_topics
+from runjury_kit.bus.kafka.topics import create_topics
 from runjury_kit.bus.messages import Message
 from runjury_kit.bus.outbox import BATCH_RECORDS, Outbox
 from runjury_kit.loops import running
@@ -312,3 +315,12 @@ async def test_a_fetch_that_arrives_damaged_costs_no_record_of_another_partition
         await until(all_committed)
     assert len(fetches) > 2
     assert len(handled) == 2
+
+
+async def test_starting_while_kafka_is_down_leaves_no_client_open(caplog, recwarn):
+    bus = KafkaBus(Settings(kafka_bootstrap=f"127.0.0.1:{free_port()}"), "sample")
+    bus.subscribe(SimpleNamespace(topics=TOPICS, consume=print))
+    async with running([bus.run]):
+        await until(lambda: caplog.text.count("Kafka is not available") > 1)
+    gc.collect()
+    assert "Unclosed AIOKafka" not in f"{caplog.text} {[str(warning.message) for warning in recwarn]}"

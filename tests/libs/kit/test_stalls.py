@@ -12,7 +12,7 @@ from sqlalchemy import select
 from runjury_base.problems import Unavailable
 from runjury_contracts.events.events import DeletionOrdered, OutcomesRecorded
 from runjury_kit.bus.kafka.broker import KafkaBus
-from runjury_kit.bus.kafka.cluster import create_topics
+from runjury_kit.bus.kafka.topics import create_topics
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.loops import running
 from runjury_kit.settings import Settings

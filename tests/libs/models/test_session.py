@@ -13,7 +13,7 @@ from runjury_base.limits import Limits
 from runjury_kit.service import SharedResources
 from runjury_kit.settings import Settings
 from runjury_models.http.policy import AddressPolicy
-from runjury_models.http.sender import AddressRefused, AllowedResolver
+from runjury_models.http.session import AddressRefused, AllowedResolver
 from runjury_models.outbound import CallFailed, Outbound
 from runjury_models.process import outbound_of
 from tests.libs.models.calls import ask, failure_of
@@ -68,7 +68,7 @@ async def test_a_name_that_moves_after_it_was_allowed_is_checked_again(server):
     async with aclosing(Outbound(AddressPolicy([ip_network("127.0.0.1/32")]), Limits(), resolver=resolver)) as outbound:
         await ask(outbound, url)
         resolver.addresses = ("127.0.0.2",)
-        outbound.sender._session.connector.clear_dns_cache()
+        outbound.sender._session._direct.connector.clear_dns_cache()
         assert "RUNJURY_ALLOWED_NETWORKS" in str(await failure_of(ask(outbound, url)))
 
 

@@ -124,24 +124,19 @@ def _in_registry(data: Path | None, organization: str, work: Callable[["Tenant"]
     from sqlalchemy import Connection
 
     from runjury_cli.databases import Databases
-    from runjury_embedded import folder
     from runjury_kit.bus.outbox import Outbox
     from runjury_kit.database.migrations import is_up_to_date
     from runjury_kit.database.statements import lock
-    from runjury_kit.keyring import Keyring
     from runjury_registry.tables import schema
     from runjury_registry.tenant import Tenant
 
     databases = Databases(data)
-    settings = databases.settings
-    deployed = databases.deployed
-    from_settings = deployed or settings.secret_key
-    secret = settings.require("secret_key") if from_settings else folder.secret_key(databases.file.parent)
+    keyring = databases.keyring()
 
     def as_tenant(connection: Connection) -> Result:
         if not is_up_to_date(connection, schema):
-            raise usage_error(f"The tables are out of date. Run `runjury {'migrate' if deployed else 'serve'}` first.")
+            raise usage_error(databases.out_of_date)
         lock(connection, "registry", organization)
-        return work(Tenant(connection, organization, Keyring(secret), settings.limits, Outbox(schema.outbox)))
+        return work(Tenant(connection, organization, keyring, databases.settings.limits, Outbox(schema.outbox)))
 
     return databases.write("registry", as_tenant)

@@ -1,6 +1,7 @@
 """SQLite with one writer. With the driver's defaults, concurrent writers silently lose updates."""
 
 import asyncio
+import shutil
 import sqlite3
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
@@ -14,9 +15,10 @@ from sqlalchemy import URL, Connection, NullPool, create_engine
 from sqlalchemy.exc import OperationalError
 
 from runjury_base.problems import Unavailable
-from runjury_kit.database import Result, Work, collect_callbacks
+from runjury_kit.database import Result, Work, WriteFault, collect_callbacks
 
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
+_REFUSED_BY_THE_DISK = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY")
 
 
 _Job = tuple[Work[Any], asyncio.Future[Any]]
@@ -30,6 +32,7 @@ class _ConnectionThreads:
 
     def __init__(self, path: Path, begin: str, threads: int) -> None:
         self._begin = begin
+        self.fault = WriteFault()
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)),
             connect_args={"timeout": 30, "isolation_level": None},
@@ -49,7 +52,11 @@ class _ConnectionThreads:
         try:
             return await done
         except (OperationalError, sqlite3.OperationalError) as error:
-            raise Unavailable(f"The database is not available: {getattr(error, 'orig', error)}.") from error
+            cause = getattr(error, "orig", error)
+            fault = Unavailable(f"The database is not available: {cause}.")
+            if getattr(cause, "sqlite_errorname", "").startswith(_REFUSED_BY_THE_DISK):
+                self.fault.note(fault)
+            raise fault from error
 
     def close(self) -> None:
         """Waits for the transactions that have been asked for."""
@@ -119,6 +126,11 @@ class SqliteDatabase:
 
     async def write(self, work: Work[Result]) -> Result:
         return await self._writer.run(work)
+
+    def ensure_writable(self, room: int = 0) -> None:
+        self._writer.fault.raise_if_recent()
+        if room and shutil.disk_usage(self._path.parent).free < room:
+            raise Unavailable("The database is not available: its disk is full.")
 
     async def scrub(self) -> None:
         await asyncio.to_thread(_empty_the_log, self._path)

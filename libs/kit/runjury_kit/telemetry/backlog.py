@@ -26,6 +26,15 @@ async def measure_backlog(db: Database, schemas: Sequence[Schema]) -> None:
     for schema, values in measured.items():
         for gauge, value in zip(_GAUGES, values, strict=True):
             gauge.set(value, service=schema.service)
+        metrics.writes_refused.set(_refuses_writes(db), service=schema.service)
+
+
+def _refuses_writes(db: Database) -> int:
+    try:
+        db.ensure_writable()
+    except Unavailable:
+        return 1
+    return 0
 
 
 def _backlog(connection: Connection, schema: Schema) -> tuple[float, int, int, int]:

@@ -84,6 +84,7 @@ outbox_age = MeasuredGauge("runjury.outbox.age", "s", "Age of the oldest unsent 
 outbox_events = MeasuredGauge("runjury.outbox.events", "{event}", "Events that wait to be sent.")
 dead_letters = MeasuredGauge("runjury.dead_letters", "{record}", "Records that could not be handled.")
 jobs_waiting = MeasuredGauge("runjury.jobs.waiting", "{job}", "Jobs that are due and that no worker has taken.")
+writes_refused = MeasuredGauge("runjury.database.writes_refused", "{state}", "1 while the database refuses writes.")
 consumer_lag = MeasuredGauge("runjury.consumer.lag", "{record}", "Unhandled records in this process's partitions.")
 
 events_handled = EventCounter("runjury.events.handled", "{event}", "Records that a consumer has handled.")

@@ -1,8 +1,9 @@
-"""Which network addresses a tenant's model or endpoint may have."""
+"""Which network addresses a tenant's model or endpoint may have, and how they are reached."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+from pathlib import Path
 
 _NAT64 = IPv6Network("64:ff9b::/96")
 # Older and local ways to write an IPv4 address. Few networks route them, so they make no address public.
@@ -13,6 +14,8 @@ _ENDING_IN_IPV4 = [IPv6Network(prefix) for prefix in ("::/96", "::ffff:0:0:0/96"
 class AddressPolicy:
     allowed_networks: Sequence[IPv4Network | IPv6Network] = ()
     allow_private: bool = False
+    proxy: str | None = field(default=None, repr=False)
+    ca_file: Path | None = None
 
     def refusal(self, address: str) -> str | None:
         """Why the IP address may not be called, or None if it may.
@@ -25,6 +28,11 @@ class AddressPolicy:
         if self.allow_private or _is_public(reached) or any(reached in network for network in self.allowed_networks):
             return None
         return "its address is loopback or private, and RUNJURY_ALLOWED_NETWORKS does not list it"
+
+
+def is_public(address: str) -> bool:
+    """Raises ValueError for what is no IP address."""
+    return AddressPolicy().refusal(address) is None
 
 
 def _unwrapped(address: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:

@@ -20,14 +20,16 @@ class OperatorDestinations:
     def __init__(self, settings: Settings, keyring: Keyring) -> None:
         """Raises SetupError, which never quotes an address."""
         self._urls: dict[tuple[str | None, str], str] = {}
+        self._labels: dict[str, str] = {}
         listed = settings.apprise_urls.get_secret_value().split() if settings.apprise_urls else []
         for number, entry in enumerate(listed, 1):
             organization, url = _FOR_ONE.findall(entry)[0]
             if _plugin(url) is None:
                 raise SetupError(f"Entry {number} of RUNJURY_APPRISE_URLS is not an address that apprise can use.")
             # The same on every replica and in any order, and no clue to the secret.
-            label = f"{url.partition(':')[0]}-{keyring.mac('destination', url.encode()).hex()[:8]}"
-            self._urls[organization or None, label] = url
+            labels = [f"{url.partition(':')[0]}-{mac.hex()[:8]}" for mac in keyring.macs("destination", url.encode())]
+            self._urls[organization or None, labels[0]] = url
+            self._labels |= dict.fromkeys(labels, labels[0])
         self._threads = ThreadPoolExecutor(CONNECTIONS, thread_name_prefix="apprise")
 
     def close(self) -> None:
@@ -36,6 +38,10 @@ class OperatorDestinations:
     def of(self, organization: str) -> dict[str, str]:
         """The addresses by their labels."""
         return {label: url for (owner, label), url in self._urls.items() if owner in (None, organization)}
+
+    def find(self, organization: str, label: str) -> str | None:
+        """The label may have been made under the other secret key."""
+        return self.of(organization).get(self._labels.get(label, ""))
 
     async def send(self, url: str, notice: Notice) -> None:
         """Raises NotDelivered."""

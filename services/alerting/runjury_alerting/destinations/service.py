@@ -61,7 +61,7 @@ class Destinations:
             await self.mail.send(address, delivery.notice)
         elif delivery.channel == "slack" and sealed:
             await self.slack.send(self._unseal(sealed), delivery.notice)
-        elif delivery.channel == "operator" and (url := self.operator.of(organization).get(address)):
+        elif delivery.channel == "operator" and (url := self.operator.find(organization, address)):
             await self.operator.send(url, delivery.notice)
         else:
             raise NotDelivered("The destination was removed.", retryable=False)

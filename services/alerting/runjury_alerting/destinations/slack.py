@@ -5,6 +5,7 @@ as it connects nor bound a reply.
 """
 
 import asyncio
+from contextlib import aclosing
 from html import escape
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -16,7 +17,8 @@ from runjury_base.documents import JsonObject
 from runjury_contracts.live.notifications import Notice
 from runjury_models.failures import is_passing
 from runjury_models.http.policy import AddressPolicy
-from runjury_models.http.sender import AddressRefused, open_session
+from runjury_models.http.sender import UNTRUSTED
+from runjury_models.http.session import AddressRefused, PolicedSession
 
 TIMEOUT_SECONDS = 15
 
@@ -38,12 +40,14 @@ class Slack:
         try:
             async with (
                 asyncio.timeout(TIMEOUT_SECONDS),
-                open_session(self._policy, None) as session,
-                session.post(webhook, json=_message(notice), allow_redirects=False) as reply,
+                aclosing(PolicedSession(self._policy)) as session,
+                await session.request("POST", webhook, json=_message(notice)) as reply,
             ):
                 status = reply.status
         except AddressRefused as refusal:
             raise NotDelivered(f"The webhook was not called: {refusal}.", retryable=False) from None
+        except aiohttp.ClientConnectorCertificateError:
+            raise NotDelivered(f"The webhook was not called: {UNTRUSTED}.", retryable=True) from None
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
             raise NotDelivered(f"The webhook did not answer ({type(error).__name__}).", retryable=True) from None
         if not 200 <= status < 300:

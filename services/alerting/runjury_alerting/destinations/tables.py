@@ -6,8 +6,7 @@ from runjury_kit.database.columns import Document
 destinations = schema.table(
     "destinations",
     Column("emails", Document(list[str]), nullable=False),
-    # Sealed.
-    Column("slack_webhook", Text),
+    Column("slack_webhook", Text, info={"sealed": True}),
     Column("disabled_kinds", Document(list[str]), nullable=False),
     PrimaryKeyConstraint("organization"),
 )

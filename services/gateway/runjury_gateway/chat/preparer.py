@@ -73,7 +73,6 @@ class TurnPreparer:
         asked: ChatRequest,
         protocol: ModelProtocol,
         headers: Mapping[str, str],
-        database_is_up: bool,
         first: str = "",
     ) -> PreparedTurn:
         """`protocol` is the caller's, and `headers` go on to a model that speaks it too.
@@ -113,7 +112,7 @@ class TurnPreparer:
         messages.current.for_the_model = unsealed.messages
         if asked.model_extra and (prediction := content_of({"content": asked.model_extra.get("prediction")})):
             messages.current.attachments.append(prediction)
-        judged_texts = judged_texts_for(self._context, caller, resolved) if database_is_up else None
+        judged_texts = judged_texts_for(self._context, caller, resolved)
         inputs = await chat_input(asked, messages, resolved, plan, judged_texts, sealer)
         parameters = parameters_for(asked, resolved.model)
         fields = turn_fields(caller, messages, unsealed, parameters, limits)
@@ -121,10 +120,10 @@ class TurnPreparer:
 
         rounds = [*inputs.earlier, inputs.current]
         must_call = parameters.get("tool_choice") not in (None, "auto", "none")
-        resumed = await self._open_turns.resume(owner, rounds, must_call=must_call) if database_is_up else None
+        resumed = await self._open_turns.resume(owner, rounds, must_call=must_call)
         if split and resumed and version != version_for(split, options.thread, user, resumed.continues.first):
             await self._open_turns.put_back(resumed)
-            return await self.prepare(caller, as_sent, protocol, headers, database_is_up, resumed.continues.first)
+            return await self.prepare(caller, as_sent, protocol, headers, resumed.continues.first)
         continues = resumed.continues if resumed else None
         try:
             counted = counts_as_a_turn(continues)

@@ -1,12 +1,9 @@
 """Makes turns durable, and keeps track of those that wait for the results of the caller's tools."""
 
-import asyncio
-import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import partial
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
@@ -19,15 +16,14 @@ from runjury_contracts.turns.turns import Continued
 from runjury_erasure.tombstones import Tombstones
 from runjury_gateway.chat.sealed_calls import CallOwner
 from runjury_gateway.chat.tables import open_turns
+from runjury_gateway.storage import Storage
 from runjury_gateway.tables import schema
-from runjury_kit.cache import Cache
-from runjury_kit.database import Result
 from runjury_kit.database.columns import now
 from runjury_kit.database.group_commit import GroupCommit
 from runjury_kit.database.schema import subject_values
 from runjury_kit.database.statements import among, insert_new
 from runjury_kit.loops import repeat
-from runjury_kit.service import Context, reach_database
+from runjury_kit.service import Context
 from runjury_models.chat.messages import function_of
 from runjury_turns.guard.history import MessageRound
 
@@ -79,12 +75,12 @@ class OpenTurns:
         self._wait = context.settings.tool_results_seconds
         self._resumptions = GroupCommit(context.db, self._take_each)
 
-    def digest_of(self, owner: CallOwner, message: str, call: JsonObject) -> str:
-        """The message counts too, because some providers give every call the same id."""
+    def digests_of(self, owner: CallOwner, message: str, call: JsonObject) -> list[str]:
+        """One for each secret key. The message counts too, because some providers give every call the same id."""
         function = function_of(call)
         name = text_or_empty(function.get("name")) if isinstance(function, dict) else ""
         plain = digest(owner.model_dump_json(), message, text_or_empty(call.get("id")), name)
-        return self._keyring.mac("open turns", plain.encode()).hex()
+        return [mac.hex() for mac in self._keyring.macs("open turns", plain.encode())]
 
     async def resume(self, owner: CallOwner, rounds: Sequence[MessageRound], *, must_call: bool) -> ResumedTurn | None:
         """The turn that these messages go on with. It is given out once, so sending them again makes a new turn.
@@ -99,7 +95,8 @@ class OpenTurns:
         if user_spoke and must_call:
             return None
         # A call that came with no id has been given one since.
-        digests = [self.digest_of(owner, round_.text, one) for call in calls for one in (call, {**call, "id": ""})]
+        forms = (one for call in calls for one in (call, {**call, "id": ""}))
+        digests = [one for form in forms for one in self.digests_of(owner, round_.text, form)]
         with suppress(Unavailable):
             return await self._resumptions.submit(_Resumption(list(dict.fromkeys(digests)), user_spoke))
         return None
@@ -173,67 +170,28 @@ def _last_calls(messages: Sequence[JsonObject]) -> list[JsonObject]:
     return [call for call in calls if isinstance(call, dict)] if isinstance(calls, list) else []
 
 
-TIMEOUT_SECONDS = 3
-"""A database that takes longer is taken to be down. Should its write land after all, the turn still counts once."""
-TRUST_SECONDS = 0.1
-"""How long a good write vouches for the database."""
-
-
 class TurnRecorder:
     """Writes turns to the outbox, or straight to Kafka while the database is down."""
 
-    def __init__(self, context: Context, open_turns: OpenTurns) -> None:
-        self._open_turns = open_turns
-        self._db = context.db
-        self._outbox = context.outbox
-        self._bus = context.bus
-        self._commits = GroupCommit(context.db, self._add)
-        self._probes: Cache[None, bool] = Cache(lambda _: self._probe(), fresh=TRUST_SECONDS, stale=TRUST_SECONDS)
-        self._written_at = -TRUST_SECONDS
-        self.database_is_up = True
-
-    async def ensure_ready(self) -> None:
+    def __init__(self, context: Context, storage: Storage, open_turns: OpenTurns) -> None:
+        self.ensure_ready = storage.ensure_ready
         """Raises Unavailable if a turn could not be recorded now, so that no agent is called for nothing."""
-        if self._bus is None or time.monotonic() - self._written_at <= TRUST_SECONDS:
-            return
-        # No turn is refused on an old or hasty answer: Kafka is asked anew, and then the database, for longer.
-        if not (await self._probes.get(None) or await self._bus.reachable() or await self._probe(TIMEOUT_SECONDS)):
-            raise Unavailable("Neither the database nor Kafka is available, so the turn could not be recorded.")
+        self._storage = storage
+        self._open_turns = open_turns
+        self._outbox = context.outbox
+        self._commits = GroupCommit(storage.db, self._add)
+        self._patient_commits = GroupCommit(context.db, self._add)
 
     async def record(self, event: TurnRecorded, pending: PendingCalls | None = None) -> None:
         """Raises Unavailable if the turn is not durable."""
-        write = partial(self._commits.submit, (event, pending))
-        if await self.unless_down(write) or self._bus is None:
-            return
         try:
-            async with asyncio.timeout(TIMEOUT_SECONDS):
-                await self._bus.publish([event])
-        except (Unavailable, TimeoutError):
-            # The database may be back, or have been only slow.
-            await write()
-
-    async def unless_down(self, write: Callable[[], Awaitable[Result]]) -> Result | None:
-        """What `write` gives, or None if the database is down and there is a Kafka to take its place."""
-        if self._bus is None:
-            return await write()
-        if self.database_is_up:
-            with suppress(Unavailable, TimeoutError):
-                async with asyncio.timeout(TIMEOUT_SECONDS):
-                    result = await write()
-                self._written_at = time.monotonic()
-                return result
-            self.database_is_up = False
-        return None
+            await self._commits.submit((event, pending))
+        except Unavailable:
+            if not await self._storage.bypass(event):
+                # The database may be back, or have been only slow.
+                await self._patient_commits.submit((event, pending))
 
     def _add(self, connection: Connection, records: Sequence[tuple[TurnRecorded, PendingCalls | None]]) -> list[bool]:
         self._open_turns.track(connection, records)
         self._outbox.add(connection, [event for event, _ in records])
         return [True] * len(records)
-
-    async def _probe(self, within: float = 1) -> bool:
-        try:
-            await reach_database(self._db, schema, within)
-            self.database_is_up = True
-        except Unavailable:
-            self.database_is_up = False
-        return self.database_is_up

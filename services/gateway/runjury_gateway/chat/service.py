@@ -16,6 +16,7 @@ from runjury_gateway.chat import CAPABILITIES
 from runjury_gateway.chat.preparer import PreparedTurn, TurnPreparer
 from runjury_gateway.chat.recorder import OpenTurns, PendingCalls, TurnRecorder
 from runjury_gateway.chat.wire import AgentFailed, CheckedReply
+from runjury_gateway.storage import Storage
 from runjury_judging.panel import Panel
 from runjury_kit.service import Context
 from runjury_kit.telemetry.traces import traceparent
@@ -27,21 +28,22 @@ from runjury_turns.request import ReplyListener, ServedRounds
 
 
 class ChatService:
-    def __init__(self, context: Context, directory: Directory, outbound: Outbound) -> None:
+    def __init__(self, context: Context, storage: Storage, directory: Directory, outbound: Outbound) -> None:
+        for_turns = replace(context, db=storage.db)
         self._limits = context.settings.limits
         self._directory = directory
         self._outbound = outbound
         self.panel = Panel(context, outbound, directory)
-        self.open_turns = OpenTurns(context)
-        self.recorder = TurnRecorder(context, self.open_turns)
-        self._preparer = TurnPreparer(context, directory, self.open_turns)
+        self.open_turns = OpenTurns(for_turns)
+        self.recorder = TurnRecorder(context, storage, self.open_turns)
+        self._preparer = TurnPreparer(for_turns, directory, self.open_turns)
 
     async def prepare(
         self, caller: Caller, asked: ChatRequest, protocol: ModelProtocol, headers: Mapping[str, str]
     ) -> PreparedTurn:
         """Raises Refused or Unavailable. A turn that has been prepared must be finished, whatever happens to it."""
         await self.recorder.ensure_ready()
-        return await self._preparer.prepare(caller, asked, protocol, headers, self.recorder.database_is_up)
+        return await self._preparer.prepare(caller, asked, protocol, headers)
 
     async def play(self, prepared: PreparedTurn, listener: ReplyListener) -> None:
         async def admit() -> None:
@@ -53,7 +55,7 @@ class ChatService:
         """Charge for the turn, and make it durable. Raises Unavailable."""
         guarded = prepared.guarded
         prepared.charge.settle_turn(guarded.turn)
-        if prepared.judged_texts and self.recorder.database_is_up:
+        if prepared.judged_texts:
             await prepared.judged_texts.remember(guarded.inputs.learnt, prepared.known)
 
         def as_event(data: RecordedTurn) -> TurnRecorded:
@@ -70,7 +72,7 @@ class ChatService:
                 held = shed_files(as_event(later), self._limits)
                 if held.size > self._limits.max_event_bytes:
                     held = None
-            digest = self.open_turns.digest_of(prepared.owner, turn.message or "", reply.wire.tool_calls[0])
+            digest, *_ = self.open_turns.digests_of(prepared.owner, turn.message or "", reply.wire.tool_calls[0])
             pending = PendingCalls(digest, held)
         await self.recorder.record(await fit_event(as_event(data), self._limits, self.panel), pending)
 

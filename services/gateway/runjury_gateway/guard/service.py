@@ -1,11 +1,11 @@
 """A call of the guard route: decide one side of a turn, make that durable, and only then reply."""
 
-from functools import partial
+from contextlib import suppress
 from typing import NamedTuple
 
 from runjury_base.documents import JsonObject
 from runjury_base.ids import digest, new_id
-from runjury_base.problems import invalid_field
+from runjury_base.problems import Unavailable, invalid_field
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.events.recorded import TurnRecorded
 from runjury_contracts.turns.guard import GuardReply, GuardRequest
@@ -57,7 +57,7 @@ class GuardService:
             proxied.refuse_unguardable(plan)
         shared = digest(organization, agent.id, key, caller.person or "", asked.id) if asked.id else ""
         # LiteLLM sends a request's input once, and first.
-        may_follow = shared and self._recorder.database_is_up and not (via_litellm and asked.where == "input")
+        may_follow = shared and not (via_litellm and asked.where == "input")
         known = None
         if may_follow and await self._needs_the_turn(organization, key, asked, plan):
             known = await self.turns.find(shared)
@@ -72,10 +72,7 @@ class GuardService:
             if asked.where == "output":
                 decided = await decider.on_output()
             else:
-                remembers = self._recorder.database_is_up
-                decided = await decider.on_input(
-                    judged_texts_for(self._context, caller, resolved) if remembers else None
-                )
+                decided = await decider.on_input(judged_texts_for(self._context, caller, resolved))
             joined = await self._record(await self._as_call(shared, asked, decided.guarded, via_litellm))
         finally:
             if joined and joined.is_first:
@@ -107,8 +104,8 @@ class GuardService:
         """While the database is down, each call is a turn by itself."""
         event = call.event
         if call.digest:
-            if joined := await self._recorder.unless_down(partial(self.turns.join, call)):
-                return joined
+            with suppress(Unavailable):
+                return await self.turns.join(call)
             event = event.model_copy(update={"data": alone(call, new_id("TRN"))})
         await self._recorder.record(event)
         return Joined(event.data.turn.id, is_first=True)

@@ -21,13 +21,13 @@ agent_versions = schema.table(
     "agent_versions",
     Column("agent_id", Name, primary_key=True),
     Column("version", Integer, primary_key=True),
-    Column("content", SealedDocument(AgentContent), nullable=False),
+    Column("content", SealedDocument(AgentContent), nullable=False, info={"sealed": True}),
     Column("pinned_model", Document(PinnedModel)),
-    Column("endpoint_url", SealedAddress),
+    Column("endpoint_url", SealedAddress, info={"sealed": True}),
     Column("sealed_headers", Text),
     Column("created_at", Moment, nullable=False),
     # Null once the version is published.
-    Column("pending", SealedDocument(Pending)),
+    Column("pending", SealedDocument(Pending), info={"sealed": True}),
     Column("closed_at", Moment),
 )
 schema.expire(agent_versions.c.closed_at, CLOSED_DRAFT_RETENTION)

@@ -3,7 +3,7 @@
 import asyncio
 import base64
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -19,9 +19,10 @@ from runjury_contracts.access.openid import Provider, SecureUrl
 from runjury_kit.cache import Cache
 from runjury_kit.service import Context
 from runjury_models.failures import AttemptFailed
-from runjury_models.http.policy import AddressPolicy
 from runjury_models.http.reply import HttpReply
-from runjury_models.http.sender import AddressRefused, open_session
+from runjury_models.http.sender import UNTRUSTED
+from runjury_models.http.session import AddressRefused, PolicedSession
+from runjury_models.process import policy_of
 
 Shape = TypeVar("Shape", bound=Record)
 CALL_SECONDS = 10
@@ -55,12 +56,14 @@ class Identity(Record):
     sub: str
     email: str | None = None
     email_verified: bool | None = None
+    hd: str | None = None
+    """Google's: the domain that manages the account. A personal one has none, whatever its address."""
 
 
 class ProviderClient:
     """Each method raises Refused: 403 if the provider turns the sign-in down, and otherwise 502."""
 
-    def __init__(self, session: aiohttp.ClientSession) -> None:
+    def __init__(self, session: PolicedSession) -> None:
         self._session = session
         self._limits = Limits(max_body_bytes=REPLY_BYTES)
         # Anybody can start a sign-in, which should not be a way to make us flood a provider.
@@ -118,7 +121,7 @@ class ProviderClient:
         try:
             async with (
                 asyncio.timeout(CALL_SECONDS),
-                self._session.request(method, url, data=form, headers=headers, allow_redirects=False) as response,
+                await self._session.request(method, url, data=form, headers=headers) as response,
             ):
                 reply = HttpReply(response, self._limits)
                 await reply.raise_for_status()
@@ -128,6 +131,8 @@ class ProviderClient:
             raise AttemptFailed(f"its {place[0]} is missing or not valid" if place else "it is not JSON") from None
         except AddressRefused as error:
             raise AttemptFailed(str(error)) from None
+        except aiohttp.ClientConnectorCertificateError:
+            raise AttemptFailed(UNTRUSTED) from None
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, TimeoutError, ValueError) as error:
             raise AttemptFailed(f"no reply came ({type(error).__name__})") from None
 
@@ -139,8 +144,7 @@ def _failed(what: str, failure: AttemptFailed) -> Refused:
 
 @asynccontextmanager
 async def open_client(context: Context) -> AsyncIterator[ProviderClient]:
-    policy = AddressPolicy(context.settings.allowed_networks, allow_private=context.embedded)
-    async with open_session(policy, None) as session:
+    async with aclosing(PolicedSession(policy_of(context))) as session:
         yield ProviderClient(session)
 
 

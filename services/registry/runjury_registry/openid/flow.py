@@ -24,6 +24,8 @@ from runjury_registry.people import store as people
 from runjury_registry.tenant import Registry, Tenant
 
 FLOW_TIME = timedelta(minutes=10)
+GOOGLE = "https://accounts.google.com"
+_GOOGLES_OWN_DOMAINS = ("gmail.com", "googlemail.com")
 _EMAIL: TypeAdapter[str] = TypeAdapter(Email)
 
 
@@ -103,7 +105,7 @@ async def _identify(registry: Registry, flow: _Flow, returned: OpenIdFinish) -> 
         if (identity.email is None or identity.email_verified is None) and found.userinfo_endpoint:
             told = await client.user(found.userinfo_endpoint, tokens.access_token)
             if told.sub == identity.sub and told.email and identity.email_verified is not False:
-                identity = told
+                identity = told.model_copy(update={"hd": identity.hd})
         return provider, identity.model_copy(update={"email": _EMAIL.validate_python(identity.email)})
     except ValidationError:
         raise Refused(403, "The identity provider gave no usable mail address.") from None
@@ -117,6 +119,8 @@ def _admit(tenant: Tenant, registry: Registry, provider: Provider, identity: Ide
     subject = f"{issuer} {digest(identity.sub)}"
     if not (provider.assume_verified if identity.email_verified is None else identity.email_verified):
         refusal = f"The identity provider does not say that {email} is verified."
+    elif _is_personal_account(provider, identity):
+        refusal = f"{email} has signed in from a personal Google account. Use the one that your company manages."
     elif row is None and email.rpartition("@")[2] not in provider.viewer_domains:
         refusal = f"{email} is not among this organization's people. Ask one of its admins."
     elif row and row.subject and row.subject.startswith(issuer) and row.subject != subject:
@@ -131,3 +135,11 @@ def _admit(tenant: Tenant, registry: Registry, provider: Provider, identity: Ide
     if row:
         tenant.log("sign_in_failed", people.view(row), method="openid")
     return refusal
+
+
+def _is_personal_account(provider: Provider, identity: Identity) -> bool:
+    """Anybody who could once read a company's mailbox can keep a Google account with its address, verified for good."""
+    domain = (identity.email or "").rpartition("@")[2]
+    if provider.issuer.rstrip("/") != GOOGLE or domain in _GOOGLES_OWN_DOMAINS:
+        return False
+    return domain in provider.viewer_domains and (identity.hd or "").lower() not in provider.viewer_domains

@@ -40,7 +40,7 @@ async def _make_missing(context: Context) -> bool:
 
 
 async def _make(context: Context, identifiers: list[str]) -> None:
-    from runjury_kit.bus.kafka.cluster import create_topics
+    from runjury_kit.bus.kafka.topics import create_topics
 
     own = {topic for identifier in identifiers for topic in topics_of(identifier)} - set(topics_of(""))
     await create_topics(context.settings, sorted(own))

@@ -195,12 +195,12 @@ class _Planner:
         return PrivateCopy(models=self.models.models, connections=connections)
 
     def _addresses(self, owner: str, spec: AgentSpec | EvaluationSpec) -> Iterator[tuple[str, Connection]]:
-        """The connections of a spec's tools and `http` checks, by the sealed address that a run's snapshot has."""
+        """The connections of a spec's tools and `http` checks, by their plain address."""
         parts = agents.parts_of(spec) if isinstance(spec, AgentSpec) else checks_of(spec)
         for url in filter(None, {credentials.address_of(part) for _, part in parts}):
             connection = credentials.connection(self.tenant, owner, url, None)
             own_id = _own_id(self.tenant, "AGT", connection, spec.identifier)
-            key = address_key("agent" if isinstance(spec, AgentSpec) else "evaluation", self.tenant.addresses.seal(url))
+            key = address_key("agent" if isinstance(spec, AgentSpec) else "evaluation", connection.url)
             yield key, connection.model_copy(update={"id": own_id})
 
     def _with_stable_ids(self, plan: RunPlan) -> RunPlan:

@@ -1,5 +1,6 @@
 """Applying a suite without undoing what was done on the server since the last one, and pulling one."""
 
+import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -14,6 +15,7 @@ from runjury_contracts.evaluations.suites import SECTIONS, WOULD_UNDO, Applied, 
 from runjury_grading.validation import live_warnings
 from runjury_kit import audit
 from runjury_kit.idempotency import Attempt
+from runjury_kit.keyring import Keyring
 from runjury_registry.agents import store as agents
 from runjury_registry.equality import canonical
 from runjury_registry.evaluations import store as evaluations
@@ -110,7 +112,7 @@ def _parts(tenant: Tenant, section: Section, identifier: str) -> domain.SuitePar
     # A secret that was sealed under another key cannot be read, and is there to be replaced.
     with suppress(Refused):
         if connect and (headers := connect().headers):
-            document[_SECRETS] = tenant.keyring.mac("applied", canonical(headers).encode()).hex()
+            document[_SECRETS] = _own_keyring(tenant).mac("applied", canonical(headers).encode()).hex()
     return domain.parts_of(document)
 
 
@@ -118,7 +120,7 @@ def _record(tenant: Tenant, section: Section, item: AppliedItem, before: domain.
     """Note what the suite has put into the item, for the next one, and list how the item has changed."""
     after = before if item.change == "unchanged" else _parts(tenant, section, item.identifier)
     last = tenant.scalar(applied_parts.c.contents, applied_parts.c.owner == item.id)
-    contents = domain.contents_of(after) | {_SECRET_KEY: tenant.keyring.mac("applied").hex()[:16]}
+    contents = domain.contents_of(after) | {_SECRET_KEY: _own_keyring(tenant).mac("applied").hex()[:16]}
     if last != contents:
         evaluation_id = item.id if section == "evaluations" else None
         tenant.put(applied_parts, owner=item.id, evaluation_id=evaluation_id, contents=contents)
@@ -131,6 +133,17 @@ def _record(tenant: Tenant, section: Section, item: AppliedItem, before: domain.
     if item.change == "updated":
         for part, change, undoes in domain.changes(before, after, last):
             yield Difference(section=section, identifier=item.identifier, part=part, change=change, undoes=undoes)
+
+
+def _own_keyring(tenant: Tenant) -> Keyring:
+    """The organization's key for the digests of what suites applied. It is sealed, so that it outlives a rotation."""
+    owner = f"{_SECRET_KEY} of {tenant.organization}"
+    if stored := tenant.scalar(applied_parts.c.contents, applied_parts.c.owner == owner):
+        with suppress(Refused):
+            return Keyring(tenant.keyring.unseal(stored[_SECRET_KEY]))
+    key = secrets.token_urlsafe(32)
+    tenant.put(applied_parts, owner=owner, evaluation_id=None, contents={_SECRET_KEY: tenant.keyring.seal(key)})
+    return Keyring(key)
 
 
 def _refusal(suite: Suite, lost: list[Difference]) -> Refused:

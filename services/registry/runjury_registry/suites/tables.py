@@ -8,5 +8,5 @@ applied_parts = schema.table(
     "applied_parts",
     Column("owner", Name, primary_key=True),
     Column("evaluation_id", Name, index=True),
-    Column("contents", Document(dict[str, str]), nullable=False),
+    Column("contents", Document(dict[str, str]), nullable=False, info={"sealed": True}),
 )

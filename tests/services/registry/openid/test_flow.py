@@ -5,9 +5,10 @@ import pytest
 
 from runjury_base.problems import Refused
 from runjury_contracts.access.openid import OpenIdFinish, Provider
+from runjury_contracts.access.people import NewSession
 from runjury_kit.settings import Settings
 from runjury_registry.openid import flow as openid
-from runjury_registry.openid.client import open_client
+from runjury_registry.openid.client import Identity, open_client
 from tests.support.mock_server import MockServer
 
 
@@ -26,3 +27,25 @@ async def test_a_sign_in_that_was_started_too_long_ago_cannot_be_finished(regist
     returned = OpenIdFinish(flow=registry.context.keyring.seal(flow.model_dump_json()), code="a", state="a")
     with pytest.raises(Refused, match="took too long"):
         await openid.finish(registry, returned)
+
+
+@pytest.mark.parametrize(
+    ("issuer", "email", "hd", "is_let_in"),
+    [
+        (openid.GOOGLE, "a@shop.example", "Shop.example", True),
+        (openid.GOOGLE, "a@shop.example", None, False),
+        (f"{openid.GOOGLE}/", "a@shop.example", "other.example", False),
+        (openid.GOOGLE, "a@gmail.com", None, True),
+        ("https://id.shop.example", "a@shop.example", None, True),
+    ],
+)
+async def test_google_lets_in_a_listed_domain_only_with_an_account_that_it_manages(
+    registry, issuer, email, hd, is_let_in
+):
+    unset = {"has_client_secret": False, "redirect_uris": [], "assume_verified": False}
+    provider = Provider(issuer=issuer, client_id="a", viewer_domains=["shop.example", "gmail.com"], **unset)
+    identity = Identity(sub="1", email=email, email_verified=True, hd=hd)
+
+    outcome = await registry.change("default", openid._admit, registry, provider, identity)
+
+    assert isinstance(outcome, NewSession) if is_let_in else "personal Google account" in outcome

@@ -8,18 +8,23 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from aiokafka import AIOKafkaProducer, ConsumerRecord
-from aiokafka.errors import KafkaError
+from aiokafka import ConsumerRecord
 from faststream.kafka import KafkaBroker, Topic
 
 from runjury_contracts.events.envelope import Event
 from runjury_contracts.events.events import JudgementRequested, OutcomesRecorded
 from runjury_contracts.events.recorded import TurnGraded, TurnRecorded
-from runjury_kit.bus.batches import is_compressed
 from runjury_kit.bus.consumer import Consumer
 from runjury_kit.bus.inbox import Inbox, InboxRecord
-from runjury_kit.bus.kafka.cluster import RETRY_MS, brokers, client_options, record_bytes, security, unavailable
+from runjury_kit.bus.kafka.cluster import (
+    RETRY_MS,
+    brokers,
+    security,
+    token_provider,
+    unavailable,
+)
 from runjury_kit.bus.kafka.header_names import tolerate_any_header_name
+from runjury_kit.bus.kafka.producer import Producer
 from runjury_kit.bus.kafka.subscription import Subscription
 from runjury_kit.bus.messages import Message, records_of
 from runjury_kit.bus.outbox import Outbox
@@ -31,7 +36,6 @@ from runjury_kit.telemetry import metrics
 log = logging.getLogger(__name__)
 # FastStream warns that a broker which only consumes creates no topics. Nor should it: `runjury migrate` does.
 log.addFilter(lambda record: "consumer-only mode" not in record.getMessage())
-_BATCHED_TOPICS = {TurnRecorded.topic, TurnGraded.topic}
 _BUSY_TOPICS = {event.topic for event in (TurnRecorded, TurnGraded, JudgementRequested, OutcomesRecorded)}
 # FastStream polls for `batch_timeout_ms`, and after an empty poll sleeps as long again, deaf to what arrives.
 # A fetch ends when a record comes, but one that is waiting holds up the partitions that it left out.
@@ -48,8 +52,7 @@ class KafkaBus:
         self._settings = settings
         self._service = service
         self._started = asyncio.Event()
-        self._producer: AIOKafkaProducer | None = None
-        self._connecting = asyncio.Lock()
+        self._producer = Producer(settings, service)
         self._brokers: list[KafkaBroker] = []
         self._broker = self._add_broker()
         self.subscriptions: dict[str, Subscription[Any]] = {}
@@ -78,7 +81,7 @@ class KafkaBus:
             metrics.events_handled.add(len(records), {"service": self._service, "topic": "inbox"})
 
         # A broker of its own, so that no other client lists the cluster's topics every few seconds.
-        broker = self._add_broker(metadata_max_age_ms=NEW_TOPICS_MS, consumer_only=True)
+        broker = self._add_broker(metadata_max_age_ms=NEW_TOPICS_MS)
         subscription = Subscription(self._service, "inbox", read, handle)
         self._register(subscription, broker, pattern=names.pattern, isolation_level="read_committed", **_BUSY)
 
@@ -109,7 +112,7 @@ class KafkaBus:
             # Without Kafka these never return. What is unconfirmed is still in an outbox, or not yet committed.
             with suppress(TimeoutError):
                 async with asyncio.timeout(7):
-                    await asyncio.gather(*(broker.stop() for broker in self._brokers), self._retire(self._producer))
+                    await asyncio.gather(*(broker.stop() for broker in self._brokers), self._producer.aclose())
 
     async def publish(self, events: Sequence[Event]) -> None:
         """Return once the brokers have every event."""
@@ -117,25 +120,10 @@ class KafkaBus:
 
     async def send(self, messages: Sequence[Message]) -> None:
         await self._started.wait()
-        producer = await self._connected_producer()
-        try:
-            sent = [
-                await producer.send(
-                    f"{self._settings.topic_prefix}.{message.topic}",
-                    message.payload,
-                    key=message.key.encode(),
-                    headers=_headers(message),
-                )
-                for message in messages
-            ]
-            await asyncio.gather(*sent)
-        except KafkaError as error:
-            # A failed batch leaves a gap in the producer's sequence numbers, after which brokers refuse all it sends.
-            await self._retire(producer)
-            raise unavailable(error) from error
+        await self._producer.send(messages)
 
     async def reachable(self) -> bool:
-        return self._started.is_set() and await self._broker.ping(timeout=1)
+        return self._started.is_set() and await self._producer.reachable()
 
     async def relay(self, db: PostgresDatabase, outbox: Outbox) -> None:
         """Move outbox rows to Kafka. A crash between the two steps sends a batch twice, and never loses one."""
@@ -151,38 +139,16 @@ class KafkaBus:
         await self._started.wait()
         await repeat(relay_batch, LEFTOVER_SECONDS, outbox.filled, self._settings.batch_seconds)
 
-    async def _connected_producer(self) -> AIOKafkaProducer:
-        async with self._connecting:
-            if self._producer is None:
-                self._producer = producer = AIOKafkaProducer(
-                    **client_options(self._settings),
-                    client_id=f"runjury-{self._service}",
-                    enable_idempotence=True,
-                    max_request_size=record_bytes(self._settings),
-                    max_batch_size=256 * 1024,
-                    request_timeout_ms=15_000,
-                )
-                try:
-                    await producer.start()
-                except Exception as error:
-                    await self._retire(producer)
-                    raise unavailable(error) from error
-            return self._producer
-
-    async def _retire(self, producer: AIOKafkaProducer | None) -> None:
-        if producer is self._producer:
-            self._producer = None
-        if producer:
-            await producer.stop()
-
     def _add_broker(self, **options: Any) -> KafkaBroker:
         broker = KafkaBroker(
             brokers(self._settings),
             security=security(self._settings),
+            sasl_oauth_token_provider=token_provider(self._settings),
             client_id=f"runjury-{self._service}",
             request_timeout_ms=15_000,
             retry_backoff_ms=RETRY_MS,
             graceful_timeout=5,
+            consumer_only=True,
             logger=log,
             log_level=logging.DEBUG,
             apply_types=False,
@@ -212,12 +178,6 @@ async def _start(broker: KafkaBroker) -> None:
     except Exception as error:
         await broker.stop()
         raise unavailable(error) from error
-
-
-def _headers(message: Message) -> list[tuple[str, bytes]]:
-    if message.topic not in _BATCHED_TOPICS:
-        return [("content-type", b"application/cloudevents+json")]
-    return [("content-type", b"application/zstd" if is_compressed(message.payload) else b"application/jsonl")]
 
 
 def _as_message(topic: str, record: ConsumerRecord) -> Message:

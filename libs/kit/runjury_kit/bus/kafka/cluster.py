@@ -1,30 +1,24 @@
-"""Reaching the brokers, and creating topics whose settings fit the events."""
+"""Reaching the brokers."""
 
 import ssl
-from collections.abc import Iterable
 from typing import Any
 
-from aiokafka.admin import AIOKafkaAdminClient, NewTopic
-from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from aiokafka.errors import (
-    KafkaError,
     MessageSizeTooLargeError,
-    TopicAlreadyExistsError,
     UnknownTopicOrPartitionError,
-    for_code,
 )
 from faststream.kafka.security import parse_security
-from faststream.security import BaseSecurity, SASLPlaintext, SASLScram256, SASLScram512
+from faststream.security import BaseSecurity, SASLOAuthBearer, SASLPlaintext, SASLScram256, SASLScram512
 
 from runjury_base.problems import Unavailable
-from runjury_contracts.turns.published import TurnCompleted
-from runjury_kit.database.schema import TOPIC_RETENTION
+from runjury_kit.bus.kafka.oauth import TokenProvider
 from runjury_kit.settings import Settings, SetupError
 
 RETRY_MS = 500
 """At aiokafka's 100, the clients of one service try a dead broker 300 times a second."""
 _MECHANISMS = {"PLAIN": SASLPlaintext, "SCRAM-SHA-256": SASLScram256, "SCRAM-SHA-512": SASLScram512}
-_ONLY_FOR = {"SASL": ("username", "password"), "SSL": ("ca_file", "cert_file", "key_file")}
+_ONLY_FOR_OAUTH = ("token_url", "token_scope", "token_file", "sasl_extensions")
+_ONLY_FOR = {"SASL": ("username", "password", *_ONLY_FOR_OAUTH), "SSL": ("ca_file", "cert_file", "key_file")}
 
 
 def brokers(settings: Settings) -> list[str]:
@@ -44,14 +38,30 @@ def security(settings: Settings) -> BaseSecurity:
     tls = _tls(settings) if "SSL" in protocol else None
     if "SASL" not in protocol:
         return BaseSecurity(tls)
+    if settings.kafka_sasl_mechanism == "OAUTHBEARER":
+        return SASLOAuthBearer(tls)
+    for name in _ONLY_FOR_OAUTH:
+        if getattr(settings, f"kafka_{name}"):
+            raise SetupError(
+                f"RUNJURY_KAFKA_{name.upper()} is set, but RUNJURY_KAFKA_SASL_MECHANISM is not OAUTHBEARER."
+            )
     username = settings.require("kafka_username")
     password = settings.require("kafka_password")
     return _MECHANISMS[settings.kafka_sasl_mechanism](username, password, tls)
 
 
+def token_provider(settings: Settings) -> TokenProvider | None:
+    return TokenProvider(settings) if isinstance(security(settings), SASLOAuthBearer) else None
+
+
 def client_options(settings: Settings) -> dict[str, Any]:
     """For any of aiokafka's clients. The certificates are read anew, so that a new client gets renewed ones."""
-    return {"bootstrap_servers": brokers(settings), "retry_backoff_ms": RETRY_MS, **parse_security(security(settings))}
+    return {
+        "bootstrap_servers": brokers(settings),
+        "retry_backoff_ms": RETRY_MS,
+        "sasl_oauth_token_provider": token_provider(settings),
+        **parse_security(security(settings)),
+    }
 
 
 def record_bytes(settings: Settings) -> int:
@@ -76,55 +86,3 @@ def _tls(settings: Settings) -> ssl.SSLContext:
     except OSError as error:
         raise SetupError(f"{reading} cannot be read as unencrypted PEM: {error.strerror}") from None
     return context
-
-
-_SET_ON_THE_TOPIC = 1
-_LIFETIME = {
-    "retention.ms": str(int(TOPIC_RETENTION.total_seconds() * 1000)),
-    # Kafka deletes whole segments, and by default one takes records for 7 days, which would double their life.
-    "segment.ms": str(6 * 3600 * 1000),
-}
-
-
-async def create_topics(settings: Settings, topics: Iterable[str]) -> None:
-    """Create those that are missing, with up to three replicas, and make the others take the largest event."""
-    configs = {f"{settings.topic_prefix}.{topic}": _configs(settings, topic) for topic in topics}
-    admin = AIOKafkaAdminClient(**client_options(settings))
-    try:
-        await admin.start()
-        replicas = min(3, len((await admin.describe_cluster())["brokers"]))
-        wanted = [
-            NewTopic(name, settings.kafka_partitions, replicas, topic_configs=own) for name, own in configs.items()
-        ]
-        for name, code, *_ in (await admin.create_topics(wanted)).topic_errors:
-            if for_code(code) is TopicAlreadyExistsError:
-                await _bring_up_to_date(admin, name, record_bytes(settings))
-            elif code:
-                raise for_code(code)
-    except KafkaError as error:
-        raise unavailable(error) from error
-    finally:
-        await admin.close()
-
-
-def _configs(settings: Settings, topic: str) -> dict[str, str]:
-    """Of a new topic. Brokers compress what publishers send, and our own batches are compressed already."""
-    configs = {"max.message.bytes": str(record_bytes(settings)), **_LIFETIME}
-    if topic.startswith(TurnCompleted.topic.format(organization="")):
-        configs["compression.type"] = "zstd"
-    return configs
-
-
-async def _bring_up_to_date(admin: AIOKafkaAdminClient, topic: str, largest: int) -> None:
-    """An event that its topic refuses would block an outbox for good. What else the operator has set stays."""
-    [described] = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, topic)])
-    [(*_, entries)] = described.resources
-    # Altering resets whatever it leaves out.
-    kept = {name: value for name, value, _, source, *_ in entries if source == _SET_ON_THE_TOPIC}
-    wanted = _LIFETIME | kept
-    if any(name == "max.message.bytes" and int(value) < largest for name, value, *_ in entries):
-        wanted["max.message.bytes"] = str(largest)
-    if wanted != kept:
-        [altered] = await admin.alter_configs([ConfigResource(ConfigResourceType.TOPIC, topic, wanted)])
-        if code := altered.resources[0][0]:
-            raise for_code(code)

@@ -13,6 +13,7 @@ class Balancer:
         self.ports = list(ports)
         self.accepted = Counter()
         self._turn = 0
+        self._open = set()
 
     def __enter__(self):
         self._ready = threading.Event()
@@ -24,6 +25,15 @@ class Balancer:
     def __exit__(self, *exception):
         self._loop.call_soon_threadsafe(self._stopping.set)
         self._thread.join()
+
+    def silence(self):
+        """The connections that are open pass nothing on from now on. New ones work."""
+
+        async def pause():
+            for writer in self._open:
+                writer.write = lambda data: None
+
+        asyncio.run_coroutine_threadsafe(pause(), self._loop).result()
 
     async def _serve(self):
         self._loop, self._stopping = asyncio.get_running_loop(), asyncio.Event()
@@ -43,11 +53,13 @@ class Balancer:
                 except OSError:
                     continue
                 self.accepted[port] += 1
-                await asyncio.gather(_copy(reader, their_writer), _copy(their_reader, writer))
+                self._open |= {writer, their_writer}
+                await asyncio.gather(copy(reader, their_writer), copy(their_reader, writer))
+                self._open -= {writer, their_writer}
                 return
 
 
-async def _copy(reader, writer):
+async def copy(reader, writer):
     with closing(writer), suppress(OSError):
         while data := await reader.read(65536):
             writer.write(data)
