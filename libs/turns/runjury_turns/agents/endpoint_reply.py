@@ -64,7 +64,7 @@ def read_streamed_reply(
 ) -> AgentResult:
     """As `read_reply`."""
     text = "\n".join(event.data for event in stream.events[:_EVENTS_QUOTED])
-    return _read(_StreamedReply(stream.documents, text, endpoint, message, max_depth, stream), earlier_calls, masks)
+    return _read(_EventsReply(stream.documents, text, endpoint, message, max_depth, stream), earlier_calls, masks)
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class _JsonReply:
 
 
 @dataclass(frozen=True)
-class _StreamedReply(_JsonReply):
+class _EventsReply(_JsonReply):
     """Its document is the list of its events' JSON, and a path is followed in each."""
 
     stream: "EndpointStream"
