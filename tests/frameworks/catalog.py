@@ -69,3 +69,15 @@ VARIED = [
     Framework("openai_agents_openllmetry_varied", _AGENTS_OPENLLMETRY, "openai_agents_openllmetry"),
 ]
 """These play the cases of `variations.py` in place of the story."""
+
+_ALL_PROTOCOLS = (
+    *("pydantic-ai-slim[openai,anthropic]==2.85.0", *_LANGGRAPH, "langchain-anthropic==1.9.3"),
+    *(_OPENAI, _ANTHROPIC[0]),
+)
+THROUGH_THE_GATEWAY = [
+    _BY_NAME["openai_agents"],
+    _BY_NAME["anthropic"],
+    Framework("pydantic_ai", _ALL_PROTOCOLS, "all_protocols"),
+    Framework("langchain", _ALL_PROTOCOLS, "all_protocols"),
+]
+"""Their programs are `programs/guarded_NAME.py`, and call a guarded agent."""

@@ -31,7 +31,7 @@ def run(framework, folder, runjury_url, key, respond=model.respond):
     for example in examples(MANUAL):
         (folder / example.file).write_text(example.text)
     command = ["sh", "-c", '. ./tracing.env && exec "$@"', "sh", *_program(framework, folder)]
-    with MockServer(respond) as provider, _relay(runjury_url) as relay:
+    with MockServer(respond) as provider, relay_to(runjury_url) as relay:
         variables = {
             **NO_TELEMETRY,
             **dict.fromkeys(("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GOOGLE_API_KEY"), "none"),
@@ -94,7 +94,7 @@ class _Relaying(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def _relay(target):
+def relay_to(target):
     with ThreadingHTTPServer(("127.0.0.1", 0), _Relaying) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.target = target

@@ -286,6 +286,13 @@ UNTRANSLATABLE = [
     ("responses", "chat", {"input": SEARCHED["responses"]}, "input: holds a 'web_search_call', which cannot"),
     ("anthropic", "responses", {"stop_sequences": ["."]}, "stop_sequences: cannot be translated"),
     ("anthropic", "chat", {"thinking": {"type": "adaptive"}}, "thinking: cannot be translated"),
+    (
+        "anthropic",
+        "anthropic",
+        {"extra_body": {"thread": {"type": "create"}}},
+        "thread: would give the model a history",
+    ),
+    ("anthropic", "anthropic", {"extra_body": {"resumption": {"type": "enabled"}}}, "resumption: would divide one"),
     ("responses", "responses", {"previous_response_id": "resp_1"}, "previous_response_id: would give the model a his"),
     ("responses", "responses", {"conversation": "conv_1"}, "conversation: would give the model a history that is kept"),
     ("responses", "responses", {"prompt": {"id": "pmpt_1"}}, "prompt: names a prompt that is kept at the provider"),
@@ -304,6 +311,30 @@ def test_what_cannot_be_translated_or_is_kept_at_the_provider_is_refused_by_name
 
         assert (status, message[: len(expected)]) == (400, expected)
     assert agent.received == []
+
+
+@embedded
+def test_anthropics_tool_runner_goes_on_without_the_thread_that_it_asks_for(guarded, name):
+    from anthropic import beta_tool
+
+    plain, _ = guarded(("anthropic", "anthropic"), script(call("weather"), "Sunny."), no_iban())
+    weather = beta_tool(lambda: "sunny", name="weather", description="The weather.")
+
+    runner = plain.client.beta.messages.tool_runner(model=name, max_tokens=9, messages=[user("Hi")], tools=[weather])
+
+    assert runner.until_done().content[0].text == "Sunny."
+
+
+@embedded
+def test_reasoning_stays_before_its_call_when_a_caller_has_put_a_text_there(guarded, agent):
+    first = calling(call("weather"), reasoning_content="I will look.")
+    plain, _ = guarded(("responses", "responses"), says(first, assistant("Sunny.")), no_iban())
+
+    _, *rest = plain.resent(plain.say("Weather?", tools=WEATHER), "sunny")
+    plain.say("Weather?", {"type": "message", **assistant("<think>I will look.</think>")}, *rest, tools=WEATHER)
+
+    kinds = [item.get("type", "message") for item in agent.received[1].body["input"]]
+    assert kinds == ["message", "message", "reasoning", "function_call", "function_call_output"]
 
 
 @embedded

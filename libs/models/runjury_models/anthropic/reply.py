@@ -69,7 +69,7 @@ class MessageBuilder(ForeignBuilder):
                 self._stop(index)
             self._read_ending(as_object(document.get("delta"), "a delta"), document.get("usage"))
         elif kind == "message_stop":
-            self.has_ended = bool(self.finish_reason)
+            self.has_ended = True
 
     def _read_message(self, message: JsonObject) -> None:
         for index, block in enumerate(objects_in(message, "content")):

@@ -50,7 +50,7 @@ class CompletionBuilder:
 
     def __init__(self, limits: Limits) -> None:
         self.has_ended = False
-        """The protocol's last event has come."""
+        """A stream's last event has come."""
         self._limits = limits
         self._most_values = limits.most_values
         self._first = ChoiceBuilder(limits.max_depth)
@@ -60,8 +60,9 @@ class CompletionBuilder:
         self._document: JsonObject | None = None
 
     @property
-    def finish_reason(self) -> str | None:
-        return self._first.finish_reason
+    def is_complete(self) -> bool:
+        """Of a stream."""
+        return self.has_ended or bool(self._first.finish_reason)
 
     def add(self, data: str, *, streamed: bool) -> Delta:
         """Take in a whole reply or one chunk. Raises AttemptFailed if it reports an error or cannot be read."""
@@ -77,10 +78,6 @@ class CompletionBuilder:
             raise nested_too_deeply(self._limits) from None
         except ValueError as error:
             raise BrokenReply(f"the reply is not {self.noun} ({error})") from None
-
-    def end(self) -> None:
-        """The stream has said `[DONE]`."""
-        self.has_ended = True
 
     def build(self, connection: Connection | None) -> Completion:
         if any(choice.calls.has_nameless_call for choice in self._choices.values()):
@@ -198,14 +195,14 @@ class CompletionStream:
 
     def close(self, connection: Connection) -> Completion:
         self.flush()
-        if not (self.done or self._builder.finish_reason):
+        if not self._builder.is_complete:
             raise AttemptFailed("the stream ended before the answer was complete", repeat="if_repeatable")
         return self._builder.build(connection)
 
     def _read(self, event: ServerSentEvent) -> Delta | None:
         data = event.data.strip()
         if data == "[DONE]":
-            self._builder.end()
+            self._builder.has_ended = True
         if self._builder.has_ended or event.name == "ping":
             return None
         if event.name == "error":

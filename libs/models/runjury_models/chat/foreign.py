@@ -24,8 +24,10 @@ class ForeignBuilder(CompletionBuilder):
         self._built_in: list[ToolCall] = []
         self._places: dict[str, int] = {}
 
-    def end(self) -> None:
-        """Only the protocol's own last event says that a reply is whole."""
+    @property
+    def is_complete(self) -> bool:
+        """These protocols always say why a reply ended. A proxy may add `[DONE]` to one that broke off."""
+        return bool(self._first.finish_reason)
 
     def so_far(self, connection: Connection | None = None) -> Completion:
         completion = super().so_far(connection)

@@ -85,8 +85,9 @@ def _write_reply(message: JsonObject, *, is_stored: bool) -> list[JsonObject]:
     if "built_in" in message:
         items.append(message["built_in"])
     thoughts = [one for one in message.get("reasoning_details") or () if _can_go_back(one, is_stored)]
-    # Reasoning that nothing follows is refused.
-    return [*thoughts, *items] if items else []
+    # Reasoning is refused unless the item that followed it still does. A caller may have put a text in between.
+    place = next((place for place, item in enumerate(items) if "id" in item), 0)
+    return [*items[:place], *thoughts, *items[place:]] if items else []
 
 
 def _can_go_back(detail: JsonObject, is_stored: bool) -> bool:

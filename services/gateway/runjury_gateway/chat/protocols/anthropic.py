@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from runjury_base.documents import JsonObject
-from runjury_base.problems import Refused
+from runjury_base.problems import Refused, invalid_field
 from runjury_contracts.turns.chat import ChatRequest, MessagesRequest
 from runjury_gateway.chat.protocols.anthropic_writer import MessageWriter
-from runjury_gateway.chat.protocols.inbound import Inbound, validated, wrapped
+from runjury_gateway.chat.protocols.inbound import UNREAD_HISTORY, Inbound, validated, wrapped
 from runjury_gateway.chat.wire import error_stamp
 from runjury_models.anthropic.messages import read_messages, read_system
 from runjury_models.anthropic.reply import STATUSES
@@ -16,6 +16,8 @@ from runjury_models.chat.conversation import object_at, objects_at, others, take
 
 _ERROR_TYPES = {status: kind for kind, status in STATUSES.items()}
 _CHOICES = {theirs: ours for ours, theirs in TOOL_CHOICES.items()}
+_UNTHREADED = {"details": {"error_code": "thread_unsupported_request", "unsupported": ["thread"]}}
+"""The official client's tool runner asks for a thread by default. Told this, it sends the whole history instead."""
 
 
 class Messages(Inbound):
@@ -32,8 +34,13 @@ class Messages(Inbound):
 
     def read(self, document: Any) -> ChatRequest:
         asked = validated(MessagesRequest, document)
+        given = others(asked.model_extra or {}, ())
+        if "thread" in given:
+            raise invalid_field("thread", f"{UNREAD_HISTORY}: send the earlier messages")
+        if object_at(given, "resumption").get("type") == "enabled":
+            raise invalid_field("resumption", "would divide one answer among replies, which no check reads together")
         messages = [*read_system(asked.system), *read_messages(asked.messages, ["messages"])]
-        parameters = _read_parameters(others(asked.model_extra or {}, ()))
+        parameters = _read_parameters(given)
         own = {"model": asked.model, "stream": asked.stream, "runjury": asked.runjury, "messages": messages}
         try:
             return validated(ChatRequest, parameters | own)
@@ -43,7 +50,9 @@ class Messages(Inbound):
     def error(self, refusal: Refused, turn_id: str | None = None) -> JsonObject:
         status = refusal.problem.status
         kind = _ERROR_TYPES.get(status, "invalid_request_error" if status < 500 else "api_error")
-        return {"type": "error", "error": {"type": kind, "message": refusal.problem.detail}, **error_stamp(turn_id)}
+        is_about_a_thread = any(error.field == "thread" for error in refusal.problem.errors)
+        error = {"type": kind, "message": refusal.problem.detail, **(_UNTHREADED if is_about_a_thread else {})}
+        return {"type": "error", "error": error, **error_stamp(turn_id)}
 
     def credentials(self, headers: Mapping[str, str]) -> Mapping[str, str]:
         key = headers.get("x-api-key")

@@ -15,6 +15,7 @@ from runjury_contracts.turns.chat import ChatRequest
 from runjury_gateway.chat.wire import CheckedReply
 
 Shape = TypeVar("Shape", bound=BaseModel)
+UNREAD_HISTORY = "would give the model a history that is kept at the provider, which no check can read"
 as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 

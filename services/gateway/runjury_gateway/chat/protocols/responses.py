@@ -6,16 +6,15 @@ from typing import Any, ClassVar
 from runjury_base.documents import JsonObject
 from runjury_base.problems import Refused, invalid_field
 from runjury_contracts.turns.chat import ChatRequest, ResponsesRequest
-from runjury_gateway.chat.protocols.inbound import Inbound, validated, wrapped
+from runjury_gateway.chat.protocols.inbound import UNREAD_HISTORY, Inbound, validated, wrapped
 from runjury_gateway.chat.protocols.responses_writer import ResponseWriter
 from runjury_gateway.chat.wire import error_document
 from runjury_models.chat.conversation import nested, objects_at, others, take_out
 from runjury_models.responses.items import read_items
 
-_UNREAD = "would give the model a history that is kept at the provider, which no check can read"
 _KEPT_AT_THE_PROVIDER = {
-    "previous_response_id": f"{_UNREAD}: send the earlier items in input",
-    "conversation": f"{_UNREAD}: send the earlier items in input",
+    "previous_response_id": f"{UNREAD_HISTORY}: send the earlier items in input",
+    "conversation": f"{UNREAD_HISTORY}: send the earlier items in input",
     "prompt": "names a prompt that is kept at the provider, which no check can read: send it as instructions",
     "background": "would leave the reply at the provider, where no check can read it",
 }

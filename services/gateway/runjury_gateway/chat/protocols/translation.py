@@ -30,6 +30,7 @@ _DEFAULTS: dict[str, list[object]] = {
     "reasoning": [{"summary": "auto"}],
     "response_format": [{"type": "text"}],
     "thinking": [{"type": "disabled"}],
+    "resumption": [{"type": "disabled"}],
     "truncation": ["disabled"],
     "allowed_callers": [["direct"]],
 }
@@ -38,7 +39,7 @@ _PLAIN_ROLES = ("system", "developer", "user", "assistant")
 
 _CALLERS_OWN_TOOLS = ("bash_", "text_editor_", "memory_", "computer_")
 """Anthropic defines these, and the caller runs them like any function."""
-_PROVIDERS_WORK = ("mcp_servers", "container", "context_management")
+_PROVIDERS_WORK = ("mcp_servers", "container", "context_management", "compaction")
 
 
 def refuse_built_in(asked: ChatRequest, why: str) -> None:
