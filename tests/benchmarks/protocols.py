@@ -8,6 +8,8 @@ import json
 import random
 import sys
 import time
+from collections import defaultdict
+from pathlib import Path
 from statistics import median
 
 import aiohttp
@@ -19,6 +21,7 @@ from tests.benchmarks.mock_agent import CHUNK_CHARACTERS, END_OF_STREAM, events_
 from tests.benchmarks.processes import mock_agent, scratch, wait_until
 from tests.benchmarks.product import counted, runjury_serve
 from tests.benchmarks.prose import prose
+from tests.support.api import unique
 from tests.support.chat import assistant, no_iban, user
 from tests.support.deployments import KEY
 from tests.support.mock_server import Received, event_stream
@@ -93,48 +96,61 @@ async def timed(session, url, protocol, request):
     return took * 1000
 
 
-async def added_by_each(gateway_url, mock_url, agents, shape, turns):
-    """The median milliseconds of a call through the gateway, less those of a call straight to its model."""
+def cpu_ms(server):
+    """Of its event loop, to the nanosecond. Unlike the clock, it does not count the wait for a busy machine."""
+    return int(Path(f"/proc/{server.pid}/schedstat").read_text().split()[0]) / 1e6
+
+
+async def added_by_each(server, mock_url, agents, shape, turns):
+    """By figure and pair: the median time of a call less that of one straight to its model, and the median CPU time."""
     stream, earlier = shape
     history = [role(prose(at, size)) for at in range(earlier) for role, size in ((user, 60), (assistant, 600))]
-    through = {pair: [] for pair in agents}
-    direct = {protocol: [] for protocol in PATHS}
+    direct, through, cpu = (defaultdict(list) for _ in range(3))
     async with aiohttp.ClientSession(headers={"Authorization": f"Bearer {KEY}"}, raise_for_status=True) as session:
         for number in range(WARM_UP + turns):
             messages = [*history, user(prose(number, 60))]
             # Whatever the server still has to do for one call falls on the next, so the order changes too.
-            for pair in random.Random(number).sample(list(agents), len(agents)):
+            for pair in random.Random(number).sample(PAIRS, len(PAIRS)):
                 inbound, outbound = pair
                 straight = request_in(outbound, "mock", messages, stream)
-                direct[outbound].append(await timed(session, mock_url, outbound, straight))
+                direct[pair].append(await timed(session, mock_url, outbound, straight))
                 guarded = request_in(inbound, agents[pair], messages, stream)
-                through[pair].append(await timed(session, gateway_url, inbound, guarded))
-    return {pair: median(times[WARM_UP:]) - median(direct[pair[1]][WARM_UP:]) for pair, times in through.items()}
+                before = cpu_ms(server)
+                through[pair].append(await timed(session, server.url, inbound, guarded))
+                cpu[pair].append(cpu_ms(server) - before)
+    return {
+        "Added p50": {pair: median(through[pair][WARM_UP:]) - median(direct[pair][WARM_UP:]) for pair in PAIRS},
+        "CPU p50": {pair: median(cpu[pair][WARM_UP:]) for pair in PAIRS},
+    }
 
 
-def measure(api, mock_url, number, shape, turns):
-    agents = {pair: f"{pair[0]}-to-{pair[1]}-{number}" for pair in PAIRS}
+def measure(server, api, mock_url, shape, turns):
+    agents = {pair: unique("-to-".join(pair)) for pair in PAIRS}
     fields = {"fallback_reply": "No.", "live_checks": CHECKS}
     api.apply({"agents": [{"identifier": name, "model": pair[1], **fields} for pair, name in agents.items()]})
-    added = uvloop.run(added_by_each(api.url, mock_url, agents, shape, turns))
+    figures = uvloop.run(added_by_each(server, mock_url, agents, shape, turns))
     wait_until(lambda: all(counted(api, name) == WARM_UP + turns for name in agents.values()), "Counting", every=0.5)
-    return added
+    return figures
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--turns", type=int, default=500, help="by each route, of each shape")
     turns = parser.parse_known_args()[0].turns
-    with mock_agent(__spec__.name, "serve") as port, scratch() as folder, runjury_serve(folder) as (_, api):
+    with mock_agent(__spec__.name, "serve") as port, scratch() as folder, runjury_serve(folder) as (server, api):
         mock_url = f"http://127.0.0.1:{port}"
         models = [{"identifier": one, "protocol": one, "base_url": f"{mock_url}/v1", "name": "mock"} for one in PATHS]
         api.apply({"models": models})
-        added = [measure(api, mock_url, number, shape, turns) for number, shape in enumerate(SHAPES.values())]
-    rows = [[*pair, *(f"{one[pair]:.2f} ({one[pair] / one[CHAT]:.2f}×)" for one in added)] for pair in PAIRS]
-    print(f"Added p50 in ms, and over chat's, of {turns:,} turns each, on {machine()}.\n")
-    print(markdown(["Caller", "Model", *SHAPES], rows), end="\n\n")
-    worst = max(one[pair] / one[CHAT] for one in added for pair in PAIRS[1:])
-    print(targets(Target("Protocols: the most that a route adds, over what chat does", worst, "at most", 1.25)))
+        measured = [measure(server, api, mock_url, shape, turns) for shape in SHAPES.values()]
+    print(f"{turns:,} turns by each route, on {machine()}. In ms, and over chat's.\n")
+    wanted = []
+    for figure in measured[0]:
+        columns = [figures[figure] for figures in measured]
+        rows = [[*pair, *(f"{one[pair]:.2f} ({one[pair] / one[CHAT]:.2f}×)" for one in columns)] for pair in PAIRS]
+        print(markdown([f"{figure}: caller", "Model", *SHAPES], rows), end="\n\n")
+        worst = max(one[pair] / one[CHAT] for one in columns for pair in PAIRS[1:])
+        wanted.append(Target(f"Protocols: {figure} of the dearest route over chat's", worst, "at most", 1.25))
+    print(targets(*wanted))
 
 
 if __name__ == "__main__":

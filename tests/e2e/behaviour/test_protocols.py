@@ -10,7 +10,7 @@ from aiohttp import web
 from tests.support.api import NO_TLS, contains, scenario, statuses, step, steps_of, suite
 from tests.support.chat import FALLBACK, IBAN, WITHHELD, assistant, guarded_suite, live, no_iban, user
 from tests.support.mock_server import completion, verdict
-from tests.support.protocols import NEW_PAIRS
+from tests.support.protocols import NEW_PAIRS, PROTOCOLS
 from tests.support.protocols.callers import caller_of, errors_named
 from tests.support.protocols.providers import named_events, speaking
 from tests.support.strict_providers import deepseek, qwen, refusal, says
@@ -303,11 +303,12 @@ UNTRANSLATABLE = [
 
 @embedded
 def test_what_cannot_be_translated_or_is_kept_at_the_provider_is_refused_by_name(api, agent, name):
-    for inbound, outbound, options, expected in UNTRANSLATABLE:
-        api.apply(guarded_suite(f"{name}-{outbound}", agent.url, model={"protocol": outbound}))
-        caller = caller_of(inbound, api, f"{name}-{outbound}")
+    for protocol in PROTOCOLS:
+        api.apply(guarded_suite(f"{name}-{protocol}", agent.url, model={"protocol": protocol}))
+    callers = {protocol: caller_of(protocol, api, None) for protocol in PROTOCOLS}
 
-        status, message = refused(partial(caller.say, "Hi", **options))
+    for inbound, outbound, options, expected in UNTRANSLATABLE:
+        status, message = refused(partial(callers[inbound].say, "Hi", model=f"{name}-{outbound}", **options))
 
         assert (status, message[: len(expected)]) == (400, expected)
     assert agent.received == []
@@ -430,6 +431,24 @@ def test_a_judge_of_any_protocol_decides_and_passes_nothing_if_its_prompt_was_cu
 
     assert (statuses(short), statuses(long)) == (["passed"], ["undecided"])
     assert "response_format" in judge.received[-1].chat
+
+
+@embedded
+@new_protocols
+def test_a_model_of_any_protocol_plays_the_user(api, agent, judge, name, protocol):
+    lines = iter(["Where is my refund?", "And the rest?"])
+    agent.respond = speaking(protocol, lambda received: f"You said: {received.message}")
+    judge.respond = speaking(
+        protocol, lambda received: verdict(1) if "response_format" in received.body else next(lines)
+    )
+    simulated = {"title": "Refund", "simulate": {"goal": "Get a refund.", "max_turns": 2}, "checks": [contains("said")]}
+
+    report = api.evaluate(in_protocol(protocol, suite(name, agent.url, simulated, judge=judge.url)))
+
+    assert [played["answer"] for played in steps_of(report)] == [
+        "You said: Where is my refund?",
+        "You said: And the rest?",
+    ]
 
 
 @embedded

@@ -381,6 +381,12 @@ def test_a_typed_secret_never_comes_back_and_a_stored_one_can_be_removed(client,
     assert team.api.get("/v1/models/main")["has_api_key"] is False
 
 
+def test_a_models_protocol_is_chosen_and_kept(client, team):
+    accepted(form_on(client, "/settings/models/main").send({"protocol": "anthropic"}))
+    accepted(form_on(client, "/settings/models/main").send())
+    assert team.api.get("/v1/models/main")["protocol"] == "anthropic"
+
+
 def test_people_organizations_and_tokens(server, client, team):
     accepted(form_on(client, "/settings/people").send({"email": "new@example.com", "password": PASSWORD}))
     address = f"/settings/people/{team.admin.get('/v1/people/new@example.com')['id']}"

@@ -23,6 +23,9 @@ def read_messages(messages: object, location: Location = ()) -> list[JsonObject]
     """Raises Refused, naming the place under `location`. A call of a server tool becomes a call like any other."""
     conversation = Conversation()
     for message, place in objects_at(messages, location):
+        if conversation.add_plain(message):
+            conversation.end_reply()
+            continue
         role = message.get("role")
         if role not in _ROLES:
             raise invalid(FieldError.at([*place, "role"], f"must be one of {', '.join(_ROLES)}"))

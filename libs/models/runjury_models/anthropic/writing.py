@@ -94,12 +94,23 @@ def _write_messages(messages: Sequence[JsonObject]) -> list[JsonObject]:
     """Messages in a row that have one role become one, since the results of all of a reply's calls must."""
     written: list[JsonObject] = []
     for message in messages:
+        last_role = written[-1]["role"] if written else None
+        if message["role"] != last_role and _is_one_text(message):
+            written.append({**message})
+            continue
         role, blocks = _write_message(message)
-        if written and written[-1]["role"] == role:
-            written[-1]["content"] += blocks
+        if role != last_role and blocks:
+            written.append({"role": role, "content": simplest(blocks)})
+        elif blocks and isinstance(written[-1]["content"], str):
+            written[-1]["content"] = [*parts_of(written[-1]["content"]), *blocks]
         elif blocks:
-            written.append({"role": role, "content": blocks})
-    return [{**message, "content": simplest(message["content"])} for message in written]
+            written[-1]["content"] += blocks
+    return written
+
+
+def _is_one_text(message: JsonObject) -> bool:
+    text = message.get("content")
+    return len(message) == 2 and message["role"] != "tool" and isinstance(text, str) and bool(text.strip())
 
 
 def _write_message(message: JsonObject) -> tuple[str, list[JsonObject]]:

@@ -30,6 +30,20 @@ class Conversation:
         self.end_reply()
         self.messages.append(message)
 
+    def add_plain(self, message: JsonObject) -> bool:
+        """Adds a message that is one text of the user or the assistant, and says whether it was. Most are."""
+        role = message.get("role")
+        if not (len(message) == 2 and role in ("user", "assistant") and isinstance(message.get("content"), str)):
+            return False
+        if role == "user":
+            self.add(message)
+        elif self._reply is None:
+            self._reply = {**message}
+            self.messages.append(self._reply)
+        else:
+            return False
+        return True
+
     def reply(self) -> JsonObject:
         """The assistant's message that is being built."""
         if self._reply is None:
@@ -38,7 +52,7 @@ class Conversation:
         return self._reply
 
     def end_reply(self) -> None:
-        if self._reply and self._reply["content"]:
+        if self._reply and isinstance(self._reply["content"], list):
             self._reply["content"] = simplest(self._reply["content"])
         self._reply = None
 
@@ -50,8 +64,8 @@ class Conversation:
 
     def add_part(self, part: JsonObject) -> None:
         reply = self.reply()
-        if reply["content"] is None:
-            reply["content"] = []
+        if not isinstance(reply["content"], list):
+            reply["content"] = parts_of(reply["content"])
         reply["content"].append(part)
 
     def add_call(self, call: JsonObject) -> None:

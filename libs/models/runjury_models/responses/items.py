@@ -25,6 +25,8 @@ def read_items(items: object, location: Location = ()) -> list[JsonObject]:
     """Raises Refused, naming the place under `location`. A call of a built-in tool becomes a call like any other."""
     conversation = Conversation()
     for item, place in objects_at(items, location):
+        if conversation.add_plain(item):
+            continue
         kind = item.get("type") or ("message" if "role" in item else "item_reference")
         if kind == "message":
             _read_message(conversation, item, place)

@@ -58,7 +58,9 @@ def _write_items(messages: Sequence[JsonObject], *, is_stored: bool) -> Iterator
     custom_calls: set[str] = set()
     for message in messages:
         role = message["role"]
-        if role == "assistant":
+        if len(message) == 2 and role != "tool" and isinstance(text := message.get("content"), str) and text:
+            yield message
+        elif role == "assistant":
             custom_calls.update(str(call["id"]) for call in message.get("tool_calls") or () if "custom" in call)
             yield from _write_reply(message, is_stored=is_stored)
         elif "built_in" in message:

@@ -157,7 +157,7 @@ def _model_replies(events: Sequence[StreamEvent], limits: Limits) -> Iterator[Co
             builder = builder or protocol(limits)
             builder.add(event.data, streamed=True)
         elif builder and event.data.strip() == _DONE:
-            builder.end()
+            builder.has_ended = True
         elif builder and event.value is None and event.data.lstrip().startswith("{"):
             raise AttemptFailed("the stream holds an event that is not JSON")
     if builder:
@@ -170,11 +170,11 @@ def _begins_another_reply(event: StreamEvent, builder: CompletionBuilder) -> boo
     # A chat reply's last chunks, after its finish reason, have only its usage.
     deltas = [choice.get("delta") for choice in event.fields.get("choices", ())]
     says_more = any(isinstance(delta, dict) and (delta.get("content") or delta.get("tool_calls")) for delta in deltas)
-    return says_more and bool(builder.finish_reason)
+    return says_more and builder.is_complete
 
 
 def _whole(builder: CompletionBuilder) -> Completion:
-    if not (builder.has_ended or builder.finish_reason):
+    if not builder.is_complete:
         raise AttemptFailed(BROKE_OFF)
     return builder.build(None)
 
