@@ -15,6 +15,7 @@ from runjury_kit.memory import exit_immediately, pause_collection
 _HELP_FLAGS = ["-h", "--help"]
 _PANELS = {
     "Evaluate": "demo init run compare regrade analyse apply pull import export calibrate reviews runs",
+    "Real traffic": "search feedback",
     "Draft and schedule": "drafts try run-as schedules rollouts",
     "Sign in": "login logout whoami password tokens sessions",
     "Administer": "keys usage people children identity-provider settings notifications alerts audit erase erasures",
@@ -27,6 +28,7 @@ _SHARED_MODULES = {
     "serve": "service migrate",
     "spreadsheets": "import export",
     "suites": "init apply pull",
+    "turns": "search feedback",
     "tries": "try run-as",
 }
 """The small commands that are not in a module of their own name."""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
@@ -13,7 +14,10 @@ from runjury.publisher import CLOSING_SECONDS, MOST_WAITING, Publisher, PublishS
 from runjury.rollouts import RolloutsClient
 from runjury.runs import PATIENCE_SECONDS, AnySuite, functions_of
 from runjury_client.api import Api
+from runjury_contracts.turns.feedback import Feedback, Rating
 from runjury_contracts.turns.guard import GuardReply
+from runjury_contracts.turns.labels import LabelledTurn
+from runjury_contracts.turns.threads import TurnStatus
 
 if TYPE_CHECKING:
     from runjury.evals.service import AsyncEvals
@@ -123,6 +127,33 @@ class AsyncClient(RolloutsClient):
         names = {"id": id, "thread": thread, "user": user, "release": release}
         request = {"agent": agent, "where": where, "messages": [_as_json(message) for message in messages], **names}
         return await self.api.at("guard").call("POST", GuardReply, request)
+
+    async def feedback(
+        self, rating: Rating, *, turn: str | None = None, trace_id: str | None = None, comment: str | None = None
+    ) -> Feedback:
+        """Give a turn, named by its id or by its trace's, a thumbs-up or a thumbs-down. The turn may come later."""
+        request = {"turn": turn, "trace_id": trace_id, "rating": rating, "comment": comment}
+        return await self.api.at("feedback").call("POST", Feedback, request)
+
+    async def search(
+        self,
+        words: str = "",
+        *,
+        agent: str | None = None,
+        feedback: Rating | None = None,
+        trace_id: str | None = None,
+        thread: str | None = None,
+        user: str | None = None,
+        status: TurnStatus | None = None,
+        since: datetime | None = None,
+        until: datetime | None = None,
+        limit: int = 50,
+    ) -> list[LabelledTurn]:
+        """The newest turns that have all the words and fit the filters. A `limit` of 0 gives all."""
+        period = {name: time.astimezone().isoformat() for name, time in (("since", since), ("until", until)) if time}
+        filters = {"agent": agent, "feedback": feedback, "trace_id": trace_id, "thread": thread, "user": user}
+        found = await self.api.at("turns").json_list(limit, q=words, status=status, **filters, **period)
+        return [LabelledTurn.model_validate(turn, extra="ignore") for turn in found["items"]]
 
     def publish(self, **turn: Unpack[TurnFields]) -> bool:
         """Queue a turn that your service has served, and say whether there was room. Never waits or raises."""

@@ -152,6 +152,8 @@ class Client(_BlockingProxy):
         return client.publish(**turn)
 
     guard = _blocking(AsyncClient.guard)
+    feedback = _blocking(AsyncClient.feedback)
+    search = _blocking(AsyncClient.search)
     flush = _blocking(AsyncClient.flush)
     apply = _blocking(AsyncClient.apply)
     pull = _blocking(AsyncClient.pull)

@@ -28,6 +28,10 @@ def chat(team, message):
     return team.api.call("POST", "/v1/chat/completions", request)
 
 
+def answer_to(team, message):
+    return chat(team, message)["choices"][0]["message"]["content"]
+
+
 async def test_from_an_empty_workspace_to_the_reason_why_a_step_failed(user, team):
     gate = Gate()
     with MockServer(lambda received: gate.passed("Refunds take 30 days.")) as model:
@@ -189,6 +193,68 @@ async def test_a_failed_live_turn_becomes_a_published_scenario(user, team):
         await user.sees("The draft is published.")
     titles = [one["title"] for one in team.api.get("/v1/evaluations/refunds")["scenarios"]]
     assert titles == ["Greets", "Will it come on Friday?"]
+
+
+@pytest.mark.long
+async def test_from_a_complaint_to_the_rollout_of_its_fix(user, team):
+    def reply(received):
+        if "lamp" not in received.message:
+            return "Hello."
+        knows = "bulbs" in received.body["messages"][0]["content"]
+        return "It needs an LED bulb." if knows else "Our <b>Lämp</b> runs on candles."
+
+    with MockServer(reply) as model:
+        add_agent(team, model)
+        add_evaluation(team, scenario("Greets", step("Hi", contains("Hello"))))
+        ids = [chat(team, message)["runjury"]["turn_id"] for message in ("Good morning", "What does the lamp need?")]
+        team.api.call("POST", "/v1/feedback", {"turn": ids[0], "rating": "up"})
+        team.api.call("POST", "/v1/feedback", {"turn": ids[1], "rating": "down", "comment": "<i>Candles?</i>"})
+        eventually(lambda: sum(bool(turn["feedback"]) for turn in team.api.items("/v1/turns")) == 2)
+
+        await user.sign_in(team)
+        await user.follow("support")
+        await user.sees("50%", user.page.get_by_role("article", name="Feedback"))
+        await user.follow("Read the thumbs-down")
+        await user.sees("What does the lamp need?")
+        await expect(user.page.get_by_text("Good morning")).to_have_count(0)
+
+        await user.page.goto("/traces")
+        await user.fill({"Search": "CANDLES lamp"})
+        await user.field("Search").press("Enter")
+        await expect(user.page.locator("td mark")).to_have_text(["Lämp", "candles"])
+        await expect(user.page.get_by_text("Good morning")).to_have_count(0)
+        await user.sees("Thumbs-down", user.page.get_by_role("row"))
+        await user.follow("Our <b>Lämp</b> runs on candles.")
+        await user.sees("Thumbs-down")
+        await user.sees("<i>Candles?</i>")
+
+        await user.follow("Save as a draft scenario")
+        await user.press("Add a check")
+        await user.fill({"Kind": "Contains", "Expected": "LED"})
+        await user.press("Save in the draft")
+        await user.press("Measure the draft")
+        await user.sees("1 of 2 steps passed")
+        await user.follow("refunds, version 2")
+        await user.press("Publish")
+
+        await user.follow("Agents", "support")
+        await user.tab("Definition")
+        await user.fill({"Prompt": "Help. Our lamps take LED bulbs."})
+        await user.press("Save as a draft")
+        await user.tab("Evaluations")
+        await user.press("Run")
+        await user.sees("2 of 2 steps passed")
+
+        await user.follow("Agents", "support", "draft 2", "Roll out")
+        await user.fill({"Share of traffic, in percent": "50"})
+        await user.press("Start the rollout")
+        await user.sees("Version 2 is being rolled out")
+        answers = set()
+        eventually(lambda: answers.add(answer_to(team, "And the lamp?")) or len(answers) == 2)
+        await user.press("Promote")
+        await user.press("Promote", user.page.get_by_role("alertdialog"))
+        await user.sees("Version 2 is live.")
+        assert {answer_to(team, "And the lamp?") for _ in range(8)} == {"It needs an LED bulb."}
 
 
 @pytest.mark.long

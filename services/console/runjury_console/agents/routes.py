@@ -18,7 +18,7 @@ from runjury_console.web.formats import as_json, sentence
 from runjury_console.web.links import url
 from runjury_contracts.agents.agents import AgentContent, AgentVersion, VersionSummary
 from runjury_contracts.evaluations.evaluations import EvaluationSummary
-from runjury_contracts.live.rates import WINDOWS, CheckRates, TrendPoint, Window
+from runjury_contracts.live.rates import WINDOWS, CheckRates, FeedbackPoint, FeedbackRate, TrendPoint, Window
 from runjury_contracts.runs.runs import Run
 from runjury_contracts.turns.labels import LabelledTurn
 
@@ -33,16 +33,22 @@ async def agents(ctx: SignedIn, cursor: str | None = None) -> Response:
 @router.get("/agents/{agent}")
 async def agent(ctx: SignedIn, selected: AgentInPath, window: Window = "24h") -> Response:
     rates = []
+    feedback = FeedbackRate()
     trends = []
     now = datetime.now(UTC)
     if ctx.can("evaluations") and selected.newest:
-        rates = (await selected.api.at("live-checks").get(CheckRates, window=window)).checks
+        counted = await selected.api.at("live-checks").get(CheckRates, window=window)
+        rates = counted.checks
+        feedback = counted.feedback
         since = now - WINDOWS[window]
         interval = "hour" if window == "24h" else "day"
         points = await selected.api.at("trends").every(TrendPoint, interval=interval, since=since.isoformat())
+        if feedback.up_rate is not None:
+            rated = await selected.api.at("feedback").every(FeedbackPoint, interval=interval, since=since.isoformat())
+            points += map(charts.as_trend_point, rated)
         trends = charts.trends(points, since, now)
     judged = [check.name for check in selected.newest.live_checks if check.uses_model] if selected.newest else []
-    return selected.page("agent", window=window, judged=judged, rates=rates, trends=trends)
+    return selected.page("agent", window=window, judged=judged, rates=rates, feedback=feedback, trends=trends)
 
 
 @router.get("/agents/{agent}/evaluations")

@@ -31,7 +31,10 @@ async def threads(ctx: SignedIn, cursor: str | None = None) -> Response:
     agents = await all_agents(ctx)
     page: Page[Thread] | None = None
     with form.refusals():
-        chosen = {name: form(name).value for name in ("agent", "check", "status", "thread", "user")}
+        chosen = {
+            name: form(name).value
+            for name in ("q", "agent", "check", "status", "feedback", "thread", "user", "trace_id")
+        }
         origin = _ORIGINS.get(form("origin").value)
         page = await ctx.api.at("threads").page(Thread, cursor=cursor, origin=origin, **chosen, **bounds(form.data))
     named = [agent for agent in agents if form("agent").value in (None, agent.identifier)]

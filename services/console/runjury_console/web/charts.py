@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from runjury_contracts.live.rates import TrendPoint
+from runjury_contracts.live.rates import FeedbackPoint, TrendPoint
 from runjury_contracts.runs import words
 
 Axis = list[tuple[float, str]]
@@ -56,6 +56,12 @@ def segments(counts: Sequence[int], of: int | None = None) -> Iterator[tuple[int
         if width:
             yield place, round(start, 2), round(width * scale, 2)
             start += width * scale
+
+
+def as_trend_point(point: FeedbackPoint) -> TrendPoint:
+    """Feedback, to be drawn as a check is. No check's name has a capital."""
+    counts = {"passed": point.up, "failed": point.down, "undecided": 0, "pass_rate": point.up_rate}
+    return TrendPoint.model_validate({**dict(point), **counts, "name": "Thumbs-up", "mean_score": None})
 
 
 def trends(points: Sequence[TrendPoint], since: datetime, until: datetime) -> list[TrendChart]:
