@@ -24,6 +24,7 @@ from runjury_kit.database.statements import add_to, among, delete_emptied, lock
 Given = Mapping[str, Any]
 """The columns of `waiting_feedback`."""
 _OF_THE_TURN = ("time", "agent", "agent_version", "origin", "draft", "happened_at")
+_ANY_WAITING = select(waiting_feedback.c.target).limit(1)
 _ERASED_BY = ("run_id", "evaluation_id", "thread", "user_id")
 
 
@@ -48,6 +49,8 @@ def follow_turns(
     """Call it with `lock_arrivals`, once the `new` turns are stored and the `outdated` revisions are deleted."""
     left = {event.data.turn.id for event in outdated}
     left.update(event.data.turn.continues.previous for event in new if event.data.turn.continues)
+    if not left and connection.scalar(_ANY_WAITING) is None:
+        return
     arrived = _targets([*new, *voided])
     waited_for = among(connection, waiting_feedback.c.target, {target for _, target in arrived})
     owners = set(connection.scalars(select(waiting_feedback.c.organization).where(waited_for)))

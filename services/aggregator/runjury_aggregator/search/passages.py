@@ -1,19 +1,17 @@
 """Holds a turn that the index found to the words themselves, and cuts out the passage that has them."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 from typing import Literal, NamedTuple
 
-from runjury_aggregator.search.words import FOLDING, UNSPACED, composed, is_unspaced
+from runjury_aggregator.search.words import FOLDING, composed, is_unspaced
 from runjury_contracts.turns.threads import Passage
 
 CHARACTERS = 160
 _BEFORE = 40
 _MOST_MATCHES = 20
 """Of each term in each text."""
-_IN_A_WORD = re.compile(f"[^ {UNSPACED}]")
 
 
 class _Match(NamedTuple):
@@ -56,9 +54,13 @@ def _places(folded: str, term: str) -> Iterator[int]:
     at = folded.find(term)
     while at >= 0:
         end = at + len(term)
-        if anywhere or not ((at and _IN_A_WORD.match(folded, at - 1)) or _IN_A_WORD.match(folded, end)):
+        if anywhere or (_ends_a_word(folded[max(0, at - 1) : at]) and _ends_a_word(folded[end : end + 1])):
             yield at
         at = folded.find(term, end)
+
+
+def _ends_a_word(neighbour: str) -> bool:
+    return neighbour in ("", " ") or is_unspaced(neighbour)
 
 
 def _cut(text: str, first: _Match, matches: Sequence[_Match]) -> Passage:

@@ -18,8 +18,9 @@ UNSPACED = (
     "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"  # Chinese
 )
 """The scripts in which a word may begin anywhere. Each character and each pair of neighbours has a key."""
-_TERM = re.compile(f"[{UNSPACED}]+|[^ {UNSPACED}]+")
-_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
+# These take milliseconds to compile, which ASCII text and a start-up are spared.
+_TERM = f"[{UNSPACED}]+|[^ {UNSPACED}]+"
+_IS_UNSPACED = f"[{UNSPACED}]"
 _HALF_WIDTH = re.compile("[\uff66-\uff9f]+")
 _IGNORED = re.compile(
     "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe20-\ufe2f"  # Accents
@@ -64,12 +65,12 @@ def composed(text: str) -> str:
 
 
 def is_unspaced(term: str) -> bool:
-    return bool(_IS_UNSPACED.match(term))
+    return not term.isascii() and bool(re.match(_IS_UNSPACED, term))
 
 
 def terms_of(text: str) -> list[str]:
     """Its distinct words, folded. In a script without spaces, all that stands together is one term."""
-    return list(dict.fromkeys(_TERM.findall(composed(text).translate(FOLDING))))
+    return list(dict.fromkeys(re.findall(_TERM, composed(text).translate(FOLDING))))
 
 
 def keys_of_turn(organization: str, agent: str, message: str | None, answer: str | None) -> list[int]:

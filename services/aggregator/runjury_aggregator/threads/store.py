@@ -66,7 +66,7 @@ def _with_passages(
     contents = select(turns.c.id, turns.c.content)
     newest = {row.id: row for row in connection.execute(contents.where(turns.c.id.in_(newest_ids)))}
 
-    def tried(thread: Thread, newest_id: str) -> Iterator[Row[Any]]:
+    def tried(thread: Thread, newest_id: str) -> Iterator[Any]:
         yield newest[newest_id]
         own = replace(selection, thread=thread.thread, agent=thread.agent).conditions(turns, "thread")
         yield from connection.execute(contents.where(*own).order_by(turns.c.time.desc(), turns.c.id.desc())).all()
