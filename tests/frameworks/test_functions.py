@@ -36,7 +36,7 @@ def suite_for(name):
     right = scenario("Right", *(step(turn["message"], calls_only(turn)) for turn in (FIRST, SECOND)))
     wrong = scenario("Wrong", step(FIRST["message"], {"kind": "tool_use", "forbidden": [FIRST["tool"]]}))
     return {
-        "agents": [{"identifier": "support", "function": f"on_{name}:answer"}],
+        "agents": [{"identifier": "support", "function": f"on_{name}:answer", "timeout_ms": 60_000}],
         "evaluations": [{"identifier": "orders", "agents": ["support"], "scenarios": [right, wrong]}],
     }
 
@@ -104,3 +104,38 @@ def test_an_agent_is_evaluated_from_pytest(name, run, tmp_path):
     cases = ElementTree.parse(tmp_path / "junit.xml").iter("testcase")
     outcomes = {case.get("name"): [part.tag for part in case] for case in cases}
     assert outcomes == {"orders: Right": [], "orders: Wrong": ["failure"]}
+
+
+BLOCKING = {
+    "openai_agents": "def answer(messages): return Runner.run_sync(agent, messages)",
+    "pydantic_ai": "def answer(message): return agent.run_sync(message)",
+    "langgraph": "def answer(messages): return graph.invoke({'messages': messages})",
+}
+
+
+@pytest.mark.real_framework
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("name", BLOCKING)
+def test_a_frameworks_blocking_call_works_on_many_threads(name, run, tmp_path):
+    (tmp_path / f"on_{name}.py").write_text(f"{FILES[f'on_{name}.py']}\n{BLOCKING[name]}")
+
+    done = run(RUNJURY, "run", "shop.runjury.yaml", "--filter", "Right", "--repeats", "10", "--concurrency", "4")
+
+    assert (done.returncode, "20 of 20 steps passed" in done.stdout) == (0, True), done.stdout + done.stderr
+
+
+@pytest.mark.real_framework
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("name", ["pydantic_ai"])
+def test_structured_output_is_the_answer_and_no_tool_call(name, run, tmp_path):
+    typed = "from pydantic import BaseModel\nclass Order(BaseModel): days: int\n"
+    agent = "agent = Agent('test', output_type=Order, tools=[find_order])"
+    (tmp_path / f"on_{name}.py").write_text(f"{FILES[f'on_{name}.py']}\n{typed}{agent}")
+
+    run(RUNJURY, "run", "shop.runjury.yaml", "--filter", "Wrong", "--json", "out.json")
+
+    [played] = steps_of(json.loads((tmp_path / "out.json").read_text())["runs"][0])
+    assert (json.loads(played["answer"]), [call["name"] for call in played["tool_calls"]]) == (
+        {"days": 0},
+        ["find_order"],
+    )

@@ -52,7 +52,7 @@ def _parts_of(returned: Any, message: str) -> JsonObject:
     if isinstance(fields, Mapping):
         if "answer" in fields or "messages" in fields:
             return _of_mapping(fields, message)
-        if "content" in fields and _is_a_reply(fields):
+        if _is_a_reply(fields):
             return _of_one_message(jsonable(fields), message)
     raise ValueError(f"it is {_described(returned)}, and {_FORMS}")
 
@@ -91,20 +91,22 @@ def _of_mapping(fields: Mapping[str, Any], message: str) -> JsonObject:
 def _of_one_message(reply: JsonObject, message: str) -> JsonObject:
     """A reply without calls may be the last of a loop, and says nothing of the calls before it."""
     parts = _of_messages([reply], message)
-    return parts if any(one.get("tool_calls") for one in parts["tool_calls"]) else parts | {"tool_calls": None}
+    return parts if any(one.get("tool_calls") for one in parts.get("tool_calls", ())) else parts | {"tool_calls": None}
 
 
 def _of_messages(messages: object, message: str) -> JsonObject:
     if not (isinstance(messages, list) and all(isinstance(one, dict) for one in messages)):
         raise ValueError("a list must hold only messages")
     turn = _this_turn([one for _, one in as_chat(messages)], message)
-    answer = content_text(turn[-1].get("content")) if turn else None
+    last = turn[-1] if turn else {}
+    answer = content_text(last.get("content")) or last.get("refusal")
     return {"answer": answer, "usage": _usage_of(messages, turn), **_done_in(turn)}
 
 
 def _done_in(turn: list[JsonObject]) -> JsonObject:
     """The messages stand for their calls. LangChain keeps the provider's reason for stopping among its metadata."""
-    last = next(filter(_is_a_reply, reversed(turn)), {})
+    if (last := next(filter(_is_a_reply, reversed(turn)), None)) is None:
+        return {}
     fields = last | _mapping_at(last, "response_metadata")
     reasons = (
         fields.get("finish_reason"),
@@ -137,7 +139,9 @@ def _role(message: Mapping[str, Any]) -> object:
 
 
 def _is_a_reply(message: Mapping[str, Any]) -> bool:
-    return _role(message) in ("assistant", "ai", "AIMessageChunk") or message.get("kind") == "response"
+    """An assistant's message, or a provider's whole reply."""
+    kind = message.get("kind") or message.get("object")
+    return _role(message) in ("assistant", "ai", "AIMessageChunk") or kind in ("response", "chat.completion")
 
 
 def _is_the_users(message: JsonObject) -> bool:
@@ -146,5 +150,6 @@ def _is_the_users(message: JsonObject) -> bool:
 
 def _sum_of(usages: Sequence[JsonObject | None]) -> JsonObject | None:
     """Frameworks count zero where a provider reports nothing."""
-    sums = {name: sum(one.get(name) or 0 for one in usages if one) for name in ("input_tokens", "output_tokens")}
+    names = {"input_tokens": "prompt_tokens", "output_tokens": "completion_tokens"}
+    sums = {name: sum(one.get(name) or one.get(other) or 0 for one in usages if one) for name, other in names.items()}
     return sums if any(sums.values()) else None

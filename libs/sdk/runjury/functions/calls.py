@@ -124,6 +124,9 @@ class FunctionCall:
         cause = f"The function did not return within {timeout_ms:,} ms (timeout_ms)."
         if self._loop is None or self._task is None:
             frames = _frames_of_thread(self._thread)
+            # It may be waiting in `run_sync` for work that blocks the loop.
+            if await (loop := shared_loop().current()).is_stuck():
+                shared_loop().give_up(loop)
         elif await self._loop.is_stuck():
             shared_loop().give_up(self._loop)
             cause += _BLOCKED_LOOP

@@ -12,6 +12,8 @@ from functools import cache
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from runjury.functions.loop import LoopForAllThreads
+
 T = TypeVar("T")
 
 STUCK_SECONDS = 1.0
@@ -41,6 +43,7 @@ class DaemonPool(ThreadPoolExecutor):
             future, work = self._tasks.get()
             if future.set_running_or_notify_cancel():
                 try:
+                    asyncio.set_event_loop(shared_loop().current().loop)
                     future.set_result(contextvars.Context().run(work))
                 except BaseException as error:
                     future.set_exception(error)
@@ -52,20 +55,20 @@ class FunctionLoop:
     """An event loop on a thread of its own."""
 
     def __init__(self) -> None:
-        self._loop = asyncio.new_event_loop()
-        self._loop.set_default_executor(daemon_pool())
+        self.thread = threading.Thread(target=self._run, name="runjury-function-loop", daemon=True)
+        self.loop = LoopForAllThreads(self.thread)
+        self.loop.set_default_executor(daemon_pool())
         self._tasks: set[asyncio.Task[None]] = set()
         self._is_retired = False
-        self.thread = threading.Thread(target=self._run, name="runjury-function-loop", daemon=True)
         self.thread.start()
 
     def start(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        self.soon(lambda: self._keep(self._loop.create_task(work())))
+        self.soon(lambda: self._keep(self.loop.create_task(work())))
 
     def soon(self, callback: Callable[[], object]) -> None:
         """Does nothing once the loop has closed."""
         with suppress(RuntimeError):
-            self._loop.call_soon_threadsafe(callback, context=contextvars.Context())
+            self.loop.call_soon_threadsafe(callback, context=contextvars.Context())
 
     def retire(self) -> None:
         """Close once the work that was started has ended, if it ever does."""
@@ -89,15 +92,15 @@ class FunctionLoop:
     def _retire(self) -> None:
         self._is_retired = True
         if not self._tasks:
-            self._loop.stop()
+            self.loop.stop()
 
     def _run(self) -> None:
-        asyncio.set_event_loop(self._loop)
+        asyncio.set_event_loop(self.loop)
         while self._tasks or not self._is_retired:
             # asyncio lets these two escape from any task, and a function may also stop the loop.
             with suppress(SystemExit, KeyboardInterrupt):
-                self._loop.run_forever()
-        self._loop.close()
+                self.loop.run_forever()
+        self.loop.close()
 
 
 class SharedLoop:

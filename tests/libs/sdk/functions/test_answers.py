@@ -8,9 +8,12 @@ from hypothesis import strategies as st
 
 from runjury.functions.answers import read_answer
 from runjury_base.problems import Refused
+from runjury_base.usage import Usage
 from tests.docs.test_langgraph import tracking_graph
+from tests.frameworks import model
 from tests.libs.sdk.functions.suites import play, steps_in, suite_of
 from tests.support.api import step
+from tests.support.mock_server import MockServer
 
 ASKED = {"role": "user", "content": "Hi"}
 CALL = {"id": "1", "type": "function", "function": {"name": "refund", "arguments": "{}"}}
@@ -61,6 +64,34 @@ def test_only_a_whole_turn_shows_that_a_tool_was_not_called(client):
 
     assert [one.outcomes[0].status for one in steps[:5]] == ["passed", "undecided", "undecided", "undecided", "failed"]
     assert "neither an answer nor a tool call" in steps[5].error
+
+
+def test_a_state_gives_its_structured_answer_and_knows_no_calls_without_a_reply(client):
+    states = [
+        {"messages": [ASKED, FORMS["chat"][-1]], "structured_response": Usage(cost=2)},
+        {"answer": "Done.", "messages": [ASKED]},
+    ]
+
+    structured, silent = played(client, states)
+
+    assert (json.loads(structured.answer)["cost"], structured.passed) == (2, True)
+    assert (silent.answer, silent.outcomes[0].status) == ("Done.", "undecided")
+
+
+def test_the_openai_clients_own_replies_are_read(client):
+    from openai import OpenAI
+
+    def respond(received):
+        return model.respond(received, lambda request: model.Move("1", "Done.", [("refund", {})], (5, 2)))
+
+    with MockServer(respond) as provider, OpenAI(base_url=provider.url, api_key="none") as openai:
+        replies = [
+            openai.chat.completions.create(model="mock", messages=[ASKED]),
+            openai.responses.create(model="mock", input="Hi", tools=[]),
+        ]
+
+    assert [(one.answer, one.tool_calls[0].name) for one in played(client, replies)] == [("Done.", "refund")] * 2
+    assert [read_answer(reply, "Hi")["usage"]["input_tokens"] for reply in replies] == [5, 5]
 
 
 def test_an_answer_that_was_cut_off_does_not_pass(client):

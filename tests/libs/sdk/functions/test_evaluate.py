@@ -63,6 +63,32 @@ def test_any_callable_will_do_and_namesakes_stay_apart(client):
     ]
 
 
+def test_plain_functions_that_drive_their_threads_loop_share_one_and_overlap(client):
+    """As a framework's `run_sync` does. The barrier, like an HTTP client, works on only one loop."""
+    everybody = asyncio.Barrier(4)
+
+    async def meet():
+        await everybody.wait()
+        yield "Met."
+
+    async def first_of(stream):
+        return await anext(stream)
+
+    def answer():
+        loop = asyncio.get_event_loop()
+        assert not loop.is_running()
+        try:
+            return loop.run_until_complete(loop.create_task(first_of(meet())))
+        finally:
+            loop.run_until_complete(loop.shutdown_asyncgens())
+            loop.close()
+
+    def with_a_loop_of_its_own():
+        return asyncio.run(asyncio.sleep(0, True))
+
+    client.evals.evaluate(list("abcdefgh"), agent=answer, metrics=with_a_loop_of_its_own).assert_passed()
+
+
 VERDICTS = [
     (True, "passed", None),
     (numpy.False_, "failed", None),
