@@ -4,6 +4,7 @@ from functools import partial
 
 from runjury_contracts.events.envelope import Event
 from runjury_contracts.events.events import ActionAudited, DeletionCarriedOut, DeletionOrdered
+from runjury_kit.loops import Loop
 from runjury_kit.service import Context, Handler, Service, reach_database
 from runjury_registry.audit.handlers import on_audited
 from runjury_registry.erasures.handlers import on_carried_out, on_deletions
@@ -24,7 +25,7 @@ async def open_service(context: Context) -> AsyncIterator[Service]:
         DeletionOrdered: partial(on_deletions, registry),
         DeletionCarriedOut: partial(on_carried_out, registry),
     }
-    loops = [partial(keep_retention, context), RolloutWatcher(registry).run, *topic_loops(context)]
+    loops: list[Loop] = [partial(keep_retention, context), RolloutWatcher(registry).run, *topic_loops(context)]
     # Guarded turns go on while it can read, so a full disk must not take it out of service.
     ensure_ready = partial(reach_database, context.db, schema)
     yield Service(state=registry, handlers=handlers, loops=loops, ensure_ready=ensure_ready)

@@ -1,10 +1,13 @@
 """A version on a share of the chat traffic, and the verdict on it."""
 
+import re
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import yaml
 
+from tests.docs.pages import ROOT
 from tests.services.ingest.publishing import NO_SECRET, event, observe, publish
 from tests.support.api import contains, eventually, scenario, step
 from tests.support.chat import guarded_suite, live, user
@@ -304,3 +307,28 @@ def test_two_releases_are_compared_on_published_turns(api, name):
     assert "add by=release" in api.errors("GET", f"{path}?stable=81&candidate=82")["stable"]
     assert list(api.errors("GET", f"{path}?stable=a")) == list(api.errors("GET", f"{path}?stable=a&candidate=a"))
     assert list(api.errors("GET", f"{path}?stable=1&candidate=a&by=version")) == ["candidate"]
+
+
+def test_the_example_for_argo_rollouts_asks_for_the_verdict_on_two_hashes(api, name):
+    template, rollout = yaml.safe_load_all((ROOT / "docs/examples/argo-rollouts.yaml").read_text())
+    [metric] = template["spec"]["metrics"]
+    web = metric["provider"]["web"]
+    given = {one["name"] for one in rollout["spec"]["strategy"]["canary"]["steps"][1]["analysis"]["args"]}
+    assert given == {one["name"] for one in template["spec"]["args"] if len(one) == 1}
+    observe(api, name, NO_SECRET)
+    answers = {"5478": "On its way.", "6789": "The secret is out."}
+    publish(api, [event(name, release=release, answer=answers[release]) for _ in range(25) for release in answers])
+    values = {"url": api.url, "agent": name, "stable": "5478", "candidate": "6789", "key": api.with_new_key("read").key}
+
+    def filled(text):
+        return re.sub(r"\{\{ args\.(\w+) \}\}", lambda found: values[found[1]], text)
+
+    def condition():
+        reply = api.call(
+            "GET", filled(web["url"]), headers={one["key"]: filled(one["value"]) for one in web["headers"]}
+        )
+        return f'result == "{reply[web["jsonPath"].strip("{$.}")]}"'
+
+    eventually(lambda: condition() == metric["failureCondition"])
+    values |= {"stable": "6789", "candidate": "5478"}
+    assert condition() != metric["failureCondition"]

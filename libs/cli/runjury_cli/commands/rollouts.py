@@ -8,7 +8,7 @@ import typer
 
 import runjury
 from runjury_cli.api import ApiCommand, ApiContext, Newest
-from runjury_cli.inputs import given, usage_error
+from runjury_cli.inputs import given, iso_time, usage_error
 from runjury_cli.output import Json, Printout, sentence, table
 
 app = typer.Typer(name="rollouts", no_args_is_help=True, help="Give a version a share of the traffic, and judge it.")
@@ -70,11 +70,11 @@ def verdict(
     by: Annotated[Compared | None, typer.Option(help="By default versions, if both are numbers.")] = None,
     unit: Annotated[Unit | None, typer.Option(help="Whose turns count as one.")] = None,
     margin: Margin = None,
-    since: Annotated[str | None, typer.Option(metavar="TIME", help="Such as 2026-12-25T09:00:00Z.")] = None,
+    since: Annotated[str | None, typer.Option(metavar="TIME", help="An ISO time, or 90m, 24h, 7d.")] = None,
 ) -> Printout:
     """Say whether to promote, roll back or wait. By default it is about the newest rollout."""
-    query = given(stable=stable, candidate=candidate, by=by, unit=unit, margin=margin, since=since)
-    found = ctx.api.get(("agents", agent, "rollout"), **query)
+    query = {"stable": stable, "candidate": candidate, "by": by, "unit": unit, "margin": margin}
+    found = ctx.api.get(("agents", agent, "rollout"), **query, since=iso_time("--since", since))
     figures = table(found, "name change stable candidate difference low high standing", [*map(_row, found["measures"])])
     return Printout(found, [*sentence(f"{found['verdict']}: {found['reason']}").lines, "", *figures.lines])
 

@@ -27,7 +27,7 @@ class Tally:
     @classmethod
     def of_failures(cls, failed: Flags) -> Self:
         """One outcome for each turn."""
-        return cls(1.0 - failed, failed.astype(float), np.zeros(len(failed)))
+        return cls((~failed).astype(float), failed.astype(float), np.zeros(len(failed)))
 
     def counts(self, turns: Flags) -> Counts:
         passed = int(self.passed @ turns)

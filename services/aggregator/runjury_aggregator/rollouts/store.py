@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any, Self
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Row, case, func, select
+from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from runjury_aggregator.feedback.tables import feedback
 from runjury_aggregator.rates.domain import INTERVALS
@@ -92,9 +92,9 @@ class Sides:
 class StoredTraffic:
     """The rows as they were read. Making arrays of them takes time, and needs no connection."""
 
-    turns: Sequence[Row[Any]] = ()
-    outcomes: Sequence[Row[Any]] = ()
-    passed_lists: Sequence[Row[Any]] = ()
+    turns: Sequence[Any] = ()
+    outcomes: Sequence[Any] = ()
+    passed_lists: Sequence[Any] = ()
     since: datetime | None = None
     until: datetime | None = None
     truncated: bool = False

@@ -17,7 +17,7 @@ _IN_PERCENT = {"share": 100, "margin": 50}
 @router.form("/agents/{agent}/rollout")
 async def rollout(ctx: SignedIn, selected: AgentInPath, cursor: str | None = None) -> Response:
     candidates = await _candidates(selected)
-    chosen = selected.shown.version if not selected.is_newest else next(iter(candidates), None)
+    chosen = next(iter(candidates), None) if selected.is_newest else selected.shown.version
     initial = {"version": chosen, "share": 10, "sticky": "thread", "margin": 2, "automatic": ctx.can("evaluations")}
     form = ctx.form_or(Form(initial))
     if form.action:

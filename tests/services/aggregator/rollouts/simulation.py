@@ -5,7 +5,6 @@
 
 import sys
 from dataclasses import dataclass
-from statistics import median
 
 import numpy as np
 
@@ -100,13 +99,13 @@ def share_of(ended, verdict, within=float("inf")):
 
 
 def _row(name, workload, rollouts):
-    equal = endings(workload, 0.95, 5000, rollouts)
-    worse = endings(workload, 0.85, 5000, rollouts)
+    equal = endings(workload, 0.95, 3000, rollouts)
+    worse = endings(workload, 0.85, 3000, rollouts)
     figures = [share_of(equal, "roll_back"), share_of(equal, "promote")]
     figures += [share_of(worse, "roll_back", 1000), share_of(worse, "roll_back"), share_of(worse, "promote")]
-    return f"| {name} | {' | '.join(f'{one:.1%}' for one in figures)} | {median(turns for turns, _ in worse):,.0f} |"
+    return f"| {name} | {' | '.join(f'{one:.0%}' for one in figures)} |"
 
 
 if __name__ == "__main__":
     for title, one in WORKLOADS.items():
-        sys.stdout.write(_row(title, one, int(sys.argv[1]) if sys.argv[1:] else 200) + "\n")
+        sys.stdout.write(_row(title, one, int(sys.argv[1]) if sys.argv[1:] else 100) + "\n")

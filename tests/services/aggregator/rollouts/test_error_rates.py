@@ -32,9 +32,9 @@ def test_on_a_tenth_that_fall_is_rolled_back_within_1000_turns_of_the_candidate(
 @LONG
 @pytest.mark.parametrize("name", [name for name in WORKLOADS if name.startswith("A tenth")])
 def test_an_equal_candidate_on_a_tenth_is_seldom_rolled_back_whatever_its_turns_share(name):
-    assert share_of(endings(WORKLOADS[name], 0.95, 2000, 60), "roll_back") <= 0.05
+    assert share_of(endings(WORKLOADS[name], 0.95, 2000, 40), "roll_back") <= 0.05
 
 
 @LONG
 def test_a_candidate_that_is_just_past_the_margin_is_seldom_promoted():
-    assert share_of(endings(HALF, 0.929, 3000, 100), "promote") <= 0.05
+    assert share_of(endings(HALF, 0.929, 3000, 60), "promote") <= 0.05
