@@ -19,7 +19,7 @@ from sqlalchemy import text
 
 from deploy.local.postgres import Postgres
 from runjury_aggregator.search.tables import INDEX_WAITING
-from runjury_aggregator.search.words import terms_of
+from runjury_aggregator.search.words import keys_of_search, terms_of
 from runjury_aggregator.turns.tables import turns
 from runjury_base.ids import derived_id
 from runjury_kit.database.migrations import migrate
@@ -133,7 +133,10 @@ def searches(events):
     )
 
     def word_in(share):
-        return min((word for word in counts if word.isalpha()), key=lambda word: abs(counts[word] / SAMPLE - share))
+        return min(
+            (word for word in counts if word.isalpha() and keys_of_search("", None, [word]).indexed),
+            key=lambda word: abs(counts[word] / SAMPLE - share),
+        )
 
     return {
         "A word in no turn": ("noword", 0),

@@ -1,7 +1,7 @@
-"""The column and the index by which turns are found, and a list of the turns that the next revision has to index."""
+"""The columns and the index by which turns are found, and a list of the turns that the next revision has to index."""
 
 from alembic import op
-from sqlalchemy import ARRAY, Column, Integer, Text
+from sqlalchemy import ARRAY, BigInteger, Column, Integer, Text
 
 from runjury_kit.database.migrations.operations import NAME, SERIAL, required
 
@@ -31,6 +31,7 @@ _ON_POSTGRESQL = [
 
 def upgrade() -> None:
     connection = op.get_bind()
+    op.add_column("aggregator_stored_turns", Column("common_words", BigInteger))
     op.add_column("aggregator_stored_turns", Column("words", Text().with_variant(ARRAY(Integer), "postgresql")))
     op.create_table("aggregator_unindexed_turns", Column("place", SERIAL, primary_key=True), required("id", NAME))
     for statement in _ON_SQLITE if connection.dialect.name == "sqlite" else _ON_POSTGRESQL:

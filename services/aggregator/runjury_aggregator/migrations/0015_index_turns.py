@@ -10,7 +10,7 @@ from typing import Any
 from alembic import op
 from sqlalchemy import Connection, Row, text
 
-from runjury_aggregator.search.index import cell_of
+from runjury_aggregator.search.index import columns_of
 from runjury_aggregator.search.words import keys_of_turn
 from runjury_aggregator.turns.rows import content_of, trace_hash
 from runjury_kit.database.migrations import Unfinished
@@ -54,7 +54,7 @@ def _fill(connection: Connection, rows: Sequence[Row[Any]]) -> None:
         turn = content_of(row)
         keys = keys_of_turn(row.organization, row.agent, turn.get("message"), turn.get("answer"))
         trace = trace_hash(turn["span"].split("-")[1]) if turn.get("span") else None
-        values.append({"id": row.id, "words": cell_of(connection, keys), "trace": trace})
+        values.append({"id": row.id, "trace": trace, **columns_of(connection, keys)})
     words = ":words" if connection.dialect.name == "sqlite" else "CAST(CAST(:words AS text) AS integer[])"
-    filling = f"UPDATE aggregator_stored_turns SET words = {words}, trace_hash = :trace WHERE id = :id"
-    connection.execute(text(filling), values)
+    filled = f"words = {words}, common_words = :common_words, trace_hash = :trace"
+    connection.execute(text(f"UPDATE aggregator_stored_turns SET {filled} WHERE id = :id"), values)

@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import ARRAY, ColumnElement, Connection, FunctionElement, Integer, literal, text
+from sqlalchemy import ARRAY, ColumnElement, Connection, FromClause, FunctionElement, Integer, literal, text, true
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 
 from runjury_aggregator.search.tables import INDEX_WAITING, LAST_INDEXED
+from runjury_aggregator.search.words import Keys
 from runjury_aggregator.turns.tables import turns
 from runjury_kit.database import Database
 from runjury_kit.database.statements import change_mark
@@ -18,6 +19,17 @@ from runjury_kit.database.statements import change_mark
 MOST_MERGES = 200
 """SQLite 3.40 adds two levels to the index with each full merge, and cannot read one with over 2,000 of them."""
 _PAGES_A_STEP = 200
+_MOST_KEYS = 32
+
+
+def columns_of(connection: Connection, keys: Keys) -> dict[str, Any]:
+    return {"words": cell_of(connection, keys.indexed), "common_words": keys.common}
+
+
+def has_keys(turn: FromClause, keys: Keys) -> list[ColumnElement[bool]]:
+    """Conditions that read the row itself. A long search is held to some of its keys, and later to its text."""
+    common = [turn.c.common_words.bitwise_and(keys.common) == keys.common] if keys.common else []
+    return [*common, *(_HasKey(turn.c.words, key) for key in keys.indexed[:_MOST_KEYS])]
 
 
 def cell_of(connection: Connection, keys: Sequence[int]) -> str:
@@ -31,7 +43,7 @@ def _signed(keys: Sequence[int]) -> tuple[int, ...]:
     return struct.unpack(f"{len(keys)}i", struct.pack(f"{len(keys)}I", *keys))
 
 
-class HasKey(FunctionElement[bool]):
+class _HasKey(FunctionElement[bool]):
     """Reads the row's own `words`. Neither database searches the index for it."""
 
     inherit_cache = True
@@ -40,8 +52,8 @@ class HasKey(FunctionElement[bool]):
         super().__init__(words, literal(_signed([key])[0], Integer))
 
 
-@compiles(HasKey)
-def _spell_has_key(element: HasKey, compiler: SQLCompiler, **options: Any) -> str:
+@compiles(_HasKey)
+def _spell_has_key(element: _HasKey, compiler: SQLCompiler, **options: Any) -> str:
     words, key = (compiler.process(clause, **options) for clause in element.clauses)
     if compiler.dialect.name == "sqlite":
         return f"instr({words}, printf('%08x', {key} & 0xffffffff))"
@@ -50,6 +62,8 @@ def _spell_has_key(element: HasKey, compiler: SQLCompiler, **options: Any) -> st
 
 def by_index(connection: Connection, keys: Sequence[int]) -> ColumnElement[bool]:
     """Leads to the turns that have the keys. On SQLite it also gives those that wait to be indexed."""
+    if not keys:
+        return true()
     if connection.dialect.name == "postgresql":
         return turns.c.words.bool_op("@>")(literal(list(_signed(keys)), ARRAY(Integer, dimensions=1)))
     indexed = "SELECT rowid FROM aggregator_word_index WHERE aggregator_word_index MATCH :keys"

@@ -11,7 +11,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, and_, select
 
-from runjury_aggregator.search.index import by_index
+from runjury_aggregator.search.index import by_index, has_keys
 from runjury_aggregator.search.passages import passage_of
 from runjury_aggregator.turns.rows import content_of
 from runjury_aggregator.turns.selection import TurnSelection
@@ -41,7 +41,7 @@ def narrowed(connection: Connection, selection: TurnSelection, paging: Paging, l
 
 def _candidates(connection: Connection, selection: TurnSelection, paging: Paging) -> Iterator[tuple[list[str], bool]]:
     """Ever longer beginnings of the list of the turns that have the keys, each with whether there may be more."""
-    hit = and_(*selection.has_keys(turns)).label("hit")
+    hit = and_(*has_keys(turns, selection.keys)).label("hit")
     in_order = [(query.add_columns(hit), order) for query, order in replace(selection, terms=()).queries(connection)]
     for limit in (4 * paging.limit, NEAREST_TURNS):
         nearest = replace(paging, limit=limit).fetch_merged(connection, in_order, lambda row: row)
@@ -52,7 +52,7 @@ def _candidates(connection: Connection, selection: TurnSelection, paging: Paging
         if len(ids) >= paging.limit or nearest.next is None:
             yield ids, nearest.next is not None
     order = [turns.c.time, turns.c.id]
-    indexed = select(*order).where(by_index(connection, selection.keys), *selection.conditions(turns, "id"))
+    indexed = select(*order).where(by_index(connection, selection.keys.indexed), *selection.conditions(turns, "id"))
     for power in count(1):
         first = replace(paging, limit=8**power * paging.limit).fetch(connection, indexed, order, lambda row: row.id)
         yield first.items, first.next is not None

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from itertools import repeat
 from operator import add
+from typing import NamedTuple
 
 UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Myanmar, Khmer
@@ -29,6 +30,17 @@ _IGNORED = re.compile(
 )
 _PLAIN_LETTERS = str.maketrans({"æ": "ae", "đ": "d", "ħ": "h", "\u0131": "i", "ł": "l", "ø": "o", "œ": "oe"})
 _MOST_REMEMBERED = 50_000
+_COMMONEST = (
+    b"the of to and a in is it for that you i be this with on or as are if can not by an will your from at have has "
+    b"we was but which when all do any there s t my me what so no how may its more also other one they been about"
+)
+_BITS = {word: 1 << place for place, word in enumerate(_COMMONEST.split())}
+
+
+class Keys(NamedTuple):
+    indexed: list[int]
+    common: int
+    """A bit for each of the commonest English words, which would be a third of the index and narrow no search."""
 
 
 class _Folding(dict[int, str]):
@@ -73,7 +85,7 @@ def terms_of(text: str) -> list[str]:
     return list(dict.fromkeys(re.findall(_TERM, composed(text).translate(FOLDING))))
 
 
-def keys_of_turn(organization: str, agent: str, message: str | None, answer: str | None) -> list[int]:
+def keys_of_turn(organization: str, agent: str, message: str | None, answer: str | None) -> Keys:
     text = f"{message or ''} {answer or ''}"
     # Every turn comes here. Most words are ASCII, which bytes fold and split ten times as fast.
     words = set(text.encode().translate(_ASCII_FOLDING).split())
@@ -85,18 +97,20 @@ def keys_of_turn(organization: str, agent: str, message: str | None, answer: str
     return _keys(organization, agent, words)
 
 
-def keys_of_search(organization: str, agent: str | None, terms: Iterable[str]) -> list[int]:
+def keys_of_search(organization: str, agent: str | None, terms: Iterable[str]) -> Keys:
     """A turn that has the terms has all these keys. So, rarely, has one that lacks them."""
     words = (word for term in terms for word in (_pairs(term) if len(term) > 1 and is_unspaced(term) else [term]))
-    return _keys(organization, agent, map(str.encode, dict.fromkeys(words)))
+    return _keys(organization, agent, set(map(str.encode, words)))
 
 
 def _pairs(term: str) -> Iterator[str]:
     return map(add, term, term[1:])
 
 
-def _keys(organization: str, agent: str | None, words: Iterable[bytes]) -> list[int]:
+def _keys(organization: str, agent: str | None, words: set[bytes]) -> Keys:
     """Each organization has keys of its own, and so has each agent one, so that a search reads no one else's turns."""
     start = zlib.crc32(organization.encode())
     of_agent = [zlib.crc32(f"@{agent}".encode(), start)] if agent else []
-    return [*of_agent, *map(zlib.crc32, words, repeat(start))]
+    common = words.intersection(_BITS)
+    words -= common
+    return Keys([*of_agent, *map(zlib.crc32, words, repeat(start))], sum(map(_BITS.__getitem__, common)))

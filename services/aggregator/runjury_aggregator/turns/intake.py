@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, select, update
 
 from runjury_aggregator.labels.store import add_examples, add_judgements
-from runjury_aggregator.search.index import cell_of
+from runjury_aggregator.search.index import columns_of
 from runjury_aggregator.search.words import keys_of_turn
 from runjury_aggregator.turns.domain import CountedTurn, Decided
 from runjury_aggregator.turns.passes import passed_by, rules_in, store_lists
@@ -56,7 +56,7 @@ def add_turns(
             "billed_at": now if is_billed_by_its_row(event) else None,
             "passed": ids.get((event.organization, own.passed)),
             "scores": own.scores or None,
-            "words": _words_of(connection, event),
+            **_words_of(connection, event),
         }
         for event, own in firsts
     ]
@@ -72,10 +72,10 @@ def add_turns(
     return new_turns, _add_rows(connection, brought, stored)
 
 
-def _words_of(connection: Connection, event: TurnRecorded) -> str:
+def _words_of(connection: Connection, event: TurnRecorded) -> dict[str, Any]:
     """Only what every reader of the turn is shown. Masks are already in place, and a withheld answer is elsewhere."""
     turn = event.data.turn
-    return cell_of(connection, keys_of_turn(event.organization, turn.agent, turn.message, turn.answer))
+    return columns_of(connection, keys_of_turn(event.organization, turn.agent, turn.message, turn.answer))
 
 
 def add_outcomes(connection: Connection, events: Sequence[OutcomesRecorded]) -> list[Decided]:

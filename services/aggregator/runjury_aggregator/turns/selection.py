@@ -7,8 +7,8 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Connection, FromClause, Select, exists, select
 
 from runjury_aggregator.feedback.tables import feedback
-from runjury_aggregator.search.index import HasKey
-from runjury_aggregator.search.words import keys_of_search
+from runjury_aggregator.search.index import has_keys
+from runjury_aggregator.search.words import Keys, keys_of_search
 from runjury_aggregator.turns.rows import trace_hash
 from runjury_aggregator.turns.tables import outcomes, passed_names, turns
 from runjury_contracts.access.callers import Caller
@@ -22,7 +22,6 @@ from runjury_kit.database.statements import among
 
 Condition = ColumnElement[bool]
 _ENDINGS = {"blocked": "blocked", "refused": "blocked", "erred": "erred"}
-_MOST_KEYS = 32
 _INDEXED = ("trace_hash", "thread", "user_id", "ending", "run_id", "agent")
 """The columns that have an index, best first. A query searches by the first that is given."""
 
@@ -53,11 +52,8 @@ class TurnSelection:
     """The only turns that `queries` look at."""
 
     @property
-    def keys(self) -> list[int]:
-        return keys_of_search(self.organization, self.agent, self.terms)[:_MOST_KEYS] if self.terms else []
-
-    def has_keys(self, turn: FromClause) -> list[Condition]:
-        return [HasKey(turn.c.words, key) for key in self.keys]
+    def keys(self) -> Keys:
+        return keys_of_search(self.organization, self.agent, self.terms)
 
     @property
     def trace_hash(self) -> int | None:
@@ -161,7 +157,8 @@ class TurnSelection:
         yield from self._of_agents_and_origins(Unindexed(turn.c.agent), turn.c.origin)
         if self.caller and not self.caller.sees_drafts:
             yield ~turn.c.draft
-        yield from self.has_keys(turn)
+        if self.terms:
+            yield from has_keys(turn, self.keys)
         if self.rating:
             given = feedback.alias()
             yield exists().where(given.c.turn_id == turn.c.id, Unindexed(given.c.rating) == self.rating)

@@ -54,6 +54,7 @@ turns = schema.table(
     # Stands for the id of the publisher's trace, if the turn has one.
     Column("trace_hash", BigInteger),
     # The keys of the words of its message and its answer. See `search`.
+    Column("common_words", BigInteger),
     Column("words", Text().with_variant(ARRAY(Integer), "postgresql"), info={"given_as_text": True}),
     # The last two columns let a rare check or origin be found without reading a row.
     Index(None, "organization", "time", "id", "passed", "origin"),

@@ -44,6 +44,9 @@ TEXTS = {
 SEARCHES = {
     "lamp": "lamp",
     "lam": "",
+    "THE": "lamp",
+    "the or": "",
+    "the flicker": "",
     "LAMP question": "lamp",
     "lamp flicker": "",
     "a-1042 19.99": "lamp",
@@ -183,9 +186,10 @@ async def test_no_key_of_a_deleted_turn_stays_in_the_file(embedded, tmp_path, mo
 
     async def left():
         await embedded.db.scrub()
+        keys = keys_of_search(embedded.organization, None, secrets).indexed
         stored = (tmp_path / "test.db").read_bytes()
         # The index leaves out what a key shares with the one before.
-        return sum(f"{key:08x}"[3:].encode() in stored for key in keys_of_search(embedded.organization, None, secrets))
+        return sum(f"{key:08x}"[3:].encode() in stored for key in keys)
 
     assert await left() == 20
     await order(embedded, kind=kind, id=name, before=past)
@@ -252,7 +256,8 @@ def _forget_the_index(connection):
             connection.exec_driver_sql(f"DROP {name}")
     else:
         connection.exec_driver_sql("SET LOCAL search_path TO aggregator")
-    connection.exec_driver_sql(f"ALTER TABLE {turns.name} DROP COLUMN words")
+    for column in ("words", "common_words"):
+        connection.exec_driver_sql(f"ALTER TABLE {turns.name} DROP COLUMN {column}")
     connection.exec_driver_sql("UPDATE aggregator_alembic_version SET version_num = '0013'")
 
 

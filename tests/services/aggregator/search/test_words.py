@@ -21,11 +21,13 @@ def test_a_turn_has_the_keys_of_every_search_that_its_text_satisfies(seed):
     for _ in range(400):
         text = "".join(chance.choices(PIECES, k=chance.randrange(1, 30)))
         start = chance.randrange(len(text))
-        keys = set(keys_of_turn("org", "support", None, text))
+        keys = keys_of_turn("org", "support", None, text)
         for terms in (terms_of(text), terms_of(text[start : start + 4])):
             if terms and (passage := passage_of(terms, None, text)):
                 hits += 1
-                assert set(keys_of_search("org", "support", terms)) <= keys, (text, terms)
+                wanted = keys_of_search("org", "support", terms)
+                assert set(wanted.indexed) <= set(keys.indexed), (text, terms)
+                assert wanted.common & keys.common == wanted.common
                 assert all(0 <= start < end <= len(passage.text) for start, end in passage.marks)
             else:
                 assert not terms or terms != terms_of(text), text
@@ -34,7 +36,9 @@ def test_a_turn_has_the_keys_of_every_search_that_its_text_satisfies(seed):
 
 def test_the_keys_are_those_that_are_stored():
     """If this fails, stored turns can no longer be found. Add a migration that works their keys out again."""
-    assert sorted(keys_of_turn("org", "support", "Café", "東京")) == [
+    keys = keys_of_turn("org", "support", "About the Café", "東京")
+    assert keys.common == 1 | 1 << 55
+    assert sorted(keys.indexed) == [
         35828148,
         1457560812,
         3093674854,
