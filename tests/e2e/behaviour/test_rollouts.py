@@ -83,6 +83,19 @@ def test_each_thread_or_user_keeps_its_version(shop, sticky, other):
     assert {frozenset(answers) for answers in heard} == {frozenset(["old"]), frozenset(["new"])}
 
 
+def test_a_thread_gets_the_same_version_in_every_protocol(api, shop):
+    shop.start()
+    heard = set()
+    for number in range(25):
+        common = {"model": shop.name, "runjury": {"thread": f"t{number}"}}
+        response = api.call("POST", "/v1/responses", common | {"input": "Hi"})
+        message = api.call("POST", "/v1/messages", common | {"messages": [user("Hi")], "max_tokens": 9})
+        texts = [content[0]["text"] for content in (response["output"][0]["content"], message["content"])]
+        heard.add((shop.say(thread=f"t{number}"), *texts))
+
+    assert heard == {("old",) * 3, ("new",) * 3}
+
+
 def test_a_tool_loop_that_names_no_thread_keeps_its_version(shop):
     def call_a_tool_first(received):
         if received.body["messages"][-1]["role"] == "tool":
@@ -218,6 +231,7 @@ def test_a_candidate_that_cannot_take_the_same_requests_is_refused_and_not_saved
     assert "for its variable 'plan'" in refused(variables=[{"name": "plan"}])
     assert "leaves the model to its caller" in refused(model=None)
     assert "has no model, prompt or endpoint" in refused(model=None, prompt=None)
+    assert "function" in refused(model=None, prompt=None, function="shop.agent:answer")
     assert "not that of the agent" in refused(identifier="another")
     assert [one["version"] for one in api.items(f"{shop.path}/versions")] == [1]
     for terms in ({"share": 0}, {"share": 1}, {"margin": 0}, {"margin": 0.51}):
