@@ -1,5 +1,5 @@
 PYTHON ?= python3
-# Others to choose: inputs, sizes, slow_agent, cases, sensitive, masking, guard_route, rate_limits, scale, cost and console.
+# Others to choose: inputs, sizes, slow_agent, cases, functions, sensitive, masking, guard_route, rate_limits, scale, cost and console.
 BENCH ?= replay one_step guard stream
 WORKERS ?= 4
 BIN := .venv/bin

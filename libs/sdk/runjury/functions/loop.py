@@ -23,7 +23,7 @@ class LoopForAllThreads(asyncio.SelectorEventLoop):
     def run_until_complete(self, future: Awaitable[T]) -> T:  # type: ignore[override]
         if self._is_owner():
             return super().run_until_complete(future)
-        task = self._on_own_thread(partial(asyncio.ensure_future, future, loop=self))
+        task: asyncio.Future[T] = self._on_own_thread(partial(asyncio.ensure_future, future, loop=self))
         ended = threading.Event()
         self.call_soon_threadsafe(task.add_done_callback, lambda _: ended.set())
         ended.wait()

@@ -78,6 +78,7 @@ def test_a_state_gives_its_structured_answer_and_knows_no_calls_without_a_reply(
     assert (silent.answer, silent.outcomes[0].status) == ("Done.", "undecided")
 
 
+@pytest.mark.long
 def test_the_openai_clients_own_replies_are_read(client):
     from openai import OpenAI
 
@@ -106,6 +107,7 @@ def test_an_answer_that_was_cut_off_does_not_pass(client):
     assert [(one.cut_off, one.passed) for one in played(client, replies, lambda: True)] == [("length", False)] * 3
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("options", ["", ", version='v2'"])
 def test_of_a_real_graph_with_a_checkpointer_each_turn_has_its_own_calls(client, project, monkeypatch, options):
     for name in ("LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2"):
