@@ -339,6 +339,23 @@ def test_reasoning_stays_before_its_call_when_a_caller_has_put_a_text_there(guar
 
 
 @embedded
+@new_protocols
+def test_under_an_input_check_only_reasoning_that_came_through_it_goes_back_to_the_model(guarded, agent, protocol):
+    first = calling(call("weather"), reasoning_content="I will look.")
+    callers = guarded((protocol, protocol), deepseek(says(*[first, assistant("Sunny.")] * 2)), no_iban(where="input"))
+    from_elsewhere = {**assistant("Yes?"), "reasoning_content": "Its signature could hold anything."}
+
+    for caller in callers:
+        asked = caller.say("Weather?", tools=WEATHER)
+        caller.say("Weather?", *resent(caller, asked), tools=WEATHER)
+        assert agent.received[-1].chat["messages"][1] == first
+    agent.respond = speaking(protocol, lambda received: "Fine.")
+    callers[0].say("Hi", from_elsewhere, "Well?")
+
+    assert agent.received[-1].chat["messages"] == [user("Hi"), assistant("Yes?"), user("Well?")]
+
+
+@embedded
 def test_errors_have_each_protocols_shape(guarded, api, name):
     failures = iter([refusal("prompt is too long: 9 tokens > 8"), refusal("No.", status=401)] * 2)
     guarded(("anthropic", "anthropic"), lambda received: next(failures), no_iban())

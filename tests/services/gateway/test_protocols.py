@@ -192,6 +192,12 @@ def test_only_anthropics_tools_that_the_caller_runs_are_allowed_under_a_check():
         refuse_built_in(asking_for({"type": "code_execution_20250825", "name": "code_execution"}), "here")
 
 
+def test_a_summary_that_the_provider_encrypted_is_refused_under_a_check():
+    summary = {"role": "assistant", "content": [{"type": "compaction", "encrypted_content": "c2VhbGVk"}]}
+    with pytest.raises(Refused, match="holds a 'compaction', which is refused here"):
+        refuse_built_in(INBOUND["anthropic"].read({"model": "a", "messages": [summary]}), "here")
+
+
 @pytest.mark.long
 @pytest.mark.parametrize(("inbound", "outbound"), NEW_PAIRS)
 def test_a_request_with_any_value_anywhere_is_sent_on_or_refused(inbound, outbound):

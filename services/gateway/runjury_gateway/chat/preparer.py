@@ -22,7 +22,7 @@ from runjury_contracts.turns.chat import ChatRequest
 from runjury_contracts.turns.turns import successor_of
 from runjury_directory.client import Directory
 from runjury_gateway.chat.judged_texts import JudgedTexts, judged_texts_for
-from runjury_gateway.chat.protocols.translation import Translation, refuse_built_in
+from runjury_gateway.chat.protocols.translation import Translation, refuse_built_in, without_signed_reasoning
 from runjury_gateway.chat.recorder import OpenTurns
 from runjury_gateway.chat.request import ChatMessages, masked_request, parameters_for, program_texts, refuse_unreadable
 from runjury_gateway.chat.sealed_calls import CallOwner, CallSealer, UnsealedMessages
@@ -59,6 +59,8 @@ class PreparedTurn:
     """It is open, and must be settled when the turn ends."""
     is_translated: bool
     """Whether the agent speaks another protocol than its caller."""
+    seals_reasoning: bool
+    """Whether signed reasoning reaches the model only in the id of a call, so that the reply has to be rebuilt."""
 
 
 class TurnPreparer:
@@ -95,12 +97,14 @@ class TurnPreparer:
         _refuse_unplayable(asked, messages, resolved, plan)
         connection = await directory.connection_of(organization, resolved, None)
         is_translated = connection.protocol != protocol
+        seals_reasoning = protocol != "chat" and plan.needs_all_input is not None
         if is_translated:
             asked = Translation(resolved, connection.protocol).of(asked)
-            if asked.messages != messages.all:
-                messages = ChatMessages(asked.messages, limits)
         elif protocol != "chat":
             _refuse_unchecked(asked, resolved, plan)
+            asked = without_signed_reasoning(asked) if seals_reasoning else asked
+        if asked is not as_sent and asked.messages != as_sent.messages:
+            messages = ChatMessages(asked.messages, limits)
         masks = Masks.of(plan.checks) if plan.masks else None
         if masks and plan.masking_input:
             asked, messages = await masked_request(asked, messages, masks, organization, plan)
@@ -160,7 +164,16 @@ class TurnPreparer:
         if resumed and resumed.held:
             take_over(guarded, resumed.held.data)
         return PreparedTurn(
-            asked, guarded, owner, sealer, judged_texts, inputs.known, bool(resolved.agent.tools), charge, is_translated
+            asked,
+            guarded,
+            owner,
+            sealer,
+            judged_texts,
+            inputs.known,
+            bool(resolved.agent.tools),
+            charge,
+            is_translated,
+            seals_reasoning,
         )
 
 

@@ -87,7 +87,7 @@ class ChatEndpoint:
         writer = inbound.writer(prepared.guarded.turn.id, document)
         has_tools = prepared.has_tools
         # The provider's own reply would show the calls of the agent's tools.
-        may_pass_on = not (prepared.is_translated or has_tools)
+        may_pass_on = not (has_tools or prepared.is_translated or prepared.seals_reasoning)
         if prepared.asked.stream:
             return StreamedReply(send, inbound, writer, plan, may_pass_on=may_pass_on, has_tools=has_tools)
         return WholeReply(send, inbound, writer, plan, may_pass_on=may_pass_on)

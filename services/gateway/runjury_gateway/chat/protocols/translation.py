@@ -8,6 +8,7 @@ from runjury_base.problems import FieldError, Location, Refused, invalid
 from runjury_contracts.agents.models import ModelProtocol
 from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_contracts.turns.chat import ChatRequest
+from runjury_grading.message_parts import content_of
 from runjury_models.adaptations import ENCRYPTED_REASONING
 from runjury_models.chat.conversation import TOKEN_CAPS, nested, objects_at, others, parts_of, simplest
 from runjury_models.chat.messages import content_text
@@ -55,8 +56,20 @@ def refuse_built_in(asked: ChatRequest, why: str) -> None:
         if kind not in ("function", "custom") and not ("name" in tool and kind.startswith(_CALLERS_OWN_TOOLS)):
             raise _refusal(["tools", position], f"is the built-in tool {kind[:100]!r}, which is refused {why}")
     for message in asked.messages:
-        if item := _built_in_of(message):
+        if item := _built_in_of(message) or _providers_part_of(message):
             raise _refusal(["messages"], f"holds a {item!r}, which is refused {why}")
+
+
+def without_signed_reasoning(asked: ChatRequest) -> ChatRequest:
+    """A signature holds reasoning that no check can read. The checks still get its text, and no provider does."""
+    return asked.model_copy(update={"messages": list(map(_unsigned, asked.messages))})
+
+
+def _unsigned(message: JsonObject) -> JsonObject:
+    if "reasoning_details" not in message:
+        return message
+    kept = {name: value for name, value in message.items() if name != "reasoning_details"}
+    return {**kept, "reasoning": content_of({"content": message["reasoning_details"]})}
 
 
 class Translation:
@@ -184,6 +197,12 @@ def _built_in_of(message: JsonObject) -> str | None:
         if isinstance(holder, dict) and isinstance(original := holder.get("built_in"), dict) and original:
             return str(original.get("type"))[:100]
     return None
+
+
+def _providers_part_of(message: JsonObject) -> str | None:
+    """The type of a part of a reply that is no text, such as the encrypted summary of a compaction."""
+    parts = parts_of(message.get("content")) if message["role"] == "assistant" else ()
+    return next((str(part.get("type"))[:100] for part in parts if part.get("type") not in ("text", "refusal")), None)
 
 
 def _may_be_strict(schema: object) -> bool:
