@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from runjury_base.documents import JsonObject
 from runjury_base.problems import Refused
-from runjury_gateway.chat.protocols.inbound import ReplyWriter, as_json, named_event
+from runjury_gateway.chat.protocols.inbound import NamedEventWriter, as_json, named_event
 from runjury_gateway.chat.wire import CheckedReply
 from runjury_models.anthropic.reply import LAST_EVENTS
 from runjury_models.anthropic.writing import input_of, write_call
@@ -14,13 +14,12 @@ from runjury_models.chat.foreign import BETWEEN_PARTS, count_in
 _CUT_OFF = {"length": "max_tokens", "interrupted": "max_tokens", "content_filter": "refusal"}
 
 
-class MessageWriter(ReplyWriter):
+class MessageWriter(NamedEventWriter):
     """All of the answer is one block of text. Thinking has a signature of Runjury's, which goes to no provider."""
 
     def __init__(self, turn_id: str, request: JsonObject) -> None:
         super().__init__(turn_id, request)
         self._head = {"id": f"msg_{turn_id}", "type": "message", "role": "assistant", "model": request["model"]}
-        self._events: list[bytes] = []
         self._has_begun = False
         self._blocks = 0
         self._thinking: int | None = None
@@ -40,9 +39,6 @@ class MessageWriter(ReplyWriter):
         uses = _uses(checked.tool_calls, checked)
         ending = self._ending_of(checked, uses)
         return {**self._head, "content": blocks + uses, **ending, "usage": _write_usage(checked.usage), **checked.stamp}
-
-    def passed_on(self, document: JsonObject, checked: CheckedReply) -> JsonObject:
-        return {**document, **self._head, **checked.stamp}
 
     def delta(self, delta: JsonObject) -> bytes:
         self._begin()
@@ -100,11 +96,6 @@ class MessageWriter(ReplyWriter):
 
     def _emit(self, kind: str, **fields: object) -> None:
         self._events.append(named_event({"type": kind, **fields}))
-
-    def _written(self) -> bytes:
-        events = b"".join(self._events)
-        self._events.clear()
-        return events
 
     def _begin(self) -> None:
         if not self._has_begun:

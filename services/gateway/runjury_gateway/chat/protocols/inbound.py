@@ -58,6 +58,24 @@ class ReplyWriter(ABC):
         """The last event of a stream that failed, given what `Inbound.error` wrote."""
 
 
+class NamedEventWriter(ReplyWriter):
+    """For a protocol whose events have names, and in which one delta may take several."""
+
+    def __init__(self, turn_id: str, request: JsonObject) -> None:
+        super().__init__(turn_id, request)
+        self._head: JsonObject = {}
+        """The fields of a reply that are Runjury's, whoever wrote the rest."""
+        self._events: list[bytes] = []
+
+    def passed_on(self, document: JsonObject, checked: CheckedReply) -> JsonObject:
+        return {**document, **self._head, **checked.stamp}
+
+    def _written(self) -> bytes:
+        events = b"".join(self._events)
+        self._events.clear()
+        return events
+
+
 class Inbound(ABC):
     protocol: ClassVar[ModelProtocol]
     shape: ClassVar[type[BaseModel]]

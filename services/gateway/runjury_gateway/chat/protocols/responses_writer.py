@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from runjury_base.documents import JsonObject
-from runjury_gateway.chat.protocols.inbound import ReplyWriter, named_event
+from runjury_gateway.chat.protocols.inbound import NamedEventWriter, named_event
 from runjury_gateway.chat.wire import CheckedReply
 from runjury_models.chat.conversation import REBUILT
 from runjury_models.chat.foreign import count_in
@@ -32,7 +32,7 @@ class _OpenItem:
     text: list[str] = field(default_factory=list)
 
 
-class ResponseWriter(ReplyWriter):
+class ResponseWriter(NamedEventWriter):
     """All of the answer is one message, since frameworks take the last one for the answer."""
 
     def __init__(self, turn_id: str, request: JsonObject) -> None:
@@ -46,7 +46,6 @@ class ResponseWriter(ReplyWriter):
             "tools": request.get("tools") or [],
         }
         self._created_at = int(time.time())
-        self._events: list[bytes] = []
         self._sequence = 0
         self._output: list[JsonObject] = []
         self._reasoning: _OpenItem | None = None
@@ -70,9 +69,6 @@ class ResponseWriter(ReplyWriter):
         for call in checked.tool_calls:
             self._output.append(self._call_item(call))
         return self._finished(checked)
-
-    def passed_on(self, document: JsonObject, checked: CheckedReply) -> JsonObject:
-        return {**document, **self._head, **checked.stamp}
 
     def delta(self, delta: JsonObject) -> bytes:
         self._begin()
@@ -162,11 +158,6 @@ class ResponseWriter(ReplyWriter):
 
     def _emit_in(self, item: _OpenItem, kind: str, **fields: object) -> None:
         self._emit(kind, item_id=item.id, output_index=item.index, **fields)
-
-    def _written(self) -> bytes:
-        events = b"".join(self._events)
-        self._events.clear()
-        return events
 
     def _begin(self) -> None:
         if not self._sequence:
