@@ -85,14 +85,25 @@ async def test_a_relayed_tool_loop_is_read_to_its_last_reply(ask, library, case,
 
 
 @pytest.mark.parametrize(("library", "case"), STREAMS)
-async def test_a_stream_that_stops_within_a_reply_is_an_error(ask, library, case, source):
+async def test_a_stream_that_stops_before_the_last_reply_ends_is_an_error(ask, library, case, source):
     events = replies_of(library, source)[case]
 
     turns = [await ask(event_stream(*events[:kept], done=False)) for kept in range(len(events))]
 
-    assert {turn.answer for turn in turns if not turn.error} <= {ASIDE, SECOND["answer"]}
-    assert all(turn.error or turn.tool_calls for turn in turns)
+    assert {turn.answer for turn in turns if not turn.error} <= {SECOND["answer"]}
     assert any("ended before the answer was complete" in (turn.error or "") for turn in turns)
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_a_history_as_a_rows_answer_has_the_question_and_the_calls_once(library, source):
+    calls = [{"name": "refund", "arguments": SECOND["arguments"]}]
+    cells = {"question": SECOND["message"], "answer": replies_of(library, source)["history"], "tool_calls": calls}
+
+    [row] = read_rows(dataset_of([cells]), {}, asked=False).documents
+    first, second = group_messages(row["messages"], 32)
+
+    assert (first.message, second.message) == (FIRST["message"], SECOND["message"])
+    assert_the_second_turn(second.answer, second.calls, second.remarks)
 
 
 @pytest.mark.parametrize("library", LIBRARIES)

@@ -44,6 +44,21 @@ def test_no_answer_is_an_error_that_names_the_path_and_shows_the_reply(reply):
     assert raised.value.quoted == json.dumps(reply)
 
 
+def test_a_path_to_chat_messages_gives_their_answer_and_not_the_question_too():
+    thread = [{"type": "human", "content": "In 14 days?"}, {"type": "ai", "content": "No idea.", "tool_calls": []}]
+
+    assert read({"state": {"log": thread}}, answer="state.log") == {"answer": "No idea.", "tool_calls": []}
+
+
+def test_members_that_end_in_different_answers_take_a_path():
+    greeting, reply = ({"role": "assistant", "content": text} for text in ("Welcome!", "No idea."))
+    calling = {"role": "assistant", "tool_calls": [{"name": "find"}]}
+
+    with pytest.raises(AttemptFailed, match="cannot be read"):
+        read({"history": [greeting], "reply": reply})
+    assert read({"reply": reply, "history": [calling, reply]})["tool_calls"] == [ToolCall(name="find")]
+
+
 def test_calls_without_text_are_an_empty_answer():
     result = read({"answer": None, "calls": [{"name": "f"}]}, tool_calls="calls")
     assert result == {"answer": "", "tool_calls": [ToolCall(name="f")]}

@@ -49,6 +49,11 @@ def chunk(content, finish_reason=None):
         [{"content": "It is"}, {"content": " 42\n[1]"}, {"type": "final", "content": "It is 42\n[1]"}],
         [{"role": "assistant", "content": "It is"}, {"role": "assistant", "content": " 42\n[1]"}],
         [{"type": "tool_result", "error": "Busy."}, chunk("It is"), chunk(" 42\n[1]"), "[DONE]"],
+        [{"type": "reasoning-delta", "delta": "Hmm."}, {"type": "text-delta", "delta": "It is 42\n[1]"}],
+        [{"role": role, "content": "No"} for role in ("user", "tool")] + [{"content": "It is 42\n[1]"}],
+        [{"answer": "It is 42\n[1]"}, {"answer": "It is 42\n[1]", "sources": []}],
+        [("values", {"answer": "The turn before's"}), ("values", {"answer": "It is 42\n[1]"})],
+        [chunk("A draft", "stop"), {"answer": "It is 42\n[1]"}],
     ],
 )
 def test_text_and_json_are_joined_with_no_path(events):
@@ -66,13 +71,31 @@ def test_no_piece_is_lost(pieces, form):
 
 def test_equal_pieces_are_not_taken_for_the_text_so_far():
     assert read("ha", "ha")["answer"] == "haha"
+    assert read({"delta": "1"}, {"delta": "100"})["answer"] == "1100"
+
+
+@pytest.mark.parametrize("other", [("status", "Searching"), {"type": "tool_result", "content": "Shipped"}])
+def test_progress_or_a_tools_result_is_never_taken_for_the_answer(other):
+    with pytest.raises(AttemptFailed, match="finds nothing"):
+        read(other, {"response": "No idea."})
+
+
+def test_a_written_path_has_to_find_the_answer_beside_a_models_events():
+    draft = chunk("A draft", "stop")
+
+    assert read(draft, {"final": "Edited"}, answer="final")["answer"] == "Edited"
+    assert read(draft, answer="choices[0].delta.content")["answer"] == "A draft"
+    with pytest.raises(AttemptFailed, match="finds nothing"):
+        read(draft, answer="final")
 
 
 def test_text_of_several_kinds_takes_a_path():
-    events = [{"type": "reasoning-delta", "delta": "Hmm."}, *({"type": "text-delta", "delta": one} for one in "OK")]
+    events = [{"type": "title-delta", "delta": "Hmm."}, *({"type": "text-delta", "delta": one} for one in "OK")]
 
     with pytest.raises(AttemptFailed, match="several kinds"):
         read(*events)
+    with pytest.raises(AttemptFailed, match="several kinds"):
+        read({"text": "Searching"}, {"delta": "OK"})
     assert read(*events, answer="type == 'text-delta' && delta")["answer"] == "OK"
 
 
@@ -106,15 +129,28 @@ def test_a_graphs_last_state_gives_the_answer_and_the_calls():
     result = read(*(("values", {"messages": thread[:kept]}) for kept in range(1, 5)))
 
     assert (result["answer"], [call.result for call in result["tool_calls"]]) == ("Here.", ["Found."])
+    for kept in (2, 3):
+        state = ("values", {"messages": thread[:kept]})
+        with pytest.raises(AttemptFailed, match="no reply follows"):
+            read(state)
+        assert read(state, {"__interrupt__": []})["tool_calls"][0].name == "find"
 
 
 def test_a_reply_that_reached_its_cap_is_cut_off():
     assert read(chunk("It is"), chunk("", "length"))["cut_off"] == "length"
+    assert read({"delta": "It is"}, {"type": "finish", "finishReason": "length"}, "[DONE]")["cut_off"] == "length"
 
 
 @pytest.mark.parametrize(
     "last",
-    [("error", "Boom"), {"error": {"message": "Boom"}}, {"type": "error", "message": "Boom"}, '{"choices": [{"del'],
+    [
+        ("error", "Boom"),
+        {"error": {"message": "Boom"}},
+        {"type": "error", "message": "Boom"},
+        {"status": "failed", "message": "Boom"},
+        {"type": "abort"},
+        '{"choices": [{"del',
+    ],
 )
 @pytest.mark.parametrize("first", [chunk("It is"), chunk("It is", "stop")])
 def test_an_error_in_the_stream_is_no_answer(first, last):
@@ -123,6 +159,17 @@ def test_an_error_in_the_stream_is_no_answer(first, last):
 
 
 CALLING = {"choices": [{"delta": {"tool_calls": [{"function": {"name": "find"}}]}, "finish_reason": "tool_calls"}]}
+
+
+@pytest.mark.parametrize("after", [[], ["[DONE]"], [{"type": "tool_result", "done": True}]])
+def test_a_tool_loop_that_stops_between_rounds_is_an_error_unless_the_service_says_that_it_is_done(after):
+    events = [chunk("I will refund it."), CALLING, *after]
+
+    with pytest.raises(AttemptFailed, match="no reply follows"):
+        read(*events)
+    with pytest.raises(AttemptFailed, match="no reply follows"):
+        read(("done", "step"), *events)
+    assert read(*events, ("done", "{}"))["answer"] == "I will refund it."
 
 
 def respond_with(body):
@@ -148,6 +195,7 @@ async def test_a_stream_is_the_endpoints_answer_until_it_lacks_the_ending_that_i
         (b"Content-Length: 19", b"data: Here\n\ndata: i", None),
         (b"Connection: close", b"data: Here\n\n", None),
         (b"Connection: close", b"data: Here\n\ndata: [DONE]", "Here"),
+        (b"Connection: close", written("Wait.", "[DONE]", "It is"), None),
         (b"Connection: close", written(chunk("Here", "stop")), "Here"),
         (b"Connection: close", written(chunk("Wait."), CALLING), None),
     ],

@@ -8,11 +8,13 @@ from typing import Any
 from runjury.datasets import Dataset, DatasetError, foreign_headers, header_key, json_cell, json_list
 from runjury_base.documents import JsonObject
 from runjury_base.field_errors import suggest
+from runjury_base.limits import Limits
 from runjury_base.problems import Refused
 from runjury_base.text import as_text
 from runjury_grading.promptfoo import checks_in, holds_assertions
 from runjury_models.chat.messages import content_text
 from runjury_turns.agents.message_forms import as_chat, is_vendors_form
+from runjury_turns.agents.reported import read_calls, role_of
 
 _SHARED = {
     "question": "questions prompt input query message",
@@ -131,13 +133,7 @@ def _recording(cells: Mapping[str, str], others: Mapping[str, str], tools: objec
     history = _objects(cells, "messages") or []
     if not history and (absent := [field for field in ("question", "answer") if field not in cells]):
         raise ValueError("has no messages" if len(absent) == 2 else f"has no {absent[0]}")
-    said = _vendors_messages(cells.get("answer"))
-    asked = said and _messages_in(cells.get("question"))
-    last = [
-        *(asked or _message("user", cells.get("question"))),
-        *_calls(cells),
-        *(said or _message("assistant", cells.get("answer"))),
-    ]
+    last = _last_turn(cells)
     # Messages are the history before the question and the answer, unless these only repeat how the messages end.
     if history and cells.get("answer", "") in ("", _last_text(history)):
         last = []
@@ -168,17 +164,31 @@ def _last_text(messages: Sequence[JsonObject]) -> str | None:
         return None
 
 
-def _vendors_messages(cell: str | None) -> list[JsonObject]:
-    """An answer that is a response or its `output`, Anthropic's message, or pydantic-ai's responses."""
+def _last_turn(cells: Mapping[str, str]) -> list[JsonObject]:
+    """An answer that is messages may have the question and the calls itself."""
+    question = cells.get("question")
+    if not (messages := _answers_messages(cells.get("answer"))):
+        return [*_message("user", question), *_calls(cells), *_message("assistant", cells.get("answer"))]
+    start = max((at + 1 for at, one in enumerate(messages) if one.get("role") == "user"), default=0)
+    asked = messages[:start] or _messages_in(question) or _message("user", question)
+    said = messages[start:]
+    return [*asked, *_calls(cells, besides=said), *said]
+
+
+def _answers_messages(cell: str | None) -> list[JsonObject]:
+    """An answer that is a response, Anthropic's message, or a list of messages in any form."""
     messages = _messages_in(cell)
-    if not all(map(is_vendors_form, messages)):
+    is_chat = len(messages) > 1 and all(map(role_of, messages))
+    if not (is_chat or any(map(is_vendors_form, messages))):
         return []
     try:
-        read = as_chat(messages)
+        read = [one for _, one in as_chat(messages)]
     except Refused as refusal:
         raise ValueError(f"the answer cannot be read: {refusal}") from None
+    if any(one.get("role") == "user" for one in read):
+        return read
     # It may be only the last of the model's replies, so that it shows no call does not say that there was none.
-    return [{name: part for name, part in one.items() if part or name != "tool_calls"} for _, one in read]
+    return [{name: part for name, part in one.items() if part or name != "tool_calls"} for one in read]
 
 
 def _messages_in(cell: str | None) -> list[JsonObject]:
@@ -192,11 +202,15 @@ def _message(role: str, text: str | None) -> list[dict[str, Any]]:
     return [] if text is None else [{"role": role, "content": text}]
 
 
-def _calls(cells: Mapping[str, str]) -> Iterator[dict[str, Any]]:
+def _calls(cells: Mapping[str, str], besides: Sequence[JsonObject] = ()) -> Iterator[dict[str, Any]]:
+    """Without those of a tool that the messages `besides` call."""
+    shown = {call.name for call in read_calls(list(besides), Limits().max_depth)} if besides else set()
     for at, call in enumerate(_objects(cells, "tool_calls") or ()):
         called = call["function"] if isinstance(call.get("function"), dict) else call
         if not isinstance(called.get("name"), str):
             raise ValueError(f"tool_calls[{at}] has no name")
+        if called["name"] in shown:
+            continue
         function = {"name": called["name"], "arguments": as_text(called.get("arguments", called.get("args", {})))}
         yield {"role": "assistant", "tool_calls": [{"id": f"call_{at}", "type": "function", "function": function}]}
         result = {"error": call["error"]} if call.get("error") else call.get("result")

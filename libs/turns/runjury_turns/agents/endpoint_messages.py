@@ -27,6 +27,8 @@ class AgentMessages:
     """They are the agent's own record of the turn. A model's last reply alone says nothing of earlier calls."""
     asked: str | None = None
     """The user's last message, if they have it."""
+    ends_in_a_call: bool = False
+    """Or in its result, so that the model has yet to reply."""
 
     @classmethod
     def read(cls, found: Sequence[Any], max_depth: int) -> Self:
@@ -46,6 +48,7 @@ class AgentMessages:
             cut_off=cut_off_by(str(replies[-1].get("finish_reason"))) if replies else None,
             is_whole=is_history and any("tool_calls" in reply for reply in replies),
             asked=content_text(unwrapped(messages[users[-1]]).get("content")) if users else None,
+            ends_in_a_call=bool(replies and replies[-1].get("tool_calls")),
         )
 
 
@@ -55,19 +58,28 @@ def vendors_messages(found: Any, max_depth: int) -> list[Any] | None:
     return messages if any(map(is_vendors_form, messages)) else None
 
 
+def answers_messages(found: Any, max_depth: int) -> list[Any] | None:
+    """As `vendors_messages`, or a list of chat messages, whose JSON would have the question pass for the answer."""
+    is_chat = isinstance(found, list) and all(map(role_of, found)) and found
+    return is_chat or vendors_messages(found, max_depth)
+
+
 def messages_in(reply: Any, message: str | None, max_depth: int, *, any_form: bool) -> AgentMessages | None:
-    """Of the reply itself, or else of the first of its members that has the answer to `message`. Raises ValueError.
+    """Of the reply itself, or else of those of its members that have the answer to `message`. Raises ValueError.
 
     Without `any_form`, only a vendor's form counts, and not chat messages or LangChain's.
     """
+    found = []
     for candidate in _candidates(reply, max_depth):
         if any_form or any(map(is_vendors_form, candidate)):
             read = AgentMessages.read(candidate, max_depth)
             # A history that has not got as far as this turn ends in the answer to another.
             is_this_turn = read.asked is None or (message or "").strip() in read.asked
             if is_this_turn and (read.texts or read.calls):
-                return read
-    return None
+                found.append(read)
+    if any_form and len({one.texts[-1] for one in found if one.texts}) > 1:
+        raise ValueError("several of its members end in different answers, so the answer path must pick one")
+    return max(found, key=lambda one: (bool(one.texts), len(one.calls), one.is_whole), default=None)
 
 
 def _candidates(reply: Any, max_depth: int) -> Iterator[list[Any]]:

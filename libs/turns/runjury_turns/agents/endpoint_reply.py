@@ -16,7 +16,7 @@ from runjury_grading.masks import Masks
 from runjury_models.chat.messages import content_text
 from runjury_models.failures import AttemptFailed
 from runjury_turns.agents.empty_paths import unread_topics, why_unfound
-from runjury_turns.agents.endpoint_messages import AgentMessages, messages_in, vendors_messages
+from runjury_turns.agents.endpoint_messages import AgentMessages, answers_messages, messages_in, vendors_messages
 from runjury_turns.agents.reported import from_outside, this_turns_calls, this_turns_part, this_turns_texts
 from runjury_turns.request import AgentResult
 
@@ -31,6 +31,10 @@ OPTIONAL_PARTS: Final = ("tool_calls", "tool_searches", "topics", "context")
 _CONTENT_PARTS = ("text", "output_text", "refusal", "thinking", "reasoning", "tool_use", "tool_call")
 _DEFAULT_ANSWER: Final = "answer"
 _EVENTS_QUOTED = 20
+_BETWEEN_ROUNDS: Final = (
+    "the stream ended before the answer was complete: no reply follows the last tool call. "
+    "If a turn may end so, send an event named `done` after it"
+)
 _ONLY_THE_LAST_REPLY = Unfound(
     reason="The endpoint's reply shows no tool call, and may hold only the last of the model's replies. "
     "If it holds all of them, set tool_calls: '`[]`' on the endpoint.",
@@ -64,7 +68,10 @@ def read_streamed_reply(
 ) -> AgentResult:
     """As `read_reply`."""
     text = "\n".join(event.data for event in stream.events[:_EVENTS_QUOTED])
-    return _read(_EventsReply(stream.documents, text, endpoint, message, max_depth, stream), earlier_calls, masks)
+    result = _read(_EventsReply(stream.documents, text, endpoint, message, max_depth, stream), earlier_calls, masks)
+    if cut_off := stream.cut_off:
+        result["cut_off"] = cut_off
+    return result
 
 
 @dataclass(frozen=True)
@@ -80,6 +87,10 @@ class _JsonReply:
     def needs_no_path(self) -> bool:
         """Whether its messages may give the answer. A path that somebody wrote has to find it."""
         return self.endpoint.answer == _DEFAULT_ANSWER
+
+    @property
+    def may_end_in_a_call(self) -> bool:
+        return True
 
     def search(self, path: str, document: Any) -> Any:
         return _search(path, self.max_depth, document)
@@ -107,7 +118,15 @@ class _EventsReply(_JsonReply):
 
     @property
     def needs_no_path(self) -> bool:
-        return self.stream.relayed is not None or super().needs_no_path
+        """A path into a model's own events only says where their text is."""
+        if super().needs_no_path:
+            return True
+        return self.stream.relayed is not None and bool(self.follow("answer", lambda search: search(self.document)))
+
+    @property
+    def may_end_in_a_call(self) -> bool:
+        """A service that fails between two rounds of a tool loop may well close its stream cleanly."""
+        return self.stream.has_own_ending
 
     def search(self, path: str, document: Any) -> Any:
         gathered: list[Any] | None = None
@@ -120,16 +139,13 @@ class _EventsReply(_JsonReply):
         return gathered
 
     def find_answer(self) -> Any:
-        if self.stream.relayed:
-            return None
-
         def piece_in(event: Any) -> Any:
             found = _search(self.endpoint.answer, self.max_depth, event)
             is_messages = vendors_messages(found, self.max_depth)
             return content_text(found) if _is_content(found) and not is_messages else found
 
         found = self.follow("answer", lambda _: self.stream.found_by(piece_in))
-        return self.stream.plain_text() if found == "" and self.needs_no_path else found
+        return self.stream.plain_text() if found == "" and not self.stream.relayed and self.needs_no_path else found
 
     def find_messages(self, *, any_form: bool) -> AgentMessages | None:
         if self.stream.relayed:
@@ -174,7 +190,7 @@ def _read_what_was_said(reply: _JsonReply, earlier_calls: Sequence[ToolCall], ma
 def _answer_and_messages(reply: _JsonReply) -> tuple[Any, AgentMessages | None]:
     found = reply.find_answer()
     try:
-        if at_the_path := vendors_messages(found, reply.max_depth):
+        if at_the_path := answers_messages(found, reply.max_depth):
             messages: AgentMessages | None = AgentMessages.read(at_the_path, reply.max_depth)
         elif found in (None, "") and reply.needs_no_path:
             messages = reply.find_messages(any_form=True)
@@ -184,6 +200,8 @@ def _answer_and_messages(reply: _JsonReply) -> tuple[Any, AgentMessages | None]:
             return found, None
     except ValueError as error:
         raise AttemptFailed("the messages in the reply cannot be read", str(error)) from None
+    if messages and messages.ends_in_a_call and not reply.may_end_in_a_call:
+        raise AttemptFailed(_BETWEEN_ROUNDS)
     return messages.texts[-1] if messages and messages.texts else None, messages
 
 

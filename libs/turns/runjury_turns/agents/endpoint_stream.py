@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+from itertools import pairwise, takewhile
 from typing import Any, Final, NamedTuple
 
 from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
 from runjury_base.text import clean_text, read_json
+from runjury_checks.transcripts import CutOff
+from runjury_contracts.turns.chat import cut_off_by
 from runjury_models.anthropic.reply import MessageBuilder
 from runjury_models.chat.completion import Completion, CompletionBuilder
 from runjury_models.failures import AttemptFailed, error_words
@@ -20,8 +23,10 @@ from runjury_turns.agents.endpoint_messages import AgentMessages
 BROKE_OFF: Final = "the stream ended before the answer was complete"
 _DONE: Final = "[DONE]"
 _ENDINGS: Final = ("done", "end", "finish", "complete", "completed", "run_finished")
-_ERRORS: Final = ("error", "run_error")
+_ERRORS: Final = ("error", "run_error", "failed", "abort", "aborted", "cancelled")
 _TEXT_KEYS: Final = ("delta", "token", "text", "content", "chunk")
+_REASON_KEYS: Final = ("finish_reason", "finishReason", "done_reason", "stop_reason")
+_NOT_THE_ANSWER: Final = ("tool", "reason", "think", "status", "progress", "user", "human", "system")
 
 
 class StreamEvent(NamedTuple):
@@ -49,7 +54,17 @@ class StreamEvent(NamedTuple):
 
     @property
     def is_an_ending(self) -> bool:
-        return self.data.strip() == _DONE or self.is_one_of(_ENDINGS) or self.fields.get("done") is True
+        # LangGraph stops with the last of these to ask for an approval.
+        says_so = self.is_one_of(_ENDINGS) or self.fields.get("done") is True or "__interrupt__" in self.fields
+        return self.data.strip() == _DONE or (says_so and not self.is_about("tool"))
+
+    def is_about(self, *words: str) -> bool:
+        kind = f"{self.name} {self.type} {self.fields.get('role', '')}".lower()
+        return any(word in kind for word in words)
+
+    @property
+    def text_key(self) -> str | None:
+        return next((key for key in _TEXT_KEYS if isinstance(text := self.fields.get(key), str) and text), None)
 
 
 Piece = tuple[StreamEvent, str]
@@ -69,12 +84,32 @@ class EndpointStream:
 
     @property
     def has_ending(self) -> bool:
-        """Whether an event marks its end."""
-        return any(event.is_an_ending for event in self.events)
+        return bool(self._endings)
+
+    @property
+    def has_own_ending(self) -> bool:
+        """A relayed `[DONE]` may be the model's, which ends only one round of a tool loop."""
+        return any(not self.relayed or event.data.strip() != _DONE for event in self._endings)
+
+    @property
+    def cut_off(self) -> CutOff | None:
+        reasons = (event.fields.get(key) for event in self._endings for key in _REASON_KEYS)
+        return next(filter(None, (cut_off_by(reason) for reason in reasons if isinstance(reason, str))), None)
+
+    @cached_property
+    def _endings(self) -> list[StreamEvent]:
+        """One that more of the answer follows has ended only a step."""
+        said = {id(event) for event, _ in _pieces_in(self.events) if not event.is_an_ending}
+        last = takewhile(lambda event: not (id(event) in said or _protocol_of(event)), reversed(self.events))
+        return [event for event in last if event.is_an_ending]
 
     def found_by(self, search: Callable[[Any], Any]) -> Any:
-        """The texts that a path finds in its events, joined, or else the last value. Raises ValueError for a mix."""
-        found = [(event, search(event.value)) for event in self.events if event.is_structured]
+        """The texts that a path finds in the service's own events, joined, or else the last value.
+
+        Raises ValueError for a mix.
+        """
+        own = (event for event in self.events if event.is_structured and not _protocol_of(event))
+        found = [(event, search(event.value)) for event in own]
         found = [(event, value) for event, value in found if value is not None and value is not False and value != ""]
         pieces = [(event, value) for event, value in found if isinstance(value, str)]
         if found and not pieces:
@@ -111,7 +146,7 @@ def stream_of(received: Sequence[ServerSentEvent], limits: Limits) -> EndpointSt
     """Raises AttemptFailed for one that reports an error, or in which a model's reply does not end."""
     events = [_parsed(event, limits.max_depth) for event in received if event.name != "ping"]
     for event in events:
-        if event.is_one_of(_ERRORS) or (event.fields.get("error") and _reports_only_an_error(event)):
+        if _reports_an_error(event):
             raise AttemptFailed(
                 "the stream reported an error", error_words(event.fields) if event.fields else event.data
             )
@@ -121,9 +156,10 @@ def stream_of(received: Sequence[ServerSentEvent], limits: Limits) -> EndpointSt
     return EndpointStream(events, _as_messages(replies), has_last_reply=not replies[-1].tool_calls)
 
 
-def _reports_only_an_error(event: StreamEvent) -> bool:
+def _reports_an_error(event: StreamEvent) -> bool:
     """An event about a tool's call may hold that call's error, after which the agent goes on."""
-    return "tool" not in f"{event.name} {event.type}".lower() and "name" not in event.fields
+    holds_one = bool(event.fields.get("error")) or event.fields.get("status") in _ERRORS
+    return event.is_one_of(_ERRORS) or (holds_one and not event.is_about("tool") and "name" not in event.fields)
 
 
 def _parsed(event: ServerSentEvent, max_depth: int) -> StreamEvent:
@@ -184,32 +220,47 @@ def _as_messages(replies: Sequence[Completion]) -> AgentMessages:
         texts=[reply.text for reply in replies if reply.text.strip()],
         calls=[call for reply in replies for call in (*reply.built_in_calls, *reply.tool_calls)],
         cut_off=replies[-1].cut_off,
+        ends_in_a_call=bool(replies[-1].tool_calls),
     )
 
 
 def _pieces_in(events: Sequence[StreamEvent]) -> Iterator[Piece]:
     """Where some text has no event's name, named text is about something else, such as progress."""
+    events = [event for event in events if not event.is_about(*_NOT_THE_ANSWER)]
     texts = [event for event in events if not (event.is_structured or event.is_an_ending) and event.data]
     names = {"", "message"} & {event.name for event in texts} or {event.name for event in texts}
     is_quoted = all(isinstance(event.value, str) for event in texts if event.name in names)
     for event in events:
         if event.fields:
-            found = (event.fields.get(key) for key in _TEXT_KEYS)
-            if text := next((text for text in found if text and isinstance(text, str)), None):
-                yield event, text
+            if key := event.text_key:
+                yield event, event.fields[key]
         elif event.name in names and event.data and not event.is_an_ending:
             yield event, event.value if is_quoted and isinstance(event.value, str) else event.data
 
 
 def _kind_of(event: StreamEvent) -> str:
-    return " ".join(filter(None, [event.name or "message", event.type, "in JSON" if event.fields else ""]))
+    return " ".join(filter(None, [event.name or "message", event.type, event.text_key and f"under {event.text_key}"]))
 
 
 def _joined(pieces: Sequence[Piece]) -> str:
     """Some streams give all the text so far in each event, and others repeat the whole in their last."""
     texts = [text for _, text in pieces]
-    grows = texts and texts[0] != texts[-1] and all(later.startswith(text) for text, later in pairwise(texts))
-    return texts[-1] if grows or _ends_in_the_whole(pieces) else "".join(texts)
+    if texts and (_is_a_state(pieces[-1][0]) or _grows(pieces) or _ends_in_the_whole(pieces)):
+        return texts[-1]
+    return "".join(texts)
+
+
+def _is_a_state(event: StreamEvent) -> bool:
+    """A graph's earlier states may hold a draft, or the answer of the turn before."""
+    return event.name == "values" or isinstance(event.fields.get("messages"), list)
+
+
+def _grows(pieces: Sequence[Piece]) -> bool:
+    """Tokens may repeat or begin with each other, as do `ha` and `ha`, or `1` and `100`."""
+    (_, first), (event, last) = pieces[0], pieces[-1]
+    if last in (event.fields.get("delta"), event.fields.get("token")) or (first == last and len(last.split()) < 2):
+        return False
+    return all(later.startswith(text) for (_, text), (_, later) in pairwise(pieces))
 
 
 def _ends_in_the_whole(pieces: Sequence[Piece]) -> bool:
