@@ -6,7 +6,7 @@ from typing import Literal
 from runjury_base.documents import Record, Spec
 from runjury_contracts.turns.feedback import Feedback
 from runjury_contracts.turns.outcomes import CheckedTurn
-from runjury_contracts.turns.threads import Passage
+from runjury_contracts.turns.threads import FoundPassage
 
 
 class LabelRequest(Spec):
@@ -39,7 +39,7 @@ class LabelledTurn(CheckedTurn):
     """Of those outcomes that a person has marked."""
     feedback: Feedback | None = None
     """The last that was given."""
-    passage: Passage | None = None
+    passage: FoundPassage | None = None
     """Only in a list that was searched with `q`."""
 
 

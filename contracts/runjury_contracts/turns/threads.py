@@ -10,7 +10,7 @@ TurnStatus = Literal["passed", "failed", "undecided", "blocked", "refused", "err
 """What turns and threads can be found by. The first three are about outcomes, and the others about the turn."""
 
 
-class Passage(Record):
+class FoundPassage(Record):
     """Where a turn has the words that were searched for."""
 
     of: Literal["message", "answer"]
@@ -52,5 +52,5 @@ class Thread(Record):
     thumbs_down: int = 0
     found_turn: str | None = None
     """With `q`: the id of its newest turn that matches."""
-    passage: Passage | None = None
+    passage: FoundPassage | None = None
     """Of that turn."""

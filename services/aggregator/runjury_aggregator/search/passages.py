@@ -6,7 +6,7 @@ from itertools import accumulate, islice
 from typing import Literal, NamedTuple
 
 from runjury_aggregator.search.words import FOLDING, composed, is_unspaced
-from runjury_contracts.turns.threads import Passage
+from runjury_contracts.turns.threads import FoundPassage
 
 CHARACTERS = 160
 _BEFORE = 40
@@ -14,14 +14,14 @@ _MOST_MATCHES = 20
 """Of each term in each text."""
 
 
-class _Match(NamedTuple):
+class _TermMatch(NamedTuple):
     of: Literal["message", "answer"]
     start: int
     end: int
     term: str
 
 
-def passage_of(terms: Sequence[str], message: str | None, answer: str | None) -> Passage | None:
+def passage_of(terms: Sequence[str], message: str | None, answer: str | None) -> FoundPassage | None:
     """The stretch that has most of the terms. None unless the two texts have them all between them."""
     texts = {"message": composed(message or ""), "answer": composed(answer or "")}
     matches = [*_matches("message", texts["message"], terms), *_matches("answer", texts["answer"], terms)]
@@ -37,15 +37,15 @@ def passage_of(terms: Sequence[str], message: str | None, answer: str | None) ->
     return _cut(texts[first.of], first, [one for one in matches if one.of == first.of])
 
 
-def _matches(of: Literal["message", "answer"], text: str, terms: Sequence[str]) -> list[_Match]:
+def _matches(of: Literal["message", "answer"], text: str, terms: Sequence[str]) -> list[_TermMatch]:
     folded = text.translate(FOLDING)
     found = [(at, term) for term in terms for at in islice(_places(folded, term), _MOST_MATCHES)]
     if text.isascii() or not found:
-        return sorted(_Match(of, at, at + len(term), term) for at, term in found)
+        return sorted(_TermMatch(of, at, at + len(term), term) for at, term in found)
     # Folding makes some characters two, and others none.
     ends = list(accumulate(map(len, map(FOLDING.__getitem__, map(ord, text)))))
     return sorted(
-        _Match(of, bisect_right(ends, at), bisect_right(ends, at + len(term) - 1) + 1, term) for at, term in found
+        _TermMatch(of, bisect_right(ends, at), bisect_right(ends, at + len(term) - 1) + 1, term) for at, term in found
     )
 
 
@@ -63,7 +63,7 @@ def _ends_a_word(neighbour: str) -> bool:
     return neighbour in ("", " ") or is_unspaced(neighbour)
 
 
-def _cut(text: str, first: _Match, matches: Sequence[_Match]) -> Passage:
+def _cut(text: str, first: _TermMatch, matches: Sequence[_TermMatch]) -> FoundPassage:
     """It begins and ends at a space, where there is one near."""
     start = max(0, min(first.start - _BEFORE, len(text) - CHARACTERS))
     if start:
@@ -79,4 +79,4 @@ def _cut(text: str, first: _Match, matches: Sequence[_Match]) -> Passage:
             marks[-1] = marks[-1][0], max(marks[-1][1], match.end + shift)
         else:
             marks.append((match.start + shift, match.end + shift))
-    return Passage(of=first.of, text=f"{lead}{text[start:end]}{'…' if end < len(text) else ''}", marks=marks)
+    return FoundPassage(of=first.of, text=f"{lead}{text[start:end]}{'…' if end < len(text) else ''}", marks=marks)

@@ -16,7 +16,7 @@ from runjury_aggregator.search.passages import passage_of
 from runjury_aggregator.turns.rows import content_of
 from runjury_aggregator.turns.selection import TurnSelection
 from runjury_aggregator.turns.tables import turns
-from runjury_contracts.turns.threads import Passage
+from runjury_contracts.turns.threads import FoundPassage
 from runjury_kit.database.pagination import OrderedQuery, Paging
 from runjury_kit.database.planner import plan_for_values
 
@@ -58,7 +58,7 @@ def _candidates(connection: Connection, selection: TurnSelection, paging: Paging
         yield first.items, first.next is not None
 
 
-def passage_in(row: Row[Any], terms: Sequence[str]) -> Passage | None:
+def passage_in(row: Row[Any], terms: Sequence[str]) -> FoundPassage | None:
     """`row` has a turn's `content`."""
     content = content_of(row)
     return passage_of(terms, content.get("message"), content.get("answer"))
