@@ -136,10 +136,14 @@ def _rank(entrant: Entrant) -> float:
 
 def _gaps(entrants: Sequence[Entrant]) -> Iterator[tuple[int, float]]:
     """The position of each scenario that differs, and how far its highest share of passes is above its lowest."""
-    for position, counts in enumerate(zip(*(one.passes for one in entrants if one.passes), strict=True)):
-        shares = {passed / played for passed, played in counts if played}
-        if len(shares) > 1:
-            yield position, max(shares) - min(shares)
+    scenarios = list(zip(*(one.passes for one in entrants if one.passes), strict=True))
+    gaps = {counts: _gap(counts) for counts in set(scenarios)}
+    return ((position, gap) for position, counts in enumerate(scenarios) if (gap := gaps[counts]))
+
+
+def _gap(counts: Sequence[PassCount]) -> float:
+    shares = [passed / played for passed, played in counts if played]
+    return max(shares) - min(shares) if shares else 0
 
 
 def _result(entrant: Entrant, position: int) -> ScenarioPasses:
@@ -150,8 +154,7 @@ def _result(entrant: Entrant, position: int) -> ScenarioPasses:
 def _is_behind(entrant: Entrant, first: Entrant, pairs: int) -> bool:
     """The first was picked for its result, so the level is divided among all pairs of rows (Bonferroni)."""
     both = zip(first.passes, entrant.passes, strict=False)
-    decided = [(ahead, own) for ahead, own in both if ahead.played and own.played]
-    if entrant is first or not decided:
+    if entrant is first or not (decided := [(ahead, own) for ahead, own in both if ahead.played and own.played]):
         return False
     tails = paired_test(decided)
     return tails.lower < tails.upper and tails.p_value <= SIGNIFICANCE / pairs

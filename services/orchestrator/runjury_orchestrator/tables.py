@@ -67,6 +67,8 @@ run_agents = schema.table(
     Column("evaluation_id", Name, nullable=False, index=True),
     Column("content", Document(ResolvedAgent), nullable=False, info={"sealed": True}),
     Column("terms", Document(RunOptions)),
+    # Its figures for a leaderboard, once a run of a batch has completed.
+    Column("entrant", Text),
 )
 
 copies = schema.table(

@@ -4,6 +4,7 @@ import pytest
 
 import runjury
 from runjury_contracts.runs.runs import MOST_MODELS
+from tests.e2e.behaviour.test_erasure import erase
 from tests.support import three_models
 from tests.support.api import scenario, step, steps_of
 from tests.support.mock_server import MockServer
@@ -42,6 +43,16 @@ def test_models_are_compared_on_quality_time_and_cost_as_their_reports_would_be(
     [offline] = runjury.leaderboards(runjury.Report(**report) for report in reports)
     assert offline.model_dump(mode="json") == board
     assert len(api.get(f"/v1/runs/{reports[0]['id']}/leaderboard", limit=2)["differing"]) == 2
+
+
+def test_the_figures_are_kept_as_the_runs_complete_so_they_outlast_the_answers(api, provider, name):
+    api.apply(suite_of(name, provider.url))
+    reports = play(api, name, models=models_of(name), filter="Question 1", on_behalf_of=name)
+
+    erase(api, user=name)
+
+    [offline] = runjury.leaderboards(runjury.Report(**report) for report in reports)
+    assert api.get(f"/v1/runs/{reports[0]['id']}/leaderboard")["rows"] == offline.model_dump(mode="json")["rows"]
 
 
 def test_a_run_on_another_model_than_its_agents_is_graded_again_as_that(api, provider, name):

@@ -3,20 +3,24 @@
 from datetime import datetime
 from functools import lru_cache
 
-from sqlalchemy import Connection
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+from sqlalchemy import Connection, select, update
 
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.runs.leaderboards import Leaderboard
+from runjury_contracts.runs.leaderboards import Leaderboard, LeaderboardRow
 from runjury_contracts.runs.runs import UNFINISHED
 from runjury_orchestrator.reports import store as report_store
 from runjury_orchestrator.reports.domain.overviews import DECIDED
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.state import State
+from runjury_orchestrator.tables import run_agents
 from runjury_statistics.leaderboard import Entrant, TurnTotals, entrant_of, leaderboard_of, unfinished_entrant
 from runjury_statistics.paired import PassCount
 
-_RUNS_KEPT = 16
+_RUNS_KEPT = 64
+_STORED = TypeAdapter(tuple[LeaderboardRow, list[tuple[int, int]]], config={"defer_build": True})
 
 
 async def get_leaderboard(state: State, caller: Caller, run: str, limit: int) -> Leaderboard:
@@ -33,19 +37,34 @@ async def get_leaderboard(state: State, caller: Caller, run: str, limit: int) ->
     return await state.context.db.read(load)
 
 
+def store_entrant(connection: Connection, row: run_store.RunRow) -> None:
+    """Call it as a run completes: the figures take reading every step, which a page has no time for."""
+    stored = to_json(_read_entrant(connection, row)).decode()
+    connection.execute(update(run_agents).filter_by(run_id=row.run_id).values(entrant=stored))
+
+
 def _entrant(connection: Connection, row: run_store.RunRow) -> Entrant:
-    """It takes reading every step, so those of the last few ended runs are cached. They hold no conversation."""
+    """Those of the last few ended runs are cached. They hold no conversation."""
     if row.status in UNFINISHED:
         return unfinished_entrant(run_store.view(row))
     cached = _cache_slot(row.run_id, row.finished_at)
     if not cached:
-        cached.append(_read_entrant(connection, row))
+        cached.append(_stored_entrant(connection, row) or _read_entrant(connection, row))
     return cached[0]
 
 
 @lru_cache(_RUNS_KEPT)
 def _cache_slot(run_id: str, finished_at: datetime) -> list[Entrant]:
     return []
+
+
+def _stored_entrant(connection: Connection, row: run_store.RunRow) -> Entrant | None:
+    """A run that was stopped has none."""
+    if not (stored := connection.scalar(select(run_agents.c.entrant).filter_by(run_id=row.run_id))):
+        return None
+    figures, passes = _STORED.validate_json(stored)
+    shared = {count: PassCount(*count) for count in set(passes)}
+    return Entrant(figures, [shared[count] for count in passes])
 
 
 def _read_entrant(connection: Connection, row: run_store.RunRow) -> Entrant:

@@ -11,6 +11,7 @@ from runjury_contracts.runs.statistics import BaselineCounts
 from runjury_kit.bus.outbox import Outbox
 from runjury_orchestrator.reports import store as report_store
 from runjury_orchestrator.reports.domain.overviews import DECIDED
+from runjury_orchestrator.reports.leaderboards import store_entrant
 from runjury_orchestrator.runs import snapshots, store
 from runjury_orchestrator.tables import jobs, steps
 from runjury_statistics.paired import PassCount
@@ -26,6 +27,8 @@ def conclude(connection: Connection, outbox: Outbox, organization: str, run_id: 
     if run.own_failed or run.outages:
         _score_strictly(connection, run)
     store.finish(connection, outbox, organization, run_id, "completed")
+    if run.batch:
+        store_entrant(connection, store.get(connection, organization, run_id))
 
 
 def _is_replaying(connection: Connection, run: store.RunRow) -> bool:
