@@ -74,9 +74,8 @@ async def test_granted_tokens_serve_to_make_topics_to_send_and_to_read(kafka, to
 async def test_a_token_file_is_read_anew_and_a_token_that_is_refused_is_not_quoted(kafka, tmp_path, caplog):
     settings = by_token(kafka, kafka_token_file=tmp_path / "token")
     settings.kafka_token_file.write_text(expired := token(-600))
-    with pytest.raises(Unavailable) as failure:
+    with pytest.raises(Unavailable, match="refused the OAuth token") as failure:
         await create_topics(settings, ["filed"])
-    assert "invalid_token" in f"{failure.value} {caplog.text}"
     assert expired not in f"{failure.value} {caplog.text}"
 
     settings.kafka_token_file.write_text(f"{token()}\n")

@@ -104,7 +104,7 @@ class KafkaBus:
         """Connect, however long Kafka is away, and then consume until cancelled."""
         try:
             for broker in self._brokers:
-                await until_available(partial(_start, broker))
+                await until_available(partial(_start, broker, self._settings))
                 # The service's own comes first. Publishing must not wait for an inbox that cannot join its group.
                 self._started.set()
             await asyncio.Future()
@@ -172,12 +172,12 @@ class KafkaBus:
         self.subscriptions[subscription.topic] = subscription
 
 
-async def _start(broker: KafkaBroker) -> None:
+async def _start(broker: KafkaBroker, settings: Settings) -> None:
     try:
         await broker.start()
     except Exception as error:
         await broker.stop()
-        raise unavailable(error) from error
+        raise unavailable(error, settings) from error
 
 
 def _as_message(topic: str, record: ConsumerRecord) -> Message:

@@ -69,9 +69,12 @@ def record_bytes(settings: Settings) -> int:
     return settings.max_event_bytes + 256 * 1024
 
 
-def unavailable(error: Exception) -> Unavailable:
+def unavailable(error: Exception, settings: Settings) -> Unavailable:
     unprepared = isinstance(error, UnknownTopicOrPartitionError | MessageSizeTooLargeError)
     advice = " Run `runjury migrate`, with the same settings." if unprepared else ""
+    if not unprepared and settings.kafka_sasl_mechanism == "OAUTHBEARER":
+        # aiokafka takes a broker's refusal of a token for a welcome, and fails on the next request.
+        advice = " The brokers may have refused the OAuth token: their log says why."
     return Unavailable(f"Kafka is not available ({type(error).__name__}).{advice}")
 
 

@@ -73,7 +73,7 @@ class Producer:
             yield client
         except KafkaError as error:
             self._retire(current)
-            raise unavailable(error) from error
+            raise unavailable(error, self._settings) from error
         except asyncio.CancelledError:
             self._retire(current)
             raise
@@ -95,7 +95,7 @@ class Producer:
             if client:
                 await client.stop()
             if isinstance(error, Exception):
-                raise unavailable(error) from error
+                raise unavailable(error, self._settings) from error
             raise
         return client
 

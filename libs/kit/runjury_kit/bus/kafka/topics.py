@@ -58,7 +58,7 @@ async def create_topics(settings: Settings, topics: Iterable[str]) -> None:
             elif code:
                 raise for_code(code)
     except KafkaError as error:
-        raise unavailable(error) from error
+        raise unavailable(error, settings) from error
     finally:
         await admin.close()
 
