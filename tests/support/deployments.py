@@ -226,8 +226,10 @@ class Distributed(Deployment):
     def tables(self):
         names = self.sql("SELECT schemaname, relname FROM pg_stat_user_tables")
         # One query is one connection, and one snapshot that a row on its way between two tables cannot slip past.
-        rows = self.sql(" UNION ALL ".join(f"SELECT '{name}', ROW(t.*) FROM {at}.{name} t" for at, name in names))
-        return {name: [row for table, row in rows if table == name] for _, name in names}
+        # asyncpg reads an array inside a row only once a column has had its type.
+        selects = (f"SELECT '{name}', ROW(t.*), NULL::integer[] FROM {at}.{name} t" for at, name in names)
+        rows = self.sql(" UNION ALL ".join(selects))
+        return {name: [row for table, row, _ in rows if table == name] for _, name in names}
 
     def _process_of(self, name):
         return name
