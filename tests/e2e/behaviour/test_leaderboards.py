@@ -80,6 +80,22 @@ def test_an_agent_with_its_own_model_keeps_it_beside_one_without_and_a_key_sees_
     assert {row["agent"] for row in api.with_new_key("read", agents=[name]).get(path)["rows"]} == {name}
 
 
+@pytest.mark.parametrize("field", ["model", "models"])
+def test_a_suites_evaluation_that_has_no_use_for_the_models_is_played_once_beside_the_others(
+    api, provider, name, field
+):
+    document = suite_of(name, provider.url)
+    document["agents"].append({"identifier": f"{name}-own", "endpoint": {"url": provider.url}})
+    own = {"identifier": f"{name}-own", "agents": [f"{name}-own"], "scenarios": [scenario("Question 1", step("1"))]}
+    document["evaluations"].append(own)
+    models = models_of(name)[: 1 if field == "model" else 2]
+    request = {"suite": document, "filter": "Question 1", field: models[0] if field == "model" else models}
+
+    runs = api.call("POST", "/v1/runs/private", request)["runs"]
+
+    assert [api.finished(run["id"])["model"] for run in runs] == [*models, None]
+
+
 def test_no_model_is_its_own_judge_when_several_are_compared(api, name):
     judge = ScriptedJudge()
     with MockServer(lambda received: "Hello." if received.message == "Hi" else judge(received)) as provider:

@@ -5,7 +5,7 @@ The suite is saved and planned as any other, so a private run plays just what ap
 
 from asyncio import to_thread
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from runjury_base.addresses import host_of
@@ -66,7 +66,7 @@ async def plan_suite(
         suites.require_reach(caller, whole)
         refuse_any(borrowed_secrets.errors(tenant, caller, whole, restored))
         planner = _Planner(tenant, caller, whole)
-        plans = [] if models_only else [planner.plan(name, request) for name in names]
+        plans = [] if models_only else planner.plan_all(names, request)
         return PlannedSuite(plans=plans, models=planner.models, warnings=planner.applied.warnings)
 
     with errors_under("suite"):
@@ -147,7 +147,20 @@ class _Planner:
             connection = _no_cheaper(connection, model.name, self.published_models)
         return model.model_copy(update={"id": self.new_ids[item.id]}), connection
 
-    def plan(self, name: str, request: RunRequest) -> PrivatePlan:
+    def plan_all(self, names: Sequence[str], request: RunRequest) -> list[PrivatePlan]:
+        """The request's models are for the evaluations that have a use for them. It is refused only if none has."""
+        takers = [name for name in names if self._takes_models(name, request)]
+        without = request.model_copy(update={"model": None, "models": []}) if takers else request
+        return [self._plan(name, request if name in takers else without) for name in names]
+
+    def _takes_models(self, name: str, request: RunRequest) -> bool:
+        if request.agent or not (request.model or request.models):
+            return True
+        evaluation = evaluations.find(self.tenant, name)
+        played = evaluations.agents_of(self.tenant, evaluation) if evaluation else []
+        return any(agent.form == "model" and (request.models or not agent.model) for agent in played)
+
+    def _plan(self, name: str, request: RunRequest) -> PrivatePlan:
         position = next((at for at, spec in enumerate(self.suite.evaluations) if spec.identifier == name), None)
         if position is None and not self.caller.may_be_sent_texts:
             raise invalid_field("evaluations", f"has none that is called {name!r}")
