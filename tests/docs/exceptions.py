@@ -12,6 +12,7 @@ RUN_ELSEWHERE = {
     r"^ *(pg_dump|pg_restore|psql|kafka-consumer-groups.sh) ": "tests/faults/test_backup.py",
     r"MaxWords|NoCard|OnTopic": "tests/libs/checks/test_kinds.py",
     r"kind: grounded": "tests/e2e/test_local_models.py",
+    r"--model scripted-sample-1": "tests/libs/cli/test_demo_console.py",
     r"^name: Runjury$": "tests/docs/test_github_actions.py",
     r"generic_guardrail_api": "tests/frameworks/litellm/test_proxy.py",
     r'"logger": ': "tests/docs/test_excerpts.py",

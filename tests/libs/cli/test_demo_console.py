@@ -3,14 +3,17 @@
 import os
 import re
 import signal
+import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 import pytest
 
+from tests.docs.pages import ROOT, code_blocks
 from tests.services.console.parsing import form_on
 from tests.support.api import NO_TLS, Api, eventually
-from tests.support.processes import launch
+from tests.support.processes import RUNJURY, launch
 
 
 @contextmanager
@@ -35,6 +38,15 @@ def is_marked(url, email, password):
         return "Sample data" in browser.get("/").raise_for_status().text
 
 
+def assert_the_manuals_comparison_of_models(folder, url, key):
+    *_, commands = code_blocks("docs/choosing-models.md", "sh")
+    [shown] = re.findall(r"```text\n(.*?)```", (ROOT / "docs/choosing-models.md").read_text(), re.DOTALL)
+    environment = {"PATH": f"{Path(RUNJURY).parent}:/usr/bin:/bin", "RUNJURY_URL": url, "RUNJURY_API_KEY": key}
+    printed = subprocess.check_output(["bash", "-ec", commands], cwd=folder, env=environment, text=True)
+    expected, words = (re.sub(r"[\d.]+ m?s\b", "", text).split() for text in (shown, printed))
+    assert " ".join(expected) in " ".join(words)
+
+
 @pytest.mark.long
 def test_the_demo_serves_marked_samples_which_its_folder_keeps_for_itself_and_for_serve(tmp_path):
     with serving(tmp_path, "demo", "--serve") as (url, printed):
@@ -47,6 +59,7 @@ def test_the_demo_serves_marked_samples_which_its_folder_keeps_for_itself_and_fo
         assert (password in printed, key in printed, api.items("/v1/runs")) == (True, False, runs)
         again = api.finished(api.start(runs[-1]["evaluation"], agent=f"{runs[-1]['agent']}@1"))
         assert (again["status"], again["verdict"]) == ("completed", runs[-1]["verdict"])
+        assert_the_manuals_comparison_of_models(tmp_path, url, key)
 
     with serving(tmp_path, "serve") as (url, _):
         assert is_marked(url, email, password)
