@@ -1,7 +1,7 @@
 """The version of an evaluation that a page is about, and where an edit of it goes."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal, NoReturn
 
 from fastapi import Depends, Response
 
@@ -24,6 +24,8 @@ class SelectedEvaluation:
     drafts: list[DraftSummary]
     warned: bool = False
     """Whether a save was refused because somebody else had changed the same part."""
+    saved_instead_at: str | None = None
+    """Where it is sent again then, if the part has moved or is gone."""
 
     @property
     def is_newest(self) -> bool:
@@ -63,9 +65,16 @@ class SelectedEvaluation:
             raise Refused(409, f"Somebody saved meanwhile. {clash} Save again to put yours in its place.")
         return self.target or {"based_on": self.newest.version}
 
+    def refuse_as_removed(self, part: Literal["case", "scenario"]) -> NoReturn:
+        self.warned = True
+        self.saved_instead_at = self.url("new", part, version=self.newest.version)
+        raise Refused(409, f"Somebody removed or replaced this {part} meanwhile. Save again to add yours as a new one.")
+
     @property
     def saved_at(self) -> str:
         """Where an editor is sent."""
+        if self.warned and self.saved_instead_at:
+            return self.saved_instead_at
         return self.ctx.here(version=(self.newest if self.warned else self.shown).version)
 
     def url(self, *path: str | int, **query: object) -> str:

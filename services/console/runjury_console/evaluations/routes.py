@@ -122,6 +122,8 @@ async def _edit_scenario(selected: SelectedEvaluation, initial: Form, before: Sc
             PromptValues(agents).check(document)
             if before is None:
                 reply = await selected.api.at("scenarios").send("POST", document, **selected.target)
+            elif not selected.shown.draft and before.id not in (one.id for one in selected.newest.scenarios):
+                selected.refuse_as_removed("scenario")
             else:
                 target = selected.target_unless(
                     None if before in selected.newest.scenarios else "This scenario changed."

@@ -1,6 +1,7 @@
 """A form and its fields, as routes and templates see them."""
 
 import json
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Self
 from urllib.parse import quote
@@ -9,6 +10,8 @@ from pydantic import BaseModel
 from starlette.datastructures import FormData
 
 from runjury_base.problems import FieldError, Refused, Unavailable, invalid
+from runjury_base.text import read_json
+from runjury_console.forms.codecs import MOST_DEPTH
 from runjury_console.forms.document import (
     Path,
     RawEntry,
@@ -20,6 +23,7 @@ from runjury_console.forms.document import (
     raw_entries,
     read_document,
 )
+from runjury_console.forms.merging import merged
 
 
 @dataclass
@@ -38,6 +42,8 @@ class Form:
     errors: list[FieldError] = field(default_factory=list)
     """Those that no field has shown yet."""
     refused_fields: int = 0
+    read: dict[str, Any] | None = None
+    """What was stored when it was drawn, if it is to be merged with later saves."""
 
     @classmethod
     def of(cls, record: BaseModel, spec: type[BaseModel]) -> Self:
@@ -48,6 +54,8 @@ class Form:
     def submitted(cls, sent: FormData) -> Self:
         try:
             form = cls(read_document(sent), str(sent.get("form", "form")))
+            if "read" in sent:
+                form.read = dict(read_json(str(sent["read"]), MOST_DEPTH))
             if "do" in sent:
                 form.focus = change_rows(form.data, str(sent["do"]))
             else:
@@ -55,6 +63,12 @@ class Form:
         except (ValueError, LookupError, TypeError, AttributeError):
             raise Refused(400, "The form cannot be read. Reload the page and try again.") from None
         return form
+
+    def catch_up(self, stored: dict[str, Any]) -> None:
+        """Takes over what has been saved since, in each field that was not touched here."""
+        if self.read is not None:
+            self.data = merged(self.read, self.data, deepcopy(stored))
+        self.read = deepcopy(stored)
 
     def watching(self, *names: str) -> Self:
         """Notes these fields as they are, for `with_latest`."""
@@ -82,6 +96,10 @@ class Form:
     @property
     def kept(self) -> str:
         return json.dumps(as_json(self.data, with_raw=False), ensure_ascii=False)
+
+    @property
+    def as_read(self) -> str:
+        return json.dumps(self.read, ensure_ascii=False)
 
 
 def with_latest(document: dict[str, Any], latest: BaseModel) -> dict[str, Any]:

@@ -36,7 +36,7 @@ async def new(ctx: SignedIn) -> Response:
 async def edit(ctx: SignedIn, key: str) -> Response:
     api = ctx.api.at("keys", key)
     found = await api.get(KeyView)
-    form = ctx.form_or(Form.of(found, KeyChange))
+    form = ctx.editing(Form.of(found, KeyChange))
     if form.action:
         with form.refusals():
             await api.send("PATCH", {"name": "", "rate_limit": None, "monthly_limit": None} | form.document())

@@ -25,7 +25,7 @@ async def people(ctx: SignedIn, cursor: str | None = None) -> Response:
 async def person(ctx: SignedIn, person: str) -> Response:
     api = ctx.api.at("people", person)
     found = await api.get(Person)
-    forms = {"role": ctx.form_or(Form({"role": found.role}, "role")), "password": ctx.form_or(Form({}, "password"))}
+    forms = {"role": ctx.editing(Form({"role": found.role}, "role")), "password": ctx.form_or(Form({}, "password"))}
     for name, form in forms.items():
         if form.action:
             with form.refusals():
@@ -45,7 +45,7 @@ async def provider(ctx: SignedIn) -> Response:
     api = ctx.api.at("identity-provider")
     found = await api.find(Provider) if ctx.admin else None
     address = ctx.openid_return_address(ctx.me.organization if ctx.me else "")
-    form = ctx.form_or(Form.of(found, ProviderSpec) if found else Form({"redirect_uris": [address]}))
+    form = ctx.editing(Form.of(found, ProviderSpec) if found else Form({"redirect_uris": [address]}))
     if form.action:
         with form.refusals():
             await api.send("PUT", form.document())

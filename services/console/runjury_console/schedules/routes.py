@@ -45,7 +45,7 @@ async def schedule(ctx: SignedIn, schedule: str, cursor: str | None = None) -> R
     initial = Form.of(found, ScheduleChange)
     del initial.data["paused"]
     initial.data["_preset"] = found.cron if found.cron in PRESETS else ""
-    form = ctx.form_or(initial)
+    form = ctx.editing(initial)
     if form.action:
         with form.refusals():
             await api.send("PATCH", {"cron": "", "time_zone": "UTC"} | _to_save(form))

@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from typing import get_args
+from typing import Any, get_args
 
 from fastapi import Response
 
@@ -22,7 +22,7 @@ router = PageRouter()
 @router.form("/settings")
 async def models(ctx: SignedIn) -> Response:
     settings = await ctx.api.at("settings").get(OrganizationSettings)
-    form = ctx.form_or(Form({"default_judge": settings.default_judge}))
+    form = ctx.editing(Form({"default_judge": settings.default_judge}))
     if form.action:
         with form.refusals():
             await _change_settings(ctx, {"default_judge": None} | form.document())
@@ -50,7 +50,7 @@ async def delete_model(ctx: SignedIn, model: str) -> Response:
 
 
 async def _edit_model(ctx: PageContext, initial: Form, model: ModelView | None) -> Response:
-    form = ctx.form_or(initial)
+    form = ctx.editing(initial)
     api = ctx.api.at("models")
     if form.action:
         with form.refusals():
@@ -68,11 +68,14 @@ async def _change_settings(ctx: PageContext, changes: Mapping[str, object]) -> N
 @router.form("/settings/retention")
 async def retention(ctx: SignedIn, cursor: str | None = None) -> Response:
     settings = await ctx.api.at("settings").get(OrganizationSettings)
-    form = ctx.form_or(Form(settings.model_dump(exclude={"default_judge"})))
+    form = ctx.editing(Form(settings.model_dump(exclude={"default_judge"})))
     erasing = ctx.form_or(Form({"what": "thread"}, "erasing"))
     if form.action:
         with form.refusals():
-            await _change_settings(ctx, {"retention_days": None} | form.document())
+            changes = {"retention_days": None} | form.document()
+            if ctx.admin:
+                _confirm_shortening(form, settings.retention_days, changes)
+            await _change_settings(ctx, changes)
             return ctx.redirect(ctx.here(), "Saved.")
     if erasing.action:
         with erasing.refusals():
@@ -85,11 +88,21 @@ async def retention(ctx: SignedIn, cursor: str | None = None) -> Response:
     return ctx.page("settings/retention.html", form=form, erasing=erasing, page=page, names=await actor_names(ctx))
 
 
+def _confirm_shortening(form: Form, stored_days: int, changes: dict[str, Any]) -> None:
+    """Takes the confirmation out of `changes`. It holds for the number of days that was asked about."""
+    days = changes["retention_days"]
+    is_confirmed = (changes.pop("_sure", None), changes.pop("_asked", None)) == (True, days)
+    if isinstance(days, int) and 0 < days < stored_days and not is_confirmed:
+        form.data |= {"_asked": days, "_sure": False}
+        between = f"between {days} and {stored_days} days old"
+        raise invalid_field("_sure", f"This erases for good the text of every turn and run that is {between}")
+
+
 @router.form("/settings/capabilities")
 async def capabilities(ctx: SignedIn) -> Response:
     api = ctx.api.at("organizations")
     children = await api.every(ChildOrganization) if ctx.admin else []
-    forms = [ctx.form_or(Form({"capabilities": one.capabilities}, f"of-{one.identifier}")) for one in children]
+    forms = [ctx.editing(Form({"capabilities": one.capabilities}, f"of-{one.identifier}")) for one in children]
     for child, form in zip(children, forms, strict=True):
         if form.action:
             with form.refusals():
@@ -120,7 +133,7 @@ async def notifications(ctx: SignedIn, cursor: str | None = None) -> Response:
     api = ctx.api.at("notifications")
     stored = await api.get(Notifications)
     switches = {kind: kind not in stored.disabled_kinds for kind in KINDS}
-    form = ctx.form_or(Form({"emails": stored.emails, "_on": switches}))
+    form = ctx.editing(Form({"emails": stored.emails, "_on": switches}))
     if form.action:
         with form.refusals():
             spec = form.document()

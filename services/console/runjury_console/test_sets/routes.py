@@ -4,10 +4,11 @@ from fastapi import Response
 from starlette.datastructures import UploadFile
 
 from runjury_base.documents import Page
-from runjury_base.problems import Refused, invalid_field, not_found
+from runjury_base.problems import invalid_field, not_found
 from runjury_console.evaluations.dependencies import EvaluationInPath, SelectedEvaluation
 from runjury_console.forms.checks import of_its_kind, of_their_kinds, plain_methods
 from runjury_console.forms.form import Form
+from runjury_console.forms.merging import position_now
 from runjury_console.forms.values import PromptValues
 from runjury_console.web.choices import known_to
 from runjury_console.web.context import PageRouter, SignedIn
@@ -15,6 +16,7 @@ from runjury_console.web.formats import excerpt
 from runjury_contracts.evaluations.spreadsheets import ExportFormat, Imported, Preview
 from runjury_contracts.evaluations.test_sets import Case, NumberedCase, TestSet, TestSetTerms
 from runjury_contracts.runs import words
+from runjury_kit.transport import Reply
 
 router = PageRouter("agents", "evaluations", prefix="/evaluations/{evaluation}")
 SHOWN = 50
@@ -84,15 +86,22 @@ async def _cases(selected: SelectedEvaluation, cursor: str | None, limit: int) -
     return await api.page(NumberedCase, version=selected.shown.version, cursor=cursor, limit=limit)
 
 
-async def _clash(selected: SelectedEvaluation, before: Form, position: int) -> str | None:
-    if selected.is_newest or selected.shown.draft:
-        return None
-    api = selected.api.at("test-set", "cases")
-    now = (await api.page(NumberedCase, version=selected.newest.version, cursor=position, limit=1)).items
-    if not now:
-        raise Refused(409, "Somebody removed cases meanwhile, and this place is gone. Add it as a new case.")
-    same = Form.of(now[0], Case).data == before.data
-    return None if same else f"Case {position + 1} has changed, and now asks “{excerpt(now[0].question)}”."
+async def _save_case(selected: SelectedEvaluation, position: int, document: dict[str, Any]) -> tuple[Reply, int]:
+    """Saves over the case that was opened, wherever it is by now, and says where that is."""
+    api = selected.api.at("test-set")
+    clash = None
+    if not (selected.is_newest or selected.shown.draft):
+        read = (await api.get(TestSet, version=selected.shown.version)).cases
+        latest = (await api.get(TestSet, version=selected.newest.version)).cases if selected.newest.test_set else []
+        before = read[position]
+        moved = position_now(list(map(Case.model_dump_json, read)), position, list(map(Case.model_dump_json, latest)))
+        if moved is None:
+            selected.refuse_as_removed("case")
+        position = moved
+        selected.saved_instead_at = selected.url("test-set", "cases", position, version=selected.newest.version)
+        if latest[position] != before:
+            clash = f"Case {position + 1} has changed, and now asks “{excerpt(latest[position].question)}”."
+    return await api.at("cases", position).send("PUT", document, **selected.target_unless(clash)), position
 
 
 def _page_of(position: int) -> int | None:
@@ -105,18 +114,16 @@ async def _edit(selected: SelectedEvaluation, initial: Form, position: int | Non
     if form.action:
         with form.refusals():
             document = form.document()
-            api = selected.api.at("test-set", "cases")
             if (method := document.pop("method", {})).get("kind"):
                 document["method"] = of_its_kind(method)
             of_their_kinds(document, "checks")
             PromptValues(agents).check(document, enforce=False)
             if position is None:
-                reply = await api.send("POST", document, **selected.target)
+                reply = await selected.api.at("test-set", "cases").send("POST", document, **selected.target)
+                saved_at = selected.case_count
             else:
-                target = selected.target_unless(await _clash(selected, initial, position))
-                reply = await api.at(position).send("PUT", document, **target)
-            cursor = _page_of(selected.case_count if position is None else position)
-            return selected.after(reply, "The case is saved.", "test-set", cursor=cursor)
+                reply, saved_at = await _save_case(selected, position, document)
+            return selected.after(reply, "The case is saved.", "test-set", cursor=_page_of(saved_at))
     known = await known_to(selected.ctx, agents)
     return selected.page("case", form=form, position=position, prompt_values=PromptValues(agents), known=known)
 
@@ -135,7 +142,7 @@ async def import_file(ctx: SignedIn, selected: EvaluationInPath) -> Response:
                 replaces = form("mode").value == "replace"
                 target = selected.target_unless("The cases may have changed." if replaces else None)
                 api = selected.api.at("test-set", "import")
-                done = await api.call("POST", Imported, content, **_options(form), **target)
+                done = await api.call("POST", Imported, content, **_options(selected, form), **target)
                 address = selected.url("test-set", version=done.version if selected.shown.draft else None)
                 return ctx.redirect(address, f"Imported {words.count(done.imported, 'case')}.")
         elif form.action:
@@ -155,13 +162,13 @@ async def _preview(selected: SelectedEvaluation, form: Form, name: str, content:
     if form("sheet").value != form("_sheet").value:
         form.data.pop("columns", None)
     api = selected.api.at("test-set", "preview")
-    preview = await api.call("POST", Preview, content, limit=10, **_options(form), **selected.target)
+    preview = await api.call("POST", Preview, content, limit=10, **_options(selected, form), **selected.target)
     # Kept in the form, so that a choice which is refused can still be changed.
     form.data["_sheets"] = preview.sheets or form("_sheets").value
     form.data["_headers"] = [column.header for column in preview.columns] or form("_headers").value
     if preview.sheet:
         form.data["sheet"] = form.data["_sheet"] = preview.sheet
-    # Methods that are there may have settings, which ticking others would lose.
+    # Methods that are there were chosen, so no more are ticked unasked.
     offered = form("_offered").value or []
     reading = [kind for kind in (*preview.methods, *preview.proposed_methods) if kind != "general_quality"]
     if (new := [kind for kind in reading if kind not in offered]) and not selected.shown.test_set:
@@ -170,7 +177,8 @@ async def _preview(selected: SelectedEvaluation, form: Form, name: str, content:
     return preview
 
 
-def _options(form: Form) -> dict[str, object]:
+def _options(selected: SelectedEvaluation, form: Form) -> dict[str, object]:
     chosen = form.document()
     columns = [f"{field}={header.removeprefix('=')}" for field, header in chosen.get("columns", {}).items()]
-    return {name: chosen.get(name) for name in ("mode", "file", "sheet", "methods")} | {"columns": columns}
+    methods = {"more_methods" if selected.shown.test_set else "methods": chosen.get("methods")}
+    return {name: chosen.get(name) for name in ("mode", "file", "sheet")} | {"columns": columns} | methods

@@ -107,6 +107,12 @@ class PageContext:
         """The form that was sent, if it is this one."""
         return self.form if self.request.method == "POST" and self.form.name == initial.name else initial
 
+    def editing(self, stored: Form) -> Form:
+        """As `form_or`, for what has no versions: a save undoes nothing that somebody else has saved meanwhile."""
+        form = self.form_or(stored)
+        form.catch_up(stored.data)
+        return form
+
     def filters(self, **defaults: str) -> Form:
         """A form whose fields are this page's query."""
         given = {name: value for name, value in self.request.query_params.items() if value and name != "cursor"}

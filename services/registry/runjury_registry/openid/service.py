@@ -37,6 +37,8 @@ async def set_provider(registry: Registry, caller: Caller, spec: ProviderSpec) -
 async def remove_provider(registry: Registry, caller: Caller) -> None:
     def remove(tenant: Tenant) -> None:
         get_provider(tenant)
+        if not people.an_admin_has_a_password(tenant):
+            raise Refused(409, "No admin has a password, so nobody could sign in afterwards. Give an admin one first.")
         tenant.delete(identity_providers)
 
     await registry.perform(Operation(caller, "remove_identity_provider"), remove)

@@ -60,6 +60,10 @@ def admins(tenant: Tenant) -> list[str]:
     return list(tenant.connection.scalars(query))
 
 
+def an_admin_has_a_password(tenant: Tenant) -> bool:
+    return tenant.row(people, people.c.role == "admin", people.c.password_hash.is_not(None)) is not None
+
+
 def set_password(tenant: Tenant, name: str, password_hash: str, *, keeping: str | None = None) -> Person:
     """Also ends every token that the old password may have been used to get, except the one with the id `keeping`."""
     person = get(tenant, name)

@@ -39,6 +39,7 @@ class Upload:
     columns: list[str]
     """Each as FIELD=HEADER."""
     methods: list[str]
+    more_methods: list[str]
 
 
 async def import_test_set(registry: Registry, caller: Caller, attempt: Attempt, edit: Edit, upload: Upload) -> Imported:
@@ -47,7 +48,7 @@ async def import_test_set(registry: Registry, caller: Caller, attempt: Attempt, 
     def store(tenant: Tenant) -> Imported:
         old = edit.open(tenant, caller)
         refuse_any(file.errors)
-        test_set, before = _after_import(tenant, old, file, upload.mode, methods)
+        test_set, before = _after_import(tenant, old, file, upload, methods)
         with errors_moved(partial(file.placed, before=before)):
             new = save_test_set(tenant, old, test_set)
         return Imported(
@@ -72,7 +73,7 @@ async def preview_import(registry: Registry, caller: Caller, edit: Edit, upload:
 
     def look(tenant: Tenant) -> Preview:
         old = edit.open(tenant, caller)
-        test_set, before = _after_import(tenant, old, file, upload.mode, methods)
+        test_set, before = _after_import(tenant, old, file, upload, methods)
         if not file.errors:
             file.errors = [file.placed(error, before) for error in errors_in(tenant, old, test_set)]
         unasked = unasked_columns(file.cases, evaluations.agents_of(tenant, old))
@@ -106,16 +107,18 @@ async def _read(upload: Upload, limits: Limits) -> tuple["CaseFile", list[Method
 
 
 def _after_import(
-    tenant: Tenant, evaluation: EvaluationVersion, file: "CaseFile", mode: ImportMode, methods: list[Method]
+    tenant: Tenant, evaluation: EvaluationVersion, file: "CaseFile", upload: Upload, methods: list[Method]
 ) -> tuple[TestSet, int]:
     """The test set after the import, and how many of its cases precede those of the file."""
     old = evaluations.load_test_set(tenant, evaluation) or TestSet()
-    kept = old.cases if mode == "append" else []
+    kept = old.cases if upload.mode == "append" else []
     file.note_continued(kept)
     cases = kept + file.cases
     # `general_quality` alone is also what the first release stored where nothing was chosen.
     methods = methods or methods_after(None if old.methods == TestSet().methods else old, cases)
-    return TestSet(methods=methods, values=old.values, cases=cases), len(kept)
+    kinds = {method.kind for method in methods}
+    more = {method.kind: method for method in map(_method, upload.more_methods) if method.kind not in kinds}
+    return TestSet(methods=[*methods, *more.values()], values=old.values, cases=cases), len(kept)
 
 
 def _mapping(pairs: list[str]) -> dict[str, str | None]:
