@@ -42,14 +42,19 @@ def suite_for(name):
 
 
 @pytest.fixture
-def run(name, tmp_path):
+def responder():
+    return respond
+
+
+@pytest.fixture
+def run(name, responder, tmp_path):
     """Runs a command of this environment, with the framework's packages before its own."""
     for file in ("shop.py", f"on_{name}.py"):
         (tmp_path / file).write_text(FILES[file])
     (tmp_path / "shop.runjury.yaml").write_text(json.dumps(suite_for(name)))
     python = python_with(f"framework-{name}", next(one for one in FRAMEWORKS if one.name == name).packages)
     [packages] = python.parent.parent.glob("lib/python*/site-packages")
-    with MockServer(respond) as provider:
+    with MockServer(responder) as provider:
         variables = {
             **NO_TELEMETRY,
             **dict.fromkeys(("OPENAI_API_KEY", "ANTHROPIC_API_KEY"), "none"),
@@ -139,3 +144,51 @@ def test_structured_output_is_the_answer_and_no_tool_call(name, run, tmp_path):
         {"days": 0},
         ["find_order"],
     )
+
+
+HANDING_OFF = """
+from agents import Agent, Runner, function_tool, handoff
+from agents.extensions.handoff_filters import remove_all_tools
+from shop import find_order, refund
+
+WAYS = {"plain": {}, "filtered": {"input_filter": remove_all_tools}, "nested": {"nest_handoff_history": True}}
+payments = Agent(name="Payments", instructions="You pay.", tools=[function_tool(refund)])
+
+async def answer(messages, values):
+    handoffs = [handoff(payments, **WAYS[values["way"]])]
+    return await Runner.run(Agent(name="Desk", tools=[function_tool(find_order)], handoffs=handoffs), messages)
+"""
+
+
+def hand_off(received):
+    """The desk greets, or finds the order and hands off. The second agent refunds."""
+    sent = json.dumps(received.body["input"])
+    if received.body.get("instructions"):
+        calls = [] if "Refunded" in sent else [("refund", {"order": 7, "amount": 5})]
+    elif "Monday" in sent:
+        calls = [("transfer_to_payments", {})]
+    else:
+        calls = [("find_order", {"order": 7})] if "Refund" in sent else []
+    text = "Done." if "Refund" in sent else "Welcome."
+    return model.respond(received, lambda _: model.Move(calls[0][0] if calls else "said", text, calls, (1, 1)))
+
+
+@pytest.mark.real_framework
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize(("name", "responder"), [("openai_agents", hand_off)])
+def test_a_turn_has_all_its_calls_and_no_earlier_words_however_a_handoff_rewrites_history(name, run, tmp_path):
+    (tmp_path / f"on_{name}.py").write_text(HANDING_OFF)
+    calls = {"kind": "tool_use", "tools": ["find_order", "transfer_to_payments", "refund"], "order": "exact"}
+    steps = [step("Hi"), step("Refund order 7", calls, {"kind": "not_contains", "expected": "Welcome"})]
+    suite = suite_for(name)
+    ways = ("plain", "filtered", "nested")
+    suite["evaluations"][0]["scenarios"] = [scenario(way, *steps, values={"way": way}) for way in ways]
+    (tmp_path / "shop.runjury.yaml").write_text(json.dumps(suite))
+
+    done = run(RUNJURY, "run", "shop.runjury.yaml", "--json", "out.json")
+
+    assert done.returncode == 0, done.stdout + done.stderr
+    for played in steps_of(json.loads((tmp_path / "out.json").read_text())["runs"][0])[1::2]:
+        found, _, refunded = (call["result"] for call in played["tool_calls"])
+        assert (found, refunded) == ("Order 7 was sent on Monday.", "Refunded 5 for order 7.")
+        assert "Welcome" not in json.dumps(played["remarks"])

@@ -1,7 +1,8 @@
 """Reads what an agent's function returns. A framework's result is known by its attributes, so none is imported."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import AsyncIterable, Awaitable, Iterator, Mapping, Sequence
 from typing import Any
 
 from pydantic import ValidationError
@@ -39,8 +40,8 @@ def read_answer(returned: Any, message: str) -> JsonObject:
 def _parts_of(returned: Any, message: str) -> JsonObject:
     if isinstance(returned, str):
         return {"answer": returned}
-    if hasattr(returned, "final_output") and hasattr(returned, "to_input_list"):
-        return _of_openai_agents(returned, message)
+    if hasattr(returned, "final_output") and hasattr(returned, "raw_responses"):
+        return _of_openai_agents(returned)
     if hasattr(returned, "output") and hasattr(returned, "new_messages_json"):
         return _of_pydantic_ai(returned)
     if hasattr(returned, "value") and hasattr(returned, "interrupts"):
@@ -63,11 +64,24 @@ def _described(returned: object) -> str:
     return "None" if returned is None else f"of the type {type(returned).__name__}"
 
 
-def _of_openai_agents(result: Any, message: str) -> JsonObject:
-    turn = _this_turn(read_items(jsonable(result.to_input_list())), message)
+def _of_openai_agents(result: Any) -> JsonObject:
+    turn = read_items(list(_items_of(result)))
     spent = result.context_wrapper.usage
     usage = {"input_tokens": spent.input_tokens, "output_tokens": spent.output_tokens}
     return {"answer": jsonable(result.final_output), "usage": _sum_of([usage]), **_done_in(turn)}
+
+
+def _items_of(result: Any) -> Iterator[JsonObject]:
+    """What the models said, and their calls' results. The run's history will not do, since a handoff rewrites it."""
+    results: dict[object, deque[JsonObject]] = defaultdict(deque)
+    for made in result.new_items:
+        if made.type in ("tool_call_output_item", "handoff_output_item"):
+            item = jsonable(made.to_input_item())
+            results[item.get("call_id")].append(item)
+    for response in result.raw_responses:
+        said = jsonable(response.output)
+        yield from said
+        yield from (waiting.popleft() for item in said if (waiting := results[item.get("call_id")]))
 
 
 def _of_pydantic_ai(result: Any) -> JsonObject:
@@ -79,6 +93,8 @@ def _of_pydantic_ai(result: Any) -> JsonObject:
 
 def _of_mapping(fields: Mapping[str, Any], message: str) -> JsonObject:
     """The parts under their own names, or a LangGraph state. What is named goes before what its messages show."""
+    for name in _PARTS:
+        _require_readable(name, fields.get(name))
     named = {name: jsonable(fields[name]) for name in _PARTS if fields.get(name) is not None}
     if fields.get("messages") is None:
         return named
@@ -86,6 +102,16 @@ def _of_mapping(fields: Mapping[str, Any], message: str) -> JsonObject:
     if (structured := fields.get("structured_response")) is not None:
         parts["answer"] = jsonable(structured)
     return parts | named
+
+
+def _require_readable(name: str, part: object) -> None:
+    """Otherwise checks would read Python's description of it, such as `<coroutine object reply at 0x7f…>`."""
+    if isinstance(part, Awaitable):
+        raise ValueError(f"`{name}` is {_described(part)}; await it")
+    if isinstance(part, Iterator | AsyncIterable):
+        raise ValueError(f"`{name}` is {_described(part)}; gather its pieces")
+    if name == "answer" and jsonable(part) == object.__repr__(part):
+        raise ValueError(f"`answer` is {_described(part)}, which is neither text nor data")
 
 
 def _of_one_message(reply: JsonObject, message: str) -> JsonObject:
@@ -99,7 +125,9 @@ def _of_messages(messages: object, message: str) -> JsonObject:
         raise ValueError("a list must hold only messages")
     turn = _this_turn([one for _, one in as_chat(messages)], message)
     last = turn[-1] if turn else {}
-    answer = content_text(last.get("content")) or last.get("refusal")
+    # A tool's result may be returned directly.
+    is_said = _is_a_reply(last) or _role(last) in ("tool", "function")
+    answer = (content_text(last.get("content")) or last.get("refusal")) if is_said else None
     return {"answer": answer, "usage": _usage_of(messages, turn), **_done_in(turn)}
 
 

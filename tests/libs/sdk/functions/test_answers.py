@@ -1,6 +1,8 @@
 """What an agent's function returns. The other frameworks run for real in `tests/frameworks/test_functions.py`."""
 
+import asyncio
 import json
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -64,6 +66,25 @@ def test_only_a_whole_turn_shows_that_a_tool_was_not_called(client):
 
     assert [one.outcomes[0].status for one in steps[:5]] == ["passed", "undecided", "undecided", "undecided", "failed"]
     assert "neither an answer nor a tool call" in steps[5].error
+
+
+def test_what_the_agent_has_not_said_is_not_checked_as_its_answer(client):
+    async def streaming():
+        yield "Done."
+
+    causes = {
+        "await it": {"answer": asyncio.Future(loop=Mock())},
+        "generator; gather its pieces": {"answer": (word for word in ["Done."])},
+        "async_generator; gather its pieces": {"answer": streaming()},
+        "`context` is of the type map": {"answer": "Done.", "context": map(str, "ab")},
+        "neither text nor data": {"answer": object()},
+        "neither an answer": [ASKED, {"role": "system", "content": "Be brief."}],
+        "nor a tool call": [{"content": "A passage."}],
+    }
+
+    steps = played(client, list(causes.values()), {"kind": "not_contains", "expected": "Done"})
+
+    assert [cause in str(one.error) for cause, one in zip(causes, steps, strict=True)] == [True] * len(causes)
 
 
 def test_a_state_gives_its_structured_answer_and_knows_no_calls_without_a_reply(client):
