@@ -11,7 +11,8 @@ from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
-from runjury.functions.threads import FunctionLoop, daemon_pool, shared_loop, unfinished_calls
+from runjury.functions.exiting import unfinished_calls
+from runjury.functions.threads import FunctionLoop, daemon_pool, shared_loop
 from runjury.functions.tracebacks import showable, stack_of, summary_of, traceback_of
 from runjury_base.documents import JsonObject
 from runjury_base.functions import FunctionFailed, FunctionReply

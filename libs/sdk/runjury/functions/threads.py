@@ -6,7 +6,6 @@ import os
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
-from concurrent.futures import thread as standard_pools
 from contextlib import suppress
 from functools import cache
 from queue import SimpleQueue
@@ -127,22 +126,3 @@ shared_loop = cache(SharedLoop)
 # A forked process has the objects, but not their threads.
 os.register_at_fork(after_in_child=daemon_pool.cache_clear)
 os.register_at_fork(after_in_child=shared_loop.cache_clear)
-
-unfinished_calls: set[object] = set()
-"""One for each call that is under way, or was given up."""
-
-
-def _leave_spawned_threads() -> None:
-    """A function may hang in a pool of its own, as LangGraph's tools do.
-
-    The threads of such a pool are daemons as their parent is, yet the standard library joins them at exit.
-    It offers no public way to prevent that, nor to act before it.
-    """
-    joined_at_exit = getattr(standard_pools, "_threads_queues", {})
-    for thread in threading.enumerate() if unfinished_calls else ():
-        if thread.daemon:
-            joined_at_exit.pop(thread, None)
-
-
-with suppress(AttributeError, RuntimeError):
-    threading._register_atexit(_leave_spawned_threads)  # type: ignore[attr-defined]

@@ -105,6 +105,33 @@ async def test_the_calls_behind_one_that_blocks_the_loop_are_still_answered(rele
     assert [behind, await ask(fine, None)] == ["Fine.", "Fine."]
 
 
+POOL_OF_A_DAEMON = """
+import atexit, threading
+from concurrent.futures import ThreadPoolExecutor
+
+def use_a_pool():
+    worker = pool.submit(threading.current_thread).result()
+    worker.join = lambda: print("joined a daemon" if worker.daemon else "joined")
+
+pool = ThreadPoolExecutor()
+daemon = threading.Thread(target=use_a_pool, daemon=True)
+daemon.start()
+daemon.join()
+atexit.register(print, "atexit")
+"""
+
+
+def test_python_joins_even_a_daemons_pool_before_any_public_hook_which_is_why_private_names_are_used():
+    """Once the first of these fails, `exiting.py` can go. If the second does, Python has changed those names."""
+    given_up = "from runjury.functions.exiting import unfinished_calls; unfinished_calls.add(1)"
+
+    def printed(code):
+        return subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
+
+    assert printed(POOL_OF_A_DAEMON) == ["joined a daemon", "atexit"]
+    assert printed(POOL_OF_A_DAEMON + given_up) == ["atexit"]
+
+
 @pytest.mark.long
 def test_a_script_ends_whichever_way_its_functions_hang(project):
     script = f"""
