@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 
 import pytest
 
 from tests.libs.sdk.functions.suites import python, suite_of
 from tests.support.api import contains, step, steps_of
 from tests.support.deployments import Embedded
+from tests.support.mock_server import MockServer
 from tests.support.processes import complete
 
 pytestmark = pytest.mark.long
@@ -85,3 +87,16 @@ def test_a_server_on_the_folder_imports_and_runs_nothing(command, tmp_path):
         assert api.http.post("/v1/chat/completions", json=chat).status_code == 404
         assert "Traceback" not in server.logs()
     assert not (tmp_path / "imported").exists()
+
+
+def test_a_run_without_functions_loads_none_of_the_code_that_calls_them(tmp_path):
+    with MockServer(lambda _: {"answer": "Hello."}) as endpoint:
+        agent = {"identifier": "support", "endpoint": {"url": endpoint.url}}
+        (tmp_path / "suite.json").write_text(json.dumps({**suite_of(step("Hi", contains("Hello"))), "agents": [agent]}))
+
+        done = complete(
+            ["run", "suite.json"], {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}, folder=tmp_path, within=120
+        )
+
+    assert done.returncode == 0, done.stdout
+    assert re.findall(r"runjury\.functions\.(\w+)", done.stderr) == ["references"]

@@ -12,7 +12,7 @@ from typing import Any
 from runjury.functions.references import NamedFunction, load, named_in_checks, named_in_suite
 from runjury.suite.file import SuiteFile, read_suite
 from runjury_base.documents import JsonObject
-from runjury_base.functions import NO_FUNCTIONS, Functions, giving, is_reference
+from runjury_base.functions import NO_FUNCTIONS, Functions, given_functions, giving, is_reference
 from runjury_base.problems import FieldError, Refused
 from runjury_client.api import Api
 from runjury_contracts.evaluations.suites import WOULD_UNDO, Applied
@@ -61,7 +61,7 @@ class RunsClient:
 
         The other arguments are the fields of `POST /v1/runs/private`, such as `repeats`, `filter` and `release`.
         """
-        async with self._to_play(suite) as document:
+        async with self._to_play(suite, [], request.get("concurrency")) as document:
             body = {**request, "suite": document}
             return await self.api.at("runs", "private").create(PrivateRuns, body, idempotency_key)
 
@@ -114,7 +114,7 @@ class RunsClient:
         named = list(named_in_checks(request.get("methods"), "methods"))
         if isinstance(agent := request.get("agent"), str) and is_reference(agent):
             named.append(NamedFunction("agent", agent, ["agent"]))
-        async with self._to_play(suite, named) as document:
+        async with self._to_play(suite, named, request.get("concurrency")) as document:
             started = await self.api.at("runs").create(StartedRuns, {**request, "suite": document}, idempotency_key)
         [run] = started.runs
         return run
@@ -144,7 +144,7 @@ class RunsClient:
             "rubrics": rubrics or None,
         }
         api = self.api.at("runs", run_id, "regrade")
-        async with self._to_play(suite, list(named_in_checks(checks, "checks"))) as document:
+        async with self._to_play(suite, list(named_in_checks(checks, "checks")), concurrency) as document:
             return await api.create(Regrading, {**request, "suite": document}, idempotency_key)
 
     async def run(self, run_id: str) -> Run:
@@ -191,14 +191,18 @@ class RunsClient:
 
     @asynccontextmanager
     async def _to_play(
-        self, suite: AnySuite | None, named: Sequence[NamedFunction] = ()
+        self, suite: AnySuite | None, named: Sequence[NamedFunction], concurrency: object
     ) -> AsyncIterator[JsonObject | None]:
         """The suite's document, for a request that starts runs. They get its functions, and the `named` ones."""
         suite = suite if suite is None else _read(suite)
         with _document_of(suite, "suite") as document:
             functions = NO_FUNCTIONS
             if self.is_local:
-                functions = {**await functions_of(suite or {}), **await load(named, Path.cwd())}
+                functions = {**given_functions(), **await functions_of(suite or {}), **await load(named, Path.cwd())}
+            if functions and concurrency == 1:
+                from runjury.functions.in_turn import in_turn
+
+                functions = in_turn(functions)
             with giving(functions):
                 yield document
 

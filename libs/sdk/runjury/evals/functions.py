@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from runjury_base.functions import FunctionRole, GivenFunction
+from runjury_base.functions import FunctionRole, GivenFunction, function_name
 from runjury_kit.settings import SetupError
 
 
@@ -20,7 +20,8 @@ class FunctionsAtHand:
 
         reference = plain = reference_to(function)
         number = 1
-        while (role, reference) in self.functions:
+        taken = {function_name(other) for its_role, other in self.functions if its_role == role}
+        while function_name(reference) in taken:
             number += 1
             reference = f"{plain}_{number}"
         try:

@@ -33,10 +33,14 @@ class UserFunction:
         parameters = inspect.signature(function).parameters.values()
         self._takes_all = any(one.kind is one.VAR_KEYWORD for one in parameters)
         self._parameters = [one for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
+        choice = f"the arguments of {'an agent' if role == 'agent' else 'a check'} are {', '.join(offered)}"
         for parameter in self._parameters:
             if parameter.name not in offered and parameter.default is parameter.empty:
-                choice = f"the arguments of {'an agent' if role == 'agent' else 'a check'} are {', '.join(offered)}"
                 raise ValueError(f"needs {parameter.name!r}, and {choice}{suggest(parameter.name, offered)}")
+        # As pydantic-ai's `run(user_prompt=None)`, which would be called without the message.
+        positional = [one.name for one in parameters if one.kind not in (one.KEYWORD_ONLY, one.VAR_KEYWORD)]
+        if positional and not any(one.name in offered for one in parameters) and not self._takes_all:
+            raise ValueError(f"would be given nothing: it takes {positional[0]!r}, and {choice}")
 
     async def call(self, arguments: Mapping[str, object], timeout_ms: int | None) -> FunctionReply:
         read = partial(read_answer, message=str(arguments["message"])) if self._role == "agent" else read_verdict

@@ -28,6 +28,14 @@ def pytest_collect_file(file_path: Path, parent: "pytest.Collector") -> "pytest.
     name = file_path.name
     if not (name.endswith(_ENDINGS) or (name == _IF_NAMED and parent.session.isinitpath(file_path))):
         return None
+    if _are_left_out(parent.config.getoption("markexpr")):
+        return None
     from runjury.pytest_plugin.nodes import SuiteCollector
 
     return SuiteCollector.from_parent(parent, path=file_path)
+
+
+def _are_left_out(marks: str) -> bool:
+    """Then no file is read, since it may need keys that are not set. Any other expression is left to pytest."""
+    words = marks.split()
+    return "or" not in words and "(" not in marks and "not runjury" in " ".join(words).split(" and ")

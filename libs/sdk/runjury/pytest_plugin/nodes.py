@@ -9,6 +9,8 @@ from typing import Any
 
 import pytest
 
+from runjury.functions.imports import note_suite_folder, visiting
+from runjury.functions.references import load_from
 from runjury.pytest_plugin.outline import ListedScenario, outline_of
 from runjury.reports.findings import findings_in
 from runjury.reports.plain import describe, why_not_passed
@@ -39,6 +41,7 @@ class SuiteCollector(pytest.File):
             outline = outline_of(self.suite)
         except (SuiteError, SetupError) as error:
             raise self.CollectError(str(error)) from None
+        note_suite_folder(self.suite.folder)
         self._played = {}
         self._unplayed = set(outline)
         for listed in outline:
@@ -52,8 +55,11 @@ class SuiteCollector(pytest.File):
             together = {listed, *self._unplayed.intersection(self._selected())}
             self._unplayed -= together
             try:
-                self._played |= self._play(sorted(together))
-            except (SuiteError, Refused) as error:
+                # Only now, so that the session's other tests and `conftest.py` have imported their own modules.
+                with visiting(self.suite.folder):
+                    load_from(self.suite)
+                    self._played |= self._play(sorted(together))
+            except (SuiteError, SetupError, Refused) as error:
                 self._played |= dict.fromkeys(together, str(error))
         return self._played.pop(listed)
 

@@ -2,15 +2,15 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-from runjury.functions.references import load_from
+from runjury.functions.references import named_in_suite
 from runjury.reports.text import one_line
 from runjury.suite.errors import SuiteError
 from runjury.suite.file import SuiteFile, field_errors
-from runjury_base.functions import Functions, giving
+from runjury_base.functions import FunctionFailed, FunctionReply, Functions, giving
 from runjury_base.problems import FieldError, Refused
 from runjury_contracts.evaluations.evaluations import EvaluationSpec
 from runjury_contracts.evaluations.suites import Suite
@@ -33,11 +33,18 @@ class ListedScenario(NamedTuple):
     line: int
 
 
+class _NotImported:
+    """Lets the suite name a function while it is only listed."""
+
+    async def call(self, arguments: Mapping[str, object], timeout_ms: int | None) -> FunctionReply:
+        raise FunctionFailed("The function has not been imported.")
+
+
 def outline_of(suite: SuiteFile) -> list[ListedScenario]:
-    """Imports the suite's functions. Raises SuiteError, also for an evaluation that would give no test."""
+    """Imports none of the suite's functions. Raises SuiteError, also for an evaluation that would give no test."""
     if errors := field_errors(suite.document):
         raise SuiteError(suite.place(errors))
-    functions = load_from(suite)
+    functions = {(one.role, one.reference): _NotImported() for one in named_in_suite(suite.document)}
     try:
         # On a thread, so that the one of the tests keeps its event loop.
         with ThreadPoolExecutor(1) as thread:

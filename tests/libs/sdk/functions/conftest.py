@@ -27,5 +27,5 @@ def project(tmp_path, monkeypatch):
 
     yield write
     for name, module in list(sys.modules.items()):
-        if str(vars(module).get("__file__")).startswith(str(tmp_path)):
+        if str(vars(module).get("__file__")).startswith(str(tmp_path)) or name == "my_shop":
             del sys.modules[name]

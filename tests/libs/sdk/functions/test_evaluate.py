@@ -175,3 +175,12 @@ def test_two_results_of_the_same_functions_are_compared(client):
     after = client.evals.evaluate(ROWS, agent=lambda message: message.title(), metrics=[is_right], baseline=before)
 
     assert (len(after.comparison.broke), len(after.comparison.fixed)) == (1, 1)
+
+
+def test_functions_of_one_name_from_two_modules_are_two_metrics(client):
+    metrics = [lambda: True, lambda: False]
+    metrics[1].__module__ = "other"
+
+    result = client.evals.evaluate(["Hi"], metrics, agent=lambda message: message)
+
+    assert {name: metric.pass_rate for name, metric in result.metrics.items()} == {"lambda": 1, "lambda_2": 0}

@@ -103,9 +103,45 @@ def test_a_file_that_cannot_be_played_or_that_hangs_never_passes(project):
 
     printed, _ = run_pytest(folder, "--continue-on-collection-errors")
 
-    assert "2 failed, 2 errors" in printed
+    assert "3 failed, 1 error" in printed
     assert "absent.runjury.yaml:5:4: agents[0].function: my_agent has no 'absent'" in printed
     assert all(part in printed for part in ("within 200 ms", "polite_tone needs a judge", "no scenarios and no cases"))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("arguments", [[], ["-n", "2"]], ids=["alone", "xdist"])
+def test_folders_with_modules_of_the_same_names_keep_their_own_as_conftest_and_other_tests_know_them(
+    project, arguments
+):
+    agent = "MODE = 'real'\ndef answer():\n    from my_words import WORD\n    return f'{WORD} {MODE}'"
+    own_test = """
+        from unittest import mock
+        import my_agent
+        def test_own():
+            with mock.patch("my_agent.MODE", "mocked"):
+                assert my_agent.answer() == "b mocked"
+    """
+    others = {"conftest": "import my_agent\nmy_agent.MODE = 'fake'", "test_own": own_test}
+    for word, mode, modules in [("a", "real", {}), ("b", "fake", others), ("c", "real", {})]:
+        suite = suite_of(step("Hi", contains(f"{word} {mode}")))
+        file = project(suite, word, "s.runjury.yaml", my_agent=agent, my_words=f"WORD = {word!r}", **modules)
+
+    printed, _ = run_pytest(file.parent.parent, *arguments)
+
+    assert "4 passed" in printed, printed
+
+
+@pytest.mark.long
+def test_tests_that_are_left_out_need_neither_their_modules_nor_their_keys(project):
+    project(suite_of(step("Hi")), name="one.runjury.yaml", my_agent="raise KeyError('no key')")
+    folder = project({}, test_other="def test_other(): ...").parent
+    printed, outcomes = run_pytest(folder, "-k", "other")
+    assert outcomes == {"test_other": None}, printed
+
+    model = {"identifier": "main", "base_url": "http://127.0.0.1:9", "name": "m", "api_key": "${ABSENT_KEY}"}
+    project({**suite_of(step("Hi")), "models": [model]}, name="two.runjury.yaml")
+    printed, outcomes = run_pytest(folder, "-m", "not slow and not runjury")
+    assert outcomes == {"test_other": None}, printed
 
 
 @pytest.mark.long

@@ -1,13 +1,15 @@
 """Functions that a suite names."""
 
 import json
+import sys
+from importlib.machinery import PathFinder
 
 import pytest
 
 import runjury
 from runjury.reports.plain import why_not_passed
 from tests.libs.sdk.functions.suites import play, python, steps_in, suite_of
-from tests.support.api import step
+from tests.support.api import contains, step
 
 ECHO = "def answer(message): return message"
 
@@ -89,6 +91,8 @@ def test_an_exception_errs_the_step_and_every_report_shows_where_without_a_key(c
         ("my_agent:anser", ECHO, "my_agent has no 'anser'.*answer"),
         ("my_agent:answer", "answer = 5", "is of the type int, which cannot be called"),
         ("my_agent:answer", "def answer(mesage): ...", "needs 'mesage', and the arguments of an agent are message"),
+        ("my_agent:answer", "def answer(prompt=None): ...", "would be given nothing: it takes 'prompt', and the"),
+        ("my_agent:answer", "def answer(*words): ...", "would be given nothing: it takes 'words'"),
         ("my_agent:answer", "import absent_package", r"(?s)importing my_agent raised ModuleNotFoundError.*line 1"),
         ("my_agent:answer", "raise SystemExit(0)", "importing my_agent raised SystemExit"),
         ("my_agent:answer", "def answer(:", r"(?s)raised SyntaxError.*my_agent\.py.*line 1"),
@@ -119,6 +123,52 @@ def test_two_folders_with_modules_of_the_same_names_each_get_their_own(client, p
     assert [steps_in(client.report(run.id))[0].answer for run in client.wait(runs)] == ["old", "new", "old"]
     with pytest.raises(runjury.SuiteError, match="there is no module my_agent"):
         client.start_private_runs(project(suite, "empty"))
+
+
+def test_a_package_without_init_is_each_folders_own_and_is_imported_once(client, project):
+    files = [project(suite_of(step("Hi"), function="my_shop.agent:answer"), word) for word in ("old", "new")]
+    for file in files:
+        (file.parent / "my_shop").mkdir()
+        source = f"said = []\ndef answer(): said.append({file.parent.name!r}); return ' '.join(said)"
+        (file.parent / "my_shop" / "agent.py").write_text(source)
+
+    answers = [steps_in(play(client, file))[0].answer for file in files * 2]
+
+    assert answers == ["old", "new", "old old", "new new"]
+
+
+def test_a_module_beside_one_suite_serves_another_if_it_is_installed_as_editable(client, project, monkeypatch):
+    beside = project(suite_of(step("Hi")), my_agent=ECHO)
+    elsewhere = project(suite_of(step("Hi")), "evals")
+
+    class Finder:
+        __module__ = "__editable___shop_finder"
+
+        @staticmethod
+        def find_spec(name, path, target=None):
+            return PathFinder.find_spec(name, [str(beside.parent)]) if name == "my_agent" else None
+
+    monkeypatch.setattr(sys, "meta_path", [*sys.meta_path, Finder])
+
+    assert [steps_in(play(client, file))[0].answer for file in (beside, elsewhere)] == ["Hi", "Hi"]
+
+
+def test_with_a_concurrency_of_one_no_two_calls_overlap_across_evaluations_and_checks(client, project):
+    source = """
+        import asyncio
+        running = []
+        async def alone():
+            running.append(1)
+            await asyncio.sleep(0.03)
+            return running.pop() and not running
+        async def answer(): return str(await alone())
+    """
+    suite = suite_of(*[step("Hi", contains("True"), python("my_agent:alone"))] * 2)
+    suite["evaluations"] = [{**suite["evaluations"][0], "identifier": name} for name in ("one", "two", "three")]
+
+    runs = client.start_private_runs(project(suite, my_agent=source), concurrency=1).runs
+
+    assert [run.verdict for run in client.wait(runs)] == ["ok"] * 3
 
 
 def test_live_checks_mask_and_block_what_a_function_says(client, project):
