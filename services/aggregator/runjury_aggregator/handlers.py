@@ -7,6 +7,7 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from runjury_aggregator.exports.jobs import Exporter
+from runjury_aggregator.feedback.comments import Comments, write_with_comments
 from runjury_aggregator.feedback.linking import follow_turns
 from runjury_aggregator.rates.store import count_outcomes, count_turns
 from runjury_aggregator.tables import schema
@@ -46,7 +47,7 @@ class StreamHandlers:
             if (event.data.passed or event.data.outcomes) and is_traffic(event.data.turn.origin, event.data.turn.draft)
         )
 
-        def record(connection: Connection) -> None:
+        def record(connection: Connection, comments: Comments) -> None:
             alive, voided = Tombstones(schema).sort_out(connection, events)
             revised = advance(connection, alive)
             latest = revised.current(alive)
@@ -55,14 +56,14 @@ class StreamHandlers:
             outdated = delete_outdated(connection, revised.latest, corrected)
             new, decided = add_turns(connection, latest, now())
             replaced = replace_continued(connection, events)
-            follow_turns(connection, new, outdated, voided)
+            follow_turns(connection, comments, new, outdated, voided)
             counted = self._pass_on(connection, decided, publishing)
             # These rows are shared with other replicas, so they are locked last.
             bill_turns(connection, events=events, new=new, voided=voided, outdated=outdated)
             count_turns(connection, new, outdated, replaced)
             self._count(connection, counted, revised.undone)
 
-        await self.context.db.write(record)
+        await write_with_comments(self.context, record)
 
     async def on_turns_v1(self, events: Sequence[TurnRecordedV1]) -> None:
         """Their outcomes all come from the evaluator."""
@@ -82,18 +83,18 @@ class StreamHandlers:
     async def on_withdrawals(self, events: Sequence[TurnWithdrawn]) -> None:
         publishing = await self._publishing(event.organization for event in events)
 
-        def record(connection: Connection) -> None:
+        def record(connection: Connection, comments: Comments) -> None:
             revised = advance(connection, events)
             lock_arrivals(connection, (event.organization for event in events), shared=True)
             outdated = delete_outdated(connection, revised.latest, {event.data.turn: event.time for event in events})
-            follow_turns(connection, [], outdated)
+            follow_turns(connection, comments, [], outdated)
             told = {one.event.about.turn: one.event for one in revised.undone if one.event.organization in publishing}
             self.context.outbox.add(connection, [_emptied(told[turn], revised.latest[turn]) for turn in told])
             bill_turns(connection, outdated=outdated)
             count_turns(connection, [], outdated)
             self._count(connection, [], revised.undone)
 
-        await self.context.db.write(record)
+        await write_with_comments(self.context, record)
 
     async def on_usage(self, events: Sequence[UsageRecorded]) -> None:
         await self.context.db.write(lambda connection: bill_calls(connection, events))

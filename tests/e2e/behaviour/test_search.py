@@ -23,8 +23,9 @@ def test_masked_withheld_and_erased_words_are_not_found(api, agent, name, deploy
     agent.respond = lambda received: f"Pay {IBAN} today." if "pay" in received.message else "A zebra, obviously."
     masked = say(api, name, "Where do I pay?", user=name)
     blocked = say(api, name, "Which animal?")
-    api.call("POST", "/v1/feedback", {"turn": masked, "rating": "down", "comment": f"comment-of-{name}"})
+    api.call("POST", "/v1/feedback", {"turn": masked, "rating": "down", "comment": f"comment-of-{name} {IBAN}"})
     eventually(lambda: len(api.items("/v1/turns", agent=name)) == 2)
+    assert api.get(f"/v1/turns/{masked}")["feedback"]["comment"] == f"comment-of-{name} [IBAN]"
 
     searches = ("today where", IBAN, "animal", "zebra", "obviously")
     for listed in ("turns", "threads"):

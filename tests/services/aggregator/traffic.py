@@ -35,13 +35,16 @@ class Registry:
     def __init__(self):
         self.publishing, self.off = set(), {}
         self.down = False
+        self.live = {}
+        """By agent and version."""
 
     async def get(self, opener, context):
         return self
 
-    async def agent(self, organization, agent):
+    async def agent(self, organization, agent, version=None, drafts=False):
         if identifier := {"AGT-1": "support", "support": "support", "AGT-2": "sales", "sales": "sales"}.get(agent):
-            return SimpleNamespace(agent=SimpleNamespace(identifier=identifier))
+            live = self.live.get((identifier, version), [])
+            return SimpleNamespace(agent=SimpleNamespace(identifier=identifier), live=live)
         raise not_found("agent", agent)
 
     async def organization(self, identifier):

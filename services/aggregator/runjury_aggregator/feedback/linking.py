@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select
+from sqlalchemy import Connection, Row, delete, insert, select, update
 
+from runjury_aggregator.feedback.comments import Comments, MaskingVersion
 from runjury_aggregator.feedback.tables import feedback, feedback_counts, waiting_feedback
 from runjury_aggregator.rates.domain import WIDTHS, minute_of, start_of
 from runjury_aggregator.tables import schema
@@ -22,13 +24,13 @@ from runjury_kit.database.planner import EqualsUnindexed
 from runjury_kit.database.statements import add_to, among, delete_emptied, lock
 
 Given = Mapping[str, Any]
-"""The columns of `waiting_feedback`."""
+"""The columns of `waiting_feedback`, its comment unencrypted. If it was taken off a turn, those of `feedback`."""
 _OF_THE_TURN = ("time", "agent", "agent_version", "origin", "draft", "happened_at")
 _ANY_WAITING = select(waiting_feedback.c.target).limit(1)
 _ERASED_BY = ("run_id", "evaluation_id", "thread", "user_id")
 
 
-def give(connection: Connection, given: Given) -> None:
+def give(connection: Connection, comments: Comments, given: Given) -> None:
     """Puts feedback on its turn, or keeps it until a turn comes that its giver reaches."""
     organization = given["organization"]
     # In the order in which the intake takes them.
@@ -37,11 +39,12 @@ def give(connection: Connection, given: Given) -> None:
     if _turn_for(connection, given) is None:
         lock_arrivals(connection, [organization])
     lock(connection, feedback.name, organization)
-    _settle(connection, [given])
+    _settle(connection, comments, [given])
 
 
 def follow_turns(
     connection: Connection,
+    comments: Comments,
     new: Sequence[TurnRecorded],
     outdated: Sequence[TurnRecorded],
     voided: Sequence[TurnRecorded] = (),
@@ -65,8 +68,17 @@ def follow_turns(
     waiting: list[Given] = [dict(one) for one in found if (one["organization"], one["target"]) in arrived]
     _stop_waiting(connection, waiting)
     erased = _targets(voided) - _targets(new)
-    waiting = [one for one in waiting if (one["organization"], one["target"]) not in erased]
-    _settle(connection, waiting, _take_off(connection, left))
+    kept = [one for one in waiting if (one["organization"], one["target"]) not in erased]
+    opened = [{**one, "comment": comments.opened(one["comment"])} for one in kept]
+    _settle(connection, comments, opened, _take_off(connection, left))
+
+
+def erase_waiting_comments(connection: Connection, organization: str, before: datetime) -> None:
+    """One that names nobody could be an erased user's, whose turn is dropped on its way and never tells."""
+    lock(connection, feedback.name, organization)
+    own = waiting_feedback.c
+    unnamed = own.organization == organization, own.thread.is_(None), own.given_at <= before, own.comment.is_not(None)
+    connection.execute(update(waiting_feedback).where(*unnamed).values(comment=None))
 
 
 def _targets(events: Iterable[TurnRecorded]) -> set[tuple[str, str]]:
@@ -79,17 +91,20 @@ def _targets(events: Iterable[TurnRecorded]) -> set[tuple[str, str]]:
     }
 
 
-def _settle(connection: Connection, given: Sequence[Given], taken_off: Sequence[Given] = ()) -> None:
+def _settle(
+    connection: Connection, comments: Comments, given: Sequence[Given], taken_off: Sequence[Given] = ()
+) -> None:
     """Puts each on its turn, unless later feedback stands there, or else has it wait. All counts move at the end."""
     added: list[Given] = []
     removed = list(taken_off)
-    for one in sorted([*given, *taken_off], key=itemgetter("given_at")):
-        turn = _turn_for(connection, one)
+    placed = [(one, _turn_for(connection, one)) for one in sorted([*given, *taken_off], key=itemgetter("given_at"))]
+    comments.require(_version_of(turn) for one, turn in placed if turn and _needs_masking(one, turn))
+    for one, turn in placed:
         if turn is None:
-            _wait(connection, one)
-        elif not _is_being_erased(connection, turn):
+            _wait(connection, {**one, "comment": comments.sealed(one["comment"])})
+        elif not _is_erased(connection, one, turn):
             standing = _take_off(connection, [turn.id])
-            last = max([_linked(one, turn), *standing], key=itemgetter("given_at"))
+            last = max([_linked(comments, one, turn), *standing], key=itemgetter("given_at"))
             connection.execute(insert(feedback), [last])
             removed += standing
             added.append(last)
@@ -97,10 +112,15 @@ def _settle(connection: Connection, given: Sequence[Given], taken_off: Sequence[
 
 
 def _turn_for(connection: Connection, given: Given) -> Row[Any] | None:
-    """The newest turn that it names and that its giver reaches. Of a caller's tool loop, the last record."""
+    """The turn that it stood on, as corrected, even if its trace now has a newer one. Or else the one that it names."""
+    stood_on = _turn_named(connection, given, given["turn_id"]) if "turn_id" in given else None
+    return stood_on or _turn_named(connection, given, given["target"])
+
+
+def _turn_named(connection: Connection, given: Given, target: str) -> Row[Any] | None:
+    """The newest that the giver reaches. Of a caller's tool loop, the last record."""
     turn = turns.c
     reached = select(turns).where(EqualsUnindexed(turn.organization, given["organization"]))
-    target = given["target"]
     named = turn.id == target if target.startswith("TRN-") else turn.trace_hash == trace_hash(target)
     rows = [row for row in connection.execute(reached.where(named)) if _reaches(given, row)]
     row = max(rows, key=lambda one: (one.time, one.id), default=None)
@@ -113,20 +133,34 @@ def _reaches(given: Given, turn: Row[Any]) -> bool:
     return (given["agents"] is None or turn.agent in given["agents"]) and (given["sees_drafts"] or not turn.draft)
 
 
-def _is_being_erased(connection: Connection, turn: Row[Any]) -> bool:
-    """Turns are erased after their feedback, so feedback that came in between would be left behind."""
+def _is_erased(connection: Connection, given: Given, turn: Row[Any]) -> bool:
+    """Turns are erased after their feedback, so feedback that came in between would be left behind.
+
+    And a turn that is dated after an erasure stays, but what was said of it before the erasure does not.
+    """
     marks = marks_of(turn.thread, turn_of(turn).user)
     if turn.run_id:
         marks += [("run", turn.run_id), ("evaluation", turn.evaluation_id)]
-    about = turn.organization, marks, turn.happened_at or turn.time
+    about = turn.organization, marks, min(turn.happened_at or turn.time, given["given_at"])
     return not Tombstones(schema).surviving(connection, [turn], lambda _: about)
 
 
-def _linked(given: Given, turn: Row[Any]) -> Given:
+def _version_of(turn: Row[Any]) -> MaskingVersion:
+    return MaskingVersion(turn.organization, turn.agent, turn.agent_version)
+
+
+def _needs_masking(given: Given, turn: Row[Any]) -> bool:
+    masked_as = given.get("agent"), given.get("agent_version")
+    return bool(given["comment"]) and masked_as != (turn.agent, turn.agent_version)
+
+
+def _linked(comments: Comments, given: Given, turn: Row[Any]) -> Given:
+    comment = given["comment"]
     return {
         **{column.name: given[column.name] for column in waiting_feedback.c},
         **{name: getattr(turn, name) for name in (*_OF_THE_TURN, *_ERASED_BY)},
         "turn_id": turn.id,
+        "comment": comments.masked(comment, _version_of(turn)) if _needs_masking(given, turn) else comment,
         "release": turn_of(turn).release,
     }
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Row
 
+from runjury_aggregator.feedback.comments import write_with_comments
 from runjury_aggregator.feedback.linking import give
 from runjury_aggregator.feedback.tables import feedback_counts
 from runjury_aggregator.filters import newest_version
@@ -31,7 +32,7 @@ async def give_feedback(context: Context, caller: Caller, request: FeedbackReque
         "thread": None,
         "user_id": None,
     }
-    await context.db.write(partial(give, given=given))
+    await write_with_comments(context, partial(give, given=given))
     return taken
 
 

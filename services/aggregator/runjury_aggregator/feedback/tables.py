@@ -44,6 +44,7 @@ feedback = schema.table(
 schema.retain(feedback.c.time)
 
 # Feedback whose turn is not stored. It has a thread and a user only if its turn was stored once, and then withdrawn.
+# Its comment is encrypted.
 # Each giver has its own row, or a key could displace feedback on a turn that it does not reach.
 waiting_feedback = schema.table(
     "waiting_feedback",

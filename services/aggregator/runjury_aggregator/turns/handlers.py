@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 
 from sqlalchemy import select
 
+from runjury_aggregator.feedback.linking import erase_waiting_comments
 from runjury_aggregator.labels.store import retire_labels
 from runjury_aggregator.labels.tables import examples
 from runjury_aggregator.search.index import purge
@@ -21,6 +23,8 @@ THREADS_IN_AN_ORDER = 500
 async def on_deletions(db: Database, orders: Sequence[DeletionOrdered]) -> list[DeletionOrdered]:
     further = []
     for order in orders:
+        if order.data.kind in ("user", "thread") and order.data.before:
+            await db.write(partial(erase_waiting_comments, organization=order.organization, before=order.data.before))
         if order.data.kind == "retention" and order.data.before:
             await _expire_labels(db, order.organization, order.data.before)
         elif order.data.kind == "user" and not order.data.threads:

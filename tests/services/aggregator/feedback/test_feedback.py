@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import partial
 
 import pytest
+from pydantic import TypeAdapter
 from sqlalchemy import select
 
 from runjury_aggregator.feedback import service
@@ -19,6 +20,7 @@ from runjury_aggregator.turns.service import list_turns
 from runjury_base.ids import new_id
 from runjury_checks.transcripts import ToolCall
 from runjury_contracts.events.events import DeletionOrdered, TurnWithdrawn
+from runjury_contracts.live.checks import LiveCheck
 from runjury_contracts.turns.erasures import Deletion
 from runjury_contracts.turns.feedback import FeedbackRequest
 from runjury_contracts.turns.turns import Continued, successor_of
@@ -26,6 +28,8 @@ from runjury_erasure.orders import erase
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
 from runjury_kit.database.sweeps import sweep_expired
+from runjury_kit.keyring import Keyring
+from runjury_registry.agents.domain import plan_live
 from tests.services.aggregator.traffic import outcome
 
 TRACE = "ab" * 16
@@ -53,8 +57,13 @@ async def counted(aggregator):
 
 
 async def comments(aggregator):
-    query = select(feedback.c.comment).union_all(select(waiting_feedback.c.comment))
-    return sorted(await aggregator.db.read(lambda connection: connection.scalars(query).all()))
+    waiting = await stored_comments(aggregator, waiting_feedback)
+    return sorted([*await stored_comments(aggregator, feedback), *map(aggregator.context.keyring.unseal, waiting)])
+
+
+async def stored_comments(aggregator, table):
+    query = select(table.c.comment).where(table.c.comment.is_not(None))
+    return await aggregator.db.read(lambda connection: connection.scalars(query).all())
 
 
 async def order(aggregator, **deletion):
@@ -170,6 +179,59 @@ async def test_feedback_is_erased_with_its_turn_even_if_that_is_still_on_its_way
     await aggregator.on_turns([late])
 
     assert await comments(aggregator) == ["kept"]
+
+
+@pytest.mark.parametrize(("kind", "name"), [("thread", "c-9"), ("user", "ann")])
+async def test_an_erasure_takes_what_waits_and_could_be_theirs_whether_or_not_its_turn_comes(aggregator, kind, name):
+    never, undated, others, later = (new_id("TRN") for _ in range(4))
+    for turn in (never, undated, others):
+        await give(aggregator, "down", turn=turn, comment="before")
+    await give(aggregator, "down", aggregator.caller(organization="other"), turn=never, comment="elsewhere")
+    erased_at = now()
+    await give(aggregator, "up", turn=later, comment="after")
+
+    await order(aggregator, kind=kind, id=name, before=erased_at)
+    assert await comments(aggregator) == ["after", "elsewhere"]
+
+    theirs = [aggregator.turn(id=turn, user="ann", time=now()) for turn in (undated, later)]
+    await aggregator.on_turns([*theirs, aggregator.turn(id=others, thread="other", time=now())])
+    assert await ratings(aggregator) == {undated: None, others: "down", later: "up"}
+
+
+@pytest.mark.parametrize("early", [False, True])
+async def test_a_comment_is_masked_as_its_turns_version_masks_and_is_never_stored_unmasked(aggregator, early):
+    pii = {"name": "pii", "kind": "no_sensitive_data", "where": "input", "mode": "mask"}
+    aggregator.registry.live["support", 2] = plan_live([TypeAdapter(LiveCheck).validate_python(pii)], None, None)
+    events = [aggregator.turn(agent_version=2), aggregator.turn(), aggregator.turn(agent="deleted")]
+    await aggregator.on_turns([] if early else events)
+    for event in events:
+        await give(aggregator, "down", turn=event.data.turn.id, comment="Write to ann@example.com")
+    assert "ann@" not in str(await stored_comments(aggregator, waiting_feedback))
+    await aggregator.on_turns(events)
+
+    shown = {turn.id: turn.feedback.comment for turn in await listed(aggregator)}
+    assert [shown[event.data.turn.id] for event in events] == ["Write to [EMAIL]", "Write to ann@example.com", None]
+    assert await counted(aggregator) == (0, 2)
+    assert await aggregator.traffic() == {"support": 2, "deleted": 1}
+
+
+async def test_a_comment_under_a_lost_key_holds_up_no_turn(aggregator):
+    event = aggregator.turn()
+    await give(aggregator, "down", turn=event.data.turn.id, comment="lost")
+    resealing = waiting_feedback.update().values(comment=Keyring("another key").seal("lost"))
+    await aggregator.db.write(lambda connection: connection.execute(resealing))
+    await aggregator.on_turns([event])
+
+    assert await ratings(aggregator) == {event.data.turn.id: "down"}
+
+
+async def test_feedback_stays_with_a_corrected_turn_whose_trace_has_gone_on(aggregator):
+    rated, following = new_id("TRN"), aggregator.turn(span=SPAN, time=aggregator.clock() + timedelta(seconds=1))
+    await aggregator.on_turns([aggregator.turn(id=rated, span=SPAN)])
+    await give(aggregator, "down", trace_id=TRACE)
+    await aggregator.on_turns([following, aggregator.turn(id=rated, span=SPAN, revision=1)])
+
+    assert await ratings(aggregator) == {rated: "down", following.data.turn.id: None}
 
 
 async def test_feedback_that_comes_in_the_middle_of_an_erasure_is_not_left_behind(aggregator):
