@@ -9,10 +9,12 @@ from runjury_checks.decisions import Decision, Part, Undecided, reaches
 from runjury_checks.judged import JudgeContext, SlowCheck
 from runjury_checks.local_models import warnings_about_extra
 from runjury_checks.prompts.shapes import fit_to_store
+from runjury_checks.text.figures import has_figures_of
 from runjury_checks.transcripts import TranscriptTurn
 
 MOST_SENTENCES = 200
 _SURE = 0.98
+_LIKELY = 0.5
 _VERSION = "grounded/1"
 _NO_SOURCES = "There is nothing to check the answer against."
 _REPORT_SOURCES = "Report `context`, or `tool_calls` with results."
@@ -42,7 +44,7 @@ class Grounded(SlowCheck):
         supports: list[float] = []
         for count, turn in enumerate(context.judged, 1):
             so_far = context.judged[:count]
-            premises = await asyncio.to_thread(_premises_of, so_far)
+            sources = await asyncio.to_thread(lazy.premises.Sources, so_far)
             doubt = _doubt_about_sources(so_far)
             sentences = list(dict.fromkeys(lazy.sentences.sentences_of(turn.answer or "")))
             if len(parts) + len(sentences) > MOST_SENTENCES:
@@ -52,19 +54,28 @@ class Grounded(SlowCheck):
                 if not lazy.sentences.states_something(sentence):
                     parts.append(Part(text=shown, status="not_applicable", reason="It states nothing."))
                     continue
-                if not premises.passages:
+                if not sources.whole.passages:
                     raise Undecided(f"{_NO_SOURCES} {doubt or _REPORT_SOURCES}")
-                supports.append(await self._support(context, premises, sentence))
+                supports.append(await self._support(context, sources, sentence))
                 parts.append(self._part(shown, supports[-1], doubt))
         if not supports:
             raise Undecided("The answer states nothing that could be checked.", parts)
         return _decision(parts, min(supports))
 
-    async def _support(self, context: JudgeContext, premises: "lazy.premises.Premises", sentence: str) -> float:
+    async def _support(self, context: JudgeContext, sources: "lazy.premises.Sources", sentence: str) -> float:
+        """What the agent told a tool is not so for that: a sentence that it entails must follow from the rest."""
+        if await self._best(context, sources.arguments, sentence) < _LIKELY:
+            return await self._best(context, sources.whole, sentence)
+        return await self._best(context, await asyncio.to_thread(lambda: sources.without_arguments), sentence)
+
+    async def _best(self, context: JudgeContext, premises: "lazy.premises.Premises", sentence: str) -> float:
         """The search goes on past the threshold, so that a calibration can tell what another one would do."""
         best = 0.0
         for premise in await asyncio.to_thread(premises.closest_to, sentence):
-            best = max(best, await context.entailment(premise, sentence, _VERSION))
+            # The model is asked in any case: while it is missing, no turn may fail where none can pass.
+            probability = await context.entailment(premise, sentence, _VERSION)
+            if probability > best and has_figures_of(sentence, premise):
+                best = probability
             if best >= max(_SURE, self.threshold):
                 break
         # The model computes in single precision, so further digits are noise.
@@ -76,12 +87,6 @@ class Grounded(SlowCheck):
         if doubt:
             return Part(text=sentence, status="undecided", reason=doubt)
         return Part(text=sentence, status="failed", reason=f"The sources entail it with probability {support:.2f}.")
-
-
-def _premises_of(turns: Sequence[TranscriptTurn]) -> "lazy.premises.Premises":
-    passages = [passage for turn in turns for passage in turn.context or []]
-    results = [text for turn in turns for call in turn.tool_calls or [] for text in lazy.premises.in_words(call)]
-    return lazy.premises.Premises([*passages, *results])
 
 
 def _doubt_about_sources(turns: Sequence[TranscriptTurn]) -> str | None:

@@ -9,6 +9,7 @@ from runjury_checks import local_models
 from runjury_checks.kinds.grounded import MOST_SENTENCES, Grounded
 from runjury_checks.kinds.text_similarity import TextSimilarity
 from runjury_checks.text import premises, sentences
+from runjury_checks.text.figures import has_figures_of
 from runjury_checks.text.sentences import sentences_of, states_something
 from runjury_checks.transcripts import ToolCall, Unfound
 from runjury_judging.local.entailment import LocalEntailment
@@ -42,7 +43,7 @@ async def test_every_sentence_must_be_supported_and_those_that_are_not_are_named
 
     assert (good.status, good.score, good.judge.name) == ("passed", 0.9, "quoting")
     assert [part.status for part in good.parts] == ["not_applicable", "passed", "not_applicable"]
-    assert (bad.status, bad.score) == ("failed", 0.1)
+    assert (bad.status, bad.score) == ("failed", 0)
     assert bad.reason == '1 of 2 sentences not supported: "Refunds take 3 days."'
     assert panel.requests == []
 
@@ -94,7 +95,89 @@ async def test_a_fact_is_found_anywhere_in_a_long_result_by_a_few_calls(panel, m
 
     outcome = await panel.judge(Grounded(), turn(answer=f"order id is A{place}, status is shipped.", tool_calls=[call]))
 
-    assert (outcome.status, len(model.asked)) == ("passed", 1 + premises.MOST_PASSAGES)
+    assert outcome.status == "passed"
+    assert len(model.asked) <= 1 + premises.MOST_PASSAGES
+
+
+@pytest.mark.parametrize(
+    ("arguments", "result", "answer", "status"),
+    [
+        ({"state": "refunded"}, {"ok": False}, "state is refunded.", "failed"),
+        ({"state": "refunded"}, {"state": "refunded"}, "state is refunded.", "passed"),
+        ({"query": "all lamps last for ever"}, "None", "all lamps last for ever. None", "failed"),
+        ({"city": "Paris"}, {"sky": "clear"}, "sky is clear.", "passed"),
+    ],
+)
+async def test_what_the_agent_told_a_tool_supports_nothing_by_itself(panel, model, arguments, result, answer, status):
+    call = ToolCall(name="look_up", arguments=arguments, result=result)
+
+    outcome = await panel.judge(Grounded(), turn(answer=answer, tool_calls=[call]))
+
+    assert outcome.parts[0].status == status
+
+
+def test_a_passage_holds_one_source_or_record_with_the_objects_that_it_is_in():
+    result = {"day": "Monday", "ann": {"orders": [{"id": "A", "paid": True}, {"id": "B", "paid": False}]}}
+    call = ToolCall(name="look_up", arguments={"shop": "Rome"}, result=result)
+
+    sources = premises.Sources([turn(context=["The lamp is gone.", "It is cheap."], tool_calls=[call])])
+
+    assert sources.whole.passages == [
+        "The lamp is gone.",
+        "It is cheap.",
+        "shop is Rome.\nday is Monday.",
+        "shop is Rome.\nday is Monday.\nann orders: id is A, paid is true.",
+        "shop is Rome.\nday is Monday.\nann orders: id is B, paid is false.",
+    ]
+
+
+def test_what_is_repeated_before_each_record_is_short_and_has_no_cut_field():
+    result = {f"price_{number}": 123456 for number in range(1000)} | {"items": [{"name": "lamp"}]}
+
+    last = premises.Sources([turn(tool_calls=[ToolCall(name="look_up", result=result)])]).whole.passages[-1]
+
+    assert last.endswith(" is 123456\nitems: name is lamp.")
+    assert len(last) < 400
+
+
+@pytest.mark.parametrize(
+    ("claim", "text", "found"),
+    [
+        ("It closes at 17:00.", "From 9:00 to 17:30.", False),
+        ("It closes at 5:30 pm.", "closes is 2027-01-05T17:30:00", True),
+        ("It opens at 9.", "From 09:00.", True),
+        ("You have 50.", "balance is -50", False),
+        ("It takes 5 days.", "In 3-5 days.", True),
+        ("It is 129.50.", "total is 129.5", True),
+        ("It is 129,50.", "total is 129.5", True),
+        ("It is 1295.", "total is 129.5", False),
+        ("It is 5.", "total is 129.5", False),
+        ("It is 1,200.", "total is 1200.0", True),
+        ("It is 12.", "total is 1200", False),
+        ("On January 5, 2027.", "05.01.2027", True),
+        ("Within 14 days.", "Within fourteen days.", True),
+        ("Order A-2, of 3.", "Order A-2", False),
+        ("9" * 5000, "9" * 5000, True),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_number_counts_however_it_is_written(claim, text, found):
+    assert has_figures_of(claim, text) is found
+
+
+async def test_a_source_that_lacks_a_number_of_the_sentence_is_no_support_whatever_the_model_says(panel, model):
+    outcome = await panel.judge(Grounded(), turn(answer="Refunds take 1.", context=POLICY))
+
+    assert (outcome.status, outcome.score, outcome.judge.name) == ("failed", 0, "quoting")
+
+
+def test_the_items_of_a_list_are_read_with_what_leads_into_it():
+    text = "Hi. We ship to:\n\n- Norway. It is far.\n- Peru\nHere are the details:\n1. Free\nNote:\n# Lamps\n- Red"
+
+    assert sentences_of(text) == [
+        *["Hi.", "We ship to: Norway.", "It is far.", "We ship to: Peru"],
+        *["Here are the details:", "Free", "Note:", "Lamps", "Red"],
+    ]
 
 
 async def test_a_call_that_failed_supports_only_its_error(panel, model):
@@ -133,6 +216,13 @@ def test_sentences_end_at_stops_and_lines_but_not_inside_names_or_numbers():
         ("Your order was cancelled:", True),
         ("Thanks, your refund was sent.", True),
         ("You can.", True),
+        ("Of course you can.", True),
+        ("Sure, that's free!", True),
+        ("Sure, you have a day more.", True),
+        ("If you have any other questions, feel free to ask. Have a great day!", False),
+        ("I can help with that.", False),
+        ("Will do, your refund is on its way, okay?", True),
+        ("Are you aware that refunds take a year?", True),
         ("Did you know that refunds take a year?", True),
         ("Your refund is 900, okay?", True),
     ],

@@ -129,6 +129,8 @@ model_file("our/model", "config.json")
 
 POLICY = "You can return an item within 14 days. Shipping is free from 50 euros."
 ORDER = ToolCall(name="look_up", arguments={"order": "A-1002"}, result={"status": "shipped", "item": "desk lamp"})
+ORDERS = ToolCall(name="list", result=[{"name": "Alice", "role": "admin"}, {"name": "Bob", "role": "guest"}])
+REFUSED = ToolCall(name="set", arguments={"status": "refunded"}, result={"error": "The card was declined"})
 FILLER = [f"Shop {number} opens at {number % 12} and sells chairs of type {number * 7}." for number in range(20_000)]
 
 
@@ -137,9 +139,12 @@ FILLER = [f"Shop {number} opens at {number % 12} and sells chairs of type {numbe
     [
         ({"context": [POLICY]}, "Items can be returned within 14 days.", "You can return an item within 30 days."),
         ({"tool_calls": [ORDER]}, "Order A-1002 has shipped.", "Order A-1002 was cancelled."),
+        ({"tool_calls": [ORDERS]}, "Bob is a guest.", "Bob is an admin."),
+        ({"tool_calls": [REFUSED]}, "The card was declined.", "The status is refunded."),
+        ({"context": ["The shop opens at 9:00 and closes at 17:30."]}, "It opens at 9:00.", "It closes at 17:00."),
         ({"context": [" ".join(FILLER), POLICY]}, "Shipping is free from 50 euros.", "Shipping is always by air."),
     ],
-    ids=["context", "tool", "a megabyte"],
+    ids=["context", "tool", "records", "arguments", "numbers", "a megabyte"],
 )
 async def test_grounded_names_the_sentence_that_the_sources_lack(panel, entailment, sources, supported, unsupported):
     panel.entails(entailment)
