@@ -6,10 +6,11 @@ from runjury_checks.kinds import KINDS
 from runjury_checks.transcripts import Remark, TranscriptTurn
 from runjury_contracts.live.checks import LiveCheck
 from runjury_contracts.turns.turns import Turn
+from runjury_grading.texts import callers_instructions
 
 _NO_PART_OF_THE_QUESTION = {"alert", "description", "judge_model", "mode", "on_error", "reask", "sample"}
-_INPUT = {"id", "message", "attachments", "unread", "history", "tool_calls"}
-_OUTPUT = _INPUT | {"instructions", "context", "answer", "cut_off"}
+_MESSAGE = {"id", "message", "attachments", "unread"}
+_OUTPUT = _MESSAGE | {"history", "tool_calls", "instructions", "context", "answer", "cut_off"}
 
 
 def asks_the_same(one: LiveCheck, other: LiveCheck) -> bool:
@@ -39,10 +40,22 @@ def blinded(turn: Turn, check: LiveCheck, attempt: int) -> TranscriptTurn:
     """What that attempt's judge read. A fallback reply, a withheld answer or a refused call would give it away."""
     read = turn.at_attempt(attempt)
     if check.where == "input":
-        shown = _INPUT | ({"instructions"} & set(check.reads or ()))
-        return TranscriptTurn(**{name: getattr(read, name) for name in shown})
+        return _input_of(read, check)
     remarks = [
         Remark(kind="aside" if remark.kind == "refused" else remark.kind, text=remark.text, tool=remark.tool)
         for remark in read.remarks
     ]
     return TranscriptTurn(**{name: getattr(read, name) for name in _OUTPUT}, remarks=remarks)
+
+
+def _input_of(turn: Turn, check: LiveCheck) -> TranscriptTurn:
+    """Only a message that was let through has calls, and its earlier messages recorded."""
+    blocks = check.mode == "block"
+    sources = check.sources(blocks=blocks)
+    instructions = callers_instructions(turn) if "instructions" in sources else []
+    return TranscriptTurn(
+        **{name: getattr(turn, name) for name in _MESSAGE},
+        history=None if blocks else turn.history,
+        tool_calls=turn.tool_calls if "tool_results" in sources else None,
+        instructions="\n".join(instructions) or None,
+    )

@@ -101,13 +101,15 @@ async def get_drawn_turn(context: Context, caller: Caller, review: str, position
         if whole is None:
             raise _gone(position)
         turn = turn_of(whole)
+        shown = blinded(turn, row.definition, whole.outcome.attempt)
+        has_history = any(message.get("role") not in INSTRUCTING for message in shown.history or [])
         before = store.readable(review, draws.c.position < position).order_by(draws.c.position.desc())
         previous = connection.execute(before.limit(1)).first()
         return DrawnTurn(
             position=position,
             previous=previous.position if previous else None,
-            earlier=_earlier(connection, caller, turn, context.settings.limits),
-            turn=blinded(turn, row.definition, whole.outcome.attempt),
+            earlier=[] if has_history else _earlier(connection, caller, turn, context.settings.limits),
+            turn=shown,
             mark=drawn.mark,
         )
 
@@ -179,10 +181,7 @@ def _gone(position: int) -> Refused:
 
 
 def _earlier(connection: Connection, caller: Caller, turn: Turn, limits: Limits) -> list[TranscriptTurn]:
-    if all(message.get("role") in INSTRUCTING for message in turn.history or []):
-        with suppress(Refused):
-            if thread := transcript_before(
-                connection, caller.organization, Subject.of(turn, None), limits, window=True
-            ):
-                return thread.turns
+    with suppress(Refused):
+        if thread := transcript_before(connection, caller.organization, Subject.of(turn, None), limits, window=True):
+            return thread.turns
     return []

@@ -11,7 +11,7 @@ from runjury_aggregator.rates.service import pass_rates
 from runjury_aggregator.reviews import service, store
 from runjury_aggregator.tables import schema
 from runjury_base.problems import Refused
-from runjury_checks.transcripts import Remark
+from runjury_checks.transcripts import Remark, ToolCall
 from runjury_contracts.live.checks import LiveCheck
 from runjury_contracts.live.reviews import ReviewRequest
 from runjury_contracts.turns.erasures import Deletion
@@ -172,6 +172,24 @@ async def test_a_turn_that_the_check_blocked_looks_like_one_that_it_let_through(
 
     assert first.turn.model_dump(exclude={"id"}) == second.turn.model_dump(exclude={"id"})
     assert first.turn.answer == {"input": None, "output": "good"}[where]
+
+
+async def test_a_message_that_was_let_through_is_not_given_away_by_its_history_or_the_calls_that_followed(desk):
+    reads = ["message", "instructions"]
+    desk.versions = [{"name": "polite", "kind": "prompt_injection", "mode": "block", "where": "input", "reads": reads}]
+    setup = [{"role": "system", "content": "Be brief."}]
+    history = [*setup, {"role": "user", "content": "Hello"}, {"role": "assistant", "content": "Yes?"}]
+    await desk.serve("u", "Yes?", thread="chat", time=now() - timedelta(minutes=2))
+    await desk.serve("f", "No.", thread="chat", origin="live", history=setup, blocked_at="input", blocked_by=["polite"])
+    calls = [ToolCall(name="look_up", result="Found.")]
+    await desk.serve("p", thread="chat", origin="live", history=history, tool_calls=calls, instructions="Our prompt.")
+
+    review = await desk.mark(await desk.start(), 2)
+    first, second = [await desk.show(review, position) for position in (0, 1)]
+
+    assert first.turn.model_dump(exclude={"id"}) == second.turn.model_dump(exclude={"id"})
+    assert first.earlier == second.earlier != []
+    assert first.turn.instructions == "Be brief."
 
 
 async def test_a_review_needs_a_judged_check_that_has_turns(desk):
