@@ -108,7 +108,7 @@ services:
     build:
       context: .
       dockerfile: deploy/Dockerfile
-      args: {EXTRAS: "${EXTRAS:-}"}
+      args: {EXTRAS: "${EXTRAS:-}", TORCH_INDEX: "${TORCH_INDEX:-}"}
     pull_policy: build
     command: migrate
     environment: *stores

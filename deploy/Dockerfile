@@ -11,7 +11,11 @@ COPY pyproject.toml README.md ./
 COPY contracts contracts
 COPY libs libs
 COPY services services
-# Such as `local-models`.
+# An index with PyTorch's CPU build, for the extra `embeddings`. The default build brings over 4 GB for GPUs.
+ARG TORCH_INDEX=""
+RUN [ -z "$TORCH_INDEX" ] || pip --python /opt/runjury/bin/python install --only-binary :all: \
+        --constraint constraints.txt --no-deps --index-url "$TORCH_INDEX" torch
+# Such as `embeddings`.
 ARG EXTRAS=""
 RUN python -m hatchling build --target wheel \
     && pip --python /opt/runjury/bin/python install --only-binary :all: --constraint constraints.txt \

@@ -31,7 +31,7 @@ def test_the_builder_is_sent_what_is_copied_and_nothing_else():
 
 
 @pytest.mark.parametrize(
-    "extra", [None, pytest.param("local-models", marks=[pytest.mark.long, pytest.mark.timeout(900)])]
+    "extra", [None, pytest.param("embeddings", marks=[pytest.mark.long, pytest.mark.timeout(900)])]
 )
 def test_every_package_that_it_installs_is_pinned(extra, monkeypatch):
     if extra:

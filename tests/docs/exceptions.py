@@ -23,7 +23,6 @@ NOT_RUN = {
     r"^(docker|kubectl|helm) ": "It needs Docker or a cluster. tests/deploy runs the same commands as processes.",
     r"^make |pytest .*\btests/|/pytest |python -m (tests|deploy)\.": "It tests, measures or installs a clone.",
     r"\b[Bb]ookmarks?\b": "They are the files of a new feature, which need a migration and a service around them.",
-    r"^pip install ": "It needs a package index.",
     r"^runjury (serve|service|migrate)\b": "It serves until it is stopped. tests/e2e starts both ways of running.",
     r"RUNJURY_KAFKA_SECURITY_PROTOCOL=": "It only sets variables, for a Kafka with TLS and SASL.",
     r"^runjury dead-letters ": "It needs a deployment's database with a dead letter in it.",

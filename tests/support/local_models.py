@@ -1,4 +1,4 @@
-"""The extra `local-models`, in a cached environment of its own. Only tests that run a real model wait for it."""
+"""The extra `embeddings`, in a cached environment of its own. Only tests that run a real model wait for it."""
 
 import re
 import sysconfig
@@ -15,7 +15,7 @@ SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 @cache
 def packages() -> Path:
     """The folder to put on a process's path. What the project's environment has too is there in the same version."""
-    extra = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["optional-dependencies"]["local-models"]
+    extra = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["optional-dependencies"]["embeddings"]
     constraints = CHECKOUT / "deploy/constraints.txt"
     names = [re.split("[<>=]", requirement)[0] for requirement in extra]
     pins = [pin for pin in constraints.read_text().splitlines() if pin.partition("==")[0] in names]

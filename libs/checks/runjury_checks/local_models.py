@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from runjury_base.problems import FieldError
 
-_HOW_TO_INSTALL = "Run `pip install 'runjury[local-models]'` where the judge runs."
+_HOW_TO_INSTALL = "Run `pip install 'runjury[embeddings]'` where the judge runs."
 NOT_INSTALLED = f"Local models are not installed. {_HOW_TO_INSTALL}"
 
 

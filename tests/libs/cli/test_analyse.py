@@ -59,7 +59,7 @@ def test_a_red_run_prints_its_clusters_and_downloads_nothing_and_analyse_shows_t
     assert analysis["id"] in again.stdout
 
 
-@pytest.mark.skipif(are_installed(), reason="It needs an environment without the extra local-models.")
+@pytest.mark.skipif(are_installed(), reason="It needs an environment without the extra embeddings.")
 def test_without_local_models_clusters_say_that_they_were_not_grouped_by_meaning(runjury, judge):
     judge.respond = Explainer(lambda asked: [finding(summary=f"Is {'late' in asked.data['conversation']}")])
 

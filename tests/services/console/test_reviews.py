@@ -75,7 +75,7 @@ def test_a_review_is_begun_in_a_terminal_and_finished_from_python(api):
     assert "75%" in runjury("list").stdout
 
 
-@pytest.mark.skipif(are_installed(), reason="It needs an environment without the extra local-models.")
+@pytest.mark.skipif(are_installed(), reason="It needs an environment without the extra embeddings.")
 def test_saving_a_check_that_needs_a_local_model_says_that_none_is_installed(team):
     grounded = {"kind": "grounded"}
     evaluation = {
@@ -92,4 +92,4 @@ def test_saving_a_check_that_needs_a_local_model_says_that_none_is_installed(tea
 
     saved = team.api.call("POST", "/v1/agents", spec), team.api.call("POST", "/v1/evaluations", evaluation)
 
-    assert [sum("runjury[local-models]" in one["message"] for one in each["warnings"]) for each in saved] == [1, 3]
+    assert [sum("runjury[embeddings]" in one["message"] for one in each["warnings"]) for each in saved] == [1, 3]

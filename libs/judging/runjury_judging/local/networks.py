@@ -1,4 +1,4 @@
-"""The local models, as `transformers` runs them. Everything here blocks, and needs the extra `local-models`.
+"""The local models, as `transformers` runs them. Everything here blocks, and needs the extra `embeddings`.
 
 The library is given only files that are on disk, so it calls no host, and it runs no code that comes with a model.
 """

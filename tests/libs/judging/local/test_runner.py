@@ -40,5 +40,5 @@ async def test_a_failure_to_load_is_only_logged_and_is_tried_again_after_a_pause
 async def test_without_the_extra_the_reason_says_what_to_install(monkeypatch):
     monkeypatch.setattr(local_models, "are_installed", lambda: False)
 
-    with pytest.raises(NoEmbeddings, match=r"pip install 'runjury\[local-models\]'"):
+    with pytest.raises(NoEmbeddings, match=r"pip install 'runjury\[embeddings\]'"):
         await LocalEmbedder("small").embed(["Hello."])
