@@ -94,14 +94,14 @@ class ChatModels(Record):
     data: list[ChatModel]
 
 
-_PROVIDERS_FAULTS = "interrupted abort cancelled insufficient_system_resource network_error"
+_PROVIDERS_FAULTS = "interrupted abort cancelled insufficient_system_resource network_error server_timeout"
 _SPELLINGS: dict[CutOff, str] = {
     "length": "length max_tokens max_output_tokens model_length token_limit model_context_window_exceeded",
     "content_filter": (
         "content_filter content_filtered guardrail_intervened refusal sensitive error_toxic "
         "safety image_safety recitation blocklist prohibited_content spii"
     ),
-    "interrupted": f"{_PROVIDERS_FAULTS} time_limit repetition pause_turn schema_enforcement_failed",
+    "interrupted": f"{_PROVIDERS_FAULTS} time_limit repetition pause_turn compaction schema_enforcement_failed",
 }
 _CUT_OFF = {spelling: cut_off for cut_off, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 

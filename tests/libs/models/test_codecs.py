@@ -133,6 +133,8 @@ def test_an_error_in_a_stream_has_its_cause_and_its_fault(protocol, event, fault
         ("anthropic", {"stop_reason": "model_context_window_exceeded"}, "length"),
         ("anthropic", {"stop_reason": "refusal"}, "content_filter"),
         ("anthropic", {"stop_reason": "pause_turn"}, "interrupted"),
+        ("anthropic", {"stop_reason": "server_timeout"}, "interrupted"),
+        ("anthropic", {"stop_reason": "compaction"}, "interrupted"),
         ("anthropic", {"stop_reason": "stop_sequence"}, None),
         ("responses", {"status": "incomplete", "incomplete_details": {"reason": "content_filter"}}, "content_filter"),
         ("responses", {"status": "incomplete", "incomplete_details": {"reason": "steered"}}, "interrupted"),
@@ -141,6 +143,41 @@ def test_an_error_in_a_stream_has_its_cause_and_its_fault(protocol, event, fault
 )
 def test_only_a_reply_that_reached_its_end_is_whole(protocol, ending, cut_off):
     assert read_whole(protocol, written(protocol, [delta(content="So")], stream=False) | ending).cut_off == cut_off
+
+
+def test_an_item_that_is_incomplete_cuts_off_a_response_that_does_not_say_so():
+    response = written("responses", [delta(content="So")], stream=False)
+    response["output"][0]["status"] = "incomplete"
+    assert read_whole("responses", response).cut_off == "interrupted"
+
+
+@pytest.mark.parametrize(
+    ("usage", "counted"),
+    [
+        ({"input_tokens": 5}, (None, None)),
+        ({"input_tokens": None, "output_tokens": 5}, (None, None)),
+        ({"input_tokens": "5", "output_tokens": 5}, (None, None)),
+        ({"input_tokens": 5, "output_tokens": 0}, (5, 0)),
+    ],
+)
+@new_protocols
+def test_a_count_that_is_missing_is_not_taken_for_zero(protocol, usage, counted):
+    read = read_whole(protocol, written(protocol, [delta(content="So")], stream=False) | {"usage": usage}).usage
+    assert (read.input_tokens, read.output_tokens) == counted
+
+
+def test_the_count_at_a_streams_start_is_not_taken_for_the_whole_output():
+    events = events_in(written("anthropic", [delta(content="So")], stream=True))
+    del events[-2]["usage"]
+    assert read_stream("anthropic", named_events(*events).body)[0].usage.output_tokens is None
+
+
+def test_the_tokens_of_a_compaction_are_added_to_anthropics_totals():
+    own = {"input_tokens": 5, "output_tokens": 2}
+    compaction = {"type": "compaction", "input_tokens": 100, "cache_read_input_tokens": 900, "output_tokens": 30}
+    usage = {**own, "iterations": [compaction, {"type": "message", **own}]}
+    read = read_whole("anthropic", written("anthropic", [delta(content="So")], stream=False) | {"usage": usage}).usage
+    assert (read.input_tokens, read.output_tokens) == (1005, 32)
 
 
 async def test_a_model_that_has_no_reasoning_to_encrypt_is_asked_again_and_remembered(outbound):

@@ -9,7 +9,7 @@ from runjury_contracts.turns.chat import cut_off_by
 from runjury_models.anthropic.messages import THINKING, read_call
 from runjury_models.chat.choice import as_object, objects_in
 from runjury_models.chat.conversation import function_call, others, text_at
-from runjury_models.chat.foreign import BETWEEN_PARTS, ForeignBuilder, chat_usage, count_in, error_in
+from runjury_models.chat.foreign import BETWEEN_PARTS, ForeignBuilder, chat_usage, count_in, error_in, has_counts
 from runjury_models.chat.fragments import TextFragments
 from runjury_models.failures import BrokenReply, error_words
 
@@ -59,7 +59,8 @@ class MessageBuilder(ForeignBuilder):
                 raise BrokenReply("the reply is not a message (it has no content)", error_words(document))
             self._read_message(document)
         elif kind == "message_start":
-            self._read_message(as_object(document.get("message"), "the message"))
+            message = as_object(document.get("message"), "the message")
+            self._read_message({**message, "usage": _without_output(message.get("usage"))})
         elif kind == "content_block_start":
             self._start(count_in(document, "index"), as_object(document.get("content_block"), "a block"))
         elif kind == "content_block_stop":
@@ -72,7 +73,10 @@ class MessageBuilder(ForeignBuilder):
             self.has_ended = True
 
     def _read_message(self, message: JsonObject) -> None:
-        for index, block in enumerate(objects_in(message, "content")):
+        blocks = objects_in(message, "content")
+        if blocks and blocks[-1].get("type") == "tool_use" and cut_off_by(str(message.get("stop_reason"))):
+            blocks[-1] = _unfinished(blocks[-1])
+        for index, block in enumerate(blocks):
             self._start(index, block)
             self._stop(index)
         self._read_ending(message, message.get("usage"))
@@ -83,7 +87,7 @@ class MessageBuilder(ForeignBuilder):
             self._finish(_FINISH_REASONS.get(reason) or _as_cut_off(reason))
         if isinstance(usage, dict):
             self._counts |= others(usage, ())
-        if "input_tokens" in self._counts:
+        if has_counts(self._counts):
             self._add_usage(_read_usage(self._counts))
 
     def _start(self, index: int, block: JsonObject) -> None:
@@ -147,6 +151,16 @@ class MessageBuilder(ForeignBuilder):
         return "tool_use_id" in block and self._note_result(block["tool_use_id"], block.get("content"))
 
 
+def _unfinished(use: JsonObject) -> JsonObject:
+    """Anthropic closes the input of a call that was cut off. Opened again, it cannot be taken for all of the input."""
+    return {**use, "input": as_text(use.get("input") or {}).removesuffix("}")}
+
+
+def _without_output(usage: object) -> JsonObject:
+    """At a stream's start, that count is only of the first token or so."""
+    return others(usage, ("output_tokens",)) if isinstance(usage, dict) else {}
+
+
 def _as_cut_off(reason: str) -> str:
     """In the chat protocol's word, where it has one."""
     cut_off = cut_off_by(reason)
@@ -154,9 +168,14 @@ def _as_cut_off(reason: str) -> str:
 
 
 def _read_usage(usage: JsonObject) -> JsonObject:
-    """Anthropic's `input_tokens` leaves out those of the cache."""
-    cached = count_in(usage, "cache_read_input_tokens")
-    cache_written = count_in(usage, "cache_creation_input_tokens")
-    read = count_in(usage, "input_tokens") + cached + cache_written
+    """Anthropic's `input_tokens` leaves out those of the cache, and its totals those of a compaction."""
+    usages = [usage, *(one for one in objects_in(usage, "iterations") if one.get("type") == "compaction")]
+
+    def total(name: str) -> int:
+        return sum(count_in(one, name) for one in usages)
+
+    cached = total("cache_read_input_tokens")
+    cache_written = total("cache_creation_input_tokens")
+    read = total("input_tokens") + cached + cache_written
     reasoning = count_in(usage.get("output_tokens_details"), "thinking_tokens")
-    return chat_usage(read, count_in(usage, "output_tokens"), cached, cache_written, reasoning)
+    return chat_usage(read, total("output_tokens"), cached, cache_written, reasoning)

@@ -1,6 +1,7 @@
 """What the readers of the other protocols' replies share."""
 
 from collections.abc import Mapping
+from typing import TypeGuard
 
 from runjury_base.documents import JsonObject
 from runjury_base.limits import Limits
@@ -92,6 +93,11 @@ def error_in(error: object, field: str, statuses: Mapping[str, int], streamed: b
 def count_in(holder: object, name: str) -> int:
     count = holder.get(name) if isinstance(holder, dict) else None
     return count if type(count) is int and count > 0 else 0
+
+
+def has_counts(usage: object) -> TypeGuard[JsonObject]:
+    """Without either, the tokens are unknown, and not none."""
+    return isinstance(usage, dict) and all(type(usage.get(name)) is int for name in ("input_tokens", "output_tokens"))
 
 
 def chat_usage(read: int, written: int, cached: int, cache_written: int, reasoning: int) -> JsonObject:

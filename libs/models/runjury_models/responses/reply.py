@@ -7,7 +7,7 @@ from runjury_base.limits import Limits
 from runjury_contracts.turns.chat import cut_off_by
 from runjury_models.chat.choice import as_object, objects_in
 from runjury_models.chat.conversation import as_extra, others, text_at
-from runjury_models.chat.foreign import BETWEEN_PARTS, ForeignBuilder, chat_usage, count_in, error_in
+from runjury_models.chat.foreign import BETWEEN_PARTS, ForeignBuilder, chat_usage, count_in, error_in, has_counts
 from runjury_models.chat.fragments import CallFragments
 from runjury_models.failures import BrokenReply, error_words
 from runjury_models.responses.items import CALLS, PROTOCOL, built_in_call, read_call, result_in
@@ -82,9 +82,9 @@ class ResponseBuilder(ForeignBuilder):
             self._complete_text(field, text)
         self._read_echo(items)
         calls = self._read_calls(items)
-        if isinstance(usage := response.get("usage"), dict) and usage.get("input_tokens") is not None:
+        if has_counts(usage := response.get("usage")):
             self._add_usage(_read_usage(usage))
-        self._finish(_finish_reason(response) or ("tool_calls" if calls else "stop"))
+        self._finish(_finish_reason(response, items) or ("tool_calls" if calls else "stop"))
         self.has_ended = True
 
     def _complete_text(self, field: str, text: str) -> None:
@@ -155,9 +155,10 @@ def _read_annotation(annotation: JsonObject) -> JsonObject:
     return annotation
 
 
-def _finish_reason(response: JsonObject) -> str | None:
+def _finish_reason(response: JsonObject, items: list[JsonObject]) -> str | None:
     """None for a reply that is whole."""
-    if response.get("status") in (None, "completed"):
+    ends_whole = not items or items[-1].get("status") != "incomplete"
+    if ends_whole and response.get("status") in (None, "completed"):
         return None
     details = response.get("incomplete_details")
     return cut_off_by(str(details.get("reason")) if isinstance(details, dict) else None) or "interrupted"

@@ -75,18 +75,20 @@ def _write_items(messages: Sequence[JsonObject], *, is_stored: bool) -> Iterator
 
 
 def _write_reply(message: JsonObject, *, is_stored: bool) -> list[JsonObject]:
+    thoughts = [one for one in message.get("reasoning_details") or () if _can_go_back(one, is_stored)]
+    # An item that has its id is refused without the reasoning that led to it, which may have been left out.
+    left_out = () if thoughts else ("id",)
     items: list[JsonObject] = []
-    extra = extra_of(PROTOCOL, message)
+    extra = others(extra_of(PROTOCOL, message), left_out)
     content = message.get("content")
     if isinstance(content, str) and content and not extra:
         items.append({"role": "assistant", "content": content})
     elif parts := [_write_output_part(part) for part in parts_of(content)]:
         items.append({"status": "completed", **extra, "type": "message", "role": "assistant", "content": parts})
     for call in message.get("tool_calls") or ():
-        items.append(call.get("built_in") or {**extra_of(PROTOCOL, call), **write_call(call)})
+        items.append(call.get("built_in") or {**others(extra_of(PROTOCOL, call), left_out), **write_call(call)})
     if "built_in" in message:
         items.append(message["built_in"])
-    thoughts = [one for one in message.get("reasoning_details") or () if _can_go_back(one, is_stored)]
     # Reasoning is refused unless the item that followed it still does. A caller may have put a text in between.
     place = next((place for place, item in enumerate(items) if "id" in item), 0)
     return [*items[:place], *thoughts, *items[place:]] if items else []
