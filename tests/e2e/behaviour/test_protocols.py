@@ -6,6 +6,7 @@ from functools import partial
 import httpx
 import pytest
 from aiohttp import web
+from pydantic import BaseModel
 
 from tests.support.api import NO_TLS, contains, scenario, statuses, step, steps_of, suite
 from tests.support.chat import FALLBACK, IBAN, WITHHELD, assistant, guarded_suite, live, no_iban, user
@@ -185,6 +186,42 @@ def test_a_blocked_answer_that_was_to_be_json_is_a_refusal_which_the_client_does
 
 
 @embedded
+@pytest.mark.parametrize("stream", [False, True])
+def test_anthropics_client_parses_a_typed_answer_and_gives_none_for_one_that_is_blocked_midway(guarded, name, stream):
+    class Term(BaseModel):
+        note: str
+
+    def respond(received):
+        return reply(received, '{"note": "Pay ', received.message, '"}')
+
+    messages = guarded(("anthropic", "chat"), respond, no_iban())[0].client.messages
+
+    def parsed(text):
+        asked = {"model": name, "max_tokens": 9, "messages": [user(text)], "output_format": Term}
+        if not stream:
+            return messages.parse(**asked).parsed_output
+        with messages.stream(**asked) as events:
+            return events.get_final_message().parsed_output
+
+    assert (parsed("me"), parsed(IBAN)) == (Term(note="Pay me"), None)
+
+
+@embedded
+def test_a_call_that_anthropic_cut_off_is_not_made_though_what_came_of_its_input_is_an_object(guarded, agent):
+    def cut_off(tool):
+        return completion(None, tool_calls=[call(tool, {"account": "NL91ABNA04"})], finish_reason="length")
+
+    replies = iter([cut_off("track"), "Sorry.", cut_off("weather")])
+    plain, _ = guarded(("anthropic", "anthropic"), lambda received: next(replies), no_iban(), tools=[TRACK])
+
+    [made] = plain.turn(plain.say("Where?").turn_id)["tool_calls"]
+    said = plain.say("Weather?", tools=WEATHER)
+
+    assert (made["result"], made["error"].startswith("The arguments are not a JSON object")) == (None, True)
+    assert (said.calls, said.ending, "NL91" in said.everything) == ([], "max_tokens", False)
+
+
+@embedded
 @new_protocols
 def test_a_refused_turn_stays_from_the_model_when_the_caller_resends_it(guarded, agent, protocol):
     plain, _ = guarded((protocol, protocol), lambda received: "Fine.", no_iban(where="input"))
@@ -293,6 +330,7 @@ UNTRANSLATABLE = [
         "thread: would give the model a history",
     ),
     ("anthropic", "anthropic", {"extra_body": {"resumption": {"type": "enabled"}}}, "resumption: would divide one"),
+    ("anthropic", "anthropic", {"extra_body": {"fallbacks": "default"}}, "fallbacks: would have another model answer"),
     ("responses", "responses", {"previous_response_id": "resp_1"}, "previous_response_id: would give the model a his"),
     ("responses", "responses", {"conversation": "conv_1"}, "conversation: would give the model a history that is kept"),
     ("responses", "responses", {"prompt": {"id": "pmpt_1"}}, "prompt: names a prompt that is kept at the provider"),
@@ -353,6 +391,36 @@ def test_under_an_input_check_only_reasoning_that_came_through_it_goes_back_to_t
     callers[0].say("Hi", from_elsewhere, "Well?")
 
     assert agent.received[-1].chat["messages"] == [user("Hi"), assistant("Yes?"), user("Well?")]
+
+
+@embedded
+@pytest.mark.parametrize("hands_over", [False, True])
+def test_an_items_id_stays_from_the_model_with_its_reasoning(guarded, api, agent, name, hands_over):
+    first = calling(call("weather"), content="Wait.", reasoning_content="I will look.")
+    plain, _ = guarded(("responses", "responses"), says(first, assistant("Sunny.")), no_iban(where="input"))
+    api.apply(guarded_suite(f"{name}-next", agent.url, model={"protocol": "responses"}))
+
+    history = plain.resent(plain.say("Weather?", tools=WEATHER), "sunny")
+    if hands_over:
+        plain.say("Weather?", *history, model=f"{name}-next")
+    else:
+        plain.say("Hi", {**assistant("Yes?"), "reasoning_content": "From elsewhere."}, "Well?")
+
+    assert [item for item in agent.received[1].body["input"] if "id" in item] == []
+
+
+@embedded
+def test_anthropics_client_lists_the_agents_and_is_told_why_it_cannot_count_tokens(guarded, agent, name):
+    from anthropic.types import ModelInfo
+
+    client = guarded(("anthropic", "anthropic"), None)[0].client
+
+    listed = [ModelInfo.model_validate(model.to_dict()) for model in client.models.list()]
+    assert client.models.retrieve(name).to_dict() in [model.to_dict() for model in listed]
+    assert refused(lambda: client.models.retrieve("nobody")) == (404, "This key can call no such agent.")
+    assert refused(client.with_options(api_key="wrong").models.list)[0] == 401
+    status, message = refused(lambda: client.messages.count_tokens(model=name, messages=[user("Hi")]))
+    assert (status, "counts no tokens" in message, agent.received) == (404, True, [])
 
 
 @embedded

@@ -109,8 +109,9 @@ OWN = {
             {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "c2VhbGVk"},
             {"type": "shell_call", "id": "sh_1", "call_id": "s", "action": {"commands": ["ls"]}},
             {"type": "shell_call_output", "call_id": "s", "output": [{"stdout": "a.txt"}]},
-            {"type": "custom_tool_call", "id": "ctc_1", "call_id": "c", "name": "sql", "input": "SELECT 1"},
+            {"type": "custom_tool_call", "call_id": "c", "name": "sql", "input": "SELECT 1"},
             {"type": "custom_tool_call_output", "call_id": "c", "output": "1"},
+            {"type": "reasoning", "id": "rs_2", "summary": [], "encrypted_content": "c2VhbGVk"},
             {
                 "type": "message",
                 "id": "msg_1",
@@ -190,6 +191,33 @@ def test_only_anthropics_tools_that_the_caller_runs_are_allowed_under_a_check():
     refuse_built_in(asking_for({"type": "bash_20250124", "name": "bash"}), "here")
     with pytest.raises(Refused, match="'code_execution_20250825', which is refused here"):
         refuse_built_in(asking_for({"type": "code_execution_20250825", "name": "code_execution"}), "here")
+
+
+WEB_SEARCH = {"type": "tool_definition", "definition": {"type": "web_search_20250305", "name": "web_search"}}
+
+
+@pytest.mark.parametrize(
+    ("message", "field"),
+    [
+        ({"role": "system", "content": "Once.", "clear_at": "next_user_message"}, "clear_at"),
+        ({"role": "system", "content": "Think.", "output_config": {"effort": "high"}}, "output_config"),
+        ({"role": "system", "content": [{"type": "tool_addition", "tool": WEB_SEARCH}]}, "content"),
+        ({"role": "user", "content": [{"type": "tool_removal", "tool": {"name": "look"}}]}, "content"),
+    ],
+)
+def test_what_holds_from_a_place_in_anthropics_conversation_is_refused_by_name(message, field):
+    with pytest.raises(Refused) as raised:
+        INBOUND["anthropic"].read({"model": "a", "messages": [{"role": "user", "content": "Hi"}, message]})
+    assert raised.value.problem.errors[0].field == f"messages[1].{field}"
+
+
+def test_a_tools_error_keeps_its_picture_in_translation():
+    picture = REQUESTS["anthropic"]["messages"][0]["content"][1]
+    result = {"type": "tool_result", "tool_use_id": "c", "is_error": True, "content": [picture]}
+
+    [sent] = sent_on({"messages": [{"role": "user", "content": [result]}]}, "anthropic", "responses")["input"]
+
+    assert [part.get("text") or part["image_url"] for part in sent["output"]] == ["Error: ", PICTURE]
 
 
 def test_a_summary_that_the_provider_encrypted_is_refused_under_a_check():

@@ -183,6 +183,8 @@ class StreamedReply(WholeReply):
         self, send: Send, inbound: Inbound, writer: ReplyWriter, plan: GuardPlan, *, may_pass_on: bool, has_tools: bool
     ) -> None:
         super().__init__(send, inbound, writer, plan, may_pass_on=may_pass_on)
+        if plan.blocking_output and not writer.can_break_off:
+            self._release = "when_checked"
         writer.keeps_reasoning_open = self._release == "held_back" and (has_tools or bool(plan.never_begun))
         self._text = HeldText(plan.forbidding, plan.masking)
         self._reasoning = HeldText(plan.forbidding, plan.masking)

@@ -4,15 +4,11 @@ from asyncio import to_thread
 from collections.abc import Mapping
 from dataclasses import replace
 
-from pydantic import BaseModel
-
-from runjury_base.problems import Refused
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.models import ModelProtocol
 from runjury_contracts.events.recorded import RecordedTurn, TurnRecorded
-from runjury_contracts.turns.chat import ChatModels, ChatRequest
+from runjury_contracts.turns.chat import ChatRequest
 from runjury_directory.client import Directory
-from runjury_gateway.chat import CAPABILITIES
 from runjury_gateway.chat.preparer import PreparedTurn, TurnPreparer
 from runjury_gateway.chat.recorder import OpenTurns, PendingCalls, TurnRecorder
 from runjury_gateway.chat.wire import AgentFailed, CheckedReply
@@ -100,18 +96,3 @@ async def checked_reply(prepared: PreparedTurn, listener: ReplyListener) -> Chec
     wire = replace(reply.wire, tool_calls=reply.wire.tool_calls[: len(checked.tool_calls)], echo=echo)
     served = loop.served if loop else ServedRounds()
     return replace(checked, tool_calls=prepared.sealer.seal_calls(checked.tool_calls, wire, served))
-
-
-async def agents_as_models(context: Context, caller: Caller, agent: str | None) -> BaseModel:
-    """The agents that the caller can name in a chat request, as OpenAI lists models, or only `agent`."""
-    if "read" not in caller.scopes:
-        caller.require_scope("turns")
-    caller.require(*CAPABILITIES)
-    reply = await context.peer("registry").forward(caller, "GET", "/internal/chat-models", {}, b"")
-    models = reply.read(ChatModels)
-    if agent is None:
-        return models
-    for model in models.data:
-        if model.id == agent:
-            return model
-    raise Refused(404, "This key can call no such agent.")

@@ -1,12 +1,12 @@
 """Takes every call under /v1, and finds its owner in the catalogue."""
 
-import re
 from functools import cache
 from urllib.parse import quote
 
 from runjury_base.problems import Problem, Refused
 from runjury_contracts.access.callers import Caller
 from runjury_gateway.authenticator import Authenticator
+from runjury_gateway.proxy.vendors import answer_vendors_client
 from runjury_kit.asgi import Request
 from runjury_kit.service import Context
 from runjury_kit.transport import Reply
@@ -18,15 +18,14 @@ SIGN_IN_BYTES = 64 * 1024
 _METHODS = ("DELETE", "GET", "PATCH", "POST", "PUT")
 _PASSED_IN = ("idempotency-key", "content-type", "ce-")
 _PASSED_OUT = ("content-type", "content-disposition", "retry-after", "allow")
-_MODELS = re.compile(r"/v1/models(?:/([^/]+))?")
 _NOBODY = Caller(organization="", key="", scopes=[])
 
 
 async def pass_on(context: Context, authenticator: Authenticator, request: Request) -> Reply:
     if request.method not in _METHODS:
         return wrong_method(_METHODS)
-    if _is_from_openai_client(request) and (models := _MODELS.fullmatch(request.path)):
-        return await _agents_as_models(context, await authenticator.caller_of(request.headers), models[1])
+    if reply := await answer_vendors_client(context, authenticator, request):
+        return reply
     route = _public_routes().find(request.method, request.path)
     if route and route.anonymous:
         reply = await _sign_in(request, context, route)
@@ -34,18 +33,6 @@ async def pass_on(context: Context, authenticator: Authenticator, request: Reque
         reply = await _forward(request, context, authenticator, route)
     headers = {name: reply.headers[name] for name in _PASSED_OUT if name in reply.headers}
     return Reply(reply.status, headers, reply.body)
-
-
-def _is_from_openai_client(request: Request) -> bool:
-    # OpenAI's libraries send their class and language, as in `AsyncOpenAI/Python 2.1.0` or `OpenAI/JS 6.0.0`.
-    return request.method == "GET" and "OpenAI/" in request.headers.get("user-agent", "")
-
-
-async def _agents_as_models(context: Context, caller: Caller, agent: str | None) -> Reply:
-    """OpenAI's API and ours both have this path. To OpenAI's clients, the models are the agents that they can call."""
-    from runjury_gateway.chat.service import agents_as_models
-
-    return Reply.of_json((await agents_as_models(context, caller, agent)).model_dump())
 
 
 async def _forward(

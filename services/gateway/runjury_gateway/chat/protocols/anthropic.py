@@ -1,10 +1,10 @@
 """Anthropic's Messages: reading a caller's request, and writing its errors."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from runjury_base.documents import JsonObject
-from runjury_base.problems import Refused, invalid_field
+from runjury_base.problems import FieldError, Refused, invalid, invalid_field
 from runjury_contracts.turns.chat import ChatRequest, MessagesRequest
 from runjury_gateway.chat.protocols.anthropic_writer import MessageWriter
 from runjury_gateway.chat.protocols.inbound import UNREAD_HISTORY, Inbound, validated, wrapped
@@ -18,6 +18,7 @@ _ERROR_TYPES = {status: kind for kind, status in STATUSES.items()}
 _CHOICES = {theirs: ours for ours, theirs in TOOL_CHOICES.items()}
 _UNTHREADED = {"details": {"error_code": "thread_unsupported_request", "unsupported": ["thread"]}}
 """The official client's tool runner asks for a thread by default. Told this, it sends the whole history instead."""
+_MIDWAY = "would change the instructions or tools midway, but the model gets them all at the start: set them there"
 
 
 class Messages(Inbound):
@@ -39,7 +40,10 @@ class Messages(Inbound):
             raise invalid_field("thread", f"{UNREAD_HISTORY}: send the earlier messages")
         if object_at(given, "resumption").get("type") == "enabled":
             raise invalid_field("resumption", "would divide one answer among replies, which no check reads together")
+        if given.get("fallbacks"):
+            raise invalid_field("fallbacks", "would have another model answer than the agent's, at another price")
         messages = [*read_system(asked.system), *read_messages(asked.messages, ["messages"])]
+        _refuse_changes_midway(asked.messages)
         parameters = _read_parameters(given)
         own = {"model": asked.model, "stream": asked.stream, "runjury": asked.runjury, "messages": messages}
         try:
@@ -60,6 +64,20 @@ class Messages(Inbound):
 
     def providers_headers(self, headers: Mapping[str, str]) -> Mapping[str, str]:
         return {BETA_HEADER: betas} if (betas := headers.get(BETA_HEADER)) else {}
+
+
+def _refuse_changes_midway(messages: Sequence[JsonObject]) -> None:
+    """A tool that is added there would also go round the refusal of a provider's own tools."""
+    for position, message in enumerate(messages):
+        blocks = content if isinstance(content := message.get("content"), list) else ()
+        changes = {
+            "clear_at": message.get("clear_at") not in (None, "never"),
+            "output_config": message.get("output_config"),
+            "content": any(block.get("type") in ("tool_addition", "tool_removal") for block in blocks),
+        }
+        for name, is_a_change in changes.items():
+            if is_a_change:
+                raise invalid(FieldError.at(["messages", position, name], _MIDWAY))
 
 
 def _read_parameters(parameters: JsonObject) -> JsonObject:

@@ -28,6 +28,11 @@ class MessageWriter(NamedEventWriter):
         self._calls: Sequence[JsonObject] = ()
         self._last_delta: JsonObject | None = None
 
+    @property
+    def can_break_off(self) -> bool:
+        """The official client parses a text that is to be JSON when its block ends, before it learns why."""
+        return not self._wants_json
+
     def whole(self, checked: CheckedReply) -> JsonObject:
         blocks: list[JsonObject] = []
         if checked.reasoning:

@@ -30,6 +30,11 @@ class ReplyWriter(ABC):
         self.turn_id = turn_id
         self._request = request
 
+    @property
+    def can_break_off(self) -> bool:
+        """Whether a client can still read the reply if it is blocked when some of its text has gone."""
+        return True
+
     @abstractmethod
     def whole(self, checked: CheckedReply) -> JsonObject:
         """Raises Refused for a reply that the protocol cannot carry, as `delta` does."""

@@ -149,7 +149,8 @@ class Translation:
         if role != "tool":
             return {"role": "system" if role == "developer" else role, "content": simplest(parts) or ""}
         if message.get("is_error"):
-            parts = [{"type": "text", "text": f"Error: {content_text(parts)}"}]
+            pictures = [part for part in parts if part["type"] != "text"]
+            parts = [{"type": "text", "text": f"Error: {content_text(parts)}"}, *pictures]
         return {"role": role, "tool_call_id": message.get("tool_call_id"), "content": simplest(parts) or ""}
 
     def _reply(self, message: JsonObject, text: str, place: Location) -> JsonObject:
