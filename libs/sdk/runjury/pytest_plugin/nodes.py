@@ -11,6 +11,7 @@ import pytest
 
 from runjury.functions.imports import note_suite_folder, visiting
 from runjury.functions.references import load_from
+from runjury.pytest_plugin import HAS_TIME_LIMIT
 from runjury.pytest_plugin.outline import ListedScenario, outline_of
 from runjury.reports.findings import findings_in
 from runjury.reports.plain import describe, why_not_passed
@@ -49,10 +50,10 @@ class SuiteCollector(pytest.File):
             item.add_marker("runjury")
             yield item
 
-    def result_of(self, listed: ListedScenario) -> _Played:
+    def result_of(self, listed: ListedScenario, *, alone: bool) -> _Played:
         """The file's first test plays all the selected ones at once. A test that is run again is played again."""
         if listed not in self._played:
-            together = {listed, *self._unplayed.intersection(self._selected())}
+            together = {listed, *self._unplayed.intersection([] if alone else self._selected())}
             self._unplayed -= together
             try:
                 # Only now, so that the session's other tests and `conftest.py` have imported their own modules.
@@ -104,7 +105,8 @@ class ScenarioItem(pytest.Item):
 
     def runtest(self) -> None:
         assert isinstance(self.parent, SuiteCollector)
-        played = self.parent.result_of(self.listed)
+        # A limit on one test's time is not meant for all of the file's.
+        played = self.parent.result_of(self.listed, alone=HAS_TIME_LIMIT in self.stash)
         if isinstance(played, str):
             pytest.fail(played, pytrace=False)
         report, scenario = played

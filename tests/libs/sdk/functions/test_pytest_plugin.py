@@ -93,6 +93,14 @@ def test_only_the_selected_tests_are_played(folder):
 
 
 @pytest.mark.long
+def test_a_test_with_a_time_limit_does_not_wait_for_the_others(folder):
+    printed, outcomes = run_pytest(folder, "-x", "--timeout", "150")
+
+    assert list(outcomes.values()) == [None, "failure"], printed
+    assert asked_in(folder) == ["Hello"]
+
+
+@pytest.mark.long
 def test_a_file_that_cannot_be_played_or_that_hangs_never_passes(project):
     hanging = "import threading\nasync def answer(): threading.Event().wait()"
     empty = {**suite_of(), "evaluations": [{"identifier": "empty", "agents": ["support"]}]}
