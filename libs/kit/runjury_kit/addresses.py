@@ -45,8 +45,12 @@ class Addresses:
     found_open: set[str] = field(default_factory=set)
     """Those read from a table in which the first release stored them unsealed."""
 
+    def under_each_key(self) -> list["Addresses"]:
+        """While the secret key is rotated, an address may have been sealed or hidden by either."""
+        return [Addresses(keyring, self.organization) for keyring in self.keyring.each]
+
     def seal(self, url: str) -> str:
-        """The form for tables and events. The same address always gives the same text, so it can still be compared."""
+        """The form for tables and events. Under one key an address always gives the same text."""
         if is_sealed(url) or not may_hold_secret(url):
             return url
         # An endpoint's placeholders say what a turn has to provide.
@@ -59,6 +63,10 @@ class Addresses:
             return url
         sealed = url.partition(SEALED)[2].partition(".")[0]
         return self.keyring.unseal_alike(sealed, self.organization) or url
+
+    def reseal(self, url: str) -> str:
+        """The form in which two addresses can be compared, whichever key sealed each."""
+        return self.seal(self.unseal(url))
 
     def from_table(self, url: str) -> str:
         if not is_sealed(url) and may_hold_secret(url):

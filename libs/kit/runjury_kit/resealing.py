@@ -19,12 +19,16 @@ log = logging.getLogger(__name__)
 Found = Literal["current", "resealed", "unreadable"]
 _SECRET = "gAAAAA"
 """How a Fernet token begins."""
-_SEALED_TEXT = re.compile(rf"(?<={SEALED})(?P<address>[\w=-]+)|{_SECRET}[\w-]{{90,}}=*", re.ASCII)
+_ADDRESS = re.compile(rf"(?<={SEALED})(?P<address>[\w=-]+)", re.ASCII)
+_ADDRESS_OR_SECRET = re.compile(rf"{_ADDRESS.pattern}|{_SECRET}[\w-]{{90,}}=*", re.ASCII)
 _ROWS_AT_ONCE = 50
 
 
 def sealed_columns(schema: Schema) -> list[Column[Any]]:
-    """Those whose name begins with `sealed`, or that say `info={"sealed": True}`."""
+    """Those whose name begins with `sealed`, or that say `info={"sealed": True}`.
+
+    One that holds users' text says `"addresses"` for True, since such text may have anybody's Fernet tokens in it.
+    """
     columns = (column for table in schema.metadata.tables.values() for column in table.c)
     return [column for column in columns if column.name.startswith("sealed") or column.info.get("sealed")]
 
@@ -49,12 +53,13 @@ class Resealer:
         table = column.table
         key = list(table.primary_key)
         text = type_coerce(column, Text)
+        sealed = _ADDRESS if column.info.get("sealed") == "addresses" else _ADDRESS_OR_SECRET
         query = select(text, table.c.organization, *key).where(or_(text.contains(_SECRET), text.contains(SEALED)))
         if after:
             query = query.where(tuple_(*key) > after)
         rows = connection.execute(query.order_by(*key).limit(_ROWS_AT_ONCE).with_for_update()).all()
         for old, organization, *own in rows:
-            if (new := _SEALED_TEXT.sub(self._replacer(organization), old)) != old:
+            if (new := sealed.sub(self._replacer(organization), old)) != old:
                 row = tuple_(*key) == tuple(own)
                 connection.execute(update(table).where(row).values({column: type_coerce(new, Text)}))
         return tuple(rows[-1][2:]) if rows else None

@@ -65,7 +65,7 @@ run_agents = schema.table(
     "casts",
     Column("run_id", Name, primary_key=True),
     Column("evaluation_id", Name, nullable=False, index=True),
-    Column("content", Document(ResolvedAgent), nullable=False, info={"sealed": True}),
+    Column("content", Document(ResolvedAgent), nullable=False, info={"sealed": "addresses"}),
     Column("terms", Document(RunOptions)),
     # Its figures for a leaderboard, once a run of a batch has completed.
     Column("entrant", Text),
@@ -88,7 +88,7 @@ scenarios = schema.table(
     Column("run_id", Name, primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("evaluation_id", Name, nullable=False, index=True),
-    Column("content", ScriptDocument, nullable=False, info={"sealed": True}),
+    Column("content", ScriptDocument, nullable=False, info={"sealed": "addresses"}),
     Column("brief", Text),
 )
 

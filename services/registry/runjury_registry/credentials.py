@@ -19,7 +19,6 @@ from runjury_checks.check import BaseCheck
 from runjury_checks.kinds.http import Http
 from runjury_contracts.agents.models import Connection
 from runjury_contracts.agents.tools import Tool
-from runjury_kit.addresses import Addresses
 from runjury_kit.keyring import Keyring
 from runjury_registry.agents.tables import agent_versions
 from runjury_registry.drafts.domain import HeldHeaders, Merge, Pending
@@ -151,7 +150,7 @@ def reveal(keyring: Keyring, sealed: str | None) -> Any:
 def by_shown_form(tenant: Tenant) -> dict[str, str]:
     """Each address that the organization has stored, by the forms in which a reply or a pulled file has it."""
     found = {tenant.addresses.unseal(url) for column in _COLUMNS for url in _urls(tenant, column)}
-    forms = [Addresses(keyring, tenant.organization) for keyring in tenant.keyring.each]
+    forms = tenant.addresses.under_each_key()
     return {show(url): url for url in found for one in forms for show in (one.without_query, one.without_secrets)}
 
 

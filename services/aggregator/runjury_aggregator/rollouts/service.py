@@ -15,6 +15,7 @@ from runjury_contracts.access.callers import Caller
 from runjury_contracts.live.rollouts import DEFAULT_MARGIN, Compared, Rollout, RolloutVerdict, Side, Unit
 from runjury_contracts.turns.outcomes import PlannedCheck
 from runjury_directory.client import directory_of
+from runjury_kit.addresses import Addresses, sealed_in
 from runjury_kit.service import Context
 from runjury_statistics.sequential import Flags
 
@@ -102,11 +103,14 @@ async def _checks_of(context: Context, sides: Sides, version: int) -> list[Plann
     """None if the agent has no such version, as when it was deleted and made again."""
     directory = await directory_of(context)
     try:
-        return (await directory.agent(sides.organization, sides.agent, version)).live
+        resolved = await directory.agent(sides.organization, sides.agent, version)
     except Refused as refusal:
         if refusal.problem.status != 404:
             raise
         return None
+    # While the secret key is rotated, two of the registry's replicas seal one `http` check's address differently.
+    reseal = Addresses(context.keyring, sides.organization).reseal
+    return [sealed_in(planned, reseal) for planned in resolved.live]
 
 
 async def _changes(context: Context, sides: Sides, stored: store.StoredTraffic) -> dict[str, domain.Change | None]:

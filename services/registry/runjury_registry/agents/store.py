@@ -207,7 +207,7 @@ def make_newest(
         raise rollouts.busy(rollout)
     if url:
         # A secret is rotated for every version that calls its address.
-        tenant.update(agent_versions, _calling(agent_id, url), sealed_headers=headers)
+        tenant.update(agent_versions, _calling(tenant, agent_id, url), sealed_headers=headers)
     tenant.update(agents, agents.c.id == agent_id, version=version, description=description)
 
 
@@ -226,7 +226,7 @@ def remove(tenant: Tenant, agent: AgentVersion) -> None:
 
 def headers_at(tenant: Tenant, agent_id: str, url: str | None) -> str | None:
     """What the published versions send to that endpoint, sealed."""
-    return None if url is None else tenant.scalar(agent_versions.c.sealed_headers, _calling(agent_id, url))
+    return None if url is None else tenant.scalar(agent_versions.c.sealed_headers, _calling(tenant, agent_id, url))
 
 
 def endpoint_headers(tenant: Tenant, spec: AgentSpec, old_url: str | None, stored: str | None) -> str | None:
@@ -245,11 +245,11 @@ def parts_of(agent: AgentContent) -> credentials.LocatedParts:
     return [*located(agent.tools, "tools"), *located(agent.live_checks, "live_checks")]
 
 
-def _calling(agent_id: str, url: str) -> ColumnElement[bool]:
+def _calling(tenant: Tenant, agent_id: str, url: str) -> ColumnElement[bool]:
     versions = agent_versions.c
     # The first release stored the address unsealed.
-    is_that_one = (versions.endpoint_url == url) | (type_coerce(versions.endpoint_url, Text) == url)
-    return (versions.agent_id == agent_id) & is_that_one
+    forms = [url, *(addresses.seal(url) for addresses in tenant.addresses.under_each_key())]
+    return (versions.agent_id == agent_id) & type_coerce(versions.endpoint_url, Text).in_(forms)
 
 
 def _content(agent: AgentContent) -> AgentContent:

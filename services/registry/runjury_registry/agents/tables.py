@@ -21,9 +21,9 @@ agent_versions = schema.table(
     "agent_versions",
     Column("agent_id", Name, primary_key=True),
     Column("version", Integer, primary_key=True),
-    Column("content", SealedDocument(AgentContent), nullable=False, info={"sealed": True}),
+    Column("content", SealedDocument(AgentContent), nullable=False, info={"sealed": "addresses"}),
     Column("pinned_model", Document(PinnedModel)),
-    Column("endpoint_url", SealedAddress, info={"sealed": True}),
+    Column("endpoint_url", SealedAddress, info={"sealed": "addresses"}),
     Column("sealed_headers", Text),
     Column("created_at", Moment, nullable=False),
     # Null once the version is published.

@@ -25,8 +25,8 @@ evaluation_versions = schema.table(
     Column("agents", Document(list[str]), nullable=False),
     Column("judge_model", Name),
     Column("created_at", Moment, nullable=False),
-    Column("scenarios", SealedDocument(list[Scenario]), nullable=False, info={"sealed": True}),
-    Column("test_set", SealedDocument(TestSetSummary), info={"sealed": True}),
+    Column("scenarios", SealedDocument(list[Scenario]), nullable=False, info={"sealed": "addresses"}),
+    Column("test_set", SealedDocument(TestSetSummary), info={"sealed": "addresses"}),
     Column("case_ids", Document(list[str])),
     # Null once the version is published.
     Column("pending", SealedDocument(Pending), info={"sealed": True}),
@@ -40,5 +40,5 @@ cases = schema.table(
     Column("evaluation_id", Name, primary_key=True),
     Column("id", Name, primary_key=True),
     Column("named_model", Name),
-    Column("content", SealedDocument(Case), nullable=False, info={"sealed": True}),
+    Column("content", SealedDocument(Case), nullable=False, info={"sealed": "addresses"}),
 )

@@ -8,7 +8,7 @@ models = schema.table(
     "models",
     Column("id", Name, primary_key=True),
     Column("identifier", Name, nullable=False),
-    Column("content", SealedDocument(ModelView), nullable=False, info={"sealed": True}),
+    Column("content", SealedDocument(ModelView), nullable=False, info={"sealed": "addresses"}),
     Column("sealed_api_key", Text),
     Column("sealed_headers", Text),
     Index(None, "organization", "identifier", unique=True),
