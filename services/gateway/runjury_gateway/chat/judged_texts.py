@@ -15,6 +15,7 @@ from runjury_gateway.chat.tables import passes, refusals
 from runjury_grading.texts import Text
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import among, insert_new
+from runjury_kit.keyring import Keyring
 from runjury_kit.service import Context
 from runjury_turns.guard.history import MessageRound
 from runjury_turns.guard.inputs import JudgedInput
@@ -31,22 +32,31 @@ class JudgedTexts:
 
     def __init__(self, context: Context, organization: str, agent: str, judges: Sequence[PlannedCheck]) -> None:
         self._db = context.db
-        self._keyring = context.keyring
+        self._keyrings = context.keyring.each
         self._organization = organization
         self._agent = agent
         self._rules = digest(*(planned.model_dump_json(include={"check", "judge"}) for planned in judges))
 
     async def recall(self, rounds: Sequence[MessageRound]) -> JudgedInput:
-        """While the database is down, nothing is known, and so everything is judged."""
-        passed = {self._pass(text): text for round_ in rounds for text in round_.texts}
-        refused = {self._refusal(round_.judged): round_.judged for round_ in rounds}
+        """While the database is down, nothing is known, and so everything is judged.
 
-        def find(connection: Connection) -> JudgedInput:
+        What is known only under the other secret key is stored anew, so that a long conversation outlives that key.
+        """
+        texts = [text for round_ in rounds for text in round_.texts]
+
+        def find(connection: Connection, keyring: Keyring) -> JudgedInput:
+            passed = {self._pass(keyring, text): text for text in texts}
+            refused = {self._refusal(keyring, round_.judged): round_.judged for round_ in rounds}
             return JudgedInput(_found(connection, passes, passed), _found(connection, refusals, refused))
 
-        with suppress(Unavailable):
-            return await self._db.read(find)
-        return JudgedInput()
+        try:
+            known, *others = await self._db.read(lambda connection: [find(connection, one) for one in self._keyrings])
+        except Unavailable:
+            return JudgedInput()
+        for other in others:
+            await self.remember(JudgedInput(other.passed, other.refused - known.refused), known)
+            known = JudgedInput(known.passed | other.passed, known.refused | other.refused)
+        return known
 
     async def remember(self, learnt: JudgedInput, known: JudgedInput) -> None:
         """A text that is sent again and now passes is forgiven. An outage must not cost the turn."""
@@ -57,10 +67,11 @@ class JudgedTexts:
 
         def store(connection: Connection) -> None:
             if forgiven:
-                digests = map(self._refusal, forgiven)
+                digests = [self._refusal(keyring, text) for keyring in self._keyrings for text in forgiven]
                 connection.execute(delete(refusals).where(among(connection, refusals.c.digest, digests)))
-            self._add(connection, refusals, map(self._refusal, learnt.refused))
-            self._add(connection, passes, map(self._pass, passed))
+            present = self._keyrings[0]
+            self._add(connection, refusals, (self._refusal(present, text) for text in learnt.refused))
+            self._add(connection, passes, (self._pass(present, text) for text in passed))
 
         with suppress(Unavailable):
             await self._db.write(store)
@@ -69,12 +80,12 @@ class JudgedTexts:
         shared = {"organization": self._organization, "created_at": now()}
         insert_new(connection, table, [{**shared, "digest": one} for one in digests])
 
-    def _refusal(self, text: str) -> str:
-        return self._keyring.mac("refusals", digest(self._organization, self._agent, text).encode()).hex()
+    def _refusal(self, keyring: Keyring, text: str) -> str:
+        return keyring.mac("refusals", digest(self._organization, self._agent, text).encode()).hex()
 
-    def _pass(self, text: Text) -> str:
+    def _pass(self, keyring: Keyring, text: Text) -> str:
         plain = digest(self._organization, self._agent, self._rules, text.source, text.text)
-        return self._keyring.mac("passes", plain.encode()).hex()
+        return keyring.mac("passes", plain.encode()).hex()
 
 
 def judged_texts_for(context: Context, caller: Caller, resolved: ResolvedAgent) -> JudgedTexts | None:
