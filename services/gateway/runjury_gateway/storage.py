@@ -14,7 +14,7 @@ from runjury_kit.loops import in_background
 from runjury_kit.service import Bus, Context, reach_database
 
 WORK_SECONDS = 2
-"""A database that takes longer is taken to be down. Should its write land after all, the turn still counts once."""
+"""A database that takes longer is taken to be down. Its write may land after all."""
 PROBE_SECONDS = 1
 RETURN_SECONDS = 0.25
 """How long a turn waits to hear that a database is back."""
@@ -92,10 +92,12 @@ class DatabaseOrKafka:
     async def _judge(self) -> None:
         # No turn is refused on an old or hasty answer: Kafka is asked anew, and then the database, for longer.
         first_wait = PROBE_SECONDS if self._is_up else RETURN_SECONDS
-        if not (await self._answers(first_wait) or await self._bus.reachable() or await self._answers(None)):
+        if await self._answers(first_wait) or await self._bus.reachable():
+            return
+        if not await self._answers(LAST_RESORT_SECONDS):
             raise Unavailable("Neither the database nor Kafka is available, so the turn could not be recorded.")
 
-    async def _answers(self, within: float | None) -> bool:
+    async def _answers(self, within: float) -> bool:
         answered, _ = await asyncio.wait([self._begin_probe()], timeout=within)
         if not answered:
             self._is_up = False

@@ -1,12 +1,16 @@
 import asyncio
-from contextlib import aclosing
+import threading
+from contextlib import aclosing, suppress
 
 import pytest
 
 from runjury_base.problems import Unavailable
 from runjury_gateway import storage
+from runjury_gateway.guard.store import RelayedTurns
 from runjury_gateway.tables import schema
 from runjury_kit.database.sqlite import SqliteDatabase
+from tests.services.gateway.test_joined_calls import call_of
+from tests.services.hosting import context_of
 
 
 class AilingDatabase(SqliteDatabase):
@@ -71,6 +75,36 @@ async def test_without_kafka_a_database_that_hangs_gets_the_turn_refused(db, mon
     db.awake.clear()
     with pytest.raises(Unavailable, match="Neither the database nor Kafka"):
         await storage.DatabaseOrKafka(db, Kafka(is_there=False)).ensure_ready()
+
+
+async def test_a_turn_is_refused_without_waiting_for_the_database_to_let_go_of_the_probe(db, monkeypatch):
+    async def read(_work):
+        """PostgreSQL's driver waits for the server to confirm a cancellation."""
+        with suppress(asyncio.CancelledError):
+            await db.awake.wait()
+        await db.awake.wait()
+
+    monkeypatch.setattr(db, "read", read)
+    monkeypatch.setattr(storage, "PROBE_SECONDS", 0.01)
+    monkeypatch.setattr(storage, "LAST_RESORT_SECONDS", 0.01)
+    db.awake.clear()
+    with pytest.raises(Unavailable, match="Neither the database nor Kafka"):
+        await asyncio.wait_for(storage.DatabaseOrKafka(db, Kafka(is_there=False)).ensure_ready(), 10)
+
+
+async def test_a_guard_call_that_was_given_up_on_and_went_to_kafka_is_not_stored_as_well(db, monkeypatch):
+    monkeypatch.setattr(storage, "WORK_SECONDS", 0.01)
+    turns = RelayedTurns(context_of(storage.DatabaseOrKafka(db, Kafka(is_there=True)), schema))
+    call, goes_on = call_of("input", message="Hi"), threading.Event()
+    blocker = asyncio.create_task(db.write(lambda _: goes_on.wait(60)))
+    with pytest.raises(Unavailable):
+        await turns.join(call)
+
+    goes_on.set()
+    await blocker
+    await db.write(lambda _: None)
+
+    assert await RelayedTurns(context_of(db, schema)).find(call.digest) is None
 
 
 async def test_once_a_turn_has_waited_in_vain_no_other_work_is_begun_until_the_database_answers(db, monkeypatch):

@@ -41,6 +41,12 @@ class Joined(NamedTuple):
 
 
 @dataclass
+class _Joining:
+    call: GuardCall
+    is_given_up: bool = False
+
+
+@dataclass
 class _StoredTurn:
     event: TurnRecorded
     is_published: bool = False
@@ -58,7 +64,7 @@ class RelayedTurns:
         self._limits = context.settings.limits
         self._wait = context.settings.guard_wait_seconds
         self._quiet = min(self._wait / 4, 1)
-        self._joins = GroupCommit(context.db, self._join_each)
+        self._joins = GroupCommit(context.db, self._join_unless_given_up)
         self._reads = GroupRead(context.db, _find_each)
 
     async def find(self, digest: str) -> Turn | None:
@@ -69,7 +75,19 @@ class RelayedTurns:
 
     async def join(self, call: GuardCall) -> Joined:
         """Returns once the call is durable. Raises Unavailable."""
-        return await self._joins.submit(call)
+        joining = _Joining(call)
+        try:
+            return await self._joins.submit(joining)
+        except Unavailable:
+            joining.is_given_up = True
+            raise
+
+    def _join_unless_given_up(self, connection: Connection, group: Sequence[_Joining]) -> list[Joined]:
+        """A slow transaction outlives the wait for it. By then each call is a turn by itself, and would count twice."""
+        results = self._join_each(connection, [joining.call for joining in group])
+        if any(joining.is_given_up for joining in group):
+            raise Unavailable("The database took too long.")
+        return results
 
     def _join_each(self, connection: Connection, calls: Sequence[GuardCall]) -> list[Joined]:
         digests = [call.digest for call in calls]
