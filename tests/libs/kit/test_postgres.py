@@ -14,8 +14,10 @@ from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.database.postgres_url import read_url
 from runjury_kit.settings import Settings, SetupError
 from tests.libs.kit.conftest import postgres_only
-from tests.libs.kit.sample import note, notes, schema
+from tests.libs.kit.sample import note, notes, schema, until
 from tests.support.servers import fresh_database, own_server, query
+
+AS_A_STANDBY = "DO $$ BEGIN SET LOCAL transaction_read_only = on; CREATE TABLE t (); END $$"
 
 
 def opened(url):
@@ -81,7 +83,7 @@ async def test_a_fault_that_no_waiting_cures_says_its_cause(database_url, change
     ("statement", "cause"),
     [
         ("DO $$ BEGIN RAISE disk_full; END $$", "disk is full"),
-        ("DO $$ BEGIN SET LOCAL transaction_read_only = on; CREATE TABLE t (); END $$", "read-only"),
+        (AS_A_STANDBY, "read-only"),
     ],
 )
 async def test_refused_writes_are_remembered_for_a_while_though_a_small_one_fits(db, monkeypatch, statement, cause):
@@ -95,3 +97,19 @@ async def test_refused_writes_are_remembered_for_a_while_though_a_small_one_fits
             with pytest.raises(Unavailable, match=cause):
                 db.ensure_writable()
     db.ensure_writable()
+
+
+async def test_the_connections_to_a_read_only_server_are_replaced_and_none_is_left_open(postgres_url):
+    def session(connection):
+        return connection.scalar(select(func.pg_backend_pid()))
+
+    with fresh_database(postgres_url) as url:
+        async with opened(url) as db, opened(url) as watcher:
+            async with db.transaction() as busy:
+                old = await busy.run_sync(session)
+                with pytest.raises(Unavailable, match="read-only"):
+                    await db.write(lambda connection: connection.exec_driver_sql(AS_A_STANDBY))
+            assert old not in [await db.read(session) for _ in range(2)]
+
+            gone = text(f"SELECT count(*) = 0 FROM pg_stat_activity WHERE pid = {old}")
+            await until(lambda: watcher.read(lambda connection: connection.scalar(gone)), within=10)

@@ -8,7 +8,8 @@ from contextvars import ContextVar
 from typing import Any
 
 import asyncpg
-from sqlalchemy import text
+from sqlalchemy import event, text
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
@@ -68,6 +69,7 @@ class PostgresDatabase:
             hide_parameters=True,
             execution_options={"schema_translate_map": {None: schema}},
         )
+        event.listen(self._engine.sync_engine, "handle_error", _reconnect_if_read_only)
         self._snapshots = self._engine.execution_options(isolation_level="REPEATABLE READ")
 
     async def read(self, work: Work[Result]) -> Result:
@@ -99,9 +101,6 @@ class PostgresDatabase:
             fault = _unavailable(error, _CAUSES)
             if _state_of(error) in (_DISK_FULL, _READ_ONLY):
                 self._write_fault.note(fault)
-            if _state_of(error) == _READ_ONLY:
-                # After a failover, new connections lead to the new primary.
-                await self._engine.dispose()
             raise fault from error
         finally:
             on_progress.get()()
@@ -159,11 +158,17 @@ class PostgresDatabase:
             ) from None
 
 
+def _reconnect_if_read_only(failure: ExceptionContext) -> None:
+    """After a failover, new connections lead to the new primary. The pool replaces each of its own at its next use."""
+    if _state_of(failure.original_exception) == _READ_ONLY:
+        failure.is_disconnect = True
+
+
 def _idle_limit() -> str:
     return f"idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'"
 
 
-def _state_of(error: Exception) -> str:
+def _state_of(error: BaseException) -> str:
     return getattr(getattr(error, "orig", error), "sqlstate", None) or ""
 
 
