@@ -136,9 +136,9 @@ networkPolicy:
     # For every pod. Add your OTLP collector.
     common:
       - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
-    # Kafka and PostgreSQL. For every pod but the console's.
+    # Kafka, its OAuth token address, and PostgreSQL. For every pod but the console's.
     stores: []
-    # Agents, models, tools, identity providers, mail and Slack. For the services that call them.
+    # Agents, models, tools, identity providers, mail, Slack and the proxy. For the services that call them.
     outside: []
 
 # Needs KEDA, and the metrics server for the CPU.

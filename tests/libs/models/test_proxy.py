@@ -12,7 +12,7 @@ from aiohttp.abc import AbstractResolver
 from runjury_base.limits import Limits
 from runjury_kit.settings import SetupError, load_settings
 from runjury_models.http.policy import AddressPolicy
-from runjury_models.http.session import trusting
+from runjury_models.http.session import PolicedSession, trusting
 from runjury_models.outbound import Outbound
 from tests.e2e.secured.broker import write_identity
 from tests.libs.models.calls import ask, failure_of
@@ -95,6 +95,25 @@ async def test_the_proxy_is_not_asked_for_a_name_that_cannot_be_public(secure_po
     async with through_a_proxy(secure_port) as (outbound, asked):
         await failure_of(ask(outbound, f"https://{host}/v1"))
     assert asked == []
+
+
+async def test_a_number_that_a_proxy_may_read_as_a_private_address_is_not_public():
+    """No connection is made."""
+
+    class Octal(InnerNames):
+        async def resolve(self, host, port=0, family=0):
+            return [{"host": "8.0.0.1"}]
+
+    async with aclosing(PolicedSession(AddressPolicy(), Octal())) as session:
+        assert [await session._is_public(host) for host in (OUTSIDE, "010.0.0.1")] == [True, False]
+
+
+async def test_a_known_host_does_not_wait_for_a_silent_name_server(secure_port, certificate, monkeypatch):
+    monkeypatch.setattr("runjury_models.http.session._NAME_SECONDS", 0)
+    async with through_a_proxy(secure_port, ca_file=certificate) as (outbound, _):
+        await ask(outbound, f"https://{OUTSIDE}/v1")
+        monkeypatch.setattr(InnerNames, "resolve", lambda *_: asyncio.Future())
+        assert (await asyncio.wait_for(ask(outbound, f"https://{OUTSIDE}/v1"), 30)).text == "Hello."
 
 
 async def test_an_allowed_inner_host_is_called_directly(secure_port, certificate):

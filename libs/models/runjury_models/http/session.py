@@ -11,7 +11,7 @@ import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
-from runjury_kit.cache import Cache
+from runjury_kit.cache import Cache, Patience
 from runjury_kit.settings import SetupError
 from runjury_models.http.policy import AddressPolicy, is_public
 
@@ -20,6 +20,7 @@ from runjury_models.http.policy import AddressPolicy, is_public
 _KEEP_ALIVE_SECONDS = 1
 _CONNECT_SECONDS = 10
 _NAME_SECONDS = 10
+_LOOKUP_SECONDS = 0.1
 _INNER_ENDINGS = (".internal", ".local", ".localhost", ".localdomain", ".home.arpa")
 
 
@@ -54,7 +55,8 @@ class PolicedSession:
         self._resolver = resolver or aiohttp.ThreadedResolver()
         self._direct = self._open(resolver=AllowedResolver(policy, self._resolver), socket_factory=self._allowed_socket)
         self._proxied = self._open(policy.proxy) if policy.proxy else None
-        self._public_hosts = Cache(self._is_public, fresh=_NAME_SECONDS)
+        # A closed network's name server may take seconds to say that it knows no such name.
+        self._public_hosts = Cache(self._is_public, fresh=_NAME_SECONDS, patience=Patience(_LOOKUP_SECONDS))
 
     async def request(self, method: str, url: str, **options: Any) -> aiohttp.ClientResponse:
         """Raises AddressRefused, and as aiohttp does, whose `options` these are. No redirect is followed."""
@@ -88,11 +90,14 @@ class PolicedSession:
     async def _is_public(self, host: str) -> bool:
         with suppress(ValueError):
             return is_public(host)
+        name = host.rstrip(".")
+        if not name.rpartition(".")[2][:1].isalpha():
+            # It is a number, which the proxy may read otherwise: 010 is 8 to some, and 10 to others.
+            return False
         with suppress(OSError):
             return all(is_public(one["host"]) for one in await self._resolver.resolve(host, 0, socket.AF_UNSPEC))
-        # Such a network's name server often knows no outside name. A last label with a digit first is a number.
-        name = host.rstrip(".")
-        return "." in name and not name.endswith(_INNER_ENDINGS) and name.rpartition(".")[2][:1].isalpha()
+        # Such a network's name server often knows no outside name.
+        return "." in name and not name.endswith(_INNER_ENDINGS)
 
 
 @cache
