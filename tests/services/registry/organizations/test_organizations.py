@@ -74,7 +74,7 @@ async def test_topics_that_could_not_be_made_are_made_once_kafka_is_back(registr
             raise Unavailable("Kafka is not available.")
         back.set()
 
-    monkeypatch.setattr("runjury_kit.bus.kafka.cluster.create_topics", create_topics)
+    monkeypatch.setattr("runjury_kit.bus.kafka.topics.create_topics", create_topics)
     await jobs.make_now(registry.context, "default")
     async with running(jobs.topic_loops(registry.context)):
         await back.wait()
