@@ -22,7 +22,6 @@ def _as_given() -> list[SchemaItem]:
         Column("sees_drafts", Boolean, nullable=False),
         Column("given_at", Moment, nullable=False),
         Column("rating", Text, nullable=False),
-        Column("comment", Text),
     ]
 
 
@@ -31,6 +30,7 @@ feedback = schema.table(
     "feedback",
     Column("turn_id", Name, primary_key=True),
     *_as_given(),
+    Column("comment", Text),
     Column("time", Moment, nullable=False),
     Column("agent", Name, nullable=False),
     Column("agent_version", Integer, nullable=False),
@@ -44,11 +44,11 @@ feedback = schema.table(
 schema.retain(feedback.c.time)
 
 # Feedback whose turn is not stored. It has a thread and a user only if its turn was stored once, and then withdrawn.
-# Its comment is encrypted.
 # Each giver has its own row, or a key could displace feedback on a turn that it does not reach.
 waiting_feedback = schema.table(
     "waiting_feedback",
     *_as_given(),
+    Column("comment", Text, info={"sealed": True}),
     Column("thread", Text),
     Column("user_id", Text),
     PrimaryKeyConstraint("target", "organization", "given_by"),
