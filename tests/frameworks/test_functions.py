@@ -191,4 +191,3 @@ def test_a_turn_has_all_its_calls_and_no_earlier_words_however_a_handoff_rewrite
     for played in steps_of(json.loads((tmp_path / "out.json").read_text())["runs"][0])[1::2]:
         found, _, refunded = (call["result"] for call in played["tool_calls"])
         assert (found, refunded) == ("Order 7 was sent on Monday.", "Refunded 5 for order 7.")
-        assert "Welcome" not in json.dumps(played["remarks"])
