@@ -9,8 +9,9 @@ is a supermartingale, since the payoffs' means add up to `weight * d` and `1 + x
 ever reaches `1 / alpha` with a chance of at most `alpha`. Each `d` for which it is that high is ruled out.
 
 A unit is whatever is independent of the others, such as a user. It weighs 1, which is spread over its outcomes.
-Units are compared only within a block of those that began one after another. The base rate then drops out of the
-payoffs, so both it and the candidate's share may drift.
+Turns are compared only within a block of those that came one after another. The base rate then drops out of the
+payoffs, so both it and the candidate's share may drift. A unit that comes back has turns in many blocks. They are one
+bet, in which each turn has the stake of its block.
 """
 
 from dataclasses import dataclass
@@ -24,7 +25,8 @@ Numbers = NDArray[np.float64]
 Positions = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
-BLOCK_UNITS = 50
+BLOCK_VISITS = 50
+"""A turn begins a visit unless its unit had one of the last so many turns. So a busy unit cannot fill a block."""
 STAKES = 2.0 ** np.arange(-4, 4)
 """The wealth is the mean of that of a gambler for each. Small stakes find small differences, and large ones early."""
 MOST_LOST = 0.9
@@ -36,37 +38,34 @@ class Contrast:
     """The candidate's pass rate less the stable one's."""
 
     payoffs: Numbers
-    """One for each unit that has outcomes."""
+    """One for each turn that has outcomes."""
+    units: Positions
     blocks: Positions
-    """The block of each such unit."""
     weights: Numbers
     """For each block: the sum of its payoffs' means, if the difference were 1."""
     least: Numbers
-    """For each block: the lowest payoff that could have come."""
+    """For each block: the lowest payoff that could have come, for a weight of 1."""
     most: Numbers
 
     @classmethod
     def of(cls, units: Positions, is_candidate: Flags, passed: Numbers, failed: Numbers) -> Self:
-        """Each array has an entry for each turn. Units are numbered from 0, in the order in which they began."""
-        sizes = np.bincount(units, passed + failed)
-        counted = sizes > 0
-
-        def by_unit(counts: Numbers) -> Numbers:
-            return np.bincount(units, counts)[counted] / sizes[counted]
-
-        in_candidate = by_unit((passed + failed) * is_candidate)
-        failures = by_unit(failed)
-        candidate_failures = by_unit(failed * is_candidate)
-        blocks = np.arange(len(failures)) // BLOCK_UNITS
-        block_sizes = np.bincount(blocks)
-        share = np.bincount(blocks, in_candidate) / block_sizes
+        """Each array has an entry for each turn, in the order of time. Units are numbered from 0."""
+        outcomes = passed + failed
+        counted = np.flatnonzero(outcomes)
+        units = units[counted]
+        is_candidate = is_candidate[counted]
+        unit_outcomes = np.bincount(units, outcomes[counted])[units]
+        sizes = outcomes[counted] / unit_outcomes
+        failures = failed[counted] / unit_outcomes
+        blocks = _blocks_of(units)
+        block_sizes = np.bincount(blocks, sizes)
+        share = np.bincount(blocks, sizes * is_candidate) / block_sizes
         # A guess at the failure rate, from earlier blocks alone. It moves no mean, and lessens the variance.
         block_failures = np.bincount(blocks, failures)
         guess = (np.cumsum(block_failures) - block_failures) / np.maximum(np.cumsum(block_sizes) - block_sizes, 1)
-        excess = failures - guess[blocks]
-        candidate_excess = candidate_failures - guess[blocks] * in_candidate
         return cls(
-            payoffs=share[blocks] * excess - candidate_excess,
+            payoffs=(share[blocks] - is_candidate) * (failures - guess[blocks] * sizes),
+            units=units,
             blocks=blocks,
             weights=block_sizes * share * (1 - share),
             least=-np.maximum((1 - share) * (1 - guess), share * guess),
@@ -88,7 +87,7 @@ class Contrast:
 
     def _least_mean(self, payoffs: Numbers, worst_losses: Numbers, alpha: float) -> float:
         stakes = np.minimum(STAKES[:, None], MOST_LOST / np.maximum(worst_losses, 1e-9))
-        gains = np.log1p(stakes[:, self.blocks] * payoffs).sum(axis=1)
+        gains = np.array([np.log1p(np.bincount(self.units, stake[self.blocks] * payoffs)).sum() for stake in stakes])
         slopes = stakes @ self.weights
         if not slopes.all():
             return -1
@@ -100,3 +99,12 @@ class Contrast:
             total = wealths.sum()
             bound += float(log(total) * total / (wealths @ slopes))
         return max(bound, -1)
+
+
+def _blocks_of(units: Positions) -> Positions:
+    """The block of each turn. Later turns do not change it."""
+    by_unit = np.argsort(units, kind="stable")
+    goes_on = (np.diff(units[by_unit]) == 0) & (np.diff(by_unit) <= BLOCK_VISITS)
+    begins_visit = np.ones(len(units), bool)
+    begins_visit[by_unit[1:][goes_on]] = False
+    return (np.cumsum(begins_visit) - 1) // BLOCK_VISITS

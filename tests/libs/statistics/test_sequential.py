@@ -62,7 +62,7 @@ def test_a_bound_is_where_the_wealth_reaches_one_over_alpha(seed, share, rates):
 @pytest.mark.parametrize("rates", [((0.95, 0.85), (0.6, 0.5)), ((0.5, 0.5), (0.02, 0.02)), ((0.1, 0.9), (0.2, 1))])
 def test_over_all_outcomes_the_wealth_at_the_true_difference_has_a_mean_of_at_most_one(monkeypatch, rates):
     """A bound `b` at `alpha` says that the wealth at `b` is `1 / alpha`. The second block has another base rate."""
-    monkeypatch.setattr(sequential, "BLOCK_UNITS", 3)
+    monkeypatch.setattr(sequential, "BLOCK_VISITS", 3)
     is_candidate = [1, 0, 0, 1, 0, 1]
     chances = [rates[at // 3][side] for at, side in enumerate(is_candidate)]
     difference = rates[0][1] - rates[0][0]
@@ -114,7 +114,7 @@ def test_a_unit_that_repeats_its_outcome_counts_once():
     is_candidate, failed = sample(6, 200, 0.3, 0.9, 0.7)
     once = contrast(is_candidate, failed)
 
-    tenfold = contrast(np.tile(is_candidate, 10), np.tile(failed, 10), np.tile(np.arange(200), 10))
+    tenfold = contrast(*(np.repeat(one, 10) for one in (is_candidate, failed, np.arange(200))))
 
     assert (tenfold.estimate, tenfold.upper_bound(0.05)) == pytest.approx((once.estimate, once.upper_bound(0.05)))
 
@@ -124,3 +124,29 @@ def test_sides_that_never_served_together_rule_nothing_out(is_candidate):
     found = contrast(is_candidate, is_candidate, np.arange(len(is_candidate)))
 
     assert (found.estimate, found.lower_bound(0.05), found.upper_bound(0.05)) == (None, -1, 1)
+
+
+@pytest.mark.parametrize("is_sticky", [True, False])
+@pytest.mark.parametrize("base_rates", [(0.3, 0.02), (0.02, 0.3)])
+def test_for_units_that_come_back_a_share_that_rises_as_the_base_rate_moves_is_no_difference(base_rates, is_sticky):
+    random = np.random.default_rng(7)
+    units = random.integers(3000, size=12_000)
+    is_late = np.arange(12_000) >= 4000
+    draws = random.random(3000)[units] if is_sticky else random.random(12_000)
+    is_candidate = draws < np.where(is_late, 0.5, 0.05)
+    failed = random.random(12_000) < np.take(base_rates, is_late) + 0.03 * is_candidate
+
+    found = contrast(is_candidate, failed, units)
+
+    assert found.lower_bound(0.05) < -0.03 < found.upper_bound(0.05)
+    assert found.estimate == pytest.approx(-0.03, abs=0.03)
+
+
+def test_a_unit_that_has_nearly_all_turns_does_not_keep_the_others_apart():
+    is_candidate, failed = sample(8, 400, 0.5, 0.95, 0.7)
+    units = np.zeros(40_000, int)
+    units[::100] = np.arange(1, 401)
+
+    found = contrast(np.append(False, is_candidate)[units], np.append(False, failed)[units], units)
+
+    assert found.upper_bound(0.05) < -0.1

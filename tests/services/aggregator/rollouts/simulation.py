@@ -42,6 +42,7 @@ WORKLOADS = {
     "A tenth of 300 users who come back": Workload(share=0.1, thread_turns=3, likeness=0.3, users=300, sticky="user"),
     "A tenth of those users' turns, not sticky": Workload(0.1, thread_turns=3, likeness=0.3, users=300, sticky="turn"),
     "A tenth and then half, as both sides get worse": Workload(share=0.1, drifts=True),
+    "A tenth and then half of 1,000 users, likewise": Workload(share=0.1, users=1000, sticky="user", drifts=True),
 }
 
 
