@@ -1,4 +1,4 @@
-"""A verdict selects turns by release and rollout. Stored ones are left as they are: a verdict is about new ones."""
+"""A verdict selects turns by release and rollout. Stored ones get their release in 0015, which reads them all."""
 
 import sqlalchemy as sa
 from alembic import op

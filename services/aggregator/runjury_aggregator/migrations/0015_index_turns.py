@@ -1,4 +1,4 @@
-"""Gives the stored turns the keys of their words and of their trace, a step at a time.
+"""Gives the stored turns their release and the keys of their words and of their trace, a step at a time.
 
 It uses today's code for the keys, since they must be those that today's search looks for.
 """
@@ -54,7 +54,7 @@ def _fill(connection: Connection, rows: Sequence[Row[Any]]) -> None:
         turn = content_of(row)
         keys = keys_of_turn(row.organization, row.agent, turn.get("message"), turn.get("answer"))
         trace = trace_hash(turn["span"].split("-")[1]) if turn.get("span") else None
-        values.append({"id": row.id, "trace": trace, **columns_of(connection, keys)})
+        values.append({"id": row.id, "trace": trace, "release": turn.get("release"), **columns_of(connection, keys)})
     words = ":words" if connection.dialect.name == "sqlite" else "CAST(CAST(:words AS text) AS integer[])"
-    filled = f"words = {words}, common_words = :common_words, trace_hash = :trace"
+    filled = f"words = {words}, common_words = :common_words, trace_hash = :trace, release = :release"
     connection.execute(text(f"UPDATE aggregator_stored_turns SET {filled} WHERE id = :id"), values)

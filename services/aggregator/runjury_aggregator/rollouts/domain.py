@@ -12,6 +12,8 @@ from runjury_statistics.sequential import Contrast, Flags, Numbers, Positions
 
 ALPHA = 0.05
 """The most that the chance of each wrong verdict can be, over all the times that it is asked."""
+LATER_ALPHA = 0.001
+"""What all the tests that begin after the first add to that. Each has so many turns that it needs little."""
 Change = Literal["added", "changed", "dropped"]
 _NAMED = 3
 
@@ -77,10 +79,13 @@ def _definitions(checks: Sequence[PlannedCheck]) -> dict[str, str]:
     return {planned.check.label: planned.model_dump_json(include=deciding) for planned in checks}  # type: ignore[arg-type]
 
 
-def measures(traffic: ComparedTurns, checks: Mapping[str, Change | None], margin: float) -> list[Measure]:
+def measures(
+    traffic: ComparedTurns, checks: Mapping[str, Change | None], margin: float, restarts: int = 0
+) -> list[Measure]:
     """Any one measure can roll back, so they share that risk. To promote, all must agree, so each has all of it."""
     compared = 2 + sum(change is None for change in checks.values())
-    measurer = _Measurer(traffic, margin, ALPHA / compared)
+    alpha = LATER_ALPHA / (restarts * (restarts + 1)) if restarts else ALPHA
+    measurer = _Measurer(traffic, margin, alpha, alpha / compared)
     return [
         *(measurer.measure(name, "check", traffic.tally(name), change) for name, change in checks.items()),
         measurer.measure("No error", "errors", Tally.of_failures(traffic.erred)),
@@ -92,6 +97,7 @@ def measures(traffic: ComparedTurns, checks: Mapping[str, Change | None], margin
 class _Measurer:
     traffic: ComparedTurns
     margin: float
+    alpha: float
     alpha_of_worse: float
 
     def measure(
@@ -111,7 +117,7 @@ class _Measurer:
         if change == "added":
             tally = replace(tally, undecided=np.where(is_candidate, tally.undecided, 1))
         decided = Contrast.of(self.traffic.units, is_candidate, tally.passed, tally.failed)
-        low = (self._at_worst(tally) if tally.undecided.any() else decided).lower_bound(ALPHA)
+        low = (self._at_worst(tally) if tally.undecided.any() else decided).lower_bound(self.alpha)
         difference = decided.estimate
         high = None if difference is None else decided.upper_bound(self.alpha_of_worse)
         standing = "no_worse" if low >= -self.margin else "unknown"

@@ -130,10 +130,10 @@ async def _verdict(context: Context, sides: Sides, unit: Unit, margin: float) ->
     stored = await context.db.read(lambda connection: store.read(connection, sides, unit))
     checks = await _changes(context, sides, stored)
     traffic = await to_thread(stored.traffic)
-    measures = await to_thread(domain.measures, traffic, checks, margin)
+    measures = await to_thread(domain.measures, traffic, checks, margin, stored.restarts)
     verdict, reason = domain.verdict_of(measures, margin)
-    if stored.truncated and verdict == "wait":
-        reason += f" Only the first {store.MOST_TURNS:,} turns are compared, so more will not change this."
+    if stored.restarts:
+        reason += f" Only the newest {len(stored.turns):,} turns are compared."
 
     def side(name: int | str, turns: Flags) -> Side:
         return Side(name=str(name), turns=int(turns.sum()), units=len(np.unique(traffic.units[turns])))

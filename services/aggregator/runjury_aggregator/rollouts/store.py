@@ -21,7 +21,7 @@ from runjury_kit.database.columns import now
 from runjury_kit.database.statements import among
 
 MOST_TURNS = 250_000
-"""The first so many are compared. Taking the newest would be a new test at each look, and one would err in the end."""
+"""Whenever there are more, the older half is left out. A start that moved with each turn would be a test each look."""
 _turn = turns.c
 _UNITS = {
     "user": func.coalesce("u" + _turn.user_id, "t" + _turn.thread),
@@ -97,7 +97,8 @@ class StoredTraffic:
     passed_lists: Sequence[Any] = ()
     since: datetime | None = None
     until: datetime | None = None
-    truncated: bool = False
+    restarts: int = 0
+    """How often the older half has been left out."""
 
     def versions(self, *, of_candidate: bool) -> set[int]:
         return {version for _, _, is_candidate, version, *_ in self.turns if is_candidate == of_candidate}
@@ -139,13 +140,15 @@ def read(connection: Connection, asked: Sides, unit: Unit) -> StoredTraffic:
         func.coalesce(_turn.ending, "") == "erred",
         func.coalesce(feedback.c.rating, "") == "down",
     ).outerjoin_from(turns, feedback, feedback.c.turn_id == _turn.id)
-    query = query.where(*sides.conditions()).order_by(_turn.time, _turn.id).limit(MOST_TURNS + 1)
-    rows = connection.execute(query).all()
-    if truncated := len(rows) > MOST_TURNS:
-        rows = rows[:MOST_TURNS]
-        sides = replace(sides, until=connection.scalar(select(_turn.time).where(_turn.id == rows[-1].id)))
+    total = connection.execute(select(func.count()).where(*sides.conditions())).scalar_one()
+    half = MOST_TURNS // 2
+    restarts = max(0, (total - 1) // half - 1)
+    query = query.where(*sides.conditions()).order_by(_turn.time, _turn.id)
+    rows = connection.execute(query.offset(restarts * half).limit(MOST_TURNS)).all()
+    if restarts and rows:
+        sides = replace(sides, since=connection.scalar(select(_turn.time).where(_turn.id == rows[0].id)))
     whole = select(outcomes.c.turn_id, outcomes.c.name, outcomes.c.status)
     whole = whole.join_from(turns, outcomes, outcomes.c.turn_id == _turn.id).where(*sides.conditions())
     named = among(connection, passed_rules.c.id, {row.passed for row in rows})
     lists = connection.execute(select(passed_rules.c.id, passed_rules.c.rules).where(named)).all()
-    return StoredTraffic(rows, connection.execute(whole).all(), lists, sides.since, sides.until, truncated)
+    return StoredTraffic(rows, connection.execute(whole).all(), lists, sides.since, sides.until, restarts)

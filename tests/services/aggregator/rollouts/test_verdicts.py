@@ -172,16 +172,25 @@ async def test_a_unit_is_a_user_or_a_thread_and_else_the_other(aggregator, unit,
     assert (await stored(aggregator, unit)).traffic().units.tolist() == expected
 
 
-@pytest.mark.parametrize(("most", "truncated"), [(4, False), (3, True)])
-async def test_only_the_first_turns_are_read(aggregator, monkeypatch, most, truncated):
-    monkeypatch.setattr(store, "MOST_TURNS", most)
-    fields = [{"agent_version": 1 + n % 2, "time": at(aggregator, n)} for n in range(4)]
+@pytest.mark.parametrize(("count", "restarts"), [(4, 0), (5, 1), (6, 1), (7, 2)])
+async def test_past_the_most_turns_the_older_half_is_left_out(aggregator, monkeypatch, count, restarts):
+    monkeypatch.setattr(store, "MOST_TURNS", 4)
+    fields = [{"agent_version": 1 + n % 2, "time": at(aggregator, n)} for n in range(count)]
     await aggregator.on_turns([aggregator.graded(outcome("f"), rollout="ROL-1", **one) for one in fields])
 
     found = await stored(aggregator, by="version", stable=1, candidate=2, rollout="ROL-1")
 
-    assert (found.truncated, found.until) == (truncated, at(aggregator, most - 1))
-    assert found.traffic().checks["polite"].failed.tolist() == [1] * most
+    assert found.restarts == restarts
+    assert (found.since, found.until) == (at(aggregator, 2 * restarts), at(aggregator, count - 1))
+    assert found.traffic().checks["polite"].failed.tolist() == [1] * (count - 2 * restarts)
+
+
+def test_each_later_test_takes_less_of_the_risk():
+    turns = ComparedTurns(np.arange(2000), IS_CANDIDATE, EVERY_TENTH, NEVER, {})
+
+    first, second, third = (measures(turns, {}, 0.02, restarts)[0] for restarts in range(3))
+
+    assert third.low < second.low < first.low < first.high < second.high < third.high
 
 
 async def test_a_rollouts_turns_are_found_without_reading_the_others(aggregator):
@@ -190,4 +199,4 @@ async def test_a_rollouts_turns_are_found_without_reading_the_others(aggregator)
 
     plans = await aggregator.plans(lambda connection: store.read(connection, sides, "thread"))
 
-    assert ["by_rollout_time" in plan and "SCAN" not in plan for plan in plans[:2] + plans[3:]] == [True] * 3, plans
+    assert ["by_rollout_time" in plan and "SCAN" not in plan for plan in plans[:3] + plans[4:]] == [True] * 4, plans

@@ -230,7 +230,7 @@ async def test_turns_from_before_the_index_are_found_after_an_interrupted_upgrad
     async with migrated_database(request, tmp_path, schema) as db:
         aggregator = Aggregator(db)
         events = [aggregator.turn(id=f"t{n:04}", answer=f"word{n}") for n in range(4500)]
-        await aggregator.on_turns([aggregator.turn(id="a", answer="traced", span=SPAN), *events])
+        await aggregator.on_turns([aggregator.turn(id="a", answer="traced", span=SPAN, release="b1"), *events])
         await db.write(_forget_the_index)
 
         def first_step(connection):
@@ -245,11 +245,13 @@ async def test_turns_from_before_the_index_are_found_after_an_interrupted_upgrad
         wanted = [0, 999, 1000, 4499]
         assert [await found(aggregator, f"word{n}") for n in wanted] == [[f"t{n:04}"] for n in wanted]
         assert [turn.id for turn in await listed(aggregator, trace_id=TRACE)] == ["a"]
+        released = select(turns.c.id, turns.c.release).where(turns.c.release.is_not(None))
+        assert await db.read(lambda connection: connection.execute(released).all()) == [("a", "b1")]
 
 
 def _forget_the_index(connection):
     """Puts the turns back to how they were before it."""
-    connection.execute(update(turns).values(trace_hash=None))
+    connection.execute(update(turns).values(trace_hash=None, release=None))
     if connection.dialect.name == "sqlite":
         dropped = ["TRIGGER aggregator_words_come", "TRIGGER aggregator_words_go"]
         for name in (*dropped, "TABLE aggregator_word_index", "TABLE aggregator_word_index_upkeep"):
