@@ -40,7 +40,7 @@ class Spent(Record):
 
     @staticmethod
     def of_turn(turn: Turn) -> "Spent":
-        if turn.replayed:
+        if turn.replayed or turn.refused:
             return Spent()
         return _spent(_known(turn), _replies(turn), turns=int(counts_as_a_turn(turn.continues) and not turn.pending))
 

@@ -13,6 +13,7 @@ Compared = Literal["version", "release"]
 Verdict = Literal["promote", "roll_back", "wait"]
 Ending = Literal["promoted", "rolled_back"]
 Margin = Annotated[float, Field(gt=0, le=0.5)]
+TrafficShare = Annotated[Share, Field(gt=0, lt=1)]
 
 DEFAULT_MARGIN = 0.02
 
@@ -22,7 +23,7 @@ class RolloutSpec(Spec):
     """The candidate: a published version, or for an admin a draft."""
     content: AgentSpec | None = None
     """In place of `version`: the agent as it is to be, which is saved as a new version."""
-    share: Annotated[Share, Field(gt=0, lt=1)] = 0.1
+    share: TrafficShare = 0.1
     """Of the threads or users, those that get the candidate."""
     sticky: Unit = "thread"
     """What keeps its version. A request that names only the other goes by that."""
@@ -36,6 +37,11 @@ class RolloutSpec(Spec):
         if (self.version is None) == (self.content is None):
             raise ValueError("give either `version` or `content`")
         return self
+
+
+class RolloutChange(Spec):
+    share: TrafficShare
+    """Raising it keeps the candidate's threads or users, and adds some of the stable version's."""
 
 
 class Rollout(Record):

@@ -118,6 +118,8 @@ class Turn(Record):
     """The request brought the results of calls that an earlier reply left to the caller."""
     replayed: bool = False
     """No agent was called: the answer is a recorded one, which a run checks. It is on no bill."""
+    refused: bool = False
+    """A rollout's candidate refused a request that the stable version accepts. It has no text, and is on no bill."""
     should_pass: bool | None = None
     """For a labelled example: what a person says that its judged checks should decide."""
     incomplete: bool = False

@@ -47,6 +47,12 @@ class RolloutsClient(RunsClient):
             RolloutVerdict, **query, since=since and since.isoformat()
         )
 
+    async def set_rollout_share(self, rollout: Rollout, share: float) -> Rollout:
+        """Give the candidate another share of the traffic. The verdict goes on with the turns so far."""
+        return await self.api.at("agents", rollout.agent, "rollouts", rollout.id).call(
+            "PATCH", Rollout, {"share": share}
+        )
+
     async def promote(self, rollout: Rollout) -> Rollout:
         """Give the candidate all the traffic, whatever the verdict is."""
         return await self._end(rollout, "promote")

@@ -169,6 +169,7 @@ class Client(_BlockingProxy):
     cancel = _blocking(AsyncClient.cancel)
     start_rollout = _blocking(AsyncClient.start_rollout)
     rollouts = _blocking(AsyncClient.rollouts)
+    set_rollout_share = _blocking(AsyncClient.set_rollout_share)
     rollout_verdict = _blocking(AsyncClient.rollout_verdict)
     promote = _blocking(AsyncClient.promote)
     roll_back = _blocking(AsyncClient.roll_back)

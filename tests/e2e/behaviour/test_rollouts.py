@@ -117,6 +117,80 @@ def test_a_tool_loop_that_names_no_thread_keeps_its_version(shop):
     eventually(lambda: (found := shop.verdict())["stable"]["turns"] + found["candidate"]["turns"] == 25)
 
 
+def test_a_raised_share_keeps_the_candidates_threads_and_the_verdicts_turns(api, shop):
+    def with_the_candidate():
+        return {number for number in range(40) if shop.say(thread=f"t{number}") == "new"}
+
+    rollout = shop.start(share=0.3)
+    path = f"{shop.path}/rollouts/{rollout['id']}"
+    before = with_the_candidate()
+
+    assert api.call("PATCH", path, {"share": 0.8}) == rollout | {"share": 0.8}
+
+    assert before < with_the_candidate()
+    assert shop.verdict(80)["rollout"] == rollout["id"]
+    [entry] = eventually(lambda: shop.logged("change_rollout"))
+    assert entry["target"] == {"agent": shop.name, "rollout": rollout["id"], "share": "0.8"}
+    assert list(api.errors("PATCH", path, {"share": 1})) == ["share"]
+    assert shop.end(rollout, "roll-back")["share"] == 0.8
+    assert "already been rolled back" in api.refusal(409, "PATCH", path, {"share": 0.5})["detail"]
+
+
+def start_a_guarding_candidate(shop):
+    """It refuses `logprobs`, which version 1 accepts."""
+    checks = [KIND, live("guard", "not_contains", "block", expected="secret")]
+    shop.api.call("POST", f"{shop.path}/rollouts", {"content": shop.agent("new", live_checks=checks), "share": 0.5})
+
+
+def test_a_request_that_only_the_candidate_refuses_is_its_error_and_on_no_bill(api, shop):
+    start_a_guarding_candidate(shop)
+    caller = api.with_new_key("turns")
+
+    def status(**fields):
+        body = {"model": shop.name, "messages": [user("My lamp")], "logprobs": True, **fields}
+        return caller.http.post("/v1/chat/completions", json=body).status_code
+
+    assert {status(tools="which both refuse") for _ in range(20)} == {400}
+    statuses = [status() for _ in range(60)]
+
+    found = shop.verdict(60)
+    [errors] = (one for one in found["measures"] if one["kind"] == "errors")
+    assert (errors["stable"]["passed"], errors["candidate"]["failed"]) == (statuses.count(200), statuses.count(400))
+    assert (found["verdict"], errors["standing"]) == ("roll_back", "worse")
+    listed = next(one for one in api.items("/v1/turns", agent=shop.name) if one["agent_version"] == 2)
+    turn = api.get(f"/v1/turns/{listed['id']}")
+    assert "version 1 accepts it. logprobs" in turn["error"]
+    assert "lamp" not in str(turn)
+    assert api.get("/v1/usage", agent=shop.name)["total"]["turns"] == statuses.count(200)
+
+
+def test_a_tool_loop_of_the_stable_version_is_not_refused_for_the_candidates_sake(api, shop):
+    call = {"id": "call-1", "type": "function", "function": {"name": "look", "arguments": "{}"}}
+    shop.model.respond = lambda got: "Done." if len(got.body["messages"]) > 2 else completion(None, tool_calls=[call])
+    start_a_guarding_candidate(shop)
+    answers = []
+    for number in range(40):
+        messages = [user(f"Order {number}")]
+        begun = api.http.post("/v1/chat/completions", json={"model": shop.name, "messages": messages, "logprobs": True})
+        if begun.status_code == 200:
+            called = begun.json()["choices"][0]["message"]
+            result = {"role": "tool", "tool_call_id": called["tool_calls"][0]["id"], "content": "Sent."}
+            answers.append(shop.say(messages=[*messages, called, result], logprobs=True))
+
+    assert set(answers) == {"Done."}
+
+
+def test_the_guard_route_and_a_published_turn_take_the_stable_version(api, shop):
+    shop.start(share=0.99)
+
+    messages = [user("Hi"), {"role": "assistant", "content": "Hello."}]
+    api.call("POST", "/v1/guard", {"agent": shop.name, "where": "output", "messages": messages})
+    publish(api, event(shop.name))
+
+    turns = eventually(lambda: len(found := api.items("/v1/turns", agent=shop.name)) == 2 and found)
+    assert {(turn["agent_version"], turn["rollout"]) for turn in turns} == {(1, None)}
+
+
 def test_only_the_turns_that_the_rollout_assigned_are_compared(api, shop):
     rollout = shop.start()
     tried = {"model": shop.name, "messages": [user("Hi")], "runjury": {"key": api.with_new_key("turns").key_id}}

@@ -22,10 +22,13 @@ async def test_an_admin_rolls_a_draft_out_reads_its_verdict_and_rolls_it_back(us
         await user.fill({"Share of traffic, in percent": "100"})
         await user.press("Start the rollout")
         await user.sees("must be a number above 0 and below 100")
-        await user.fill({"Share of traffic, in percent": "50"})
+        await user.fill({"Share of traffic, in percent": "10"})
         await user.tick("Let the verdict promote it", False)
         await user.press("Start the rollout")
         await user.sees("The two have not served turns at the same time.")
+        await user.fill({"Share of traffic, in percent": "50"})
+        await user.press("Change the share")
+        await user.sees("Version 2 has 50% of the chat traffic.")
 
         for _ in range(60):
             chat(team, "Hi")

@@ -80,6 +80,7 @@ BODIES = {
     "AnalysisRequest": lambda n, _: {"run": n["run"], "embedding_model": n["model"], **_paying(n)},
     "BacktestRequest": lambda n, _: {"version": n["agent_version"], **_paying(n)},
     "ScheduleSpec": lambda n, _: {"evaluation": n["evaluation"], "agents": [n["agent"]], "cron": "0 0 29 2 *"},
+    "RolloutChange": lambda n, _: {"share": 0.2},
     "RolloutSpec": lambda n, op: {"content": _agent(n, op)},
     "ScheduleChange": lambda n, _: {"paused": True},
     "LabelRequest": lambda n, _: {"correct": True},

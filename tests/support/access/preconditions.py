@@ -47,7 +47,7 @@ def prepared(operation, names, aide, models):
         yield names | fresh
     finally:
         models.gate.open()
-        if operation.id == "start_rollout":
+        if operation.id in ("start_rollout", "change_rollout"):
             # Nothing else could be published meanwhile.
             rollouts = f"/v1/agents/{names['agent']}/rollouts"
             aide.http.post(f"{rollouts}/{aide.items(rollouts)[0]['id']}/roll-back")

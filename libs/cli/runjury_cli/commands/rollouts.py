@@ -50,8 +50,15 @@ def start(
     spec = given(version=version, share=share, sticky=sticky, margin=margin) | {"automatic": automatic}
     if file:
         spec["content"] = _agent_in(file, agent)
-    made = ctx.api.call("POST", ("agents", agent, "rollouts"), spec)
-    return sentence(f"Version {made['candidate']} of {made['agent']} has {made['share'] * 100:g}% of the chats.", made)
+    return _its_share(ctx.api.call("POST", ("agents", agent, "rollouts"), spec))
+
+
+@app.command(cls=ApiCommand)
+def change(
+    ctx: ApiContext, agent: str, share: Annotated[float, typer.Option(metavar="SHARE", help="Of the traffic.")]
+) -> Printout:
+    """Give the candidate another share of the traffic."""
+    return _its_share(ctx.api.call("PATCH", _newest(ctx, agent), {"share": share}))
 
 
 @app.command("list", cls=ApiCommand)
@@ -82,22 +89,27 @@ def verdict(
 @app.command(cls=ApiCommand)
 def promote(ctx: ApiContext, agent: str) -> Printout:
     """Give the candidate all the traffic, whatever the verdict is."""
-    ended = _end(ctx, agent, "promote")
+    ended = ctx.api.call("POST", (*_newest(ctx, agent), "promote"))
     return sentence(f"Version {ended['candidate']} of {ended['agent']} is promoted.", ended)
 
 
 @app.command(cls=ApiCommand)
 def roll_back(ctx: ApiContext, agent: str) -> Printout:
     """Give the stable version all the traffic again."""
-    ended = _end(ctx, agent, "roll-back")
+    ended = ctx.api.call("POST", (*_newest(ctx, agent), "roll-back"))
     return sentence(f"Version {ended['candidate']} of {ended['agent']} is rolled back.", ended)
 
 
-def _end(ctx: ApiContext, agent: str, ending: str) -> Json:
+def _its_share(made: Json) -> Printout:
+    return sentence(f"Version {made['candidate']} of {made['agent']} has {made['share'] * 100:g}% of the chats.", made)
+
+
+def _newest(ctx: ApiContext, agent: str) -> tuple[str, ...]:
+    """The path of the agent's newest rollout."""
     newest = ctx.api.get(("agents", agent, "rollouts"), limit=1)["items"]
     if not newest:
         raise usage_error(f"The agent {agent!r} has had no rollout.")
-    return ctx.api.call("POST", ("agents", agent, "rollouts", newest[0]["id"], ending))
+    return ("agents", agent, "rollouts", newest[0]["id"])
 
 
 def _agent_in(file: Path, name: str) -> Json:

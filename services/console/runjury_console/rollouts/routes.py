@@ -10,23 +10,23 @@ from runjury_contracts.agents.agents import VersionSummary
 from runjury_contracts.live.rollouts import Rollout, RolloutVerdict
 
 router = PageRouter("agents")
-_IN_PERCENT = {"share": 100, "margin": 50}
-"""The fields that the form has in percent, with what each must stay below."""
 
 
 @router.form("/agents/{agent}/rollout")
 async def rollout(ctx: SignedIn, selected: AgentInPath, cursor: str | None = None) -> Response:
+    page = await selected.api.at("rollouts").page(Rollout, cursor=cursor, limit=20)
+    newest = page.items[0] if page.items and not cursor else None
     candidates = await _candidates(selected)
     chosen = next(iter(candidates), None) if selected.is_newest else selected.shown.version
     initial = {"version": chosen, "share": 10, "sticky": "thread", "margin": 2, "automatic": ctx.can("evaluations")}
+    if newest and newest.status == "under_way":
+        initial = {"rollout": newest.id, "share": round(newest.share * 100, 6)}
     form = ctx.form_or(Form(initial))
     if form.action:
         with form.refusals():
-            started = await selected.api.at("rollouts").call("POST", Rollout, _to_start(form))
-            notice = f"Version {started.candidate} has {started.share * 100:g}% of the chat traffic."
+            saved = await _save(selected, form.document())
+            notice = f"Version {saved.candidate} has {saved.share * 100:g}% of the chat traffic."
             return ctx.redirect(selected.url("rollout", version=None), notice)
-    page = await selected.api.at("rollouts").page(Rollout, cursor=cursor, limit=20)
-    newest = page.items[0] if page.items and not cursor else None
     verdict = await selected.api.at("rollout").get(RolloutVerdict) if newest and ctx.can("evaluations") else None
     options = list(candidates.items())
     return selected.page("rollout", form=form, options=options, page=page, newest=newest, verdict=verdict)
@@ -65,11 +65,18 @@ async def _candidates(selected: SelectedAgent) -> dict[int, str]:
     return {one.version: f"{'Draft' if one.draft else 'Version'} {one.version}" for one in others}
 
 
-def _to_start(form: Form) -> dict[str, Any]:
-    document = form.document()
-    for name, limit in _IN_PERCENT.items():
-        percent = document.get(name)
-        if not (isinstance(percent, int | float) and 0 < percent < limit):
-            raise invalid_field(name, f"must be a number above 0 and below {limit}")
-        document[name] = round(percent / 100, 8)
-    return document
+async def _save(selected: SelectedAgent, document: dict[str, Any]) -> Rollout:
+    """Changes the share of the rollout that the form names, or else starts one."""
+    share = _share_in(document, "share", below=100)
+    if named := document.get("rollout"):
+        return await selected.api.at("rollouts", str(named)).call("PATCH", Rollout, share)
+    spec = document | share | _share_in(document, "margin", below=50)
+    return await selected.api.at("rollouts").call("POST", Rollout, spec)
+
+
+def _share_in(document: dict[str, Any], name: str, *, below: int) -> dict[str, float]:
+    """The form has it in percent."""
+    percent = document.get(name)
+    if not (isinstance(percent, int | float) and 0 < percent < below):
+        raise invalid_field(name, f"must be a number above 0 and below {below}")
+    return {name: round(percent / 100, 8)}

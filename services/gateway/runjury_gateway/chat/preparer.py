@@ -14,19 +14,20 @@ from runjury_base.thoughts import split_thinking
 from runjury_billing.charges import Charge
 from runjury_checks.transcripts import Remark
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.agents.agents import split_version
-from runjury_contracts.agents.models import ModelProtocol
-from runjury_contracts.agents.resolved import ResolvedAgent
+from runjury_contracts.agents.agents import AgentVersion, split_version
+from runjury_contracts.agents.models import Connection, ModelProtocol
+from runjury_contracts.agents.resolved import ResolvedAgent, TrafficSplit
 from runjury_contracts.billing.usage import counts_as_a_turn
+from runjury_contracts.events.recorded import RecordedTurn
 from runjury_contracts.turns.chat import ChatRequest
-from runjury_contracts.turns.turns import successor_of
+from runjury_contracts.turns.turns import Continued, successor_of
 from runjury_directory.client import Directory
 from runjury_gateway.chat.judged_texts import JudgedTexts, judged_texts_for
 from runjury_gateway.chat.protocols.translation import Translation, refuse_built_in, without_signed_reasoning
-from runjury_gateway.chat.recorder import OpenTurns
+from runjury_gateway.chat.recorder import OpenTurns, ResumedTurn, TurnRecorder, event_of
 from runjury_gateway.chat.request import ChatMessages, masked_request, parameters_for, program_texts, refuse_unreadable
 from runjury_gateway.chat.sealed_calls import CallOwner, CallSealer, UnsealedMessages
-from runjury_gateway.rollouts import version_for
+from runjury_gateway.rollouts import refused_turn, version_for
 from runjury_grading.masks import Masks
 from runjury_grading.message_parts import content_of
 from runjury_kit.database.columns import now
@@ -63,39 +64,110 @@ class PreparedTurn:
     """Whether signed reasoning reaches the model only in the id of a call, so that the reply has to be rebuilt."""
 
 
+@dataclass(slots=True)
+class _Accepted:
+    """A request as one version takes it. Nothing has been drawn or resumed for it yet."""
+
+    asked: ChatRequest
+    resolved: ResolvedAgent
+    plan: GuardPlan
+    connection: Connection
+    masks: Masks | None
+    owner: CallOwner
+    sealer: CallSealer
+    judged_texts: JudgedTexts | None
+    inputs: ChatInput
+    parameters: JsonObject
+    fields: dict[str, Any]
+    is_translated: bool
+    seals_reasoning: bool
+
+
 class TurnPreparer:
-    def __init__(self, context: Context, directory: Directory, open_turns: OpenTurns) -> None:
+    def __init__(self, context: Context, directory: Directory, open_turns: OpenTurns, recorder: TurnRecorder) -> None:
         self._context = context
         self._directory = directory
         self._open_turns = open_turns
+        self._recorder = recorder
 
     async def prepare(
+        self, caller: Caller, asked: ChatRequest, protocol: ModelProtocol, headers: Mapping[str, str]
+    ) -> PreparedTurn:
+        """`protocol` is the caller's, and `headers` go on to a model that speaks it too."""
+        options = asked.runjury
+        messages = ChatMessages(asked.messages, self._context.settings.limits)
+        resolved = await resolve_agent(self._directory, caller, asked.model, ["model"], options.model)
+        key = await payer_for(self._directory, caller, options.key, resolved, ["runjury", "key"])
+        if resolved.split:
+            return await self._prepare_in_rollout(caller, asked, protocol, headers, key, resolved.agent, resolved.split)
+        accepted = await self._accept(caller, asked, messages, protocol, key, resolved)
+        resumed = await self._resume(accepted)
+        try:
+            return await self._open(caller, accepted, resumed, new_id("TRN"), headers)
+        except Exception:
+            await self._open_turns.put_back(resumed)
+            raise
+
+    async def _prepare_in_rollout(
         self,
         caller: Caller,
         asked: ChatRequest,
         protocol: ModelProtocol,
         headers: Mapping[str, str],
-        first: str = "",
+        key: str,
+        agent: AgentVersion,
+        split: TrafficSplit,
     ) -> PreparedTurn:
-        """`protocol` is the caller's, and `headers` go on to a model that speaks it too.
+        """A request that only the candidate refuses is recorded as its error, or the verdict would not see it."""
+        options = asked.runjury
 
-        `first` is the id of the first record of the tool loop that the request goes on with, once that is known.
-        """
-        first = first or new_id("TRN")
+        async def accepted_by(version: int) -> _Accepted:
+            resolved = await self._directory.agent(caller.organization, agent.id, version, options.model)
+            messages = ChatMessages(asked.messages, self._context.settings.limits)
+            return await self._accept(caller, asked, messages, protocol, key, resolved)
+
+        turn_id = new_id("TRN")
+        version = version_for(split, options.thread, asked.user, turn_id)
+        try:
+            accepted = await accepted_by(version)
+        except Refused as refusal:
+            # The request may go on with a tool loop that the other version has.
+            try:
+                accepted = await accepted_by(split.stable if version == split.candidate else split.candidate)
+            except Refused:
+                raise refusal from None
+        if resumed := await self._resume(accepted):
+            version = version_for(split, options.thread, asked.user, resumed.continues.first)
+        try:
+            if accepted.resolved.agent.version != version:
+                accepted = await accepted_by(version)
+            accepted.fields["rollout"] = split.rollout
+            return await self._open(caller, accepted, resumed, turn_id, headers)
+        except Exception as error:
+            await self._open_turns.put_back(resumed)
+            if isinstance(error, Refused) and version == split.candidate:
+                with suppress(Refused):
+                    (await self._charge(await accepted_by(split.stable), None)).void()
+                    turn = refused_turn(turn_id, agent.identifier, split, key, asked, error)
+                    await self._recorder.record(event_of(caller.organization, RecordedTurn(turn=turn)))
+            raise
+
+    async def _accept(
+        self,
+        caller: Caller,
+        asked: ChatRequest,
+        messages: ChatMessages,
+        protocol: ModelProtocol,
+        key: str,
+        resolved: ResolvedAgent,
+    ) -> _Accepted:
         as_sent = asked
-        directory = self._directory
         organization = caller.organization
         options = asked.runjury
         limits = self._context.settings.limits
-        messages = ChatMessages(asked.messages, limits)
-        resolved = await resolve_agent(directory, caller, asked.model, ["model"], options.model)
-        if split := resolved.split:
-            version = version_for(split, options.thread, asked.user, first)
-            resolved = await directory.agent(organization, resolved.agent.id, version, options.model)
-        key = await payer_for(directory, caller, options.key, resolved, ["runjury", "key"])
         plan = plan_of(resolved.live)
         _refuse_unplayable(asked, messages, resolved, plan)
-        connection = await directory.connection_of(organization, resolved, None)
+        connection = await self._directory.connection_of(organization, resolved, None)
         is_translated = connection.protocol != protocol
         seals_reasoning = protocol != "chat" and plan.needs_all_input is not None
         if is_translated:
@@ -120,60 +192,87 @@ class TurnPreparer:
         inputs = await chat_input(asked, messages, resolved, plan, judged_texts, sealer)
         parameters = parameters_for(asked, resolved.model)
         fields = turn_fields(caller, messages, unsealed, parameters, limits)
-        fields["rollout"] = split and split.rollout
+        return _Accepted(
+            asked,
+            resolved,
+            plan,
+            connection,
+            masks,
+            owner,
+            sealer,
+            judged_texts,
+            inputs,
+            parameters,
+            fields,
+            is_translated,
+            seals_reasoning,
+        )
 
-        rounds = [*inputs.earlier, inputs.current]
-        must_call = parameters.get("tool_choice") not in (None, "auto", "none")
-        resumed = await self._open_turns.resume(owner, rounds, must_call=must_call)
-        if split and resumed and version != version_for(split, options.thread, user, resumed.continues.first):
-            await self._open_turns.put_back(resumed)
-            return await self.prepare(caller, as_sent, protocol, headers, resumed.continues.first)
+    async def _resume(self, accepted: _Accepted) -> ResumedTurn | None:
+        rounds = [*accepted.inputs.earlier, accepted.inputs.current]
+        must_call = accepted.parameters.get("tool_choice") not in (None, "auto", "none")
+        return await self._open_turns.resume(accepted.owner, rounds, must_call=must_call)
+
+    async def _charge(self, accepted: _Accepted, continues: Continued | None) -> Charge:
+        owner = accepted.owner
+        agent = accepted.resolved.agent
+        counted = counts_as_a_turn(continues)
+        charge = await self._directory.charge(
+            owner.organization, owner.key, agent.identifier, agent.draft, counted=counted
+        )
+        charge.open(accepted.connection, generates=True)
+        return charge
+
+    async def _open(
+        self,
+        caller: Caller,
+        accepted: _Accepted,
+        resumed: ResumedTurn | None,
+        new_turn: str,
+        headers: Mapping[str, str],
+    ) -> PreparedTurn:
+        """`new_turn` is the turn's id, unless it goes on with a tool loop."""
+        resolved = accepted.resolved
+        options = accepted.asked.runjury
+        current = accepted.inputs.current
         continues = resumed.continues if resumed else None
-        try:
-            counted = counts_as_a_turn(continues)
-            charge = await directory.charge(
-                organization, key, resolved.agent.identifier, resolved.agent.draft, counted=counted
-            )
-            charge.open(connection, generates=True)
-        except Exception:
-            if resumed:
-                await self._open_turns.put_back(resumed)
-            raise
-        turn_id = successor_of(continues.previous) if continues else first
+        charge = await self._charge(accepted, continues)
+        turn_id = successor_of(continues.previous) if continues else new_turn
         request = TurnRequest(
             id=turn_id,
             origin="try" if caller.person else "live",
             draft=resolved.agent.draft,
             agent=resolved.agent,
             model=resolved.model,
-            connection=connection,
-            key=key,
+            connection=accepted.connection,
+            key=accepted.owner.key,
             thread=options.thread or turn_id,
-            message=messages.current.text,
-            values=asked.runjury.values,
-            user=user,
+            message=current.text,
+            values=options.values,
+            user=accepted.owner.user,
             release=options.release,
-            parameters=parameters,
-            headers={} if is_translated else headers,
-            current=unsealed.messages,
-            masks=masks,
+            parameters=accepted.parameters,
+            headers={} if accepted.is_translated else headers,
+            current=current.for_the_model,
+            masks=accepted.masks,
             answer_tools=options.answer_tools,
-            connection_to=partial(directory.connection_to, organization, run=None),
+            connection_to=partial(self._directory.connection_to, caller.organization, run=None),
         )
-        guarded = GuardedTurn(organization, request, plan, None, {**fields, "continues": continues}, inputs)
+        fields = {**accepted.fields, "continues": continues}
+        guarded = GuardedTurn(caller.organization, request, accepted.plan, None, fields, accepted.inputs)
         if resumed and resumed.held:
             take_over(guarded, resumed.held.data)
         return PreparedTurn(
-            asked,
+            accepted.asked,
             guarded,
-            owner,
-            sealer,
-            judged_texts,
-            inputs.known,
+            accepted.owner,
+            accepted.sealer,
+            accepted.judged_texts,
+            accepted.inputs.known,
             bool(resolved.agent.tools),
             charge,
-            is_translated,
-            seals_reasoning,
+            accepted.is_translated,
+            accepted.seals_reasoning,
         )
 
 

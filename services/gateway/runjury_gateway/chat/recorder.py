@@ -11,7 +11,7 @@ from runjury_base.documents import JsonObject
 from runjury_base.ids import digest
 from runjury_base.problems import Unavailable
 from runjury_base.text import text_or_empty
-from runjury_contracts.events.recorded import TurnRecorded
+from runjury_contracts.events.recorded import RecordedTurn, TurnRecorded
 from runjury_contracts.turns.turns import Continued
 from runjury_erasure.tombstones import Tombstones
 from runjury_gateway.chat.sealed_calls import CallOwner
@@ -24,6 +24,7 @@ from runjury_kit.database.schema import subject_values
 from runjury_kit.database.statements import among, insert_new
 from runjury_kit.loops import repeat
 from runjury_kit.service import Context
+from runjury_kit.telemetry.traces import traceparent
 from runjury_models.chat.messages import function_of
 from runjury_turns.guard.history import MessageRound
 
@@ -113,8 +114,10 @@ class OpenTurns:
         connection.execute(_TAKE, {"turn": row.id, "due": due_at})
         return ResumedTurn(Continued(first=row.first, previous=row.id, requests=row.requests), row.held)
 
-    async def put_back(self, resumed: ResumedTurn) -> None:
+    async def put_back(self, resumed: ResumedTurn | None) -> None:
         """Undo `resume`, for a request that was refused before it became a turn."""
+        if resumed is None:
+            return
         statement = update(open_turns).where(_row.id == resumed.continues.previous).values(taken=False)
         with suppress(Unavailable):
             await self._db.write(lambda connection: connection.execute(statement).rowcount)
@@ -168,6 +171,10 @@ def _last_calls(messages: Sequence[JsonObject]) -> list[JsonObject]:
         return [{"function": older_form}]
     calls = reply.get("tool_calls")
     return [call for call in calls if isinstance(call, dict)] if isinstance(calls, list) else []
+
+
+def event_of(organization: str, data: RecordedTurn) -> TurnRecorded:
+    return TurnRecorded(source="gateway", organization=organization, traceparent=traceparent(), data=data)
 
 
 class TurnRecorder:

@@ -6,16 +6,14 @@ from dataclasses import replace
 
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.models import ModelProtocol
-from runjury_contracts.events.recorded import RecordedTurn, TurnRecorded
 from runjury_contracts.turns.chat import ChatRequest
 from runjury_directory.client import Directory
 from runjury_gateway.chat.preparer import PreparedTurn, TurnPreparer
-from runjury_gateway.chat.recorder import OpenTurns, PendingCalls, TurnRecorder
+from runjury_gateway.chat.recorder import OpenTurns, PendingCalls, TurnRecorder, event_of
 from runjury_gateway.chat.wire import AgentFailed, CheckedReply
 from runjury_gateway.storage import Storage
 from runjury_judging.panel import Panel
 from runjury_kit.service import Context
-from runjury_kit.telemetry.traces import traceparent
 from runjury_models.chat.completion import Completion
 from runjury_models.outbound import Outbound
 from runjury_turns.guard.handover import divide
@@ -32,7 +30,7 @@ class ChatService:
         self.panel = Panel(context, outbound, directory)
         self.open_turns = OpenTurns(for_turns)
         self.recorder = TurnRecorder(context, storage, self.open_turns)
-        self._preparer = TurnPreparer(for_turns, directory, self.open_turns)
+        self._preparer = TurnPreparer(for_turns, directory, self.open_turns, self.recorder)
 
     async def prepare(
         self, caller: Caller, asked: ChatRequest, protocol: ModelProtocol, headers: Mapping[str, str]
@@ -53,11 +51,7 @@ class ChatService:
         prepared.charge.settle_turn(guarded.turn)
         if prepared.judged_texts:
             await prepared.judged_texts.remember(guarded.inputs.learnt, prepared.known)
-
-        def as_event(data: RecordedTurn) -> TurnRecorded:
-            organization = prepared.owner.organization
-            return TurnRecorded(source="gateway", organization=organization, traceparent=traceparent(), data=data)
-
+        organization = prepared.owner.organization
         turn = guarded.turn
         data = await guarded.recorded_without_stalling(self._limits)
         pending = None
@@ -65,12 +59,12 @@ class ChatService:
             held = None
             if guarded.handed_over:
                 data, later = await divide(guarded, data)
-                held = shed_files(as_event(later), self._limits)
+                held = shed_files(event_of(organization, later), self._limits)
                 if held.size > self._limits.max_event_bytes:
                     held = None
             digest, *_ = self.open_turns.digests_of(prepared.owner, turn.message or "", reply.wire.tool_calls[0])
             pending = PendingCalls(digest, held)
-        await self.recorder.record(await fit_event(as_event(data), self._limits, self.panel), pending)
+        await self.recorder.record(await fit_event(event_of(organization, data), self._limits, self.panel), pending)
 
 
 async def checked_reply(prepared: PreparedTurn, listener: ReplyListener) -> CheckedReply:

@@ -6,7 +6,7 @@ from runjury_contracts.agents.agents import AgentVersion, Variable
 
 
 def objections(stable: AgentVersion, candidate: AgentVersion) -> Iterator[str]:
-    """A request that the candidate refuses leaves no turn, so the verdict would never learn of it."""
+    """What can be told before any request is refused for it."""
     if candidate.version == stable.version:
         yield f"is the same as version {stable.version}, which has all the traffic"
     for one in (stable, candidate):

@@ -1,5 +1,5 @@
 from runjury_base.documents import Page
-from runjury_contracts.live.rollouts import Rollout, RolloutSpec
+from runjury_contracts.live.rollouts import Rollout, RolloutChange, RolloutSpec
 from runjury_kit.web.dependencies import AnyCaller, Idempotent, MayManage, MayRead, Paged
 from runjury_kit.web.router import InternalRouter, Router
 from runjury_registry.dependencies import TheRegistry
@@ -21,6 +21,14 @@ async def start_rollout(
 async def list_rollouts(caller: MayRead, registry: TheRegistry, agent: str, paging: Paged) -> Page[Rollout]:
     """Newest first, so one that is under way is the first."""
     return await registry.read(caller.organization, service.page, caller, agent, paging)
+
+
+@router.patch("/agents/{agent}/rollouts/{rollout}")
+async def change_rollout(
+    caller: MayManage, registry: TheRegistry, agent: str, rollout: str, change: RolloutChange
+) -> Rollout:
+    """Gives the candidate another share of the traffic. The verdict goes on with the turns so far."""
+    return await service.set_share(registry, caller, agent, rollout, change.share)
 
 
 @router.post("/agents/{agent}/rollouts/{rollout}/promote")

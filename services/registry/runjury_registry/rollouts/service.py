@@ -37,6 +37,19 @@ async def start(registry: Registry, caller: Caller, attempt: Attempt, name: str,
     return await registry.perform_once(operation, attempt, Rollout, _start, operation, name, spec)
 
 
+async def set_share(registry: Registry, caller: Caller, name: str, rollout_id: str, share: float) -> Rollout:
+    operation = Operation(caller, "change_rollout", {"agent": name, "rollout": rollout_id}, "rollout")
+    operation.details["share"] = f"{share:g}"
+
+    def change(tenant: Tenant) -> Rollout:
+        agent_id = agents.get_for(tenant, caller, name).id
+        changed = _still_under_way(tenant, agent_id, rollout_id).model_copy(update={"share": share})
+        store.put(tenant, agent_id, changed)
+        return changed
+
+    return await registry.perform(operation, change)
+
+
 async def end_by_hand(
     registry: Registry, caller: Caller, attempt: Attempt, name: str, rollout_id: str, ending: Ending
 ) -> Rollout:
@@ -44,10 +57,7 @@ async def end_by_hand(
 
     def end(tenant: Tenant) -> Rollout:
         agent_id = agents.get_for(tenant, caller, name).id
-        rollout = store.get(tenant, agent_id, rollout_id)
-        if rollout.status != "under_way":
-            raise Refused(409, f"Version {rollout.candidate} has already been {rollout.status.replace('_', ' ')}.")
-        return _end(tenant, operation, agent_id, rollout, ending, None)
+        return _end(tenant, operation, agent_id, _still_under_way(tenant, agent_id, rollout_id), ending, None)
 
     return await registry.perform_once(operation, attempt, Rollout, end)
 
@@ -59,8 +69,8 @@ async def end_by_verdict(registry: Registry, organization: str, rollout: Rollout
 
     def end(tenant: Tenant) -> None:
         agent_id = agents.permanent_id(tenant, rollout.agent)
-        if store.under_way(tenant, agent_id) == rollout:
-            _end(tenant, operation, agent_id, rollout, ending, reason)
+        if (current := store.under_way(tenant, agent_id)) and current.id == rollout.id:
+            _end(tenant, operation, agent_id, current, ending, reason)
 
     await registry.perform(operation, end)
 
@@ -76,6 +86,13 @@ def newest(tenant: Tenant, name: str, stable: int | None, candidate: int | None)
         if stable is None or (stable, candidate) == (rollout.stable, rollout.candidate):
             return rollout
     raise Refused(404, f"The agent {name!r} has had no rollout. Name a `stable` and a `candidate` to compare.")
+
+
+def _still_under_way(tenant: Tenant, agent_id: str, rollout_id: str) -> Rollout:
+    rollout = store.get(tenant, agent_id, rollout_id)
+    if rollout.status != "under_way":
+        raise Refused(409, f"Version {rollout.candidate} has already been {rollout.status.replace('_', ' ')}.")
+    return rollout
 
 
 def _start(tenant: Tenant, operation: Operation, name: str, spec: RolloutSpec) -> Rollout:

@@ -14,6 +14,7 @@ TURNS |= {"create_response", "create_message", "give_feedback"}
 CHANGE_NOTHING = {"preview_import", "preview_backtest", "read_table", "try_check"}
 
 FURTHER_TARGETS = {
+    "change_rollout": {"share"},
     "create_organization": {"organization"},
     "create_schedule": {"evaluation"},
     "promote_rollout": {"version"},
