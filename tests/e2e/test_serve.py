@@ -80,4 +80,4 @@ def test_a_local_run_imports_nothing_that_only_a_deployment_needs(tmp_path, agen
         imported = set(re.findall(r"^import time:.*\| +(\w+)", done.stderr, re.MULTILINE))
         assert "runjury_orchestrator" in imported
         assert imported.isdisjoint({"faststream", "alembic", "aiokafka", "asyncpg", "uvicorn", "argon2", "joserfc"})
-        assert "grpc" not in imported
+        assert imported.isdisjoint({"grpc", "numpy"})
