@@ -107,4 +107,4 @@ def _blocks_of(units: Positions) -> Positions:
     goes_on = (np.diff(units[by_unit]) == 0) & (np.diff(by_unit) <= BLOCK_VISITS)
     begins_visit = np.ones(len(units), bool)
     begins_visit[by_unit[1:][goes_on]] = False
-    return (np.cumsum(begins_visit) - 1) // BLOCK_VISITS
+    return np.asarray((np.cumsum(begins_visit) - 1) // BLOCK_VISITS)

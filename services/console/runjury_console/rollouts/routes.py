@@ -18,7 +18,8 @@ async def rollout(ctx: SignedIn, selected: AgentInPath, cursor: str | None = Non
     newest = page.items[0] if page.items and not cursor else None
     candidates = await _candidates(selected)
     chosen = next(iter(candidates), None) if selected.is_newest else selected.shown.version
-    initial = {"version": chosen, "share": 10, "sticky": "thread", "margin": 2, "automatic": ctx.can("evaluations")}
+    automatic = ctx.can("evaluations")
+    initial: dict[str, Any] = {"version": chosen, "share": 10, "sticky": "thread", "margin": 2, "automatic": automatic}
     if newest and newest.status == "under_way":
         initial = {"rollout": newest.id, "share": round(newest.share * 100, 6)}
     form = ctx.form_or(Form(initial))
