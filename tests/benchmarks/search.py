@@ -19,7 +19,7 @@ from sqlalchemy import text
 
 from deploy.local.postgres import Postgres
 from runjury_aggregator.search.tables import INDEX_WAITING
-from runjury_aggregator.search.words import keys_of_search, terms_of
+from runjury_aggregator.search.words import COMMONEST, keys_of_search, terms_of
 from runjury_aggregator.turns.tables import turns
 from runjury_base.ids import derived_id
 from runjury_kit.database.migrations import migrate
@@ -93,19 +93,22 @@ async def fill(aggregator, total, cpu):
     db = aggregator.db
     laps = max(6, total // SAMPLE)
     old_laps = max(1, laps // 20)
+    half = laps // 2
     newest = sample(aggregator, "new", aggregator.clock())
-    oldest = sample(aggregator, "old", aggregator.clock() - timedelta(minutes=laps), " oldword")
+    middle = sample(aggregator, "mid", aggregator.clock() - timedelta(minutes=half), " halfword")
+    oldest = sample(aggregator, "old", aggregator.clock() - timedelta(minutes=laps), " halfword oldword")
     times = [aggregator.clock() - timedelta(minutes=laps * number / RARE_TURNS) for number in range(RARE_TURNS)]
     rare = [aggregator.turn(answer="rareword", thread=str(moment), time=moment) for moment in times]
     await aggregator.on_turns(rare)
     started = cpu()
-    for events in (oldest, newest):
+    for events in (oldest, middle, newest):
         for start in range(0, SAMPLE, BATCH):
             await aggregator.on_turns(events[start : start + BATCH])
-    cpu_us = (cpu() - started) / (2 * SAMPLE) * 1e6
+    cpu_us = (cpu() - started) / (3 * SAMPLE) * 1e6
     await db.write(partial(_list_limit, kilobytes=256 * 1024))
     await db.write(partial(copy, name="old", laps=old_laps - 1))
-    await db.write(partial(copy, name="new", laps=laps - old_laps - 1))
+    await db.write(partial(copy, name="mid", laps=laps - half - old_laps - 1))
+    await db.write(partial(copy, name="new", laps=half - 1))
     await db.write(_settle)
     return newest, cpu_us
 
@@ -148,6 +151,8 @@ def searches(events):
         "That and the rare word": ("the rareword", 0),
         "Two words, each in half, never together": ("evenword oddword", 0),
         "A word in the oldest 5% alone": ("oldword", PAGE),
+        "A word in the older half alone": ("halfword", PAGE),
+        "The commonest words, never together": (" ".join(map(bytes.decode, COMMONEST[-40:])), 0),
     }
 
 

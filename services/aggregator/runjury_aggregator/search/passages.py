@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 from typing import Literal, NamedTuple
 
-from runjury_aggregator.search.words import FOLDING, composed, is_unspaced
+from runjury_aggregator.search.words import FOLDING, composed, is_unspaced, unescaped
 from runjury_contracts.turns.threads import FoundPassage
 
 CHARACTERS = 160
@@ -23,7 +23,13 @@ class _TermMatch(NamedTuple):
 
 def passage_of(terms: Sequence[str], message: str | None, answer: str | None) -> FoundPassage | None:
     """The stretch that has most of the terms. None unless the two texts have them all between them."""
-    texts = {"message": composed(message or ""), "answer": composed(answer or "")}
+    written = message or "", answer or ""
+    meant = unescaped(written[0]), unescaped(written[1])
+    return _passage(terms, *meant) or (_passage(terms, *written) if written != meant else None)
+
+
+def _passage(terms: Sequence[str], message: str, answer: str) -> FoundPassage | None:
+    texts = {"message": composed(message), "answer": composed(answer)}
     matches = [*_matches("message", texts["message"], terms), *_matches("answer", texts["answer"], terms)]
     if {match.term for match in matches} != set(terms):
         return None

@@ -12,6 +12,8 @@ from itertools import repeat
 from operator import add
 from typing import NamedTuple
 
+from pydantic_core import from_json
+
 UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Myanmar, Khmer
     "\u1100-\u11ff\uac00-\ud7af"  # Korean, which joins particles to its words
@@ -28,13 +30,15 @@ _IGNORED = re.compile(
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670"  # Vowel points of Hebrew and Arabic
     "\ufe00-\ufe0f\U000e0100-\U000e01ef]"  # Variation selectors
 )
+_JSON_ESCAPES = re.compile(r"(?:\\u....|\\.)+")
 _PLAIN_LETTERS = str.maketrans({"æ": "ae", "đ": "d", "ħ": "h", "\u0131": "i", "ł": "l", "ø": "o", "œ": "oe"})
 _MOST_REMEMBERED = 50_000
-_COMMONEST = (
+COMMONEST = (
     b"the of to and a in is it for that you i be this with on or as are if can not by an will your from at have has "
     b"we was but which when all do any there s t my me what so no how may its more also other one they been about"
-)
-_BITS = {word: 1 << place for place, word in enumerate(_COMMONEST.split())}
+).split()
+_BITS = {word: 1 << place for place, word in enumerate(COMMONEST)}
+_WITH_A_BIT = frozenset(_BITS)
 
 
 class Keys(NamedTuple):
@@ -76,6 +80,17 @@ def composed(text: str) -> str:
     return _HALF_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), unicodedata.normalize("NFC", text))
 
 
+def unescaped(text: str) -> str:
+    """A text that is JSON, perhaps fenced, with the characters that its escapes stand for. Any other stays as it is."""
+    if "\\" not in text:
+        return text
+    try:
+        from_json(text.strip().removeprefix("```json").strip("`"))
+    except ValueError:
+        return text
+    return _JSON_ESCAPES.sub(lambda run: from_json(f'"{run[0]}"'), text)
+
+
 def is_unspaced(term: str) -> bool:
     return not term.isascii() and bool(re.match(_IS_UNSPACED, term))
 
@@ -87,6 +102,8 @@ def terms_of(text: str) -> list[str]:
 
 def keys_of_turn(organization: str, agent: str, message: str | None, answer: str | None) -> Keys:
     text = f"{message or ''} {answer or ''}"
+    if "\\" in text:
+        text = f"{text} {unescaped(message or '')} {unescaped(answer or '')}"
     # Every turn comes here. Most words are ASCII, which bytes fold and split ten times as fast.
     words = set(text.encode().translate(_ASCII_FOLDING).split())
     if not text.isascii():
@@ -111,6 +128,6 @@ def _keys(organization: str, agent: str | None, words: set[bytes]) -> Keys:
     """Each organization has keys of its own, and so has each agent one, so that a search reads no one else's turns."""
     start = zlib.crc32(organization.encode())
     of_agent = [zlib.crc32(f"@{agent}".encode(), start)] if agent else []
-    common = words.intersection(_BITS)
+    common = words & _WITH_A_BIT
     words -= common
     return Keys([*of_agent, *map(zlib.crc32, words, repeat(start))], sum(map(_BITS.__getitem__, common)))

@@ -39,6 +39,8 @@ TEXTS = {
     "korean": "램프를 주문했어요",
     "hindi": "किताब कहाँ है",
     "arabic": "الكِتَاب ٤٢",
+    "json": r'{"say": "Sorry.\nRugs ship from M\u00fcnchen \ud83d\ude00", "see": "D:\\table"}',
+    "path": r"[1] C:\notes",
     "hidden": "re\u00adfund™ ＦＵＬＬ",
 }
 SEARCHES = {
@@ -64,6 +66,10 @@ SEARCHES = {
     "किताब": "hindi",
     "कि": "",
     "الكتاب 42": "arabic",
+    "rugs münchen table": "json",
+    r"Sorry.\nRugs": "json",
+    "notes": "path",
+    "otes": "",
     "refund full": "hidden",
     "flicker OR hum": "lamps",
     "lamp OR café": "",
