@@ -3,7 +3,7 @@
 Both databases let new turns gather, and index them in bulk. A search reads those that wait as well.
 """
 
-from sqlalchemy import Connection, Table, event
+from sqlalchemy import DDL, event
 
 from runjury_aggregator.turns.tables import turns
 
@@ -15,8 +15,7 @@ INDEX_WAITING = (
 )
 _STATEMENTS = {
     "postgresql": [
-        "CREATE INDEX aggregator_word_index ON aggregator.aggregator_stored_turns USING gin (words) "
-        "WITH (gin_pending_list_limit = 1024)"
+        "CREATE INDEX aggregator_word_index ON %(fullname)s USING gin (words) WITH (gin_pending_list_limit = 1024)"
     ],
     "sqlite": [
         "CREATE VIRTUAL TABLE aggregator_word_index USING fts5(words, content='', detail=none, tokenize=ascii)",
@@ -24,7 +23,7 @@ _STATEMENTS = {
         "CREATE TABLE aggregator_word_index_upkeep (deleted INTEGER NOT NULL, merges INTEGER NOT NULL)",
         "INSERT INTO aggregator_word_index_upkeep VALUES (0, 0)",
         "CREATE TRIGGER aggregator_words_come AFTER INSERT ON aggregator_stored_turns "
-        f"WHEN new.rowid % 500 = 0 BEGIN {INDEX_WAITING}; END",
+        f"WHEN new.rowid %% 500 = 0 BEGIN {INDEX_WAITING}; END",
         "CREATE TRIGGER aggregator_words_go AFTER DELETE ON aggregator_stored_turns "
         f"WHEN old.rowid <= {LAST_INDEXED} BEGIN "
         "INSERT INTO aggregator_word_index (aggregator_word_index, rowid, words) "
@@ -33,8 +32,6 @@ _STATEMENTS = {
     ],
 }
 
-
-@event.listens_for(turns, "after_create")
-def _create_index(_table: Table, connection: Connection, **_: object) -> None:
-    for statement in _STATEMENTS[connection.dialect.name]:
-        connection.exec_driver_sql(statement)
+for _dialect, _statements in _STATEMENTS.items():
+    for _statement in _statements:
+        event.listen(turns, "after_create", DDL(_statement).execute_if(dialect=_dialect))  # type: ignore[no-untyped-call]
