@@ -64,7 +64,9 @@ async def open_server(
 
         probes = Probes(
             ensure_ready=ensure_ready,
-            measure=partial(measure_backlog, platform.db, [schema_of(name) for name in SERVICES]),
+            measure=partial(
+                measure_backlog, platform.db, [schema_of(name) for name in SERVICES], settings.max_event_bytes
+            ),
         )
         app = ServiceApp(context, service, probes, other_paths=open_console)
         yield app, NewCredentials(token if first else None, password if admin else None)

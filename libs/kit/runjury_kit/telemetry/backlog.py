@@ -17,7 +17,7 @@ TIMEOUT_SECONDS = 3
 _GAUGES = (metrics.outbox_age, metrics.outbox_events, metrics.dead_letters, metrics.jobs_waiting)
 
 
-async def measure_backlog(db: Database, schemas: Sequence[Schema]) -> None:
+async def measure_backlog(db: Database, schemas: Sequence[Schema], room: int = 0) -> None:
     """Set the gauges. It never fails, since the other metrics matter most when the database is down."""
     measured: dict[Schema, Sequence[float | None]] = dict.fromkeys(schemas, [None] * len(_GAUGES))
     with suppress(Unavailable, TimeoutError):
@@ -26,12 +26,12 @@ async def measure_backlog(db: Database, schemas: Sequence[Schema]) -> None:
     for schema, values in measured.items():
         for gauge, value in zip(_GAUGES, values, strict=True):
             gauge.set(value, service=schema.service)
-        metrics.writes_refused.set(_refuses_writes(db), service=schema.service)
+        metrics.writes_refused.set(_refuses_writes(db, room), service=schema.service)
 
 
-def _refuses_writes(db: Database) -> int:
+def _refuses_writes(db: Database, room: int) -> int:
     try:
-        db.ensure_writable()
+        db.ensure_writable(room)
     except Unavailable:
         return 1
     return 0
