@@ -96,6 +96,7 @@ def test_publishing_is_refused_while_too_much_waits_and_taken_again_afterwards(t
     with Embedded(tmp_path, RUNJURY_MAX_WAITING_EVENTS=3) as server:
         api = server.api
         api.apply(guarded_suite("support", agent.url))
+        assert api.call("POST", "/v1/events/turns", [turn_event(9) | {"data": {}}])["rejected"]
         stuck = "CREATE TRIGGER stuck BEFORE DELETE ON ingest_outbox BEGIN SELECT RAISE(IGNORE); END"
         server.sql(stuck)
         api.call("POST", "/v1/events/turns", [turn_event(number) for number in range(3)])
@@ -106,6 +107,8 @@ def test_publishing_is_refused_while_too_much_waits_and_taken_again_afterwards(t
         assert measured(server, 'runjury_outbox_events{service="ingest"}') == 3
         assert Chat(api, "support").say("Hello").text == "You said: Hello"
         server.sql("DROP TRIGGER stuck")
+        # The relay rests until something is added, such as this audit entry.
+        api.call("DELETE", "/v1/events/rejected")
         eventually(lambda: api.http.post("/v1/events/turns", json=turn_event(4)).status_code == 202)
         eventually(lambda: len(api.items("/v1/turns")) == 5)
 

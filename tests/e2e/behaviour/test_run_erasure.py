@@ -8,6 +8,7 @@ import pytest
 from runjury_contracts.events.events import DeletionOrdered
 from runjury_contracts.turns.erasures import Deletion
 from tests.e2e.behaviour.test_erasure import erase, once
+from tests.services.ingest.publishing import event, publish
 from tests.services.judge.analyses.explainer import Explainer, analysed, ended, finding, graded, offered, recording
 from tests.support.api import contains, eventually, scenario, statuses, step, steps_of, suite, unique
 from tests.support.chat import Chat
@@ -179,6 +180,7 @@ def test_after_the_retention_period_the_text_goes_and_the_counts_stay(deployment
 
     order = DeletionOrdered(source="test", organization=team.identifier, data=expiry)
     redeliver(deployment, team.identifier, [(order.topic, order.encoded)])
+    publish(api, event(name))
     eventually(lambda: api.finished(recorded["id"])["content"] == "expired" and not holding(deployment, words))
 
     after = eventually(lambda: (report := api.finished(old["id"]))["content"] == "expired" and report)

@@ -72,7 +72,7 @@ def test_a_match_across_two_messages_of_the_user_is_masked():
 
 
 NAMES = {"id", "origin", "agent", "release", "key", "thread", "user", "span", "event", "continues"}
-RUNJURYS_OWN = {"unread", "cut_off", "unfound", "blocked_by", "blocked_at"}
+RUNJURYS_OWN = {"unread", "cut_off", "unfound", "blocked_by", "blocked_at", "rollout"}
 
 
 def test_a_value_that_was_masked_in_the_answer_leaves_every_field_that_holds_text():

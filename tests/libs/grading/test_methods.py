@@ -25,7 +25,8 @@ def test_cases_that_share_a_conversation_are_its_steps_even_when_they_stand_apar
 
 
 @pytest.mark.parametrize("kind", FROM_CASE)
-def test_a_method_is_fit_to_save_without_its_value_and_takes_it_from_the_case(kind):
+def test_a_method_is_fit_to_save_without_its_value_and_takes_it_from_the_case(kind, monkeypatch):
+    monkeypatch.setattr("runjury_checks.local_models.are_installed", lambda: True)
     [method] = METHODS.validate_python([{"kind": kind}])
     [check] = made({"kind": kind}, expected="a", keywords=["a"], tools=["a"])
 
