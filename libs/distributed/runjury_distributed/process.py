@@ -81,7 +81,7 @@ async def open_distributed(name: str, settings: Settings) -> AsyncIterator[Servi
         bus.subscribe(consumer)
         if service.inbox:
             bus.subscribe_inbox(service.inbox)
-        await stack.enter_async_context(running([bus.run, bus.watch]))
+        await stack.enter_async_context(running([bus.run, bus.watch, db.end_frozen_transactions]))
         await stack.enter_async_context(running([partial(bus.relay, db, context.outbox), *consumer.loops]))
         await stack.enter_async_context(running([*service.loops, partial(_name_a_wrong_key, context, schema)]))
         ready = service.ensure_ready or partial(_ensure_ready, db, schema)

@@ -1,6 +1,7 @@
 import asyncio
 from contextlib import aclosing
 
+import asyncpg
 import pytest
 from sqlalchemy import func, insert, select, update
 from sqlalchemy.exc import IntegrityError
@@ -62,6 +63,20 @@ async def test_a_process_that_freezes_in_a_transaction_does_not_keep_its_locks(d
         with pytest.raises(Unavailable) as fault:
             await freeze(frozen)
     assert not isinstance(fault.value.__cause__, TimeoutError)
+
+
+@postgres_only
+async def test_nor_does_one_that_freezes_between_preparing_a_statement_and_running_it(db, database_url, monkeypatch):
+    monkeypatch.setattr(postgres, "IDLE_TRANSACTION_SECONDS", 0.3)
+    async with aclosing(PostgresDatabase(Settings(database_url=database_url), "any")) as other:
+        monkeypatch.setattr(postgres, "_idle_limit", lambda: "idle_in_transaction_session_timeout = '30s'")
+        frozen = await asyncpg.connect(database_url)
+        await frozen.execute("SET idle_in_transaction_session_timeout = '30s'; BEGIN; SELECT pg_advisory_xact_lock(7)")
+        await frozen.prepare("SELECT 1")
+
+        async with running([other.end_frozen_transactions]):
+            await asyncio.wait_for(db.write(lambda c: c.execute(select(func.pg_advisory_xact_lock(7))).close()), 20)
+            await until(frozen.is_closed)
 
 
 @postgres_only

@@ -18,6 +18,7 @@ from sqlalchemy.util import await_
 from runjury_base.problems import Unavailable
 from runjury_kit.database import Result, Work, WriteFault, collect_callbacks
 from runjury_kit.database.postgres_url import read_url
+from runjury_kit.loops import repeat
 from runjury_kit.settings import Settings, SetupError
 
 # SQLSTATE classes. Only these are the fault of the data; any other failure may pass, and is never dead-lettered.
@@ -43,6 +44,10 @@ _NO_TLS = "It does not offer TLS, which RUNJURY_DATABASE_URL requires."
 _DRIVER_ERRORS = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 IDLE_TRANSACTION_SECONDS = 30
 """The server ends a transaction that stands still for this long. A frozen process would keep its locks for good."""
+_END_FROZEN = text("""
+SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+WHERE usename = current_user AND datname = current_database() AND state = 'active' AND wait_event = 'ClientRead'
+AND state_change < clock_timestamp() - make_interval(secs => :seconds) AND query NOT ILIKE 'COPY %'""")
 on_progress: ContextVar[Callable[[], None]] = ContextVar("on_progress", default=lambda: None)
 """Is called whenever a transaction of the current context has ended, however it did."""
 
@@ -104,6 +109,15 @@ class PostgresDatabase:
             raise fault from error
         finally:
             on_progress.get()()
+
+    async def end_frozen_transactions(self) -> None:
+        """Runs until cancelled. The server's own limit misses a client that froze just after preparing a statement."""
+
+        async def end() -> None:
+            await asyncio.sleep(IDLE_TRANSACTION_SECONDS / 3)
+            await self.read(lambda connection: connection.execute(_END_FROZEN, {"seconds": IDLE_TRANSACTION_SECONDS}))
+
+        await repeat(end, 0)
 
     def ensure_writable(self, room: int = 0) -> None:
         self._write_fault.raise_if_recent()

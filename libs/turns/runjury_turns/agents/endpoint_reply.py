@@ -194,6 +194,9 @@ def _answer_and_messages(reply: _JsonReply) -> tuple[Any, AgentMessages | None]:
             messages: AgentMessages | None = AgentMessages.read(at_the_path, reply.max_depth)
         elif found in (None, "") and reply.needs_no_path:
             messages = reply.find_messages(any_form=True)
+            if messages and messages.ends_in_a_call and reply.endpoint.tool_calls and reply.may_end_in_a_call:
+                # The service reports its calls apart, and has given no answer. Text beside a call is a remark.
+                return None, messages
         else:
             with suppress(ValueError):
                 return found, reply.find_messages(any_form=False)

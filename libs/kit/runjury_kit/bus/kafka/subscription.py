@@ -93,7 +93,9 @@ class Subscription(ConsumerRebalanceListener, Generic[Item]):  # type: ignore[mi
         with suppress(KafkaError, IllegalStateError, ConsumerStoppedError, TimeoutError):
             async with asyncio.timeout(MEASURE_TIMEOUT_SECONDS):
                 if client := self.subscriber.consumer:
-                    ends = await client.end_offsets(list(client.assignment()))
+                    # A client that is still starting has no partitions, and cannot be asked anything.
+                    partitions = list(client.assignment())
+                    ends = await client.end_offsets(partitions) if partitions else {}
                     unread = [max(0, end - await client.position(partition)) for partition, end in ends.items()]
                     self._start_clock()
                     self._unread = sum(unread)
