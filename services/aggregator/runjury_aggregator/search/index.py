@@ -6,7 +6,18 @@ from functools import partial
 from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import ARRAY, ColumnElement, Connection, FromClause, FunctionElement, Integer, literal, text, true
+from sqlalchemy import (
+    ARRAY,
+    ColumnElement,
+    Connection,
+    FromClause,
+    FunctionElement,
+    Integer,
+    literal,
+    select,
+    text,
+    true,
+)
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 
@@ -69,6 +80,12 @@ def by_index(connection: Connection, keys: Sequence[int]) -> ColumnElement[bool]
     indexed = "SELECT rowid FROM aggregator_word_index WHERE aggregator_word_index MATCH :keys"
     waiting = f"SELECT rowid FROM {turns.name} WHERE rowid > {LAST_INDEXED}"
     return text(f"{turns.name}.rowid IN ({indexed} UNION ALL {waiting})").bindparams(keys=cell_of(connection, keys))  # type: ignore[return-value]
+
+
+def has_unknown_keys(keys: Sequence[int]) -> ColumnElement[bool]:
+    """As `by_index` on PostgreSQL, but its planner cannot see how common the keys are."""
+    given = literal(list(_signed(keys)), ARRAY(Integer, dimensions=1))
+    return turns.c.words.bool_op("@>")(select(given).scalar_subquery())
 
 
 async def purge(db: Database) -> None:

@@ -112,6 +112,8 @@ async def test_words_are_found_whole_in_any_case_and_script_and_are_never_syntax
 @pytest.mark.long
 async def test_any_filter_page_and_order_give_what_reading_every_turn_would(aggregator, monkeypatch):
     monkeypatch.setattr(store, "NEAREST_TURNS", 30)
+    monkeypatch.setattr(store, "SAMPLED_PERCENT", 100)
+    monkeypatch.setattr(store, "MANY_IN_A_SAMPLE", 20)
     chance = random.Random(1)
     shares = {"common": 0.8, "some": 0.2, "rare": 0.03}
     events = []
