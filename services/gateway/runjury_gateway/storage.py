@@ -30,10 +30,16 @@ class OnlyDatabase:
     def __init__(self, context: Context) -> None:
         self.db = context.db
         self._room = context.settings.max_event_bytes
+        self._had_room_at = -TRUST_SECONDS
 
     async def ensure_ready(self) -> None:
         """Raises Unavailable if a turn could not be recorded now."""
-        self.db.ensure_writable(self._room)
+        # Asking the disk lets another thread run, and the turn would then wait for that.
+        if (now := time.monotonic()) - self._had_room_at <= TRUST_SECONDS:
+            self.db.ensure_writable()
+        else:
+            self.db.ensure_writable(self._room)
+            self._had_room_at = now
 
     async def bypass(self, _event: Event) -> bool:
         return False
