@@ -14,5 +14,7 @@ def test_relative_links_lead_to_a_file_and_a_heading_that_exist(page):
             assert not link.fragment or link.fragment in anchors(target), link.geturl()
 
 
-def test_the_readme_links_to_every_page():
-    assert set(PAGES) - set(links("README.md")) == {"README.md"}
+def test_the_readme_or_the_references_index_links_to_every_page():
+    indexes = [ROOT / page for page in PAGES if page.endswith("README.md")]
+    linked = {(index.parent / urlsplit(link).path).resolve() for index in indexes for link in links(index)}
+    assert [page for page in PAGES if ROOT / page not in {*linked, ROOT / "README.md"}] == []
