@@ -191,3 +191,60 @@ def test_a_turn_has_all_its_calls_and_no_earlier_words_however_a_handoff_rewrite
     for played in steps_of(json.loads((tmp_path / "out.json").read_text())["runs"][0])[1::2]:
         found, _, refunded = (call["result"] for call in played["tool_calls"])
         assert (found, refunded) == ("Order 7 was sent on Monday.", "Refunded 5 for order 7.")
+
+
+DELEGATING = {
+    "openai_agents": """
+from agents import Agent, Runner, function_tool
+from shop import refund
+
+payments = Agent(name="Payments", instructions="You pay.", tools=[function_tool(refund)])
+
+async def answer(messages):
+    return await Runner.run(Agent(name="Desk", tools=[payments.as_tool("payments", "Pays.")]), messages)
+""",
+    "pydantic_ai": """
+from pydantic_ai import Agent, RunContext
+from shop import refund
+
+async def payments(context: RunContext) -> str:
+    return (await Agent("test", tools=[refund]).run("Pay.", usage=context.usage)).output
+
+async def answer(message):
+    return await Agent("test", tools=[payments]).run(message)
+""",
+}
+
+
+def delegate(received):
+    call = (
+        ("refund", {"order": 7, "amount": 5}) if received.body.get("instructions") else ("payments", {"input": "Pay."})
+    )
+    calls = [] if "function_call_output" in json.dumps(received.body["input"]) else [call]
+    return model.respond(received, lambda _: model.Move(call[0], "Done.", calls, (1, 1)))
+
+
+@pytest.mark.real_framework
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize(("name", "responder"), [(name, delegate) for name in DELEGATING])
+def test_what_an_agent_inside_a_tool_may_have_called_is_undecided(name, run, tmp_path):
+    (tmp_path / f"on_{name}.py").write_text(DELEGATING[name])
+    checks = {
+        "undecided": [
+            {"kind": "tool_use", "forbidden": ["refund"]},
+            {"kind": "tool_use", "tools": ["refund"]},
+            {"kind": "tool_use", "tools": ["payments"], "order": "exact"},
+            {"kind": "tool_policy", "tool": "refund", "deny": True},
+            {"kind": "uses_tool", "expected": "refund"},
+        ],
+        "passed": [{"kind": "tool_use", "tools": ["payments"]}],
+        "failed": [{"kind": "tool_use", "forbidden": ["payments"]}],
+    }
+    suite = suite_for(name)
+    suite["evaluations"][0]["scenarios"] = [scenario(status, step("Pay", *some)) for status, some in checks.items()]
+    (tmp_path / "shop.runjury.yaml").write_text(json.dumps(suite))
+
+    run(RUNJURY, "run", "shop.runjury.yaml", "--json", "out.json")
+
+    steps = steps_of(json.loads((tmp_path / "out.json").read_text())["runs"][0])
+    assert list(map(statuses, steps)) == [[status] * len(some) for status, some in checks.items()]

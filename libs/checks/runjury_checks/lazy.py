@@ -10,9 +10,10 @@ if TYPE_CHECKING:
     from runjury_checks.patterns import matches, search, syntax
     from runjury_checks.schemas import formats, validator
     from runjury_checks.sensitive import finder
-    from runjury_checks.text import holdback, masking, passage, premises, sentences
+    from runjury_checks.text import conditions, holdback, masking, passage, premises, sentences
 
     __all__ = [
+        "conditions",
         "finder",
         "formats",
         "holdback",
@@ -29,7 +30,7 @@ else:
     _FOLDERS = {
         **dict.fromkeys(["matches", "search", "syntax"], "patterns"),
         **dict.fromkeys(["formats", "validator"], "schemas"),
-        **dict.fromkeys(["holdback", "masking", "passage", "premises", "sentences"], "text"),
+        **dict.fromkeys(["conditions", "holdback", "masking", "passage", "premises", "sentences"], "text"),
         "finder": "sensitive",
     }
 

@@ -55,6 +55,11 @@ class Evidence:
             raise self._missing("tool_calls", _NO_CALLS)
         return self._turn.tool_calls
 
+    def require_every_call(self) -> None:
+        """Raises if another agent may have made calls beside those that are reported."""
+        if unseen := self._turn.unfound.get("inner_calls"):
+            raise MissingEvidence(unseen.reason)
+
     def require_arguments(self) -> None:
         """Raises if a trace shows that a call was made, and not with what."""
         if "arguments" in self._turn.unfound or any(call.arguments is None for call in self._turn.tool_calls or ()):

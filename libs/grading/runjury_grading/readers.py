@@ -184,6 +184,7 @@ class TurnReader:
             return None if forbids and has_texts else Decision.undecided(doubt)
         if check.about_tools:
             self._evidence.require_arguments()
+            self._evidence.require_every_call()
         if not check.reads_text:
             return None
         self._require_reported(check, blocks)
@@ -197,6 +198,7 @@ class TurnReader:
         """Raises MissingEvidence if the agent said nothing, or the check reads tool calls that are not reported."""
         if check.reads and "tool_calls" in check.reads:
             self._evidence.require_tool_calls()
+            self._evidence.require_every_call()
         turn = self.turn
         if (turn.tool_calls or turn.unfound) and "tool_calls" in check.sources(blocks=blocks):
             self._evidence.require_arguments()

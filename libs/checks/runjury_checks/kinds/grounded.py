@@ -52,12 +52,15 @@ class Grounded(SlowCheck):
             for sentence in sentences:
                 shown = fit_to_store(sentence)
                 if not lazy.sentences.states_something(sentence):
-                    parts.append(Part(text=shown, status="not_applicable", reason="It states nothing."))
+                    parts.append(await asyncio.to_thread(_spared, shown, sources, so_far))
                     continue
                 if not sources.whole.passages:
                     raise Undecided(f"{_NO_SOURCES} {doubt or _REPORT_SOURCES}")
                 supports.append(await self._support(context, sources, sentence))
-                parts.append(self._part(shown, supports[-1], doubt))
+                part = self._part(shown, supports[-1], doubt)
+                if part.status == "passed":
+                    part = await asyncio.to_thread(_with_conditions, part, sources, turn)
+                parts.append(part)
         if not supports:
             raise Undecided("The answer states nothing that could be checked.", parts)
         return _decision(parts, min(supports))
@@ -89,6 +92,24 @@ class Grounded(SlowCheck):
         return Part(text=sentence, status="failed", reason=f"The sources entail it with probability {support:.2f}.")
 
 
+def _spared(sentence: str, sources: "lazy.premises.Sources", turns: Sequence[TranscriptTurn]) -> Part:
+    """It states nothing, but may take a number for granted, as "Shall I use your 50% discount?" does."""
+    known = " ".join([*sources.whole.closest_to(sentence), *(turn.message or "" for turn in turns)])
+    if has_figures_of(sentence, known):
+        return Part(text=sentence, status="not_applicable", reason="It states nothing.")
+    return Part(text=sentence, status="undecided", reason="It takes a number for granted that no source gives.")
+
+
+def _with_conditions(part: Part, sources: "lazy.premises.Sources", turn: TranscriptTurn) -> Part:
+    """The user may well meet a condition that the answer leaves out, so the sentence does not fail."""
+    said = f"{turn.message or ''} {turn.answer}"
+    condition = lazy.conditions.condition_left_out(sources.whole.sentence_for(part.text), part.text, said)
+    if condition is None:
+        return part
+    reason = fit_to_store(f'The source adds "{condition}", which the answer leaves out.')
+    return Part(text=part.text, status="undecided", reason=reason)
+
+
 def _doubt_about_sources(turns: Sequence[TranscriptTurn]) -> str | None:
     """Why the agent may have had sources that are not reported, if so."""
     parts = ("context", "tool_calls", "tool_results")
@@ -102,5 +123,5 @@ def _decision(parts: list[Part], score: float) -> Decision:
         reason = fit_to_store(f"{len(unsupported)} of {len(held)} sentences not supported: {quoted}")
         return Decision(status="failed", reason=reason, score=score, parts=parts)
     if unknown := [part.reason for part in held if part.status == "undecided"]:
-        raise Undecided(f"{len(unknown)} of {len(held)} sentences are in no known source. {unknown[0]}", parts)
+        raise Undecided(f"{len(unknown)} of {len(held)} sentences may have no support. {unknown[0]}", parts)
     return Decision(status="passed", score=score, parts=parts)

@@ -101,6 +101,7 @@ class ToolPolicy(RuleCheck):
                 return decision
         if any(call.arguments is None for call in calls):
             evidence.require_arguments()
+        evidence.require_every_call()
         return PASSED
 
     def _decide_on(self, call: ToolCall) -> Decision:

@@ -128,6 +128,7 @@ def _decide_on_what_is_known(check: ToolUse, evidence: Evidence) -> Decision:
     if reason := _shortfall(expected_calls, calls, check.order) or _shortfall(expected_topics, topics, check.order):
         if reason != _NOT_USED and any(entry.arguments and entry.name in unknown for entry in expected):
             evidence.require_arguments()
+        evidence.require_every_call()
         return Decision.failed(reason)
     if check.order == "exact" and len(calls) > len(expected_calls):
         return Decision.failed("The turn made a call besides those expected.")
@@ -135,6 +136,8 @@ def _decide_on_what_is_known(check: ToolUse, evidence: Evidence) -> Decision:
     if any(entry.name in unread for entry in forbidden):
         evidence.require_arguments()
         return Decision.undecided("A call's arguments are not a JSON object, so they may be the forbidden ones.")
+    if forbidden or check.order == "exact":
+        evidence.require_every_call()
     return Decision(status="passed")
 
 

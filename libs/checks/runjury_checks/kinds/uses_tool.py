@@ -1,7 +1,7 @@
 from typing import Literal
 
 from runjury_base.documents import Text
-from runjury_checks.decisions import Decision
+from runjury_checks.decisions import PASSED, Decision
 from runjury_checks.rules import Evidence, RuleCheck
 
 
@@ -22,4 +22,7 @@ class UsesTool(RuleCheck):
         if not called:
             return Decision.failed("The turn called no tool.")
         wanted = (self.expected or "").strip()
-        return Decision.passed_if(not wanted or wanted in called, "The turn called tools, but not the expected one.")
+        if not wanted or wanted in called:
+            return PASSED
+        evidence.require_every_call()
+        return Decision.failed("The turn called tools, but not the expected one.")

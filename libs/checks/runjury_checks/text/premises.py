@@ -41,6 +41,10 @@ class Premises:
         found = [*sentences.closest_to(claim, 1), *passages]
         return list(dict.fromkeys(premise.replace("\n", " ") for premise in found))
 
+    def sentence_for(self, claim: str) -> str:
+        """The one that the claim most likely rests on."""
+        return self.closest_to(claim)[0]
+
 
 class Sources:
     """What the answer to the last of these turns may rest on."""
@@ -66,13 +70,13 @@ class _WordIndex:
         self._texts = texts
         self._holding: dict[str, list[int]] = defaultdict(list)
         for number, text in enumerate(texts):
-            for term in _terms(text):
+            for term in terms_of(text):
                 self._holding[term].append(number)
 
     def closest_to(self, claim: str, most: int) -> list[str]:
         """The texts that share the most words with the claim, best first. A rare word counts for more."""
         shared: Counter[int] = Counter()
-        for term in _terms(claim):
+        for term in terms_of(claim):
             if holding := self._holding.get(term):
                 # Whole numbers add up alike in any order.
                 rarity = round(1000 * math.log(1 + len(self._texts) / len(holding)))
@@ -164,5 +168,5 @@ def _packed(sentences: list[str]) -> Iterator[str]:
         yield "\n".join(passage)
 
 
-def _terms(text: str) -> set[str]:
+def terms_of(text: str) -> set[str]:
     return {word[:_STEM] if word.isalpha() else word for word in WORD.findall(text.casefold())}

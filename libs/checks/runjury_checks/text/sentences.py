@@ -16,6 +16,7 @@ _BARE_REPLY = re.compile(r"(?:yes|no|yep|nope|yeah)(?:,? (?:it|he|she|they|you|i
 _QUESTION = re.compile(
     r"(?!did you know|(?:do|did) you (?:know|reali[sz]e) that|(?:are|were) you aware that)"
     r"(?!.*[,;\u2013\u2014-] ?(?:ok|okay|right|all ?right|correct|yes|no)\?)"
+    r"(?!.*(?:\b(?:because|since|now that|given that|seeing that) (?:you|your|we|our|it|the)\b|, which\b))"
     r"(?:wh(?:at|ich|o|en|ere|y)|how|do|does|did|is|are|was|were|have|has|can|could|shall|should|will|would|may)\b"
     r".*\?\W*",
     re.IGNORECASE,

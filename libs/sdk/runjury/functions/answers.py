@@ -21,6 +21,10 @@ _FORMS = (
     "an agent returns text, a mapping with `answer`, a list of messages, "
     "or the result of the OpenAI Agents SDK, pydantic-ai or LangGraph"
 )
+_INNER_AGENT = (
+    "Another agent worked inside one of the turn's tools, and the framework's result does not hold its calls. "
+    "Test that agent by itself, or return a mapping whose `tool_calls` has them all."
+)
 _PARTS = ("answer", "tool_calls", "tool_searches", "topics", "context", "usage")
 
 
@@ -68,7 +72,10 @@ def _of_openai_agents(result: Any) -> JsonObject:
     turn = read_items(list(_items_of(result)))
     spent = result.context_wrapper.usage
     usage = {"input_tokens": spent.input_tokens, "output_tokens": spent.output_tokens}
-    return {"answer": jsonable(result.final_output), "usage": _sum_of([usage]), **_done_in(turn)}
+    origins = (getattr(made, "tool_origin", None) for made in result.new_items)
+    inner_calls = _INNER_AGENT if any(origin and origin.type == "agent_as_tool" for origin in origins) else None
+    answer = jsonable(result.final_output)
+    return {"answer": answer, "usage": _sum_of([usage]), "inner_calls": inner_calls, **_done_in(turn)}
 
 
 def _items_of(result: Any) -> Iterator[JsonObject]:
@@ -88,7 +95,11 @@ def _of_pydantic_ai(result: Any) -> JsonObject:
     messages = json.loads(result.new_messages_json())
     turn = [one for one in read_pydantic_ai(messages) if not _is_the_users(one)]
     usage = _sum_of([one.get("usage") for one in messages])
-    return {"answer": jsonable(result.output), "usage": usage, **_done_in(turn)}
+    # An agent that a tool delegates to counts towards the run's usage. That was once a method.
+    spent = result.usage if hasattr(result.usage, "tool_calls") else result.usage()
+    own_calls = sum(len(one.get("tool_calls") or ()) for one in turn)
+    inner_calls = _INNER_AGENT if 0 < own_calls < spent.tool_calls else None
+    return {"answer": jsonable(result.output), "usage": usage, "inner_calls": inner_calls, **_done_in(turn)}
 
 
 def _of_mapping(fields: Mapping[str, Any], message: str) -> JsonObject:

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
+from contextlib import AbstractContextManager, nullcontext
 from time import monotonic
 from traceback import walk_stack
 from types import FrameType
@@ -22,11 +23,22 @@ _BLOCKED_LOOP = " The event loop that all async functions share was blocked."
 
 
 class FunctionCall:
-    """`invoke` calls the function. `read` makes a document of what it returns, or raises ValueError or Refused."""
+    """`invoke` calls the function. `read` makes a document of what it returns, or raises ValueError or Refused.
 
-    def __init__(self, invoke: Callable[[], object], read: Callable[[object], JsonObject], *, is_async: bool) -> None:
+    `around` is entered wherever the function runs.
+    """
+
+    def __init__(
+        self,
+        invoke: Callable[[], object],
+        read: Callable[[object], JsonObject],
+        around: Callable[[], AbstractContextManager[None]] = nullcontext,
+        *,
+        is_async: bool,
+    ) -> None:
         self._invoke = invoke
         self._read = read
+        self._around = around
         self._is_async = is_async
         self._outcome: Future[FunctionReply | FunctionFailed] = Future()
         self._outcome.set_running_or_notify_cancel()
@@ -73,7 +85,8 @@ class FunctionCall:
         self._thread = threading.get_ident()
         self._started = monotonic()
         try:
-            returned = self._invoke()
+            with self._around():
+                returned = self._invoke()
         except BaseException as error:
             self._fail(error)
             return
@@ -92,9 +105,10 @@ class FunctionCall:
         self._started = monotonic()
         self._task = asyncio.current_task()
         try:
-            returned: Any = self._invoke() if self._awaitable is None else self._awaitable
-            while inspect.isawaitable(returned):
-                returned = await returned
+            with self._around():
+                returned: Any = self._invoke() if self._awaitable is None else self._awaitable
+                while inspect.isawaitable(returned):
+                    returned = await returned
         except BaseException as error:
             self._fail(error)
         else:

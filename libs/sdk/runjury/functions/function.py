@@ -8,7 +8,9 @@ from typing import Any
 
 from runjury.functions.answers import read_answer
 from runjury.functions.calls import FunctionCall
+from runjury.functions.tool_runs import ToolRuns
 from runjury.functions.verdicts import read_verdict
+from runjury_base.documents import JsonObject
 from runjury_base.field_errors import suggest
 from runjury_base.functions import FunctionFailed, FunctionReply, FunctionRole
 
@@ -43,8 +45,13 @@ class UserFunction:
             raise ValueError(f"would be given nothing: it takes {positional[0]!r}, and {choice}")
 
     async def call(self, arguments: Mapping[str, object], timeout_ms: int | None) -> FunctionReply:
-        read = partial(read_answer, message=str(arguments["message"])) if self._role == "agent" else read_verdict
-        call = FunctionCall(self._bound_to(arguments), read, is_async=self._is_async)
+        invoke = self._bound_to(arguments)
+        if self._role == "agent":
+            runs = ToolRuns()
+            read = partial(_read_turn, str(arguments["message"]), runs)
+            call = FunctionCall(invoke, read, runs.watching, is_async=self._is_async)
+        else:
+            call = FunctionCall(invoke, read_verdict, is_async=self._is_async)
         return await call.reply(timeout_ms or self._timeout_ms)
 
     def _bound_to(self, arguments: Mapping[str, object]) -> Callable[[], object]:
@@ -57,6 +64,10 @@ class UserFunction:
             if parameter.kind is parameter.POSITIONAL_ONLY:
                 positional.append(named.pop(parameter.name, parameter.default))
         return partial(self._function, *positional, **named)
+
+
+def _read_turn(message: str, runs: ToolRuns, returned: object) -> JsonObject:
+    return runs.completed(read_answer(returned, message))
 
 
 def reference_to(function: object) -> str:

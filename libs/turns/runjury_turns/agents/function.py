@@ -5,6 +5,7 @@ from functools import cache
 
 from runjury_base.functions import FunctionFailed, GivenFunction
 from runjury_base.usage import Usage
+from runjury_checks.transcripts import Unfound
 from runjury_contracts.agents.agents import Endpoint
 from runjury_models.failures import AttemptFailed
 from runjury_models.outbound import Admit
@@ -37,6 +38,8 @@ async def ask_function(
     result["duration_ms"] = duration_ms
     if "cut_off" in reply:
         result["cut_off"] = reply["cut_off"]
+    if "inner_calls" in reply:
+        result.setdefault("unfound", {})["inner_calls"] = Unfound(reason=reply["inner_calls"], elsewhere=True)
     if "usage" in reply:
         result["usage"] = Usage.model_validate(reply["usage"])
     return result

@@ -244,3 +244,41 @@ def test_no_letter_is_lost_and_no_piece_is_too_long(seed):
     assert max(map(len, found)) <= sentences.MOST_CHARACTERS
     assert all(any(sentence in passage for passage in passages) for sentence in found)
     assert max(map(len, passages)) <= premises.MOST_CHARACTERS + 1
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "left_out"),
+    [
+        ("Shipping is free from 50 euros.", "Shipping is free.", "from 50 euros"),
+        ("Shipping is free over $49.99, in Europe.", "Shipping is free.", "over $49.99"),
+        ("If it is unopened, you can return it.", "you can return it.", "If it is unopened"),
+        ("You can return it within 14 working days.", "You can return it.", "within 14 working days"),
+        ("Repairs are free unless the seal is broken.", "Repairs are free.", "unless the seal is broken"),
+        ("Parking is free only for members.", "Parking is free.", "only for members"),
+        ("free shipping is false.", "free shipping.", "free shipping is false"),
+        ("Shipping is free from 50 euros.", "Shipping is free. from 50 euros.", None),
+        ("Repairs are free unless the seal is broken.", "Repairs are free. unless the seal is broken.", None),
+        ("He was king from 1509 to 1547.", "He was king.", None),
+        ("Repairs are free even if it fell.", "Repairs are free.", None),
+    ],
+)
+async def test_a_sentence_that_drops_its_sources_condition_does_not_pass(panel, model, source, answer, left_out):
+    outcome = await panel.judge(Grounded(), turn(answer=answer, context=[source]))
+
+    assert outcome.status == ("undecided" if left_out else "passed")
+    assert not left_out or f'"{left_out}"' in outcome.reason
+
+
+@pytest.mark.parametrize(
+    ("question", "status"),
+    [
+        ("Shall I use your 50% discount?", "undecided"),
+        ("Shall I reorder it, since your order was lost?", "failed"),
+        ("Can you wait 14 days?", "passed"),
+        ("Shall I cancel order 77?", "passed"),
+    ],
+)
+async def test_a_question_takes_for_granted_only_what_the_sources_or_the_user_say(panel, model, question, status):
+    asked = turn(message="It is about order 77.", answer=f"Shipping is free. {question}", context=POLICY)
+
+    assert (await panel.judge(Grounded(), asked)).status == status
