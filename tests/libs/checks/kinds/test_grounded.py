@@ -258,6 +258,7 @@ def test_no_letter_is_lost_and_no_piece_is_too_long(seed):
         ("free shipping is false.", "free shipping.", "free shipping is false"),
         ("Shipping is free from 50 euros.", "Shipping is free. from 50 euros.", None),
         ("Repairs are free unless the seal is broken.", "Repairs are free. unless the seal is broken.", None),
+        ("She called to ask if prices fell.", "She called.", None),
         ("He was king from 1509 to 1547.", "He was king.", None),
         ("Repairs are free even if it fell.", "Repairs are free.", None),
     ],
