@@ -21,7 +21,7 @@ from runjury_kit.keyring import keyring_of
 from runjury_kit.loops import running, until_available
 from runjury_kit.peers import Peer
 from runjury_kit.resealing import name_a_wrong_key
-from runjury_kit.service import SERVICES, Context, SharedResources, open_service, reach_database, schema_of
+from runjury_kit.service import SERVICES, Context, SharedResources, ensure_storage, open_service, schema_of
 from runjury_kit.settings import Settings, SetupError
 from runjury_kit.telemetry.backlog import measure_backlog
 from runjury_kit.telemetry.traces import Tracing, tracing
@@ -84,7 +84,7 @@ async def open_distributed(name: str, settings: Settings) -> AsyncIterator[Servi
         await stack.enter_async_context(running([bus.run, bus.watch, db.end_frozen_transactions]))
         await stack.enter_async_context(running([partial(bus.relay, db, context.outbox), *consumer.loops]))
         await stack.enter_async_context(running([*service.loops, partial(_name_a_wrong_key, context, schema)]))
-        ready = service.ensure_ready or partial(_ensure_ready, db, schema)
+        ready = service.ensure_ready or partial(ensure_storage, db, schema)
         yield ServiceApp(context, service, Probes(bus.stalled, ready, partial(measure_backlog, db, [schema])))
 
 
@@ -95,8 +95,3 @@ async def _name_a_wrong_key(context: Context, schema: Schema) -> None:
         registry = context.peer("registry")
         with suppress(Refused):
             await until_available(partial(registry.ask, DEFAULT_ORGANIZATION, "/internal/organization", Organization))
-
-
-async def _ensure_ready(db: PostgresDatabase, schema: Schema) -> None:
-    await reach_database(db, schema)
-    db.ensure_writable()

@@ -11,7 +11,7 @@ from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_embedded.platform import open_platform
 from runjury_kit.asgi import ASGIApp
 from runjury_kit.resealing import name_a_wrong_key
-from runjury_kit.service import SERVICES, reach_database, schema_of
+from runjury_kit.service import SERVICES, ensure_storage, schema_of
 from runjury_kit.settings import Settings
 from runjury_kit.telemetry.backlog import measure_backlog
 from runjury_kit.transport import AppTransport
@@ -58,12 +58,8 @@ async def open_server(
 
         await name_a_wrong_key(platform.db, schema_of("registry"), context.keyring)
 
-        async def ensure_ready() -> None:
-            await reach_database(platform.db, schema_of("gateway"))
-            platform.db.ensure_writable(settings.max_event_bytes)
-
         probes = Probes(
-            ensure_ready=ensure_ready,
+            ensure_ready=partial(ensure_storage, platform.db, schema_of("gateway"), room=settings.max_event_bytes),
             measure=partial(
                 measure_backlog, platform.db, [schema_of(name) for name in SERVICES], settings.max_event_bytes
             ),

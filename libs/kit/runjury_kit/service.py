@@ -157,3 +157,9 @@ async def reach_database(db: Database, schema: Schema, within: float = 2) -> Non
             await db.read(lambda connection: connection.scalar(select(schema.outbox.c.id).limit(1)))
     except TimeoutError:
         raise Unavailable("The database does not answer.") from None
+
+
+async def ensure_storage(db: Database, schema: Schema, *, room: int = 0, within: float = 2) -> None:
+    """Raises Unavailable unless the database answers in time and takes writes."""
+    await reach_database(db, schema, within)
+    db.ensure_writable(room)

@@ -11,7 +11,7 @@ from runjury_gateway.tables import schema
 from runjury_kit.cache import Cache
 from runjury_kit.database import Database, Result, Work
 from runjury_kit.loops import in_background
-from runjury_kit.service import Bus, Context, reach_database
+from runjury_kit.service import Bus, Context, ensure_storage
 
 WORK_SECONDS = 2
 """A database that takes longer is taken to be down. Its write may land after all."""
@@ -112,8 +112,7 @@ class DatabaseOrKafka:
     def _begin_probe(self) -> asyncio.Future[None]:
         async def probe() -> None:
             try:
-                await reach_database(self._db, schema, LAST_RESORT_SECONDS)
-                self._db.ensure_writable()
+                await ensure_storage(self._db, schema, within=LAST_RESORT_SECONDS)
                 self._is_up = True
             except Unavailable:
                 self._is_up = False

@@ -81,14 +81,15 @@ def pull_suite(tenant: Tenant, caller: Caller) -> JsonObject:
 
 def _apply_by_force(tenant: Tenant, caller: Caller, suite: Suite) -> Applied:
     """Apply the suite whatever that undoes, and list the differences."""
-    before = {item: _parts(tenant, *item) for item in _positions(suite)}
+    keyring = _own_keyring(tenant)
+    before = {item: _parts(tenant, keyring, *item) for item in _positions(suite)}
     require_reach(caller, suite)
     applied = save(tenant, caller, suite, may_change_models=caller.agents is None)
     differences = [
         difference
         for section in SECTIONS
         for item in getattr(applied, section)
-        for difference in _record(tenant, section, item, before[section, item.identifier])
+        for difference in _record(tenant, keyring, section, item, before[section, item.identifier])
     ]
     return applied.model_copy(update={"differences": differences})
 
@@ -97,7 +98,7 @@ def _positions(suite: Suite) -> dict[tuple[Section, str], int]:
     return {(section, spec.identifier): at for section in SECTIONS for at, spec in enumerate(getattr(suite, section))}
 
 
-def _parts(tenant: Tenant, section: Section, identifier: str) -> domain.SuiteParts:
+def _parts(tenant: Tenant, keyring: Keyring, section: Section, identifier: str) -> domain.SuiteParts:
     """What is stored under that identifier, with a digest in the place of its secrets."""
     document: JsonObject = {}
     connect = None
@@ -112,15 +113,17 @@ def _parts(tenant: Tenant, section: Section, identifier: str) -> domain.SuitePar
     # A secret that was sealed under another key cannot be read, and is there to be replaced.
     with suppress(Refused):
         if connect and (headers := connect().headers):
-            document[_SECRETS] = _own_keyring(tenant).mac("applied", canonical(headers).encode()).hex()
+            document[_SECRETS] = keyring.mac("applied", canonical(headers).encode()).hex()
     return domain.parts_of(document)
 
 
-def _record(tenant: Tenant, section: Section, item: AppliedItem, before: domain.SuiteParts) -> Iterator[Difference]:
+def _record(
+    tenant: Tenant, keyring: Keyring, section: Section, item: AppliedItem, before: domain.SuiteParts
+) -> Iterator[Difference]:
     """Note what the suite has put into the item, for the next one, and list how the item has changed."""
-    after = before if item.change == "unchanged" else _parts(tenant, section, item.identifier)
+    after = before if item.change == "unchanged" else _parts(tenant, keyring, section, item.identifier)
     last = tenant.scalar(applied_parts.c.contents, applied_parts.c.owner == item.id)
-    contents = domain.contents_of(after) | {_SECRET_KEY: _own_keyring(tenant).mac("applied").hex()[:16]}
+    contents = domain.contents_of(after) | {_SECRET_KEY: keyring.mac("applied").hex()[:16]}
     if last != contents:
         evaluation_id = item.id if section == "evaluations" else None
         tenant.put(applied_parts, owner=item.id, evaluation_id=evaluation_id, contents=contents)
