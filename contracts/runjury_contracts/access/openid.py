@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
-from runjury_base.documents import Record, Secret, Spec, Url
+from runjury_base.documents import Record, Secret, Spec, Url, pattern_in_words
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_contracts.access.people import plain_address
 
@@ -28,7 +28,12 @@ def _private(url: str) -> str:
 
 
 SecureUrl = Annotated[Url, AfterValidator(_private)]
-Domain = Annotated[str, Field(max_length=253, pattern=r"^[^@\s]+$"), AfterValidator(plain_address)]
+Domain = Annotated[
+    str,
+    Field(max_length=253, pattern=r"^[^@\s]+$"),
+    pattern_in_words("must be a domain, such as example.com, without @ or spaces"),
+    AfterValidator(plain_address),
+]
 
 
 class ProviderSpec(Spec):

@@ -8,7 +8,18 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from runjury_base.addresses import Address
-from runjury_base.documents import AS_TYPED, Count, Description, Identifier, Record, SecretHeaders, Spec, Text, Value
+from runjury_base.documents import (
+    AS_TYPED,
+    Count,
+    Description,
+    Identifier,
+    Record,
+    SecretHeaders,
+    Spec,
+    Text,
+    Value,
+    pattern_in_words,
+)
 from runjury_base.functions import FunctionReference
 from runjury_base.problems import FieldError
 from runjury_contracts.agents.models import PinnedModel
@@ -19,7 +30,11 @@ VARIABLE_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 
 
 class Variable(Spec):
-    name: str = Field(pattern=f"^{VARIABLE_NAME}$", max_length=64)
+    name: Annotated[
+        str,
+        Field(pattern=f"^{VARIABLE_NAME}$", max_length=64),
+        pattern_in_words("use only letters, digits and _, and do not start with a digit"),
+    ]
     type: Literal["text", "number", "integer", "boolean", "choice"] = "text"
     description: Description | None = None
     choices: list[Text] = []
@@ -90,7 +105,7 @@ class AgentContent(Spec):
         if self.function and (self.endpoint or self.model or self.prompt):
             raise ValueError("an agent with a function has no endpoint, model or prompt")
         if self.timeout_ms and not self.function:
-            raise ValueError("timeout_ms stands here only for a function; a model and an endpoint have their own")
+            raise ValueError("`timeout_ms` stands here only for a function; a model and an endpoint have their own")
         return self
 
     @property

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import Field, create_model
 from pydantic.json_schema import SkipJsonSchema
 
-from runjury_base.documents import AS_TYPED, Count, Record, Share, Spec
+from runjury_base.documents import AS_TYPED, Count, Record, Share, Spec, pattern_in_words
 from runjury_checks.check import BaseCheck
 from runjury_checks.kinds import KINDS
 from runjury_checks.unions import KindUnion
@@ -36,7 +36,12 @@ class LiveTerms(Record):
 
 
 class LiveFields(BaseCheck):
-    name: Annotated[str, Field(pattern=r"^[a-z0-9_-]{1,64}$"), AS_TYPED]
+    name: Annotated[
+        str,
+        Field(pattern=r"^[a-z0-9_-]{1,64}$"),
+        pattern_in_words("use 1 to 64 lower-case letters, digits, - and _"),
+        AS_TYPED,
+    ]
     """Unique in the version. A blocked caller sees it, and pass rates go by it across versions."""
     required: SkipJsonSchema[bool] = Field(True, exclude=True)
     description: Annotated[str, Field(max_length=300), AS_TYPED] | None = None

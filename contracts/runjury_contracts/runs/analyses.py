@@ -65,7 +65,7 @@ class AnalysisRequest(Spec):
         if self.run and (self.since or self.until):
             raise ValueError("since and until go with agent, not with run")
         if self.rules_only and self.judge_model:
-            raise ValueError("rules_only asks no judge, so it cannot have a judge_model")
+            raise ValueError("`rules_only` asks no judge, so it cannot have a `judge_model`")
         return self
 
 

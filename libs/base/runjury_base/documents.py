@@ -14,6 +14,7 @@ from pydantic import (
     Field,
     PlainValidator,
     SecretStr,
+    ValidationError,
     ValidatorFunctionWrapHandler,
     WithJsonSchema,
     WrapValidator,
@@ -67,6 +68,20 @@ def _not_a_flag(value: object, handler: ValidatorFunctionWrapHandler) -> object:
     if isinstance(value, bool):
         raise ValueError("must be a number")
     return handler(value)
+
+
+def pattern_in_words(message: str) -> WrapValidator:
+    """Follows a `Field` with a pattern in an `Annotated`, so that a refusal says what is wanted, not the pattern."""
+
+    def validate(value: object, handler: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return handler(value)
+        except ValidationError as failure:
+            if failure.errors()[0]["type"] == "string_pattern_mismatch":
+                raise ValueError(message) from None
+            raise
+
+    return WrapValidator(validate)
 
 
 def _url(value: str) -> str:

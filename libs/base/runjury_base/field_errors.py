@@ -21,6 +21,12 @@ from runjury_base.problems import MOST_ERRORS, FieldError, Location
 
 _WORDING = {
     "missing": "is required",
+    "string_pattern_mismatch": "is not written in the form that is needed here",
+    "int_parsing": "must be a whole number",
+    "int_type": "must be a whole number",
+    "int_from_float": "must be a whole number",
+    "int_parsing_size": "is too large a number",
+    "float_parsing": "must be a number",
     "string_type": "must be text",
     "list_type": "must be a list",
     "dict_type": "must be a mapping of names to values",

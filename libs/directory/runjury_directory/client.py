@@ -127,13 +127,13 @@ class Directory:
                 raise invalid(FieldError.at(field, "is for people: a key acts as itself, and cannot name another"))
             return caller.key
         if not named_key:
-            raise invalid(FieldError.at(field, "is required: a person has no key, so give the id of one to charge"))
+            raise invalid(FieldError.at(field, "is required: a person has no key, so choose one to charge"))
         try:
             key = await self.key(caller.organization, named_key)
         except Refused:
             raise invalid(FieldError.at(field, "is not the id of a key, which starts with KEY-")) from None
         if refusal := key.refusal(now()):
-            raise invalid(FieldError.at(field, f"cannot be charged. {refusal}"))
+            raise invalid(FieldError.at(field, f"cannot be used. {refusal} Choose another key."))
         if beyond := [agent for agent in agents if key.agents is not None and agent not in key.agents]:
             raise invalid(FieldError.at(field, f"names a key that may not use the agent {beyond[0]!r}"))
         return key.id

@@ -130,7 +130,7 @@ def seal(keyring: Keyring, spec: BaseModel, field: str, stored: str | None, move
     """
     if field not in spec.model_fields_set:
         if stored and moved:
-            raise invalid_field(field, f"must be entered again when {moved} changes; null removes it")
+            raise invalid_field(field, f"must be entered again, or removed, when the `{moved}` changes")
         return stored
     given: SecretStr | Mapping[str, SecretStr] | None = getattr(spec, field)
     if not given:

@@ -161,7 +161,7 @@ def test_saving_points_out_expected_answers_that_no_method_reads(api, name):
     chosen = {"methods": [{"kind": "general_quality"}]}
     [warning] = api.apply(suite(name, URL, test_set=file | chosen))["warnings"]
     assert warning["field"] == "evaluations[0].test_set"
-    assert "expected answers that no method reads; add {kind: compare_meaning}" in warning["message"]
+    assert "expected answers that no method reads; add the method `compare_meaning`" in warning["message"]
     assert api.apply(suite(name, URL, test_set=file | {"methods": [{"kind": "equals"}]}))["warnings"] == []
 
     inline = {"identifier": name, "agents": [name], "test_set": {"cases": CASES, **chosen}}

@@ -129,7 +129,7 @@ class ToolPolicy(RuleCheck):
         if self.deny and self.schema_ is not None:
             yield FieldError.at(["deny"], "forbids every call, so give either deny or a schema")
         elif not self.deny and self.schema_ is None:
-            yield FieldError.at(["schema"], "is required unless deny is true")
+            yield FieldError.at(["schema"], "is required unless `deny` is set")
         elif self.schema_ is not None:
             yield from list(JsonSchema(schema=self.schema_).errors(limits)) or self._idle_schema_errors()
 

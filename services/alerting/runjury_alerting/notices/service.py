@@ -27,7 +27,7 @@ async def send_test_notice(notifier: Notifier, caller: Caller, attempt: Attempt)
         if new := notifier.enqueue(connection, organization, test_notice(organization), to, notifier.clock()):
             audit.record(notifier.context, connection, caller, "send_test_notice")
             return Deliveries(deliveries=new)
-        raise Refused(409, "There is nowhere to send it. Give `emails` or a `slack_webhook` to PUT /v1/notifications.")
+        raise Refused(409, "There is nowhere to send it. Add `emails` or a `slack_webhook` to the notifications first.")
 
     return await notifier.context.db.write(lambda c: attempt.once(c, Deliveries, partial(enqueue, c)))
 

@@ -16,7 +16,7 @@ from runjury_checks.kinds import KINDS
 from runjury_checks.kinds.blocked import WasBlocked
 from runjury_checks.kinds.contains import Contains
 from runjury_checks.kinds.tool_use import ExpectedCall
-from runjury_console.web.formats import sentence
+from runjury_console.web.wording import sentence
 
 _SINGLE_LINE = {"name", "pattern", "url"}
 _LABELS = {

@@ -24,6 +24,7 @@ from runjury_console.forms.document import (
     read_document,
 )
 from runjury_console.forms.merging import merged
+from runjury_console.web.wording import explained, placed
 
 
 @dataclass
@@ -122,7 +123,7 @@ class _Refusals:
         if isinstance(error, Unavailable):
             self.form.problem = str(error)
         elif isinstance(error, Refused) and (error.problem.status != 401 or self.form.name == "sign-in"):
-            self.form.problem = error.problem.detail
+            self.form.problem = explained(error.problem)
             self.form.refused_fields = len(error.problem.errors)
             self.form.errors = [self._ours(one) for one in error.problem.errors]
         else:
@@ -181,10 +182,4 @@ class FormField:
         depth = len(self.path) if below else None
         mine = [error for error in self.form.errors if tuple(error.location[:depth]) == self.path]
         self.form.errors = [error for error in self.form.errors if error not in mine]
-        return [_worded(error.location[len(self.path) :], error.message) for error in mine]
-
-
-def _worded(inside: list[str | int], message: str) -> str:
-    if inside and isinstance(inside[0], int):
-        return f"Entry {inside[0] + 1}: {message}"
-    return str(FieldError.at(inside, message))
+        return [placed(FieldError.at(error.location[len(self.path) :], error.message)) for error in mine]

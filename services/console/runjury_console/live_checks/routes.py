@@ -8,6 +8,7 @@ from runjury_console.forms.checks import SAMPLE, LiveCheckCard, check_fields
 from runjury_console.forms.document import as_json
 from runjury_console.web.choices import known_to
 from runjury_console.web.context import PageContext, PageRouter, SignedIn
+from runjury_console.web.wording import explained
 from runjury_contracts.live.trials import Trial
 
 router = PageRouter("agents")
@@ -47,5 +48,5 @@ async def _tried(ctx: PageContext, check: dict[str, Any]) -> dict[str, object] |
     try:
         tried = await ctx.api.at("checks", "try").call("POST", Trial, {"check": rule, "text": text})
     except Refused as refusal:
-        return {"problem": refusal.problem.detail.replace("check.", "", 1)}
+        return {"problem": explained(refusal.problem)}
     return {"problem": None, "text": text, "trial": tried}

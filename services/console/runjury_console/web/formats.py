@@ -1,7 +1,6 @@
 """Numbers, times and names as the pages write them. All times are in UTC."""
 
 import json
-import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 from pydantic_core import to_jsonable_python
 
+from runjury_console.web.wording import explained, placed, refusal, sentence
 from runjury_contracts.runs import words
 from runjury_contracts.runs.runs import Run
 
@@ -48,20 +48,6 @@ def took(run: Run) -> str:
     return words.duration(max(((run.finished_at or datetime.now(UTC)) - run.started_at).total_seconds(), 0) * 1000)
 
 
-def refusal(message: str) -> Markup:
-    """The API words a refusal to follow its field's name. Under the field, it is a sentence of its own."""
-    if re.match(r"(is|must|needs|has|may|cannot|names|does|holds) ", message):
-        message = f"This {message}"
-    return coded(message[:1].upper() + message[1:] + ("" if message.endswith((".", "?")) else "."))
-
-
-def sentence(name: str) -> str:
-    """One of Runjury's own names, such as `not_contains`, as a label."""
-    acronyms = {"llm": "LLM", "json": "JSON", "http": "HTTP", "url": "URL", "api": "API"}
-    text = " ".join(acronyms.get(word, word) for word in name.split("_"))
-    return text[:1].upper() + text[1:]
-
-
 def coded(text: str) -> Markup:
     """One of Runjury's own descriptions, with what stands between backticks set as code."""
     parts = enumerate(text.split("`"))
@@ -88,6 +74,8 @@ FILTERS: dict[str, Callable[..., object]] = {
     "passes": lambda result: words.passes(result.passed, result.played),
     "took": took,
     "refusal": refusal,
+    "placed": placed,
+    "explained": explained,
     "labelled": lambda names: [(name, sentence(name)) for name in names],
     "applied": lambda rates: [rate for rate in rates if rate.passed + rate.failed + rate.undecided],
     "counted": words.count,

@@ -10,6 +10,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from runjury_base.problems import Refused
 from runjury_console.web.context import PageContext, SwitchedOff
 from runjury_console.web.links import url
+from runjury_console.web.missing import what_is_missing
+from runjury_console.web.wording import explained
 from runjury_kit.web.errors import as_refusal, problem_reply
 
 HEADERS = {
@@ -29,8 +31,8 @@ async def answer_with_page(request: Request, error: Exception) -> Response:
     if isinstance(error, SwitchedOff):
         return ctx.page("off.html", needs=error.needs)
     if isinstance(error, RequestValidationError):
-        wrong = error.errors()[0]
-        error = Refused(400, f"This address cannot be read. {wrong['loc'][-1]}: {wrong['msg']}.")
+        wrong = error.errors()[0]["loc"][-1]
+        error = Refused(400, f"This address cannot be read: its “{wrong}” is missing or mistyped.")
     elif isinstance(error, HTTPException):
         # Beside the gateway, a program that mistypes a route of the API ends up here.
         if not ctx.scripted and "text/html" not in request.headers.get("accept", ""):
@@ -41,11 +43,12 @@ async def answer_with_page(request: Request, error: Exception) -> Response:
     if ctx.scripted:
         # A browser logs any other status as an error, and a refusal is no fault of the page.
         status = 200 if problem.status < 500 else problem.status
-        return PlainTextResponse(_ENDED if problem.status == 401 else problem.detail, status)
+        return PlainTextResponse(_ENDED if problem.status == 401 else explained(problem), status)
     if problem.status == 401:
         back = ctx.here() if request.method == "GET" else "/"
         return ctx.redirect(url("sign-in", next=None if back == "/" else back))
-    response = ctx.page("problem.html", problem=problem)
+    missing = await what_is_missing(ctx, problem) if problem.status == 404 and ctx.me else None
+    response = ctx.page("missing.html", missing=missing) if missing else ctx.page("problem.html", problem=problem)
     response.status_code = problem.status
     return response
 

@@ -233,7 +233,7 @@ def test_set_warnings(terms: TestSetTerms, agents: Sequence[AgentVersion]) -> It
         yield from unasked_columns(terms.cases, agents)
         for kind in unread(terms.cases, terms.methods):
             values = "expected answers" if READERS[kind] == "expected" else READERS[kind]
-            yield FieldError.at([], f"the cases have {values} that no method reads; add {{kind: {kind}}} to `methods`")
+            yield FieldError.at([], f"the cases have {values} that no method reads; add the method `{kind}`")
 
 
 def unasked_columns(cases: Sequence[Case], agents: Sequence[AgentVersion]) -> Iterator[FieldError]:

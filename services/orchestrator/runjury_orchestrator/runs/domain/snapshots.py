@@ -139,7 +139,10 @@ def require_simulators(plan: RunPlan, request: RunRequest) -> None:
         simulate = scenario.simulate
         if simulate and is_selected(scenario.title, request.filter) and not simulator_of(simulate, resolved):
             where = f"the scenario {scenario.title!r} for the agent {resolved.agent.identifier!r}"
-            raise Refused(422, f"No model can play the user of {where}. Set simulate.model, or judge_model.")
+            raise Refused(
+                422,
+                f"No model can play the user of {where}. Give the simulated user a `model`, or set a `judge_model`.",
+            )
 
 
 def _checks_by(methods: Sequence[Method], case: Case, *, last: bool) -> list[BaseCheck]:
