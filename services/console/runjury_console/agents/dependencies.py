@@ -7,10 +7,11 @@ from fastapi import Depends, Response
 
 from runjury_base.problems import Refused, not_found
 from runjury_client.api import Api
-from runjury_console.forms.form import Form, with_latest
+from runjury_console.forms.form import Form
 from runjury_console.web.closed_drafts import successor
 from runjury_console.web.context import PageContext, SignedIn
 from runjury_console.web.links import url
+from runjury_console.web.wording import explained
 from runjury_contracts.agents.agents import AgentSpec, AgentVersion
 from runjury_contracts.evaluations.evaluations import DraftSummary
 from runjury_contracts.live.rollouts import Rollout
@@ -44,11 +45,13 @@ class SelectedAgent:
         return self.ctx.page(f"agents/{template}.html", selected=self, agent=self.shown, **context)
 
     def as_form(self) -> Form:
-        return Form.of(self.shown, AgentSpec).watching("description")
+        return Form.of(self.shown, AgentSpec)
+
+    def editing(self, stored: Form) -> Form:
+        return self.ctx.editing(stored, only=["description"])
 
     async def save(self, document: dict[str, Any], intent: str) -> Response:
         """`intent` is `publish`, `draft`, or the page to take the draft to."""
-        document = with_latest(document, self.shown)
         if intent == "publish" and self.is_newest:
             saved = await self.api.call("PUT", AgentVersion, document)
             changed = saved.version != self.shown.version
@@ -60,7 +63,7 @@ class SelectedAgent:
         try:
             return await self.publish(draft.version)
         except Refused as clash:
-            notice = f"Saved as draft {draft.version}. {clash.problem.detail}"
+            notice = f"Saved as draft {draft.version}. {explained(clash.problem)}"
             return self.ctx.redirect(self.url(version=draft.version), notice, "warn")
 
     async def publish(self, draft: int) -> Response:

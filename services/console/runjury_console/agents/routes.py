@@ -100,7 +100,7 @@ async def edit(ctx: SignedIn, selected: AgentInPath) -> Response:
     initial.data["_form"] = selected.shown.form
     for tool in initial.data["tools"]:
         tool["_by"] = next((way for way in _SERVED_BY if way in tool), "caller")
-    form = ctx.form_or(initial)
+    form = selected.editing(initial)
     if form.action:
         with form.refusals():
             return await selected.save(_to_save(form, selected.shown), form.action)

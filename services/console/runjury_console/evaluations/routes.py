@@ -7,7 +7,7 @@ from runjury_base.documents import Page
 from runjury_base.problems import not_found
 from runjury_console.evaluations.dependencies import EvaluationInPath, SelectedEvaluation, has_nothing_to_run
 from runjury_console.forms.checks import of_their_kinds
-from runjury_console.forms.form import Form, with_latest
+from runjury_console.forms.form import Form
 from runjury_console.forms.values import PromptValues
 from runjury_console.web.choices import actor_names, all_agents, known_to, model_names, payers
 from runjury_console.web.context import PageContext, PageRouter, SignedIn
@@ -47,10 +47,10 @@ async def new(ctx: SignedIn, agent: str | None = None) -> Response:
 
 @router.form("/evaluations/{evaluation}/settings")
 async def settings(ctx: SignedIn, selected: EvaluationInPath) -> Response:
-    form = ctx.form_or(Form.of(selected.shown, EvaluationFields).watching(*_UNVERSIONED))
+    form = ctx.editing(Form.of(selected.shown, EvaluationFields), only=_UNVERSIONED)
     if form.action:
         with form.refusals():
-            given = with_latest(form.document(), selected.newest)
+            given = form.document()
             if selected.shown.draft:
                 own = {"agents": given.get("agents", []), "judge_model": given.get("judge_model")}
                 reply = await selected.api.at("drafts", selected.shown.version).send("PUT", own)

@@ -71,11 +71,6 @@ class Form:
             self.data = merged(self.read, self.data, deepcopy(stored))
         self.read = deepcopy(stored)
 
-    def watching(self, *names: str) -> Self:
-        """Notes these fields as they are, for `with_latest`."""
-        self.data["_was"] = {name: self.data.get(name) for name in names}
-        return self
-
     def __call__(self, *path: str | int) -> "FormField":
         return FormField(self, path)
 
@@ -101,12 +96,6 @@ class Form:
     @property
     def as_read(self) -> str:
         return json.dumps(self.read, ensure_ascii=False)
-
-
-def with_latest(document: dict[str, Any], latest: BaseModel) -> dict[str, Any]:
-    """The document with what somebody else has saved meanwhile in each watched field that was not touched."""
-    was = document.pop("_was", {})
-    return document | {name: getattr(latest, name, None) for name in was if document.get(name) == was[name]}
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ router = PageRouter("agents")
 
 @router.form("/agents/{agent}/checks")
 async def edit(ctx: SignedIn, selected: AgentInPath) -> Response:
-    form = ctx.form_or(selected.as_form())
+    form = selected.editing(selected.as_form())
     cards = [LiveCheckCard(row.value) for row in form("live_checks").rows()]
     for card in cards:
         card.check["mode"] = card.mode

@@ -3,7 +3,7 @@
 import hmac
 import re
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 from urllib.parse import quote, unquote
@@ -107,10 +107,13 @@ class PageContext:
         """The form that was sent, if it is this one."""
         return self.form if self.request.method == "POST" and self.form.name == initial.name else initial
 
-    def editing(self, stored: Form) -> Form:
-        """As `form_or`, for what has no versions: a save undoes nothing that somebody else has saved meanwhile."""
+    def editing(self, stored: Form, only: Collection[str] | None = None) -> Form:
+        """As `form_or`, but a save undoes nothing that somebody else has saved meanwhile.
+
+        The API merges what has versions. For such a form, `only` names the fields that have none.
+        """
         form = self.form_or(stored)
-        form.catch_up(stored.data)
+        form.catch_up({name: value for name, value in stored.data.items() if only is None or name in only})
         return form
 
     def filters(self, **defaults: str) -> Form:
