@@ -29,7 +29,7 @@ class TextSimilarity(SlowCheck):
         return self.model
 
     def warnings(self) -> Iterable[FieldError]:
-        return () if self.model else warnings_about_extra("text_similarity without a `model`")
+        return () if self.model else warnings_about_extra("`text_similarity` without a `model`")
 
     async def decide(self, context: JudgeContext) -> Decision:
         if self.model and not context.has_model:
