@@ -1,5 +1,6 @@
 """Evaluations: the conversations that an agent is held to, and drafts of them, which only people see."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from operator import not_
 from typing import Any, Self
@@ -114,6 +115,11 @@ class EvaluationVersion(EvaluationSummary):
     """What is kept but deserves a look, such as a value that no agent asks for."""
 
 
+class EvaluationNames(Record):
+    identifiers: dict[str, str]
+    """By permanent id."""
+
+
 class DraftSummary(Record):
     version: int
     based_on: int | None
@@ -123,6 +129,17 @@ class DraftSummary(Record):
     author: str
     """The id of the person who saved it."""
     created_at: datetime
+
+
+def draft_now(number: int, drafts: Iterable[DraftSummary], authors: Iterable[str | None]) -> int | None:
+    """The open draft that draft `number` has become, since each save gives it a new number and keeps its base."""
+    people = set(authors)
+    later = (
+        draft.version
+        for draft in drafts
+        if draft.version == number or ((draft.based_on or 0) < number < draft.version and draft.author in people)
+    )
+    return min(later, default=None)
 
 
 class EvaluationDraftSpec(Spec):

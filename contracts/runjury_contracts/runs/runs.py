@@ -63,7 +63,10 @@ class RunRequest(Spec):
 
 class RegradeRequest(Spec):
     version: Count | None = None
-    """Of the evaluation, whose checks are used. By default, the newest published one. A person may name a draft."""
+    """Of the evaluation, whose checks are used. A person may name a draft.
+
+    By default, the newest published one. For a draft's run it is that draft as it is now, while it is open.
+    """
     key: Label | None = None
     """For a person: the id of the key to charge. By default, the evaluation's `run_as`, or else the run's key."""
     checks: list[Method] | None = Field(None, min_length=1)
@@ -80,6 +83,9 @@ class RegradeRequest(Spec):
 class Run(Record):
     id: str
     evaluation: str
+    """Its present identifier. A private run keeps the one that its suite had."""
+    evaluation_id: str | None = None
+    """Stays through a renaming. Null in what the first release wrote."""
     evaluation_version: int
     agent: str
     agent_version: int
@@ -105,6 +111,9 @@ class Run(Record):
     on_behalf_of: str | None = None
     draft: bool = False
     """It measures a draft of the evaluation or of the agent, so only people see it."""
+    evaluation_draft: bool = False
+    agent_draft: bool = False
+    """These two say which is the draft. With neither, a draft's answers were graded again by a published version."""
     private: bool = False
     """It played a suite that was not published. Its version numbers are those that applying would have given."""
     key: str | None = None
@@ -211,6 +220,8 @@ class StepReport(Record):
     """For a conversation that was recorded elsewhere."""
     checks_about: dict[int, str] = {}
     """By position, the start of the `expected` or `pattern` of each check that did not pass."""
+    pass_scores: dict[int, float] = Field({}, exclude_if=not_)
+    """By position, the lowest score that passes, for each check that has one."""
 
 
 class SimulationReport(Record):
@@ -232,6 +243,7 @@ class ScenarioReport(Record):
     outcomes: list[Outcome] = []
     """Of its own checks, which read the whole conversation."""
     checks_about: dict[int, str] = {}
+    pass_scores: dict[int, float] = Field({}, exclude_if=not_)
     simulation: SimulationReport | None = None
     """Its steps are then the turns that came about, and together they are one step of the score."""
     unanswered: str | None = None

@@ -65,6 +65,10 @@ class Agreement(Record):
 
     check: str
     kind: str
+    rule: str | None = None
+    """Checks without a name have a figure for each rule. This is its start, while one of its judgements is kept."""
+    evaluation_id: str | None = None
+    """For such checks whose rule was not recorded, as by the first release: they have a figure for each evaluation."""
     judge_model: str | None
     """The model's identifier. Null for outcomes that no model was asked for."""
     judge_name: str | None

@@ -1,10 +1,14 @@
 """The checks that a turn is due, and the outcomes that are recorded of them."""
 
 from datetime import datetime
+from operator import not_
 from typing import Self
 
+from pydantic import Field
+
 from runjury_base.documents import Record
-from runjury_base.ids import derived_id
+from runjury_base.ids import derived_id, digest
+from runjury_checks.check import BaseCheck
 from runjury_checks.decisions import Decision
 from runjury_checks.kinds import Check
 from runjury_contracts.agents.models import PinnedModel
@@ -12,6 +16,7 @@ from runjury_contracts.live.checks import Alert, LiveTerms, Mode, Where
 from runjury_contracts.turns.turns import EventName, Origin, Turn
 
 TRAFFIC_ORIGINS = ("live", "published")
+_RULE_CHARACTERS = 160
 
 
 class Outcome(Decision):
@@ -32,6 +37,14 @@ class Outcome(Decision):
     """It failed on an earlier request of the turn, and counts there in pass rates and alerts."""
     masked: bool = False
     """It failed, a label took the place of each match, and the turn went on."""
+    rule: str | None = Field(None, exclude_if=not_)
+    """For a judged check without a name, the start of the rule that tells it from others of its kind."""
+
+
+def _rule_of(check: BaseCheck) -> str | None:
+    if check.name or not check.uses_model or check.needs_model_answer or not (rule := check.about):
+        return None
+    return rule if len(rule) <= _RULE_CHARACTERS else f"{rule[:_RULE_CHARACTERS]}… ({digest(rule)[:8]})"
 
 
 class PlannedCheck(Record):
@@ -159,6 +172,7 @@ class Subject(Record):
             enforced=enforced if live else None,
             alert=live.alert if live else None,
             masked=decision.status == "failed" and planned.masks,
+            rule=_rule_of(check),
         )
 
 

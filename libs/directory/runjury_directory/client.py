@@ -9,7 +9,7 @@ from runjury_base.problems import FieldError, Location, Refused, invalid
 from runjury_billing.allowances import Allowances, LimitReached, NotAdmitted
 from runjury_billing.charges import Charge, UsageBuffer
 from runjury_billing.rate_limits import KeyRateLimiter
-from runjury_contracts.access.callers import Caller, Capability, Organization
+from runjury_contracts.access.callers import Caller, Capability, Organization, Scope, includes
 from runjury_contracts.access.keys import Key, KeyLookup
 from runjury_contracts.agents.models import AddressOf, Connection
 from runjury_contracts.agents.resolved import AgentNames, ResolvedAgent, ResolvedAgents, ResolveRequest
@@ -120,8 +120,18 @@ class Directory:
     async def key(self, organization: str, key_id: str) -> Key:
         return await self._keys.get((organization, key_id))
 
-    async def payer(self, caller: Caller, named_key: str | None, *agents: str, field: Location = ("key",)) -> str:
-        """The id of the key that is charged for work on `agents`, which are identifiers. Refuses on `field`."""
+    async def payer(
+        self,
+        caller: Caller,
+        named_key: str | None,
+        *agents: str,
+        field: Location = ("key",),
+        scopes: Sequence[Scope] = (),
+    ) -> str:
+        """The id of the key that is charged for work on `agents`, which are identifiers. Refuses on `field`.
+
+        A key that a person names needs one of `scopes`, if any are given.
+        """
         if caller.person is None:
             if named_key not in (None, caller.key):
                 raise invalid(FieldError.at(field, "is for people: a key acts as itself, and cannot name another"))
@@ -136,12 +146,16 @@ class Directory:
             raise invalid(FieldError.at(field, f"cannot be used. {refusal} Choose another key."))
         if beyond := [agent for agent in agents if key.agents is not None and agent not in key.agents]:
             raise invalid(FieldError.at(field, f"names a key that may not use the agent {beyond[0]!r}"))
+        if scopes and not any(includes(key.scopes, scope) for scope in scopes):
+            raise invalid(
+                FieldError.at(field, f"names a key that may not take turns: it lacks the scope {scopes[0]!r}")
+            )
         return key.id
 
-    async def pace(self, key: Key) -> None:
-        """Count one request against the key's rate limit. Raises Refused, with a 429."""
+    async def pace(self, key: Key, limiter: KeyRateLimiter | None = None) -> None:
+        """Count one request against the key's rate limit, apart in a `limiter`. Raises Refused, with a 429."""
         if key.rate_limit or key.draws_on:
-            self._rate_limiter.count(await self._with_makers(key))
+            (self._rate_limiter if limiter is None else limiter).count(await self._with_makers(key))
 
     async def usable(self, organization: str, key_id: str) -> Key:
         """The key, if it is still valid. It asks no limit, since none stops a turn half-way. Raises NotAdmitted."""

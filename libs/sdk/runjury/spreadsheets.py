@@ -6,8 +6,9 @@ from pathlib import Path
 
 from runjury.suite.errors import UnreadableFile
 from runjury.suite.file import read_bounded
+from runjury_base.documents import Value
 from runjury_base.problems import invalid_field
-from runjury_base.text import clean_text
+from runjury_base.text import clean_text, text_or_empty
 from runjury_client.api import Api
 from runjury_contracts.evaluations.spreadsheets import ExportFormat, Imported, ImportMode, Preview, TableFormat
 from runjury_kit.settings import load_settings
@@ -31,12 +32,18 @@ class Spreadsheets:
         sheet: str | None = None,
         columns: Mapping[str, str | None] | None = None,
         methods: Sequence[str] = (),
+        more_methods: Sequence[str] = (),
+        values: Mapping[str, Value] | None = None,
         based_on: int | None = None,
         idempotency_key: str | None = None,
     ) -> Imported:
-        """All or nothing. `columns` gives a field's header, and `methods` replaces the shared methods."""
+        """All or nothing. `columns` gives a field's header.
+
+        `methods` replaces the shared methods, and `more_methods` adds to them. `values` are shared prompt values.
+        """
         api = self._api.at("evaluations", evaluation, "test-set", "import").idempotent(idempotency_key)
-        return await _upload(api, Imported, file, columns, mode=mode, sheet=sheet, methods=methods, based_on=based_on)
+        terms = _terms(methods, more_methods, values)
+        return await _upload(api, Imported, file, columns, mode=mode, sheet=sheet, based_on=based_on, **terms)
 
     async def preview_import(
         self,
@@ -47,11 +54,14 @@ class Spreadsheets:
         sheet: str | None = None,
         columns: Mapping[str, str | None] | None = None,
         methods: Sequence[str] = (),
+        more_methods: Sequence[str] = (),
+        values: Mapping[str, Value] | None = None,
         limit: int | None = None,
     ) -> Preview:
         """Stores nothing. What an import would refuse is in the result's `errors`."""
         api = self._api.at("evaluations", evaluation, "test-set", "preview")
-        return await _upload(api, Preview, file, columns, mode=mode, sheet=sheet, methods=methods, limit=limit)
+        terms = _terms(methods, more_methods, values)
+        return await _upload(api, Preview, file, columns, mode=mode, sheet=sheet, limit=limit, **terms)
 
     async def export_test_set(
         self, evaluation: str, format: ExportFormat = "csv", *, version: int | None = None
@@ -63,6 +73,13 @@ class Spreadsheets:
     async def export_results(self, run_id: str, format: TableFormat = "csv") -> bytes:
         """A file with a row for each step of the run."""
         return (await self._api.at("runs", run_id, "export").send("GET", format=format)).body
+
+
+def _terms(
+    methods: Sequence[str], more_methods: Sequence[str], values: Mapping[str, Value] | None
+) -> dict[str, Sequence[str]]:
+    pairs = [f"{name}={text_or_empty(value)}" for name, value in (values or {}).items()]
+    return {"methods": methods, "more_methods": more_methods, "values": pairs}
 
 
 async def _upload(

@@ -92,8 +92,8 @@ def compare(before: Report, after: Report) -> Comparison:
     return compare_results(RunResults.of(before), RunResults.of(after))
 
 
-def compare_results(before: RunResults, after: RunResults, *, limit: int | None = None) -> Comparison:
-    """`limit` is the most changes in each list."""
+def compare_results(before: RunResults, after: RunResults, *, limit: int | None = None, offset: int = 0) -> Comparison:
+    """`limit` is the most changes in each list, after its first `offset`."""
     histories = {
         fingerprint: history_of(old, new)
         for fingerprint, new in after.scenarios.items()
@@ -107,7 +107,7 @@ def compare_results(before: RunResults, after: RunResults, *, limit: int | None 
         confirmed = history is not None and history.is_confirmed(needed)
         if kind := "broke" if confirmed else _kind_of(history, new):
             counts[kind] += 1
-            if limit is None or counts[kind] <= limit:
+            if counts[kind] > offset and (limit is None or counts[kind] <= offset + limit):
                 old = before.scenarios.get(fingerprint)
                 changes[kind].append(change_of(kind, fingerprint, position, old, new, confirmed=confirmed))
     conclusion, p_value = conclude([(history.before, history.after) for history in histories.values()])

@@ -54,6 +54,8 @@ runs = schema.table(
     Column("model", Name),
     # The same for the runs of one evaluation that one request started. Null for a run that was alone.
     Column("batch", Name),
+    Column("evaluation_draft", Boolean, nullable=False, server_default=false()),
+    Column("agent_draft", Boolean, nullable=False, server_default=false()),
     sparse_index("batch", "batch"),
     sparse_index("schedule", "schedule", "run_id"),
     Index(None, "organization", "run_id"),

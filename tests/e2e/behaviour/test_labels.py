@@ -176,3 +176,21 @@ def test_the_command_reads_a_spreadsheet_and_shows_the_judge_neither_ids_nor_lab
     assert written["checks"][0]["confusion"] == {"true_pass": 1, "false_pass": 1, "true_fail": 1, "false_fail": 0}
     shown = json.dumps([received.body for received in judge.received])
     assert not any(text in shown for text in ("case-", "SOUND", "should_pass", "row 2"))
+
+
+@pytest.mark.long
+def test_judged_checks_without_a_name_have_a_figure_for_each_rule(api, agent, judge, name):
+    rules = [f"{'It is long. ' * 20}{ending}" for ending in ("Is it kind?", "Is it short?")]
+    runs = []
+    for number, rule in enumerate([*rules, rules[0]]):
+        graded = scenario("One", step("a", {"kind": "llm_judge", "expected": rule}))
+        document = suite(name, agent.url, graded, judge=judge.url, identifier=f"{name}-{number}")
+        runs.append(api.evaluate(document))
+    for run in runs:
+        [turn] = api.turns_of(run["id"], 1, 1)
+        api.call("PUT", f"/v1/labels/{turn['outcomes'][0]['id']}", {"correct": True})
+
+    figures = api.get("/v1/agreement", agent=name)["checks"]
+
+    assert sorted(one["sample_size"] for one in figures) == [1, 2]
+    assert all(one["rule"].startswith("It is long.") for one in figures)

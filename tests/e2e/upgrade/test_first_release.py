@@ -199,3 +199,10 @@ def test_what_it_stored_is_handed_on_in_a_form_that_its_own_services_can_call(up
     assert any("/tool?key=" in row for row in rows)
     assert any("/check?key=" in row for row in rows)
     assert not any("#sealed-" in row for row in rows)
+
+
+def test_its_runs_of_drafts_say_which_was_the_draft(upgraded):
+    drafted = sign_in(upgraded.api, ADMIN).items("/v1/runs", draft=True)
+    assert drafted
+    assert all(run["evaluation_draft"] for run in drafted if run["evaluation_version"] == 2)
+    assert all(run["evaluation_draft"] or run["agent_draft"] for run in drafted)

@@ -23,11 +23,16 @@ def test_a_file_is_previewed_imported_run_and_exported_without_a_server(runjury)
     assert runjury("export", runjury.runs()[0]["id"], "results.csv").returncode == 0
     assert '"Price","1","1","1.50","","1.50","passed"' in (runjury.folder / "results.csv").read_text(encoding="utf-8")
 
+    added = runjury(*options[:-2], "--add-method", "exact_match", "--value", "lang=en")
+    assert "Its methods: contains, equals." in added.stderr
+    assert "lang: en" in runjury("pull").stdout
+
 
 def test_bad_input_exits_2_with_its_cause(runjury):
     for arguments, cause in [
         (("import", "e", "gone.csv"), "gone.csv: cannot be read: No such file"),
         (("import", "e", "q.csv", "--column", "body"), "as FIELD=HEADER"),
+        (("import", "e", "q.csv", "--value", "lang"), "as NAME=VALUE"),
         (("export", "e", "out.txt"), "out.txt must end in .csv, .xlsx or .json"),
     ]:
         refused = runjury(*arguments)

@@ -34,22 +34,35 @@ def import_(
     method: Annotated[
         list[str] | None, typer.Option(metavar="KIND", help="Replace the shared methods. Can be repeated.")
     ] = None,
+    add_method: Annotated[
+        list[str] | None, typer.Option(metavar="KIND", help="Add to the shared methods. Can be repeated.")
+    ] = None,
+    value: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A prompt value for all cases. Can be repeated.")
+    ] = None,
     data: Data = None,
     server: Server = None,
 ) -> None:
     """Add a file's cases to an evaluation's test set."""
     from runjury_cli.clients import call_client, home_of
 
-    pairs = [pair.partition("=") for pair in column or ()]
-    columns = {name: header for name, equals, header in pairs if equals}
-    if len(columns) < len(pairs):
-        raise usage_error("Give --column once for a field, as FIELD=HEADER, such as --column question=body.")
+    columns = _by_name(column, "Give --column once for a field, as FIELD=HEADER, such as --column question=body.")
+    values = _by_name(value, "Give --value once for a variable, as NAME=VALUE, such as --value lang=en.")
     mode: ImportMode = "replace" if replace else "append"
 
     async def send(client: "runjury.AsyncClient") -> "Preview | Imported":
         sheets = client.spreadsheets
         upload = partial(sheets.preview_import, limit=_SHOWN_CASES) if preview else sheets.import_test_set
-        return await upload(evaluation, file, mode=mode, sheet=sheet, columns=columns, methods=method or ())
+        return await upload(
+            evaluation,
+            file,
+            mode=mode,
+            sheet=sheet,
+            columns=columns,
+            methods=method or (),
+            more_methods=add_method or (),
+            values=values,
+        )
 
     try:
         result = call_client(home_of(data, server), send)
@@ -58,6 +71,14 @@ def import_(
             raise
         _stop(refusal.problem.errors)
     _show(result)
+
+
+def _by_name(given: list[str] | None, usage: str) -> dict[str, str]:
+    pairs = [pair.partition("=") for pair in given or ()]
+    found = {name: text for name, equals, text in pairs if equals}
+    if len(found) < len(pairs):
+        raise usage_error(usage)
+    return found
 
 
 def _show(result: "Preview | Imported") -> None:
@@ -72,7 +93,7 @@ def _show(result: "Preview | Imported") -> None:
     for warning in result.warnings:
         tell(f"warning: {warning.message}")
     for kind in result.proposed_methods:
-        tell(f"warning: the file has values that no method reads; {kind} would (--method {kind})")
+        tell(f"warning: the file has values that no method reads; {kind} would (--add-method {kind})")
     if not isinstance(result, Imported) and result.errors:
         _stop(result.errors)
 

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -126,6 +127,16 @@ def read_value(variable: Variable, text: str) -> Value:
         case "choice" if text not in variable.choices:
             shown = ", ".join(repr(choice[:100]) for choice in variable.choices[:_MOST_CHOICES_SHOWN])
             raise ValueError(f"must be one of {shown}{', …' if len(variable.choices) > _MOST_CHOICES_SHOWN else ''}")
+    return text
+
+
+def typed_value(variables: Iterable[Variable], text: str) -> Value:
+    """The text as a number or a flag, if a variable takes it as one and it reads the same: `1.50` stays text."""
+    for variable in variables:
+        with suppress(ValueError):
+            value = read_value(variable, text)
+            if not isinstance(value, str) and text_or_empty(value) == text:
+                return value
     return text
 
 

@@ -40,5 +40,8 @@ async def list_labels(
 async def get_agreement(
     caller: MayRead, context: TheContext, run: str | None = None, check: str | None = None, agent: str | None = None
 ) -> Agreements:
-    """For each check and judge model, over marked outcomes and labelled examples."""
+    """For each check and judge model, over marked outcomes and labelled examples.
+
+    Checks without a name have a figure for each rule. With `run`, checks are those of its report.
+    """
     return await service.get_agreement(context, caller, run, check, agent)

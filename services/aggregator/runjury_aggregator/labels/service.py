@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Table, func, select, union_all, update
+from sqlalchemy import ColumnElement, Connection, Row, Table, Text, cast, func, null, select, union_all, update
 
 from runjury_aggregator.filters import agent_filter, visible_rows
 from runjury_aggregator.labels.domain import LabelCount, agreements
@@ -76,9 +76,10 @@ async def get_agreement(
 
     def labelled(table: Table, should_pass: ColumnElement[bool]) -> Any:
         row = table.c
-        columns = row.name, row.kind, row.judge_model, row.judge_name, should_pass.label("should_pass")
+        columns = row.name.label("check"), row.kind, row.judge_model, row.judge_name, should_pass.label("should_pass")
         wanted = _matching(table, caller, run_id=run, name=check, agent=agent)
-        return select(*columns, row.status, row.score).where(*wanted)
+        rule = row.rule_id, row.get("rule", cast(null(), Text)).label("rule"), row.evaluation_id
+        return select(*columns, row.status, row.score, *rule).where(*wanted)
 
     marked = labelled(judgements, SHOULD_PASS).where(MARKED)
     of_examples = (
@@ -87,9 +88,10 @@ async def get_agreement(
         .where(~MARKED, examples.c.organization == caller.organization)
     )
     every = union_all(marked, of_examples, labelled(past_labels, past_labels.c.should_pass)).subquery()
-    query = select(every, func.count()).group_by(*every.c)
-    counts = await context.db.read(lambda connection: [LabelCount(*row) for row in connection.execute(query)])
-    return Agreements(checks=agreements(counts))
+    query = select(every, func.count().label("outcomes")).group_by(*every.c)
+    rows = await context.db.read(lambda connection: connection.execute(query).all())
+    counts = [LabelCount(*(row._mapping[name] for name in LabelCount._fields)) for row in rows]
+    return Agreements(checks=agreements(counts, by_rule=run is None))
 
 
 def _matching(table: Table, caller: Caller, **filters: str | None) -> Iterator[ColumnElement[bool]]:

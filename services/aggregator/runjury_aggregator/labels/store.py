@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, delete, func, insert, or_, select
 
 from runjury_aggregator.labels.tables import examples, judgements, past_labels
 from runjury_aggregator.turns.domain import Decided
+from runjury_base.ids import digest
 from runjury_checks.kinds import KINDS
 from runjury_contracts.events.envelope import TurnEvent
 from runjury_contracts.events.recorded import TurnRecorded
@@ -73,7 +74,8 @@ def _row(event: TurnEvent, outcome: Outcome) -> dict[str, Any]:
     judge = outcome.judge
     return {
         "organization": event.organization,
-        **{name: getattr(outcome, name) for name in ("id", "name", "kind", "status", "score")},
+        **{name: getattr(outcome, name) for name in ("id", "name", "kind", "status", "score", "rule")},
+        "rule_id": outcome.rule and digest(outcome.rule)[:16],
         "turn_id": None if subject.whole else subject.turn,
         "step": None if outcome.mode else _step(subject),
         "agent": subject.agent,

@@ -20,6 +20,9 @@ judgements = schema.table(
     Column("status", Text, nullable=False),
     Column("score", Float),
     Column("draft", Boolean, nullable=False, server_default=false()),
+    # For a check without a name: the start of its rule, and a digest of that.
+    Column("rule", Text),
+    Column("rule_id", Name),
     *erasable_columns(),
     # A person's label is part of the row, so that it cannot outlive the outcome.
     Column("correct", Boolean),
@@ -54,6 +57,7 @@ past_labels = schema.table(
     Column("should_pass", Boolean, nullable=False),
     Column("status", Text, nullable=False),
     Column("score", Float),
+    Column("rule_id", Name),
     Index(None, "organization"),
 )
 

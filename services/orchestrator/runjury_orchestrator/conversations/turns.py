@@ -30,6 +30,7 @@ from runjury_orchestrator.conversations.domain.steps import (
     implicit_check_of,
 )
 from runjury_orchestrator.conversations.domain.transcripts import as_taken, to_defer
+from runjury_orchestrator.conversations.pacing import pacer_of
 from runjury_orchestrator.runs.domain.scripts import InvalidCheck, ScriptStep, invalid_outcomes, outcome_of, undecided
 from runjury_turns.guard.turn import GuardedTurn
 from runjury_turns.oversized import fit_event
@@ -40,6 +41,7 @@ _CUT = "The turn outgrew a limit and only a part of it was kept, so it cannot be
 
 class TurnRunner:
     def __init__(self, context: Context, outbound: Outbound, directory: Directory) -> None:
+        self._context = context
         self._db = context.db
         self._functions = context.functions
         self._limits = context.settings.limits
@@ -113,6 +115,7 @@ class TurnRunner:
         run = conversation.run
         resolved = conversation.resolved
         script = conversation.script
+        await (await pacer_of(self._context)).wait(self._directory, run.organization, run.key, run.run_id)
         request = TurnRequest(
             id=turn_id,
             origin="run",

@@ -17,7 +17,9 @@ def blank_step(step: PlayedStep, gone: Gone) -> PlayedStep:
         include={"duration_ms", "outage", "skipped", "blocked_by", "blocked_at", "cut_off", "truncated", "usage"}
     )
     result = StepResult(**kept, answer=_mark(step.result.answer, gone), error=_mark(step.result.error, gone), gone=gone)
-    outcomes = [one.model_copy(update={"reason": _mark(one.reason, gone), "parts": []}) for one in step.outcomes]
+    outcomes = [
+        one.model_copy(update={"reason": _mark(one.reason, gone), "parts": [], "rule": None}) for one in step.outcomes
+    ]
     return step.model_copy(update={"result": result, "message": _mark(step.message, gone), "outcomes": outcomes})
 
 

@@ -1,5 +1,6 @@
 """Pairs two runs by their overviews, and reads whole only the scenarios that are listed or fail in both."""
 
+from collections.abc import Mapping
 from functools import cache
 from typing import get_args
 
@@ -12,6 +13,7 @@ from runjury_orchestrator.reports import store as report_store
 from runjury_orchestrator.reports.domain.overviews import DECIDED, RunOverview
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
+from runjury_orchestrator.runs.plans import present_names
 from runjury_orchestrator.state import State
 from runjury_statistics.comparison import Kind, change_of, compare_results
 from runjury_statistics.results import ComparedPlay, ComparedScenario, RunResults, scenario_of
@@ -19,16 +21,20 @@ from runjury_statistics.results import ComparedPlay, ComparedScenario, RunResult
 _PLAYS = {result: ComparedPlay(passed, (), None) for result, passed in DECIDED.items()}
 
 
-async def compare_runs(state: State, caller: Caller, run: str, baseline: str, limit: int | None = None) -> Comparison:
+async def compare_runs(
+    state: State, caller: Caller, run: str, baseline: str, limit: int | None = None, offset: int = 0
+) -> Comparison:
+    names = await present_names(state.context, caller)
+
     def compare(connection: Connection) -> Comparison:
         rows = [run_store.seen_by(connection, caller, one) for one in (baseline, run)]
         sides = [(row, report_store.load_overview(connection, row)) for row in rows]
-        results = [_results(connection, *side) for side in sides]
+        results = [_results(connection, *side, names) for side in sides]
         failing = _failing_in_both(*results)
         for side, result in zip(sides, results, strict=True):
             for key, whole in _scenarios(connection, *side, failing).items():
                 result.scenarios[key] = whole._replace(title=result.scenarios[key].title)
-        bare = compare_results(*results, limit=limit)
+        bare = compare_results(*results, limit=limit, offset=offset)
         lists: dict[Kind, list[Change]] = {kind: getattr(bare, kind) for kind in get_args(Kind)}
         listed = {change.fingerprint for changes in lists.values() for change in changes}
         before, after = (_scenarios(connection, *side, listed) for side in sides)
@@ -43,7 +49,9 @@ async def compare_runs(state: State, caller: Caller, run: str, baseline: str, li
     return await state.context.db.read(compare)
 
 
-def _results(connection: Connection, row: run_store.RunRow, overview: RunOverview) -> RunResults:
+def _results(
+    connection: Connection, row: run_store.RunRow, overview: RunOverview, names: Mapping[str, str]
+) -> RunResults:
     """A run's results without texts. A digest stands for each title."""
     unanswered = {scenario.id for scenario in snapshots.options_of(connection, row.run_id).unmatched}
     # Most scenarios ended alike, and share one list.
@@ -54,7 +62,9 @@ def _results(connection: Connection, row: run_store.RunRow, overview: RunOvervie
         plays = [] if scenario_id in unanswered else decided(results)
         replays = decided(tuple(overview.replays.get(position, ())))
         scenarios[fingerprint] = ComparedScenario(title, plays, replays, outage="outage" in results)
-    return RunResults(Report(**dict(run_store.view(row)), checks=[], scenarios=[]), scenarios, is_undecided=False)
+    return RunResults(
+        Report(**dict(run_store.view(row, names)), checks=[], scenarios=[]), scenarios, is_undecided=False
+    )
 
 
 def _failing_in_both(before: RunResults, after: RunResults) -> set[str]:

@@ -14,6 +14,7 @@ from runjury_orchestrator.reports import store as report_store
 from runjury_orchestrator.reports.domain.overviews import DECIDED
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
+from runjury_orchestrator.runs.plans import present_names
 from runjury_orchestrator.state import State
 from runjury_orchestrator.tables import run_agents
 from runjury_statistics.leaderboard import Entrant, TurnTotals, entrant_of, leaderboard_of, unfinished_entrant
@@ -24,6 +25,8 @@ _STORED = TypeAdapter(tuple[LeaderboardRow, list[tuple[int, int]]], config={"def
 
 
 async def get_leaderboard(state: State, caller: Caller, run: str, limit: int) -> Leaderboard:
+    names = await present_names(state.context, caller, run)
+
     def load(connection: Connection) -> Leaderboard:
         row = run_store.seen_by(connection, caller, run)
         together = run_store.started_with(connection, caller, row)
@@ -32,7 +35,7 @@ async def get_leaderboard(state: State, caller: Caller, run: str, limit: int) ->
         def title_at(position: int) -> str:
             return snapshots.script_at(connection, run, position).title
 
-        return leaderboard_of(run_store.view(row), entrants, title_at, limit)
+        return leaderboard_of(run_store.view(row, names), entrants, title_at, limit)
 
     return await state.context.db.read(load)
 

@@ -65,9 +65,10 @@ async def compare_runs(
     run: str,
     baseline: str,
     limit: Annotated[int | None, Field(ge=1, description="The most changes in each list. By default, all.")] = None,
+    offset: Annotated[int, Field(ge=0, description="How many to leave out at the start of each list.")] = 0,
 ) -> Comparison:
     """Whether the run is worse than the run `baseline`, on the scenarios that both have unchanged and finished."""
-    return await comparisons.compare_runs(state, caller, run, baseline, limit)
+    return await comparisons.compare_runs(state, caller, run, baseline, limit, offset)
 
 
 @router.get("/runs/{run}/leaderboard")

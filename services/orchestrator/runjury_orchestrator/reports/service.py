@@ -17,14 +17,17 @@ from runjury_orchestrator.reports import store
 from runjury_orchestrator.reports.domain.overviews import RunOverview
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
+from runjury_orchestrator.runs.plans import present_names
 from runjury_orchestrator.runs.service import with_wait_reason
 from runjury_orchestrator.state import State
 
 
 async def get_report(state: State, caller: Caller, run: str) -> Report:
+    names = await present_names(state.context, caller, run)
+
     def load(connection: Connection) -> Report:
         scenarios: list[ScenarioReport] = []
-        report = store.load_report(connection, caller, run, lambda one: scenarios.append(one.slimmed()))
+        report = store.load_report(connection, caller, run, lambda one: scenarios.append(one.slimmed()), names)
         return report.model_copy(update={"scenarios": scenarios})
 
     return await state.context.db.read(load)
@@ -32,23 +35,28 @@ async def get_report(state: State, caller: Caller, run: str) -> Report:
 
 async def get_report_json(state: State, caller: Caller, run: str) -> bytes:
     """The report in a quarter of the memory, since each scenario is written as soon as it is made."""
+    names = await present_names(state.context, caller, run)
 
     def load(connection: Connection) -> bytes:
         lines: list[bytes] = []
-        report = store.load_report(connection, caller, run, lambda one: lines.append(one.model_dump_json().encode()))
+        report = store.load_report(
+            connection, caller, run, lambda one: lines.append(one.model_dump_json().encode()), names
+        )
         return report.json_around(lines)
 
     return await state.context.db.read(load)
 
 
 async def get_summary(state: State, caller: Caller, run: str) -> RunSummary:
+    names = await present_names(state.context, caller, run)
+
     def load(connection: Connection) -> RunSummary:
         row = run_store.seen_by(connection, caller, run)
         overview = store.load_overview(connection, row)
         unmatched = snapshots.options_of(connection, run).unmatched
         statistics, flaky_count = _statistics(connection, run, overview)
         return RunSummary(
-            **dict(run_store.view(row)),
+            **dict(run_store.view(row, names)),
             **overview.totals,
             simulator_usage=store.simulator_usage(connection, run),
             plays=PlayCounts.model_validate(Counter(overview.results)),

@@ -1,6 +1,6 @@
 """Reads a run's report, or its overview, from its stored scripts and steps."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import lru_cache
 
@@ -23,9 +23,15 @@ _GROWTH = 8
 _RUNS_KEPT = 4
 
 
-def load_report(connection: Connection, caller: Caller, run_id: str, take: Callable[[ScenarioReport], None]) -> Report:
+def load_report(
+    connection: Connection,
+    caller: Caller,
+    run_id: str,
+    take: Callable[[ScenarioReport], None],
+    names: Mapping[str, str] | None = None,
+) -> Report:
     """The report without its scenarios, each of which goes to `take`."""
-    run = run_store.view(run_store.seen_by(connection, caller, run_id))
+    run = run_store.view(run_store.seen_by(connection, caller, run_id), names)
     usage = simulator_usage(connection, run_id)
     unmatched = snapshots.options_of(connection, run_id).unmatched
     scripts = snapshots.scripts_of(connection, run_id)

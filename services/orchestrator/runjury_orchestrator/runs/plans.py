@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlencode
 
-from runjury_base.problems import FieldError, Refused, invalid, invalid_field, refuse_any
-from runjury_contracts.access.callers import Caller
-from runjury_contracts.evaluations.evaluations import EvaluationSummary, Unsaved
+from runjury_base.ids import is_private
+from runjury_base.problems import FieldError, Refused, Unavailable, invalid, invalid_field, refuse_any
+from runjury_contracts.access.callers import Caller, Scope
+from runjury_contracts.evaluations.evaluations import EvaluationNames, EvaluationSummary, Unsaved
 from runjury_contracts.evaluations.test_sets import TestSet
 from runjury_contracts.runs.private import PlannedSuite, PrivateRunRequest
 from runjury_contracts.runs.runs import RunPlan, RunRequest
@@ -21,11 +22,24 @@ from runjury_orchestrator.runs.snapshots import snapshot_of
 from runjury_orchestrator.runs.store import NewRun, RunEvaluation, RunRow
 
 _WAIT_SECONDS = 60
+_NAMES_SECONDS = 1
 _SAME_FOR_ALL = {"agent", "model", "models", "version"}
 
 
 async def published_evaluation(context: Context, asker: Caller | str, name: str) -> EvaluationSummary:
     return await context.peer("registry").ask(asker, f"/internal/evaluations/{segment(name)}", EvaluationSummary)
+
+
+async def present_names(context: Context, caller: Caller, run_id: str | None = None) -> dict[str, str]:
+    """Evaluations' identifiers by id. While the registry is away, a run goes by the one that it was started with."""
+    if run_id and is_private(run_id):
+        return {}
+    registry = context.peer("registry")
+    try:
+        found = await registry.ask(caller, "/internal/evaluation-names", EvaluationNames, wait=_NAMES_SECONDS)
+    except (Refused, Unavailable):
+        return {}
+    return found.identifiers
 
 
 async def plan_saved(context: Context, caller: Caller, evaluation: str, request: RunRequest) -> RunPlan:
@@ -67,7 +81,9 @@ def _secrets(test_set: TestSet) -> Iterator[FieldError]:
             yield FieldError.at(["cases", at, "method", "headers"], message)
 
 
-async def _billing_key_of(context: Context, caller: Caller, plan: RunPlan, named: str | None = None) -> str:
+async def _billing_key_of(
+    context: Context, caller: Caller, plan: RunPlan, scopes: Sequence[Scope], named: str | None = None
+) -> str:
     """A key is billed for its own runs. A person has none, so theirs go to the `named` key or the `run_as`."""
     if caller.person is None and not named:
         return caller.key
@@ -75,7 +91,8 @@ async def _billing_key_of(context: Context, caller: Caller, plan: RunPlan, named
         needed = f"A person has no key, so set it on the evaluation {plan.evaluation.identifier!r} to the id of one"
         raise invalid_field("run_as", f"is not set. {needed}")
     agents = (resolved.agent.identifier for resolved in plan.casts)
-    return await (await directory_of(context)).payer(caller, key, *agents, field=["key" if named else "run_as"])
+    directory = await directory_of(context)
+    return await directory.payer(caller, key, *agents, field=["key" if named else "run_as"], scopes=scopes)
 
 
 async def default_billing_key(context: Context, caller: Caller, run: RunRow) -> str:
@@ -92,7 +109,7 @@ async def plan_runs(
 ) -> list[NewRun]:
     """The runs of a saved evaluation, for a request and a schedule's tick alike. Raises Refused, or Unavailable."""
     plan = await plan_saved(context, caller, evaluation, request)
-    key = await _billing_key_of(context, caller, plan)
+    key = await _billing_key_of(context, caller, plan, ["turns"])
     return await _runs_of_plan(context, caller, key, plan, request, schedule)
 
 
@@ -122,7 +139,7 @@ async def plan_private_runs(
     planned = []
     for position, private in selected(suite.plans, request.only):
         plan = private.plan
-        key = await _billing_key_of(context, caller, plan, request.key)
+        key = await _billing_key_of(context, caller, plan, ["turns", "evaluate"], request.key)
         try:
             runs = await _runs_of_plan(context, caller, key, plan, _request_for(plan.evaluation.identifier, request))
         except Refused as refusal:

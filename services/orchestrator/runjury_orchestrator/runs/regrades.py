@@ -2,6 +2,7 @@
 
 from asyncio import to_thread
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from runjury_base.addresses import reading, rewritten
+from runjury_base.documents import Page
 from runjury_base.functions import NO_FUNCTIONS, function_errors, given_functions, giving
 from runjury_base.ids import is_private
 from runjury_base.problems import Refused, invalid_field
@@ -16,10 +18,11 @@ from runjury_checks.judged import JudgedCheck
 from runjury_checks.kinds.python import Python
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.resolved import ResolvedAgent
-from runjury_contracts.evaluations.evaluations import Unsaved
+from runjury_contracts.evaluations.evaluations import DraftSummary, Unsaved, draft_now
 from runjury_contracts.evaluations.test_sets import TestSet
 from runjury_contracts.runs.private import PrivateCopy
 from runjury_contracts.runs.runs import RECORDED, UNFINISHED, RegradeRequest, Regrading, RunPlan, RunRequest
+from runjury_contracts.runs.unsaved import is_unsaved
 from runjury_kit.addresses import Addresses
 from runjury_kit.idempotency import Attempt
 from runjury_kit.service import Context
@@ -149,7 +152,8 @@ async def _basis_of(
             raise invalid_field("suite", f"has the agent {run.agent!r}, and the run played the published one. {advice}")
         return _RegradeBasis(planned.plan, planned.plan.casts[0], planned.copies[0])
     if has_evaluation and not is_private(run.run_id):
-        plan = await _plan_newest(context, caller, original, request.version)
+        version = request.version or await _draft_of(context, caller, original)
+        plan = await _plan_newest(context, caller, original, version)
         return _RegradeBasis(plan, plan.casts[0], None)
     copy = await copies.borrow(context, caller, run.run_id)
     published = await _plan_published(context, caller, original, request.version) if has_evaluation else None
@@ -181,9 +185,11 @@ async def _plan_published(
         if version:
             caller.require_scope("turns")
         return None
-    same = RunRequest(agent=original.run.agent, version=version, models=original.models)
+    run = original.run
+    same = RunRequest(agent=run.agent, version=version, models=original.models)
+    evaluation = run.evaluation if is_unsaved(run.evaluation_id) else run.evaluation_id
     try:
-        return await plan_saved(context, caller, original.run.evaluation, same)
+        return await plan_saved(context, caller, evaluation, same)
     except Refused:
         if version:
             raise
@@ -204,10 +210,24 @@ def _load(connection: Connection, caller: Caller, run_id: str, addresses: Addres
         return _OriginalRun(run, resolved, options, list(snapshots.scripts_of(connection, run_id)), threads)
 
 
+async def _draft_of(context: Context, caller: Caller, original: _OriginalRun) -> int | None:
+    """What the draft of the evaluation that the run measured is numbered now, if it is still open."""
+    if (number := original.options.draft_version) is None:
+        return None
+    target = f"/v1/evaluations/{original.run.evaluation_id}/drafts?limit=500"
+    drafts = await context.peer("registry").ask(caller, target, Page[DraftSummary])
+    return draft_now(number, drafts.items, [caller.person, original.run.person])
+
+
 async def _plan_newest(context: Context, caller: Caller, original: _OriginalRun, version: int | None) -> RunPlan:
     """The evaluation's plan for the same version of the agent, since its model may be the judge."""
     agent = original.resolved.agent
     same = RunRequest(agent=f"{agent.id}@{agent.version}", version=version, models=original.models)
+    if agent.draft:
+        with suppress(Refused):
+            return await plan_saved(context, caller, original.run.evaluation_id, same)
+        # The agent's draft may have been edited or discarded since, which its answers outlast.
+        same = same.model_copy(update={"agent": agent.id})
     try:
         return await plan_saved(context, caller, original.run.evaluation_id, same)
     except Refused as refusal:

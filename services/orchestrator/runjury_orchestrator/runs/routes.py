@@ -69,7 +69,7 @@ async def list_runs(
     latest: Annotated[bool, Field(description="Of the runs that match, only each agent's newest.")] = False,
     private: Annotated[bool | None, Field(description="By default both kinds, and with `latest` false.")] = None,
 ) -> Page[Run]:
-    """Newest first. `evaluation` may have been renamed since, or be the `name` of runs that have none."""
+    """Newest first. `evaluation` is a present identifier, an `evaluation_id`, or the `name` of runs that have none."""
     return await service.list_runs(state, caller, paging, evaluation, agent, status, schedule, draft, latest, private)
 
 

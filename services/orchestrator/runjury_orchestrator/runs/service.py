@@ -20,7 +20,7 @@ from runjury_contracts.evaluations.test_sets import Case, TestSet
 from runjury_contracts.events.events import DeletionOrdered
 from runjury_contracts.runs.private import PrivateCopy, PrivateRunRequest, PrivateRuns
 from runjury_contracts.runs.runs import RECORDED, UNFINISHED, Run, RunDelay, RunRequest, RunStatus, StartedRuns
-from runjury_contracts.runs.unsaved import UnsavedRunRequest, unsaved_id
+from runjury_contracts.runs.unsaved import UnsavedRunRequest, is_unsaved, unsaved_id
 from runjury_contracts.turns.erasures import Deletion
 from runjury_grading.methods import default_methods
 from runjury_kit import audit
@@ -29,6 +29,7 @@ from runjury_kit.idempotency import Attempt
 from runjury_kit.loops import rest
 from runjury_kit.service import Context
 from runjury_models.process import outbound_of
+from runjury_orchestrator.conversations.pacing import pacer_of
 from runjury_orchestrator.conversations.store import add_answers
 from runjury_orchestrator.runs import endings, plans, store
 from runjury_orchestrator.runs.domain import recordings
@@ -91,7 +92,7 @@ async def start_unsaved_run(
     [resolved] = plan.casts
     options = RunOptions(unsaved=True, replayed=bool(parsed))
     agents = [resolved.agent.identifier] if request.agent else []
-    key = await state.directory.payer(caller, request.key, *agents)
+    key = await state.directory.payer(caller, request.key, *agents, scopes=["turns"] if agents else [])
     evaluation = store.RunEvaluation.of(plan.evaluation)
     new = store.NewRun(caller, key, request, evaluation, resolved, snapshot, options, copy=copy)
 
@@ -169,7 +170,8 @@ async def list_runs(
     if latest:
         newest = query.with_only_columns(func.max(runs.c.run_id)).group_by(runs.c.agent).correlate(None)
         query = select(runs).where(runs.c.run_id.in_(newest))
-    return await state.context.db.read(lambda connection: paging.fetch(connection, query, [runs.c.run_id], store.view))
+    view = partial(store.view, names=await plans.present_names(state.context, caller))
+    return await state.context.db.read(lambda connection: paging.fetch(connection, query, [runs.c.run_id], view))
 
 
 async def get_run(state: State, caller: Caller, run_id: str, wait: float = 0) -> Run:
@@ -180,7 +182,8 @@ async def get_run(state: State, caller: Caller, run_id: str, wait: float = 0) ->
     if wait and row.status in UNFINISHED:
         await rest(ended, wait)
         row = await state.context.db.read(read)
-    return await with_wait_reason(state.context, caller.organization, store.view(row))
+    names = await plans.present_names(state.context, caller, run_id)
+    return await with_wait_reason(state.context, caller.organization, store.view(row, names))
 
 
 async def cancel_run(state: State, caller: Caller, run_id: str) -> Run:
@@ -220,7 +223,7 @@ async def with_wait_reason(context: Context, organization: str, run: SomeRun) ->
     """Says why a run waits. Every replica works on every run, so the one that is asked knows as much as any."""
     if run.status != "running":
         return run
-    reason = (await outbound_of(context)).throttle.delay_of(run.id)
+    reason = (await pacer_of(context)).delay_of(run.id) or (await outbound_of(context)).throttle.delay_of(run.id)
     if not (reason or context.embedded):
         target = f"/internal/runs/{run.id}/hindrance"
         with suppress(Refused, Unavailable):
@@ -230,7 +233,7 @@ async def with_wait_reason(context: Context, organization: str, run: SomeRun) ->
 
 async def _of_evaluation(context: Context, caller: Caller, name: str) -> ColumnElement[bool]:
     """Private runs from before an evaluation was published are filed under its name, as unsaved ones are."""
-    unsaved = unsaved_id(caller.organization, name)
+    unsaved = name if name.startswith("EVL-") and is_unsaved(name) else unsaved_id(caller.organization, name)
     filed_under = runs.c.evaluation_id
     try:
         published = await plans.published_evaluation(context, caller, name)
@@ -239,7 +242,8 @@ async def _of_evaluation(context: Context, caller: Caller, name: str) -> ColumnE
         if await context.db.read(lambda connection: connection.execute(any_run).first()):
             return filed_under == unsaved
         raise
-    return (filed_under == published.id) | ((filed_under == unsaved) & store.PRIVATE)
+    before_publishing = filed_under == unsaved_id(caller.organization, published.identifier)
+    return (filed_under == published.id) | (before_publishing & store.PRIVATE)
 
 
 def _with_default_methods(request: UnsavedRunRequest) -> UnsavedRunRequest:

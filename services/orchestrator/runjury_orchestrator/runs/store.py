@@ -1,7 +1,7 @@
 """The rows of runs. Any change to a run first locks its row, which orders everything else."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from itertools import product
@@ -100,6 +100,8 @@ def create(connection: Connection, context: Context, new: NewRun, wake: asyncio.
             agent_version=new.resolved.agent.version,
             model=model,
             batch=batch,
+            evaluation_draft=new.options.draft_version is not None,
+            agent_draft=new.resolved.agent.draft,
             key=new.key,
             person=new.caller.person,
             schedule=new.schedule,
@@ -219,12 +221,21 @@ def finish(
     return row is not None
 
 
-def view(row: RunRow) -> Run:
+def view(row: RunRow, names: Mapping[str, str] | None = None) -> Run:
+    """`names` has the present identifiers of evaluations, by id."""
     counts = _counts(row)
-    verdict = counts.verdict if row.status == "completed" else None
-    return Run.model_validate(
-        {**row._mapping, "id": row.run_id, "private": is_private(row.run_id), "score": counts.score, "verdict": verdict}
-    )
+    shown = {
+        "id": row.run_id,
+        "evaluation": evaluation_name(row, names or {}),
+        "private": is_private(row.run_id),
+        "score": counts.score,
+        "verdict": counts.verdict if row.status == "completed" else None,
+    }
+    return Run.model_validate({**row._mapping, **shown})
+
+
+def evaluation_name(row: RunRow, names: Mapping[str, str]) -> str:
+    return str(row.evaluation if is_private(row.run_id) else names.get(row.evaluation_id, row.evaluation))
 
 
 def visible(caller: Caller) -> Select[Any]:

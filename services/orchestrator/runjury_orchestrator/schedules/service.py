@@ -128,7 +128,7 @@ async def _billing_key(
 ) -> str:
     if caller.person:
         named = named or evaluation.run_as
-    return await state.directory.payer(caller, named, *agents or evaluation.agents)
+    return await state.directory.payer(caller, named, *agents or evaluation.agents, scopes=["turns"])
 
 
 async def find_evaluation(context: Context, organization: str, name: str) -> EvaluationSummary | None:

@@ -1,18 +1,19 @@
 """What an evaluation, a scenario and a test set must satisfy to be saved. Locations are relative to the argument."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 
 from pydantic_core import to_json
 
-from runjury_base.documents import Spec
+from runjury_base.documents import Spec, Value
 from runjury_base.field_errors import suggest
 from runjury_base.identity import IdentityCache
 from runjury_base.ids import new_id
 from runjury_base.limits import Limits
 from runjury_base.problems import MOST_ERRORS, FieldError, Location
+from runjury_base.text import text_or_empty
 from runjury_checks.check import BaseCheck
 from runjury_checks.kinds.http import Http
 from runjury_contracts.agents.agents import AgentVersion
@@ -22,7 +23,7 @@ from runjury_grading.methods import READERS, IncompleteMethod, checks_for, conve
 from runjury_grading.validation import check_errors
 from runjury_registry.models.domain import EvaluationSetup, model_errors, named_in
 from runjury_registry.refusals import in_each, located, too_many, under
-from runjury_turns.agents.variables import asks_for, missing_values
+from runjury_turns.agents.variables import asks_for, missing_values, read_value
 
 
 def evaluation_errors(evaluation: EvaluationSpec, limits: Limits) -> Iterator[FieldError]:
@@ -121,8 +122,20 @@ def scenario_warnings(scenario: ScenarioSpec, agents: Sequence[AgentVersion]) ->
     # Saving refuses these, but an agent may have come to require a value since.
     yield from _lacking_values(scenario, agents)
     yield from unasked_values(scenario.values, agents)
+    yield from _disallowed_values(scenario.values, agents)
     for location, check in scenario_checks(scenario):
         yield from under(check.warnings(), *location)
+
+
+def _disallowed_values(values: Mapping[str, Value | None], agents: Sequence[AgentVersion]) -> Iterator[FieldError]:
+    for agent in agents:
+        for variable in agent.variables:
+            try:
+                if text := text_or_empty(values.get(variable.name)):
+                    read_value(variable, text)
+            except ValueError as error:
+                message = f"{error} for the agent {agent.identifier!r}, whose steps will fail"
+                yield FieldError.at(["values", variable.name], message)
 
 
 def unasked_values(names: Iterable[str], agents: Sequence[AgentVersion]) -> Iterator[FieldError]:
@@ -214,7 +227,9 @@ def test_set_fit_errors(test_set: TestSet, setup: EvaluationSetup) -> Iterator[F
         for agent in setup.agents:
             for name in sorted(set(missing_values(agent, values)) - reported):
                 reported.add(name)
-                lacks = f"is required by the agent {agent.identifier!r}, and cases[{positions[0]}] has none of its own"
+                lacks = (
+                    f"is required by the agent {agent.identifier!r}, and case {positions[0] + 1} has none of its own"
+                )
                 yield FieldError.at(["values", name], lacks)
     # With a method in every case, as in an imported file, the shared ones judge nothing.
     shared_in_use = not test_set.cases or not all(case.method for case in test_set.cases)
@@ -224,6 +239,7 @@ def test_set_fit_errors(test_set: TestSet, setup: EvaluationSetup) -> Iterator[F
 
 def test_set_warnings(terms: TestSetTerms, agents: Sequence[AgentVersion]) -> Iterator[FieldError]:
     yield from unasked_values(terms.values, agents)
+    yield from _disallowed_values(terms.values, agents)
     for position, method in enumerate(terms.methods):
         yield from under(method.warnings(), "methods", position)
     if isinstance(terms, TestSet):

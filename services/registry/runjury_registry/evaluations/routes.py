@@ -5,6 +5,7 @@ from pydantic import Field
 from runjury_base.documents import Page
 from runjury_contracts.agents.agents import VersionSummary
 from runjury_contracts.evaluations.evaluations import (
+    EvaluationNames,
     EvaluationSpec,
     EvaluationSummary,
     EvaluationVersion,
@@ -67,6 +68,11 @@ async def get_evaluation_version(
     caller: MayRead, registry: TheRegistry, evaluation: str, version: VersionNumber
 ) -> EvaluationVersion:
     return await registry.read(caller.organization, service.get_evaluation, caller, evaluation, version)
+
+
+@internal.get("/evaluation-names")
+async def evaluation_names(caller: AnyCaller, registry: TheRegistry) -> EvaluationNames:
+    return await registry.read(caller.organization, store.names)
 
 
 @internal.get("/evaluations/{evaluation:path}")

@@ -12,6 +12,7 @@ from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentVersion, VersionSummary
 from runjury_contracts.evaluations.evaluations import (
     EvaluationFields,
+    EvaluationNames,
     EvaluationSpec,
     EvaluationSummary,
     EvaluationVersion,
@@ -80,6 +81,11 @@ def setup_of(tenant: Tenant, evaluation: EvaluationFields) -> EvaluationSetup:
 def newest(tenant: Tenant) -> Iterator[EvaluationVersion]:
     for name in tenant.connection.scalars(select(evaluations.c.identifier).where(tenant.owns(evaluations))).all():
         yield get(tenant, name)
+
+
+def names(tenant: Tenant) -> EvaluationNames:
+    query = select(evaluations.c.evaluation_id, evaluations.c.identifier).where(tenant.owns(evaluations))
+    return EvaluationNames(identifiers={row.evaluation_id: row.identifier for row in tenant.connection.execute(query)})
 
 
 def page(tenant: Tenant, caller: Caller, paging: Paging) -> Page[EvaluationSummary]:

@@ -30,10 +30,11 @@ async def _upload(
     columns: Annotated[list[str] | None, Field(description="Each as FIELD=HEADER, such as `question=body`.")] = None,
     methods: Annotated[list[str] | None, Field(description="Kinds that replace the shared methods.")] = None,
     more_methods: Annotated[list[str] | None, Field(description="Kinds that are added to those.")] = None,
+    values: Annotated[list[str] | None, Field(description="Shared prompt values, each as NAME=VALUE.")] = None,
 ) -> service.Upload:
     if call.request.headers.get("content-type", "").startswith("multipart/"):
         raise Refused(415, "Send the file itself as the body, and not a form: `curl --data-binary @FILE`.")
-    return service.Upload(call.body, mode, file, sheet, columns or [], methods or [], more_methods or [])
+    return service.Upload(call.body, mode, file, sheet, columns or [], methods or [], more_methods or [], values or [])
 
 
 Uploaded = Annotated[service.Upload, Depends(_upload)]

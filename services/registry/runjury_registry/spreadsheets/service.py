@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pydantic import ValidationError
 
 from runjury_base.addresses import rewritten, writing
+from runjury_base.documents import Value
 from runjury_base.field_errors import explain
 from runjury_base.limits import Limits
 from runjury_base.problems import invalid_field, refuse_any
@@ -23,6 +24,7 @@ from runjury_registry.evaluations.domain import unasked_columns
 from runjury_registry.evaluations.service import Edit, errors_in, get_test_set, save_test_set
 from runjury_registry.refusals import errors_moved, warned
 from runjury_registry.tenant import Operation, Registry, Tenant
+from runjury_turns.agents.variables import typed_value
 
 if TYPE_CHECKING:
     from runjury_registry.spreadsheets.reader import CaseFile
@@ -40,6 +42,8 @@ class Upload:
     """Each as FIELD=HEADER."""
     methods: list[str]
     more_methods: list[str]
+    values: list[str]
+    """Each as NAME=VALUE."""
 
 
 async def import_test_set(registry: Registry, caller: Caller, attempt: Attempt, edit: Edit, upload: Upload) -> Imported:
@@ -117,8 +121,20 @@ def _after_import(
     # `general_quality` alone is also what the first release stored where nothing was chosen.
     methods = methods or methods_after(None if old.methods == TestSet().methods else old, cases)
     kinds = {method.kind for method in methods}
-    more = {method.kind: method for method in map(_method, upload.more_methods) if method.kind not in kinds}
-    return TestSet(methods=[*methods, *more.values()], values=old.values, cases=cases), len(kept)
+    added = (_method(name, "more_methods") for name in upload.more_methods)
+    more = {method.kind: method for method in added if method.kind not in kinds}
+    values = old.values | _values(tenant, evaluation, upload.values)
+    return TestSet(methods=[*methods, *more.values()], values=values, cases=cases), len(kept)
+
+
+def _values(tenant: Tenant, evaluation: EvaluationVersion, pairs: list[str]) -> dict[str, Value]:
+    variables = [variable for agent in evaluations.agents_of(tenant, evaluation) for variable in agent.variables]
+    values: dict[str, Value] = {}
+    for name, equals, text in (pair.partition("=") for pair in pairs):
+        if not (name and equals) or name in values:
+            raise invalid_field("values", "give each value once, as NAME=VALUE, such as lang=en")
+        values[name] = typed_value((variable for variable in variables if variable.name == name), text)
+    return values
 
 
 def _mapping(pairs: list[str]) -> dict[str, str | None]:
@@ -130,13 +146,13 @@ def _mapping(pairs: list[str]) -> dict[str, str | None]:
     return mapping
 
 
-def _method(name: str) -> Method:
+def _method(name: str, field: str = "methods") -> Method:
     from runjury_registry.spreadsheets.cells import method_called
 
     try:
         return TestSet.model_validate({"methods": [method_called(name)]}).methods[0]
     except ValidationError as failure:
         lacks = explain(failure.errors()[0], TestSet)
-        raise invalid_field("methods", f"{name} needs `{lacks.location[-1]}`, so set it on the test set") from None
+        raise invalid_field(field, f"{name} needs `{lacks.location[-1]}`, so set it on the test set") from None
     except ValueError as error:
-        raise invalid_field("methods", str(error)) from None
+        raise invalid_field(field, str(error)) from None

@@ -12,7 +12,7 @@ import pytest
 from sqlalchemy import Text, cast
 
 from runjury_base.limits import Limits
-from runjury_base.problems import Refused
+from runjury_base.problems import Refused, Unavailable
 from runjury_checks.decisions import Decision
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentVersion
@@ -230,7 +230,11 @@ async def test_turns_that_race_with_the_deletion_of_their_run_leave_no_row(run):
 
 
 async def test_whoever_waits_for_a_run_hears_of_its_end_at_once_and_otherwise_gets_it_as_it_is(run):
-    state = State(context_of(run.db, tables.schema), None, None, None)
+    async def is_away(*_, **__):
+        raise Unavailable("The registry does not answer.")
+
+    context = replace(context_of(run.db, tables.schema), peer=lambda _: SimpleNamespace(ask=is_away))
+    state = State(context, None, None, None)
     look = partial(get_run, state, Caller(organization="acme", key="KEY-1", scopes=["read"]), run.id)
     waiting = [asyncio.create_task(look(wait=3600)) for _ in range(2)]
     assert (await look(wait=0.01)).status == "queued"

@@ -96,6 +96,7 @@ def report_on(script: Script, repeat: int, played: StepsByPosition) -> ScenarioR
         outage=bool(missed) and all(step.is_outage for step in missed),
         outcomes=whole.all_outcomes() if whole else [],
         checks_about=_about(script.checks, whole.outcomes) if whole else {},
+        pass_scores=_pass_scores(script.checks),
         simulation=script.simulate and SimulationReport(goal=script.simulate.goal, ending=whole and whole.ending),
         unanswered=script.unanswered,
         steps=steps,
@@ -113,6 +114,7 @@ def _step(step: ScriptStep, played: PlayedStep | None, gone: Gone | None) -> Ste
         "turn_id": None if played.result.skipped else played.turn,
         "outcomes": played.all_outcomes(),
         "checks_about": _about(step.checks, played.outcomes) if played.outcomes else {},
+        "pass_scores": _pass_scores(step.checks),
     }
     return StepReport.model_validate({**asked, **vars(played.result), **graded})
 
@@ -131,6 +133,10 @@ def _passed(played: PlayedStep | None) -> bool | None:
 def _about(checks: Sequence[BaseCheck], outcomes: Sequence[Outcome]) -> dict[int, str]:
     missed = {outcome.position for outcome in outcomes if outcome.status != "passed"}
     return {at: check.about[:300] for at, check in enumerate(checks) if at in missed and check.about}
+
+
+def _pass_scores(checks: Sequence[BaseCheck]) -> dict[int, float]:
+    return {at: score for at, check in enumerate(checks) if (score := vars(check).get("threshold")) is not None}
 
 
 def _rubrics(script: Script, steps: Iterable[PlayedStep]) -> Iterator[tuple[str, list[str]]]:
