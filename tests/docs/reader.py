@@ -11,14 +11,14 @@ from functools import cached_property
 from unittest import mock
 
 import runjury
-from tests.docs.pages import examples
+from tests.docs.pages import code_blocks
 from tests.docs.shell import Shell
 from tests.support.api import eventually, steps_of
 from tests.support.people import ADMIN, PASSWORD, new_organization
 
 NO_DOWNLOADS = {"HF_HUB_OFFLINE": "1"}
 VARIABLES = dict.fromkeys(("PROVIDER_KEY", "SHOP_TOKEN", "POLICY_KEY", "COMMIT"), "a-value-of-the-readers")
-README_SUITE = next(one.text for one in examples("README.md") if one.language == "yaml" and not one.file)
+[SAMPLE_SUITE] = code_blocks("docs/concepts.md", "yaml")
 THEIR_SERVERS = r"http://127\.0\.0\.1:8080|https://[\w.]+\.example(\.com)?"
 AROUND_FRAGMENT = {
     "checks": """\
@@ -54,8 +54,16 @@ class Reader:
             if isinstance(value, runjury.Client):
                 value.close()
 
-    def take_the_readmes_suite(self):
-        self._apply("runjury.yaml", self._with_own_values(README_SUITE))
+    def take_the_sample_suite(self):
+        self._apply("runjury.yaml", self._with_own_values(SAMPLE_SUITE))
+
+    def work_without_a_server(self):
+        del self._shell.environment["RUNJURY_URL"], self._shell.environment["RUNJURY_API_KEY"]
+
+    @property
+    def printed(self):
+        """By all commands so far, with single spaces."""
+        return " ".join(self._shell.printed.split())
 
     def follow(self, example):
         text = self._with_own_values(example.text)
@@ -85,10 +93,15 @@ class Reader:
     def _id_of_a(self, prefix):
         return {
             "KEY": lambda: self.api.key_id,
-            "RUN": lambda: self._report["id"],
+            "RUN": self._run_id,
             "TRN": lambda: self._chat("support"),
             "OUT": self._judged_outcome,
         }[prefix]()
+
+    def _run_id(self):
+        if "RUNJURY_URL" in self._shell.environment:
+            return self._report["id"]
+        return re.findall(r"RUN-\w+", self.printed)[-1]
 
     @cached_property
     def _report(self):

@@ -37,6 +37,7 @@ class Shell:
         for name in PROGRAMS:
             (programs / name).symlink_to(shutil.which(name) or name)
         self.environment = {**environment, "PATH": str(programs)}
+        self.printed = ""
 
     def run(self, script):
         """Every command of the script must succeed."""
@@ -62,7 +63,8 @@ class Shell:
             finally:
                 bash.wait()
             output.seek(0)
-            assert bash.returncode == 0, output.read()
+            self.printed += output.read()
+            assert bash.returncode == 0, self.printed
         lines = (self._folder / ".environment").read_text().split("\0")[:-1]
         self.environment = dict(line.split("=", 1) for line in lines)
 

@@ -6,7 +6,7 @@ from tests.docs.pages import code_blocks
 from tests.support.scripted_judge import ScriptedJudge
 
 ANSWER = "You sent it back yesterday, so your refund comes within 14 days."
-[POLICY_REPLY] = map(json.loads, code_blocks("docs/http-checks.md", "json"))
+[POLICY_REPLY] = map(json.loads, code_blocks("docs/reference/http-checks.md", "json"))
 
 
 def respond(received):
@@ -17,7 +17,7 @@ def respond(received):
     if not received.path.endswith("/chat/completions"):
         return {"answer": ANSWER, "reply": {"text": ANSWER, "sources": [{"text": "A refund takes 14 days."}]}}
     if "response_format" in received.body:
-        # The README's check of tone is optional, so its runs pass and still have a failure to analyse.
+        # The sample suite's check of tone is optional, so its runs pass and still have a failure to analyse.
         about_tone = "professional" in json.dumps(received.body["messages"])
         return ScriptedJudge(passes=lambda asked: not about_tone)(received)
     return ANSWER

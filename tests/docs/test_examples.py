@@ -20,8 +20,17 @@ from tests.support.mock_server import MockServer
 ALL = [example for page in PAGES for example in examples(page)]
 DOCUMENTS = [example for example in ALL if example.language == "json" and not exception_for(example)]
 TO_FOLLOW = {page: [one for one in examples(page) if one not in DOCUMENTS and not exception_for(one)] for page in PAGES}
-PUBLISHED = {"docs/publishing.md": "chat-4711", "docs/traces.md": "chat-4714", "docs/sdk.md": "chat-4711"}
+PUBLISHED = {"docs/publishing.md": "chat-4711", "docs/traces.md": "chat-4714", "docs/reference/sdk.md": "chat-4711"}
 """The thread of each page that publishes a turn. Publishing succeeds even if the turn is then rejected."""
+WITHOUT_A_SERVER = {
+    "docs/guides/test-a-python-agent.md": ["PASS orders on support", "1 passed"],
+    "docs/guides/find-out-why-it-fails.md": [
+        "1 of 4 steps passed",
+        "2x The archive timed out",
+        "1 failure unclassified",
+    ],
+}
+"""The guides that start from an empty folder, each with what it says that its commands print."""
 
 
 @pytest.fixture
@@ -33,14 +42,18 @@ def reader(server, tmp_path):
 @pytest.mark.parametrize("page", [page for page in PAGES if TO_FOLLOW[page]])
 @pytest.mark.long
 def test_a_reader_can_follow_the_examples_of_a_page(page, reader):
-    if page != "README.md":
-        reader.take_the_readmes_suite()
+    if page in WITHOUT_A_SERVER:
+        reader.work_without_a_server()
+    elif page != "README.md":
+        reader.take_the_sample_suite()
     for example in TO_FOLLOW[page]:
         try:
             reader.follow(example)
         except Exception as error:
             error.add_note(f"In the example at {example.place}:\n{example.text}")
             raise
+    for promised in WITHOUT_A_SERVER.get(page, ()):
+        assert promised in reader.printed
     if page in PUBLISHED:
         [turn] = eventually(lambda: reader.api.items("/v1/turns", thread=PUBLISHED[page]))
         assert (turn["agent"], turn["origin"], bool(turn["answer"])) == ("support", "published", True)

@@ -16,7 +16,7 @@ from tests.support.mock_server import MockServer
 from tests.support.processes import RUNJURY
 from tests.support.servers import own_server
 
-[WORKFLOW] = code_blocks("docs/github-actions.md", "yaml")
+[WORKFLOW] = code_blocks("docs/guides/gate-pull-requests.md", "yaml")
 STEPS = {one.get("name"): one for one in yaml.safe_load(WORKFLOW)["jobs"]["evaluate"]["steps"]}
 EXPRESSIONS = {"secrets.PROVIDER_KEY": "key", "github.token": "token", "github.event.pull_request.number": "7"}
 HOSTILE = "Ask @team\n::error::planted ##[error]planted $(touch planted) `touch planted` \" '"

@@ -39,8 +39,8 @@ def test_a_langgraph_agent_is_evaluated_by_following_the_manual(tmp_path, monkey
     for name in ("LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2"):
         monkeypatch.setenv(name, "false")
     monkeypatch.setitem(sys.modules, "my_agent", SimpleNamespace(graph=tracking_graph()))
-    [code] = (block for block in code_blocks("docs/endpoints.md", "python") if "my_agent" in block)
-    [suite] = (block for block in code_blocks("docs/endpoints.md", "yaml") if "identifier: graph" in block)
+    [code] = (block for block in code_blocks("docs/reference/endpoints.md", "python") if "my_agent" in block)
+    [suite] = (block for block in code_blocks("docs/reference/endpoints.md", "yaml") if "identifier: graph" in block)
     service = {}
     exec(code, service)
 

@@ -16,7 +16,7 @@ DEFAULTS = CLIENT_SETTINGS | {
     f"RUNJURY_{name.upper()}": "" if field.default in (None, []) else str(field.default)
     for name, field in Settings.model_fields.items()
 }
-SUITE_PAGES = ["suite-file", "checks", "live-checks", "tools"]
+SUITE_PAGES = ["suite-file", "checks", "live-checks", "reference/tools"]
 ROUTES = {route: scope for route, scope, _ in rows("docs/api.md", r"[A-Z]+ /v1/.*")}
 
 
@@ -63,7 +63,7 @@ def test_the_events_page_has_every_event_with_its_topic_and_services():
 
 
 def test_the_runs_page_has_every_option_of_a_run():
-    assert set(RunRequest.model_fields) <= {row[0] for row in rows("docs/runs.md", r"\w+")}
+    assert set(RunRequest.model_fields) <= {row[0] for row in rows("docs/reference/runs.md", r"\w+")}
 
 
 def test_the_checks_page_has_every_kind_of_check(openapi):

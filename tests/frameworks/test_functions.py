@@ -17,7 +17,7 @@ from tests.support.api import scenario, statuses, step, steps_of
 from tests.support.mock_server import MockServer
 from tests.support.processes import RUNJURY
 
-FILES = {example.file: example.text for example in examples("docs/python-agents.md") if example.file}
+FILES = {example.file: example.text for example in examples("docs/guides/test-a-python-agent.md") if example.file}
 NAMES = ["openai_agents", "pydantic_ai", "langgraph", "anthropic"]
 FIRST, SECOND = STORY["turns"]
 

@@ -39,8 +39,8 @@ def is_marked(url, email, password):
 
 
 def assert_the_manuals_comparison_of_models(folder, url, key):
-    *_, commands = code_blocks("docs/choosing-models.md", "sh")
-    [shown] = re.findall(r"```text\n(.*?)```", (ROOT / "docs/choosing-models.md").read_text(), re.DOTALL)
+    *_, commands = code_blocks("docs/reference/comparisons.md", "sh")
+    [shown] = re.findall(r"```text\n(.*?)```", (ROOT / "docs/reference/comparisons.md").read_text(), re.DOTALL)
     environment = {"PATH": f"{Path(RUNJURY).parent}:/usr/bin:/bin", "RUNJURY_URL": url, "RUNJURY_API_KEY": key}
     printed = subprocess.check_output(["bash", "-ec", commands], cwd=folder, env=environment, text=True)
     expected, words = (re.sub(r"[\d.]+ m?s\b", "", text).split() for text in (shown, printed))

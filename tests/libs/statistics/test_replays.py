@@ -89,7 +89,7 @@ def test_checks_that_fail_independently_raise_few_false_alarms_and_hide_no_furth
 @pytest.mark.long
 def test_the_manuals_tables_have_the_simulations_figures_for_five_scenarios():
     """The other columns take minutes, and come from the same code."""
-    manual = (Path(__file__).parents[3] / "docs" / "comparing.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/reference/comparisons.md").read_text()
     for table in TABLES:
         for row in table:
             assert f"| {row.label} | {cell(row, 5)} |" in manual
