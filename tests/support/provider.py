@@ -18,10 +18,15 @@ CALLBACK = "http://127.0.0.1:53682/callback"
 class Provider:
     """`edits` maps a path to a function that changes its JSON reply. `spec` is a registered client's."""
 
+    def __init__(self, checks_pkce=True):
+        """That check comes before the mock's own of the client, and so hides its answer."""
+        self._checks_pkce = checks_pkce
+
     def __enter__(self):
         self.edits, self._challenges = {}, {}
         app = oidc_provider_mock.app(require_client_registration=True, require_nonce=True)
-        app.before_request(self._check_pkce)
+        if self._checks_pkce:
+            app.before_request(self._check_pkce)
         app.after_request(self._after)
         self._server = make_server("127.0.0.1", 0, app, threaded=True)
         self._thread = threading.Thread(target=self._server.serve_forever, args=(0.02,))

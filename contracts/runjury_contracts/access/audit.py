@@ -5,6 +5,7 @@ from datetime import datetime
 from runjury_base.documents import Record
 
 MOST_RESULTS = 1000
+MOST_CHANGES = 100
 
 
 class ActionResult(Record):
@@ -15,8 +16,21 @@ class ActionResult(Record):
     version: int | None = None
 
 
+class FieldChange(Record):
+    """A secret, an address and free text such as a prompt have no values here: the log only says that they changed."""
+
+    field: list[str]
+    """The way to it, such as `["live_checks", "no-iban", "mode"]`."""
+    before: str | None = None
+    """Null too if the thing is new."""
+    after: str | None = None
+    added: str | None = None
+    """For a list, in place of `before` and `after`."""
+    removed: str | None = None
+
+
 class Action(Record):
-    """It names things and never quotes them, so that the log holds no secret and nothing that has to be erased."""
+    """It holds names and settings, but no secret, no free text and nothing that has to be erased."""
 
     actor: str
     """The id of the key or the person."""
@@ -28,6 +42,11 @@ class Action(Record):
     results: list[ActionResult] = []
     """What it made or changed: the first thousand."""
     more_results: int = 0
+    changes: list[FieldChange] = []
+    """What differs from before: the first hundred."""
+    more_changes: int = 0
+    names: dict[str, str] = {}
+    """What some of the ids were called at the time."""
     draft: bool = False
     """It concerns a draft, so only people read it."""
 
@@ -35,3 +54,5 @@ class Action(Record):
 class AuditEntry(Action):
     id: str
     time: datetime
+    summary: str = ""
+    """What was done, as a sentence for people. Its wording may change."""

@@ -1,11 +1,11 @@
 """Organizations, and the identity that the gateway signs for the service behind it."""
 
 from collections.abc import Sequence
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
-from runjury_base.documents import Identifier, Record, Spec
+from runjury_base.documents import Identifier, Label, Record, Spec
 from runjury_base.problems import FieldError, Location, Refused, invalid
 
 Scope = Literal["turns", "publish", "read", "evaluate", "manage"]
@@ -15,6 +15,16 @@ ALL_CAPABILITIES: list[Capability] = list(get_args(Capability))
 Role = Literal["admin", "viewer"]
 SCOPES_OF: dict[Role, list[Scope]] = {"admin": ["turns", "read", "manage"], "viewer": ["read"]}
 DEFAULT_ORGANIZATION = "default"
+
+
+def _visible(name: str) -> str:
+    if not any(character.isprintable() for character in "".join(name.split())):
+        raise ValueError("must have more than spaces")
+    return name
+
+
+VisibleName = Annotated[Label, AfterValidator(_visible)]
+"""Of a key or a token, which people find by it."""
 
 
 def includes(scopes: Sequence[Scope], scope: Scope) -> bool:

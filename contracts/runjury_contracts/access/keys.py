@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, AwareDatetime, Field, model_validator
 
-from runjury_base.documents import Count, Identifier, Label, Record, Spec
-from runjury_contracts.access.callers import Scope
+from runjury_base.documents import Count, Identifier, Record, Spec
+from runjury_contracts.access.callers import Scope, VisibleName
 from runjury_contracts.billing.usage import Spent
 
 # With its offset, the first or last day of the calendar can lie outside it in UTC.
@@ -43,7 +43,7 @@ class MonthlyLimit(Spec):
 class KeyChange(Spec):
     """What is left out stays as it is. Null removes a limit."""
 
-    name: Label | None = None
+    name: VisibleName | None = None
     rate_limit: Count | None = None
     monthly_limit: MonthlyLimit | None = None
 
@@ -51,7 +51,7 @@ class KeyChange(Spec):
 class KeySpec(Spec):
     """A key that makes a key passes on its own agents, expiry and limits, where these leave them out."""
 
-    name: Label
+    name: VisibleName
     scopes: Annotated[list[Scope], Field(min_length=1), _EACH_ONCE]
     agents: list[Identifier] | None = Field(None, min_length=1, max_length=100)
     """The only agents that the key reaches. By default, all."""
@@ -87,6 +87,10 @@ class Key(Record):
 class KeyView(Key):
     spent: Spent | None = None
     """This month, in UTC, with the keys that draw on it. Null while usage cannot be read."""
+    counted: dict[Unit, float] | None = None
+    """`spent` as a monthly limit counts it: a judge call is a turn, and a call that reported no tokens has 1,000."""
+    reached: Unit | None = None
+    """The unit in which its monthly limit is used up, or that of a key that it draws on."""
 
 
 class NewKey(KeyView):

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
-from runjury_base.documents import Record, Secret, Spec, Url, pattern_in_words
+from runjury_base.documents import Label, Record, Secret, Spec, Url, pattern_in_words
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
 from runjury_contracts.access.people import plain_address
 
@@ -78,3 +78,12 @@ class OpenIdFinish(Spec):
     code: str = Field(min_length=1, max_length=10_000)
     state: str = Field(max_length=200)
     iss: str | None = Field(None, max_length=2000)
+    device: Label | None = None
+    """What the list of sessions is to call this one."""
+
+
+class ProviderTest(Record):
+    works: bool
+    """Nothing was found wrong. Only a sign-in shows whether the provider knows the return address."""
+    detail: str
+    """What was found, with the way to mend it."""

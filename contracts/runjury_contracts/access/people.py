@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, AwareDatetime, Field, SecretStr, WithJsonSchema
 
 from runjury_base.documents import Label, Record, Spec
-from runjury_contracts.access.callers import DEFAULT_ORGANIZATION, Capability, Role, Scope
+from runjury_contracts.access.callers import DEFAULT_ORGANIZATION, Capability, Role, Scope, VisibleName
 
 SESSION_PREFIX, PERSONAL_PREFIX = "rjs_", "rjp_"
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 1024
@@ -81,12 +81,18 @@ class SignIn(Spec):
     email: Email
     password: SecretStr
     organization: str = Field(DEFAULT_ORGANIZATION, max_length=200)
+    device: Label | None = None
+    """What the list of sessions is to call this one, such as `Firefox on Linux`."""
 
 
 class Session(Record):
     id: str
     created_at: datetime
     expires_at: datetime
+    device: str | None = None
+    """As given when signing in."""
+    current: bool = False
+    """In a list, whether it is the one that asks."""
 
 
 class NewSession(Session):
@@ -96,7 +102,7 @@ class NewSession(Session):
 
 
 class PersonalTokenSpec(Spec):
-    name: Label
+    name: VisibleName
     expires_at: AwareDatetime | None = Field(None, ge=_EARLIEST, le=_LATEST)
 
 

@@ -237,3 +237,8 @@ class DeletionCarriedOut(Event):
     topic = "internal.erasures"
     type: Literal["runjury.deletion.carried_out.v1"] = "runjury.deletion.carried_out.v1"
     data: Progress
+
+    @property
+    def partition_key(self) -> str:
+        """The count of turns must arrive before the report that may finish the erasure."""
+        return self.data.erasure

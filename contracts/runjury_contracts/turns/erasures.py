@@ -47,10 +47,12 @@ class Progress(Record):
     service: str
     further: list[str] = []
     """The ids of the orders that this one led the service to give."""
+    turns_found: int | None = None
+    """With this, the report only says how many turns the service is about to erase, and its part is not yet done."""
 
 
 class ErasureRequest(Spec):
-    """One of the two."""
+    """One of the two. An id with white space around it is erased both with and without that."""
 
     thread: _Id | None = None
     user: _Id | None = None
@@ -70,6 +72,8 @@ class Erasure(Record):
     status: Literal["erasing", "erased"]
     waiting_for: list[str]
     """The services that have yet to finish."""
+    turns: int | None = None
+    """How many stored turns it matched. Null until it is `erased`, and for one that the first release began."""
     requested_by: str
     """The id of the key or the person."""
     requested_at: datetime

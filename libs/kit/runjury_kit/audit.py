@@ -9,7 +9,7 @@ from typing import Protocol
 
 from sqlalchemy import Connection
 
-from runjury_contracts.access.audit import MOST_RESULTS, Action, ActionResult
+from runjury_contracts.access.audit import MOST_CHANGES, MOST_RESULTS, Action, ActionResult, FieldChange
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.events.events import ActionAudited
 from runjury_kit.service import Context
@@ -45,21 +45,27 @@ def record(
     results: Sequence[ActionResult] = (),
     draft: bool = False,
     details: Mapping[str, str] | None = None,
+    changes: Sequence[FieldChange] = (),
+    names: Mapping[str, str] | None = None,
 ) -> None:
     """Add the entry for what `caller` did. Call it only when something changed.
 
     `action` is the operation's id in the API. `target` is what the caller named, by kind. The log must hold nothing
     that has to be erased, so a thread, a user and any value that is not a name are left out of it. `details` join
     the target unfiltered, and must be Runjury's own words. Only people can read the entry of a `draft`.
+    `changes` come from `changes_between`, and `names` say what to call an id.
     """
-    names = {kind: str(name) for kind, name in (target or {}).items() if kind not in _ERASABLE and _is_name(name)}
+    named = {kind: str(name) for kind, name in (target or {}).items() if kind not in _ERASABLE and _is_name(name)}
     entry = Action(
         actor=caller.actor,
         actor_name=caller.name,
         action=action,
-        target={**names, **(details or {})},
+        target={**named, **(details or {})},
         results=list(results[:MOST_RESULTS]),
         more_results=len(results[MOST_RESULTS:]),
+        changes=list(changes[:MOST_CHANGES]),
+        more_changes=len(changes[MOST_CHANGES:]),
+        names=dict(names or {}),
         draft=draft,
     )
     event = ActionAudited(source=context.service, organization=caller.organization, data=entry)

@@ -4,7 +4,7 @@ from functools import partial
 
 from runjury_aggregator.exports.jobs import Exporter
 from runjury_aggregator.handlers import StreamHandlers
-from runjury_aggregator.turns.handlers import on_deletions
+from runjury_aggregator.turns.erased_counts import count_and_erase
 from runjury_contracts.events.events import (
     DeletionOrdered,
     OutcomesRecorded,
@@ -33,7 +33,7 @@ async def open_service(context: Context) -> AsyncIterator[Service]:
                 TurnWithdrawn: stream.on_withdrawals,
                 OutcomesRecorded: stream.on_outcomes,
                 UsageRecorded: stream.on_usage,
-                DeletionOrdered: partial(on_deletions, context.db),
+                DeletionOrdered: partial(count_and_erase, context),
             },
             loops=[exporter.worker.run] if exporter else [],
         )

@@ -110,6 +110,8 @@ class Operation:
     draft: bool = False
     details: dict[str, str] = field(default_factory=dict)
     results: list[ActionResult] = field(default_factory=list)
+    subjects: list[tuple[str, str]] = field(default_factory=list)
+    """The kind and name of each thing, besides the target, whose changes the entry is to list."""
 
 
 class _RolledBack(Exception):
@@ -139,12 +141,16 @@ class Registry:
 
     async def perform(self, operation: Operation, work: Work[*Arguments, Result], *args: *Arguments) -> Result:
         """A caller's change, which is committed with its audit entry. One that writes no row has no entry."""
+        # It reads through the features' stores, which import this module.
+        from runjury_registry.audit.subjects import Subjects
 
         def audited(tenant: Tenant) -> Result:
+            subjects = Subjects(tenant, operation)
             before = change_mark(tenant.connection)
             result = work(tenant, *args)
             if change_mark(tenant.connection) != before:
                 named: Any = result
+                changes, names = subjects.describe(result)
                 audit.record(
                     self.context,
                     tenant.connection,
@@ -154,6 +160,8 @@ class Registry:
                     results=[audit.result(operation.returns, named)] if operation.returns else operation.results,
                     draft=operation.draft,
                     details=operation.details,
+                    changes=changes,
+                    names=names,
                 )
             return result
 

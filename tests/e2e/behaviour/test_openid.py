@@ -185,3 +185,14 @@ def test_the_providers_configuration_is_checked_and_says_how_the_client_authenti
     returned = team.returned()
     assert "`iss`" in team.turned_away(returned)
     assert team.browser.call("POST", FINISH, returned | {"iss": provider.url})["person"]["email"] == team.email
+
+
+def test_a_removed_viewer_of_a_listed_domain_stays_out_until_an_admin_adds_them(team, provider):
+    team.using(provider, viewer_domains=["example.com"])
+    account = {"subject": unique("gone"), "email": f"{unique('gone')}@example.com"}
+    team.admin.call("DELETE", f"/v1/people/{team.signs_in(**account)['person']['id']}")
+
+    for changed in ({}, {"subject": unique("new")}, {"email": "renamed@example.com"}):
+        assert "was removed" in team.turned_away(team.returned(**account | changed))
+    team.admin.call("POST", "/v1/people", {"email": account["email"]})
+    assert team.signs_in(**account)["person"]["email"] == account["email"]

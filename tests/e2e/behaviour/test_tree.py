@@ -35,7 +35,7 @@ def test_narrowing_reaches_all_below_and_widening_restores_what_each_was_given(f
     for client in (child.api, child.admin):
         refusal = client.refusal(403, "GET", "/v1/turns")["detail"]
         assert refusal == f"The capability 'threads' is off for this organization. Ask {by_root}."
-    wider = {"capabilities": ["threads"]}
+    wider = {"capabilities": ["evaluations"]}
     assert (
         by_root
         in parent.admin.errors("PUT", f"/v1/organizations/{child.identifier}/capabilities", wider)["capabilities"]

@@ -15,6 +15,7 @@ _MOST_RESULTS = 3
 @app.command(cls=ApiCommand)
 def audit(
     ctx: ApiContext,
+    words: Annotated[list[str] | None, typer.Argument(help="Only the entries that have all of these.")] = None,
     actor: Annotated[str | None, typer.Option(metavar="WHO", help="An id, or a person's mail address.")] = None,
     action: Annotated[str | None, typer.Option(metavar="NAME", help="Such as create_key.")] = None,
     since: Annotated[str | None, typer.Option(metavar="TIME", help="An ISO time, or 90m, 24h, 7d.")] = None,
@@ -28,8 +29,8 @@ def audit(
         if actor.lower() not in people:
             raise usage_error(f"There is no person {actor!r}. For one who was removed, give the id that the log shows.")
         actor = people[actor.lower()]
-    log = ctx.api.every("audit", limit, actor=actor, action=action, **period)
-    return table(log, "time who action target results", [_row(entry) for entry in log["items"]])
+    log = ctx.api.every("audit", limit, actor=actor, action=action, q=" ".join(words or []) or None, **period)
+    return table(log, "time who action target results summary", [_row(entry) for entry in log["items"]])
 
 
 def _row(entry: Json) -> Json:

@@ -9,7 +9,8 @@ import typer
 import runjury
 from runjury_cli.api import ApiCommand, ApiContext, Newest
 from runjury_cli.inputs import Yes, confirm, usage_error
-from runjury_cli.output import Printout, sentence, table
+from runjury_cli.output import Json, Printout, sentence, table
+from runjury_contracts.runs.words import count
 
 app = typer.Typer()
 
@@ -43,8 +44,15 @@ def erase(
             raise runjury.Unavailable(f"{erasure['id']} still waits for {left}. It stands: see `runjury erasures`.")
         time.sleep(pause := min(2 * pause, 2))
         erasure = ctx.api.get(("erasures", erasure["id"]))
-    state = "is carried out" if erasure["status"] == "erased" else "is under way. `runjury erasures` shows its progress"
-    return sentence(f"The erasure {erasure['id']} {state}.", erasure)
+    return sentence(f"The erasure {erasure['id']} {_state(erasure)}.", erasure)
+
+
+def _state(erasure: Json) -> str:
+    if erasure["status"] != "erased":
+        return "is under way. `runjury erasures` shows its progress"
+    if erasure["turns"]:
+        return f"is carried out, and took {count(erasure['turns'], 'turn')}"
+    return f"is carried out, but nothing matched: no stored turn had that {erasure['kind']}"
 
 
 @app.command(cls=ApiCommand)
@@ -52,4 +60,4 @@ def erasures(ctx: ApiContext, limit: Newest = 50) -> Printout:
     """Show erasures, newest first, with the services that have yet to finish."""
     listed = ctx.api.every("erasures", limit)
     rows = ctx.api.with_names(listed["items"], "requested_by")
-    return table(listed, "id kind status requested_at requested_by waiting_for", rows)
+    return table(listed, "id kind status turns requested_at requested_by waiting_for", rows)

@@ -58,6 +58,15 @@ def set_provider(
 
 
 @app.command(cls=PersonCommand)
+def test(ctx: ApiContext) -> Printout:
+    """Call the provider, and say what would stop a sign-in."""
+    found = ctx.api.call("POST", (_PATH, "test"))
+    if not found["works"]:
+        raise runjury.Unavailable(found["detail"])
+    return sentence(found["detail"], found)
+
+
+@app.command(cls=PersonCommand)
 def remove(ctx: ApiContext, yes: Yes = False) -> Printout:
     """Stop signing in with OpenID Connect."""
     confirm(f"Remove {ctx.api.get(_PATH)['issuer']}? People without a password can then not sign in.", yes)

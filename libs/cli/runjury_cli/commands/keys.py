@@ -40,7 +40,12 @@ def create(
     limits = _limits({}, rate_limit, turns=monthly_turns, tokens=monthly_tokens, cost=monthly_cost)
     _warn_of_unknown(ctx.api, listed(agents))
     made = ctx.api.call("POST", "keys", spec | limits)
-    return Printout(made, record({name: value for name, value in made.items() if name != "spent"}, secret="key").lines)
+    return Printout(
+        made,
+        record(
+            {name: value for name, value in made.items() if name not in ("spent", "counted", "reached")}, secret="key"
+        ).lines,
+    )
 
 
 def _warn_of_unknown(api: BlockingApi, agents: list[str] | None) -> None:
@@ -60,7 +65,7 @@ def list_keys(ctx: ApiContext) -> Printout:
     """Show every key, with its limits and what it has spent this month."""
     keys = ctx.api.every("keys")
     rows = [key | costed(key["spent"] or {}) for key in keys["items"]]
-    columns = "id name scopes agents rate_limit monthly_limit turns judge_calls cost expires_at revoked_at"
+    columns = "id name scopes agents rate_limit monthly_limit turns judge_calls cost reached expires_at revoked_at"
     return table(keys, columns, rows)
 
 

@@ -13,10 +13,12 @@ from runjury_alerting.destinations.domain import NotDelivered
 from runjury_alerting.destinations.mail import Mail
 from runjury_alerting.destinations.slack import Slack
 from runjury_base.problems import Refused, invalid_field
+from runjury_contracts.access.audit import FieldChange
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.live.notifications import Delivery, Notifications, NotificationsSpec, mail_address
 from runjury_directory.client import Directory
 from runjury_kit import audit
+from runjury_kit.changes import changes_between
 from runjury_kit.database.statements import insert_new
 from runjury_kit.jobs.queue import Lease
 from runjury_kit.service import Context
@@ -89,10 +91,15 @@ async def replace_notifications(destinations: Destinations, caller: Caller, spec
         values["slack_webhook"] = context.keyring.seal(webhook) if webhook else None
 
     def write(connection: Connection) -> Notifications:
+        before = destinations_of(connection, organization)
         insert_new(connection, tables.destinations, [{"organization": organization, **values}])
         connection.execute(update(tables.destinations).filter_by(organization=organization).values(values))
-        audit.record(context, connection, caller, "replace_notifications")
-        return destinations_of(connection, organization)
+        after = destinations_of(connection, organization)
+        changes = changes_between(before, after)
+        if webhook and before.has_slack_webhook:
+            changes.append(FieldChange(field=["slack_webhook"]))
+        audit.record(context, connection, caller, "replace_notifications", changes=changes)
+        return after
 
     return await context.db.write(write)
 

@@ -162,7 +162,8 @@ def ended_rollout(organization: str, rollout: Rollout, public_url: str | None) -
 
 
 def _footer(organization: str, public_url: str | None, *page: str) -> str:
-    return f"Organization: {organization}\nConsole: {(public_url or '').rstrip('/')}/{'/'.join(page)}"
+    link = f"{(public_url or '').rstrip('/')}/{'/'.join(page)}?organization={organization}"
+    return f"Organization: {organization}\nConsole: {link}"
 
 
 def test_notice(organization: str) -> Notice:

@@ -11,6 +11,9 @@ def merged(read: Any, mine: Any, latest: Any) -> Any:
         return latest
     if latest == read:
         return mine
+    if mine is None and isinstance(read, dict | list) and isinstance(latest, type(read)):
+        # Emptied here, which takes away only what was read.
+        return merged(read, type(read)(), latest) or None
     if isinstance(mine, dict) and isinstance(latest, dict):
         read = read if isinstance(read, dict) else {}
         values = {key: merged(read.get(key), mine.get(key), latest.get(key)) for key in mine | latest}

@@ -5,10 +5,12 @@ from fastapi import Response
 from runjury_console.forms.form import Form
 from runjury_console.web import charts
 from runjury_console.web.choices import actor_names, all_agents, with_expiry
-from runjury_console.web.context import PageRouter, SignedIn
+from runjury_console.web.context import PageContext, PageRouter, SignedIn
 from runjury_contracts.access.keys import KeyChange, KeyView, NewKey
 from runjury_contracts.billing.usage import UsageReport, UsageRow
+from runjury_contracts.evaluations.evaluations import EvaluationSummary
 from runjury_contracts.live.rates import WINDOWS, Window
+from runjury_contracts.runs.schedules import Schedule
 
 router = PageRouter()
 
@@ -34,6 +36,7 @@ async def new(ctx: SignedIn) -> Response:
 
 @router.form("/settings/keys/{key}")
 async def edit(ctx: SignedIn, key: str) -> Response:
+    ctx.require_admin()
     api = ctx.api.at("keys", key)
     found = await api.get(KeyView)
     form = ctx.editing(Form.of(found, KeyChange))
@@ -41,7 +44,18 @@ async def edit(ctx: SignedIn, key: str) -> Response:
         with form.refusals():
             await api.send("PATCH", {"name": "", "rate_limit": None, "monthly_limit": None} | form.document())
             return ctx.redirect("/settings/keys", "The key is saved.")
-    return ctx.page("settings/key.html", form=form, key=found)
+    uses = await _uses_of(ctx, found)
+    return ctx.page("settings/key.html", form=form, key=found, uses=uses, now=datetime.now(UTC))
+
+
+async def _uses_of(ctx: PageContext, key: KeyView) -> list[str]:
+    """What is charged to the key without holding its secret."""
+    if not ctx.can("agents", "evaluations"):
+        return []
+    evaluations = await ctx.api.at("evaluations").every(EvaluationSummary)
+    schedules = await ctx.api.at("schedules").every(Schedule)
+    uses = [f"the runs of {one.identifier}" for one in evaluations if one.run_as == key.id]
+    return uses + [f"a schedule of {one.evaluation}" for one in schedules if one.key == key.id]
 
 
 @router.post("/settings/keys/{key}/revoke")
@@ -57,11 +71,17 @@ async def usage(ctx: SignedIn, window: Window = "30d") -> Response:
     first = datetime.now(UTC).date() - timedelta(days - 1)
     daily = await api.get(UsageReport, since=first, by="day", limit=500)
     turns = {row.day: row.turns for row in daily.items if row.day}
+    by = {dimension: await api.every(UsageRow, since=first, by=dimension) for dimension in ("key", "agent")}
+    names = await actor_names(ctx)
+    # The list of keys leaves out Runjury's own, such as that of turns from Kafka.
+    for row in by["key"]:
+        if ctx.admin and row.key not in names and (own := await ctx.api.at("keys", row.key).find(KeyView)):
+            names[own.id] = own.name
     return ctx.page(
         "settings/usage.html",
         window=window,
         total=daily.total,
         chart=charts.columns(turns, first, days, "turn"),
-        by={dimension: await api.every(UsageRow, since=first, by=dimension) for dimension in ("key", "agent")},
-        names=await actor_names(ctx),
+        by=by,
+        names=names,
     )

@@ -3,7 +3,7 @@ from fastapi import Response
 from runjury_console.forms.form import Form
 from runjury_console.web.choices import with_expiry
 from runjury_console.web.context import PageRouter, SignedIn
-from runjury_contracts.access.openid import Provider, ProviderSpec
+from runjury_contracts.access.openid import Provider, ProviderSpec, ProviderTest
 from runjury_contracts.access.people import NewPersonalToken, Person, PersonalToken, Session
 
 router = PageRouter()
@@ -18,11 +18,13 @@ async def people(ctx: SignedIn, cursor: str | None = None) -> Response:
             added = await api.call("POST", Person, form.document())
             return ctx.redirect("/settings/people", f"{added.email} is added.")
     page = await api.page(Person, cursor=cursor) if ctx.admin else None
-    return ctx.page("settings/people.html", form=form, page=page)
+    provider = await ctx.api.at("identity-provider").find(Provider) if ctx.admin else None
+    return ctx.page("settings/people.html", form=form, page=page, provider=provider)
 
 
 @router.form("/settings/people/{person}")
 async def person(ctx: SignedIn, person: str) -> Response:
+    ctx.require_admin()
     api = ctx.api.at("people", person)
     found = await api.get(Person)
     forms = {"role": ctx.editing(Form({"role": found.role}, "role")), "password": ctx.form_or(Form({}, "password"))}
@@ -46,11 +48,21 @@ async def provider(ctx: SignedIn) -> Response:
     found = await api.find(Provider) if ctx.admin else None
     address = ctx.openid_return_address(ctx.me.organization if ctx.me else "")
     form = ctx.editing(Form.of(found, ProviderSpec) if found else Form({"redirect_uris": [address]}))
+    tested = None
     if form.action:
         with form.refusals():
             await api.send("PUT", form.document())
-            return ctx.redirect(ctx.here(), "Single sign-on is saved.")
-    return ctx.page("settings/sign_in.html", form=form, provider=found, address=address)
+            if form.action != "test":
+                return ctx.redirect(ctx.here(), "Single sign-on is saved.")
+            tested = await api.at("test").call("POST", ProviderTest)
+            found = await api.get(Provider)
+            form = Form.of(found, ProviderSpec)
+            form.catch_up(form.data)
+    everybody = await ctx.api.at("people").every(Person) if found else []
+    dependants = [one.email for one in everybody if not one.has_password]
+    return ctx.page(
+        "settings/sign_in.html", form=form, provider=found, address=address, tested=tested, dependants=dependants
+    )
 
 
 @router.post("/settings/sign-in/remove")
@@ -76,7 +88,7 @@ async def account(ctx: SignedIn) -> Response:
         password=password,
         token=token,
         tokens=await ctx.api.at("tokens").every(PersonalToken),
-        sessions=(await ctx.api.at("sessions").page(Session)).items,
+        sessions=await ctx.api.at("sessions").every(Session),
     )
 
 

@@ -66,7 +66,7 @@ async def _change_settings(ctx: PageContext, changes: Mapping[str, object]) -> N
 
 
 @router.form("/settings/retention")
-async def retention(ctx: SignedIn, cursor: str | None = None) -> Response:
+async def retention(ctx: SignedIn, cursor: str | None = None, erasure: str | None = None) -> Response:
     settings = await ctx.api.at("settings").get(OrganizationSettings)
     form = ctx.editing(Form(settings.model_dump(exclude={"default_judge"})))
     erasing = ctx.form_or(Form({"what": "thread"}, "erasing"))
@@ -76,16 +76,23 @@ async def retention(ctx: SignedIn, cursor: str | None = None) -> Response:
             if ctx.admin:
                 _confirm_shortening(form, settings.retention_days, changes)
             await _change_settings(ctx, changes)
-            return ctx.redirect(ctx.here(), "Saved.")
+            return ctx.redirect(ctx.here(erasure=None), "Saved.")
     if erasing.action:
         with erasing.refusals():
             request = erasing.document()
             if not request.get("sure"):
-                raise invalid_field("sure", "must be ticked")
-            await ctx.api.at("erasures").send("POST", {request["what"]: request.get(request["what"], "")})
-            return ctx.redirect(ctx.here(), "The erasure has begun.")
-    page = await ctx.api.at("erasures").page(Erasure, cursor=cursor, limit=10) if ctx.admin else None
-    return ctx.page("settings/retention.html", form=form, erasing=erasing, page=page, names=await actor_names(ctx))
+                raise invalid_field("sure", "Tick this to go on")
+            what = request["what"]
+            begun = await ctx.api.at("erasures").call("POST", Erasure, {what: request.get(what, "")})
+            return ctx.redirect(ctx.here(erasure=begun.id, cursor=None))
+    return ctx.page(
+        "settings/retention.html",
+        form=form,
+        erasing=erasing,
+        followed=await ctx.api.at("erasures", erasure).find(Erasure) if erasure and ctx.admin else None,
+        page=await ctx.api.at("erasures").page(Erasure, cursor=cursor, limit=10) if ctx.admin else None,
+        names=await actor_names(ctx),
+    )
 
 
 def _confirm_shortening(form: Form, stored_days: int, changes: dict[str, Any]) -> None:
@@ -114,12 +121,13 @@ async def capabilities(ctx: SignedIn) -> Response:
 @router.form("/new/organization")
 async def new_organization(ctx: SignedIn) -> Response:
     ctx.require_admin()
-    form = ctx.form_or(Form({"capabilities": [name for name in get_args(Capability) if ctx.can(name)]}))
+    offered = [name for name in get_args(Capability) if ctx.can(name)]
+    form = ctx.form_or(Form({"capabilities": offered}))
     if form.action:
         with form.refusals():
             made = await ctx.api.at("organizations").call("POST", ChildOrganization, {"admin": {}} | form.document())
             return ctx.redirect("/settings/capabilities", f"Its admin signs in to the organization {made.identifier}.")
-    return ctx.page("settings/organization.html", form=form)
+    return ctx.page("settings/organization.html", form=form, offered=offered)
 
 
 KINDS = get_args(NoticeKind)
@@ -191,6 +199,6 @@ async def audit(ctx: SignedIn, cursor: str | None = None) -> Response:
     page = None
     if ctx.admin:
         with form.refusals():
-            chosen = {name: form(name).value for name in ("actor", "action")} | bounds(form.data)
+            chosen = {name: form(name).value for name in ("q", "actor", "action")} | bounds(form.data)
             page = await ctx.api.at("audit").page(AuditEntry, cursor=cursor, **chosen)
     return ctx.page("settings/audit.html", form=form, page=page)

@@ -1,9 +1,11 @@
 from datetime import UTC, datetime
+from urllib.parse import parse_qs
 
 from fastapi import APIRouter, Response
 
 from runjury_base.problems import Refused
 from runjury_console.forms.form import Form
+from runjury_console.sign_in.devices import device_of
 from runjury_console.web.context import SESSION, Anonymous, PageContext, SignedIn
 from runjury_console.web.links import local, url
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION
@@ -13,11 +15,15 @@ from runjury_contracts.access.people import NewSession
 router = APIRouter()
 FLOW = "runjury_flow"
 FLOW_SECONDS = 600
+ORGANIZATION = "runjury_organization"
+ORGANIZATION_SECONDS = 365 * 86400
 
 
 @router.get("/sign-in")
-async def sign_in_page(ctx: Anonymous, organization: str = DEFAULT_ORGANIZATION) -> Response:
-    return ctx.page("sign_in.html", form=Form({"organization": organization}, "sign-in"))
+async def sign_in_page(ctx: Anonymous, organization: str = "", next: str = "/") -> Response:
+    [linked, *_] = parse_qs(next.partition("?")[2]).get("organization", [""])
+    chosen = organization or linked or ctx.request.cookies.get(ORGANIZATION) or DEFAULT_ORGANIZATION
+    return ctx.page("sign_in.html", form=Form({"organization": chosen}, "sign-in"), linked=linked)
 
 
 @router.post("/sign-in")
@@ -27,7 +33,7 @@ async def sign_in(ctx: Anonymous, next: str = "/") -> Response:
         given = form.document()
         if form.action == "openid":
             return await _leave_for_provider(ctx, str(given.get("organization", DEFAULT_ORGANIZATION)), next)
-        return _admit(ctx, await ctx.api.at("sessions").call("POST", NewSession, given), next)
+        return _admit(ctx, await ctx.api.at("sessions").call("POST", NewSession, given | _device(ctx)), next)
     return ctx.page("sign_in.html", form=form)
 
 
@@ -42,7 +48,7 @@ async def return_from_provider(ctx: Anonymous, organization: str) -> Response:
             raise Refused(400, "This sign-in was not begun in this browser, or took too long. Try again.")
         if "code" not in query:
             raise Refused(400, "The identity provider did not let you in.")
-        returned = {name: query[name] for name in ("code", "state", "iss") if name in query}
+        returned = {name: query[name] for name in ("code", "state", "iss") if name in query} | _device(ctx)
         session = await ctx.api.at("sessions", "openid", "finish").call("POST", NewSession, {"flow": flow, **returned})
         response = _admit(ctx, session, next)
         ctx.remember(response, FLOW, None)
@@ -70,4 +76,9 @@ async def _leave_for_provider(ctx: PageContext, organization: str, next: str) ->
 def _admit(ctx: PageContext, session: NewSession, next: str) -> Response:
     response = ctx.redirect(local(next))
     ctx.remember(response, SESSION, session.token, int((session.expires_at - datetime.now(UTC)).total_seconds()))
+    ctx.remember(response, ORGANIZATION, session.person.organization, ORGANIZATION_SECONDS)
     return response
+
+
+def _device(ctx: PageContext) -> dict[str, str]:
+    return {"device": device_of(ctx.request.headers.get("user-agent", ""))}

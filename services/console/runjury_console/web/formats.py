@@ -48,6 +48,12 @@ def took(run: Run) -> str:
     return words.duration(max(((run.finished_at or datetime.now(UTC)) - run.started_at).total_seconds(), 0) * 1000)
 
 
+def cost(amount: float) -> str:
+    """To the nine decimals that the API keeps, since rounded figures would not add up."""
+    whole, _, decimals = f"{amount:,.{9 if amount < 1e6 else 2}f}".partition(".")
+    return f"{whole}.{decimals.rstrip('0').ljust(2, '0')}"
+
+
 def coded(text: str) -> Markup:
     """One of Runjury's own descriptions, with what stands between backticks set as code."""
     parts = enumerate(text.split("`"))
@@ -70,7 +76,7 @@ FILTERS: dict[str, Callable[..., object]] = {
     "rate": _or_nothing(words.rate),
     "number": _or_nothing("{:,}".format),
     "score": _or_nothing("{:.2f}".format),
-    "cost": _or_nothing(words.cost),
+    "cost": _or_nothing(cost),
     "passes": lambda result: words.passes(result.passed, result.played),
     "took": took,
     "refusal": refusal,

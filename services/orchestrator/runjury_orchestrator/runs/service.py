@@ -139,8 +139,15 @@ def create_runs(
     ]
     results = [ActionResult(kind="run", id=run.run_id) for run in created]
     draft = any(run.draft for run in created)
-    audit.record(state.context, connection, planned[0].caller, action, target=target, results=results, draft=draft)
+    caller = planned[0].caller
+    names = _names(created)
+    audit.record(state.context, connection, caller, action, target=target, results=results, names=names, draft=draft)
     return created
+
+
+def _names(runs: Sequence[store.RunRow]) -> dict[str, str]:
+    """What the audit log calls them."""
+    return {run.id: f"of {run.evaluation} on {run.agent}" for run in map(store.view, runs)}
 
 
 async def list_runs(
@@ -190,13 +197,15 @@ async def cancel_run(state: State, caller: Caller, run_id: str) -> Run:
     context = state.context
 
     def cancel(connection: Connection) -> Run:
-        store.seen_by(connection, caller, run_id)
+        names = _names([store.seen_by(connection, caller, run_id)])
         was_unfinished = store.finish(connection, context.outbox, caller.organization, run_id, "cancelled")
         run = store.view(store.seen_by(connection, caller, run_id))
         if was_unfinished:
             results = [audit.result("run", run)]
             target = {"run": run_id}
-            audit.record(context, connection, caller, "cancel_run", target=target, results=results, draft=run.draft)
+            audit.record(
+                context, connection, caller, "cancel_run", target=target, results=results, names=names, draft=run.draft
+            )
         return run
 
     cancelled = await context.db.write(cancel)
@@ -213,7 +222,9 @@ async def delete_run(state: State, caller: Caller, run_id: str) -> None:
         run = store.seen_by(connection, caller, run_id)
         schema.erase(connection, caller.organization, deletion)
         context.outbox.add(connection, [order])
-        audit.record(context, connection, caller, "delete_run", target={"run": run_id}, draft=run.draft)
+        audit.record(
+            context, connection, caller, "delete_run", target={"run": run_id}, names=_names([run]), draft=run.draft
+        )
 
     await context.db.write(delete)
     state.player.abandon(run_id)

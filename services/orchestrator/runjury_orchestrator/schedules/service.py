@@ -14,6 +14,7 @@ from runjury_contracts.evaluations.evaluations import EvaluationSummary
 from runjury_contracts.runs.schedules import Schedule, ScheduleChange, ScheduleSpec
 from runjury_erasure.tombstones import Tombstones
 from runjury_kit import audit
+from runjury_kit.changes import changes_between
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt
@@ -45,7 +46,8 @@ async def create_schedule(state: State, caller: Caller, attempt: Attempt, spec: 
         created = store.view(store.create(connection, caller.organization, pinned, now()), evaluation, now())
         target = {"evaluation": evaluation.identifier}
         results = [audit.result("schedule", created)]
-        audit.record(context, connection, caller, "create_schedule", target=target, results=results)
+        timing = changes_between(None, created.model_dump(include={"cron", "time_zone", "key", "paused"}))
+        audit.record(context, connection, caller, "create_schedule", target=target, results=results, changes=timing)
         return created
 
     return await context.db.write(lambda c: attempt.once(c, Schedule, partial(create, c), lambda _: evaluation.id))
@@ -84,8 +86,16 @@ async def change_schedule(state: State, caller: Caller, schedule: str, change: S
 
     def save(connection: Connection) -> Schedule:
         changed = store.view(store.change(connection, caller.organization, schedule, changes, now()), evaluation, now())
-        results = [audit.result("schedule", changed)]
-        audit.record(context, connection, caller, "change_schedule", target={"schedule": schedule}, results=results)
+        audit.record(
+            context,
+            connection,
+            caller,
+            "change_schedule",
+            target={"schedule": schedule},
+            results=[audit.result("schedule", changed)],
+            changes=changes_between(store.view(row, evaluation, now()), changed),
+            names={schedule: f"of {evaluation.identifier}"},
+        )
         return changed
 
     return await context.db.write(save)
@@ -93,11 +103,12 @@ async def change_schedule(state: State, caller: Caller, schedule: str, change: S
 
 async def delete_schedule(state: State, caller: Caller, schedule: str) -> None:
     context = state.context
-    await _visible(context, caller, schedule)
+    _, evaluation = await _visible(context, caller, schedule)
+    names = {schedule: f"of {evaluation.identifier}"}
 
     def delete(connection: Connection) -> None:
         if store.remove(connection, caller.organization, schedule):
-            audit.record(context, connection, caller, "delete_schedule", target={"schedule": schedule})
+            audit.record(context, connection, caller, "delete_schedule", target={"schedule": schedule}, names=names)
 
     await context.db.write(delete)
 

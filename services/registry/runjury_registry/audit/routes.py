@@ -23,6 +23,10 @@ async def list_audit_entries(
     action: Annotated[str | None, Field(description="An operation's id, such as `create_key`.")] = None,
     since: _Time = None,
     until: _Time = None,
+    q: Annotated[
+        str | None,
+        Field(max_length=200, description="Words that must all be in the `summary`, the actor's name or an id."),
+    ] = None,
 ) -> Page[AuditEntry]:
     """Newest first, from `since` up to, but not including, `until`. An entry appears moments after its change."""
-    return await registry.read(caller.organization, service.list_entries, caller, paging, actor, action, since, until)
+    return await service.list_entries(registry, caller, paging, actor, action, since, until, q)

@@ -1,6 +1,7 @@
 """Reading the audit log."""
 
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Row, select
@@ -9,21 +10,23 @@ from runjury_base.documents import Page
 from runjury_contracts.access.audit import AuditEntry
 from runjury_contracts.access.callers import Caller
 from runjury_kit.database.pagination import Paging
+from runjury_registry.audit import descriptions
 from runjury_registry.audit.tables import audit_entries
-from runjury_registry.tenant import Tenant
+from runjury_registry.tenant import Registry, Tenant
 
 
-def list_entries(
-    tenant: Tenant,
+async def list_entries(
+    registry: Registry,
     caller: Caller,
     paging: Paging,
     actor: str | None,
     action: str | None,
     since: datetime | None,
     until: datetime | None,
+    words: str | None,
 ) -> Page[AuditEntry]:
     entry = audit_entries.c
-    query = select(audit_entries).where(tenant.owns(audit_entries))
+    query = select(audit_entries).where(entry.organization == caller.organization)
     if not caller.sees_drafts:
         query = query.where(~entry.draft)
     if actor:
@@ -34,8 +37,17 @@ def list_entries(
         query = query.where(entry.time >= since)
     if until:
         query = query.where(entry.time < until)
-    return paging.fetch(tenant.connection, query, [entry.time, entry.id], _view)
+    if words:
+        query = query.where(*(entry.words.contains(word, autoescape=True) for word in words.casefold().split()))
+        while await registry.read(caller.organization, descriptions.has_older):
+            await registry.change(caller.organization, descriptions.describe_older)
+
+    def fetch(tenant: Tenant) -> Page[AuditEntry]:
+        return paging.fetch(tenant.connection, query, [entry.time, entry.id], partial(_view, tenant))
+
+    return await registry.read(caller.organization, fetch)
 
 
-def _view(row: Row[Any]) -> AuditEntry:
-    return AuditEntry(id=row.id, time=row.time, **dict(row.content))
+def _view(tenant: Tenant, row: Row[Any]) -> AuditEntry:
+    summary = row.summary or descriptions.describe(tenant, row.content)["summary"]
+    return AuditEntry(id=row.id, time=row.time, summary=summary, **dict(row.content))

@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from sqlalchemy import Boolean, Column, Index
+from sqlalchemy import Boolean, Column, Index, Text
 
 from runjury_contracts.access.audit import Action
 from runjury_kit.database.columns import Document, Moment, Name
@@ -17,6 +17,10 @@ audit_entries = schema.table(
     Column("action", Name, nullable=False),
     Column("draft", Boolean, nullable=False),
     Column("content", Document(Action), nullable=False),
+    # Both are null in an entry of the first release, until the log is first searched.
+    Column("summary", Text),
+    # What a search looks in, in folded case.
+    Column("words", Text),
     Index(None, "organization", "time", "id"),
     Index(None, "organization", "actor", "time"),
 )

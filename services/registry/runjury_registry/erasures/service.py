@@ -11,7 +11,7 @@ from runjury_base.ids import new_id
 from runjury_base.problems import not_found
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.events.events import DeletionOrdered
-from runjury_contracts.turns.erasures import Deletion, Erasure, ErasureRequest, Progress
+from runjury_contracts.turns.erasures import Deletion, Erasable, Erasure, ErasureRequest, Progress
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt
@@ -27,15 +27,15 @@ async def create_erasure(registry: Registry, caller: Caller, attempt: Attempt, r
 
 def order(tenant: Tenant, request: ErasureRequest, actor: str) -> Erasure:
     erasure = new_id("ERA")
-    deletion = Deletion(
-        kind="user" if request.user else "thread",
-        id=request.user or request.thread or "",
-        before=now(),
-        erasure=erasure,
-    )
-    event = tenant.send(DeletionOrdered, deletion)
-    tenant.insert(erasures, id=erasure, kind=deletion.kind, requested_by=actor, requested_at=deletion.before)
-    _expect(tenant, erasure, [event.id])
+    kind: Erasable = "user" if request.user else "thread"
+    given = request.user or request.thread or ""
+    moment = now()
+    # Spaces usually come from pasting, but a publisher may have sent them too.
+    names = sorted({given, given.strip() or given})
+    deletions = [Deletion(kind=kind, id=name, before=moment, erasure=erasure) for name in names]
+    orders = [tenant.send(DeletionOrdered, deletion).id for deletion in deletions]
+    tenant.insert(erasures, id=erasure, kind=kind, requested_by=actor, requested_at=moment, turns_found={})
+    _expect(tenant, erasure, orders)
     return get(tenant, erasure)
 
 
@@ -44,6 +44,9 @@ def advance(tenant: Tenant, progress: Progress) -> bool:
 
     Reports come in any order and any number of times. One names the orders that it led to, so none is missed.
     """
+    if progress.turns_found is not None:
+        _note_count(tenant, progress.erasure, progress.order, progress.turns_found)
+        return False
     unfinished = (erasures.c.id == progress.erasure) & erasures.c.finished_at.is_(None)
     if tenant.row(erasures, unfinished) is None:
         return False
@@ -67,6 +70,13 @@ def page(tenant: Tenant, paging: Paging) -> Page[Erasure]:
     return tenant.page(erasures, paging, partial(_view, tenant))
 
 
+def _note_count(tenant: Tenant, erasure: str, order: str, turns: int) -> None:
+    """An order that is taken up again after a crash finds fewer turns, so its highest count stands."""
+    found = tenant.scalar(erasures.c.turns_found, erasures.c.id == erasure)
+    if found is not None and turns > found.get(order, 0):
+        tenant.update(erasures, erasures.c.id == erasure, turns_found=found | {order: turns})
+
+
 def _expect(tenant: Tenant, erasure: str, orders: Iterable[str]) -> None:
     shared = {"erasure": erasure, "done": False}
     tenant.insert_new(parts, ({**shared, "order_id": order, "service": name} for order in orders for name in SERVICES))
@@ -78,5 +88,6 @@ def _waiting_for(tenant: Tenant, erasure: str) -> list[str]:
 
 def _view(tenant: Tenant, row: Row[Any]) -> Erasure:
     if row.finished_at:
-        return Erasure(**row._mapping, status="erased", waiting_for=[])
+        turns = None if row.turns_found is None else sum(row.turns_found.values())
+        return Erasure(**row._mapping, status="erased", waiting_for=[], turns=turns)
     return Erasure(**row._mapping, status="erasing", waiting_for=_waiting_for(tenant, row.id))

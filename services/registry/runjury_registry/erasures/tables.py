@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Index, Text
 
-from runjury_kit.database.columns import Moment, Name
+from runjury_kit.database.columns import Document, Moment, Name
 from runjury_registry.tables import schema
 
 erasures = schema.table(
@@ -12,6 +12,8 @@ erasures = schema.table(
     Column("requested_by", Name, nullable=False),
     Column("requested_at", Moment, nullable=False),
     Column("finished_at", Moment),
+    # By order, for those that matched any. Null for an erasure of the first release, which did not count.
+    Column("turns_found", Document(dict[str, int])),
     Index(None, "organization", "id"),
 )
 

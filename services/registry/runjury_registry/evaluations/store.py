@@ -49,6 +49,12 @@ def get(tenant: Tenant, name: str, version: int | None = None, *, drafts: bool =
     raise _not_found(name, version)
 
 
+def summary(tenant: Tenant, name: str) -> EvaluationSummary | None:
+    """Of the newest version, without reading its scenarios."""
+    row = tenant.connection.execute(_summaries(tenant).where(tenant.names(evaluations, name))).first()
+    return _view(EvaluationSummary, row) if row else None
+
+
 def get_for(tenant: Tenant, caller: Caller, name: str, version: int | None = None) -> EvaluationVersion:
     """A key has to reach all agents of the newest version, and of the one that it asks for."""
     found = get(tenant, name, version, drafts=caller.sees_drafts)

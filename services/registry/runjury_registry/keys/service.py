@@ -44,7 +44,8 @@ async def change_key(registry: Registry, caller: Caller, key_id: str, change: Ke
         return changed
 
     key = await registry.perform(Operation(caller, "change_key", {"key": key_id}, returns="key"), save)
-    return KeyView(**dict(key), spent=before.spent)
+    [view] = await _with_spending(registry, caller, [key])
+    return view
 
 
 async def revoke_key(registry: Registry, caller: Caller, key_id: str) -> Key:
@@ -53,7 +54,17 @@ async def revoke_key(registry: Registry, caller: Caller, key_id: str) -> Key:
 
 
 async def _with_spending(registry: Registry, caller: Caller, found: Sequence[Key]) -> list[KeyView]:
+    month = month_of(now())
+    ids = sorted({one for key in found for one in (key.id, *key.draws_on)})
     spent = {}
     with suppress(Unavailable):
-        spent = await spent_by(registry, caller.organization, [key.id for key in found], month_of(now()))
-    return [KeyView(**dict(key), spent=spent.get(key.id)) for key in found]
+        spent = await spent_by(registry, caller.organization, ids, month)
+    counted = {key_id: against_limit(figures) for key_id, figures in spent.items()}
+
+    def view(tenant: Tenant, key: Key) -> KeyView:
+        limited = [one for one in (key, *(store.get(tenant, maker) for maker in key.draws_on)) if one.monthly_limit]
+        standings = (Ledger(tenant, one, month, now(), changing=False).standing(counted.get(one.id)) for one in limited)
+        reached = next((standing.reached for standing in standings if standing.reached), None)
+        return KeyView(**dict(key), spent=spent.get(key.id), counted=counted.get(key.id), reached=reached)
+
+    return await registry.read(caller.organization, lambda tenant: [view(tenant, key) for key in found])

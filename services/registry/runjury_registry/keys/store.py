@@ -11,6 +11,7 @@ from runjury_base.ids import new_id
 from runjury_base.problems import Refused, invalid_field, not_found
 from runjury_contracts.access.callers import ALL_SCOPES, Caller
 from runjury_contracts.access.keys import Key, KeyChange, KeySpec, NewKey
+from runjury_contracts.billing.allowances import nothing
 from runjury_contracts.billing.usage import Spent
 from runjury_directory.client import token_hash
 from runjury_kit.database.columns import now
@@ -31,7 +32,7 @@ def create(
     key_id = new_id("KEY")
     own = {"token_hash": token_hash(token), "built_in": built_in, "draws_on": draws_on or None, "created_at": now()}
     tenant.insert(keys, id=key_id, **own, **dict(spec))
-    return NewKey(**dict(get(tenant, key_id)), spent=Spent(), key=token)
+    return NewKey(**dict(get(tenant, key_id)), spent=Spent(), counted=nothing(), key=token)
 
 
 def grant(tenant: Tenant, caller: Caller, spec: KeySpec) -> NewKey:
@@ -134,4 +135,6 @@ def _own(tenant: Tenant, caller: Caller) -> Key | None:
 
 
 def _view(row: Row[Any]) -> Key:
-    return Key.model_validate({**row._asdict(), "draws_on": row.draws_on or []})
+    # The first release took a name of nothing but spaces.
+    name = row.name if row.name.strip() else row.id
+    return Key.model_validate({**row._asdict(), "name": name, "draws_on": row.draws_on or []})

@@ -25,6 +25,7 @@ from runjury_models.http.session import AddressRefused, PolicedSession
 from runjury_models.process import policy_of
 
 Shape = TypeVar("Shape", bound=Record)
+DISCOVERY_PATH = "/.well-known/openid-configuration"
 CALL_SECONDS = 10
 REPLY_BYTES = 1024 * 1024
 # Never `none`, nor a MAC, whose key would be something that others know too.
@@ -101,8 +102,12 @@ class ProviderClient:
     async def user(self, url: str, access_token: str) -> Identity:
         return await self._get("userinfo endpoint", url, Identity, {"Authorization": f"Bearer {access_token}"})
 
+    async def configuration(self, issuer: str) -> ProviderMetadata:
+        """Never cached, and whichever issuer it names."""
+        return await self._get("configuration", f"{issuer}{DISCOVERY_PATH}", ProviderMetadata, {})
+
     async def _discover(self, issuer: str) -> ProviderMetadata:
-        found = await self._get("configuration", f"{issuer}/.well-known/openid-configuration", ProviderMetadata, {})
+        found = await self.configuration(issuer)
         if found.issuer.rstrip("/") != issuer:
             raise _failed("configuration", AttemptFailed("it names another issuer"))
         return found
@@ -133,6 +138,10 @@ class ProviderClient:
             raise AttemptFailed(str(error)) from None
         except aiohttp.ClientConnectorCertificateError:
             raise AttemptFailed(UNTRUSTED) from None
+        except aiohttp.ClientConnectorDNSError:
+            raise AttemptFailed("its host name is not known") from None
+        except aiohttp.ClientConnectorError:
+            raise AttemptFailed("no connection could be made to it") from None
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, TimeoutError, ValueError) as error:
             raise AttemptFailed(f"no reply came ({type(error).__name__})") from None
 
@@ -162,7 +171,7 @@ def verified_claims(token: str, keys: list[JsonObject], *, issuer: str, client_i
         iat={"essential": True},
     )
     try:
-        claims = jwt.decode(token, _signing_keys(keys), registry=registry).claims
+        claims = jwt.decode(token, jwk.KeySet(signing_keys(keys)), registry=registry).claims
         expected.validate(claims)
     except _MALFORMED as error:
         raise _refused(str(error)[:200].rstrip(": ") if isinstance(error, JoseError) else "it is malformed") from None
@@ -171,14 +180,14 @@ def verified_claims(token: str, keys: list[JsonObject], *, issuer: str, client_i
     return claims
 
 
-def _signing_keys(published: list[Any]) -> jwk.KeySet:
+def signing_keys(published: list[Any]) -> list[jwk.Key]:
     """One key that cannot be read does not spoil the others."""
     keys = []
     for key in published:
         if key.get("use", "sig") == "sig":
             with suppress(*_MALFORMED):
                 keys.append(jwk.import_key(key))
-    return jwk.KeySet(keys)
+    return keys
 
 
 def _refused(reason: str) -> Refused:

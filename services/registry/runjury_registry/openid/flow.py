@@ -45,7 +45,7 @@ async def start(registry: Registry, asked: OpenIdStart) -> OpenIdStarted:
     back = asked.redirect_uri
     is_ours = (own := context.settings.public_url) and back.startswith(f"{own.rstrip('/')}/")
     if not (is_loopback(back) or back in provider.redirect_uris or is_ours):
-        raise invalid_field("redirect_uri", "is not among the identity provider's `redirect_uris`")
+        raise invalid_field("redirect_uri", "is not among the return addresses of single sign-on; an admin can add it")
     client = await context.shared.get(open_client, context)
     found = await client.discovered(asked.organization, provider)
     state, nonce, verifier = (secrets.token_urlsafe(32) for _ in range(3))
@@ -70,7 +70,7 @@ async def finish(registry: Registry, returned: OpenIdFinish) -> NewSession:
     flow = _pending(registry.context.keyring, returned)
     provider, identity = await _identify(registry, flow, returned)
     # A refusal is returned and not raised, so that its audit entry is committed.
-    outcome = await registry.change(flow.organization, _admit, registry, provider, identity)
+    outcome = await registry.change(flow.organization, _admit, registry, provider, identity, returned.device)
     if isinstance(outcome, str):
         raise Refused(403, outcome)
     return outcome
@@ -111,7 +111,9 @@ async def _identify(registry: Registry, flow: _Flow, returned: OpenIdFinish) -> 
         raise Refused(403, "The identity provider gave no usable mail address.") from None
 
 
-def _admit(tenant: Tenant, registry: Registry, provider: Provider, identity: Identity) -> NewSession | str:
+def _admit(
+    tenant: Tenant, registry: Registry, provider: Provider, identity: Identity, device: str | None
+) -> NewSession | str:
     """Start a session for the identity, or say why it gets none."""
     email = identity.email or ""
     row = people.find(tenant, email)
@@ -123,6 +125,8 @@ def _admit(tenant: Tenant, registry: Registry, provider: Provider, identity: Ide
         refusal = f"{email} has signed in from a personal Google account. Use the one that your company manages."
     elif row is None and email.rpartition("@")[2] not in provider.viewer_domains:
         refusal = f"{email} is not among this organization's people. Ask one of its admins."
+    elif row is None and people.was_removed(tenant, email, subject):
+        refusal = f"{email} was removed from this organization. One of its admins can add you again."
     elif row and row.subject and row.subject.startswith(issuer) and row.subject != subject:
         # A provider can give an address to somebody new. It never does that with a subject.
         refusal = f"{email} has signed in from another account of this provider. An admin can add it afresh."
@@ -131,7 +135,7 @@ def _admit(tenant: Tenant, registry: Registry, provider: Provider, identity: Ide
         if row is None:
             tenant.log("create_person", person, method="openid")
         person = people.change(tenant, person.id, subject=subject)
-        return people.start_session(tenant, person, "openid", registry.context.settings.session_seconds)
+        return people.start_session(tenant, person, "openid", registry.context.settings.session_seconds, device)
     if row:
         tenant.log("sign_in_failed", people.view(row), method="openid")
     return refusal

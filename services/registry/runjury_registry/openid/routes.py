@@ -1,6 +1,13 @@
 """The flow is imported at first use, since `runjury run` loads these routes and never needs it."""
 
-from runjury_contracts.access.openid import OpenIdFinish, OpenIdStart, OpenIdStarted, Provider, ProviderSpec
+from runjury_contracts.access.openid import (
+    OpenIdFinish,
+    OpenIdStart,
+    OpenIdStarted,
+    Provider,
+    ProviderSpec,
+    ProviderTest,
+)
 from runjury_contracts.access.people import NewSession
 from runjury_kit.web.dependencies import AnAdmin
 from runjury_kit.web.router import Router
@@ -17,13 +24,21 @@ async def get_identity_provider(caller: AnAdmin, registry: TheRegistry) -> Provi
 
 @router.put("/identity-provider")
 async def set_identity_provider(caller: AnAdmin, registry: TheRegistry, spec: ProviderSpec) -> Provider:
-    """The provider is first called when somebody starts to sign in."""
+    """The provider is first called when it is tested, or somebody starts to sign in."""
     return await service.set_provider(registry, caller, spec)
 
 
 @router.delete("/identity-provider", status_code=204)
 async def remove_identity_provider(caller: AnAdmin, registry: TheRegistry) -> None:
     await service.remove_provider(registry, caller)
+
+
+@router.post("/identity-provider/test", audited=False)
+async def test_identity_provider(caller: AnAdmin, registry: TheRegistry) -> ProviderTest:
+    """Reads its configuration and signing keys, and offers it a made-up code to see whether it refuses the client."""
+    from runjury_registry.openid import diagnosis
+
+    return await diagnosis.diagnose(registry, caller.organization)
 
 
 @router.post("/sessions/openid/start", anonymous=True, audited=False)

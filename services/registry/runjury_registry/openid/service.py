@@ -14,7 +14,7 @@ def get_provider(tenant: Tenant) -> Provider:
     provider: Provider | None = tenant.scalar(identity_providers.c.provider)
     if provider:
         return provider
-    raise Refused(404, "OpenID Connect is not set up for this organization.")
+    raise Refused(404, "Single sign-on is not set up for this organization. Check its name, or use a password.")
 
 
 def with_secret(tenant: Tenant) -> tuple[Provider, str | None]:
@@ -26,12 +26,17 @@ async def set_provider(registry: Registry, caller: Caller, spec: ProviderSpec) -
         people.confirm_token(tenant, caller)
         old = tenant.row(identity_providers)
         moved = "issuer" if old and old.provider.issuer != spec.issuer else None
+        is_another = old and (moved or old.provider.client_id != spec.client_id)
+        if is_another and not people.an_admin_has_a_password(tenant):
+            raise Refused(
+                409, "No admin has a password, so a mistake here would lock everybody out. Give an admin one first."
+            )
         sealed = credentials.seal(tenant.keyring, spec, "client_secret", old.sealed_secret if old else None, moved)
         provider = Provider(**spec.model_dump(exclude={"client_secret"}), has_client_secret=sealed is not None)
         tenant.put(identity_providers, provider=provider, sealed_secret=sealed)
         return provider
 
-    return await registry.perform(Operation(caller, "set_identity_provider"), save)
+    return await registry.perform(Operation(caller, "set_identity_provider", subjects=[("provider", "")]), save)
 
 
 async def remove_provider(registry: Registry, caller: Caller) -> None:

@@ -30,7 +30,8 @@ def describe_caller(caller: Caller) -> Me:
 
 async def replace_settings(registry: Registry, caller: Caller, new: OrganizationSettings) -> OrganizationSettings:
     before = await registry.read(caller.organization, store.settings)
-    saved = await registry.perform(Operation(caller, "replace_settings"), store.save_settings, new)
+    operation = Operation(caller, "replace_settings", subjects=[("settings", "")])
+    saved = await registry.perform(operation, store.save_settings, new)
     if saved.retention_days > before.retention_days:
         # Until the services hear of it, they would drop the older turns that ingest now accepts.
         await order_expiries(registry.context)
@@ -55,7 +56,7 @@ async def create_child(
 
 
 async def set_capabilities(registry: Registry, caller: Caller, name: str, ceiling: Ceiling) -> ChildOrganization:
-    operation = Operation(caller, "set_capabilities")
+    operation = Operation(caller, "set_capabilities", subjects=[("organization", name)])
 
     def save(tenant: Tenant) -> ChildOrganization:
         child = store.set_ceiling(tenant, caller.organization, name, ceiling.capabilities)

@@ -108,8 +108,11 @@ def everything(tenant: Tenant) -> list[ChildOrganization]:
 
 def set_ceiling(tenant: Tenant, parent: str | None, name: str, wanted: Collection[Capability]) -> ChildOrganization:
     """Those further down keep what they were given, and so get it back when this ceiling widens again."""
-    child = organizations.c.organization == get_child(tenant, parent, name).identifier
-    tenant.connection.execute(update(organizations).where(child).values(ceiling=_grantable(tenant, parent, wanted)))
+    child = get_child(tenant, parent, name)
+    # It may keep what it was given before the parent lost that.
+    _grantable(tenant, parent, [capability for capability in wanted if capability not in child.capabilities])
+    ceiling = [capability for capability in ALL_CAPABILITIES if capability in wanted]
+    tenant.connection.execute(update(organizations).filter_by(organization=child.identifier).values(ceiling=ceiling))
     return get_child(tenant, parent, name)
 
 

@@ -45,7 +45,7 @@ async def set_password(registry: Registry, caller: Caller, name: str, password: 
 
 
 async def remove_person(registry: Registry, caller: Caller, name: str) -> None:
-    operation = Operation(caller, "remove_person")
+    operation = Operation(caller, "remove_person", subjects=[("person", name)])
 
     def remove(tenant: Tenant) -> None:
         store.confirm_token(tenant, caller)
@@ -80,7 +80,8 @@ async def sign_in(registry: Registry, asked: people.SignIn) -> people.NewSession
             tenant.log("sign_in_failed", store.view(row), method="password")
             return None
         passwords.forget_guesses(tenant, asked.email)
-        return store.start_session(tenant, store.view(row), "password", registry.context.settings.session_seconds)
+        seconds = registry.context.settings.session_seconds
+        return store.start_session(tenant, store.view(row), "password", seconds, asked.device)
 
     async with passwords.place_in_line():
         matched = await check_password(registry, asked.organization, asked.email, asked.password)

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Row, select
 
 from runjury_base.documents import Page
-from runjury_base.ids import new_id
+from runjury_base.ids import digest, new_id
 from runjury_base.problems import FieldError, Refused, invalid_field, not_found
 from runjury_contracts.access.callers import Caller, Role
 from runjury_contracts.access.people import (
@@ -25,8 +25,9 @@ from runjury_contracts.access.people import (
 from runjury_directory.client import token_hash
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
+from runjury_registry.openid.tables import identity_providers
 from runjury_registry.people import passwords
-from runjury_registry.people.tables import people, tokens
+from runjury_registry.people.tables import people, removed, tokens
 from runjury_registry.tenant import Tenant
 
 _SESSION = tokens.c.name.is_(None)
@@ -60,8 +61,9 @@ def admins(tenant: Tenant) -> list[str]:
     return list(tenant.connection.scalars(query))
 
 
-def an_admin_has_a_password(tenant: Tenant) -> bool:
-    return tenant.row(people, people.c.role == "admin", people.c.password_hash.is_not(None)) is not None
+def an_admin_has_a_password(tenant: Tenant, *, besides: str = "") -> bool:
+    admin = (people.c.role == "admin") & (people.c.id != besides)
+    return tenant.row(people, admin, people.c.password_hash.is_not(None)) is not None
 
 
 def set_password(tenant: Tenant, name: str, password_hash: str, *, keeping: str | None = None) -> Person:
@@ -75,7 +77,14 @@ def set_password(tenant: Tenant, name: str, password_hash: str, *, keeping: str 
 def remove(tenant: Tenant, person: Person) -> None:
     keep_an_admin(tenant, person)
     tenant.delete(tokens, tokens.c.person == person.id)
+    subject = tenant.scalar(people.c.subject, people.c.id == person.id)
+    tenant.insert_new(removed, ({"digest": digest(mark)} for mark in (person.email, subject) if mark))
     tenant.delete(people, people.c.id == person.id)
+
+
+def was_removed(tenant: Tenant, email: str, subject: str) -> bool:
+    """Whether an admin has ever removed somebody with that address, or that account at the identity provider."""
+    return tenant.row(removed, removed.c.digest.in_([digest(email), digest(subject)])) is not None
 
 
 def change(tenant: Tenant, person_id: str, **values: object) -> Person:
@@ -90,11 +99,16 @@ def view(row: Row[Any]) -> Person:
 def keep_an_admin(tenant: Tenant, leaving: Person) -> None:
     if admins(tenant) == [leaving.email]:
         raise Refused(409, f"{leaving.email} is the last admin. Make somebody else an admin first.")
+    is_way_in = leaving.role == "admin" and tenant.row(identity_providers) is None
+    if is_way_in and not an_admin_has_a_password(tenant, besides=leaving.id):
+        raise Refused(
+            409, "No other admin has a password, so none could sign in afterwards. Give one a password first."
+        )
 
 
-def start_session(tenant: Tenant, person: Person, method: str, seconds: float) -> NewSession:
+def start_session(tenant: Tenant, person: Person, method: str, seconds: float, device: str | None) -> NewSession:
     tenant.log("sign_in", person, method=method)
-    made = _issue(tenant, person.id, SESSION_PREFIX, None, now() + timedelta(seconds=seconds))
+    made = _issue(tenant, person.id, SESSION_PREFIX, None, now() + timedelta(seconds=seconds), device=device)
     return NewSession(**made, person=change(tenant, person.id, signed_in_at=now()))
 
 
@@ -128,7 +142,7 @@ def bearer_of(tenant: Tenant, hashed: str) -> Bearer:
 
 def sessions(tenant: Tenant, caller: Caller, paging: Paging) -> Page[Session]:
     open_ones = (tokens.c.person == caller.person) & _SESSION & (tokens.c.expires_at > now())
-    return tenant.page(tokens, paging, lambda row: Session(**row._asdict()), open_ones)
+    return tenant.page(tokens, paging, lambda row: Session(**row._asdict(), current=row.id == caller.token), open_ones)
 
 
 def personal_tokens(tenant: Tenant, caller: Caller, paging: Paging) -> Page[PersonalToken]:
@@ -150,8 +164,10 @@ def no_such(noun: str, name: str) -> Refused:
     return not_found(noun, name)
 
 
-def _issue(tenant: Tenant, person: str, prefix: str, name: str | None, expires_at: datetime | None) -> dict[str, Any]:
+def _issue(
+    tenant: Tenant, person: str, prefix: str, name: str | None, expires_at: datetime | None, device: str | None = None
+) -> dict[str, Any]:
     token = prefix + secrets.token_urlsafe(32)
-    shown = {"id": new_id("TOK"), "name": name, "created_at": now(), "expires_at": expires_at}
+    shown = {"id": new_id("TOK"), "name": name, "created_at": now(), "expires_at": expires_at, "device": device}
     tenant.insert(tokens, person=person, token_hash=token_hash(token), **shown)
     return shown | {"token": token}

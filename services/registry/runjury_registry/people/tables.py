@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import Column, Index, Integer, Text
+from sqlalchemy import Column, Index, Integer, PrimaryKeyConstraint, Text
 
 from runjury_kit.database.columns import Moment, Name
 from runjury_registry.tables import schema
@@ -19,6 +19,9 @@ people = schema.table(
     Column("signed_in_at", Moment),
     Index(None, "organization", "email", unique=True),
 )
+
+# Digests of the addresses and provider's subjects of people who were removed. A listed domain does not let them in.
+removed = schema.table("removed_people", Column("digest", Name), PrimaryKeyConstraint("organization", "digest"))
 
 guesses = schema.table(
     "guesses",
@@ -37,5 +40,7 @@ tokens = schema.table(
     Column("token_hash", Name, nullable=False, index=True, unique=True),
     Column("created_at", Moment, nullable=False),
     Column("expires_at", Moment),
+    # Of a session.
+    Column("device", Text),
 )
 schema.expire(tokens.c.expires_at, timedelta(days=7))

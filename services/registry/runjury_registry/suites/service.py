@@ -42,6 +42,8 @@ async def apply_suite(
     registry: Registry, caller: Caller, attempt: Attempt, suite: Suite, *, force: bool = False, dry_run: bool = False
 ) -> Applied:
     operation = Operation(caller, "apply_suite")
+    for kind, specs in (("model", suite.models), ("agent", suite.agents), ("evaluation", suite.evaluations)):
+        operation.subjects += [(kind, spec.identifier) for spec in specs]
 
     def apply(tenant: Tenant) -> Applied:
         applied = _apply_by_force(tenant, caller, whole)

@@ -46,6 +46,6 @@ async def test_google_lets_in_a_listed_domain_only_with_an_account_that_it_manag
     provider = Provider(issuer=issuer, client_id="a", viewer_domains=["shop.example", "gmail.com"], **unset)
     identity = Identity(sub="1", email=email, email_verified=True, hd=hd)
 
-    outcome = await registry.change("default", openid._admit, registry, provider, identity)
+    outcome = await registry.change("default", openid._admit, registry, provider, identity, None)
 
     assert isinstance(outcome, NewSession) if is_let_in else "personal Google account" in outcome
