@@ -169,3 +169,5 @@ class ThreadToSave(Spec):
     """They read the whole conversation."""
     last_step_checks: list[Check] = []
     """They read the last answer."""
+    turn_checks: list[Check] = []
+    """They read the answer to the message of `turn`, wherever in the thread that is."""

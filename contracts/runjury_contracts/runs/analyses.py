@@ -84,6 +84,8 @@ class Member(Record):
     thread: str
     turn_id: str
     """Where it happened, which may be before the turn that failed. `/v1/turns` has the whole of it."""
+    failed_turn_id: str | None = None
+    """The turn that failed, if that is another one."""
     message: str | None = None
     """The start of what the user said in that turn."""
     call: int | None = None
@@ -156,6 +158,8 @@ class Analysis(AnalysisSummary):
 
     patterns: list[PatternCount] = []
     """Largest first."""
+    unanswered: int = 0
+    """Those of the unclassified failures on which the judge gave no usable answer. A new analysis asks again."""
     cluster_count: int = 0
     clusters: list[Cluster] = []
     """The 50 largest, largest first."""

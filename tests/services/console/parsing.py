@@ -12,6 +12,8 @@ class SentForm:
     fields: list = field(default_factory=list)
     """[name, value] of each."""
     typable: list = field(default_factory=list)
+    controls: dict = field(default_factory=dict)
+    """By name, the attributes of each that a person can change. One that offers a choice has `options` too."""
 
     def name_of(self, path):
         """`path` is dotted, as in `steps.0.message`."""
@@ -40,11 +42,16 @@ class Parsed(HTMLParser):
             self.forms.append(SentForm(self._client, own.get("action")))
         elif tag == "option" and self._inside == "select":
             chosen = self.forms[-1].fields[-1]
+            self.forms[-1].controls[chosen[0]].setdefault("options", []).append(own["value"])
             chosen[1] = own["value"] if "selected" in own or chosen[1] is None else chosen[1]
         elif tag in ("input", "textarea", "select") and "name" in own:
             self._inside = tag
             if own.get("type") != "checkbox" or "checked" in own:
                 self.forms[-1].fields.append([own["name"], None if tag == "select" else own.get("value", "")])
+            if own.get("type") != "hidden":
+                control = self.forms[-1].controls.setdefault(own["name"], dict(own))
+                if own.get("type") == "checkbox":
+                    control.setdefault("options", []).append(own.get("value"))
             if own.get("type") not in ("hidden", "checkbox", "file"):
                 self.forms[-1].typable.append(own["name"])
 

@@ -37,8 +37,8 @@ def page(connection: Connection, selection: TurnSelection, paging: Paging) -> Pa
     found = paging.fetch_merged(connection, listing(narrowed(connection, selection, paging, listing)), lambda row: row)
     names = [(row.agent, row.thread) for row in found.items]
     threads = _summaries(connection, whole, names) if names else []
-    if selection.terms:
-        threads = list(_with_passages(connection, selection, threads, [row.id for row in found.items]))
+    if selection.terms or selection.blocker:
+        threads = list(_held_to_content(connection, selection, threads, [row.id for row in found.items]))
     return Page(items=threads, next=found.next)
 
 
@@ -59,10 +59,13 @@ def _newest_turns(connection: Connection, whole: TurnSelection, selection: TurnS
     ]
 
 
-def _with_passages(
+def _held_to_content(
     connection: Connection, selection: TurnSelection, threads: Sequence[Thread], newest_ids: Sequence[str]
 ) -> Iterator[Thread]:
-    """A turn may have the keys without the words. Its thread's earlier turns are then tried, or the thread left out."""
+    """A turn may have the keys without the words, or have failed a check and been blocked by another.
+
+    Its thread's earlier turns are then tried, or the thread left out.
+    """
     contents = select(turns.c.id, turns.c.content)
     newest = {row.id: row for row in connection.execute(contents.where(turns.c.id.in_(newest_ids)))}
 
@@ -73,6 +76,11 @@ def _with_passages(
 
     for thread, newest_id in zip(threads, newest_ids, strict=True):
         for row in tried(thread, newest_id):
+            if selection.blocker and selection.blocker not in content_of(row).get("blocked_by", ()):
+                continue
+            if not selection.terms:
+                yield thread
+                break
             if passage := passage_in(row, selection.terms):
                 yield thread.model_copy(update={"found_turn": row.id, "passage": passage})
                 break

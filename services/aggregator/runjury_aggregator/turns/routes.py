@@ -22,6 +22,7 @@ from runjury_kit.web.router import InternalRouter, Router
 router = Router("Turns", capabilities=["threads"])
 internal = InternalRouter()
 MOST_SEARCH_CHARACTERS = 200
+_ABOUT_USER_LIKE = "As `user`. If no turn has that very id, case and surrounding spaces are ignored."
 _ABOUT_Q = "Words that the message and the answer have between them, in any order and case."
 
 
@@ -31,10 +32,11 @@ async def _selection(
     thread: str | None = None,
     run: str | None = None,
     user: str | None = None,
+    user_like: Annotated[str | None, Field(max_length=4000, description=_ABOUT_USER_LIKE)] = None,
     key: str | None = None,
     since: Time | None = None,
     until: Time | None = None,
-    check: Annotated[str | None, Field(description="The name of a check that was applied.")] = None,
+    check: Annotated[str | None, Field(description="A check that was applied, or that blocked the turn.")] = None,
     status: Annotated[
         TurnStatus | None, Field(description="Of an outcome, of `check` if given, or of the turn.")
     ] = None,
@@ -48,7 +50,15 @@ async def _selection(
         raise invalid_field("q", "has no letter or digit to search for")
     selection = TurnSelection(caller.organization, agent, origin, thread, run, since=since, until=until)
     return replace(
-        selection, key=key, user_id=user, check=check, status=status, trace_id=trace_id, rating=feedback, terms=terms
+        selection,
+        key=key,
+        user_id=user,
+        user_like=user_like,
+        check=check,
+        status=status,
+        trace_id=trace_id,
+        rating=feedback,
+        terms=terms,
     )
 
 

@@ -40,6 +40,10 @@ class TurnSelection:
     until: datetime | None = None
     key: str | None = None
     user_id: str | None = None
+    user_like: str | None = None
+    """A user's id as somebody typed it. `narrow_to_caller` turns it into the ids that are stored."""
+    users: Collection[str] | None = None
+    """In place of `user_id`, when several spellings of it are stored."""
     caller: Caller | None = None
     """Leaves out the turns that this caller may not see."""
     check: str | None = None
@@ -62,6 +66,11 @@ class TurnSelection:
     @property
     def ending(self) -> str | None:
         return _ENDINGS.get(self.status or "")
+
+    @property
+    def blocker(self) -> str | None:
+        """The check that must have stopped the turn. Only its content says so, so each turn found is held to that."""
+        return self.check if self.ending == "blocked" else None
 
     def queries(self, connection: Connection) -> list[OrderedQuery]:
         """Queries for each turn's id and the columns that order the turns. Between them they find each turn once."""
@@ -126,7 +135,7 @@ class TurnSelection:
 
     @property
     def _finds_passes(self) -> bool:
-        return self.status not in ("failed", "undecided")
+        return self.status not in ("failed", "undecided") and not self.blocker
 
     def _lists(self) -> Select[int]:
         """The ids of the lists of passed rules that have the wanted check, or any."""
@@ -157,6 +166,8 @@ class TurnSelection:
         yield from self._of_agents_and_origins(Unindexed(turn.c.agent), turn.c.origin)
         if self.caller and not self.caller.sees_drafts:
             yield ~turn.c.draft
+        if self.users is not None:
+            yield turn.c.user_id.in_(self.users)
         if self.terms:
             yield from has_keys(turn, self.keys)
         if self.rating:
@@ -177,6 +188,8 @@ class TurnSelection:
         yield from self._named(outcome)
         if self.status and not self.ending:
             yield outcome.c.status == self.status
+        elif self.blocker:
+            yield outcome.c.status != "passed"
 
     def _named(self, outcome: FromClause) -> Iterator[Condition]:
         if self.check is not None:

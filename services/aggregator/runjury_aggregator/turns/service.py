@@ -24,7 +24,13 @@ async def narrow_to_caller(context: Context, caller: Caller, selection: TurnSele
     """The filters as they are stored, limited to what the caller may see."""
     agent = await agent_filter(context, caller, selection.agent)
     user = selection.user_id and indexable(selection.user_id)
-    return replace(selection, organization=caller.organization, caller=caller, agent=agent, user_id=user)
+    selection = replace(selection, organization=caller.organization, caller=caller, agent=agent, user_id=user)
+    if not (typed := selection.user_like):
+        return selection
+    users = await context.db.read(lambda connection: store.spellings_of(connection, caller.organization, typed))
+    if user or len(users) > 1:
+        return replace(selection, users=users)
+    return replace(selection, user_id=users[0] if users else indexable(typed))
 
 
 async def list_turns(context: Context, caller: Caller, selection: TurnSelection, paging: Paging) -> Page[LabelledTurn]:

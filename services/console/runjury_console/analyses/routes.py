@@ -9,22 +9,27 @@ from runjury_console.web.links import url
 from runjury_contracts.runs.analyses import Analysis, AnalysisSummary, Cluster, Member
 
 router = PageRouter("agents", "evaluations")
-_GIVEN_UP = ("failed", "cancelled")
 
 
 @router.post("/runs/{run}/analyse")
 async def analyse_run(ctx: SignedIn, run: str) -> Response:
     # The automatic analysis downloads no model, but is started only once.
-    automatic = await ctx.api.at("runs", run, "loss-clusters").call("POST", AnalysisSummary, {})
-    if automatic.status in _GIVEN_UP:
-        await ctx.api.at("analyses").send("POST", {"run": run})
+    await ctx.api.at("runs", run, "loss-clusters").send("POST", {})
     return ctx.back()
 
 
+@router.post("/runs/{run}/analyse-again")
+async def analyse_run_again(ctx: SignedIn, run: str) -> Response:
+    started = await ctx.api.at("analyses").call("POST", AnalysisSummary, {"run": run})
+    return ctx.redirect(url("analyses", started.id))
+
+
 @router.form("/agents/{agent}/analyses")
-async def analyse_traffic(ctx: SignedIn, selected: AgentInPath, cursor: str | None = None) -> Response:
+async def analyse_traffic(
+    ctx: SignedIn, selected: AgentInPath, days: int = 7, key: str | None = None, cursor: str | None = None
+) -> Response:
     ctx.require("threads")
-    form = ctx.form_or(Form({"days": 7}))
+    form = ctx.form_or(Form({"days": days} | ({"key": key} if key else {})))
     api = ctx.api.at("analyses")
     agent = selected.shown.identifier
     if form.action:

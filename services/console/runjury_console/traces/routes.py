@@ -13,8 +13,11 @@ from runjury_console.web.choices import all_agents, bounds, known_to
 from runjury_console.web.context import PageRouter, SignedIn
 from runjury_console.web.formats import excerpt
 from runjury_console.web.links import url
+from runjury_console.web.wording import refusal
 from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.evaluations.evaluations import DraftSummary, EvaluationSummary, EvaluationVersion
+from runjury_contracts.live.rates import LiveRates
+from runjury_contracts.runs.words import count
 from runjury_contracts.turns.labels import LabelledTurn
 from runjury_contracts.turns.threads import Thread
 from runjury_contracts.turns.turns import Origin, Turn
@@ -22,6 +25,7 @@ from runjury_models.chat.messages import is_instruction
 
 router = PageRouter("threads", prefix="/traces")
 _ORIGINS: dict[str, list[Origin]] = {"real": ["live", "published"], "try": ["try"], "run": ["run"]}
+_FILTERS = ("q", "agent", "check", "status", "feedback", "thread", "trace_id")
 _EARLIER_TURNS = 10
 
 
@@ -31,32 +35,44 @@ async def threads(ctx: SignedIn, cursor: str | None = None) -> Response:
     agents = await all_agents(ctx)
     page: Page[Thread] | None = None
     with form.refusals():
-        chosen = {
-            name: form(name).value
-            for name in ("q", "agent", "check", "status", "feedback", "thread", "user", "trace_id")
-        }
+        chosen = {name: form(name).text().strip() for name in _FILTERS} | {"user_like": form("user").text().strip()}
         origin = _ORIGINS.get(form("origin").value)
         page = await ctx.api.at("threads").page(Thread, cursor=cursor, origin=origin, **chosen, **bounds(form.data))
-    named = [agent for agent in agents if form("agent").value in (None, agent.identifier)]
     return ctx.page(
         "traces/list.html",
         form=form,
         page=page,
         agents=[agent.identifier for agent in agents],
-        names=sorted({check.name for agent in named for check in agent.live_checks}),
+        names=await _check_names(ctx, agents, form("agent").value),
     )
+
+
+async def _check_names(ctx: SignedIn, agents: list[AgentVersion], chosen: str | None) -> dict[str, list[str]]:
+    """Of one agent or of all, in groups: those in use, and those that were removed and have recent outcomes."""
+    live = {check.name for agent in agents if chosen in (None, agent.identifier) for check in agent.live_checks}
+    may_read = ctx.can("agents", "evaluations")
+    rates = (await ctx.api.at("live-checks").get(LiveRates, window="30d")).agents if may_read else []
+    applied = {check.name for agent in rates if chosen in (None, agent.agent) for check in agent.checks}
+    return {"": sorted(live), "Removed": sorted(applied - live)}
 
 
 @router.get("/thread")
 async def thread(
-    ctx: SignedIn, name: str, agent: str | None = None, origin: Origin | None = None, cursor: str | None = None
+    ctx: SignedIn, name: str, agent: str | None = None, cursor: str | None = None, before: int = 0
 ) -> Response:
-    """The name is in the query, since a path could not hold every name."""
-    chosen = {"thread": name or " ", "agent": agent, "origin": origin}
+    """The name is in the query, since a path could not hold every name. `before` counts the earlier pages' turns."""
+    chosen = {"thread": name or " ", "agent": agent}
     page = await ctx.api.at("turns").page(LabelledTurn, order="oldest", limit=20, cursor=cursor, **chosen)
     if not page.items:
         raise not_found("thread", name)
-    return ctx.page("traces/thread.html", name=name, page=page, calls_of=page_of, with_cuts=with_cuts)
+    return ctx.page(
+        "traces/thread.html",
+        name=name,
+        page=page,
+        before=before if cursor else 0,
+        calls_of=page_of,
+        with_cuts=with_cuts,
+    )
 
 
 @router.get("/turns/{turn}")
@@ -80,7 +96,7 @@ async def _earlier_turns(ctx: SignedIn, turn: Turn) -> Page[Turn] | None:
     """The newest of the thread's turns before one that has no history of its own, as in a run."""
     if turn.thread == turn.id or not all(map(is_instruction, turn.history or [])):
         return None
-    chosen = {"thread": turn.thread, "agent": turn.agent, "origin": turn.origin, "until": turn.time.isoformat()}
+    chosen = {"thread": turn.thread, "agent": turn.agent, "until": turn.time.isoformat()}
     return await ctx.api.at("turns").page(Turn, limit=_EARLIER_TURNS, **chosen)
 
 
@@ -97,6 +113,21 @@ async def model_input(ctx: SignedIn, turn: str, number: int) -> Response:
 save_router = PageRouter("agents", "evaluations", "threads")
 
 
+@save_router.get("/traces/thread/save")
+async def save_thread(ctx: SignedIn, name: str, agent: str | None = None) -> Response:
+    """The form that saves its first answer that failed a check or got a thumbs-down, or else its last."""
+    ctx.require_admin()
+    api = ctx.api.at("turns")
+    chosen = {"thread": name or " ", "agent": agent}
+    async for one in api.items(LabelledTurn, order="oldest", status="failed", **chosen):
+        if _failed_names(one):
+            return await save(ctx, one.id)
+    for wanted in ({"feedback": "down", "order": "oldest"}, {}):
+        if found := (await api.page(Turn, limit=1, **chosen, **wanted)).items:
+            return await save(ctx, found[0].id)
+    raise not_found("thread", name)
+
+
 @save_router.form("/traces/turns/{turn}/save")
 async def save(ctx: SignedIn, turn: str) -> Response:
     ctx.require_admin()
@@ -107,7 +138,7 @@ async def save(ctx: SignedIn, turn: str) -> Response:
     if not names:
         return ctx.page("traces/save.html", turn=found, evaluations=names)
     title = excerpt(" ".join((found.message or "").split()), 80)
-    initial = {"_evaluation": names[0], "title": title, "stop_at_turn": True, "last_step_checks": _failed(found, agent)}
+    initial = {"_evaluation": names[0], "title": title, "stop_at_turn": True, "turn_checks": _failed(found, agent)}
     form = ctx.form_or(Form(initial))
     api = ctx.api.at("evaluations", form("_evaluation").text(), "drafts")
     drafts = [draft.version for draft in await api.every(DraftSummary)]
@@ -117,21 +148,35 @@ async def save(ctx: SignedIn, turn: str) -> Response:
         with form.refusals():
             request = form.document() | {"turn": found.id}
             del request["_evaluation"]
-            of_their_kinds(request, "last_step_checks")
+            of_their_kinds(request, "turn_checks")
             draft = request.pop("_draft", None)
             saved = await api.at("from-thread").call("POST", EvaluationVersion, request, draft=draft)
             target = url("evaluations", saved.identifier, version=saved.version)
-            return ctx.redirect(target, "The thread is a scenario of this draft. Measure it, then publish.")
+            steps = count(len(saved.scenarios[-1].steps), "step")
+            left_out = [refusal(one.message) for one in saved.warnings if one.field == "turn"]
+            notice = [f"The thread is a scenario of this draft, with {steps}.", *left_out, "Measure it, then publish."]
+            return ctx.redirect(target, " ".join(notice), "warn" if left_out else "good")
     options = [(version, f"Draft {version}") for version in drafts]
     known = await known_to(ctx, [agent] if agent else [])
     fits = any(one.identifier == form("_evaluation").value and found.agent in one.agents for one in every)
     return ctx.page(
-        "traces/save.html", turn=found, evaluations=names, fits=fits, form=form, drafts=options, known=known
+        "traces/save.html",
+        turn=found,
+        evaluations=names,
+        failed=initial["turn_checks"],
+        fits=fits,
+        form=form,
+        drafts=options,
+        known=known,
     )
+
+
+def _failed_names(turn: LabelledTurn) -> set[str]:
+    return {outcome.name for outcome in turn.outcomes if outcome.status == "failed" and outcome.where == "output"}
 
 
 def _failed(turn: LabelledTurn, agent: AgentVersion | None) -> list[dict[str, Any]]:
     """The live checks that its answer failed, as checks that a replay must pass."""
-    names = {outcome.name for outcome in turn.outcomes if outcome.status == "failed" and outcome.where == "output"}
+    names = _failed_names(turn)
     failed = [check.plain() for check in (agent.live_checks if agent else []) if check.name in names]
     return [check.model_dump(mode="json", exclude_none=True) | {"required": True} for check in failed]

@@ -47,7 +47,7 @@ class Missing:
 async def what_is_missing(ctx: PageContext, problem: Problem) -> Missing | None:
     """None if the address names nothing. A route calls each part of its path by the kind of thing that it names."""
     named: dict[str, str] = dict(ctx.request.path_params)
-    if ctx.request.url.path == "/traces/thread":
+    if ctx.request.url.path.startswith("/traces/thread"):
         named["thread"] = ctx.request.query_params.get("name", "")
     if not named:
         return None

@@ -11,6 +11,7 @@ from runjury_base.problems import Refused, not_found
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.runs.analyses import (
     FOR_ADMINS,
+    UNCLASSIFIED,
     Analysis,
     AnalysisRequest,
     AnalysisSummary,
@@ -21,6 +22,8 @@ from runjury_contracts.runs.analyses import (
 )
 from runjury_contracts.runs.runs import RECORDED, UNFINISHED
 from runjury_judge.analyses import store
+from runjury_judge.analyses.domain.failures import NO_ANSWER, NOT_ASKED
+from runjury_judge.analyses.domain.rules import ERROR_PATTERNS, in_words
 from runjury_judge.analyses.domain.taxonomies import PATTERNS
 from runjury_judge.analyses.jobs import AnalysisJobs
 from runjury_judge.analyses.plans import plan_analysis, resolve_agent
@@ -154,12 +157,25 @@ class ClusterReader:
         kept = self._connection.scalar(self._select(func.count(_finding.failure.distinct()))) or 0
         if summary.status == "completed" and (gone := summary.failures - kept):
             summary.notes.append(f"Of the failures, {gone:,} were erased or have expired, and are in no cluster.")
+        unanswered, note = self._unanswered()
+        summary.notes[:0] = [note] if unanswered else []
         return Analysis(
             **dict(summary),
+            unanswered=unanswered,
             patterns=[_pattern_count(row.taxonomy, row.pattern, row.size) for row in counts],
             cluster_count=clusters or 0,
             clusters=self.page(Paging()).items,
         )
+
+    def _unanswered(self) -> tuple[int, str]:
+        """How many failures the judge gave no usable answer on, and a note with the cause of one."""
+        missed = _finding.pattern == UNCLASSIFIED, _finding.summary.in_((NO_ANSWER, NOT_ASKED))
+        count = self._connection.scalar(self._select(func.count(_finding.failure.distinct())).where(*missed))
+        if not count:
+            return 0, ""
+        asked = self._select(findings).where(*missed).order_by(_finding.summary == NOT_ASKED, _finding.withheld)
+        reason = self._member_for_caller(self._connection.execute(asked.limit(1)).one()).reason
+        return count, f"{NO_ANSWER} on {count:,} of the failures. {reason.removeprefix(f'{NO_ANSWER}. ')}"
 
     def page(self, paging: Paging) -> Page[Cluster]:
         query = self._select(_finding.cluster_order, func.count().label("size")).group_by(_finding.cluster_order)
@@ -185,7 +201,7 @@ class ClusterReader:
         return Cluster(
             **dict(_pattern_count(examples[0].taxonomy, examples[0].pattern, counted.size)),
             id=-order,
-            name=name,
+            name=in_words(name) if examples[0].pattern in ERROR_PATTERNS else name,
             tools=list(self._connection.scalars(most_blamed)),
             examples=[self._member_for_caller(row) for row in examples],
         )

@@ -24,6 +24,8 @@ from runjury_erasure.tombstones import Tombstones
 from runjury_judge.analyses import store
 from runjury_judge.analyses.domain.clusters import Group, by_pattern, by_tool, by_wording, ranked
 from runjury_judge.analyses.domain.failures import (
+    NO_ANSWER,
+    NOT_ASKED,
     AnalysisPlan,
     AnalysisTask,
     Failure,
@@ -60,9 +62,7 @@ _RULES_ONLY = unclassified("No rule explains it, and no judge was to be asked")
 _NO_JUDGE = unclassified(
     "No rule explains it, and there is no judge", "Name a judge model, or give the organization a default judge."
 )
-_GIVEN_UP = unclassified(
-    "The judge was no longer asked", f"It had given no usable answer {MOST_MISSES} times in a row. Analyse again."
-)
+_GIVEN_UP = unclassified(NOT_ASKED, f"It had given no usable answer {MOST_MISSES} times in a row. Analyse again.")
 _THE_USERS = unclassified("The user's message failed the check", "That is not the agent's doing.")
 _CUT = unclassified("The turn was too large to be recorded whole")
 _NOT_INSTALLED = f"{local_models.NOT_INSTALLED} Or name an embedding model."
@@ -122,7 +122,7 @@ class AnalysisStages:
         notes = []
         if len(kept) < len(failures):
             which = "first" if row.run_id else "newest"
-            notes = [f"Only the {which} {most:,} failures were analysed. There are more: raise max_failures."]
+            notes = [f"Only the {which} {most:,} failures were analysed. There are more: raise `max_failures`."]
         gathered = page.next is None or bool(notes)
         wake = self._jobs.worker.wake
         store.add_failures(connection, row, kept, wake)
@@ -183,7 +183,7 @@ class AnalysisStages:
                 found = merged(await session.ask(question), by_rule)
                 answered = True
         except (Undecided, Refused) as cause:
-            found = [unclassified("The judge gave no usable answer", str(cause)), *by_rule]
+            found = [unclassified(NO_ANSWER, str(cause)), *by_rule]
         kept = locate(failure, turns, found, model.identifier)
         question_digest = asked if answered else None
         if session and session.call:

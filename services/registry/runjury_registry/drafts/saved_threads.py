@@ -12,6 +12,7 @@ from runjury_base.problems import FieldError, Refused, invalid_field, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom, ScenarioSpec, Step, ThreadToSave
 from runjury_contracts.turns.erasures import marks_of
+from runjury_contracts.turns.outcomes import TRAFFIC_ORIGINS
 from runjury_contracts.turns.turns import Turn
 from runjury_erasure.tombstones import Tombstones
 from runjury_kit.database.columns import now
@@ -43,7 +44,7 @@ async def save_thread(
     scenario = await asyncio.to_thread(_scenario_of, turns, asked, registry.limits)
 
     def draft(tenant: Tenant) -> EvaluationVersion:
-        return save(tenant, edit.open(tenant, caller), scenario, _sources(turns, read_at), caller.actor)
+        return save(tenant, edit.open(tenant, caller), scenario, _sources(turns, read_at), caller.actor, asked)
 
     operation = edit.operation(caller, "save_thread_as_draft")
     operation.draft = True
@@ -51,7 +52,12 @@ async def save_thread(
 
 
 def save(
-    tenant: Tenant, old: EvaluationVersion, scenario: ScenarioSpec, sources: Sequence[SavedFrom], author: str
+    tenant: Tenant,
+    old: EvaluationVersion,
+    scenario: ScenarioSpec,
+    sources: Sequence[SavedFrom],
+    author: str,
+    asked: ThreadToSave | None = None,
 ) -> EvaluationVersion:
     """An erasure that began after the thread was read has either left its tombstone, or will find this scenario."""
     left = Tombstones(schema).surviving(
@@ -59,7 +65,7 @@ def save(
     )
     if len(left) < len(sources):
         raise invalid_field("turn", "that conversation has been erased, or is past the retention period")
-    with errors_moved(partial(_in_request, scenario=scenario)):
+    with errors_moved(partial(_in_request, scenario=scenario, asked=asked)):
         draft = service.append_scenario(tenant, old, scenario, author)
     provenance.record_sources(tenant, draft.id, draft.scenarios[-1], sources)
     return draft
@@ -93,9 +99,11 @@ async def _turn(aggregator: Peer, caller: Caller, turn_id: str) -> Turn:
 
 
 async def _newest_first(aggregator: Peer, caller: Caller, named: Turn) -> AsyncIterator[Turn]:
-    query = {"thread": named.thread, "origin": named.origin, "limit": 100}
+    # A thread may have come partly through the chat route, and partly as events.
+    origins = sorted(TRAFFIC_ORIGINS) if named.origin in TRAFFIC_ORIGINS else [named.origin]
+    query = {"thread": named.thread, "origin": origins, "limit": 100}
     for _ in range(MOST_PAGES):
-        page = await aggregator.ask(caller, f"/v1/turns?{urlencode(query)}", Page[Turn])
+        page = await aggregator.ask(caller, f"/v1/turns?{urlencode(query, doseq=True)}", Page[Turn])
         for turn in page.items:
             yield turn
         if page.next is None:
@@ -106,26 +114,34 @@ async def _newest_first(aggregator: Peer, caller: Caller, named: Turn) -> AsyncI
 
 def _scenario_of(turns: Sequence[Turn], asked: ThreadToSave, limits: Limits) -> ScenarioSpec:
     """A scenario has one prompt, so a value that changed on the way is taken from the last turn."""
-    messages = [turn.message for turn in turns if turn.message]
+    messages = {turn.id: turn.message for turn in turns if turn.message}
     if not messages:
         raise invalid_field("turn", "no message of that thread is stored")
-    *earlier, last = messages
+    if asked.turn_checks and asked.turn not in messages:
+        raise invalid_field("turn_checks", "are for a turn that is left out, so keep more turns")
+    checks = {turn: [*asked.turn_checks] if turn == asked.turn else [] for turn in messages}
+    checks[next(reversed(messages))] += asked.last_step_checks
+    steps = [Step(message=message, checks=checks[turn]) for turn, message in messages.items()]
     scenario = ScenarioSpec(
-        title=asked.title or " ".join(messages[0].split())[:_TITLE_CHARACTERS] or "Saved conversation",
+        title=asked.title or " ".join(steps[0].message.split())[:_TITLE_CHARACTERS] or "Saved conversation",
         description=asked.description,
         values={name: value for turn in turns for name, value in turn.values.items()} | asked.values,
-        steps=[*(Step(message=message) for message in earlier), Step(message=last, checks=asked.last_step_checks)],
+        steps=steps,
         checks=asked.checks,
     )
-    refuse_any(_in_request(error, scenario) for error in scenario_errors(scenario, limits))
+    refuse_any(_in_request(error, scenario, asked) for error in scenario_errors(scenario, limits))
     return scenario
 
 
-def _in_request(error: FieldError, scenario: ScenarioSpec) -> FieldError:
+def _in_request(error: FieldError, scenario: ScenarioSpec, asked: ThreadToSave | None) -> FieldError:
     """An error of the scenario, at the field of the request that can mend it."""
     match error.location:
-        case ["steps", int(), "checks", *within]:
-            return FieldError.at(["last_step_checks", *within], error.message)
+        case ["steps", int(step), "checks", *within]:
+            own = asked.turn_checks if asked else []
+            before = len(own) if scenario.steps[step].checks[: len(own)] == own else 0
+            if within and isinstance(at := within[0], int) and at >= before:
+                return FieldError.at(["last_step_checks", at - before, *within[1:]], error.message)
+            return FieldError.at(["turn_checks" if before else "last_step_checks", *within], error.message)
         case ["steps", int(position), *_]:
             return FieldError.at(["turn"], f"message {position + 1} of {len(scenario.steps)} {error.message}")
         case ["scenarios"]:

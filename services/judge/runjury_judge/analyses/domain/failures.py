@@ -105,6 +105,10 @@ class LossFinding:
     call: int | None = None
 
 
+NO_ANSWER = "The judge gave no usable answer"
+NOT_ASKED = "The judge was no longer asked"
+
+
 def unclassified(summary: str, detail: str = "") -> LossFinding:
     return LossFinding(UNCLASSIFIED, summary, f"{summary}. {detail}".strip())
 
@@ -160,6 +164,7 @@ def locate(
             checks=failure.checks,
             thread=step.subject.thread,
             turn_id=turn.id or step.subject.turn,
+            failed_turn_id=None if finding.turn == -1 else turns[-1].id or step.subject.turn,
             message=turn.message and shortened(turn.message, _MOST_CHARACTERS),
             call=finding.call,
             tool=call.name[:_MOST_CHARACTERS] if call else None,

@@ -64,6 +64,11 @@ def establish(turns: Sequence[TranscriptTurn], taxonomy: Taxonomy) -> RuleFindin
     return RuleFindings(lasting + mended, sufficient=bool(lasting))
 
 
+def in_words(summary: str) -> str:
+    """The summary of a tool's error as a cluster's name. It has a `#` in place of each particular."""
+    return re.sub(r"(?<!\S)#(?!\S)", "…", summary.replace("The call to # failed", "The call failed"))
+
+
 def _faults(call: ToolCall, toolbox: Toolbox) -> Iterator[_CallFault]:
     """An error that answers a faulty call is that fault's doing, and not the tool's."""
     tool = shortened(call.name, 80)
