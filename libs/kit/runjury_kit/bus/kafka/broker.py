@@ -42,6 +42,8 @@ _BUSY_TOPICS = {event.topic for event in (TurnRecorded, TurnGraded, JudgementReq
 _BUSY = {"batch_timeout_ms": 40, "fetch_max_wait_ms": 500}
 _QUIET = {"batch_timeout_ms": 200, "fetch_max_wait_ms": 3000}
 NEW_TOPICS_MS = 3000
+NEW_LEADERS_MS = 5000
+"""A leader that is cut off from the other brokers goes on telling its readers that nothing is new, with no error."""
 WATCH_SECONDS = 10
 LEFTOVER_SECONDS = 3
 """How often a relay looks for rows that another replica wrote and did not send. Its own wake it at once."""
@@ -54,7 +56,7 @@ class KafkaBus:
         self._started = asyncio.Event()
         self._producer = Producer(settings, service)
         self._brokers: list[KafkaBroker] = []
-        self._broker = self._add_broker()
+        self._broker = self._add_broker(metadata_max_age_ms=NEW_LEADERS_MS)
         self.subscriptions: dict[str, Subscription[Any]] = {}
 
     def subscribe(self, consumer: Consumer) -> None:
