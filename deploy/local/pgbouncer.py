@@ -1,6 +1,7 @@
 """PgBouncer in transaction mode, from Debian's package."""
 
 import os
+import signal
 import subprocess
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -28,21 +29,28 @@ class PgBouncer(Server):
     def __init__(self, postgres_url: str, pool_size: int = 20) -> None:
         super().__init__()
         self._program = fetch_pgbouncer()
-        self.behind = postgres_url
-        """Where it leads from its next start on."""
+        self._behind = postgres_url
         self._pool_size = pool_size
 
     def url_for(self, database_url: str) -> str:
         parts = urlsplit(database_url)
         return parts._replace(netloc=f"{parts.username}:{parts.password}@{HOST}:{self.port}").geturl()
 
+    def lead_to(self, postgres_url: str) -> None:
+        """Changes the server behind it, as after a failover. Clients that are in no transaction stay connected."""
+        self._behind = postgres_url
+        self._write_settings()
+        if self._process:
+            self._process.send_signal(signal.SIGHUP)
+
     def _prepare(self) -> None:
-        parts = urlsplit(self.behind)
+        parts = urlsplit(self._behind)
         (self.folder / "users").write_text(f'"{parts.username}" "{parts.password}"\n')
         self.folder.chmod(0o755)
+        self._write_settings()
 
-    def _command(self) -> list[str | Path]:
-        parts = urlsplit(self.behind)
+    def _write_settings(self) -> None:
+        parts = urlsplit(self._behind)
         settings = {
             "listen_addr": HOST,
             "listen_port": self.port,
@@ -61,5 +69,7 @@ class PgBouncer(Server):
         lines = ["[databases]", f"* = host={parts.hostname} port={parts.port}", "[pgbouncer]"]
         lines += (f"{name} = {value}" for name, value in settings.items())
         (self.folder / "pgbouncer.ini").write_text("\n".join(lines))
+
+    def _command(self) -> list[str | Path]:
         # It refuses to run as root.
         return [self._program, *(["--user=nobody"] if os.geteuid() == 0 else []), "pgbouncer.ini"]

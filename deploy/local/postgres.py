@@ -54,11 +54,15 @@ class Postgres(Server):
             self._account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
             for path in (self.folder, password_file):
                 os.chown(path, nobody.pw_uid, nobody.pw_gid)
-        access = [f"--username={_USER}", "--auth=password", f"--pwfile={password_file.name}"]
         try:
-            self._run([self._binaries / "initdb", "--pgdata=data", "--encoding=UTF8", "--locale=C", "-N", *access])
+            self._fill(password_file)
         except PermissionError as error:
             raise StartError(f"PostgreSQL's unprivileged user may not run the programs in {self._binaries}.") from error
+
+    def _fill(self, password_file: Path) -> None:
+        """Makes the folder `data`."""
+        access = [f"--username={_USER}", "--auth=password", f"--pwfile={password_file.name}"]
+        self._run([self._binaries / "initdb", "--pgdata=data", "--encoding=UTF8", "--locale=C", "-N", *access])
 
     def _command(self) -> list[str | Path]:
         settings = {

@@ -1,6 +1,6 @@
 """What a deployment still has to do, seen from outside: in Kafka, and in its outboxes and queues."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 
 from confluent_kafka import OFFSET_BEGINNING, Consumer, ConsumerGroupTopicPartitions, KafkaException, TopicPartition
@@ -27,6 +27,15 @@ class Backlog:
     def members(self, group):
         name = f"{self._deployment.topic_prefix}.{group}"
         return len(self.admin.describe_consumer_groups([name])[name].result(60).members)
+
+    def leaders_if_in_sync(self, topic="internal.graded"):
+        """The brokers that lead its partitions, if every replica of every topic is in sync."""
+        with suppress(KafkaException):
+            topics = self.admin.list_topics(timeout=10).topics
+            partitions = [one for each in topics.values() for one in each.partitions.values()]
+            if partitions and all(not one.error and len(one.isrs) == len(one.replicas) for one in partitions):
+                return [one.leader for one in topics[f"{self._deployment.topic_prefix}.{topic}"].partitions.values()]
+        return None
 
     def records(self, *topics):
         """How many have ever been written to them."""

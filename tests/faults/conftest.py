@@ -14,6 +14,7 @@ pytest.register_assert_rewrite("tests.faults.trial", "tests.faults.drill")
 
 def pytest_addoption(parser):
     parser.addoption("--full-form", action="store_true", help="Run the fault tests with their long waits.")
+    parser.addoption("--million", type=float, metavar="MINUTES", help="Drill a million turns, for at most so long.")
 
 
 def pytest_configure(config):

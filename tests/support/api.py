@@ -84,9 +84,16 @@ class Api:
         return {e["field"]: e["message"] for e in self.refusal(422, method, path, body, **options)["errors"]}
 
     def items(self, path, **params):
+        return list(self.each(path, **params))
+
+    def each(self, path, **params):
         """Every item of a list, page after page."""
-        page = self.get(path, **params)
-        return page["items"] + (self.items(path, **{**params, "cursor": page["next"]}) if page["next"] else [])
+        while True:
+            page = self.get(path, **params)
+            yield from page["items"]
+            if not page["next"]:
+                return
+            params["cursor"] = page["next"]
 
     def apply(self, document):
         return self.call("POST", "/v1/apply", document)

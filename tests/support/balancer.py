@@ -9,8 +9,9 @@ from contextlib import closing, suppress
 class Balancer:
     """Passes each connection to the next of `ports` that accepts it, and hangs up if none does."""
 
-    def __init__(self, ports):
+    def __init__(self, ports, address=("127.0.0.1", 0)):
         self.ports = list(ports)
+        self._address = address
         self.accepted = Counter()
         self._turn = 0
         self._open = set()
@@ -35,11 +36,20 @@ class Balancer:
 
         asyncio.run_coroutine_threadsafe(pause(), self._loop).result()
 
+    def cut(self):
+        """Nothing passes, on new connections either, until `mend`. Then it all arrives, as TCP sends it again."""
+        self._loop.call_soon_threadsafe(self._whole.clear)
+
+    def mend(self):
+        self._loop.call_soon_threadsafe(self._whole.set)
+
     async def _serve(self):
+        self._whole = asyncio.Event()
+        self._whole.set()
         self._loop, self._stopping = asyncio.get_running_loop(), asyncio.Event()
-        with closing(await asyncio.start_server(self._connect, "127.0.0.1", 0)) as server:
+        with closing(await asyncio.start_server(self._connect, *self._address)) as server:
             self.port = server.sockets[0].getsockname()[1]
-            self.url = f"http://127.0.0.1:{self.port}"
+            self.url = f"http://{self._address[0]}:{self.port}"
             self._ready.set()
             await self._stopping.wait()
 
@@ -54,13 +64,15 @@ class Balancer:
                     continue
                 self.accepted[port] += 1
                 self._open |= {writer, their_writer}
-                await asyncio.gather(copy(reader, their_writer), copy(their_reader, writer))
+                await asyncio.gather(copy(reader, their_writer, self._whole), copy(their_reader, writer, self._whole))
                 self._open -= {writer, their_writer}
                 return
 
 
-async def copy(reader, writer):
+async def copy(reader, writer, whole=None):
     with closing(writer), suppress(OSError):
         while data := await reader.read(65536):
+            if whole:
+                await whole.wait()
             writer.write(data)
             await writer.drain()

@@ -1,33 +1,52 @@
 """Holds what a deployment says to the ledger. All but the dead letters is read through the public API."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 from tests.faults.drill.faults import OPS
-from tests.faults.drill.ledger import ALERTING, CHECKS, STEPS
+from tests.faults.drill.ledger import CHECKS, STEPS
 from tests.faults.drill.models import AGENT_TOKENS, answer_to
 from tests.support.api import statuses, steps_of
 from tests.support.people import ADMIN
 
 STATUSES = ("passed", "failed", "undecided")
-AGENTS = CHECKS | ALERTING
+WINDOWS = {"24h": timedelta(days=1), "7d": timedelta(days=7), "30d": timedelta(days=30)}
+_HOUR = len("2026-12-25T10")
+_DAY = len("2026-12-25")
 
 
 class Audit:
+    """Each stored turn is compared as it is read, and is not kept."""
+
     def __init__(self, drill):
         self._drill, self._api, self._ledger = drill, drill.cluster.api, drill.ledger
-        self._stored = [turn for agent in AGENTS for turn in self._api.items("/v1/turns", agent=agent, limit=500)]
-        self._by_message = {turn["message"]: turn for turn in self._stored}
+        self._agents = [*CHECKS, *self._ledger.alerts]
+        self._wrong_turns = []
+        self._wrong_outcomes = []
+        self._hours = {}
+        """Of each stored turn, by its message."""
+        with ThreadPoolExecutor(2) as threads:
+            list(threads.map(self._compare_turns, self._agents))
         # A guarded turn whose reply was lost may have been recorded or not. If it was, it counts like any other.
-        self.due = [sent for sent in self._ledger.turns if sent.acknowledged or sent.message in self._by_message]
-        self.outcomes = [(sent, *pair) for sent in self.due for pair in sent.statuses(drill.judge).items()]
+        self.due = [sent for sent in self._ledger.turns if sent.acknowledged or sent.message in self._hours]
+        self._alike = self._count_alike()
         self.billed = {row["agent"]: row for row in self._api.items("/v1/usage", by="agent", since="2000-01-01")}
+
+    @property
+    def statuses(self):
+        """How many outcomes are due of each."""
+        due = Counter()
+        for (*_, outcomes), turns in self._alike.items():
+            for _, status in outcomes:
+                due[status] += turns
+        return due
 
     def findings(self):
         """By subject, whatever differs from the ledger."""
         found = {
             "turns": self._turns(),
-            "outcomes": self._outcomes(),
+            "outcomes": self._wrong_outcomes,
             "pass rates": self._pass_rates(),
             "trends": self._trends(),
             "usage": self._usage(),
@@ -37,43 +56,61 @@ class Audit:
             "rejected events": self._rejected_events(),
             "dead letters": self._dead_letters(),
             "replies": self._ledger.wrong_replies,
+            "mishaps": self._ledger.mishaps,
         }
-        return {subject: differences[:5] for subject, differences in found.items() if differences}
+        return {subject: _first_of(differences) for subject, differences in found.items() if differences}
+
+    def _compare_turns(self, agent):
+        unseen = {sent.message: sent for sent in self._ledger.by_agent[agent]}
+        for turn in self._api.each("/v1/turns", agent=agent, limit=500):
+            sent = unseen.pop(turn["message"], None)
+            if not sent or turn["agent"] != agent or sent.id not in (None, turn["id"]):
+                self._wrong_turns.append(f"{turn['id']} ({turn['message']}): stored twice, or never sent so")
+                continue
+            self._hours[sent.message] = turn["time"][:_HOUR]
+            stored = sorted((one["name"], one["status"]) for one in turn["outcomes"])
+            due = sorted(sent.statuses(self._drill.judge).items())
+            if stored != due:
+                self._wrong_outcomes.append(f"{sent.message} of {agent}: {stored}, not {due}")
+
+    def _count_alike(self):
+        """The turns that are due, by all that decides where they count: agent, hour, windows and outcomes."""
+        alike = Counter()
+        now = datetime.now(UTC)
+        for sent in self.due:
+            hour = sent.time.isoformat()[:_HOUR] if sent.time else self._hours.get(sent.message, "")
+            age = now - (sent.time or now)
+            windows = tuple(window for window, length in WINDOWS.items() if age < length)
+            alike[sent.agent, hour, windows, tuple(sent.statuses(self._drill.judge).items())] += 1
+        return alike
 
     def _turns(self):
-        stored = [(turn["agent"], turn["message"]) for turn in self._stored]
-        ids = {(turn["message"], turn["id"]) for turn in self._stored}
-        other_ids = [sent.id for sent in self.due if sent.id and (sent.message, sent.id) not in ids]
-        return _differences(stored, [(sent.agent, sent.message) for sent in self.due]) + other_ids
-
-    def _outcomes(self):
-        stored = [(turn["message"], one["name"], one["status"]) for turn in self._stored for one in turn["outcomes"]]
-        return _differences(stored, [(sent.message, name, status) for sent, name, status in self.outcomes])
+        lost = [f"{sent.message} of {sent.agent}: lost" for sent in self.due if sent.message not in self._hours]
+        return lost + self._wrong_turns
 
     def _pass_rates(self):
-        counted, due, now = Counter(), Counter(), datetime.now(UTC)
-        for window, days in {"24h": 1, "7d": 7, "30d": 30}.items():
-            for agent in AGENTS:
+        counted, due = Counter(), Counter()
+        for window in WINDOWS:
+            for agent in self._agents:
                 for check in self._api.get(f"/v1/agents/{agent}/live-checks", window=window)["checks"]:
                     counted.update({(window, agent, check["name"], status): check[status] for status in STATUSES})
             for row in self._api.get("/v1/trends", window=window)["agents"]:
                 counted[window, row["agent"]] = row["turns"]
-            since = now - timedelta(days=days)
-            due.update((window, sent.agent, *rest) for sent, *rest in self.outcomes if (sent.time or now) > since)
-            due.update((window, sent.agent) for sent in self.due if (sent.time or now) > since)
+        for (agent, _, windows, outcomes), turns in self._alike.items():
+            for window in windows:
+                due[window, agent] += turns
+                due.update({(window, agent, *outcome): turns for outcome in outcomes})
         return _differences(counted, due)
 
     def _trends(self):
         counted, due = Counter(), Counter()
-        for interval, length in {"hour": len("2026-12-25T10"), "day": len("2026-12-25")}.items():
-            for agent in AGENTS:
+        for interval, length in {"hour": _HOUR, "day": _DAY}.items():
+            for agent in self._agents:
                 for point in self._api.items(f"/v1/agents/{agent}/trends", interval=interval):
                     counted.update({(point["start"][:length], agent, point["name"], s): point[s] for s in STATUSES})
-            due.update((self._time_of(sent)[:length], sent.agent, *rest) for sent, *rest in self.outcomes)
+            for (agent, hour, _, outcomes), turns in self._alike.items():
+                due.update({(hour[:length], agent, *outcome): turns for outcome in outcomes})
         return _differences(counted, due)
-
-    def _time_of(self, sent):
-        return sent.time.isoformat() if sent.time else self._by_message.get(sent.message, {}).get("time", "")
 
     def _usage(self):
         """A call that a killed process made is not always billed, and a step that was taken again may be twice."""
@@ -140,3 +177,8 @@ class Audit:
 def _differences(found, due):
     found, due = Counter(found), Counter(due)
     return [f"{key}: {found[key]}, not {due[key]}" for key in {**found, **due} if found[key] != due[key]]
+
+
+def _first_of(differences, shown=5):
+    more = len(differences) - shown
+    return differences[:shown] + [f"and {more} more"] * (more > 0)

@@ -14,10 +14,14 @@ from tests.support.deployments import KEY, Distributed, free_ports
 
 
 class Cluster(Distributed):
-    """The replicas of the judge are `judge` and `judge-2`. PostgreSQL knows each connection by that name."""
+    """The replicas of the judge are `judge` and `judge-2`. PostgreSQL knows each connection by that name.
 
-    def __init__(self, folder, database_url, kafka_bootstrap, **settings):
+    With a `pooler`, the services and commands go through it, and the test's own statements do not.
+    """
+
+    def __init__(self, folder, database_url, kafka_bootstrap, pooler=None, **settings):
         super().__init__(folder, database_url, kafka_bootstrap, **settings)
+        self._services_url = pooler.url_for(database_url) if pooler else database_url
         self.replicas = {service: (service, f"{service}-2") for service in (*SERVICES, "console")}
         named = [(service, name) for service, names in self.replicas.items() for name in names]
         self._balancing, self._starting = ExitStack(), threading.local()
@@ -70,5 +74,5 @@ class Cluster(Distributed):
         return None
 
     def _environ(self):
-        named = f"{self.database_url}?application_name={getattr(self._starting, 'name', 'command')}"
+        named = f"{self._services_url}?application_name={getattr(self._starting, 'name', 'command')}"
         return super()._environ() | {"RUNJURY_DATABASE_URL": named}

@@ -1,9 +1,11 @@
 """Puts cluster, models, load and faults together."""
 
 import time
+import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 
 from tests.faults.backlog import Backlog
 from tests.faults.drill.audit import Audit
@@ -31,6 +33,12 @@ class Form:
     outage_seconds: int
     seconds_between: int
     kafka_batch: int
+    slower: float = 1
+    faults: int = 0
+    turns: int = 0
+    """The rounds are repeated until there have been so many of both."""
+    most_seconds: float = 1500
+    """Then no further round begins, and what there is is audited."""
 
 
 _ROUNDS = [
@@ -48,6 +56,24 @@ FULL = Form(
     seconds_between=10,
     kafka_batch=15,
 )
+_CLUSTER_ROUNDS = [
+    ["lose_the_leader"],
+    ["promote_the_standby"],
+    ["cut_off_the_leader"],
+    ["crash_the_pooler"],
+    ["freeze_the_leader"],
+]
+CLUSTER = Form(
+    [*_CLUSTER_ROUNDS, *_ROUNDS],
+    lease_seconds=15,
+    outage_seconds=0,
+    seconds_between=2,
+    kafka_batch=5,
+    slower=3,
+    turns=20_000,
+)
+"""It needs a `KafkaCluster` and a `PostgresPair`."""
+MILLION = replace(CLUSTER, faults=100, turns=1_000_000)
 
 
 class Drill(ExitStack):
@@ -66,17 +92,30 @@ class Drill(ExitStack):
 
     def play(self, rounds):
         """Returns the audit, once the load has stopped and nothing is on its way any longer."""
-        faults, began, self.struck = Faults(self, self.form.outage_seconds), time.monotonic(), []
-        with Load(self.cluster, self.ledger, self.form.kafka_batch) as self.load:
+        faults = Faults(self, self.form.outage_seconds)
+        self.struck = []
+        self._began = time.monotonic()
+        wanted = max(self.form.faults, sum(map(len, rounds)))
+        with Load(self.cluster, self.ledger, self.form.kafka_batch, self.form.slower) as self.load:
             self.load.plant_bad_records()
-            for names in rounds:
+            for names in cycle(rounds):
+                is_enough = len(self.struck) >= wanted and len(self.ledger.turns) >= self.form.turns
+                if is_enough or self._seconds > self.form.most_seconds:
+                    break
+                # A little ahead, so that the batches are spread over the faults and do not outlast them.
+                share = min(1, 1.1 * (len(self.struck) + len(names)) / wanted)
+                self.load.turns_wanted = share * self.form.turns
                 time.sleep(self.form.seconds_between)
                 with ThreadPoolExecutor(len(names)) as threads:
-                    self.struck += threads.map(lambda name: _timed(faults, name), names)
+                    self.struck += threads.map(lambda name: self._strike(faults, name), names)
             time.sleep(self.form.seconds_between)
-        self.seconds_of_load = time.monotonic() - began
-        self._settle()
-        self.seconds_to_settle = time.monotonic() - began - self.seconds_of_load
+        self.seconds_of_load = self._seconds
+        try:
+            self._settle()
+        except AssertionError as error:
+            self.ledger.mishaps.append(f"Catching up: {error!r} {getattr(error, '__notes__', '')}")
+        self.seconds_to_settle = self._seconds - self.seconds_of_load
+        self._say("Nothing is on its way. The audit begins")
         return Audit(self)
 
     def judge_calls(self):
@@ -84,6 +123,26 @@ class Drill(ExitStack):
 
     def surviving_judge_calls(self):
         return sum(call.answered and call.process not in {None, *self.ledger.killed} for call in self.judge.calls)
+
+    @property
+    def _seconds(self):
+        return time.monotonic() - self._began
+
+    def _strike(self, faults, name):
+        """A fault that goes wrong is a finding. The audit still says what became of the turns."""
+        began = time.monotonic()
+        try:
+            seen = getattr(faults, name)()
+        except Exception as error:
+            traceback.print_exc()
+            seen = f"IT WENT WRONG: {error!r}"
+            self.ledger.mishaps.append(f"{name}: {error!r}")
+        seconds = time.monotonic() - began
+        self._say(f"{name.replace('_', ' '):<22}{seconds:>4.0f} s  {seen}")
+        return name
+
+    def _say(self, news):
+        print(f"{self._seconds:>5.0f} s {len(self.ledger.turns):>9,} turns  {news}", flush=True)
 
     def _set_up(self):
         # Whatever happens, the next test finds both servers running, and the database can be dropped.
@@ -97,7 +156,9 @@ class Drill(ExitStack):
             "RUNJURY_LEASE_SECONDS": self.form.lease_seconds,
             "RUNJURY_JUDGE_WAIT_SECONDS": 5,
         }
-        self.cluster = cluster = self.enter_context(Cluster(self._folder, database, self.kafka.bootstrap, **settings))
+        pooler = getattr(self.postgres, "pooler", None)
+        cluster = Cluster(self._folder, database, self.kafka.bootstrap, pooler, **settings)
+        self.cluster = self.enter_context(cluster)
         self.agent, self.judge = self.enter_context(Agent(cluster)), self.enter_context(Judge(cluster))
         self.backlog = Backlog(cluster)
         lay_traps(cluster)
@@ -115,9 +176,3 @@ class Drill(ExitStack):
         eventually(
             lambda: api.get("/v1/usage", since="2000-01-01")["total"]["judge_calls"] >= self.surviving_judge_calls()
         )
-
-
-def _timed(faults, name):
-    began = time.monotonic()
-    seen = getattr(faults, name)()
-    return name.replace("_", " "), time.monotonic() - began, seen

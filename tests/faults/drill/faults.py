@@ -2,9 +2,11 @@
 
 import signal
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 
 from tests.faults.backlog import Backlog
+from tests.faults.drill.ledger import CHECKS
 from tests.faults.drill.traps import PATIENCE, trap_for, trap_for_an_evaluator
 from tests.support.api import eventually
 
@@ -16,6 +18,7 @@ class Faults:
 
     def __init__(self, drill, outage_seconds):
         self._drill, self._cluster, self._outage_seconds = drill, drill.cluster, outage_seconds
+        self._leaders_struck = 0
 
     def kill_gateway(self):
         return self._kill_in_a_call("gateway", self._drill.agent)
@@ -46,7 +49,7 @@ class Faults:
         return self._kill_at_a_commit("aggregator", "turns and their counts")
 
     def kill_alerting(self):
-        return self._kill_at_a_commit("alerting", "a notice", alert="failing-at-a-kill")
+        return self._kill_at_a_commit("alerting", "a notice", alert=True)
 
     def kill_evaluator(self):
         with trap_for_an_evaluator(self._cluster) as caught:
@@ -86,30 +89,65 @@ class Faults:
         with trap_for(self._cluster, *self._cluster.replicas["aggregator"]) as caught:
             caught()
             self._drill.postgres.crash()
-        with self._outage():
+        with self._outage(self._drill.postgres.start):
             self._guarded_turns(4)
-        self._drill.postgres.start()
         return "A commit of turns was under way. Guarded turns were answered meanwhile"
 
     def crash_kafka(self):
         with trap_for(self._cluster, *self._cluster.replicas["aggregator"]) as caught:
             caught()
             self._drill.kafka.crash()
-        with self._outage():
+        with self._outage(self._drill.kafka.start):
             self._guarded_turns(4)
-        unsent = eventually(self._drill.backlog.unsent)
-        self._drill.kafka.start()
+            unsent = eventually(self._drill.backlog.unsent)
         # Our own client may never again hear from a group's coordinator that it has seen crash.
         self._drill.backlog = Backlog(self._cluster)
         return f"A batch was handled and its offset not committed. {unsent} events waited in outboxes"
+
+    def lose_the_leader(self):
+        return self._without_the_leader(self._drill.kafka.lost)
+
+    def cut_off_the_leader(self):
+        return self._without_the_leader(self._drill.kafka.cut_off)
+
+    def freeze_the_leader(self):
+        return self._without_the_leader(self._drill.kafka.frozen)
+
+    def promote_the_standby(self):
+        postgres = self._drill.postgres
+        waiting = "SELECT application_name FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
+        self._guarded_turns(8)
+        with trap_for(self._cluster, *self._cluster.replicas["aggregator"]) as caught:
+            replica = caught()
+            postgres.stop_replicating()
+        try:
+            eventually(lambda: (replica,) in self._cluster.sql(waiting), PATIENCE)
+            commits = len(self._cluster.sql(waiting))
+            postgres.crash()
+            with self._outage():
+                self._guarded_turns(4)
+        finally:
+            postgres.promote()
+            postgres.add_standby()
+        return f"{commits} commits had not reached it. Guarded turns were answered meanwhile"
+
+    def crash_the_pooler(self):
+        pooler = self._drill.postgres.pooler
+        self._guarded_turns(8)
+        with trap_for(self._cluster, *self._cluster.replicas["aggregator"]) as caught:
+            caught()
+            pooler.crash()
+        with self._outage(pooler.start):
+            self._guarded_turns(4)
+        return "A commit of turns went through unheard. Guarded turns were answered meanwhile"
 
     def fail_the_judge_model(self):
         judge = self._drill.judge
         judge.failing = True
         with self._outage():
-            eventually(lambda: len(judge.refused_for_good) >= 5, PATIENCE)
+            self._await_more(lambda: len(judge.refused_for_good), 5)
         judge.failing = False
-        return f"It refused {len(judge.refused_once)} turns once, and {len(judge.refused_for_good)} every time"
+        return f"It has refused {len(judge.refused_once)} turns once, and {len(judge.refused_for_good)} every time"
 
     def fail_the_mail_server(self):
         def deliveries():
@@ -118,11 +156,41 @@ class Faults:
         relay = self._drill.mail_relay
         eventually(lambda: {one["status"] for one in deliveries()} == {"sent"}, PATIENCE)
         ports, relay.ports = relay.ports, []
-        self._drill.load.set_off_an_alert("failing-without-mail")
-        eventually(lambda: any(one["error"] for one in deliveries()), PATIENCE)
+        self._drill.load.set_off_an_alert()
+        eventually(lambda: any(one["error"] and one["status"] == "pending" for one in deliveries()), PATIENCE)
         self._drill.mailbox.refusals[OPS] = 1
         relay.ports = ports
         return "It hung up on a notice, and then refused it with 450"
+
+    def _without_the_leader(self, fault):
+        """Of a partition of the aggregator's turns. It leads a share of the other partitions and groups too."""
+        leaders = eventually(Backlog(self._cluster).leaders_if_in_sync, PATIENCE)
+        self._leaders_struck += 1
+        node = leaders[self._leaders_struck % len(leaders)]
+        [broker] = [one for one in self._drill.kafka.brokers if one.node == node]
+        with ExitStack() as stack:
+            with trap_for(self._cluster, *self._cluster.replicas["aggregator"]) as caught:
+                caught()
+                stack.enter_context(fault(broker))
+            began = time.monotonic()
+            with self._outage():
+                self._await_new_turns_judged()
+                seconds = time.monotonic() - began
+        self._drill.backlog = Backlog(self._cluster)
+        eventually(self._drill.backlog.leaders_if_in_sync, PATIENCE)
+        return f"A batch's offset was not committed. After {seconds:.0f} s new turns were judged without broker {node}"
+
+    def _await_new_turns_judged(self, count=8):
+        """Guarded and published ones, enough of them to need every partition on their way."""
+        by_agent = self._drill.ledger.by_agent
+        firsts = {agent: len(by_agent[agent]) for agent in ("guarded", "http")}
+        for agent, first in firsts.items():
+            for sent in eventually(partial(_acknowledged, by_agent[agent], first, count), PATIENCE):
+                eventually(partial(self._is_judged, sent), PATIENCE)
+
+    def _is_judged(self, sent):
+        reply = self._cluster.api.http.get(f"/v1/turns/{sent.id}")
+        return reply.is_success and len(reply.json()["outcomes"]) == len(CHECKS[sent.agent])
 
     def _kill_in_a_call(self, service, model):
         with model.holding_a_call_of(service) as call, trap_for(self._cluster, call.process[0]) as caught:
@@ -130,10 +198,10 @@ class Faults:
         self._cluster.start(replica)
         return "It was waiting for a model, and had sent events that were still in its outbox"
 
-    def _kill_at_a_commit(self, service, what, alert=None):
+    def _kill_at_a_commit(self, service, what, alert=False):
         with trap_for(self._cluster, *self._cluster.replicas[service]) as caught:
             if alert:
-                self._drill.load.set_off_an_alert(alert)
+                self._drill.load.set_off_an_alert()
             self._kill(replica := caught())
         self._cluster.start(replica)
         return f"It was committing {what}, and had acknowledged nothing"
@@ -162,10 +230,13 @@ class Faults:
             balancer.ports = ports
 
     @contextmanager
-    def _outage(self):
+    def _outage(self, mend=lambda: None):
         end = time.monotonic() + self._outage_seconds
-        yield
-        time.sleep(max(0, end - time.monotonic()))
+        try:
+            yield
+            time.sleep(max(0, end - time.monotonic()))
+        finally:
+            mend()
 
     def _guarded_turns(self, count):
         self._await_more(lambda: self._drill.ledger.acknowledged("guarded"), count)
@@ -173,3 +244,8 @@ class Faults:
     def _await_more(self, counted, more=1):
         wanted = counted() + more
         eventually(lambda: counted() >= wanted, PATIENCE)
+
+
+def _acknowledged(turns, first, count):
+    some = [sent for sent in turns[first:] if sent.acknowledged]
+    return len(some) >= count and some[:count]

@@ -1,7 +1,6 @@
 """The table that a drill prints."""
 
 import json
-from collections import Counter
 
 from runjury_kit.bus import batches
 from tests.faults.drill.ledger import CHECKS
@@ -11,16 +10,19 @@ from tests.faults.drill.load import BAD_RECORD
 def sent_twice(drill):
     """Copies of turns that were sent to the aggregator, beyond the first: redeliveries that the faults caused."""
     records = drill.backlog.read("internal.graded")
-    events = [json.loads(line) for record in records if record != BAD_RECORD for line in batches.split(record)[1]]
-    turns = [event["data"]["turn"] for event in events]
-    return len(turns) - len({(turn["id"], turn.get("revision")) for turn in turns})
+    lines = (line for record in records if record != BAD_RECORD for line in batches.split(record)[1])
+    turns = (json.loads(line)["data"]["turn"] for line in lines)
+    copies = [(turn["id"], turn.get("revision")) for turn in turns]
+    return len(copies) - len(set(copies))
 
 
 def table(drill, audit, findings):
-    ledger, statuses = drill.ledger, Counter(status for *_, status in audit.outcomes)
+    ledger, statuses = drill.ledger, audit.statuses
     unanswered, refused = sum(not sent.acknowledged for sent in ledger.turns), len(drill.load.refused_turns)
     figures = {
         "Seconds of load, then to catch up": f"{drill.seconds_of_load:.0f}, {drill.seconds_to_settle:.0f}",
+        "Faults": f"{len(drill.struck)}, of {len(set(drill.struck))} kinds",
+        "Turns due": len(audit.due),
         "Turns acknowledged": ", ".join(f"{ledger.acknowledged(agent)} {agent}" for agent in CHECKS),
         "Guarded turns cut off, refused": f"{unanswered - refused}, {refused}",
         "Turns sent again": f"{ledger.resent} by clients, {sent_twice(drill)} between services",
@@ -33,5 +35,4 @@ def table(drill, audit, findings):
         "Bad records planted, dead letters": f"{len(ledger.planted)}, {len(drill.cluster.dead_letters())}",
         "The audit found": "; ".join(f"{subject}: {some[0]}" for subject, some in findings.items()) or "no difference",
     }
-    faults = [f"{name:<22}{seconds:>4.0f} s  {seen}" for name, seconds, seen in drill.struck]
-    return "\n".join(["", *faults, "", *(f"{name:<35}{value}" for name, value in figures.items()), ""])
+    return "\n".join(["", *(f"{name:<35}{value}" for name, value in figures.items()), ""])

@@ -1,6 +1,7 @@
 """What was sent, and what must have become of it. It shares no code with the product."""
 
 import random
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import count
@@ -18,22 +19,32 @@ RULES = [
     live("quick", "response_time", "observe", max_ms=1000),
 ]
 POLITE = live("polite", "polite_tone", "review", sample=1)
-CHECKS = {"guarded": [*RULES[:2], POLITE], "http": [*RULES, POLITE], "otlp": [*RULES[:2], POLITE], "kafka": RULES}
+CHECKS = {
+    "guarded": [*RULES[:2], POLITE],
+    "http": [*RULES, POLITE],
+    "otlp": [*RULES[:2], POLITE],
+    "kafka": RULES,
+    "batches": RULES,
+}
 """An agent is named for the way that its turns come."""
-ALERTING = {name: [{**NO_SECRET, "alert": ALERT}] for name in ("failing-at-a-kill", "failing-without-mail")}
+ALERTING = {f"failing-{number}": [{**NO_SECRET, "alert": ALERT}] for number in range(40)}
+"""One for each alert, since a check's notice is sent only once a day."""
+AGENTS = CHECKS | ALERTING
 STEPS = {"smooth": ["step a", "step b", "step c", "step d"], "rough": ["step a", "step rude", "step c", "step d"]}
 """Of each evaluation, in two scenarios."""
+_STATUS_IF_FAILED = {True: "failed", False: "passed", None: "undecided"}
 
 
 def documents(agent_url, judge_url):
-    for name, checks in (CHECKS | ALERTING).items():
+    for name, checks in CHECKS.items():
         yield guarded_suite(name, agent_url, *checks, judge=judge_url)
+    yield {"agents": [{"identifier": name, "live_checks": checks} for name, checks in ALERTING.items()]}
     for name, messages in STEPS.items():
         steps = [step(message, contains("heard"), {"kind": "polite_tone"}) for message in messages]
         yield suite(name, agent_url, scenario("One", *steps[:2]), scenario("Two", *steps[2:]), judge=judge_url)
 
 
-@dataclass
+@dataclass(slots=True)
 class Sent:
     agent: str
     message: str
@@ -54,14 +65,16 @@ class Sent:
             "finds": None if None in (self.answer, self.tool_calls) else not self.tool_calls,
             "quick": self.answer and self.slow,
         }
-        known = {name: {True: "failed", False: "passed", None: "undecided"}[failed[name]] for name in failed}
-        known["polite"] = judge.status_of(self.answer) if self.answer else "undecided"
-        return {check["name"]: known[check["name"]] for check in (CHECKS | ALERTING)[self.agent]}
+        known = {name: _STATUS_IF_FAILED[failed[name]] for name in failed}
+        if POLITE in AGENTS[self.agent]:
+            known["polite"] = judge.status_of(self.answer) if self.answer else "undecided"
+        return {check["name"]: known[check["name"]] for check in AGENTS[self.agent]}
 
 
 @dataclass
 class Ledger:
     turns: list = field(default_factory=list)
+    by_agent: dict = field(default_factory=lambda: defaultdict(list))
     runs: dict = field(default_factory=dict)
     """The evaluation of each."""
     resent: int = 0
@@ -70,6 +83,8 @@ class Ledger:
     """Where in Kafka they are."""
     alerts: list = field(default_factory=list)
     wrong_replies: list = field(default_factory=list)
+    mishaps: list = field(default_factory=list)
+    """What a client or a fault waited for in vain, or did not expect."""
     killed: set = field(default_factory=set)
     _numbers: count = field(default_factory=count)
 
@@ -79,14 +94,15 @@ class Ledger:
         shares = {"secret": 0.1 if leaks is None else leaks, "rude": 0.2, "4111" * 4: 0.05}
         message = " ".join([f"turn {number}", *(word for word, share in shares.items() if draw.random() < share)])
         sent = Sent(agent, message, answer_to(message, message))
-        if agent in ("http", "kafka"):
+        if agent in ("http", "kafka", "batches"):
             sent.tokens, sent.slow = draw.randrange(100), draw.random() < 0.2
             sent.tool_calls = draw.choice([None, [], [{"name": "find"}]])
             # Well to either side of the edge of the shortest window.
             sent.time = datetime.now(UTC) - timedelta(hours=draw.choice([0, 0, 1, 5, 30]))
             sent.answer = None if draw.random() < 0.02 else sent.answer
         self.turns.append(sent)
+        self.by_agent[agent].append(sent)
         return sent
 
     def acknowledged(self, agent):
-        return sum(sent.acknowledged for sent in self.turns if sent.agent == agent)
+        return sum(sent.acknowledged for sent in self.by_agent[agent])

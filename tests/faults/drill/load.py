@@ -5,14 +5,16 @@ import random
 import threading
 import time
 import uuid
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from types import SimpleNamespace
 
 import httpx
 
 from tests.faults.backlog import TURN_TOPICS
-from tests.faults.drill.ledger import STEPS
+from tests.faults.drill.ledger import ALERTING, STEPS
 from tests.faults.drill.traps import PATIENCE
 from tests.services.console.crawling import signed_in
 from tests.services.ingest.publishing import event, producer, topic_of
@@ -20,19 +22,30 @@ from tests.services.ingest.traces import spans
 from tests.support.api import NO_TLS, eventually
 from tests.support.chat import WITHHELD, user
 
-LONGEST_SECONDS = 1800
+LONGEST_SECONDS = 7200
+BATCH_TURNS = 500
+SECONDS_BEHIND = 5
+"""Batches wait while the services are further behind, or every fault would wait for the backlog."""
 TRACES_BEFORE_A_LATE_SPAN = 5
 BAD = [None, b"\xff\xfe", b'{"specversion": "1.0"', b"[]", event("kafka", answer=None), event("nobody")]
 BAD_RECORD = b'{"not": "a turn"}'
 
 
 class Load:
-    """Runs inside `with`. Leaving waits until all that was published is acknowledged."""
+    """Runs inside `with`. Leaving waits until all that was published is acknowledged.
 
-    def __init__(self, cluster, ledger, kafka_batch):
+    Batches are published at full speed until the ledger has `turns_wanted`, and a tenth as large beyond that.
+    The other clients pause `slower` times as long as usual.
+    """
+
+    def __init__(self, cluster, ledger, kafka_batch, slower=1):
         self._cluster, self._ledger, self._kafka_batch = cluster, ledger, kafka_batch
         self._draw, self._earlier, self._failures = random.Random(3), {}, []
         self.refused_turns, self.pages, self._traced = [], 0, []
+        self._slower = slower
+        self.turns_wanted = 0
+        self._counts = deque([(time.monotonic(), 0)])
+        """When the services had counted how many turns."""
         # A connection for each request, so that both replicas get their share.
         headers = {"Authorization": f"Bearer {cluster.api.key}", "Connection": "close"}
         self._http = httpx.Client(base_url=cluster.url, headers=headers, timeout=PATIENCE, verify=NO_TLS)
@@ -50,6 +63,7 @@ class Load:
             self._start_a_run: 1.5,
             self._read_a_page: 1,
         }
+        pauses = {act: pause * self._slower for act, pause in pauses.items()} | {self._publish_batches: 0.1}
         self._stopping, self._threads = threading.Event(), ThreadPoolExecutor(len(pauses))
         self._clients = [self._threads.submit(self._repeat, act, pause) for act, pause in pauses.items()]
         return self
@@ -64,7 +78,8 @@ class Load:
             client.result()
         assert (self._producer.flush(PATIENCE), self._failures) == (0, [])
 
-    def set_off_an_alert(self, agent):
+    def set_off_an_alert(self):
+        agent = list(ALERTING)[len(self._ledger.alerts)]
         turns = [self._ledger.new_turn(agent, leaks=number >= 35) for number in range(50)]
         self._ledger.alerts.append(agent)
         self._post(turns)
@@ -78,7 +93,10 @@ class Load:
         """Slow replies slow the client a little, or a busy machine would never catch up."""
         end, took = time.monotonic() + LONGEST_SECONDS, 0
         while not self._stopping.wait(pause * (1 + 2 * min(took, 1))) and (began := time.monotonic()) < end:
-            act()
+            try:
+                act()
+            except Exception as error:
+                self._ledger.mishaps.append(f"A client: {error!r}")
             took = time.monotonic() - began
 
     def _chat(self, stream):
@@ -112,8 +130,37 @@ class Load:
             assert sent.id in (None, turn_id)
             sent.id, sent.acknowledged = turn_id, True
 
-    def _publish_by_kafka(self):
-        topic, turns = topic_of(self._cluster), [self._ledger.new_turn("kafka") for _ in range(self._kafka_batch)]
+    def _publish_batches(self):
+        if not self.turns_wanted:
+            return
+        sent = len(self._ledger.turns)
+        if not self._services_keep_up(sent):
+            self._stopping.wait(0.4)
+            self._count_turns()
+            return
+        size = BATCH_TURNS if sent < self.turns_wanted else BATCH_TURNS // 10
+        self._publish_by_kafka(size)
+        turns = [self._ledger.new_turn("batches") for _ in range(size)]
+        self._post(turns + self._resent("batches", turns))
+        if size < BATCH_TURNS:
+            self._stopping.wait(0.5)
+
+    def _services_keep_up(self, sent):
+        then, before = self._counts[0]
+        _, counted = self._counts[-1]
+        rate = (counted - before) / (time.monotonic() - then)
+        return sent - counted <= 3 * BATCH_TURNS + rate * SECONDS_BEHIND
+
+    def _count_turns(self):
+        with suppress(httpx.HTTPError):
+            agents = self._http.get("/v1/trends", params={"window": "7d"}).raise_for_status().json()["agents"]
+            self._counts.append((time.monotonic(), sum(row["turns"] for row in agents)))
+        while len(self._counts) > 2 and self._counts[1][0] < time.monotonic() - 2 * SECONDS_BEHIND:
+            self._counts.popleft()
+
+    def _publish_by_kafka(self, count=None):
+        topic = topic_of(self._cluster)
+        turns = [self._ledger.new_turn("kafka") for _ in range(count or self._kafka_batch)]
         for sent in turns + self._resent("kafka", turns):
             value, acknowledge = _event(sent), lambda record, sent=sent: setattr(sent, "acknowledged", True)
             if self._draw.random() < 0.3:
