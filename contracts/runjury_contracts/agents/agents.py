@@ -134,6 +134,8 @@ class AgentVersion(AgentContent):
     identifier: str
     description: str | None = None
     version: int
+    first_version: int = Field(1, exclude_if=lambda number: number == 1)
+    """Lower numbers belong to a deleted agent that had this identifier."""
     draft: bool = False
     """Only people see a draft."""
     pinned_model: PinnedModel | None = None

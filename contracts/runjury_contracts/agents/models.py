@@ -63,6 +63,38 @@ class ModelView(ModelFields):
     created_at: datetime
 
 
+class ModelUse(Record):
+    """An agent or an evaluation that calls a model."""
+
+    kind: Literal["agent", "evaluation"]
+    identifier: str
+    serving: bool
+    """Its newest version calls the model, or one that is being rolled out does. The model cannot be deleted."""
+    versions: list[int]
+    """The published versions that call it, newest first."""
+    drafts: list[int]
+    """Only people are told of these."""
+
+
+class ModelUses(Record):
+    default_judge: bool
+    uses: list[ModelUse]
+
+
+class ModelTest(Record):
+    """What came of one small call to a model."""
+
+    works: bool
+    does: Literal["chat", "embeddings"] | None = None
+    """Which of the two it answered."""
+    duration_ms: int | None = None
+    """Of a chat model's answer."""
+    cause: str | None = None
+    """Why the call failed, with the provider's own words."""
+    advice: str | None = None
+    """What to change, where that can be told."""
+
+
 class PinnedModel(Record):
     """What a version fixes about a model. Its address and secrets stay rotatable, and are looked up by `id`."""
 

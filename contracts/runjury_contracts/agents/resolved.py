@@ -63,6 +63,7 @@ class ResolvedAgents(Record):
 class AgentSummary(Record):
     identifier: str
     version: int
+    first_version: int = 1
     live_checks: list[str]
     """The names of the newest version's."""
 

@@ -120,6 +120,10 @@ class EvaluationNames(Record):
     """By permanent id."""
 
 
+BOTH_CHANGED = "both the draft and a later save changed"
+"""How the message of a clash begins if publishing with `overrule` would settle it."""
+
+
 class DraftSummary(Record):
     version: int
     based_on: int | None

@@ -80,6 +80,8 @@ class Notice(Record):
     title: str
     text: str
     agent: str | None = None
+    first_version: int = Field(1, exclude_if=lambda number: number == 1)
+    """For a failing check: tells the agent from a deleted one that had its identifier."""
     check: str | None = None
     judge: str | None = None
     evaluation: str | None = None

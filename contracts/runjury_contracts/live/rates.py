@@ -1,6 +1,7 @@
 """How live checks fare on real traffic."""
 
 from datetime import datetime, timedelta
+from operator import not_
 from typing import Literal, Self
 
 from pydantic import Field
@@ -60,16 +61,14 @@ class CorrectedRate(Record):
     """About how many more would halve the interval. Null if marking all that is left would not."""
 
 
-class ReviewedRate(CheckRate):
+class WindowRate(CheckRate):
+    removed: bool = Field(False, exclude_if=not_)
+    """The newest version has no such check, so these figures say nothing of the turns that it takes."""
+
+
+class ReviewedRate(WindowRate):
     corrected: CorrectedRate | None = Field(None, exclude_if=lambda corrected: corrected is None)
     """From the newest review with enough marks that ends in the window, of the check as it is now worded."""
-
-
-class CheckRates(Record):
-    agent: str
-    window: Window
-    checks: list[ReviewedRate]
-    feedback: FeedbackRate = FeedbackRate()
 
 
 class TrendPoint(CheckRate):
@@ -81,9 +80,25 @@ class TrendPoint(CheckRate):
     """Over the outcomes that have a score."""
 
 
+class CheckRates(Record):
+    agent: str
+    window: Window
+    turns: int = 0
+    erred: int = 0
+    """Of the turns, those that ended in an error, so that no check read an answer."""
+    checks: list[ReviewedRate]
+    feedback: FeedbackRate = FeedbackRate()
+    trend: list[TrendPoint] = Field([], exclude_if=not_)
+    """If it was asked for: what `checks` sums, by version and by the hour for 24 hours, or else by the day."""
+    feedback_trend: list[FeedbackPoint] = Field([], exclude_if=not_)
+    """Likewise for `feedback`."""
+
+
 class AgentTraffic(Record):
     agent: str
     turns: int
+    erred: int = 0
+    """Of the turns, those that ended in an error."""
     live_checks: list[str]
     """The names of the newest version's."""
 
@@ -97,7 +112,7 @@ class Traffic(Record):
 
 
 class AgentRates(AgentTraffic):
-    checks: list[CheckRate]
+    checks: list[WindowRate]
     """The newest version's in its order, then any others that have outcomes."""
     feedback: FeedbackRate = FeedbackRate()
 
@@ -117,6 +132,8 @@ class Breach(Record):
 
     agent: str
     agent_version: int
+    first_version: int = Field(1, exclude_if=lambda number: number == 1)
+    """Tells the agent from a deleted one that had its identifier."""
     check: str
     failed: int
     """This and `undecided` are counted among the last `over_last` outcomes."""

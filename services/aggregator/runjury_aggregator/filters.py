@@ -12,7 +12,7 @@ from runjury_base.documents import IDENTIFIER_PATTERN
 from runjury_base.problems import Refused
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentVersion
-from runjury_directory.client import directory_of
+from runjury_directory.client import Directory, directory_of
 from runjury_kit.service import Context
 
 
@@ -45,6 +45,14 @@ async def agent_filter(context: Context, caller: Caller, agent: str | None) -> s
     if agent is not None:
         caller.require_agent(agent)
     return agent
+
+
+async def first_version(directory: Directory, organization: str, agent: str) -> int:
+    """That of the agent which has the identifier now. While none has, a deleted one's turns are found by it."""
+    try:
+        return (await directory.agent(organization, agent)).agent.first_version
+    except Refused:
+        return 1
 
 
 def visible_rows(table: Table, caller: Caller) -> Iterator[ColumnElement[bool]]:

@@ -20,6 +20,15 @@ DraftNumber = Annotated[
     int | None,
     Field(ge=1, lt=2**31, description="For an admin: edit this draft. The answer is the draft that takes its place."),
 ]
+Restores = Annotated[
+    int | None,
+    Field(
+        ge=1,
+        lt=2**31,
+        description="For a rollback: the version that this goes back to. The model keeps that version's name and "
+        "parameters, and the endpoint its secret headers.",
+    ),
+]
 
 
 async def _edit(evaluation: str, based_on: BasedOn = None, draft: DraftNumber = None) -> Edit:

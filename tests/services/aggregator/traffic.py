@@ -35,6 +35,7 @@ class Registry:
     def __init__(self):
         self.publishing, self.off = set(), {}
         self.down = False
+        self.first_version = 1
         self.live = {}
         """By agent and version."""
 
@@ -44,8 +45,13 @@ class Registry:
     async def agent(self, organization, agent, version=None, drafts=False):
         if identifier := {"AGT-1": "support", "support": "support", "AGT-2": "sales", "sales": "sales"}.get(agent):
             live = self.live.get((identifier, version), [])
-            return SimpleNamespace(agent=SimpleNamespace(identifier=identifier), live=live)
+            return SimpleNamespace(
+                agent=SimpleNamespace(identifier=identifier, first_version=self.first_version), live=live
+            )
         raise not_found("agent", agent)
+
+    async def newest_agents(self, organization, agents):
+        return {}
 
     async def organization(self, identifier):
         if self.down:
@@ -87,12 +93,14 @@ class Aggregator:
 
     async def rates(self, window="24h", agent="support"):
         counts = await self.db.read(
-            lambda c: store.counts_by_agent(c, self.organization, [agent], window, self.clock())
+            lambda c: store.counts_by_agent(c, self.organization, {agent: 1}, window, self.clock())
         )
         return {name: (one.passed, one.failed, one.undecided) for name, one in counts[agent].items()}
 
     async def traffic(self, window="24h"):
-        return await self.db.read(lambda c: store.turns_by_agent(c, self.organization, window, self.clock()))
+        asked = (self.organization, dict.fromkeys(["support", "sales", "deleted"], 1), window, self.clock())
+        counts = await self.db.read(lambda c: store.turns_by_agent(c, *asked))
+        return {agent: one.turns for agent, one in counts.items() if one.turns}
 
     async def plans(self, look):
         """SQLite's plan for each query that `look` makes."""

@@ -13,7 +13,20 @@ DOCUMENTED = {route: needs for route, needs, _ in rows("docs/api.md", r"[A-Z]+ /
 """The scope, `person`, `admin`, `any` or `none`, as the manual has it. That is not generated from the code."""
 _PLAIN_PARAMETERS = {
     *("cursor", "limit", "since", "until", "window", "interval", "by", "format", "status", "origin", "action"),
-    *("check", "case", "based_on", "mode", "file", "sheet", "columns", "methods", "more_methods"),
+    *(
+        "check",
+        "case",
+        "based_on",
+        "restores",
+        "overrule",
+        "trend",
+        "mode",
+        "file",
+        "sheet",
+        "columns",
+        "methods",
+        "more_methods",
+    ),
     *("order", "latest", "result", "position", "repeat", "force", "dry_run", "private", "replays", "wait"),
     *("feedback", "trace_id", "q"),
     *("stable", "candidate", "unit", "margin"),

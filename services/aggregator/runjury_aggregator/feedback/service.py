@@ -46,7 +46,7 @@ async def feedback_trends(
     until: datetime | None = None,
 ) -> Page[FeedbackPoint]:
     newest = await newest_version(context, caller, agent)
-    query = buckets_in_period(feedback_counts, caller.organization, newest.identifier, interval, since, until)
+    query = buckets_in_period(feedback_counts, caller.organization, newest, interval, since, until)
     order = [feedback_counts.c.start, feedback_counts.c.agent_version, feedback_counts.c.release]
     return await context.db.read(lambda connection: paging.fetch(connection, query, order, _point))
 

@@ -24,6 +24,11 @@ def start_of(minute: int, width: int) -> datetime:
     return _EPOCH + (minute - minute % width) * _MINUTE
 
 
+def point_width(window: Window) -> int:
+    """Of the points of a window's trend."""
+    return HOUR if window == "24h" else DAY
+
+
 def cover(window: Window, now: datetime) -> list[tuple[int, datetime, datetime | None]]:
     """Ranges of buckets, as width, start and end, that hold each minute since the window began exactly once.
 
@@ -31,8 +36,16 @@ def cover(window: Window, now: datetime) -> list[tuple[int, datetime, datetime |
     """
     first = minute_of(now - WINDOWS[window])
     whole_hour = start_of(first + HOUR - 1, HOUR)
+    if point_width(window) == HOUR:
+        return [(MINUTE, start_of(first, MINUTE), whole_hour), (HOUR, whole_hour, None)]
     whole_day = start_of(first + DAY - 1, DAY)
     return [(MINUTE, start_of(first, MINUTE), whole_hour), (HOUR, whole_hour, whole_day), (DAY, whole_day, None)]
+
+
+@dataclass
+class TurnCounts:
+    turns: int = 0
+    erred: int = 0
 
 
 @dataclass

@@ -9,9 +9,11 @@ router = Router("Pass rates", capabilities=["evaluations"])
 
 
 @router.get("/agents/{agent}/live-checks")
-async def pass_rates(caller: MayRead, context: TheContext, agent: str, window: Window = "24h") -> CheckRates:
+async def pass_rates(
+    caller: MayRead, context: TheContext, agent: str, window: Window = "24h", trend: bool = False
+) -> CheckRates:
     """Across all versions: the newest version's checks in its order, then any others that have outcomes."""
-    return await service.pass_rates(context, caller, agent, window)
+    return await service.pass_rates(context, caller, agent, window, trend)
 
 
 @router.get("/live-checks")

@@ -1,7 +1,7 @@
 """The buckets behind pass rates, trends and traffic. A batch updates each bucket once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from datetime import datetime
 from typing import Any
@@ -9,15 +9,28 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, Select, Subquery, Table, func, select, union_all
 
 from runjury_aggregator.feedback.tables import feedback_counts
-from runjury_aggregator.rates.domain import INTERVALS, WIDTHS, OutcomeCounts, cover, minute_of, start_of
+from runjury_aggregator.rates.domain import (
+    INTERVALS,
+    WIDTHS,
+    OutcomeCounts,
+    TurnCounts,
+    cover,
+    minute_of,
+    point_width,
+    start_of,
+)
 from runjury_aggregator.rates.tables import check_counts, trends, turn_counts
 from runjury_aggregator.turns.domain import CountedTurn, Decided
+from runjury_aggregator.turns.rows import ending_of
+from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.events.recorded import TurnRecorded
 from runjury_contracts.live.rates import FeedbackRate, Interval, Window
 from runjury_contracts.turns.outcomes import is_traffic
 from runjury_contracts.turns.packed import PassedRules
 from runjury_kit.database.statements import add_to, chunks, delete_emptied
 
+FirstVersions = Mapping[str, int]
+"""The agents that are asked about, each with its first version. Lower ones were a deleted agent's, and do not count."""
 _FIGURES = [field.name for field in fields(OutcomeCounts)]
 
 
@@ -30,20 +43,22 @@ def count_turns(
     """The `outdated` were counted and are deleted. So were the `replaced`, whose turn a later record now stands for."""
     by_minute = _turns_by_minute(new)
     by_minute.subtract(_turns_by_minute(outdated))
-    by_minute.subtract((organization, agent, minute_of(time)) for organization, agent, time in replaced)
-    buckets: Counter[tuple[Any, ...]] = Counter()
-    for (organization, agent, minute), turns in by_minute.items():
+    by_minute.subtract((one.organization, one.agent, one.version, minute_of(one.time), one.erred) for one in replaced)
+    buckets: defaultdict[tuple[Any, ...], TurnCounts] = defaultdict(TurnCounts)
+    for (organization, agent, version, minute, erred), turns in by_minute.items():
         for width in WIDTHS:
-            buckets[organization, width, start_of(minute, width), agent] += turns
-    rows = _rows(turn_counts, {key: {"turns": turns} for key, turns in buckets.items()})
+            counts = buckets[organization, width, start_of(minute, width), agent, version]
+            counts.turns += turns
+            counts.erred += turns * erred
+    rows = _rows(turn_counts, {key: vars(counts) for key, counts in buckets.items()})
     add_to(connection, turn_counts, rows)
     if outdated:
         delete_emptied(connection, turn_counts, rows)
 
 
-def _turns_by_minute(events: Iterable[TurnRecorded]) -> Counter[tuple[str, str, int]]:
+def _turns_by_minute(events: Iterable[TurnRecorded]) -> Counter[tuple[str, str, int, int, bool]]:
     return Counter(
-        (event.organization, turn.agent, minute_of(turn.time))
+        (event.organization, turn.agent, turn.agent_version, minute_of(turn.time), ending_of(turn) == "erred")
         for event in events
         if not (turn := event.data.turn).pending and is_traffic(turn.origin, turn.draft)
     )
@@ -57,10 +72,10 @@ def count_outcomes(connection: Connection, new: Sequence[Decided], undone: Seque
     for_trends: defaultdict[tuple[Any, ...], OutcomeCounts] = defaultdict(OutcomeCounts)
     for (organization, agent, minute, version, release, name), counts in by_minute.items():
         for width in WIDTHS:
-            bucket = (organization, agent, width, start_of(minute, width), name)
+            bucket = (organization, agent, width, start_of(minute, width), name, version)
             for_windows[bucket].absorb(counts)
             if width in INTERVALS.values():
-                for_trends[*bucket, version, release].absorb(counts)
+                for_trends[*bucket, release].absorb(counts)
     for table, buckets in ((check_counts, for_windows), (trends, for_trends)):
         rows = _rows(table, {key: vars(counts) for key, counts in buckets.items()})
         add_to(connection, table, rows)
@@ -86,48 +101,94 @@ def _outcomes_by_minute(new: Sequence[Decided]) -> defaultdict[tuple[str, str, i
 
 
 def counts_by_agent(
-    connection: Connection, organization: str, agents: Sequence[str], window: Window, now: datetime
+    connection: Connection, organization: str, agents: FirstVersions, window: Window, now: datetime
 ) -> dict[str, dict[str, OutcomeCounts]]:
     """Each agent's counts in the window, by the check's name."""
-    found: dict[str, dict[str, OutcomeCounts]] = {agent: {} for agent in agents}
-    for some in chunks(agents):
-        buckets = _covering(check_counts, window, now, organization, check_counts.c.agent.in_(some))
-        sums = [func.sum(buckets.c[name]).cast(buckets.c[name].type).label(name) for name in _FIGURES]
-        names = buckets.c.agent, buckets.c.name
-        for row in connection.execute(select(*names, *sums).group_by(*names)):
-            found[row.agent][row.name] = counts_of(row)
+    found: dict[str, dict[str, OutcomeCounts]] = {agent: defaultdict(OutcomeCounts) for agent in agents}
+    for row in _sums(connection, check_counts, organization, agents, window, now, "name"):
+        found[row.agent][row.name].absorb(counts_of(row))
     return found
 
 
 def feedback_by_agent(
-    connection: Connection, organization: str, agents: Sequence[str], window: Window, now: datetime
+    connection: Connection, organization: str, agents: FirstVersions, window: Window, now: datetime
 ) -> dict[str, FeedbackRate]:
     found = dict.fromkeys(agents, FeedbackRate())
-    for some in chunks(agents):
-        bucket = _covering(feedback_counts, window, now, organization, feedback_counts.c.agent.in_(some)).c
-        query = select(bucket.agent, func.sum(bucket.up), func.sum(bucket.down)).group_by(bucket.agent)
-        for agent, up, down in connection.execute(query):
-            found[agent] = FeedbackRate.of(int(up), int(down))
+    for row in _sums(connection, feedback_counts, organization, agents, window, now):
+        found[row.agent] = FeedbackRate.of(found[row.agent].up + row.up, found[row.agent].down + row.down)
     return found
 
 
+def turns_by_agent(
+    connection: Connection, organization: str, agents: FirstVersions, window: Window, now: datetime
+) -> dict[str, TurnCounts]:
+    found = {agent: TurnCounts() for agent in agents}
+    for row in _sums(connection, turn_counts, organization, agents, window, now):
+        found[row.agent].turns += row.turns
+        found[row.agent].erred += row.erred
+    return found
+
+
+def check_points(
+    connection: Connection, organization: str, agents: FirstVersions, window: Window, now: datetime
+) -> dict[tuple[datetime, str, int], OutcomeCounts]:
+    """One agent's counts in the window, by the start of their hour or day, their check and their version."""
+    found: dict[tuple[datetime, str, int], OutcomeCounts] = defaultdict(OutcomeCounts)
+    for row in _sums(connection, check_counts, organization, agents, window, now, "start", "name"):
+        found[_point_of(row, window), row.name, row.agent_version].absorb(counts_of(row))
+    return found
+
+
+def feedback_points(
+    connection: Connection, organization: str, agents: FirstVersions, window: Window, now: datetime
+) -> dict[tuple[datetime, int], Counter[str]]:
+    """As `check_points`, with the count of each rating."""
+    found: dict[tuple[datetime, int], Counter[str]] = defaultdict(Counter)
+    for row in _sums(connection, feedback_counts, organization, agents, window, now, "start"):
+        found[_point_of(row, window), row.agent_version].update(up=row.up, down=row.down)
+    return found
+
+
+def _point_of(row: Row[Any], window: Window) -> datetime:
+    return start_of(minute_of(row.start), point_width(window))
+
+
+def _sums(
+    connection: Connection,
+    table: Table,
+    organization: str,
+    agents: FirstVersions,
+    window: Window,
+    now: datetime,
+    *by: str,
+) -> Iterator[Row[Any]]:
+    """The table's figures in the window, summed by agent, version and the columns in `by`."""
+    for some in chunks(agents):
+        bucket = _covering(table, window, now, organization, table.c.agent.in_(some)).c
+        keys = [bucket[name] for name in ("agent", "agent_version", *by)]
+        figures = [column for column in table.c if not column.primary_key]
+        sums = [func.sum(bucket[column.name]).cast(column.type).label(column.name) for column in figures]
+        rows = connection.execute(select(*keys, *sums).group_by(*keys))
+        yield from (row for row in rows if row.agent_version >= agents[row.agent])
+
+
 def buckets_in_period(
-    table: Table, organization: str, agent: str, interval: Interval, since: datetime | None, until: datetime | None
+    table: Table,
+    organization: str,
+    agent: AgentVersion,
+    interval: Interval,
+    since: datetime | None,
+    until: datetime | None,
 ) -> Select[Any]:
     """An agent's hours or days that overlap the period."""
     width = INTERVALS[interval]
-    query = select(table).filter_by(organization=organization, agent=agent, width=width)
+    query = select(table).filter_by(organization=organization, agent=agent.identifier, width=width)
+    query = query.where(table.c.agent_version >= agent.first_version)
     if since:
         query = query.where(table.c.start >= start_of(minute_of(since), width))
     if until:
         query = query.where(table.c.start < until)
     return query
-
-
-def turns_by_agent(connection: Connection, organization: str, window: Window, now: datetime) -> dict[str, int]:
-    buckets = _covering(turn_counts, window, now, organization)
-    query = select(buckets.c.agent, func.sum(buckets.c.turns)).group_by(buckets.c.agent)
-    return {agent: int(turns) for agent, turns in connection.execute(query)}
 
 
 def counts_of(row: Row[Any]) -> OutcomeCounts:

@@ -9,7 +9,7 @@ from runjury_kit.database.columns import Moment, Name
 
 
 def _bucket() -> list[SchemaItem]:
-    return [Column("agent", Name), Column("width", Integer), Column("start", Moment)]
+    return [Column("agent", Name), Column("width", Integer), Column("start", Moment), Column("agent_version", Integer)]
 
 
 def _counts_of_outcomes() -> list[SchemaItem]:
@@ -17,20 +17,21 @@ def _counts_of_outcomes() -> list[SchemaItem]:
     return [*counts, Column("score_sum", Float, nullable=False)]
 
 
-# Windows have buckets of their own, so that reading one costs the same however many versions and releases there are.
+# Windows have buckets of their own, so that reading one costs the same however many releases there are.
 check_counts = schema.table(
     "check_counts",
     *_bucket(),
     Column("name", Name),
     *_counts_of_outcomes(),
-    PrimaryKeyConstraint("organization", "agent", "width", "start", "name"),
+    PrimaryKeyConstraint("organization", "agent", "width", "start", "name", "agent_version"),
 )
 
 turn_counts = schema.table(
     "turn_counts",
     *_bucket(),
     Column("turns", BigInteger, nullable=False),
-    PrimaryKeyConstraint("organization", "width", "start", "agent"),
+    Column("erred", BigInteger, nullable=False),
+    PrimaryKeyConstraint("organization", "width", "start", "agent", "agent_version"),
 )
 
 for _counts in (check_counts, turn_counts):
@@ -41,7 +42,6 @@ trends = schema.table(
     "trends",
     *_bucket(),
     Column("name", Name),
-    Column("agent_version", Integer),
     # Empty for none: a key cannot be null.
     Column("release", Name),
     *_counts_of_outcomes(),

@@ -11,6 +11,7 @@ from runjury_aggregator.labels.tables import judgements
 from runjury_aggregator.reviews.domain import asks_the_same, standard_of
 from runjury_aggregator.reviews.tables import draws, reviews
 from runjury_aggregator.turns.tables import outcomes, turns
+from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.live.checks import LiveCheck
 from runjury_contracts.live.rates import CorrectedRate
 from runjury_contracts.live.reviews import MOST_DRAWN, Review
@@ -78,11 +79,12 @@ def review_of(connection: Connection, row: Row[Any]) -> Review:
 
 
 def corrected_rates(
-    connection: Connection, organization: str, agent: str, checks: Sequence[LiveCheck], since: datetime
+    connection: Connection, organization: str, agent: AgentVersion, checks: Sequence[LiveCheck], since: datetime
 ) -> dict[str, CorrectedRate]:
     """By name, from each check's newest review that has enough marks, asks what it asks now, and ends after `since`."""
-    query = select(reviews).filter_by(organization=organization, agent=agent).where(reviews.c.until >= since)
-    rows = connection.execute(query.order_by(reviews.c.id.desc())).all()
+    query = select(reviews).filter_by(organization=organization, agent=agent.identifier)
+    found = connection.execute(query.where(reviews.c.until >= since).order_by(reviews.c.id.desc()))
+    rows = [row for row in found if min(row.agent_versions) >= agent.first_version]
 
     def rates_of(check: LiveCheck) -> Iterator[CorrectedRate | None]:
         own = (row for row in rows if row.name == check.name and asks_the_same(row.definition, check))

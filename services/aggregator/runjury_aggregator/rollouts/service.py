@@ -46,7 +46,7 @@ async def compare(
             rollout = await _rollout_of(context, sides)
     return await _verdict(
         context,
-        replace(sides, rollout=rollout.id if rollout else None, since=since),
+        replace(sides, rollout=rollout.id if rollout else None, since=since, first_version=newest.first_version),
         unit or (rollout.sticky if rollout else "user"),
         margin or (rollout.margin if rollout else DEFAULT_MARGIN),
     )

@@ -45,6 +45,8 @@ class Sides:
     """Only the turns whose version this rollout chose."""
     since: datetime | None = None
     until: datetime | None = None
+    first_version: int = 1
+    """Lower ones were those of a deleted agent that had the identifier."""
 
     @property
     def column(self) -> str:
@@ -55,6 +57,7 @@ class Sides:
             whose = [_turn.rollout == self.rollout]
         else:
             whose = [_turn.organization == self.organization, _turn.agent == self.agent]
+            whose += [_turn.agent_version >= self.first_version] if self.first_version > 1 else []
         return [
             *whose,
             *([_turn.time >= self.since] if self.since else []),

@@ -1,6 +1,6 @@
 """Each check's last outcomes. A row is locked while a batch passes through it, so replicas take turns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select, update
@@ -18,16 +18,21 @@ from runjury_contracts.turns.outcomes import Outcome
 from runjury_contracts.turns.packed import PassedRule
 from runjury_kit.database.statements import insert_new
 
+FirstVersions = Mapping[tuple[str, str], int]
+"""By organization and agent. A new agent does not go on with the history of a deleted one that had its identifier."""
+_Check = tuple[str, str, str, int]
+"""An organization, an agent, a check's name, and the agent's first version."""
+
 
 def find_breaches(
-    connection: Connection, new: Sequence[Decided], undone: Sequence[Decided], now: datetime
+    connection: Connection, new: Sequence[Decided], undone: Sequence[Decided], now: datetime, firsts: FirstVersions
 ) -> list[Event]:
     """Add the outcomes to their checks' histories one by one, and return what is to be announced."""
-    fresh = _by_check(_without_backfill(connection, new, now))
-    stale = _by_check(_without_backfill(connection, undone, now))
+    fresh = _by_check(_without_backfill(connection, new, now), firsts)
+    stale = _by_check(_without_backfill(connection, undone, now), firsts)
     if not (fresh or stale):
         return []
-    checks = {digest(*check): check for check in {check for check, _, _ in fresh + stale}}
+    checks = {_id_of(check): check for check in {check for check, _, _ in fresh + stale}}
     insert_new(connection, histories, [{"organization": c[0], "id": id_, "recent": ""} for id_, c in checks.items()])
     locked = select(histories).where(histories.c.id.in_(checks)).order_by(histories.c.id).with_for_update()
     history_of = {checks[row.id]: CheckHistory(row.recent, row.announced_at) for row in connection.execute(locked)}
@@ -36,17 +41,27 @@ def find_breaches(
     announced = []
     for check, decided, outcome in fresh:
         if found := history_of[check].observe(decided.turn, outcome, now):
-            kind: type[Event] = ThresholdBreached if isinstance(found, Breach) else JudgeUnavailable
+            kind: type[Event] = JudgeUnavailable
+            if isinstance(found, Breach):
+                kind = ThresholdBreached
+                found = found.model_copy(update={"first_version": check[-1]})
             announced.append(kind.after(decided.event, "aggregator", found).model_copy(update={"time": now}))
     changes = [{"digest": id_, **vars(history_of[check])} for id_, check in checks.items()]
     connection.execute(update(histories).where(histories.c.id == bindparam("digest")), changes)
     return announced
 
 
-def _by_check(some: Sequence[Decided]) -> list[tuple[tuple[str, str, str], Decided, Outcome | PassedRule]]:
+def _id_of(check: _Check) -> str:
+    organization, agent, name, first = check
+    return digest(organization, agent if first == 1 else f"{agent}@{first}", name)
+
+
+def _by_check(some: Sequence[Decided], firsts: FirstVersions) -> list[tuple[_Check, Decided, Outcome | PassedRule]]:
+    """Without the late outcomes of a deleted agent."""
     return [
-        ((decided.event.organization, decided.turn.agent, outcome.name), decided, outcome)
+        ((decided.event.organization, decided.turn.agent, outcome.name, first), decided, outcome)
         for decided in some
+        if decided.turn.agent_version >= (first := firsts.get(_agent_of(decided), 1))
         for outcome in decided.in_order()
     ]
 

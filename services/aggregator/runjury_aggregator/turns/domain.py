@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Self
+from typing import NamedTuple, Self
 
 from runjury_checks.decisions import Part
 from runjury_checks.kinds import KINDS
@@ -17,8 +17,14 @@ from runjury_contracts.turns.packed import NO_PASSES, PassedRule, PassedRules, u
 from runjury_contracts.turns.turns import Turn
 
 _NEVER_QUOTING = {name for name, kind in KINDS.items() if kind.forbids_text}
-CountedTurn = tuple[str, str, datetime]
-"""An organization, an agent and a time."""
+
+
+class CountedTurn(NamedTuple):
+    organization: str
+    agent: str
+    version: int
+    time: datetime
+    erred: bool
 
 
 @dataclass(slots=True)

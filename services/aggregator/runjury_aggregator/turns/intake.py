@@ -164,7 +164,7 @@ def add_failures(connection: Connection, new: Sequence[Decided]) -> None:
 def replace_continued(connection: Connection, events: Sequence[TurnRecorded]) -> list[CountedTurn]:
     """Marks as pending each record that a later one of its tool loop replaces, whichever came first.
 
-    Returns the organization, the agent and the time of those that were counted as traffic.
+    Returns those that were counted as traffic.
     """
     chats = [event for event in events if event.data.turn.origin in ("live", "try")]
     in_loops = [event for event in chats if event.data.turn.continues or event.data.turn.tool_calls]
@@ -182,5 +182,9 @@ def replace_continued(connection: Connection, events: Sequence[TurnRecorded]) ->
     if not earlier:
         return []
     replacing = update(turns).where(among(connection, row.id, earlier), ~row.pending).values(pending=True)
-    replaced = connection.execute(replacing.returning(row.organization, row.agent, row.time, row.origin, row.draft))
-    return [(one.organization, one.agent, one.time) for one in replaced if is_traffic(one.origin, one.draft)]
+    counted_by = row.organization, row.agent, row.agent_version, row.time, row.ending, row.origin, row.draft
+    return [
+        CountedTurn(one.organization, one.agent, one.agent_version, one.time, one.ending == "erred")
+        for one in connection.execute(replacing.returning(*counted_by))
+        if is_traffic(one.origin, one.draft)
+    ]

@@ -63,9 +63,14 @@ async def _selection(
 
 
 async def _traffic(
-    caller: AnyCaller, context: TheContext, agent: str, since: Time | None = None, until: Time | None = None
+    caller: AnyCaller,
+    context: TheContext,
+    agent: str,
+    since: Time | None = None,
+    until: Time | None = None,
+    tried: bool = False,
 ) -> TurnSelection:
-    return await service.real_traffic(context, caller, agent, since, until)
+    return await service.real_traffic(context, caller, agent, since, until, tried)
 
 
 TurnFilters = Annotated[TurnSelection, Depends(_selection)]

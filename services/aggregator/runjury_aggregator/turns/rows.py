@@ -15,6 +15,12 @@ _AS_COLUMNS = ("id", "time", "origin", "agent", "agent_version", "key", "thread"
 _LEFT_OUT = {*_AS_COLUMNS, "user"}
 
 
+def ending_of(turn: Turn) -> str | None:
+    if turn.blocked_at:
+        return "blocked"
+    return "erred" if turn.error else None
+
+
 def row_of(event: TurnRecorded) -> dict[str, Any]:
     """All but the columns of its bill and of the rules that it passed."""
     turn = event.data.turn
@@ -25,7 +31,6 @@ def row_of(event: TurnRecorded) -> dict[str, Any]:
     if user != turn.user or turn.time.utcoffset():
         left_out = left_out - {"user", "time"}
     content = Turn.__pydantic_serializer__.to_json(turn, exclude=left_out, exclude_defaults=True)
-    erred = "erred" if turn.error else None
     trace = trace_of(turn)
     return {
         **{name: getattr(turn, name) for name in _AS_COLUMNS},
@@ -37,7 +42,7 @@ def row_of(event: TurnRecorded) -> dict[str, Any]:
         "user_id": user,
         "release": turn.release,
         "rollout": turn.rollout,
-        "ending": "blocked" if turn.blocked_at else erred,
+        "ending": ending_of(turn),
         "size": len(content),
         "content": compress(content),
         "trace_hash": trace and trace_hash(trace),

@@ -54,6 +54,8 @@ class TurnSelection:
     """Words that the turn has. The conditions test only their keys, so `search` holds each turn to its text."""
     ids: Collection[str] | None = None
     """The only turns that `queries` look at."""
+    first_version: int = 1
+    """Of the agent. The turns of lower versions are those of a deleted agent that had its identifier."""
 
     @property
     def keys(self) -> Keys:
@@ -161,6 +163,8 @@ class TurnSelection:
 
     def _never_searched_by(self, turn: FromClause) -> Iterator[Condition]:
         yield ~turn.c.pending
+        if self.first_version > 1:
+            yield turn.c.agent_version >= self.first_version
         if self.traffic:
             yield turn.c.origin.in_(TRAFFIC_ORIGINS) & ~turn.c.draft
         yield from self._of_agents_and_origins(Unindexed(turn.c.agent), turn.c.origin)

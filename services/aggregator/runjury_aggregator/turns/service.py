@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import func, select
 
-from runjury_aggregator.filters import agent_filter, newest_version
+from runjury_aggregator.filters import agent_filter, first_version, newest_version
 from runjury_aggregator.turns import store
 from runjury_aggregator.turns.domain import as_seen_by
 from runjury_aggregator.turns.selection import TurnSelection
@@ -15,6 +15,7 @@ from runjury_contracts.live.rates import TurnCount
 from runjury_contracts.runs.analyses import FailedTurn
 from runjury_contracts.turns.labels import LabelledTurn
 from runjury_contracts.turns.turns import Turn
+from runjury_directory.client import directory_of
 from runjury_kit.database.pagination import Paging
 from runjury_kit.database.schema import indexable
 from runjury_kit.service import Context
@@ -25,6 +26,10 @@ async def narrow_to_caller(context: Context, caller: Caller, selection: TurnSele
     agent = await agent_filter(context, caller, selection.agent)
     user = selection.user_id and indexable(selection.user_id)
     selection = replace(selection, organization=caller.organization, caller=caller, agent=agent, user_id=user)
+    # A deleted agent's threads and runs can still be opened.
+    if agent and not (selection.thread or selection.run_id or selection.trace_id):
+        directory = await directory_of(context)
+        selection = replace(selection, first_version=await first_version(directory, caller.organization, agent))
     if not (typed := selection.user_like):
         return selection
     users = await context.db.read(lambda connection: store.spellings_of(connection, caller.organization, typed))
@@ -44,11 +49,19 @@ async def get_turn(context: Context, caller: Caller, turn: str) -> LabelledTurn:
 
 
 async def real_traffic(
-    context: Context, caller: Caller, agent: str, since: datetime | None, until: datetime | None
+    context: Context, caller: Caller, agent: str, since: datetime | None, until: datetime | None, tried: bool = False
 ) -> TurnSelection:
-    """Selects an agent's real traffic from `since` up to, but not including, `until`, for another service."""
-    newest = await newest_version(context, caller, agent)
-    return TurnSelection(caller.organization, newest.identifier, traffic=True, since=since, until=until)
+    """Selects an agent's real traffic from `since` up to, but not including, `until`, for another service.
+
+    With `tried` it is the turns that people tried instead, which are all that an agent with only drafts has.
+    """
+    if tried:
+        directory = await directory_of(context)
+        newest = (await directory.agent(caller.organization, agent, drafts=True)).agent
+    else:
+        newest = await newest_version(context, caller, agent)
+    selection = TurnSelection(caller.organization, newest.identifier, first_version=newest.first_version)
+    return replace(selection, origins=["try"] if tried else None, traffic=not tried, since=since, until=until)
 
 
 async def list_traffic(context: Context, traffic: TurnSelection, paging: Paging) -> Page[Turn]:

@@ -119,7 +119,7 @@ def failures_page(connection: Connection, period: TurnSelection, paging: Paging)
     order = [failures.c.time, failures.c.turn_id]
     query = select(*order, turns.c.id).join_from(failures, turns, turns.c.id == failures.c.turn_id)
     query = query.where(failures.c.organization == period.organization, failures.c.agent == period.agent)
-    query = query.where(*period.in_period(failures.c.time))
+    query = query.where(*period.in_period(failures.c.time), turns.c.agent_version >= period.first_version)
     failed = exists().where(failures.c.turn_id == turns.c.id)
     disliked = [
         (rated.where(~failed), by) for rated, by in replace(period, traffic=True, rating="down").queries(connection)

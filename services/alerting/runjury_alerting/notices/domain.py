@@ -41,7 +41,7 @@ def matter_of(notice: Notice) -> tuple[str, str] | None:
         return None
     if notice.kind == "judge_unavailable":
         return "", JudgeOutage(judge=notice.judge, agent=notice.agent, check=notice.check).culprit
-    return notice.agent, notice.check
+    return notice.agent if notice.first_version == 1 else f"{notice.agent}@{notice.first_version}", notice.check
 
 
 def pause_after(attempts: int, failure: NotDelivered) -> float | None:
@@ -60,7 +60,13 @@ def failing_check(organization: str, breach: Breach, public_url: str | None) -> 
     )
     title = f"Live check failing: {breach.check} on {breach.agent}"
     return Notice(
-        id=new_id("NTC"), kind="live_check_failing", title=title, text=text, agent=breach.agent, check=breach.check
+        id=new_id("NTC"),
+        kind="live_check_failing",
+        title=title,
+        text=text,
+        agent=breach.agent,
+        first_version=breach.first_version,
+        check=breach.check,
     )
 
 

@@ -1,6 +1,7 @@
 """What a backtest will read and cost, and how its outcomes add up."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from urllib.parse import urlencode
 
 from runjury_base.documents import Record
 from runjury_base.ids import digest
-from runjury_base.problems import FieldError, invalid_field, refuse_any
+from runjury_base.problems import FieldError, Refused, invalid_field, refuse_any
 from runjury_base.usage import Usage
 from runjury_checks.judged import JudgedCheck
 from runjury_contracts.agents.resolved import ResolvedAgent
@@ -49,12 +50,13 @@ def period_of(request: BacktestRequest, now: datetime) -> tuple[datetime, dateti
     return since, until
 
 
-def period_query(agent: str, since: datetime, until: datetime) -> str:
-    return urlencode({"agent": agent, "since": since.isoformat(), "until": until.isoformat()})
+def period_query(agent: str, since: datetime, until: datetime, *, tried: bool) -> str:
+    period = {"agent": agent, "since": since.isoformat(), "until": until.isoformat()}
+    return urlencode(period | ({"tried": "true"} if tried else {}))
 
 
 def preview(
-    resolved: ResolvedAgent, period: tuple[datetime, datetime], turns: int, sample_size: int
+    resolved: ResolvedAgent, period: tuple[datetime, datetime], turns: int, sample_size: int, *, tried: bool = False
 ) -> BacktestPreview:
     checks = resolved.agent.live_checks
     if not checks:
@@ -67,6 +69,7 @@ def preview(
         agent=resolved.agent.identifier,
         agent_version=resolved.agent.version,
         draft=resolved.agent.draft,
+        tried=tried,
         since=period[0],
         until=period[1],
         turns=turns,
@@ -81,6 +84,15 @@ def refuse_secrets(request: BacktestRequest) -> None:
     secret = FieldError.at(["headers"], "can only be kept by a saved agent, since they are secret")
     given = enumerate(request.live_checks or [])
     refuse_any(in_live_check(check, position, secret) for position, check in given if getattr(check, "headers", None))
+
+
+def refuse_outage(outcomes: Sequence[Outcome]) -> None:
+    """While a judge or a service is down or refuses its key, its outcomes say nothing of the turns."""
+    for outcome in (outcome for outcome in outcomes if outcome.outage):
+        # What follows the status is in the other side's words. They may quote a turn, and a reason is never erased.
+        cause = re.sub(r"(HTTP \d{3})\b.*", r"\1", outcome.reason or "", flags=re.DOTALL)
+        who = f"The judge {outcome.judge.model!r}" if outcome.judge else "The judge or service"
+        raise Refused(502, f"{who} of the check {outcome.name!r} does not work, so nothing can be said. {cause}")
 
 
 def sample_places(turns: int, size: int) -> frozenset[int]:

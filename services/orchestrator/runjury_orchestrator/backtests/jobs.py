@@ -28,7 +28,13 @@ from runjury_kit.loops import until_available
 from runjury_kit.service import Context
 from runjury_models.outbound import Outbound
 from runjury_orchestrator.backtests import store
-from runjury_orchestrator.backtests.domain import BacktestedTurn, BacktestPlan, period_query, sample_places
+from runjury_orchestrator.backtests.domain import (
+    BacktestedTurn,
+    BacktestPlan,
+    period_query,
+    refuse_outage,
+    sample_places,
+)
 from runjury_orchestrator.backtests.tables import jobs
 from runjury_turns.truncation import MARK
 
@@ -66,14 +72,18 @@ class Backtester:
 
     async def _page(self, organization: str, plan: BacktestPlan, cursor: str | None) -> Page[Turn]:
         paging = urlencode({"limit": plan.page_size} | ({"cursor": cursor} if cursor else {}))
-        target = f"/internal/turns?{period_query(plan.preview.agent, plan.preview.since, plan.preview.until)}&{paging}"
+        preview = plan.preview
+        period = period_query(preview.agent, preview.since, preview.until, tried=preview.tried)
+        target = f"/internal/turns?{period}&{paging}"
         return await self._aggregator.ask(organization, target, Page[Turn], wait=_WAIT_SECONDS)
 
     async def _judge(self, lease: Lease[BacktestPlan], plan: BacktestPlan, turns: list[BacktestedTurn]) -> None:
         async def answer(turn: BacktestedTurn, request: JudgementRequest) -> None:
             # Checks left undecided for a refused key would be counted as blocked turns.
             decide = partial(self._panel.decide, lease.organization, request, lease.ensure, must_admit=True)
-            turn.outcomes.extend(await until_available(decide))
+            outcomes = await until_available(decide)
+            refuse_outage(outcomes)
+            turn.outcomes.extend(outcomes)
 
         tasks = [asyncio.create_task(answer(turn, request)) for turn in turns for request in turn.requests]
         try:

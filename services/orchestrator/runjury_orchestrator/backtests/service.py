@@ -32,10 +32,17 @@ async def plan_backtest(state: State, caller: Caller, agent: str, request: Backt
         live_checks=request.live_checks,
     )
     resolved = await context.peer("registry").ask(caller, "/internal/casts", ResolvedAgent, asked, wait=_WAIT_SECONDS)
-    target = f"/internal/turns/count?{domain.period_query(resolved.agent.identifier, *period)}"
+    name = resolved.agent.identifier
+    tried = resolved.agent.draft and not await _is_published(state, caller, name)
+    target = f"/internal/turns/count?{domain.period_query(name, *period, tried=tried)}"
     count = await context.peer("aggregator").ask(caller.organization, target, TurnCount, wait=_WAIT_SECONDS)
-    previewed = domain.preview(resolved, period, count.turns, request.sample_size)
+    previewed = domain.preview(resolved, period, count.turns, request.sample_size, tried=tried)
     return domain.BacktestPlan(preview=previewed, checks=domain.on_every_turn(resolved.live), key=caller.key)
+
+
+async def _is_published(state: State, caller: Caller, agent: str) -> bool:
+    asked = ResolveRequest(agent=agent, drafts=True)
+    return not (await state.context.peer("registry").ask(caller, "/internal/casts", ResolvedAgent, asked)).agent.draft
 
 
 async def start_backtest(
@@ -67,7 +74,10 @@ async def list_backtests(state: State, caller: Caller, paging: Paging, agent: st
 async def list_backtests_of_agent(state: State, caller: Caller, paging: Paging, agent: str) -> Page[BacktestSummary]:
     asked = ResolveRequest(agent=agent, drafts=caller.sees_drafts)
     resolved = await state.context.peer("registry").ask(caller, "/internal/casts", ResolvedAgent, asked)
-    return await list_backtests(state, caller, paging, resolved.agent.identifier)
+    page = await list_backtests(state, caller, paging, resolved.agent.identifier)
+    own = [one for one in page.items if one.agent_version >= resolved.agent.first_version]
+    # Those of a deleted agent that had the identifier are all older.
+    return Page(items=own, next=page.next if len(own) == len(page.items) else None)
 
 
 async def get_backtest(state: State, caller: Caller, backtest_id: str) -> Backtest:

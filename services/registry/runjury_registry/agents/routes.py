@@ -10,7 +10,7 @@ from runjury_grading.validation import try_rule
 from runjury_kit.web.dependencies import AnyCaller, Idempotent, MayManage, MayRead, Paged, VersionNumber
 from runjury_kit.web.router import InternalRouter, Router
 from runjury_registry.agents import service, store
-from runjury_registry.dependencies import TheRegistry
+from runjury_registry.dependencies import Restores, TheRegistry
 
 router = Router("Agents", capabilities=["agents"])
 internal = InternalRouter()
@@ -33,9 +33,11 @@ async def get_agent(caller: MayRead, registry: TheRegistry, agent: str) -> Agent
 
 
 @router.put("/agents/{agent}")
-async def replace_agent(caller: MayManage, registry: TheRegistry, agent: str, spec: AgentSpec) -> AgentVersion:
-    """Makes a new version if the content changed. Saving an old version's content again is a rollback."""
-    return await service.replace_agent(registry, caller, agent, spec)
+async def replace_agent(
+    caller: MayManage, registry: TheRegistry, agent: str, spec: AgentSpec, restores: Restores = None
+) -> AgentVersion:
+    """Makes a new version if the content changed. An old version's content, with `restores`, is a rollback."""
+    return await service.replace_agent(registry, caller, agent, spec, restores)
 
 
 @router.delete("/agents/{agent}", status_code=204)

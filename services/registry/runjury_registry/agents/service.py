@@ -29,11 +29,13 @@ async def create_agent(registry: Registry, caller: Caller, attempt: Attempt, spe
     return await registry.perform_once(operation, attempt, AgentVersion, create)
 
 
-async def replace_agent(registry: Registry, caller: Caller, name: str, spec: AgentSpec) -> AgentVersion:
+async def replace_agent(
+    registry: Registry, caller: Caller, name: str, spec: AgentSpec, restores: int | None = None
+) -> AgentVersion:
     def replace(tenant: Tenant) -> AgentVersion:
         if store.get_for(tenant, caller, name).identifier != spec.identifier:
             raise invalid_field("identifier", "an agent cannot be renamed")
-        return _save(tenant, spec)
+        return _save(tenant, spec, store.to_restore(tenant, name, restores))
 
     await to_thread(refuse_any, version_errors(spec, registry.limits))
     return await registry.perform(Operation(caller, "replace_agent", {"agent": name}, returns="agent"), replace)
@@ -53,8 +55,13 @@ async def delete_agent(registry: Registry, caller: Caller, name: str) -> None:
 
 def summaries(tenant: Tenant, caller: Caller) -> AgentSummaries:
     found = [
-        AgentSummary(identifier=a.identifier, version=a.version, live_checks=[check.name for check in a.live_checks])
-        for a in store.newest(tenant, caller)
+        AgentSummary(
+            identifier=agent.identifier,
+            version=agent.version,
+            first_version=agent.first_version,
+            live_checks=[check.name for check in agent.live_checks],
+        )
+        for agent in store.newest(tenant, caller)
     ]
     return AgentSummaries(agents=found)
 
@@ -69,8 +76,8 @@ def chat_models(tenant: Tenant, caller: Caller) -> ChatModels:
     return ChatModels(data=sorted(found, key=attrgetter("id")))
 
 
-def _save(tenant: Tenant, spec: AgentSpec) -> AgentVersion:
-    return store.with_warnings(store.get(tenant, store.save(tenant, spec).id))
+def _save(tenant: Tenant, spec: AgentSpec, restored: AgentVersion | None = None) -> AgentVersion:
+    return store.with_warnings(store.get(tenant, store.save(tenant, spec, restored).id))
 
 
 def _uses_of(tenant: Tenant, caller: Caller, identifier: str) -> Iterator[str]:

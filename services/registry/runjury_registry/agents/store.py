@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, Row, Select, Text, func, select, type_coer
 
 from runjury_base.documents import Page
 from runjury_base.ids import new_id
-from runjury_base.problems import errors_under, not_found, refuse_any
+from runjury_base.problems import errors_under, invalid_field, not_found, refuse_any
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentContent, AgentSpec, AgentVersion, Endpoint, VersionSummary
 from runjury_contracts.agents.models import Connection, PinnedModel
@@ -113,7 +113,7 @@ def connection(tenant: Tenant, name: str, version: int) -> Connection:
 def _all_versions(tenant: Tenant) -> Select[Any]:
     stored = [column for column in agent_versions.c if column.name != "organization"]
     return (
-        select(agents.c.id, agents.c.identifier, agents.c.description, *stored)
+        select(agents.c.id, agents.c.identifier, agents.c.description, agents.c.first_version, *stored)
         .join_from(agents, agent_versions, agents.c.id == agent_versions.c.agent_id)
         .where(tenant.owns(agents))
     )
@@ -144,8 +144,12 @@ class PinnedAgent(NamedTuple):
     model: PinnedModel | None
 
     @classmethod
-    def checked(cls, tenant: Tenant, spec: AgentSpec) -> Self:
-        pinned = cls(_content(spec), models.pinned(tenant, spec.model))
+    def checked(cls, tenant: Tenant, spec: AgentSpec, restored: AgentVersion | None = None) -> Self:
+        """The model is pinned as it is now, or as the version that is `restored` had it."""
+        model = models.pinned(tenant, spec.model)
+        if restored and restored.model == spec.model:
+            model = restored.pinned_model
+        pinned = cls(_content(spec), model)
         refuse_any(judge_errors(pinned.content, pinned.model, organizations.judge_pool(tenant)))
         return pinned
 
@@ -154,13 +158,22 @@ class PinnedAgent(NamedTuple):
         return cls(_content(version), version.pinned_model) if version else cls(AgentContent(), None)
 
 
-def save(tenant: Tenant, spec: AgentSpec) -> AppliedItem:
+def to_restore(tenant: Tenant, name: str, version: int | None) -> AgentVersion | None:
+    if version is None:
+        return None
+    if found := find(tenant, name, version):
+        return found
+    raise invalid_field("restores", "is not a published version of this agent")
+
+
+def save(tenant: Tenant, spec: AgentSpec, restored: AgentVersion | None = None) -> AppliedItem:
     """Make a new version if the content changed, or what it pins of its model."""
-    pinned = PinnedAgent.checked(tenant, spec)
+    pinned = PinnedAgent.checked(tenant, spec, restored)
     old = find(tenant, spec.identifier)
     agent_id = ensure_id(tenant, spec.identifier)
-    stored = headers_at(tenant, agent_id, url_of(old))
-    headers = endpoint_headers(tenant, spec, url_of(old), stored)
+    old_url = url_of(restored or old)
+    stored = headers_at(tenant, agent_id, old_url)
+    headers = endpoint_headers(tenant, spec, old_url, stored)
     rotated = credentials.keep(tenant, agent_id, parts_of(spec))
     change: Change = "updated" if old else "created"
     if old and same(PinnedAgent.of(old), pinned):
@@ -221,7 +234,8 @@ def remove(tenant: Tenant, agent: AgentVersion) -> None:
     credentials.remove(tenant, agent.id)
     tenant.delete(applied_parts, applied_parts.c.owner == agent.id)
     tenant.delete(agent_versions, agent_versions.c.agent_id == agent.id)
-    tenant.update(agents, agents.c.id == agent.id, version=None, description=None)
+    following = agents.c.last_number + 1
+    tenant.update(agents, agents.c.id == agent.id, version=None, description=None, first_version=following)
 
 
 def headers_at(tenant: Tenant, agent_id: str, url: str | None) -> str | None:

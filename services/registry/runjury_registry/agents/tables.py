@@ -13,6 +13,8 @@ agents = schema.table(
     Column("description", Text),
     # Null for an agent with only drafts, and for a deleted one, whose row stays so that no number is used twice.
     Column("version", Integer),
+    # The numbers below it were those of a deleted agent with this identifier.
+    Column("first_version", Integer, nullable=False, server_default="1"),
     Column("last_number", Integer, nullable=False),
     Index(None, "organization", "identifier", unique=True),
 )

@@ -7,6 +7,7 @@ from typing import TypeVar
 from runjury_base.addresses import Address
 from runjury_base.documents import Record
 from runjury_base.problems import MOST_ERRORS, FieldError, Location, Refused
+from runjury_contracts.evaluations.evaluations import BOTH_CHANGED
 from runjury_registry.equality import same
 
 CLOSED_DRAFT_RETENTION = timedelta(days=7)
@@ -33,12 +34,16 @@ class Pending(Record):
     description: str | None = None
     """An agent's. It belongs to no version, so the one that it replaces is kept here too."""
     description_before: str | None = None
+    restores: int | None = None
+    """The older version of an agent that the draft goes back to."""
 
 
 class Merge:
     """A three-way merge. Each method takes a piece as it was, as the draft has it, and as it is published now."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, ours_wins: bool = False) -> None:
+        self.ours_wins = ours_wins
+        """Where both have changed a piece, the draft's stands and there is no clash."""
         self.clashes: list[FieldError] = []
 
     def whole(self, at: Location, base: Piece, ours: Piece, theirs: Piece, what: str = "it") -> Piece:
@@ -71,7 +76,8 @@ class Merge:
         return [kept[key] for key in _interleaved(list(first), list(second)) if key in kept]
 
     def clash(self, at: Location, what: str = "it") -> None:
-        self.clashes.append(FieldError.at(at, f"both the draft and a later save changed {what}"))
+        if not self.ours_wins:
+            self.clashes.append(FieldError.at(at, f"{BOTH_CHANGED} {what}"))
 
     def finish(self, draft: int, newest: int | None) -> None:
         if self.clashes:

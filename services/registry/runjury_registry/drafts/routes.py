@@ -9,7 +9,7 @@ from runjury_contracts.agents.agents import AgentSpec, AgentVersion
 from runjury_contracts.evaluations.evaluations import DraftSummary, EvaluationDraftSpec, EvaluationVersion, ThreadToSave
 from runjury_kit.web.dependencies import AnAdmin, APerson, Idempotent, Paged, VersionNumber
 from runjury_kit.web.router import Router
-from runjury_registry.dependencies import DraftNumber, TheRegistry
+from runjury_registry.dependencies import DraftNumber, Restores, TheRegistry
 from runjury_registry.drafts import saved_threads, service
 from runjury_registry.evaluations.service import Edit
 
@@ -19,14 +19,28 @@ of_threads = Router("Drafts", capabilities=["agents", "evaluations", "threads"])
 Base = Annotated[
     int | None, Field(ge=1, lt=2**31, description="The published version that was edited. By default the newest.")
 ]
+Overrule = Annotated[
+    int | None,
+    Field(
+        ge=1, lt=2**31, description="Where the draft clashes with this version, and it is the newest, the draft wins."
+    ),
+]
 
 
 @of_agents.post("/agents/{agent}/drafts", status_code=201)
 async def create_agent_draft(
-    caller: AnAdmin, registry: TheRegistry, attempt: Idempotent, agent: str, spec: AgentSpec, based_on: Base = None
+    caller: AnAdmin,
+    registry: TheRegistry,
+    attempt: Idempotent,
+    agent: str,
+    spec: AgentSpec,
+    based_on: Base = None,
+    restores: Restores = None,
 ) -> AgentVersion:
     """The agent need not exist yet. The description and secret headers wait with the draft until it is published."""
-    return await service.save_agent_draft(registry, caller, attempt, agent, spec, based_on, draft=None)
+    return await service.save_agent_draft(
+        registry, caller, attempt, agent, spec, based_on, draft=None, restores=restores
+    )
 
 
 @of_agents.get("/agents/{agent}/drafts")
@@ -44,10 +58,15 @@ async def replace_agent_draft(
 
 @of_agents.post("/agents/{agent}/drafts/{version}/publish")
 async def publish_agent_draft(
-    caller: AnAdmin, registry: TheRegistry, attempt: Idempotent, agent: str, version: VersionNumber
+    caller: AnAdmin,
+    registry: TheRegistry,
+    attempt: Idempotent,
+    agent: str,
+    version: VersionNumber,
+    overrule: Overrule = None,
 ) -> AgentVersion:
     """It keeps its number. One that was overtaken is merged under a new number, or refused with what clashes."""
-    return await service.publish_agent_draft(registry, caller, attempt, agent, version)
+    return await service.publish_agent_draft(registry, caller, attempt, agent, version, overrule)
 
 
 @of_agents.delete("/agents/{agent}/drafts/{version}", status_code=204)
@@ -91,10 +110,15 @@ async def replace_evaluation_draft(
 
 @of_evaluations.post("/evaluations/{evaluation}/drafts/{version}/publish")
 async def publish_evaluation_draft(
-    caller: AnAdmin, registry: TheRegistry, attempt: Idempotent, evaluation: str, version: VersionNumber
+    caller: AnAdmin,
+    registry: TheRegistry,
+    attempt: Idempotent,
+    evaluation: str,
+    version: VersionNumber,
+    overrule: Overrule = None,
 ) -> EvaluationVersion:
     """It keeps its number. One that was overtaken is merged under a new number, or refused with what clashes."""
-    return await service.publish_evaluation_draft(registry, caller, attempt, evaluation, version)
+    return await service.publish_evaluation_draft(registry, caller, attempt, evaluation, version, overrule)
 
 
 @of_evaluations.delete("/evaluations/{evaluation}/drafts/{version}", status_code=204)

@@ -38,6 +38,7 @@ from runjury_registry.refusals import too_many, under, warned
 from runjury_registry.tenant import Operation, Registry, Tenant
 
 _AGENT = agent_versions.c.agent_id
+_MOVED = "are for an address that a later save has changed. Enter the address and them again in a new draft"
 
 
 def list_agent_drafts(tenant: Tenant, name: str, paging: Paging) -> Page[DraftSummary]:
@@ -58,6 +59,7 @@ async def save_agent_draft(
     spec: AgentSpec,
     based_on: int | None,
     draft: int | None,
+    restores: int | None = None,
 ) -> AgentVersion:
     """Replace `draft`, or else begin a draft from `based_on`."""
 
@@ -71,8 +73,10 @@ async def save_agent_draft(
         if based_on and base is None:
             raise invalid_field("based_on", "is not a published version of this agent")
         description = newest and newest.description
-        pending = Pending(based_on=base and base.version, author=caller.actor, description_before=description)
-        return _add_agent_draft(tenant, spec, base, pending)
+        pending = Pending(
+            based_on=base and base.version, author=caller.actor, description_before=description, restores=restores
+        )
+        return _add_agent_draft(tenant, spec, agents.to_restore(tenant, name, restores) or base, pending)
 
     await to_thread(refuse_any, version_errors(spec, registry.limits))
     action = "replace_agent_draft" if draft else "create_agent_draft"
@@ -81,10 +85,10 @@ async def save_agent_draft(
 
 
 async def publish_agent_draft(
-    registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int
+    registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int, overrule: int | None = None
 ) -> AgentVersion:
     operation = Operation(caller, "publish_agent_draft", {"agent": name, "version": version}, "agent", draft=True)
-    return await registry.perform_once(operation, attempt, AgentVersion, publish_agent, name, version)
+    return await registry.perform_once(operation, attempt, AgentVersion, publish_agent, name, version, overrule)
 
 
 async def discard_agent_draft(registry: Registry, caller: Caller, name: str, version: int) -> None:
@@ -113,11 +117,11 @@ async def save_evaluation_draft(
 
 
 async def publish_evaluation_draft(
-    registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int
+    registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int, overrule: int | None = None
 ) -> EvaluationVersion:
     operation = Edit(name, draft=version).operation(caller, "publish_evaluation_draft", version=version)
     return await registry.perform_once(
-        operation, attempt, EvaluationVersion, _publish_evaluation, caller, name, version
+        operation, attempt, EvaluationVersion, _publish_evaluation, caller, name, version, overrule
     )
 
 
@@ -135,23 +139,27 @@ def _close_agent_draft(tenant: Tenant, name: str, version: int) -> tuple[AgentVe
     return draft, pending
 
 
-def publish_agent(tenant: Tenant, name: str, version: int) -> AgentVersion:
+def publish_agent(tenant: Tenant, name: str, version: int, overrule: int | None = None) -> AgentVersion:
     draft, pending = _open_agent_draft(tenant, name, version)
     newest = agents.find(tenant, name)
-    merge = Merge()
     newest_number = newest.version if newest else None
+    merge = Merge(ours_wins=newest is not None and overrule == newest_number)
     base = agents.get(tenant, name, pending.based_on) if pending.based_on else None
     fields, model = _merged_agent(merge, PinnedAgent.of(base), PinnedAgent.of(draft), PinnedAgent.of(newest))
     described = pending.description_before, pending.description, newest.description if newest else None
     description = merge.whole(["description"], *described)
     if fields["endpoint"] and (fields["model"] or fields["prompt"]):
         merge.clash(["endpoint"], "the agent's form")
-        fields["endpoint"] = None
+        fields |= {name: getattr(draft, name) for name in ("endpoint", "model", "prompt")}
+        model = draft.pinned_model
     pinned = PinnedAgent(AgentContent(**fields), model)
     url = url_of(pinned.content)
     headers = agents.headers_at(tenant, draft.id, url)
     if held := pending.endpoint_headers:
-        if url != url_of(draft) or credentials.overtaken(tenant, held, headers):
+        if url != url_of(draft):
+            # A secret goes to no other address than the one that it was entered for.
+            merge.clashes.append(FieldError.at(["endpoint", "headers"], _MOVED))
+        elif credentials.overtaken(tenant, held, headers):
             merge.clash(["endpoint", "headers"], "them")
         headers = held.sealed
     credentials.release(tenant, merge, draft.id, pending.headers, agents.parts_of(pinned.content))
@@ -159,8 +167,7 @@ def publish_agent(tenant: Tenant, name: str, version: int) -> AgentVersion:
     if overtaken and not merge.clashes:
         merge.clashes += version_errors(pinned.content, tenant.limits)
     merge.finish(version, newest_number)
-    if model and not models.find(tenant, model.id):
-        raise invalid_field("model", f"the model {model.identifier!r} of this draft has been deleted")
+    models.require_existing(tenant, model, "model")
     refuse_any(judge_errors(*pinned, organizations.judge_pool(tenant)))
     if overtaken:
         store.close(tenant, _AGENT, draft.id, version)
@@ -191,7 +198,7 @@ def _open_agent_draft(tenant: Tenant, name: str, version: int) -> tuple[AgentVer
 
 
 def _add_agent_draft(tenant: Tenant, spec: AgentSpec, old: AgentVersion | None, pending: Pending) -> AgentVersion:
-    pinned = PinnedAgent.checked(tenant, spec)
+    pinned = PinnedAgent.checked(tenant, spec, agents.to_restore(tenant, spec.identifier, pending.restores))
     agent_id = agents.ensure_id(tenant, spec.identifier)
     held = {
         "description": spec.description,
@@ -217,10 +224,12 @@ def _endpoint_headers(
     return held if old_url == spec.endpoint.url else None
 
 
-def _publish_evaluation(tenant: Tenant, caller: Caller, name: str, version: int) -> EvaluationVersion:
+def _publish_evaluation(
+    tenant: Tenant, caller: Caller, name: str, version: int, overrule: int | None
+) -> EvaluationVersion:
     draft = evaluations.get_draft(tenant, name, version)
     newest = evaluations.get(tenant, name)
-    merge = Merge()
+    merge = Merge(ours_wins=overrule == newest.version)
     pending = store.require_open(tenant, evaluations.OWNER, draft.id, version)
     base = evaluations.get(tenant, name, pending.based_on)
     content = _merged_evaluation(merge, *(VersionContent.stored(tenant, side) for side in (base, draft, newest)))
@@ -249,6 +258,7 @@ def _merged_evaluation(
     agents = merge.named("agents", sorted(base.agents), sorted(ours.agents), sorted(theirs.agents), str)
     if not agents:
         merge.clash(["agents"], "them, and none would be left")
+        agents = sorted(ours.agents)
     judge_model = merge.whole(["judge_model"], base.judge_model, ours.judge_model, theirs.judge_model)
     scenarios = merge.named(
         "scenarios", base.scenarios, ours.scenarios, theirs.scenarios, attrgetter("id"), attrgetter("title")

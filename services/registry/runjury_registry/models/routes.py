@@ -1,10 +1,10 @@
 from runjury_base.documents import Page
-from runjury_contracts.agents.models import Connection, ModelSpec, ModelView
+from runjury_contracts.agents.models import Connection, ModelSpec, ModelTest, ModelUses, ModelView
 from runjury_contracts.billing.prices import Prices
 from runjury_kit.web.dependencies import AnyCaller, Idempotent, MayManageAll, MayRead, Paged
 from runjury_kit.web.router import InternalRouter, Router
 from runjury_registry.dependencies import TheRegistry
-from runjury_registry.models import service, store
+from runjury_registry.models import service, store, testing, uses
 
 router = Router("Models", capabilities=[])
 internal = InternalRouter()
@@ -35,6 +35,18 @@ async def replace_model(caller: MayManageAll, registry: TheRegistry, model: str,
 async def delete_model(caller: MayManageAll, registry: TheRegistry, model: str) -> None:
     """Refused while the newest version of an agent or evaluation uses it."""
     await service.delete_model(registry, caller, model)
+
+
+@router.get("/models/{model}/uses")
+async def model_uses(caller: MayManageAll, registry: TheRegistry, model: str) -> ModelUses:
+    """Every version that calls it. Those that outlive it work again once a model has its identifier."""
+    return await registry.read(caller.organization, uses.of_model, caller, model)
+
+
+@router.post("/models/{model}/test", audited=False)
+async def test_model(caller: MayManageAll, registry: TheRegistry, model: str) -> ModelTest:
+    """Asks it for one word. No key is charged. A model that does not work is no error: the reply says why."""
+    return await testing.test_model(registry, caller, model)
 
 
 @internal.get("/prices")

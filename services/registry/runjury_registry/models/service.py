@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 from runjury_base.problems import invalid_field, taken
 from runjury_contracts.access.callers import Caller
+from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.agents.models import ModelSpec, ModelView
 from runjury_kit.idempotency import Attempt
-from runjury_registry.agents import store as agents
-from runjury_registry.evaluations import store as evaluations
-from runjury_registry.models import store
-from runjury_registry.models.domain import named_in
+from runjury_registry.models import store, uses
 from runjury_registry.organizations import store as organizations
 from runjury_registry.refusals import refuse_if_used
 from runjury_registry.tenant import Operation, Registry, Tenant
@@ -45,9 +43,6 @@ async def delete_model(registry: Registry, caller: Caller, name: str) -> None:
 def _uses_of(tenant: Tenant, identifier: str) -> Iterator[str]:
     if organizations.settings(tenant).default_judge == identifier:
         yield "the organization, as its default judge"
-    for agent in agents.serving(tenant):
-        if identifier in (agent.model, *named_in(agent.live_checks)):
-            yield f"the agent {agent.identifier!r}"
-    for evaluation in evaluations.newest(tenant):
-        if identifier == evaluation.judge_model or identifier in evaluations.models_named_in(tenant, evaluation):
-            yield f"the evaluation {evaluation.identifier!r}"
+    for version in uses.serving(tenant, identifier):
+        kind = "agent" if isinstance(version, AgentVersion) else "evaluation"
+        yield f"the {kind} {version.identifier!r}"

@@ -1,11 +1,14 @@
 """Models. They have no versions: an agent's version pins what it needs of one."""
 
-from sqlalchemy import select
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Column, ColumnElement, Row, Text, select, type_coerce
 
 from runjury_base.documents import Page
 from runjury_base.field_errors import suggest
 from runjury_base.ids import new_id
-from runjury_base.problems import invalid_field, not_found
+from runjury_base.problems import Refused, invalid_field, not_found
 from runjury_contracts.agents.models import Connection, ModelFields, ModelSpec, ModelView, PinnedModel
 from runjury_contracts.billing.prices import Prices
 from runjury_contracts.evaluations.suites import AppliedItem
@@ -13,6 +16,7 @@ from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
 from runjury_models.addressing import with_key
 from runjury_registry import credentials
+from runjury_registry.agents.tables import agent_versions
 from runjury_registry.equality import same
 from runjury_registry.models.domain import pin
 from runjury_registry.models.tables import models
@@ -38,10 +42,42 @@ def save(tenant: Tenant, spec: ModelSpec) -> AppliedItem:
     values = {"content": view, "sealed_api_key": api_key, "sealed_headers": headers}
     if old is None:
         tenant.insert(models, id=view.id, identifier=view.identifier, **values)
+        _serve_versions_of_deleted(tenant, view)
         return AppliedItem(id=view.id, identifier=view.identifier, change="created")
     tenant.update(models, models.c.id == view.id, **values)
     unchanged = same(old, view) and (api_key, headers) == (stored_key, stored_headers)
     return AppliedItem(id=view.id, identifier=view.identifier, change="unchanged" if unchanged else "updated")
+
+
+def _serve_versions_of_deleted(tenant: Tenant, model: ModelView) -> None:
+    """The versions that ran on a deleted model of this identifier keep its name and parameters, at the new address."""
+    versions = agent_versions.c
+    for row in _pinning(tenant, model.identifier):
+        if row.pinned_model.identifier == model.identifier:
+            served = row.pinned_model.model_copy(update={"id": model.id})
+            its_row = (versions.agent_id == row.agent_id) & (versions.version == row.version)
+            tenant.update(agent_versions, its_row, pinned_model=served)
+
+
+def _pinning(tenant: Tenant, name: str) -> Sequence[Row[Any]]:
+    """The agents' versions whose pinned model has that text anywhere."""
+    versions = agent_versions.c
+    query = select(versions.agent_id, versions.version, versions.pinned_model).where(tenant.owns(agent_versions))
+    return tenant.connection.execute(query.where(mentions(versions.pinned_model, name))).all()
+
+
+def mentions(document: Column[Any], name: str) -> ColumnElement[bool]:
+    """Narrows a search to the documents in which the name is a whole string, so that no other is parsed."""
+    return type_coerce(document, Text).contains(f'"{name}"', autoescape=True)
+
+
+def require_existing(tenant: Tenant, model: PinnedModel | None, field: str) -> None:
+    if model and not find(tenant, model.id):
+        raise invalid_field(field, _deleted(model))
+
+
+def _deleted(model: PinnedModel) -> str:
+    return f"the model {model.identifier!r} of that version has been deleted. Add a model with that identifier again"
 
 
 def find(tenant: Tenant, name: str) -> ModelView | None:
@@ -83,6 +119,9 @@ def remove(tenant: Tenant, model: ModelView) -> None:
 def connection(tenant: Tenant, name: str) -> Connection:
     row = tenant.row(models, tenant.names(models, name))
     if row is None:
+        for version in _pinning(tenant, name):
+            if version.pinned_model.id == name:
+                raise Refused(404, f"Nothing can be asked, as {_deleted(version.pinned_model)}.")
         raise not_found("model", name)
     headers = credentials.reveal(tenant.keyring, row.sealed_headers) or {}
     api_key = credentials.reveal(tenant.keyring, row.sealed_api_key)

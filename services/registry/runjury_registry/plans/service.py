@@ -219,8 +219,7 @@ def _model(tenant: Tenant, agent: AgentVersion, asked: str | None) -> PinnedMode
     if agent.answers_by_itself:
         return None
     if pinned := agent.pinned_model:
-        if not models.find(tenant, pinned.id):
-            raise invalid_field("agent", f"the model {pinned.identifier!r} of that version has been deleted")
+        models.require_existing(tenant, pinned, "agent")
         return pinned
     if asked is None:
         raise invalid_field("model", f"is required, because the agent {agent.identifier!r} names none")

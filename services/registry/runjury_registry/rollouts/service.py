@@ -136,8 +136,7 @@ def _published(tenant: Tenant, caller: Caller, stable: AgentVersion, spec: Rollo
     if candidate.draft:
         return publish_agent(tenant, stable.identifier, candidate.version)
     model = candidate.pinned_model
-    if model and not models.find(tenant, model.id):
-        raise invalid_field("version", f"the model {model.identifier!r} of that version has been deleted")
+    models.require_existing(tenant, model, "version")
     for error in judge_errors(candidate, model, organizations.judge_pool(tenant)):
         raise invalid_field("version", f"has a live check that can no longer be judged: {error}")
     return candidate

@@ -51,7 +51,7 @@ async def ratings(aggregator, **filters):
 
 
 async def counted(aggregator):
-    read = partial(feedback_by_agent, organization=aggregator.organization, agents=["support"], window="24h")
+    read = partial(feedback_by_agent, organization=aggregator.organization, agents={"support": 1}, window="24h")
     rate = (await aggregator.db.read(partial(read, now=aggregator.clock())))["support"]
     return rate.up, rate.down
 

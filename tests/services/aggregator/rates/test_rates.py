@@ -11,9 +11,11 @@ from hypothesis import strategies as st
 from sqlalchemy import func, select
 
 from runjury_aggregator.rates.domain import WINDOWS, cover
-from runjury_aggregator.rates.service import agent_trends
+from runjury_aggregator.rates.service import agent_trends, pass_rates
 from runjury_aggregator.rates.tables import check_counts
 from runjury_aggregator.tables import schema
+from runjury_contracts.agents.agents import AgentVersion
+from runjury_contracts.agents.resolved import ResolvedAgent
 from runjury_kit.database.pagination import Paging
 from runjury_kit.database.sweeps import sweep_expired
 from tests.services.aggregator.traffic import Aggregator, outcome
@@ -145,3 +147,38 @@ async def test_expiry_spares_the_longest_window_and_every_trend(aggregator):
     assert await aggregator.rates("30d") == {"polite": (1, 0, 0)}
     assert len(await trend(aggregator, "hour")) == 2
     assert (now - await aggregator.db.read(lambda c: c.scalar(select(func.min(check_counts.c.start))))).days == 30
+
+
+async def test_a_windows_trend_holds_nothing_from_before_it_and_sums_to_its_totals(aggregator):
+    aggregator.registry.agent = agent_with_checks("polite")
+    now = aggregator.clock.time = datetime.now(UTC)
+    for window, length in WINDOWS.items():
+        for statuses, age in (("f" * 90, timedelta(minutes=15)), ("p", timedelta(minutes=-15))):
+            await aggregator.on_outcomes(aggregator.series(statuses, time=now - length - age, agent=f"of-{window}"))
+        await aggregator.on_outcomes(aggregator.series("p" * 9, agent=f"of-{window}", agent_version=2))
+
+        found = await pass_rates(aggregator.context, aggregator.caller(), f"of-{window}", window, trend=True)
+
+        assert [(check.passed, check.failed) for check in found.checks] == [(10, 0)]
+        assert [(point.agent_version, point.passed, point.failed) for point in found.trend] == [(1, 1, 0), (2, 9, 0)]
+
+
+def agent_with_checks(*names):
+    async def resolve(organization, agent):
+        checks = [{"name": name, "kind": "polite_tone", "mode": "review"} for name in names]
+        version = AgentVersion(
+            id="AGT-1", identifier=agent, version=2, created_at=datetime.now(UTC), live_checks=checks
+        )
+        return ResolvedAgent(agent=version)
+
+    return resolve
+
+
+async def test_a_new_agent_does_not_go_on_with_the_failures_of_a_deleted_one(aggregator):
+    await aggregator.on_outcomes(aggregator.series("f" * 49))
+    aggregator.registry.first_version = 2
+    await aggregator.on_outcomes(aggregator.series("f") + aggregator.series("p" * 35 + "f" * 14, agent_version=2))
+    assert await aggregator.breaches() == []
+
+    await aggregator.on_outcomes(aggregator.series("f", agent_version=2))
+    assert [(one["failed"], one["first_version"]) for one in await aggregator.breaches()] == [(15, 2)]
