@@ -147,6 +147,8 @@ class ApiCommand(TyperCommand):
             typer.echo("\n".join(output.lines))
         if output.document.get("next"):
             tell("There are more. --limit 0 lists all.")
+        if output.exit_code:
+            raise typer.Exit(output.exit_code)
 
 
 class PersonCommand(ApiCommand):

@@ -14,7 +14,7 @@ from runjury_kit.memory import exit_immediately, pause_collection
 
 _HELP_FLAGS = ["-h", "--help"]
 _PANELS = {
-    "Evaluate": "demo init run compare regrade analyse apply pull import export calibrate reviews runs",
+    "Evaluate": "demo init run compare regrade analyse apply pull import export calibrate reviews runs models",
     "Real traffic": "search feedback",
     "Draft and schedule": "drafts try run-as schedules rollouts",
     "Sign in": "login logout whoami password tokens sessions",

@@ -18,6 +18,7 @@ class Printout:
 
     document: Json
     lines: list[str] = field(default_factory=list)
+    exit_code: int = 0
 
 
 def sentence(text: str, document: Json | None = None) -> Printout:

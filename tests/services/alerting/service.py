@@ -44,9 +44,9 @@ class Alerting:
     async def configure(self, organization="default", **fields):
         await replace_notifications(self.replica().destinations, caller(organization), NotificationsSpec(**fields))
 
-    async def breach(self, organization="default", agent="support", check="no-iban", time=None):
+    async def breach(self, organization="default", agent="support", check="no-iban", time=None, **fields):
         counted = {"failed": 14, "undecided": 1, "over_last": 50, "failure_share": 0.3}
-        data = Breach(agent=agent, agent_version=3, check=check, **counted)
+        data = Breach(agent=agent, agent_version=3, check=check, **counted, **fields)
         event = ThresholdBreached(source="test", organization=organization, time=time or self.clock(), data=data)
         await on_events(self.replica(), [event, event])
 

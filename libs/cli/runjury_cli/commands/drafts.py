@@ -179,9 +179,16 @@ def show(ctx: ApiContext, kind: Kind, draft: Draft) -> Printout:
 
 
 @app.command(cls=PersonCommand)
-def publish(ctx: ApiContext, kind: Kind, draft: Draft) -> Printout:
+def publish(
+    ctx: ApiContext,
+    kind: Kind,
+    draft: Draft,
+    overrule: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Where it clashes with version N, keep the draft's part.")
+    ] = None,
+) -> Printout:
     """Make it the newest version. If others were published meanwhile, it is merged with them or refused."""
-    published = _warned(ctx.api.call("POST", (*_path(kind, draft), "publish")))
+    published = _warned(ctx.api.call("POST", (*_path(kind, draft), "publish"), overrule=overrule))
     merged = "" if draft.endswith(f"@{published['version']}") else f", which merges {draft} with what overtook it"
     return sentence(f"Published {_name_of(published)}{merged}.", published)
 

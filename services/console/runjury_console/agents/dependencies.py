@@ -6,13 +6,16 @@ from typing import Annotated, Any
 from fastapi import Depends, Response
 
 from runjury_base.problems import Refused, not_found
-from runjury_client.api import Api
+from runjury_client.api import Api, read
+from runjury_console.agents.differences import differences, lost_checks
 from runjury_console.forms.form import Form
+from runjury_console.web.clashes import back_to_draft, is_clash, publish_draft
 from runjury_console.web.closed_drafts import successor
 from runjury_console.web.context import PageContext, SignedIn
 from runjury_console.web.links import url
 from runjury_console.web.wording import explained
 from runjury_contracts.agents.agents import AgentSpec, AgentVersion
+from runjury_contracts.agents.models import ModelView
 from runjury_contracts.evaluations.evaluations import DraftSummary
 from runjury_contracts.live.rollouts import Rollout
 
@@ -53,29 +56,55 @@ class SelectedAgent:
     async def save(self, document: dict[str, Any], intent: str) -> Response:
         """`intent` is `publish`, `draft`, or the page to take the draft to."""
         if intent == "publish" and self.is_newest:
-            saved = await self.api.call("PUT", AgentVersion, document)
-            changed = saved.version != self.shown.version
-            return self.ctx.redirect(self.url(), f"Version {saved.version} is live." if changed else "Saved.")
+            return self._now_live(await self.api.call("PUT", AgentVersion, document))
         draft = await self._save_draft(document)
         if intent != "publish":
             page = [intent] if intent in ("backtest", "try") else []
             return self.ctx.redirect(self.url(*page, version=draft.version), f"Saved as draft {draft.version}.")
         try:
             return await self.publish(draft.version)
-        except Refused as clash:
-            notice = f"Saved as draft {draft.version}. {explained(clash.problem)}"
+        except Refused as refusal:
+            notice = f"Saved as draft {draft.version}. {explained(refusal.problem)}"
             return self.ctx.redirect(self.url(version=draft.version), notice, "warn")
 
     async def publish(self, draft: int) -> Response:
-        published = await self.api.at("drafts", draft, "publish").call("POST", AgentVersion)
-        return self.ctx.redirect(self.url(version=None), f"Version {published.version} is live.")
+        try:
+            published = read(await publish_draft(self.ctx, self.api, draft), AgentVersion)
+        except Refused as refusal:
+            if not (is_clash(refusal) and self.newest):
+                raise
+            return back_to_draft(self.ctx, refusal, self.url(version=draft), self.newest.version)
+        return self._now_live(published)
+
+    def _now_live(self, published: AgentVersion) -> Response:
+        if self.newest and published.version == self.newest.version:
+            return self.ctx.redirect(self.url(version=None), f"Saved. Version {published.version} stays live.")
+        notice = f"Version {published.version} is live. {differences(self.newest, published)}".strip()
+        is_less_guarded = self.newest and lost_checks(self.newest, published)
+        return self.ctx.redirect(self.url(version=None), notice, "warn" if is_less_guarded else "good")
+
+    @property
+    def consequences(self) -> str:
+        """Of making the version that is shown the live one."""
+        return differences(self.newest, self.shown)
+
+    async def model_after_saving(self) -> ModelView | None:
+        """The live version's model, if its name or parameters have changed since, as a save then takes those."""
+        pinned = self.shown.pinned_model
+        model = (
+            await self.ctx.api.at("models", pinned.identifier).find(ModelView) if pinned and self.is_newest else None
+        )
+        return (
+            model if pinned and model and (model.name, model.parameters) != (pinned.name, pinned.parameters) else None
+        )
 
     async def _save_draft(self, document: dict[str, Any]) -> AgentVersion:
         if self.shown.draft:
             return await self.api.at("drafts", self.shown.version).call("PUT", AgentVersion, document)
         # An old version that is opened on purpose is a rollback. One that was overtaken while it was edited is merged.
-        base = self.ctx.request.query_params.get("based_on", self.shown.version)
-        return await self.api.at("drafts").call("POST", AgentVersion, document, based_on=base)
+        base = self.ctx.request.query_params.get("based_on", str(self.shown.version))
+        restores = None if base == str(self.shown.version) else self.shown.version
+        return await self.api.at("drafts").call("POST", AgentVersion, document, based_on=base, restores=restores)
 
     @property
     def saved_at(self) -> str:
@@ -99,6 +128,12 @@ async def _select(ctx: SignedIn, agent: str, version: int | None = None) -> Sele
         raise not_found("agent", agent)
     live = newest.version if newest else None
     number = drafts[0].version if version is None else version
+    if newest and 0 < number < newest.first_version:
+        ctx.notice_look = "warn"
+        ctx.notice = f"Version {number} was that of a deleted agent. This is a new agent with the same identifier."
+        if ctx.request.method != "GET":
+            raise Refused(409, f"{ctx.notice} Reload the page.")
+        return SelectedAgent(ctx, api, newest, newest, drafts, rollout)
     if (shown := await api.at("versions", number).find(AgentVersion)) is None:
         shown = await api.at("versions", successor(ctx, number, drafts, live)).get(AgentVersion)
     return SelectedAgent(ctx, api, shown, newest, drafts, rollout)

@@ -1,3 +1,4 @@
+import asyncio
 import secrets
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -6,19 +7,23 @@ from typing import Any
 
 from fastapi import Response
 
+from runjury_base.documents import Page
 from runjury_base.problems import FieldError, Refused, invalid_field, refuse_any, taken
 from runjury_console.agents.dependencies import AgentInPath, SelectedAgent
 from runjury_console.evaluations.dependencies import has_nothing_to_run
 from runjury_console.forms.form import Form
 from runjury_console.forms.values import PromptValues
+from runjury_console.live_checks.editor import ChecksEditor, with_checks
 from runjury_console.web import charts
 from runjury_console.web.choices import actor_names, model_names, payers
-from runjury_console.web.context import PageRouter, SignedIn
+from runjury_console.web.context import PageContext, PageRouter, SignedIn
 from runjury_console.web.formats import as_json, sentence
 from runjury_console.web.links import url
+from runjury_console.web.wording import explained
+from runjury_contracts.access.callers import OrganizationSettings
 from runjury_contracts.agents.agents import AgentContent, AgentVersion, VersionSummary
 from runjury_contracts.evaluations.evaluations import EvaluationSummary
-from runjury_contracts.live.rates import WINDOWS, CheckRates, FeedbackPoint, FeedbackRate, TrendPoint, Window
+from runjury_contracts.live.rates import WINDOWS, CheckRates, Traffic, Window
 from runjury_contracts.runs.runs import Run
 from runjury_contracts.turns.labels import LabelledTurn
 
@@ -32,23 +37,27 @@ async def agents(ctx: SignedIn, cursor: str | None = None) -> Response:
 
 @router.get("/agents/{agent}")
 async def agent(ctx: SignedIn, selected: AgentInPath, window: Window = "24h") -> Response:
-    rates = []
-    feedback = FeedbackRate()
+    counted = None
     trends = []
-    now = datetime.now(UTC)
     if ctx.can("evaluations") and selected.newest:
-        counted = await selected.api.at("live-checks").get(CheckRates, window=window)
-        rates = counted.checks
-        feedback = counted.feedback
-        since = now - WINDOWS[window]
-        interval = "hour" if window == "24h" else "day"
-        points = await selected.api.at("trends").every(TrendPoint, interval=interval, since=since.isoformat())
-        if feedback.up_rate is not None:
-            rated = await selected.api.at("feedback").every(FeedbackPoint, interval=interval, since=since.isoformat())
-            points += map(charts.as_trend_point, rated)
-        trends = charts.trends(points, since, now)
+        counted = await selected.api.at("live-checks").get(CheckRates, window=window, trend=True)
+        now = datetime.now(UTC)
+        points = [*counted.trend, *map(charts.as_trend_point, counted.feedback_trend)]
+        trends = charts.trends(points, now - WINDOWS[window], now)
     judged = [check.name for check in selected.newest.live_checks if check.uses_model] if selected.newest else []
-    return selected.page("agent", window=window, judged=judged, rates=rates, feedback=feedback, trends=trends)
+    judge = await _usual_judge(ctx, selected.shown)
+    return selected.page("agent", window=window, judged=judged, counted=counted, trends=trends, usual_judge=judge)
+
+
+async def _usual_judge(ctx: PageContext, agent: AgentVersion) -> str | None:
+    """Who judges the version's checks that name nobody."""
+    if not any(check.uses_model for check in agent.live_checks):
+        return None
+    if agent.pinned_model and not agent.pinned_model.router:
+        return agent.pinned_model.identifier
+    if agent.form == "model" and not agent.model:
+        return "the caller's model"
+    return (await ctx.api.at("settings").get(OrganizationSettings)).default_judge
 
 
 @router.get("/agents/{agent}/evaluations")
@@ -60,6 +69,9 @@ async def evaluations(ctx: SignedIn, selected: AgentInPath, cursor: str | None =
     # No evaluation can list an agent that has only drafts, but any can measure it.
     listing = [one for one in found if name in one.agents or not selected.newest]
     page = await ctx.api.at("runs").page(Run, agent=name, cursor=cursor, limit=20)
+    own = [run for run in page.items if run.agent_version >= selected.shown.first_version]
+    # The runs of a deleted agent that had the identifier are all older.
+    page = page if len(own) == len(page.items) else Page(items=own, next=None)
     empty = {one.id: await has_nothing_to_run(ctx, one.id, one.version) for one in listing}
     return selected.page("evaluations", evaluations=listing, empty=empty, page=page)
 
@@ -90,8 +102,9 @@ async def new(ctx: SignedIn) -> Response:
                 raise taken("agent", name)
             else:
                 added = await ctx.api.at("agents", name, "drafts").call("POST", AgentVersion, document)
-            return ctx.redirect(url("agents", added.identifier), "The agent is added.")
-    return ctx.page("agents/new.html", form=form, models=models)
+            notice = "The agent is saved as a draft." if added.draft else "The agent is added."
+            return ctx.redirect(url("agents", added.identifier), notice)
+    return ctx.page("agents/new.html", form=form, editor=await ChecksEditor.of(ctx, form))
 
 
 @router.form("/agents/{agent}/edit")
@@ -104,12 +117,13 @@ async def edit(ctx: SignedIn, selected: AgentInPath) -> Response:
     if form.action:
         with form.refusals():
             return await selected.save(_to_save(form, selected.shown), form.action)
-    return selected.page("edit", form=form, models=await model_names(ctx))
+    editor = await ChecksEditor.of(ctx, form)
+    return selected.page("edit", form=form, editor=editor, moves_to=await selected.model_after_saving())
 
 
 def _to_save(form: Form, before: AgentVersion | None) -> dict[str, Any]:
     """Without what was typed for another way of answering than the one that is chosen."""
-    document = form.document()
+    document = with_checks(form, before)
     chosen = document.pop("_form", None)
     if before is None or before.form != chosen:
         for name in {name for way, names in _OWN.items() if way != chosen for name in names}:
@@ -139,7 +153,25 @@ _BY_NAME = {"variables": "Variable", "tools": "Tool", "live_checks": "Live check
 @router.get("/agents/{agent}/versions")
 async def versions(selected: AgentInPath, cursor: str | None = None) -> Response:
     page = await selected.api.at("versions").page(VersionSummary, cursor=cursor)
-    return selected.page("versions", page=page, names=await actor_names(selected.ctx) if selected.drafts else {})
+    names = await actor_names(selected.ctx) if selected.drafts else {}
+    evaluations, turns = await _dependents(selected.ctx, selected.shown.identifier)
+    return selected.page("versions", page=page, names=names, evaluations=evaluations, turns=turns)
+
+
+async def _dependents(ctx: PageContext, agent: str) -> tuple[list[str], int]:
+    """For deleting it: the evaluations that list it, and its real turns of the last 7 days."""
+    if not (ctx.admin and ctx.can("evaluations")):
+        return [], 0
+    listing = [
+        one.identifier for one in await ctx.api.at("evaluations").every(EvaluationSummary) if agent in one.agents
+    ]
+    traffic = await ctx.api.at("trends").get(Traffic, window="7d")
+    return listing, sum(one.turns for one in traffic.agents if one.agent == agent)
+
+
+@router.post("/agents/{agent}/restore")
+async def restore(selected: AgentInPath) -> Response:
+    return await selected.save(selected.as_form().document(), "publish")
 
 
 @router.get("/agents/{agent}/compare")
@@ -194,6 +226,7 @@ def _lines(before: str, after: str) -> Iterator[tuple[str, str]]:
 
 
 _FIELDS = {f"runjury.{name}": name for name in ("key", "model")}
+_PAUSES_FOR_A_TURN = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5, 2)
 
 
 @router.form("/agents/{agent}/try")
@@ -209,6 +242,7 @@ async def try_it(ctx: SignedIn, selected: AgentInPath) -> Response:
             form.focus = ("message",)
     stored = []
     if form("turns").value and ctx.can("threads"):
+        await _until_stored(ctx, str(form("turns").rows()[-1]("id").value))
         stored = await ctx.api.at("turns").every(LabelledTurn, thread=form("thread").value, origin="try")
     return selected.page(
         "try",
@@ -218,6 +252,14 @@ async def try_it(ctx: SignedIn, selected: AgentInPath) -> Response:
         keys=await payers(ctx),
         models=await model_names(ctx),
     )
+
+
+async def _until_stored(ctx: PageContext, turn: str) -> None:
+    """A turn can be read moments after its reply. One that takes longer is shown without its calls, and says so."""
+    for pause in _PAUSES_FOR_A_TURN:
+        if await ctx.api.at("turns", turn).find(LabelledTurn):
+            return
+        await asyncio.sleep(pause)
 
 
 async def _take_turn(selected: SelectedAgent, chat: dict[str, Any]) -> dict[str, Any]:
@@ -238,7 +280,7 @@ async def _take_turn(selected: SelectedAgent, chat: dict[str, Any]) -> dict[str,
             if field := _FIELDS.get(error.field):
                 raise invalid_field(field, error.message) from None
         # The session was good a moment ago, so no refusal here means that it has ended.
-        raise Refused(400, refusal.problem.detail) from None
+        raise Refused(400, explained(refusal.problem)) from None
     answer = body["choices"][0]["message"]
     return {
         "message": chat["message"],

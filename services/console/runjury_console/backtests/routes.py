@@ -5,7 +5,7 @@ from runjury_console.forms.form import Form
 from runjury_console.web.choices import days_ago, payers
 from runjury_console.web.context import PageRouter, SignedIn
 from runjury_console.web.links import url
-from runjury_contracts.evaluations.evaluations import DraftSummary
+from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.live.backtests import Backtest, BacktestPreview, BacktestSummary
 
 router = PageRouter("agents", "threads")
@@ -32,12 +32,22 @@ async def start(ctx: SignedIn, selected: AgentInPath, cursor: str | None = None)
 @router.get("/backtests/{backtest}")
 async def result(ctx: SignedIn, backtest: str) -> Response:
     found = await ctx.api.at("backtests", backtest).get(Backtest)
-    drafts = await ctx.api.at("agents", found.agent, "drafts").every(DraftSummary) if found.draft else []
-    is_open = any(draft.version == found.agent_version for draft in drafts)
-    return ctx.page("agents/backtest_result.html", backtest=found, is_open=is_open)
+    version = await ctx.api.at("agents", found.agent, "versions", found.agent_version).find(AgentVersion)
+    is_open = version is not None and version.draft
+    return ctx.page("agents/backtest_result.html", backtest=found, is_open=is_open, tested=version)
 
 
 @router.post("/backtests/{backtest}/cancel")
 async def cancel(ctx: SignedIn, backtest: str) -> Response:
-    await ctx.api.at("backtests", backtest, "cancel").send("POST")
-    return ctx.back("The backtest is cancelled.")
+    ended = await ctx.api.at("backtests", backtest, "cancel").call("POST", Backtest)
+    return ctx.back("The backtest is cancelled." if ended.status == "cancelled" else "The backtest had already ended.")
+
+
+@router.post("/backtests/{backtest}/again")
+async def again(ctx: SignedIn, backtest: str) -> Response:
+    """Of the same version, period and key."""
+    old = await ctx.api.at("backtests", backtest).get(Backtest)
+    request = old.model_dump(mode="json", include={"since", "until", "key"}) | {"version": old.agent_version}
+    request |= {"sample_size": old.sample_size} if old.sample_size else {}
+    started = await ctx.api.at("agents", old.agent, "backtests").call("POST", Backtest, request)
+    return ctx.redirect(url("backtests", started.id))

@@ -4,12 +4,13 @@ from fastapi import Response
 from pydantic import NonNegativeInt
 
 from runjury_base.documents import Page
-from runjury_base.problems import not_found
+from runjury_base.problems import Refused, not_found
 from runjury_console.evaluations.dependencies import EvaluationInPath, SelectedEvaluation, has_nothing_to_run
 from runjury_console.forms.checks import of_their_kinds
 from runjury_console.forms.form import Form
 from runjury_console.forms.values import PromptValues
 from runjury_console.web.choices import actor_names, all_agents, known_to, model_names, payers
+from runjury_console.web.clashes import back_to_draft, is_clash, publish_draft
 from runjury_console.web.context import PageContext, PageRouter, SignedIn
 from runjury_console.web.links import url
 from runjury_contracts.agents.agents import VersionSummary
@@ -161,8 +162,13 @@ async def begin_draft(selected: EvaluationInPath) -> Response:
 
 
 @router.post("/evaluations/{evaluation}/publish")
-async def publish(selected: EvaluationInPath) -> Response:
-    reply = await selected.api.at("drafts", selected.shown.version, "publish").send("POST")
+async def publish(ctx: SignedIn, selected: EvaluationInPath) -> Response:
+    try:
+        reply = await publish_draft(ctx, selected.api, selected.shown.version)
+    except Refused as refusal:
+        if not is_clash(refusal):
+            raise
+        return back_to_draft(ctx, refusal, selected.url(), selected.newest.version)
     return selected.after(reply, "The draft is published.")
 
 

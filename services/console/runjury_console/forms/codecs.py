@@ -43,6 +43,22 @@ def _percent(text: str) -> int | float:
     return _plain(number / 100)
 
 
+def _share(text: str) -> int | float:
+    """In percent. The API and the manual write 30% as 0.3, so a bare number up to 1 could mean either."""
+    digits = text.strip().removesuffix("%")
+    try:
+        number = _decimal(digits.strip())
+    except ValueError:
+        raise ValueError("must be in percent, such as 30%") from None
+    if digits == text.strip() and 0 < number <= 1:
+        raise ValueError(f"could mean {_plain(number * 100)}% or {_plain(number)}%. Write the one that you mean")
+    return _percent(digits)
+
+
+def _show_percent(share: Any) -> str:
+    return as_text(_plain(_decimal(as_text(share)) * 100))
+
+
 def _json(text: str) -> Any:
     try:
         return read_json(text, MOST_DEPTH)
@@ -73,7 +89,8 @@ CODECS = {
     "text": Codec(as_text, str),
     "word": Codec(as_text, str.strip),
     "number": Codec(as_text, lambda text: _plain(_decimal(text))),
-    "percent": Codec(lambda share: as_text(_plain(_decimal(as_text(share)) * 100)), _percent),
+    "percent": Codec(_show_percent, _percent),
+    "share": Codec(lambda share: f"{_show_percent(share)}%", _share),
     "flag": Codec(as_text, lambda text: text == "true"),
     "lines": Codec(lambda values: "\n".join(map(as_text, values)), _lines),
     "calls": Codec(lambda calls: "\n".join(map(_show_call, calls)), lambda text: list(map(_read_call, _lines(text)))),

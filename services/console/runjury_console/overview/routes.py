@@ -13,7 +13,8 @@ YEAR_SECONDS = 365 * 86400
 @router.get("/")
 async def overview(ctx: SignedIn, window: Window = "24h") -> Response:
     api = ctx.api
-    agents = await all_agents(ctx)
+    agents = [agent for agent in await all_agents(ctx) if not agent.draft]
+    firsts = {agent.identifier: agent.first_version for agent in agents}
     rates = (await api.at("live-checks").get(LiveRates, window=window)).agents if ctx.can("evaluations") else []
     alerts = (await api.at("alerts").page(RaisedAlert, limit=5)).items if ctx.can("agents") else []
     last = []
@@ -21,9 +22,9 @@ async def overview(ctx: SignedIn, window: Window = "24h") -> Response:
         last = await api.at("runs").every(Run, latest=True, draft=False, status="completed")
     return ctx.page(
         "overview.html",
-        agents=[agent for agent in agents if not agent.draft],
+        agents=agents,
         rates={one.agent: one for one in rates},
-        last={run.agent: run for run in last},
+        last={run.agent: run for run in last if run.agent in firsts and run.agent_version >= firsts[run.agent]},
         alerts=alerts,
         window=window,
         has_model=not agents and ctx.can("agents") and bool(await model_names(ctx)),

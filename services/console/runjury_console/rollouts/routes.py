@@ -4,9 +4,10 @@ from fastapi import Response
 
 from runjury_base.problems import invalid_field
 from runjury_console.agents.dependencies import AgentInPath, SelectedAgent
+from runjury_console.agents.differences import differences
 from runjury_console.forms.form import Form
 from runjury_console.web.context import PageRouter, SignedIn
-from runjury_contracts.agents.agents import VersionSummary
+from runjury_contracts.agents.agents import AgentVersion, VersionSummary
 from runjury_contracts.live.rollouts import Rollout, RolloutVerdict
 
 router = PageRouter("agents")
@@ -19,9 +20,15 @@ async def rollout(ctx: SignedIn, selected: AgentInPath, cursor: str | None = Non
     candidates = await _candidates(selected)
     chosen = next(iter(candidates), None) if selected.is_newest else selected.shown.version
     automatic = ctx.can("evaluations")
-    initial: dict[str, Any] = {"version": chosen, "share": 10, "sticky": "thread", "margin": 2, "automatic": automatic}
+    initial: dict[str, Any] = {
+        "version": chosen,
+        "share": 0.1,
+        "sticky": "thread",
+        "margin": 0.02,
+        "automatic": automatic,
+    }
     if newest and newest.status == "under_way":
-        initial = {"rollout": newest.id, "share": round(newest.share * 100, 6)}
+        initial = {"rollout": newest.id, "share": newest.share}
     form = ctx.form_or(Form(initial))
     if form.action:
         with form.refusals():
@@ -30,7 +37,19 @@ async def rollout(ctx: SignedIn, selected: AgentInPath, cursor: str | None = Non
             return ctx.redirect(selected.url("rollout", version=None), notice)
     verdict = await selected.api.at("rollout").get(RolloutVerdict) if newest and ctx.can("evaluations") else None
     options = list(candidates.items())
-    return selected.page("rollout", form=form, options=options, page=page, newest=newest, verdict=verdict)
+    losses = await _losses(selected)
+    return selected.page(
+        "rollout", form=form, options=options, page=page, newest=newest, verdict=verdict, losses=losses
+    )
+
+
+async def _losses(selected: SelectedAgent) -> dict[str, str]:
+    """By the side that would get all the traffic, how it differs from the other."""
+    if not (selected.rollout and selected.newest):
+        return {}
+    stable = selected.newest
+    candidate = await selected.api.at("versions", selected.rollout.candidate).get(AgentVersion)
+    return {"stable": differences(candidate, stable), "candidate": differences(stable, candidate)}
 
 
 @router.get("/agents/{agent}/rollout/compare")
@@ -76,8 +95,8 @@ async def _save(selected: SelectedAgent, document: dict[str, Any]) -> Rollout:
 
 
 def _share_in(document: dict[str, Any], name: str, *, below: int) -> dict[str, float]:
-    """The form has it in percent."""
-    percent = document.get(name)
-    if not (isinstance(percent, int | float) and 0 < percent < below):
+    """`below` is in percent, as the form shows a share."""
+    share = document.get(name)
+    if not (isinstance(share, int | float) and 0 < share < below / 100):
         raise invalid_field(name, f"must be a number above 0 and below {below}")
-    return {name: round(percent / 100, 8)}
+    return {name: share}

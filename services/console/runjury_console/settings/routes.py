@@ -10,7 +10,7 @@ from runjury_console.web.context import PageContext, PageRouter, SignedIn
 from runjury_contracts.access.audit import AuditEntry
 from runjury_contracts.access.callers import Capability, OrganizationSettings
 from runjury_contracts.access.organizations import ChildOrganization
-from runjury_contracts.agents.models import ModelSpec, ModelView
+from runjury_contracts.agents.models import ModelView
 from runjury_contracts.live.notifications import Delivery, NoticeKind, Notifications
 from runjury_contracts.runs import words
 from runjury_contracts.turns.erasures import Erasure
@@ -29,34 +29,6 @@ async def models(ctx: SignedIn) -> Response:
             return ctx.redirect("/settings", "The default judge is saved.")
     found = await ctx.api.at("models").every(ModelView)
     return ctx.page("settings/models.html", form=form, models=found, judge=settings.default_judge)
-
-
-@router.form("/new/model")
-async def new_model(ctx: SignedIn) -> Response:
-    ctx.require_admin()
-    return await _edit_model(ctx, Form(), None)
-
-
-@router.form("/settings/models/{model}")
-async def edit_model(ctx: SignedIn, model: str) -> Response:
-    found = await ctx.api.at("models", model).get(ModelView)
-    return await _edit_model(ctx, Form.of(found, ModelSpec), found)
-
-
-@router.post("/settings/models/{model}/delete")
-async def delete_model(ctx: SignedIn, model: str) -> Response:
-    await ctx.api.at("models", model).send("DELETE")
-    return ctx.redirect("/settings", f"The model {model} is deleted.")
-
-
-async def _edit_model(ctx: PageContext, initial: Form, model: ModelView | None) -> Response:
-    form = ctx.editing(initial)
-    api = ctx.api.at("models")
-    if form.action:
-        with form.refusals():
-            await (api.at(model.id).send("PUT", form.document()) if model else api.send("POST", form.document()))
-            return ctx.redirect("/settings", "The model is saved.")
-    return ctx.page("settings/model.html", form=form, model=model)
 
 
 async def _change_settings(ctx: PageContext, changes: Mapping[str, object]) -> None:

@@ -13,7 +13,7 @@ _LABELS = {"run_as": "key to charge", "base_url": "base address", "url": "addres
 # The keys of these mappings are a user's own names.
 _MAPPINGS = {"values": "value", "headers": "header", "metadata": "metadata", "columns": "column", "results": "result"}
 _FIELD = re.compile(r"`([a-z]+(?:_[a-z]+)*)`")
-_PREDICATE = re.compile(r"(is|must|needs|has|may|can|cannot|names|does|holds|takes|forbids|lies) ")
+_PREDICATE = re.compile(r"(is|must|needs|has|may|can|cannot|could|names|does|holds|takes|forbids|lies) ")
 _PLURAL_PREDICATE = re.compile(r"(are|have|take|differ) ")
 
 

@@ -172,3 +172,13 @@ def test_a_stored_run_is_listed_and_reported_with_what_became_of_its_text(admin,
 def test_a_data_folder_is_administered_without_a_server(terminal, tmp_path):
     (tmp_path / "data").mkdir()
     assert terminal.json("erase --thread t --yes --timeout 60 --data data")["status"] == "erased"
+
+
+def test_a_model_is_tested_and_its_uses_are_listed(admin, team, shop, model):
+    assert admin("models test shop").stdout == "shop works, for chat.\n"
+    assert "shop" in admin("models list").stdout
+    assert [use["kind"] for use in admin.json("models uses shop")["uses"]] == ["agent", "evaluation"]
+
+    wrong = {"base_url": f"{model.url}/chat/completions", "protocol": "anthropic"}
+    team.api.call("POST", "/v1/models", {"identifier": "wrong", "name": "any", **wrong})
+    assert "The address ends in /chat/completions" in admin("models test wrong", exits=1).stdout

@@ -61,3 +61,10 @@ async def test_a_scheduled_run_that_reaches_its_minimum_but_fails_a_conversation
     await finish(alerting, min_score=100, score=100, steps_passed=4, strict_score=50)
     [alert] = await alerting.alerts()
     assert "50 without the conversations that failed their own checks, which is below the minimum of 100" in alert.text
+
+
+async def test_a_deleted_agents_notice_does_not_use_up_that_of_a_new_one_with_its_identifier(alerting):
+    await alerting.configure(emails=[OPS])
+    for first_version in (1, 3, 3):
+        await alerting.breach(first_version=first_version)
+    assert len(await alerting.log()) == 2
