@@ -177,7 +177,7 @@ def test_a_data_folder_is_administered_without_a_server(terminal, tmp_path):
 def test_a_model_is_tested_and_its_uses_are_listed(admin, team, shop, model):
     assert admin("models test shop").stdout == "shop works, for chat.\n"
     assert "shop" in admin("models list").stdout
-    assert [use["kind"] for use in admin.json("models uses shop")["uses"]] == ["agent", "evaluation"]
+    assert [use["kind"] for use in admin.json("models uses shop")["uses"]] == ["agent"]
 
     wrong = {"base_url": f"{model.url}/chat/completions", "protocol": "anthropic"}
     team.api.call("POST", "/v1/models", {"identifier": "wrong", "name": "any", **wrong})
