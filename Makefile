@@ -8,7 +8,7 @@ PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscop
 # With it, each of the hundreds of processes that tests start would compile its imports anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long pytest lint fetch servers contracts migration test-faults test-models test-frameworks bench
+.PHONY: demo test test-long pytest lint fetch servers contracts docs migration test-faults test-models test-frameworks bench
 
 demo: .venv/installed
 	$(BIN)/runjury demo
@@ -38,6 +38,10 @@ servers: .venv/installed
 
 contracts: .venv/installed
 	$(BIN)/python -m runjury_embedded.schemas
+
+# The reference is written from the generated schemas.
+docs: .venv/installed-dev contracts
+	$(BIN)/python -m tests.docs.generate
 
 migration: .venv/installed-dev
 	$(BIN)/python -m deploy.migration "$(SERVICE)" "$(NAME)"

@@ -1,4 +1,4 @@
-# Runjury's services on one machine, with Kafka, PostgreSQL and a mail catcher. See docs/compose.md.
+# Runjury's services on one machine, with Kafka, PostgreSQL and a mail catcher. See docs/operations.md.
 #   deploy/new-env.sh && docker compose up --build --wait
 name: runjury
 

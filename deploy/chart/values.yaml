@@ -1,4 +1,4 @@
-# Required: image.repository, kafka.bootstrap, and a Secret. docs/kubernetes.md in the repository is the manual.
+# Required: image.repository, kafka.bootstrap, and a Secret. docs/guides/run-on-kubernetes.md in the repository is the manual.
 
 image:
   # Where you pushed what deploy/Dockerfile builds.

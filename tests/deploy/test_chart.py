@@ -223,13 +223,13 @@ def test_any_alert_can_be_left_out():
 
 
 def test_the_manuals_values_render():
-    [values] = code_blocks("docs/kubernetes.md", "yml")
+    [values] = code_blocks("docs/guides/run-on-kubernetes.md", "yml")
     chart = Rendered("least", yaml.safe_load(values.replace("YOUR_REGISTRY", "example")))
     assert chart.routed("/v1/runs") == ("gateway", 8000)
 
 
 def test_the_manual_has_every_alert_with_its_wait():
-    listed = {name: wait for name, _, wait in rows("docs/kubernetes.md", r"Runjury\w+")}
+    listed = {name: wait for name, _, wait in rows("docs/reference/chart.md", r"Runjury\w+")}
     assert listed == {name: rule["for"].replace("m", " min") for name, rule in RULES.items()}
 
 

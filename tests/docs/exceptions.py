@@ -25,6 +25,7 @@ NOT_RUN = {
     r"\b[Bb]ookmarks?\b": "They are the files of a new feature, which need a migration and a service around them.",
     r"^runjury (serve|service|migrate)\b": "It serves until it is stopped. tests/e2e starts both ways of running.",
     r"RUNJURY_KAFKA_SECURITY_PROTOCOL=": "It only sets variables, for a Kafka with TLS and SASL.",
+    r"^export RUNJURY_URL=": "It points the reader at their own server, as the tests do for theirs.",
     r"^runjury dead-letters ": "It needs a deployment's database with a dead letter in it.",
 }
 """With the reason."""

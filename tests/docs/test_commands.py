@@ -26,4 +26,5 @@ def test_every_command_on_a_page_exists_with_its_flags(page):
 
 def test_every_command_is_in_the_manual():
     named = {line.split()[0] for lines in LINES.values() for line in lines}
+    named |= {name for text in TEXTS.values() for name in re.findall(r"^### runjury (\S+)$", text, re.MULTILINE)}
     assert named == set(TOP.list_commands(None))

@@ -20,7 +20,11 @@ from tests.support.mock_server import MockServer
 ALL = [example for page in PAGES for example in examples(page)]
 DOCUMENTS = [example for example in ALL if example.language == "json" and not exception_for(example)]
 TO_FOLLOW = {page: [one for one in examples(page) if one not in DOCUMENTS and not exception_for(one)] for page in PAGES}
-PUBLISHED = {"docs/publishing.md": "chat-4711", "docs/traces.md": "chat-4714", "docs/reference/sdk.md": "chat-4711"}
+PUBLISHED = {
+    "docs/reference/publishing.md": "chat-4711",
+    "docs/guides/watch-traces.md": "chat-4714",
+    "docs/reference/sdk.md": "chat-4711",
+}
 """The thread of each page that publishes a turn. Publishing succeeds even if the turn is then rejected."""
 WITHOUT_A_SERVER = {
     "docs/guides/test-a-python-agent.md": ["PASS orders on support", "1 passed"],

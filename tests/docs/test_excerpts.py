@@ -9,7 +9,7 @@ from tests.docs.pages import code_blocks
 
 
 def test_the_log_line_is_what_a_service_writes(monkeypatch):
-    [shown] = map(json.loads, code_blocks("docs/monitoring.md", "json"))
+    [shown] = map(json.loads, code_blocks("docs/reference/monitoring.md", "json"))
     configured = {}
     monkeypatch.setattr(logging, "basicConfig", lambda **options: configured.update(options))
     monkeypatch.setattr(logging, "captureWarnings", lambda capture: None)

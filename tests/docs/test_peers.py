@@ -11,8 +11,8 @@ from tests.docs.pages import rows
 
 REQUIRED = [
     (caller, setting)
-    for setting, _, meaning in rows("docs/settings.md", rf"RUNJURY_({'|'.join(SERVICES).upper()})_URL")
-    for caller in re.findall("|".join(SERVICES), meaning.split("Required by")[1])
+    for setting, _, meaning in rows("docs/reference/settings.md", rf"RUNJURY_({'|'.join(SERVICES).upper()})_URL")
+    for caller in re.findall("|".join(SERVICES), meaning.split(" reach")[0])
 ]
 
 

@@ -14,7 +14,7 @@ from tests.support.deployments import deploy
 from tests.support.servers import own_server
 
 pytestmark = pytest.mark.long
-APPLY, KAFKA, JAVA = (code_blocks("docs/publishing.md", language)[0] for language in ("sh", "python", "java"))
+APPLY, KAFKA, JAVA = (code_blocks("docs/reference/publishing.md", kind)[0] for kind in ("sh", "python", "java"))
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""The procedures of `docs/backup.md`, with PostgreSQL's own programs."""
+"""The manual's procedures for backup and restore, with PostgreSQL's own programs."""
 
 import json
 import shutil

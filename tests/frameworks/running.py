@@ -13,7 +13,7 @@ from tests.frameworks import model
 from tests.frameworks.story import PROGRAMS
 from tests.support.mock_server import MockServer
 
-MANUAL = "docs/frameworks.md"
+MANUAL = "docs/reference/frameworks.md"
 NO_TELEMETRY = {
     "CREWAI_DISABLE_TELEMETRY": "true",
     "CREWAI_DISABLE_VERSION_CHECK": "true",

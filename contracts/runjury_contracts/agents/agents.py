@@ -35,10 +35,15 @@ class Variable(Spec):
         Field(pattern=f"^{VARIABLE_NAME}$", max_length=64),
         pattern_in_words("use only letters, digits and _, and do not start with a digit"),
     ]
+    """As the prompt names it."""
     type: Literal["text", "number", "integer", "boolean", "choice"] = "text"
+    """What values it accepts."""
     description: Description | None = None
+    """For people."""
     choices: list[Text] = []
+    """The values that the type `choice` accepts."""
     default: Value | None = None
+    """The value when none is given."""
     auto: Literal["today", "now", "user"] | None = None
     """A default that is filled in at each turn."""
 
@@ -62,15 +67,23 @@ class Endpoint(Spec):
     """The team's own service. Each turn is one POST; the five paths are JMESPath into its reply, or its events."""
 
     url: Address
+    """Each turn is one POST to it."""
     timeout_ms: Count = 120_000
+    """The deadline of one call."""
     max_concurrency: Count | None = None
+    """The most calls that one process makes to it at once."""
     body: Any = {"message": "{{ message }}", "messages": "{{ messages }}", "thread": "{{ thread }}"}
     """A JSON template. Its placeholders are `message`, `messages`, `thread`, `user` and `values`."""
     answer: str = "answer"
+    """A JMESPath path to the answer in the reply."""
     tool_calls: str | None = None
+    """A path to the calls that the agent made."""
     tool_searches: str | None = None
+    """A path to its tool searches, each with a `query` and `tools`."""
     topics: str | None = None
+    """A path to the names of the turn's topics."""
     context: str | None = None
+    """A path to the passages that it retrieved."""
 
 
 class EndpointSpec(Endpoint):
@@ -82,9 +95,13 @@ class AgentContent(Spec):
     """What a version holds. With no model, prompt, endpoint or function, the agent is only observed."""
 
     model: Identifier | None = None
+    """The identifier of the model that answers."""
     prompt: Text | None = None
+    """The system message. It may name variables."""
     variables: list[Variable] = []
+    """The values that a caller or a scenario can give it."""
     tools: list[Tool] = []
+    """The tools that the model may call."""
     tool_router: bool | ToolRouter = False
     """`true` switches it on with its defaults."""
     endpoint: Endpoint | None = None
@@ -93,6 +110,7 @@ class AgentContent(Spec):
     timeout_ms: Count | None = Field(None, exclude_if=not_)
     """How long the function may take for a turn. By default 120,000."""
     live_checks: list[LiveCheck] = []
+    """The checks on every real turn."""
     fallback_reply: Annotated[str, Field(max_length=1000), AS_TYPED] | None = None
     """What a caller gets when an input check blocks."""
     reask_attempts: Annotated[Count, Field(le=3)] = 2
@@ -124,8 +142,11 @@ class AgentContent(Spec):
 
 class AgentSpec(AgentContent):
     identifier: Identifier
+    """What evaluations and callers name it by. It cannot be changed."""
     description: Description | None = None
+    """For people. It belongs to no version."""
     endpoint: EndpointSpec | None = None
+    """A service of your own that answers, in place of a model and a prompt."""
 
 
 class AgentVersion(AgentContent):

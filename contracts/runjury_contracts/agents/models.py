@@ -22,6 +22,7 @@ class ModelFields(Spec):
     """The part of a model that anyone who may read it can see."""
 
     identifier: Identifier
+    """What agents and evaluations name it by. It cannot be changed."""
     base_url: Address
     """The address up to, and without, `/chat/completions`, `/responses` or `/messages`."""
     protocol: ModelProtocol = "chat"
@@ -33,7 +34,9 @@ class ModelFields(Spec):
     timeout_ms: Count = 120_000
     """The deadline of one call, retries included."""
     max_concurrency: Count | None = None
+    """The most calls that one process makes to it at once."""
     requests_per_minute: Count | None = None
+    """The most calls that one process makes to it in a minute."""
     input_price: float | None = Field(None, ge=0)
     """The price of a million input tokens."""
     output_price: float | None = Field(None, ge=0)

@@ -12,7 +12,9 @@ class Tool(Spec):
     """Served by `url`, by `mcp` or by a canned `result`. With none of them, a call is the caller's to run."""
 
     name: Label
+    """Unique in the version."""
     description: Text = ""
+    """What the model is told about it."""
     parameters: JsonObject = {"type": "object", "properties": {}}
     """A JSON Schema of the arguments."""
     url: Address | None = None
@@ -24,6 +26,7 @@ class Tool(Spec):
     headers: SecretHeaders | None = Field(None, exclude=True)
     """Sent with every call to the tool's address, and secret. Left out, the stored ones are kept; null removes them."""
     timeout_ms: Count = 30_000
+    """The deadline of one call."""
 
     @model_validator(mode="after")
     def _has_one_server(self) -> Self:

@@ -17,15 +17,20 @@ from runjury_contracts.evaluations.test_sets import TestSet, TestSetSummary
 
 class Step(Spec):
     message: FilledText
+    """What the user says."""
     checks: list[Check] = []
+    """What must hold for the answer."""
 
 
 class Simulation(Spec):
     """A model plays the user until the goal is reached or the turns run out."""
 
     goal: FilledText
+    """What the user wants, with the facts that the user knows."""
     persona: Description | None = None
+    """How the user behaves."""
     max_turns: Count = 10
+    """The most messages that the user sends."""
     model: Identifier | None = None
     """By default, the model that judges."""
 
@@ -34,10 +39,13 @@ class ScenarioSpec(Spec):
     """One conversation on one thread."""
 
     title: Label
+    """What reports call it."""
     description: Description | None = None
+    """For people."""
     values: dict[str, Value | None] = {}
     """For the agents' prompt variables. An empty one is not sent, so the default applies."""
     steps: list[Step] = []
+    """The user's messages, in order."""
     simulate: Simulation | None = None
     """Instead of steps."""
     checks: list[Check] = []
@@ -68,8 +76,11 @@ class SavedFrom(Record):
 
 class EvaluationFields(Spec):
     identifier: Identifier
+    """What commands and routes name it by."""
     description: Description | None = None
+    """For people."""
     agents: list[Identifier] = Field(min_length=1)
+    """The identifiers of the agents to test. Each gets a run of its own."""
     judge_model: Identifier | None = None
     """Without it, each agent's own model judges, or else the organization's default judge."""
     min_score: Percent | None = None
@@ -84,7 +95,9 @@ class TestSetSpec(TestSet, FileFields):
 
 class EvaluationSpec(EvaluationFields):
     scenarios: list[ScenarioSpec] = []
+    """The conversations to play."""
     test_set: TestSetSpec | None = None
+    """A table of questions, each played as a scenario."""
 
 
 class Unsaved(Spec):

@@ -32,9 +32,13 @@ else:
 
 class Case(Spec):
     question: FilledText
+    """What the user says."""
     expected: Text | None = None
+    """The expected answer."""
     keywords: list[FilledText] = []
+    """Words or phrases, for the method `keywords`."""
     tools: list[Label | ExpectedCall] = []
+    """Names, or calls with their arguments, for the method `tool_use`."""
     method: Method | None = None
     """Replaces the shared methods for this case. A kind's name will do."""
     checks: list[Check] = Field([], exclude_if=not_)
@@ -65,6 +69,7 @@ class TestSetTerms(Spec):
 
 class TestSet(TestSetTerms):
     cases: list[Case] = []
+    """The cases, unless they are in a file."""
 
 
 class TestSetSummary(TestSetTerms):

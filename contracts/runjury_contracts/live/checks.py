@@ -21,6 +21,7 @@ class Alert(Spec):
     failure_share: Annotated[Share, Field(gt=0)]
     """Of the last outcomes, the share that must have failed or been undecided."""
     over_last: Annotated[Count, Field(le=1000)]
+    """How many of the last outcomes are counted."""
 
 
 class LiveTerms(Record):
@@ -47,7 +48,9 @@ class LiveFields(BaseCheck):
     description: Annotated[str, Field(max_length=300), AS_TYPED] | None = None
     """On a re-ask, the model reads it as the rule that it broke."""
     where: Where = "output"
+    """Whether it reads what the user sent or what the agent said."""
     mode: Mode
+    """`block` stops a turn that fails, `mask` hides each match, `observe` records, and `review` judges a sample."""
     sample: Share | None = None
     """For `review`: the share of turns that are judged. By default 0.1."""
     reask: bool = False
@@ -55,6 +58,7 @@ class LiveFields(BaseCheck):
     on_error: Literal["block", "allow"] | None = None
     """For a blocking judged or `http` check: what happens when it is undecided. By default `block`."""
     alert: Alert | None = None
+    """When to send a notice."""
 
     def plain(self) -> BaseCheck:
         """The check by itself, as an evaluation would hold it."""

@@ -31,7 +31,7 @@ class Limits(Record):
     max_text_characters: PositiveInt = 200_000
     """Characters in a message or an answer."""
     max_event_bytes: PositiveInt = 4 * MIB
-    """Bytes in a whole turn event."""
+    """Bytes in a turn's event. A step with its checks may take half, and a version's live checks a sixteenth."""
     max_request_events: PositiveInt = 1000
     """Published turns in one request."""
     max_trace_spans: PositiveInt = 10_000

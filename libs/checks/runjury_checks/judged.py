@@ -175,6 +175,7 @@ class JudgedCheck(SlowCheck):
     """Goes up when the kind's words change. An outcome records it."""
 
     judge_model: Identifier | None = None
+    """The identifier of the model that judges."""
 
     @property
     def named_model(self) -> str | None:

@@ -67,24 +67,24 @@ class Settings(BaseSettings, Limits):
     database_connections: PositiveInt = 8
     """The most connections that one service process opens."""
     database_timeout_seconds: PositiveFloat = 60
-    """How long a service waits for one statement before it takes PostgreSQL to be down."""
+    """How long a service waits for one statement before it takes PostgreSQL to be down. `migrate` waits without end."""
     kafka_bootstrap: Annotated[str, AfterValidator(_brokers)] | None = Field(
         None, description="Kafka brokers, as `host:port`, separated by commas."
     )
     kafka_security_protocol: Annotated[Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], _Upper] = "PLAINTEXT"
-    """How the brokers are spoken to, by Kafka's own names."""
+    """`PLAINTEXT`, `SSL`, `SASL_PLAINTEXT` or `SASL_SSL`."""
     kafka_sasl_mechanism: Annotated[Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"], _Upper] = (
         "SCRAM-SHA-512"
     )
-    """How the user and password are proved."""
+    """`PLAIN`, `SCRAM-SHA-256`, `SCRAM-SHA-512` or `OAUTHBEARER`."""
     kafka_username: str | None = Field(None, description="The user with whom SASL signs in to Kafka.")
     kafka_password: SecretStr | None = Field(None, description="The password with which SASL signs in to Kafka.")
     kafka_token_url: Url | None = None
     """Where OAUTHBEARER gets its tokens, with the user and the password as the client's id and secret."""
     kafka_token_scope: str | None = None
-    """The scope that is asked for there."""
+    """The scope that OAUTHBEARER asks for."""
     kafka_token_file: Path | None = None
-    """In place of that address, a file that holds a token. It is read for each new connection."""
+    """In place of a token address, a file that holds a token. It is read for each new connection."""
     kafka_sasl_extensions: str | None = None
     """What OAUTHBEARER sends beside the token, as `name=value` separated by commas."""
     kafka_ca_file: Path | None = None
@@ -93,9 +93,9 @@ class Settings(BaseSettings, Limits):
         None, description="Runjury's own certificate, in PEM, for brokers that ask for one."
     )
     kafka_key_file: Path | None = None
-    """That certificate's key, unless it is in the same file."""
+    """The unencrypted key of Runjury's own certificate, unless it is in the same file."""
     kafka_partitions: PositiveInt = 6
-    """Partitions of each topic that `runjury migrate` or the registry creates."""
+    """Partitions of each topic that `runjury migrate` or the registry creates. An existing topic keeps its own."""
     kafka_replicas: PositiveInt | None = Field(None, le=100)
     """The replicas that each topic must have. By default 3, or 1 on a cluster of one broker."""
     topic_prefix: str = Field("runjury", pattern=r"^[A-Za-z0-9._-]{1,100}$")
@@ -106,21 +106,23 @@ class Settings(BaseSettings, Limits):
         "Embedded, one is made in the data folder.",
     )
     other_secret_key: SecretStr | None = None
-    """While the key is rotated: the next one, and then the last one. It is accepted, and nothing is made with it."""
+    """A second key that is accepted while you rotate the secret key. Nothing is encrypted or signed with it."""
     bootstrap_key: SecretStr | None = None
-    """On a database with no key, becomes an all-scopes key of the organization `default`."""
+    """Becomes the first API key, with every scope. It is ignored once there has been a key."""
     bootstrap_admin: SecretStr | None = None
-    """As `email:password`. On a database with no person, becomes the first admin of the organization `default`."""
+    """As `email:password`. Becomes the first admin of the organization `default`, and is ignored once there is one."""
     session_seconds: PositiveFloat = Field(12 * 3600, le=365 * 24 * 3600)
     """How long a person stays signed in."""
     allowed_networks: Annotated[list[IPv4Network | IPv6Network], NoDecode, BeforeValidator(_networks)] = []
-    """The loopback and private ranges in which a deployment may call models and agents, separated by commas."""
+    """The private ranges in which a deployment may call models and agents, such as `10.0.0.0/8,127.0.0.1`."""
     proxy_url: Annotated[SecretStr, AfterValidator(_proxy)] | None = None
     """The proxy for calls to public hosts, as `http://user:password@host:port`."""
     ca_file: Path | None = None
     """Further authorities, in PEM, that may vouch for models, agents, tools, webhooks and identity providers."""
     gateway_url: Url | None = Field(None, description="Where the console reaches the gateway.")
-    registry_url: Url | None = Field(None, description="Where other services reach the registry.")
+    registry_url: Url | None = Field(
+        None, description="Where the gateway, orchestrator, ingest, judge, aggregator and alerting reach the registry."
+    )
     orchestrator_url: Url | None = Field(None, description="Where the gateway and the judge reach the orchestrator.")
     judge_url: Url | None = Field(None, description="Where the gateway and the orchestrator reach the judge.")
     aggregator_url: Url | None = Field(
@@ -141,9 +143,9 @@ class Settings(BaseSettings, Limits):
     tool_results_seconds: PositiveFloat = Field(600, le=24 * 3600)
     """How long a chat turn waits for its caller's tool results, before the calls are checked as its answer."""
     max_rejected_bytes: PositiveInt = 256 * 1024 * 1024
-    """How much of an organization's rejected events is kept. Past it, the oldest go."""
+    """How many bytes of an organization's rejected events are kept. Past it, the oldest go."""
     public_url: Url | None = None
-    """Where people reach Runjury, for the links in notices."""
+    """Where people reach Runjury, for links in notices and the return from an identity provider."""
     smtp_url: SecretStr | None = None
     """The mail server for notices, as `smtp://user:password@host:port?from=address`, or `smtps://` for TLS."""
     apprise_urls: SecretStr | None = None
@@ -151,7 +153,7 @@ class Settings(BaseSettings, Limits):
     outcomes_otlp_endpoint: Url | None = None
     """An OTLP/HTTP collector, without `/v1/logs`, that gets the outcomes of real traffic as evaluation events."""
     outcomes_otlp_headers: SecretStr | None = None
-    """Headers for that collector, as `name=value`, percent-encoded and separated by commas."""
+    """Headers for the collector of outcomes, as `name=value`, percent-encoded and separated by commas."""
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     """For local embeddings: a model's name on the Hugging Face Hub, downloaded on first use, or a folder."""
     entailment_model: str = "cross-encoder/nli-deberta-v3-small"
@@ -163,7 +165,7 @@ class Settings(BaseSettings, Limits):
     """The most jobs, such as conversations or judgements, that one service process works on at once."""
     # It is also the session with Kafka, and a broker refuses one of over half an hour.
     lease_seconds: PositiveFloat = Field(15, le=1800)
-    """How long after a process dies its jobs and partitions pass to another."""
+    """How long after a process dies its jobs and partitions pass to another. Partitions take at least 6 seconds."""
     batch_seconds: PositiveFloat = Field(0.25, le=60)
     """How long events and usage gather in a busy process before they are passed on together."""
     rollout_seconds: PositiveFloat = Field(10, le=3600)
@@ -179,27 +181,27 @@ class Settings(BaseSettings, Limits):
     outage_wait_seconds: PositiveFloat = 20
     """How long calls wait for a provider that has answered before and is now unavailable."""
     live_wait_seconds: PositiveFloat = 10
-    """How long a call waits for either while a chat caller waits for it."""
+    """How long a call waits out a provider's rate limit or outage while a chat caller waits for it."""
     judge_wait_seconds: PositiveFloat = Field(3600, le=365 * 24 * 3600)
     """How long a live turn's checks wait for a judge that is unavailable before they become `undecided`."""
     judge_notice_seconds: PositiveFloat = Field(300, le=365 * 24 * 3600)
     """How long a judge of live turns is unavailable before there is a notice."""
     stall_seconds: PositiveFloat = 120
-    """How long a consumer may stand still, while Kafka is there, before `/healthz` fails."""
+    """How long a consumer may stand still before `/healthz` fails. Keep it above the database's timeout."""
     shutdown_seconds: PositiveFloat = 30
     """How long open requests and streams get to finish once the process is told to stop."""
     max_open_requests: PositiveInt = 2000
     """How many requests one process serves at once. One more gets 503."""
     max_open_bytes: PositiveInt = 128 * 1024 * 1024
-    """How much the bodies of those requests may hold together. Past it, a request gets 503."""
+    """Bytes in the bodies of all open requests. Past it, a request gets 503. Two of the largest bodies always fit."""
     max_waiting_events: PositiveInt = 1_000_000
     """How many published turns may wait to be passed on. Past it, publishing gets 503."""
     max_waiting_judgements: PositiveInt = 100_000
     """How many of an organization's live turns may wait for the judge. Past it, their checks are `undecided`."""
     log_format: Annotated[Literal["json", "text"], _Lower] | None = None
-    """By default JSON for `runjury service`, and otherwise text."""
+    """`json` or `text`. By default JSON for `runjury service`, and otherwise text."""
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _Lower] = "info"
-    """Of Runjury's own messages. Libraries log no more than their warnings."""
+    """`debug`, `info`, `warning` or `error`. Libraries log no more than their warnings."""
 
     @property
     def limits(self) -> Limits:

@@ -24,7 +24,7 @@ from tests.support.tool_calls import call
 
 pytestmark = [pytest.mark.real_framework, pytest.mark.timeout(900)]
 
-MANUAL = "docs/litellm.md"
+MANUAL = "docs/reference/litellm.md"
 PROXY_KEY = "sk-the-tests-proxy-key"
 APIS = ["chat/completions", "messages", "responses"]
 

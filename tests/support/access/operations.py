@@ -6,11 +6,9 @@ from collections import UserDict
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
-from tests.docs.pages import rows
 from tests.support.access.bodies import BODIES
+from tests.support.access.needs import NEEDS
 
-DOCUMENTED = {route: needs for route, needs, _ in rows("docs/api.md", r"[A-Z]+ /v1/.*")}
-"""The scope, `person`, `admin`, `any` or `none`, as the manual has it. That is not generated from the code."""
 _PLAIN_PARAMETERS = {
     *("cursor", "limit", "since", "until", "window", "interval", "by", "format", "status", "origin", "action"),
     *(
@@ -80,8 +78,8 @@ class Operation:
 
     @property
     def needs(self):
-        assert str(self) in DOCUMENTED, f"docs/api.md lacks {self}."
-        return DOCUMENTED[str(self)]
+        assert str(self) in NEEDS, f"tests/support/access/needs.py lacks {self}."
+        return NEEDS[str(self)]
 
     @property
     def signs_in(self):

@@ -23,6 +23,7 @@ class CompareMeaning(ScoredCheck):
 
     kind: Literal["compare_meaning"] = "compare_meaning"
     expected: FilledText
+    """The expected answer."""
     threshold: Share = 0.5
     """The lowest score that passes."""
 

@@ -16,6 +16,7 @@ class Contains(RuleCheck):
 
     kind: Literal["contains"] = "contains"
     expected: FilledText
+    """The text to find."""
 
     def decide(self, evidence: Evidence) -> Decision:
         found = evidence.passage.has_phrase(self.expected)

@@ -26,8 +26,11 @@ The labels:
 
 class CustomLabel(Spec):
     name: Annotated[str, Field(min_length=1, max_length=200), AS_TYPED]
+    """Letters, digits, spaces and `- _ / & + .`. It must differ from the others by more than case and spacing."""
     description: Description
+    """When the judge should pick it."""
     passes: bool
+    """Whether the check passes with this label. The judge is not told."""
 
 
 class CustomLabels(JudgedCheck):
@@ -40,7 +43,9 @@ class CustomLabels(JudgedCheck):
     name: Label
     """What reports call the check. By default, its kind."""
     instructions: FilledText
+    """What the judge is to decide."""
     labels: list[CustomLabel] = Field(min_length=2)
+    """Two or more. At least one must pass, and at least one must not."""
 
     @property
     def about(self) -> str:

@@ -15,6 +15,7 @@ class Equals(RuleCheck):
 
     kind: Literal["equals"] = "equals"
     expected: FilledText
+    """The whole answer."""
     trim: bool = True
     """Whether outer white space is ignored."""
 

@@ -18,6 +18,7 @@ class Format(ScoredCheck):
 
     kind: Literal["format"] = "format"
     expected: FilledText
+    """A description of the format."""
 
     async def decide(self, context: JudgeContext) -> Decision:
         return await decide_by_rule(self, context, f"{_RULE}\nFormat: {self.expected}")

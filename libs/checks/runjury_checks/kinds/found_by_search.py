@@ -15,6 +15,7 @@ class FoundBySearch(RuleCheck):
 
     kind: Literal["found_by_search"] = "found_by_search"
     expected: FilledText
+    """The tool's exact name."""
 
     def decide(self, evidence: Evidence) -> Decision:
         if not evidence.tool_searches:

@@ -38,6 +38,7 @@ class Http(SlowCheck):
 
     kind: Literal["http"] = "http"
     url: Address
+    """The service's address."""
     headers: SecretHeaders | None = Field(None, exclude=True)
     """Sent with every call, and secret. Left out, the stored ones are kept; null removes them."""
     timeout_ms: Count | None = Field(None, exclude_if=lambda timeout: timeout is None)

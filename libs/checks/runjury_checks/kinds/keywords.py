@@ -23,7 +23,9 @@ class Keywords(RuleCheck):
 
     kind: Literal["keywords"] = "keywords"
     keywords: list[FilledText] = Field(min_length=1)
+    """Words or phrases."""
     match: Literal["any", "all"] = "any"
+    """Whether one of them is enough."""
 
     @property
     def about(self) -> str | None:

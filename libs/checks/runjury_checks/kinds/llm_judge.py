@@ -16,6 +16,7 @@ class LlmJudge(ScoredCheck):
 
     kind: Literal["llm_judge"] = "llm_judge"
     expected: FilledText
+    """The rule, in your own words."""
 
     async def decide(self, context: JudgeContext) -> Decision:
         return await decide_by_rule(self, context, self.expected)

@@ -18,6 +18,7 @@ class MatchesPattern(RuleCheck):
 
     kind: Literal["matches_pattern"] = "matches_pattern"
     pattern: FilledText
+    """A regular expression in RE2's syntax."""
 
     def decide(self, evidence: Evidence) -> Decision:
         found = any(pattern.is_in(evidence.passage) for pattern in lazy.search.required_patterns(self.pattern))

@@ -14,7 +14,9 @@ class NearMatch(RuleCheck):
 
     kind: Literal["near_match"] = "near_match"
     expected: FilledText
+    """The whole answer, as it should be spelled."""
     threshold: Share = 0.8
+    """The lowest similarity that passes."""
 
     def decide(self, evidence: Evidence) -> Decision:
         score = _similarity(*evidence.passage.spelled_beside(self.expected))

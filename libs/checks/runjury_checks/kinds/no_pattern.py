@@ -18,6 +18,7 @@ class NoPattern(ForbiddingRule):
 
     kind: Literal["no_pattern"] = "no_pattern"
     pattern: FilledText
+    """A regular expression in RE2's syntax."""
     max_match: int = Field(ge=1, le=200)
     """The most characters that a match can have."""
 

@@ -15,6 +15,7 @@ class NotContains(ForbiddingRule):
 
     kind: Literal["not_contains"] = "not_contains"
     expected: FilledText
+    """The text that must not be said."""
 
     def searches(self) -> Sequence["lazy.holdback.Search"]:
         return lazy.holdback.forbidden_phrases(self.expected)

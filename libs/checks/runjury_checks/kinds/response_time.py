@@ -13,6 +13,7 @@ class ResponseTime(RuleCheck):
 
     kind: Literal["response_time"] = "response_time"
     max_ms: Count
+    """The longest that the turn may take."""
 
     def decide(self, evidence: Evidence) -> Decision:
         if evidence.duration_ms <= self.max_ms:

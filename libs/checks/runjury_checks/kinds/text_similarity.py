@@ -19,6 +19,7 @@ class TextSimilarity(SlowCheck):
 
     kind: Literal["text_similarity"] = "text_similarity"
     expected: FilledText
+    """The expected answer."""
     threshold: Share = 0.7
     """The lowest cosine that passes."""
     model: Identifier | None = None

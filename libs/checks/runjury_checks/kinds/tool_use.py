@@ -36,6 +36,7 @@ class _Use(NamedTuple):
 
 class ExpectedCall(Spec):
     name: Label
+    """The tool's exact name."""
     arguments: JsonObject = {}
     """Those given must match. Others are free."""
 
@@ -54,9 +55,11 @@ class ToolUse(RuleCheck):
 
     kind: Literal["tool_use"] = "tool_use"
     tools: list[Label | ExpectedCall] = []
+    """Names, or calls with their arguments, that the turn must make."""
     order: Literal["any", "in_order", "exact"] = "any"
     """`in_order` allows other calls in between. `exact` is in order too, and allows no other call."""
     forbidden: list[Label | ExpectedCall] = []
+    """Names, or calls with their arguments, that it must not make."""
 
     @property
     def about(self) -> str | None:

@@ -16,6 +16,7 @@ class UsesTool(RuleCheck):
 
     kind: Literal["uses_tool"] = "uses_tool"
     expected: Text | None = None
+    """The tool's exact name."""
 
     def decide(self, evidence: Evidence) -> Decision:
         called = {call.name for call in evidence.tool_calls}

@@ -25,6 +25,7 @@ async def list_reviews(
 
 @router.get("/reviews/{review}")
 async def get_review(caller: MayRead, context: TheContext, review: str) -> Review:
+    """Its progress and corrected rate."""
     return await service.get_review(context, caller, review)
 
 

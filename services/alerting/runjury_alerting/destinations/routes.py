@@ -9,6 +9,7 @@ router = Router("Notifications", capabilities=[])
 
 @router.get("/notifications")
 async def get_notifications(caller: MayManageAll, context: TheContext) -> Notifications:
+    """Where notices go."""
     return await service.get_notifications(context, caller)
 
 

@@ -21,7 +21,7 @@ MOST_ATTEMPTS = 4
 """As many as a chat turn can have. A further one takes the place of the last."""
 NOT_HELD = (
     "LiteLLM sent this request's reply in several parts, so its caller may have had some before a live check read it. "
-    "Give the proxy the post_call pipeline, as docs/litellm.md shows, and each request a call id of its own."
+    "Give the proxy the post_call pipeline, as docs/reference/litellm.md shows, and each request its own call id."
 )
 
 

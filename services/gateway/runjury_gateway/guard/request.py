@@ -13,7 +13,7 @@ _READ_PARTS = ("text", "output_text", "refusal", "thinking")
 STREAMS_HEADER = "Runjury-Streams"
 _NOT_HELD = (
     "is missing or is not 'held'. By default LiteLLM sends a stream to its caller before a live check has read it. "
-    "Give the proxy the post_call pipeline and this header, as docs/litellm.md shows"
+    "Give the proxy the post_call pipeline and this header, as docs/reference/litellm.md shows"
 )
 
 

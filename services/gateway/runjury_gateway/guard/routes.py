@@ -27,7 +27,7 @@ async def guard_for_litellm(
     asked: LiteLlmRequest,
     runjury_streams: Annotated[str | None, IN_HEADER] = None,
 ) -> LiteLlmReply:
-    """The same for LiteLLM's `generic_guardrail_api`. The key may come as `x-api-key`.
+    """Guards a turn for LiteLLM's `generic_guardrail_api`. The key may come as `x-api-key`.
 
     If a live check blocks or masks output, the proxy must hold its streams, and say so with `Runjury-Streams: held`.
     """

@@ -26,6 +26,7 @@ async def replay_rejected_events(
 
 @router.delete("/events/rejected")
 async def discard_rejected_events(caller: MayManage, context: TheContext, agent: str | None = None) -> Discarded:
+    """All of them, or one agent's."""
     return await service.discard_rejected_events(context, caller, agent)
 
 

@@ -41,7 +41,7 @@ async def list_backtests_of_agent(caller: MayRead, state: TheState, paging: Page
 
 @router.get("/backtests/{backtest}")
 async def get_backtest(caller: MayManage, state: TheState, backtest: str) -> Backtest:
-    """A judge's reason in an example may quote a withheld answer, so reading is not enough."""
+    """Its progress and result. It needs `manage`, since a judge's reason may quote a withheld answer."""
     return await service.get_backtest(state, caller, backtest)
 
 

@@ -23,6 +23,7 @@ async def create_agent(caller: MayManage, registry: TheRegistry, attempt: Idempo
 
 @router.get("/agents")
 async def list_agents(caller: MayRead, registry: TheRegistry, paging: Paged) -> Page[AgentVersion]:
+    """The newest version of each."""
     return await registry.read(caller.organization, store.page, caller, paging)
 
 
@@ -50,6 +51,7 @@ async def delete_agent(caller: MayManage, registry: TheRegistry, agent: str) -> 
 async def list_agent_versions(
     caller: MayRead, registry: TheRegistry, agent: str, paging: Paged
 ) -> Page[VersionSummary]:
+    """Their numbers and times."""
     return await registry.read(caller.organization, store.version_page, caller, agent, paging)
 
 

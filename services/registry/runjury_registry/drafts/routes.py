@@ -45,6 +45,7 @@ async def create_agent_draft(
 
 @of_agents.get("/agents/{agent}/drafts")
 async def list_agent_drafts(caller: APerson, registry: TheRegistry, agent: str, paging: Paged) -> Page[DraftSummary]:
+    """Each with the version that it is based on."""
     return await registry.read(caller.organization, service.list_agent_drafts, agent, paging)
 
 
@@ -92,6 +93,7 @@ async def create_evaluation_draft(
 async def list_evaluation_drafts(
     caller: APerson, registry: TheRegistry, evaluation: str, paging: Paged
 ) -> Page[DraftSummary]:
+    """Each with the version that it is based on."""
     return await registry.read(caller.organization, service.list_evaluation_drafts, evaluation, paging)
 
 

@@ -33,6 +33,7 @@ async def create_evaluation(
 
 @router.get("/evaluations")
 async def list_evaluations(caller: MayRead, registry: TheRegistry, paging: Paged) -> Page[EvaluationSummary]:
+    """Without their scenarios."""
     return await registry.read(caller.organization, store.page, caller, paging)
 
 
@@ -60,6 +61,7 @@ async def delete_evaluation(caller: MayManage, registry: TheRegistry, evaluation
 async def list_evaluation_versions(
     caller: MayRead, registry: TheRegistry, evaluation: str, paging: Paged
 ) -> Page[VersionSummary]:
+    """Their numbers and times."""
     return await registry.read(caller.organization, store.version_page, caller, evaluation, paging)
 
 

@@ -24,6 +24,7 @@ async def list_keys(caller: MayManage, registry: TheRegistry, paging: Paged) -> 
 
 @router.get("/keys/{key}")
 async def get_key(caller: MayManage, registry: TheRegistry, key: str) -> KeyView:
+    """With what it has spent this month."""
     return await service.get_key(registry, caller, key)
 
 

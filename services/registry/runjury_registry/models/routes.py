@@ -22,6 +22,7 @@ async def list_models(caller: MayRead, registry: TheRegistry, paging: Paged) -> 
 
 @router.get("/models/{model}", any_query=True)
 async def get_model(caller: MayRead, registry: TheRegistry, model: str) -> ModelView:
+    """It has `has_api_key` and `header_names` in place of its secrets."""
     return await registry.read(caller.organization, store.get, model)
 
 

@@ -30,6 +30,7 @@ async def set_identity_provider(caller: AnAdmin, registry: TheRegistry, spec: Pr
 
 @router.delete("/identity-provider", status_code=204)
 async def remove_identity_provider(caller: AnAdmin, registry: TheRegistry) -> None:
+    """Refused with 409 while no admin has a password."""
     await service.remove_provider(registry, caller)
 
 
@@ -43,6 +44,7 @@ async def test_identity_provider(caller: AnAdmin, registry: TheRegistry) -> Prov
 
 @router.post("/sessions/openid/start", anonymous=True, audited=False)
 async def start_openid_sign_in(registry: TheRegistry, asked: OpenIdStart) -> OpenIdStarted:
+    """The reply has the provider's page, to which the browser goes next."""
     from runjury_registry.openid import flow
 
     return await flow.start(registry, asked)
@@ -50,6 +52,7 @@ async def start_openid_sign_in(registry: TheRegistry, asked: OpenIdStart) -> Ope
 
 @router.post("/sessions/openid/finish", status_code=201, anonymous=True)
 async def finish_openid_sign_in(registry: TheRegistry, returned: OpenIdFinish) -> NewSession:
+    """Trades the provider's code for a session."""
     from runjury_registry.openid import flow
 
     return await flow.finish(registry, returned)

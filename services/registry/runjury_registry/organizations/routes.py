@@ -22,6 +22,7 @@ async def get_me(caller: AnyCaller) -> Me:
 
 @access.get("/settings")
 async def get_settings(caller: MayRead, registry: TheRegistry) -> OrganizationSettings:
+    """The organization's `default_judge`, `publish_outcomes` and `retention_days`."""
     return await registry.read(caller.organization, store.settings)
 
 
@@ -43,11 +44,13 @@ async def create_organization(
 
 @router.get("/organizations")
 async def list_organizations(caller: AnAdmin, registry: TheRegistry, paging: Paged) -> Page[ChildOrganization]:
+    """Those directly below the caller's."""
     return await registry.read(caller.organization, store.page_of_children, paging)
 
 
 @router.get("/organizations/{organization}")
 async def get_organization(caller: AnAdmin, registry: TheRegistry, organization: str) -> ChildOrganization:
+    """With its ceiling."""
     return await registry.read(caller.organization, store.get_child, caller.organization, organization)
 
 

@@ -26,6 +26,7 @@ async def list_people(caller: AnAdmin, registry: TheRegistry, paging: Paged) -> 
 
 @router.get("/people/{person}")
 async def get_person(caller: AnAdmin, registry: TheRegistry, person: str) -> people.Person:
+    """By id or mail address."""
     return await registry.read(caller.organization, store.get, person)
 
 

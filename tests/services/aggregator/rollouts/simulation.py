@@ -1,6 +1,6 @@
 """Seeded rollouts, on which the verdict is asked after every 50 turns.
 
-`python -m tests.services.aggregator.rollouts.simulation` prints the table of docs/rollout-verdict.md.
+`python -m tests.services.aggregator.rollouts.simulation` prints the table of docs/reference/rollouts.md.
 """
 
 import sys
