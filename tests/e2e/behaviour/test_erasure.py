@@ -192,9 +192,10 @@ def test_a_thread_is_erased_whoever_spoke_in_it_and_the_erasure_does_not_name_it
 
     erasure = erase(api, thread=thread)
     assert (erasure["kind"], erasure["status"], erasure["waiting_for"]) == ("thread", "erased", [])
+    assert erasure["turns"] == 3
     assert erasure in api.items("/v1/erasures")
     assert [turn["id"] for turn in api.items("/v1/turns", agent=name)] == [kept]
-    eventually(lambda: erasure["id"] in str(api.items("/v1/audit", action="create_erasure")))
+    eventually(lambda: erasure["id"] in str(api.items("/v1/audit", q=f"Erasure {erasure['id']}")))
     eventually(lambda: tables_holding(deployment, thread) == [set()])
 
 

@@ -75,7 +75,7 @@ def test_a_key_that_its_judge_calls_have_used_up_says_so(client, team):
 def test_revoking_a_key_names_what_it_pays_for(client, team):
     team.api.call("POST", "/v1/schedules", {"evaluation": "refunds", "cron": "0 0 29 2 *"})
     text = text_of(client.get(f"/settings/keys/{team.api.key_id}"))
-    assert "and so do the runs of refunds, a schedule of refunds" in text
+    assert "need another key: the runs of refunds, a schedule of refunds" in text
 
 
 def test_costs_are_not_rounded():
@@ -190,6 +190,8 @@ def test_the_audit_log_says_who_changed_what_and_is_searched_by_those_words(clie
     schedule = change("POST", "schedules", {"evaluation": "refunds", "cron": "0 0 29 2 *"})["id"]
     change("PATCH", f"schedules/{schedule}", {"paused": True})
     change("PUT", "evaluations/refunds", {"identifier": "returns", "agents": ["support"], "judge_model": "judge"})
+    scenario = team.api.get("/v1/evaluations/returns")["scenarios"][0]["id"]
+    change("DELETE", f"evaluations/returns/scenarios/{scenario}")
     person = change("POST", "people", {"email": "ada@example.com"})["id"]
     change("PUT", f"people/{person}/role", {"role": "admin"})
     change("DELETE", f"people/{person}")
@@ -203,6 +205,7 @@ def test_the_audit_log_says_who_changed_what_and_is_searched_by_those_words(clie
         "Changed the schedule of refunds: paused from off to on.",
         "Changed the evaluation returns: identifier from refunds to returns.",
         "Set the role of the person ada@example.com: role from viewer to admin.",
+        "Deleted a scenario of the evaluation returns: version from 1 to 2.",
         "Removed the person ada@example.com.",
         "Applied a suite file, which saved the agent support: live checks, no-iban, mode from block to observe;"
         " version from 2 to 3.",

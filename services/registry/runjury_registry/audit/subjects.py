@@ -81,7 +81,7 @@ class Subjects:
         """The changes, and the names of the things by their ids."""
         changes = []
         names = {}
-        made = self._operation.returns
+        made = self._operation.returns if self._operation.action.startswith("create_") else None
         subjects = self._before or ({(made, result.id): {}} if made in _DESCRIBED_WHEN_NEW else {})
         for (kind, name), before in subjects.items():
             # By its id, since it may have been renamed.

@@ -59,7 +59,7 @@ _OPENINGS = {
     "save_thread_as_draft": "Saved a thread as a scenario in a draft of",
     "send_test_notice": "Sent a test notice",
     "set_capabilities": "Set the capabilities of",
-    "set_identity_provider": "Set up single sign-on",
+    "set_identity_provider": "Saved single sign-on",
     "set_label": "Labelled",
     "set_password": "Set the password of",
     "set_role": "Set the role of",
@@ -131,7 +131,9 @@ def _things(action: Action, names: Mapping[str, str]) -> str:
     if any(result.kind == "run" and result.id in names for result in action.results):
         said |= {"evaluation"}
     named = [_thing(kind, name, names) for kind, name in reversed(action.target.items()) if kind not in said]
-    return " of ".join(filter(None, [", ".join(made), *named]))
+    # A scenario is a part of the evaluation that comes of changing it.
+    things = [*named, ", ".join(made)] if "scenario" in action.target else [", ".join(made), *named]
+    return " of ".join(filter(None, things))
 
 
 def _thing(kind: str, name: str, names: Mapping[str, str]) -> str:
