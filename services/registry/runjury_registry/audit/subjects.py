@@ -11,7 +11,6 @@ from runjury_registry.agents import store as agents
 from runjury_registry.evaluations import store as evaluations
 from runjury_registry.keys import store as keys
 from runjury_registry.models.tables import models
-from runjury_registry.openid.tables import identity_providers
 from runjury_registry.organizations import store as organizations
 from runjury_registry.people import store as people
 from runjury_registry.rollouts.tables import rollouts
@@ -29,6 +28,9 @@ def _model(tenant: Tenant, name: str) -> State:
 
 
 def _provider(tenant: Tenant, _name: str) -> State:
+    # `runjury run` loads this module, and nothing of single sign-on.
+    from runjury_registry.openid.tables import identity_providers
+
     if row := tenant.row(identity_providers):
         return dict(row.provider) | {"has_client_secret": None, "client_secret": row.sealed_secret}
     return {}

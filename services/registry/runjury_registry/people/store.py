@@ -25,7 +25,6 @@ from runjury_contracts.access.people import (
 from runjury_directory.client import token_hash
 from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
-from runjury_registry.openid.tables import identity_providers
 from runjury_registry.people import passwords
 from runjury_registry.people.tables import people, removed, tokens
 from runjury_registry.tenant import Tenant
@@ -97,6 +96,9 @@ def view(row: Row[Any]) -> Person:
 
 
 def keep_an_admin(tenant: Tenant, leaving: Person) -> None:
+    # `runjury run` loads this module, and nothing of single sign-on.
+    from runjury_registry.openid.tables import identity_providers
+
     if admins(tenant) == [leaving.email]:
         raise Refused(409, f"{leaving.email} is the last admin. Make somebody else an admin first.")
     is_way_in = leaving.role == "admin" and tenant.row(identity_providers) is None
