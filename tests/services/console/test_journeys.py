@@ -50,6 +50,7 @@ async def test_from_an_empty_workspace_to_the_reason_why_a_step_failed(user, tea
         await user.follow("Run an evaluation", "Add an evaluation")
         await user.field("Identifier").press_sequentially("Réfund Terms")
         await expect(user.field("Identifier")).to_have_value("refund-terms")
+        await user.fill({"Run as": "test"})
         await user.press("Add the evaluation")
         await expect(user.page.get_by_role("button", name="Run")).to_be_disabled()
         await user.sees("It has no scenario or case yet.")

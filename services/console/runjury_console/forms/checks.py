@@ -109,19 +109,30 @@ def check_fields(kind: str) -> tuple[CheckField, ...]:
     return tuple(sorted(own, key=lambda one: (not one.required, one.widget == "model", one.widget == "number")))
 
 
-def kind_groups(live: bool) -> dict[str, list[tuple[str, str]]]:
+def kind_groups(live: bool, method: bool = False) -> dict[str, list[tuple[str, str]]]:
     groups: dict[str, list[tuple[str, str]]] = {"Rules": [], "Decided by a model": [], "Metrics": []}
     for name, kind in KINDS.items():
         group = "Metrics" if issubclass(kind, Metric) else "Decided by a model"
         if not (kind.only_local or (live and (kind.needs_model_answer or kind is WasBlocked))):
-            groups[group if kind.uses_model else "Rules"].append((name, sentence(name)))
+            groups[group if kind.uses_model else "Rules"].append(
+                (name, sentence(EXACT_MATCH if method and name == "equals" else name))
+            )
     return groups
 
 
+EXACT_MATCH = "exact_match"
+"""A test set's name for `equals` without trimming."""
+
+
 def plain_methods() -> list[str]:
-    """The kinds that need nothing but what a case holds."""
+    """The methods that need nothing but what a case holds."""
     needs = {name: {one.key for one in check_fields(name) if one.required} for name in KINDS}
-    return [name for name, kind in KINDS.items() if needs[name] <= {kind.from_case}]
+    plain = [name for name, kind in KINDS.items() if needs[name] <= {kind.from_case}]
+    return [EXACT_MATCH if name == "equals" else name for name in plain]
+
+
+def new_method(name: str) -> dict[str, Any]:
+    return {"kind": "equals", "trim": False} if name == EXACT_MATCH else {"kind": name}
 
 
 def sources_of(check: dict[str, Any]) -> list[tuple[str, str]]:

@@ -91,6 +91,7 @@ CODECS = {
     "number": Codec(as_text, lambda text: _plain(_decimal(text))),
     "percent": Codec(_show_percent, _percent),
     "share": Codec(lambda share: f"{_show_percent(share)}%", _share),
+    "pass_score": Codec(_show_percent, _share),
     "flag": Codec(as_text, lambda text: text == "true"),
     "lines": Codec(lambda values: "\n".join(map(as_text, values)), _lines),
     "calls": Codec(lambda calls: "\n".join(map(_show_call, calls)), lambda text: list(map(_read_call, _lines(text)))),

@@ -4,8 +4,10 @@ from zoneinfo import available_timezones
 
 from fastapi import Response
 
+from runjury_base.problems import invalid_field
 from runjury_console.evaluations.dependencies import EvaluationInPath
 from runjury_console.forms.form import Form
+from runjury_console.schedules.presets import PRESETS
 from runjury_console.web.choices import actor_names, payers
 from runjury_console.web.context import PageContext, PageRouter, SignedIn
 from runjury_console.web.links import url
@@ -14,12 +16,6 @@ from runjury_contracts.runs.runs import Run
 from runjury_contracts.runs.schedules import Schedule, ScheduleChange
 
 router = PageRouter("agents", "evaluations")
-PRESETS = {
-    "0 6 * * *": "Every day at 06:00",
-    "0 6 * * 1-5": "Monday to Friday at 06:00",
-    "0 6 * * 1": "Every Monday at 06:00",
-    "0 * * * *": "Every hour",
-}
 
 
 @router.form("/evaluations/{evaluation}/schedules")
@@ -31,7 +27,7 @@ async def schedules(ctx: SignedIn, selected: EvaluationInPath) -> Response:
     form = ctx.form_or(Form({"_preset": first, "cron": first, "time_zone": "UTC", **key}))
     if form.action:
         with form.refusals():
-            spec = _to_save(form) | {"evaluation": evaluation.identifier}
+            spec = _to_save(form) | {"evaluation": evaluation.id}
             made = await ctx.api.at("schedules").call("POST", Schedule, spec)
             return ctx.redirect(url("schedules", made.id), "The schedule is added.")
     found = await ctx.api.at("schedules").every(Schedule, evaluation=evaluation.identifier)
@@ -77,6 +73,8 @@ async def delete(ctx: SignedIn, schedule: str) -> Response:
 
 def _to_save(form: Form) -> dict[str, Any]:
     document = form.document()
+    if "key" not in document:
+        raise invalid_field("key", "Choose the key that pays for the runs")
     if preset := document.pop("_preset", None):
         document["cron"] = preset
     return document | {"agents": document.get("agents") or None}

@@ -28,6 +28,8 @@ class Line:
     decided: int
     pass_rate: float | None
     mean_score: float | None
+    score_dots: list[Dot]
+    """Empty for a check that gives no score."""
 
 
 @dataclass(frozen=True)
@@ -83,16 +85,25 @@ def trends(points: Sequence[TrendPoint], since: datetime, until: datetime) -> li
 
 def _line(points: list[TrendPoint], style: int, since: datetime, until: datetime) -> Line:
     dots = []
+    score_dots = []
     # The releases of one version share its line.
     for start in sorted({point.start for point in points}):
-        passed, decided = _tally([point for point in points if point.start == start])
-        text = f"{_day(start)}, {start:%H:%M} UTC: {words.rate(passed / decided)} of {decided:,}"
-        x = max(0, 100 * (start - since) / (until - since))
-        dots.append(Dot(round(x, 2), round(100 - 100 * passed / decided, 2), text))
+        at_once = [point for point in points if point.start == start]
+        passed, decided = _tally(at_once)
+        when = f"{_day(start)}, {start:%H:%M} UTC"
+        x = round(max(0, 100 * (start - since) / (until - since)), 2)
+        text = f"{when}: {words.rate(passed / decided)} of {decided:,}"
+        dots.append(Dot(x, round(100 - 100 * passed / decided, 2), text))
+        if (mean := _mean_score(at_once)) is not None:
+            score_dots.append(Dot(x, round(100 - 100 * mean, 2), f"{when}: mean score {mean:.2f}"))
     passed, decided = _tally(points)
+    version = points[0].agent_version
+    return Line(version, style % STYLES, dots, decided, passed / decided, _mean_score(points), score_dots)
+
+
+def _mean_score(points: list[TrendPoint]) -> float | None:
     scores = [(point.mean_score, point.passed + point.failed) for point in points if point.mean_score is not None]
-    mean = sum(score * count for score, count in scores) / sum(count for _, count in scores) if scores else None
-    return Line(points[0].agent_version, style % STYLES, dots, decided, passed / decided, mean)
+    return sum(score * count for score, count in scores) / sum(count for _, count in scores) if scores else None
 
 
 def _tally(points: list[TrendPoint]) -> tuple[int, int]:

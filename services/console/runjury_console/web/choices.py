@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from runjury_base.documents import Page
 from runjury_base.problems import invalid_field
 from runjury_console.web.context import PageContext
 from runjury_contracts.access.keys import KeyView
 from runjury_contracts.access.people import Person
 from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.agents.models import ModelView
-from runjury_contracts.evaluations.evaluations import DraftSummary
 from runjury_contracts.live.rates import WINDOWS
 
 
@@ -45,12 +43,6 @@ async def actor_names(ctx: PageContext) -> dict[str, str]:
     """Of keys and people, by id."""
     people = await ctx.api.at("people").every(Person) if ctx.admin else []
     return {key.id: key.name for key in await all_keys(ctx)} | {person.id: person.email for person in people}
-
-
-async def drafts_of(ctx: PageContext, evaluation: str) -> list[int] | None:
-    """The numbers of its open drafts. None if there is no such evaluation, as for cases that came with their run."""
-    found = await ctx.api.at("evaluations", evaluation, "drafts").find(Page[DraftSummary], limit=500)
-    return None if found is None else [draft.version for draft in found.items]
 
 
 async def payers(ctx: PageContext) -> list[tuple[str, str]]:

@@ -40,7 +40,9 @@ async def answer_with_page(request: Request, error: Exception) -> Response:
             return Response(reply.body, reply.status, {**reply.headers, **(error.headers or {})})
         error = Refused(error.status_code, "There is no page at this address.")
     problem = as_refusal(error).problem
-    if ctx.scripted:
+    # A page that refreshes itself, and whose subject was deleted, gives way to one that says so.
+    is_gone = problem.status == 404 and request.method == "GET"
+    if ctx.scripted and not is_gone:
         # A browser logs any other status as an error, and a refusal is no fault of the page.
         status = 200 if problem.status < 500 else problem.status
         return PlainTextResponse(_ENDED if problem.status == 401 else explained(problem), status)
@@ -49,7 +51,7 @@ async def answer_with_page(request: Request, error: Exception) -> Response:
         return ctx.redirect(url("sign-in", next=None if back == "/" else back))
     missing = await what_is_missing(ctx, problem) if problem.status == 404 and ctx.me else None
     response = ctx.page("missing.html", missing=missing) if missing else ctx.page("problem.html", problem=problem)
-    response.status_code = problem.status
+    response.status_code = 200 if ctx.scripted else problem.status
     return response
 
 

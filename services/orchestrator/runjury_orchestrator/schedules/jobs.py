@@ -141,4 +141,13 @@ def _refusal_is(obstacle: Obstacle) -> Iterator[None]:
         elif any(error.field in ("agent", "model") for error in refusal.problem.errors):
             obstacle = "agent"
         # A scenario that was saved from a thread may have to be erased, title and all.
-        raise TickFailed(obstacle, _UNQUOTED if _QUOTES_A_TITLE.search(str(refusal)) else str(refusal)) from None
+        raise TickFailed(obstacle, _UNQUOTED if _QUOTES_A_TITLE.search(str(refusal)) else _sentence(refusal)) from None
+
+
+def _sentence(refusal: Refused) -> str:
+    """Without the field that it names, since nobody sent the request of a tick."""
+    if not refusal.problem.errors:
+        return str(refusal)
+    error = refusal.problem.errors[0]
+    text = f"a {error.field} {error.message}" if error.message.startswith("is ") else error.message
+    return text[0].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
