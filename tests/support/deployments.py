@@ -235,6 +235,16 @@ class Distributed(Deployment):
         return name
 
 
+class WithConsole(Distributed):
+    """The console is a further process, at `url_of("console")`."""
+
+    def __init__(self, *servers, **settings):
+        super().__init__(*servers, **settings)
+        self.ports["console"] = free_ports(1)[0]
+        self._commands["console"] = ["service", "console"]
+        self.environment["RUNJURY_GATEWAY_URL"] = self.url_of("gateway")
+
+
 @contextmanager
 def deploy(way, request, folder, **settings):
     """A running deployment of its own. `request` is pytest's, through which the shared servers are found."""

@@ -11,7 +11,7 @@ from tests.benchmarks.console.filling import Filled, fill
 from tests.benchmarks.console.timing import time_pages
 from tests.benchmarks.meter import fetch_servers, servers
 from tests.benchmarks.processes import scratch
-from tests.support.deployments import Distributed, Embedded, free_ports
+from tests.support.deployments import Embedded, WithConsole
 
 LIMIT_MS = 300
 
@@ -37,13 +37,6 @@ class OnSqlite:
                 return time_pages(deployment, filled, sizes.runs)
 
 
-class WithConsole(Distributed):
-    def __init__(self, folder, database_url, bootstrap):
-        super().__init__(folder, database_url, bootstrap, forked=False)
-        self.ports["console"], self._commands["console"] = free_ports(1)[0], ["service", "console"]
-        self.environment["RUNJURY_GATEWAY_URL"] = self.url_of("gateway")
-
-
 class Services:
     title = "The services, on Kafka and PostgreSQL"
     is_own = True
@@ -52,7 +45,10 @@ class Services:
         fetch_servers()
 
     def measure(self, sizes):
-        with servers() as (kafka, postgres, folder), WithConsole(folder, postgres.url, kafka.bootstrap) as deployment:
+        with (
+            servers() as (kafka, postgres, folder),
+            WithConsole(folder, postgres.url, kafka.bootstrap, forked=False) as deployment,
+        ):
             return time_pages(deployment, fill(deployment, sizes.turns, sizes.cases), sizes.runs)
 
 
@@ -87,14 +83,14 @@ def main():
         contenders,
         runs=(5, "requests for each address after its first"),
         turns=(100_000, "published turns, at least 1,000"),
-        cases=(10_000, "cases in the evaluation that is run twice, at least 100"),
+        cases=(10_000, "cases in the evaluation that is run four times, at least 100"),
     )
     parser.add_argument("--keep", type=Path, help="a folder for the embedded data, which is filled only once")
     sizes = parser.parse_args()
     if sizes.turns < 1000 or sizes.cases < 100:
         parser.error("fewer than 1,000 turns or 100 cases leave some pages with nothing to show")
     results = compete(contenders, dict.fromkeys(sizes.contenders, 1), lambda contender: contender.measure(sizes))
-    print(f"{sizes.turns:,} turns and two runs of {sizes.cases:,} cases, on {machine()}.")
+    print(f"{sizes.turns:,} turns and four runs of {sizes.cases:,} cases, on {machine()}.")
     for name, [timed] in results.items():
         print(f"\n## {contenders[name].title}\n\n{report(timed)}")
     if any(one.median_ms >= LIMIT_MS and one.group != DOWNLOADS for [timed] in results.values() for one in timed):

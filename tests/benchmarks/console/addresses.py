@@ -65,7 +65,11 @@ def _of_run(api, filled):
         {"position": plays - 1},
         {"turn": last["id"]},
     ]
-    return [*(url("runs", filled.run, **query) for query in queries), url("runs", filled.baseline)]
+    return [
+        *(url("runs", filled.run, **query) for query in queries),
+        url("runs", filled.baseline),
+        url("runs", filled.side_by_side),
+    ]
 
 
 def _of_analyses(api, filled):
@@ -86,7 +90,7 @@ def _of_traces(api):
         *({"check": check} for check in ("no-guarantees", "answers-quickly", "polite", "no-such-check")),
         *({"origin": origin} for origin in ("try", "run", "all")),
         *({"thread": thread} for thread in (LONG_THREAD, "no-such-thread")),
-        *({"user": user} for user in (REGULAR, "no-such-user")),
+        *({"user": user} for user in (REGULAR, REGULAR.upper(), "no-such-user")),
         {"period": "30d"},
         {"period": "30d", "agent": AGENT, "check": "no-account-number"},
     ]
@@ -100,6 +104,7 @@ def _of_threads(api):
     late = _last_cursor(api, "/v1/turns", thread=LONG_THREAD, order="oldest")
     [last] = api.get("/v1/turns", thread=LONG_THREAD, limit=1)["items"]
     yield from (url("traces", "thread", name=LONG_THREAD, agent=AGENT, cursor=cursor) for cursor in (None, late))
+    yield url("traces", "thread", "save", name=LONG_THREAD, agent=AGENT)
     yield from _below("/traces/turns/{turn}", turn=last["id"])
 
 

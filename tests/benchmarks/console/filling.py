@@ -32,6 +32,8 @@ class Filled(NamedTuple):
     cases: int
     baseline: str
     run: str
+    side_by_side: str
+    """One of two that were started together, so that its page has a leaderboard."""
     run_analysis: str
     live_analysis: str
     backtest: str
@@ -47,8 +49,9 @@ def fill(deployment, turns, cases):
         admin.apply({"evaluations": [_evaluation(definitions, cases)]})
         _say(f"{turns:,} turns")
         threads = _publish(deployment.api, _events(portal.call(past_turns, shop, definitions, THREADS_A_DAY), turns))
-        _say(f"two runs of {cases:,} cases")
+        _say(f"four runs of {cases:,} cases")
         runs = [_run(admin, version, cases) for version in (1, 2)]
+        runs.append(_side_by_side(admin))
         _say("analyses and a backtest")
         recent = {"key": payer, "since": (datetime.now(UTC) - timedelta(days=30)).isoformat()}
         analyses = [
@@ -131,6 +134,16 @@ def _run(admin, version, cases):
     require("Steps done", run["steps_done"], cases)
     require("Some steps failed and some passed", 0 < run["steps_passed"] < cases, True)
     return run["id"]
+
+
+def _side_by_side(admin):
+    models = [
+        model["identifier"] for model in admin.items("/v1/models") if model["identifier"] not in (JUDGE, EMBEDDER)
+    ]
+    started = admin.call("POST", f"/v1/evaluations/{EVALUATION}/runs", {"models": models[:2]})["runs"]
+    first, _ = (_completed(admin, "runs", run)["id"] for run in started)
+    require("Rows of the leaderboard", len(admin.get(f"/v1/runs/{first}/leaderboard")["rows"]), 2)
+    return first
 
 
 def _completed(api, collection, started):

@@ -7,14 +7,38 @@ from runjury_cli.sample.workspace.seed import seed_workspace
 from runjury_cli.sample.workspace.services import serve_shop
 from tests.services.console.browsing import Browsing
 from tests.support.browser import chromium
-from tests.support.deployments import Embedded
+from tests.support.deployments import SHORT_TIMERS, WAYS, Embedded, WithConsole
 from tests.support.people import ADMIN, PASSWORD, new_organization
+from tests.support.servers import fresh_database
+
+
+def pytest_generate_tests(metafunc):
+    """A test in the browser runs both ways, unless it only looks at the pages of the demo's workspace."""
+    if "user" in metafunc.fixturenames and "furnished" not in metafunc.fixturenames:
+        metafunc.parametrize("server", WAYS, indirect=True)
 
 
 @pytest.fixture(scope="package")
-def server(tmp_path_factory):
+def embedded(tmp_path_factory):
     with Embedded(tmp_path_factory.mktemp("console")) as deployment:
         yield deployment
+
+
+@pytest.fixture(scope="package")
+def distributed(tmp_path_factory, postgres_url, kafka_bootstrap):
+    folder = tmp_path_factory.mktemp("console-services")
+    with (
+        fresh_database(postgres_url) as database,
+        WithConsole(folder, database, kafka_bootstrap, **SHORT_TIMERS) as deployment,
+    ):
+        deployment.url = deployment.url_of("console")
+        yield deployment
+
+
+@pytest.fixture(scope="package")
+def server(request):
+    """Its `url` is that of the pages."""
+    return request.getfixturevalue(getattr(request, "param", "embedded"))
 
 
 @pytest.fixture(scope="package")
@@ -36,11 +60,11 @@ def team(server):
 
 
 @pytest.fixture(scope="package")
-def furnished(server, shop, portal):
+def furnished(embedded, shop, portal):
     """An organization with the demo's workspace, which tests only read."""
-    made = new_organization(server.api)
+    made = new_organization(embedded.api)
     made.workspace = portal.call(
-        lambda: seed_workspace(server.url, ADMIN, PASSWORD, shop, organization=made.identifier, threads_a_day=3)
+        lambda: seed_workspace(embedded.url, ADMIN, PASSWORD, shop, organization=made.identifier, threads_a_day=3)
     )
     return made
 
