@@ -415,7 +415,7 @@ def test_a_rejected_event_is_taken_again_and_its_thread_erased(client, team):
     eventually(lambda: client.get("/traces/thread", params={"name": "a/b?c"}).status_code == 200)
 
     form = form_on(client, "/settings/retention", "erasing")
-    assert "This must be ticked" in text_of(form.send({"thread": "a/b?c"}))
+    assert "Tick this to go on" in text_of(form.send({"thread": "a/b?c"}))
     accepted(form.send({"thread": "a/b?c", "sure": "true"}))
     eventually(lambda: "No real traffic yet" in client.get("/traces").text)
 

@@ -80,6 +80,7 @@ def test_a_person_signs_in_at_the_provider_that_an_admin_has_set(admin, team, po
         admin(setting.format(**issuer.spec), issuer.spec["client_secret"])
         assert admin.json("identity-provider set --viewer-domains example.com")["has_client_secret"]
         assert issuer.url in admin("identity-provider show").stdout
+        assert "did not refuse the client" in admin("identity-provider test").stdout
         denying = True
         assert "refused: access_denied" in admin.refusal(login)
         denying = False
