@@ -34,7 +34,7 @@ async def replace_model(caller: MayManageAll, registry: TheRegistry, model: str,
 
 @router.delete("/models/{model}", status_code=204)
 async def delete_model(caller: MayManageAll, registry: TheRegistry, model: str) -> None:
-    """Refused while the newest version of an agent or evaluation uses it."""
+    """Refused while it is the default judge, or the newest version of an agent or evaluation uses it."""
     await service.delete_model(registry, caller, model)
 
 
