@@ -36,6 +36,8 @@ class BacktestPreview(Record):
     agent_version: int
     draft: bool = False
     """That version is a draft, so only people see this."""
+    model: str | None = None
+    """The one that the request gave, for an agent that names none."""
     tried: bool = False
     """The agent has only drafts and so no real turns. It is the turns that people tried which are read."""
     since: datetime

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Callable
 from typing import Annotated, Any, Generic, TypeVar
 from urllib.parse import urlsplit
 
@@ -139,3 +140,8 @@ class Page(Record, Generic[Item]):
     items: list[Item]
     next: str | None = None
     """Pass it as `cursor` for the following page. Null on the last."""
+
+    def only(self, is_wanted: Callable[[Item], bool]) -> "Page[Item]":
+        """For a list in which all that is not wanted comes last, so that it ends at the first such item."""
+        wanted = list(filter(is_wanted, self.items))
+        return self if len(wanted) == len(self.items) else Page(items=wanted)

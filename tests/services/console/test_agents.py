@@ -256,3 +256,36 @@ def test_the_least_score_says_what_it_decides(client, team):
     page = text_of(client.get("/evaluations/refunds/settings"))
     assert "the command line fails the run and a scheduled run alerts" in page
     assert "A run's verdict stays as it is." in page
+
+
+def test_an_edit_of_an_agent_that_was_deleted_and_added_again_is_kept_and_saved_only_when_asked(client, team):
+    spec = SUPPORT | {"identifier": "again"}
+    team.api.call("POST", "/v1/agents", spec)
+    form = form_on(client, "/agents/again/edit")
+    team.api.call("DELETE", "/v1/agents/again")
+    team.api.call("POST", "/v1/agents", spec)
+
+    warned = form.send({"prompt": "Mine."}, intent="publish")
+    assert "was that of a deleted agent" in text_of(warned)
+    assert team.api.get("/v1/agents/again")["prompt"] == "Help."
+
+    accepted(form_in(warned, client).send(intent="publish"))
+    assert team.api.get("/v1/agents/again")["prompt"] == "Mine."
+
+
+def test_a_rollout_takes_no_share_that_could_be_read_in_two_ways_and_says_what_its_candidate_lacks(client, team):
+    save(team, live_checks=[no_iban()])
+    refused = form_on(client, "/agents/support/rollout").send({"share": "0.1"})
+    assert "This could mean 10% or 0.1%." in text_of(refused)
+
+    page = followed(client, form_in(refused, client).send({"share": "25"}))
+
+    assert "Version 1 has 25% of the chat traffic." in page
+    assert "whatever the verdict says. It lacks 1 live check of version 2: no-iban." in page
+
+
+def test_a_backtest_of_an_agent_without_a_model_asks_for_a_judge(client, team, model):
+    team.api.call("PUT", "/v1/settings", {"default_judge": None})
+    save(team, model=None, live_checks=[live("polite", "polite_tone")])
+    address = accepted(form_on(client, "/agents/support/backtest").send({"model": "judge"}))
+    assert team.api.get(f"/v1{address}")["model"] == "judge"

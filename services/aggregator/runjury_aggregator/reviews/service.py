@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, insert, select, update
 
-from runjury_aggregator.filters import agent_filter, newest_version
+from runjury_aggregator.filters import agent_filter, first_version, newest_version
 from runjury_aggregator.reviews import store
 from runjury_aggregator.reviews.domain import asks_the_same, blinded
 from runjury_aggregator.reviews.tables import draws, reviews
@@ -81,11 +81,14 @@ async def start_review(context: Context, caller: Caller, agent: str, request: Re
 async def list_reviews(
     context: Context, caller: Caller, agent: str | None, check: str | None, paging: Paging
 ) -> Page[Review]:
-    filters = {"agent": await agent_filter(context, caller, agent), "name": check}
+    agent = await agent_filter(context, caller, agent)
+    first = await first_version(await directory_of(context), caller.organization, agent) if agent else 1
+    filters = {"agent": agent, "name": check}
     query = _visible(caller).filter_by(**{name: value for name, value in filters.items() if value is not None})
-    return await context.db.read(
+    page = await context.db.read(
         lambda connection: paging.fetch(connection, query, [reviews.c.id], partial(store.review_of, connection))
     )
+    return page.only(lambda review: min(review.agent_versions) >= first)
 
 
 async def get_review(context: Context, caller: Caller, review: str) -> Review:

@@ -109,8 +109,11 @@ class SelectedAgent:
     @property
     def saved_at(self) -> str:
         """Where an editor is sent, which names its version, since a newer one may come meanwhile."""
-        base = self.newest.version if self.newest and not self.shown.draft else None
-        based_on = self.ctx.request.query_params.get("based_on", base)
+        based_on: int | str | None = self.newest.version if self.newest and not self.shown.draft else None
+        query = self.ctx.request.query_params
+        # What was sent for a version that is gone goes over the one that is shown in its place.
+        if query.get("version", str(self.shown.version)) == str(self.shown.version):
+            based_on = query.get("based_on", based_on)
         return self.ctx.here(version=self.shown.version, based_on=based_on)
 
 
@@ -128,14 +131,11 @@ async def _select(ctx: SignedIn, agent: str, version: int | None = None) -> Sele
         raise not_found("agent", agent)
     live = newest.version if newest else None
     number = drafts[0].version if version is None else version
-    if newest and 0 < number < newest.first_version:
-        ctx.notice_look = "warn"
-        ctx.notice = f"Version {number} was that of a deleted agent. This is a new agent with the same identifier."
-        if ctx.request.method != "GET":
-            raise Refused(409, f"{ctx.notice} Reload the page.")
-        return SelectedAgent(ctx, api, newest, newest, drafts, rollout)
+    gone = None
+    if newest and number < newest.first_version:
+        gone = f"Version {number} was that of a deleted agent with the same identifier."
     if (shown := await api.at("versions", number).find(AgentVersion)) is None:
-        shown = await api.at("versions", successor(ctx, number, drafts, live)).get(AgentVersion)
+        shown = await api.at("versions", successor(ctx, number, drafts, live, gone)).get(AgentVersion)
     return SelectedAgent(ctx, api, shown, newest, drafts, rollout)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from fastapi import Response
 
-from runjury_base.documents import Page
 from runjury_base.problems import FieldError, Refused, invalid_field, refuse_any, taken
 from runjury_console.agents.dependencies import AgentInPath, SelectedAgent
 from runjury_console.evaluations.dependencies import has_nothing_to_run
@@ -69,9 +68,7 @@ async def evaluations(ctx: SignedIn, selected: AgentInPath, cursor: str | None =
     # No evaluation can list an agent that has only drafts, but any can measure it.
     listing = [one for one in found if name in one.agents or not selected.newest]
     page = await ctx.api.at("runs").page(Run, agent=name, cursor=cursor, limit=20)
-    own = [run for run in page.items if run.agent_version >= selected.shown.first_version]
-    # The runs of a deleted agent that had the identifier are all older.
-    page = page if len(own) == len(page.items) else Page(items=own, next=None)
+    page = page.only(lambda run: run.agent_version >= selected.shown.first_version)
     empty = {one.id: await has_nothing_to_run(ctx, one.id, one.version) for one in listing}
     return selected.page("evaluations", evaluations=listing, empty=empty, page=page)
 

@@ -2,7 +2,7 @@ from fastapi import Response
 
 from runjury_console.agents.dependencies import AgentInPath
 from runjury_console.forms.form import Form
-from runjury_console.web.choices import days_ago, payers
+from runjury_console.web.choices import days_ago, model_names, payers
 from runjury_console.web.context import PageRouter, SignedIn
 from runjury_console.web.links import url
 from runjury_contracts.agents.agents import AgentVersion
@@ -26,7 +26,7 @@ async def start(ctx: SignedIn, selected: AgentInPath, cursor: str | None = None)
                 return ctx.redirect(url("backtests", started.id))
             preview = await api.at("preview").call("POST", BacktestPreview, request)
     page = await api.page(BacktestSummary, cursor=cursor, limit=20)
-    return selected.page("backtest", form=form, keys=keys, preview=preview, page=page)
+    return selected.page("backtest", form=form, keys=keys, models=await model_names(ctx), preview=preview, page=page)
 
 
 @router.get("/backtests/{backtest}")
@@ -47,7 +47,7 @@ async def cancel(ctx: SignedIn, backtest: str) -> Response:
 async def again(ctx: SignedIn, backtest: str) -> Response:
     """Of the same version, period and key."""
     old = await ctx.api.at("backtests", backtest).get(Backtest)
-    request = old.model_dump(mode="json", include={"since", "until", "key"}) | {"version": old.agent_version}
+    request = old.model_dump(mode="json", include={"since", "until", "key", "model"}) | {"version": old.agent_version}
     request |= {"sample_size": old.sample_size} if old.sample_size else {}
     started = await ctx.api.at("agents", old.agent, "backtests").call("POST", Backtest, request)
     return ctx.redirect(url("backtests", started.id))

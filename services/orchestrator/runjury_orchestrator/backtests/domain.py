@@ -62,13 +62,14 @@ def preview(
     if not checks:
         raise invalid_field("live_checks", "there are none to test: give some, or name a version that has some")
     judged = [planned for planned in resolved.live if isinstance(planned.check, JudgedCheck)]
-    no_judge = FieldError.at(["judge_model"], "is required, unless the request gives a model that can judge")
+    no_judge = FieldError.at(["judge_model"], "is required, unless the backtest is given a `model` that can judge")
     refuse_any(in_live_check(checks[p.position], p.position, no_judge) for p in judged if p.judge is None)
     size = min(sample_size, turns) if any(planned.check.slow for planned in resolved.live) else 0
     return BacktestPreview(
         agent=resolved.agent.identifier,
         agent_version=resolved.agent.version,
         draft=resolved.agent.draft,
+        model=resolved.chosen_model,
         tried=tried,
         since=period[0],
         until=period[1],

@@ -75,9 +75,7 @@ async def list_backtests_of_agent(state: State, caller: Caller, paging: Paging, 
     asked = ResolveRequest(agent=agent, drafts=caller.sees_drafts)
     resolved = await state.context.peer("registry").ask(caller, "/internal/casts", ResolvedAgent, asked)
     page = await list_backtests(state, caller, paging, resolved.agent.identifier)
-    own = [one for one in page.items if one.agent_version >= resolved.agent.first_version]
-    # Those of a deleted agent that had the identifier are all older.
-    return Page(items=own, next=page.next if len(own) == len(page.items) else None)
+    return page.only(lambda backtest: backtest.agent_version >= resolved.agent.first_version)
 
 
 async def get_backtest(state: State, caller: Caller, backtest_id: str) -> Backtest:
