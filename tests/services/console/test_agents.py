@@ -189,7 +189,9 @@ def test_keep_mine_overrules_only_the_version_that_was_seen_and_keeps_its_other_
     form = form_on(client, "/agents/support/edit")
     save(team, prompt="Theirs.", live_checks=[no_iban()])
     draft = accepted(form.send({"prompt": "Mine."}, intent="publish"))
-    assert "Both changed: prompt." in text_of(client.get(draft))
+    page = text_of(client.get(draft))
+    assert "Both changed: prompt." in page
+    assert "It lacks" not in page
     keep_mine = button_on(client, draft, "/publish")
     save(team, prompt="A third's.", live_checks=[no_iban()])
 

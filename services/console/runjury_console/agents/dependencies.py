@@ -36,6 +36,11 @@ class SelectedAgent:
         return self.newest is not None and self.newest.version == self.shown.version
 
     @property
+    def is_overtaken(self) -> bool:
+        """A draft that will be merged when it is published, so that its own content is not what goes live."""
+        return any(draft.overtaken for draft in self.drafts if draft.version == self.shown.version)
+
+    @property
     def reference(self) -> str:
         return f"{self.shown.identifier}@{self.shown.version}"
 

@@ -91,7 +91,7 @@ def refuse_outage(outcomes: Sequence[Outcome]) -> None:
     """While a judge or a service is down or refuses its key, its outcomes say nothing of the turns."""
     for outcome in (outcome for outcome in outcomes if outcome.outage):
         # What follows the status is in the other side's words. They may quote a turn, and a reason is never erased.
-        cause = re.sub(r"(HTTP \d{3})\b.*", r"\1", outcome.reason or "", flags=re.DOTALL)
+        cause = re.sub(r"(HTTP \d{3})\b.*", r"\1.", outcome.reason or "", flags=re.DOTALL)
         who = f"The judge {outcome.judge.model!r}" if outcome.judge else "The judge or service"
         raise Refused(502, f"{who} of the check {outcome.name!r} does not work, so nothing can be said. {cause}")
 
