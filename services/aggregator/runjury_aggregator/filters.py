@@ -9,7 +9,7 @@ from pydantic import AfterValidator, AwareDatetime
 from sqlalchemy import ColumnElement, Table
 
 from runjury_base.documents import IDENTIFIER_PATTERN
-from runjury_base.problems import Refused
+from runjury_base.problems import Refused, Unavailable
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentVersion
 from runjury_directory.client import Directory, directory_of
@@ -51,7 +51,8 @@ async def first_version(directory: Directory, organization: str, agent: str) -> 
     """That of the agent which has the identifier now. While none has, a deleted one's turns are found by it."""
     try:
         return (await directory.agent(organization, agent)).agent.first_version
-    except Refused:
+    except (Refused, Unavailable):
+        # Turns are counted and listed without the registry too.
         return 1
 
 

@@ -142,7 +142,8 @@ def test_a_versions_own_checks_read_the_answer_that_was_withheld_and_no_rate_mov
 
     for request, check in (({}, "renamed"), ({"version": 1}, "no-iban")):
         assert counts(finished(api, api.call("POST", f"/v1/agents/{name}/backtests", request))) == {check: (1, 1, 0)}
-    assert [check for check in api.get(rates)["checks"] if check["passed"]] == before[0]["checks"]
+    removed = [check | {"removed": True} for check in before[0]["checks"]]
+    assert [check for check in api.get(rates)["checks"] if check["passed"]] == removed
     assert api.items("/v1/turns", agent=name) == before[1]
 
 

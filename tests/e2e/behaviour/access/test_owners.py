@@ -12,7 +12,7 @@ from tests.support.people import PASSWORD, new_person
 TURNS = {"create_chat_completion", "guard_turn", "guard_for_litellm", "publish_turns", "export_traces", "export_logs"}
 TURNS |= {"create_response", "create_message", "give_feedback"}
 CHANGE_NOTHING = {"preview_import", "preview_backtest", "read_table", "try_check"}
-CHANGE_NOTHING |= {"test_identity_provider"}
+CHANGE_NOTHING |= {"test_identity_provider", "test_model"}
 
 FURTHER_TARGETS = {
     "change_rollout": {"share"},

@@ -34,7 +34,7 @@ class Desk:
 
     async def _agent(self, organization, agent, version=None):
         check = TypeAdapter(LiveCheck).validate_python(self.versions[(version or 0) - 1])
-        return SimpleNamespace(agent=SimpleNamespace(identifier=agent, live_checks=[check]))
+        return SimpleNamespace(agent=SimpleNamespace(identifier=agent, first_version=1, live_checks=[check]))
 
     async def serve(self, statuses, answer="good", *, judged=None, **fields):
         fields = {"time": now() - timedelta(minutes=1), "thread": answer, "answer": answer, **fields}
