@@ -8,7 +8,7 @@ PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscop
 # With it, each of the hundreds of processes that tests start would compile its imports anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long pytest lint fetch servers contracts docs migration test-faults test-models test-frameworks bench
+.PHONY: demo test test-long pytest lint fetch servers contracts docs migration test-faults test-million test-models test-frameworks bench
 
 demo: .venv/installed
 	$(BIN)/runjury demo
@@ -48,6 +48,9 @@ migration: .venv/installed-dev
 
 test-faults: .venv/installed-dev fetch
 	$(BIN)/pytest tests/faults --full-form --capture=no $(ARGS)
+
+test-million: .venv/installed-dev fetch
+	$(BIN)/pytest tests/faults/drill/test_cluster.py --full-form --million 60 --capture=no $(ARGS)
 
 test-models: .venv/installed-dev
 	$(BIN)/pytest -m real_model --capture=no tests/real_model $(ARGS)
