@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_console.evaluations.merging import EditMerge
+from runjury_console.forms.merging import Merge
 from runjury_console.web import charts
 from runjury_console.web.templates import environment
 from runjury_contracts.live.rates import TrendPoint
@@ -287,13 +287,13 @@ def test_a_trend_plots_the_mean_score_beside_the_pass_rate():
     assert [float(y.removesuffix("%")) for y in drawn.values("circle", "cy")] == [0, 10]
 
 
-ROWS = st.lists(st.integers(0, 2), min_size=2, max_size=3)
+ROWS = st.lists(st.fixed_dictionaries({"n": st.integers(0, 2)}), min_size=2, max_size=3)
 DOCUMENTS = st.dictionaries(st.sampled_from("abc"), st.none() | st.integers(0, 2) | ROWS)
 
 
 @given(DOCUMENTS, DOCUMENTS, DOCUMENTS)
 def test_without_a_clash_it_makes_no_difference_who_saved_first(read, mine, latest):
-    merge = EditMerge()
-    document = merge.fields(read, mine, latest)
-    assert merge.clashed or document == EditMerge().fields(read, latest, mine)
-    assert (EditMerge().fields(read, mine, read), EditMerge().fields(read, read, latest)) == (mine, latest)
+    merge = Merge()
+    document = merge.of(read, mine, latest)
+    assert merge.clashed or document == Merge().of(read, latest, mine)
+    assert (Merge().of(read, mine, read), Merge().of(read, read, latest)) == (mine, latest)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_console.forms.merging import merged, position_now
+from runjury_console.forms.merging import Merge, merged, position_now
 from tests.services.console.parsing import button_on, form_in, form_on, text_of
 from tests.services.console.test_editors import accepted, client, evaluation, model  # noqa: F401
 
@@ -109,6 +109,22 @@ def test_a_field_that_only_one_has_changed_has_that_change(read, mine, latest):
     for key in "abcd":
         if read.get(key) in (mine.get(key), latest.get(key)):
             assert result.get(key) == (latest if mine.get(key) == read.get(key) else mine).get(key)
+
+
+@pytest.mark.parametrize(
+    ("mine", "latest", "expected"),
+    [
+        ([{"a": 2, "b": 1}, {"a": 9}], [{"a": 1, "b": 2}, {"a": 9}], [{"a": 2, "b": 2}, {"a": 9}]),
+        ([{"a": 2, "b": 1}, {"a": 9}], [{"a": 1, "b": 1}, {"a": 9}, {}], [{"a": 2, "b": 1}, {"a": 9}, {}]),
+        ([{"a": 9}, {"a": 1, "b": 1}], [{"a": 1, "b": 2}, {"a": 9}], None),
+        ([{"a": 2, "b": 1}, {"a": 9}], [{"a": 1, "b": 1, "kind": "other"}, {"a": 9}], None),
+        ([{"a": 2, "b": 1}, {"a": 9}], [{"a": 9}], None),
+    ],
+)
+def test_rows_merge_by_field_unless_one_was_moved_removed_or_given_another_kind(mine, latest, expected):
+    merge = Merge()
+    result = merge.of([{"a": 1, "b": 1}, {"a": 9}], mine, latest)
+    assert (result, merge.clashed) == (expected or mine, expected is None)
 
 
 @given(st.sets(st.integers(0, 9)), st.integers(0, 9))

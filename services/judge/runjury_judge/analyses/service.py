@@ -175,7 +175,8 @@ class ClusterReader:
             return 0, ""
         asked = self._select(findings).where(*missed).order_by(_finding.summary == NOT_ASKED, _finding.withheld)
         reason = self._member_for_caller(self._connection.execute(asked.limit(1)).one()).reason
-        return count, f"{NO_ANSWER} on {count:,} of the failures. {reason.removeprefix(f'{NO_ANSWER}. ')}"
+        cause = reason.removeprefix(f"{NO_ANSWER}. ").removeprefix("The judge gave no verdict. ")
+        return count, f"{NO_ANSWER} on {count:,} of the failures. {cause}"
 
     def page(self, paging: Paging) -> Page[Cluster]:
         query = self._select(_finding.cluster_order, func.count().label("size")).group_by(_finding.cluster_order)
