@@ -146,6 +146,7 @@ def test_an_agent_that_requires_a_value_joins_once_that_is_given(client, team, i
     assert (saved["test_set"]["values"], saved["test_set"]["case_count"]) == ({"lang": "en"}, 3)
 
 
+@pytest.mark.long
 def test_values_keep_their_type_and_one_that_only_one_agent_allows_is_saved(client, team):
     size = {"name": "size", "type": "number", "default": 1}
     agent_with(team, "support", size, {"name": "vip", "type": "boolean", "default": False})
@@ -189,6 +190,7 @@ def test_the_page_of_a_run_that_is_deleted_under_way_says_so_and_stops_refreshin
     assert ("is not here" in text_of(refreshed), "data-refresh" in refreshed.text) == (True, False)
 
 
+@pytest.mark.long
 def test_run_as_offers_every_key_preselects_none_and_says_why_one_cannot_run(client, team):
     reader = team.api.with_new_key("read").key_id
     page = client.get("/new/evaluation")
@@ -202,6 +204,7 @@ def test_run_as_offers_every_key_preselects_none_and_says_why_one_cannot_run(cli
     assert "“test” was revoked. Choose another" in text_of(client.get(accepted(start.send())))
 
 
+@pytest.mark.long
 def test_settings_run_each_agent_and_keep_one_that_a_schedule_runs(client, team):
     team.api.call("POST", "/v1/agents", {"identifier": "loose", "prompt": "Help."})
     team.api.call("PUT", API, {"identifier": "refunds", "agents": ["support", "loose"], "judge_model": "judge"})
@@ -261,6 +264,7 @@ def test_saving_again_after_a_clash_replaces_only_the_field_that_clashed(client,
     assert [stored_set(team)["cases"][0][name] for name in ("question", "expected")] == ["Mine?", "Theirs."]
 
 
+@pytest.mark.long
 def test_a_case_is_found_by_identity_for_a_removal_and_in_a_draft_that_was_saved_elsewhere(client, team):
     first, second = (button_on(client, f"{HOME}/test-set", f"/cases/{at}/delete") for at in (0, 1))
     accepted(first.send())

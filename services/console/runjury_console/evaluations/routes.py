@@ -70,14 +70,14 @@ async def _save_settings(
     selected: SelectedEvaluation, given: dict[str, Any], required: RequiredValues, schedules: list[Schedule]
 ) -> Reply:
     given |= required.filled(given.pop("values", {}))
-    agents = given.setdefault("agents", [])
+    removed = set(selected.base.agents) - set(given.setdefault("agents", []))
+    for schedule in schedules:
+        for agent in sorted(removed.intersection(schedule.agents or ())):
+            when = PRESETS.get(schedule.cron, schedule.cron)
+            raise invalid_field("agents", f"The schedule “{when}” runs {agent}. Take the agent out of it first")
     if selected.shown.draft:
         own = {"judge_model": None} | {name: given[name] for name in EvaluationDraftSpec.model_fields if name in given}
         return await selected.api.at("drafts", selected.shown.version).send("PUT", own)
-    for schedule in schedules:
-        for agent in sorted({*selected.newest.agents} & {*(schedule.agents or ())} - {*agents}):
-            when = PRESETS.get(schedule.cron, schedule.cron)
-            raise invalid_field("agents", f"The schedule “{when}” runs {agent}. Take the agent out of it first")
     # A key that stays is not sent, so that one which was revoked stands in the way of nothing else.
     key = given.pop("run_as", None)
     given |= {} if key == selected.newest.run_as else {"run_as": key}

@@ -193,7 +193,7 @@ async def _versions_to_grade_by(ctx: PageContext, run: Run) -> tuple[list[tuple[
     if not (drafts := await api.at("drafts").every(DraftSummary)):
         return [], None
     newest = (await api.get(EvaluationVersion)).version
-    own = draft_now(run.evaluation_version, drafts, [ctx.me and ctx.me.person, run.person])
+    own = draft_now(run.evaluation_version, drafts, [ctx.me.person if ctx.me else None, run.person])
     versions = [(newest, f"Version {newest}, the newest"), *((one.version, f"Draft {one.version}") for one in drafts)]
     return versions, own if own and run.evaluation_draft else newest
 

@@ -234,7 +234,8 @@ async def _plan_newest(context: Context, caller: Caller, original: _OriginalRun,
         if not refusal.problem.errors or refusal.problem.errors[0].location == ["version"]:
             raise
         cause = refusal.problem.errors[0].message.replace(agent.id, agent.identifier)
-        raise Refused(422, f"The evaluation's checks do not apply to this run's agent: {cause}. Give checks.") from None
+        advice = "Mend that, or give `checks` through the API."
+        raise Refused(422, f"The evaluation's checks do not apply to this run's agent: {cause}. {advice}") from None
 
 
 async def _with_given_checks(
