@@ -72,7 +72,7 @@ def test_a_required_value_may_come_from_the_test_set_or_from_each_case(api, name
     agent = {"model": name, "prompt": "{{ shop }}", "variables": [{"name": "shop"}]}
     own = {"question": "?", "values": {"shop": "Acme"}}
     lacking = suite(name, URL, agent=agent, test_set={"cases": [own, {"question": "?"}]})
-    assert "cases[1]" in errors_of(api, lacking)["test_set.values.shop"]
+    assert "case 2" in errors_of(api, lacking)["test_set.values.shop"]
     api.apply(suite(name, URL, agent=agent, test_set={"cases": [own]}))
     api.apply(suite(name, URL, agent=agent, test_set={"cases": CASES, "values": {"shop": "Acme"}}))
 

@@ -154,7 +154,8 @@ def test_one_scenario_serves_agents_with_different_variables(api, agent, name):
     del missing["evaluations"][0]["scenarios"][0]["values"]["seats"]
     assert list(api.errors("POST", "/v1/apply", missing)) == ["evaluations[0].scenarios[0].values.seats"]
 
-    assert [w["field"] for w in api.apply(document)["warnings"]] == ["evaluations[0].scenarios[0].values.old"]
+    warned = [warning["field"] for warning in api.apply(document)["warnings"]]
+    assert warned == [f"evaluations[0].scenarios[0].values.{value}" for value in ("old", "plan")]
     assert api.get(f"/v1/evaluations/{name}")["scenarios"][0]["values"] == asked["values"]
     allowed, refused = (api.finished(run["id"]) for run in api.call("POST", f"/v1/evaluations/{name}/runs")["runs"])
 
