@@ -17,6 +17,7 @@ _PLAIN_PARAMETERS = {
         "based_on",
         "restores",
         "overrule",
+        "values",
         "trend",
         "mode",
         "file",

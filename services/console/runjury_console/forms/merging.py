@@ -22,6 +22,9 @@ class Merge:
             return latest
         if latest in (read, mine):
             return mine
+        if mine is _ABSENT and isinstance(read, dict | list) and isinstance(latest, type(read)):
+            # A form leaves out what is emptied, which takes away only what was read.
+            return self.of(read, type(read)(), latest) or _ABSENT
         if isinstance(mine, dict) and isinstance(latest, dict) and mine.get("kind") == latest.get("kind"):
             sides = (read if isinstance(read, dict) else {}), mine, latest
             values = {key: self.of(*(side.get(key, _ABSENT) for side in sides)) for key in mine | latest}
