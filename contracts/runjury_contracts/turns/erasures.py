@@ -73,7 +73,7 @@ class Erasure(Record):
     waiting_for: list[str]
     """The services that have yet to finish."""
     turns: int | None = None
-    """How many stored turns it matched. Null until it is `erased`, and for one that the first release began."""
+    """How many stored turns it matched. Null until it is `erased`, and if the first release did the erasing."""
     requested_by: str
     """The id of the key or the person."""
     requested_at: datetime

@@ -40,7 +40,9 @@ def _in_value(path: list[str], before: Any, after: Any) -> Iterator[FieldChange]
     if all(isinstance(value, BaseModel) for value in given):
         yield from _in_fields(path, dict(before or {}), dict(after or {}))
     elif all(isinstance(value, list) and all(hasattr(one, "name") for one in value) for value in given):
-        yield from _in_named(path, {one.name: one for one in before or []}, {one.name: one for one in after or []})
+        found = list(_in_named(path, {one.name: one for one in before or []}, {one.name: one for one in after or []}))
+        # Only the order may differ, or one of two that have the same name.
+        yield from found or [FieldChange(field=path)]
     elif path[-1] in _QUOTED and all(isinstance(value, list) for value in given):
         yield from _in_members(path, before or [], after or [])
     elif path[-1] in _QUOTED or all(isinstance(value, int | float) for value in given):

@@ -118,6 +118,12 @@ def stored_headers(tenant: Tenant, owner: str, url: str) -> str | None:
     return tenant.scalar(credentials.c.sealed_headers, _row(owner, url))
 
 
+def all_stored(tenant: Tenant, owner: str) -> dict[str, str]:
+    """As `stored_headers`, by the digest of each address."""
+    query = select(credentials).where(tenant.owns(credentials), credentials.c.owner == owner)
+    return {row.url_digest: row.sealed_headers for row in tenant.connection.execute(query)}
+
+
 def _row(owner: str, url: str) -> ColumnElement[bool]:
     return (credentials.c.owner == owner) & (credentials.c.url_digest == digest(url))
 

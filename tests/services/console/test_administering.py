@@ -9,6 +9,7 @@ import httpx
 import pytest
 
 from runjury_alerting.notices.domain import failing_check
+from runjury_cli.commands.erase import _state as state_of_erasure
 from runjury_console.forms.merging import merged
 from runjury_console.sign_in.devices import device_of
 from runjury_console.web.formats import cost
@@ -17,7 +18,7 @@ from tests.services.console.crawling import signed_in
 from tests.services.console.parsing import button_on, form_in, form_on, text_of
 from tests.services.console.test_editors import accepted, client, model  # noqa: F401
 from tests.services.ingest.publishing import event, publish
-from tests.support.api import NO_TLS, eventually
+from tests.support.api import NO_TLS, eventually, scenario, step
 from tests.support.people import ADMIN, PASSWORD, new_organization
 from tests.support.provider import Provider
 
@@ -47,6 +48,18 @@ def test_an_erasure_says_how_many_turns_it_took_or_that_nothing_matched(client, 
     assert "Erased 3 turns." in text_of(client.get(page))
     assert team.api.get(f"/v1/erasures/{erasure}")["turns"] == 3
     assert [turn["user"] for turn in team.api.items("/v1/turns")] == ["u-2"]
+
+
+def test_an_erasure_that_nobody_counted_does_not_say_that_nothing_matched(server, team):
+    client = signed_in(server, team)
+    page = erase(client, "thread", "t")
+    shows(client, page, "Nothing matched.")
+
+    server.sql(f"UPDATE registry_erasures SET turns_found = '{{}}' WHERE organization = '{team.identifier}'")
+
+    assert "Nothing matched" not in shows(client, page, "Erased.")
+    [erasure] = team.api.items("/v1/erasures")
+    assert state_of_erasure(erasure) == "is carried out"
 
 
 def chat(api):
@@ -162,6 +175,10 @@ def test_a_test_of_single_sign_on_names_the_cause(server, team):
         assert "Check the issuer" in tested(issuer=f"{provider.url}/realm")
         wrong = tested(client_secret="hush-hush")
         assert ("Check the client id and the client secret" in wrong, "hush-hush" in wrong) == (True, False)
+        provider.edits["/oauth2/token"] = lambda _: ({"error": "invalid_grant"}, 403)
+        assert "the test found nothing wrong" in tested()
+        provider.edits["/oauth2/token"] = lambda _: ({"error": "invalid_request"}, 400)
+        assert "does not tell whether the client id and secret are right" in tested()
         provider.edits["/jwks"] = lambda _: {"keys": []}
         assert "no signing key" in tested()
         provider.edits[discovery] = lambda found: found | {"issuer": f"{provider.url}/v2"}
@@ -218,6 +235,37 @@ def test_the_audit_log_says_who_changed_what_and_is_searched_by_those_words(clie
     found = text_of(client.get("/settings/audit", params={"q": f"ÜBERWEISUNG {ADMIN} 0.125"}))
     assert ("from 60 to 600" in found, "Added the key" in found, "change_key" in found) == (True, False, False)
     assert team.api.items("/v1/audit", q="%") == []
+
+
+def test_the_audit_log_tells_of_secret_headers_and_a_new_order_and_is_searched_by_permanent_id(team):
+    url = "https://example.com/in"
+    checks = [{"name": name, "kind": "uses_tool", "mode": "observe"} for name in "ab"]
+
+    def save(endpoint, tool, live_checks):
+        own = {"url": url, "headers": {"X-Key": endpoint}}
+        tools = [{"name": "look", "url": url, "headers": {"X-Key": tool}}]
+        graded = [scenario("One", step("Hi", {"kind": "http", "url": url, "headers": {"X-Key": tool}}))]
+        agents = [
+            {"identifier": "own", "endpoint": own, "live_checks": live_checks},
+            {"identifier": "b", "prompt": "Hi", "tools": tools},
+        ]
+        suite = {"agents": agents, "evaluations": [{"identifier": "e", "agents": ["own"], "scenarios": graded}]}
+        return team.api.call("POST", "/v1/apply", suite)
+
+    own = save("hush-1", "hush-1", checks)["agents"][0]["id"]
+    save("hush-2", "hush-1", checks)
+    save("hush-2", "hush-2", checks)
+    save("hush-2", "hush-2", checks[::-1])
+
+    eventually(lambda: len(team.api.items("/v1/audit", action="apply_suite")) == 4)
+    entries = team.api.items("/v1/audit", action="apply_suite")
+    assert [entry["summary"].partition(": ")[2] for entry in entries[:3]] == [
+        "agent own, live checks changed; agent own, version from 1 to 2.",
+        "agent b, secret headers changed; evaluation e, secret headers changed.",
+        "agent own, secret headers changed.",
+    ]
+    assert "hush" not in str(entries)
+    assert entries[0] in team.api.items("/v1/audit", q=own)
 
 
 def test_an_entry_of_the_first_release_reads_well_and_is_found(server, team):

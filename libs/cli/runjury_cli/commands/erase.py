@@ -50,6 +50,8 @@ def erase(
 def _state(erasure: Json) -> str:
     if erasure["status"] != "erased":
         return "is under way. `runjury erasures` shows its progress"
+    if erasure.get("turns") is None:
+        return "is carried out"
     if erasure["turns"]:
         return f"is carried out, and took {count(erasure['turns'], 'turn')}"
     return f"is carried out, but nothing matched: no stored turn had that {erasure['kind']}"

@@ -30,7 +30,7 @@ async def set_label(context: Context, caller: Caller, outcome: str, correct: boo
         _require_capability(caller, row)
         if row.status not in ("passed", "failed"):
             raise Refused(422, f"The outcome is {row.status}, so there is no verdict to call right or wrong.")
-        audit.record(context, connection, caller, "set_label", target={"outcome": outcome}, draft=row.draft)
+        _audit(context, connection, caller, "set_label", row)
         return label_of(row)
 
     return await context.db.write(write)
@@ -52,7 +52,7 @@ async def remove_label(context: Context, caller: Caller, outcome: str) -> None:
         if (row := connection.execute(change).first()) is None:
             raise not_found("label of the outcome", outcome)
         _require_capability(caller, row)
-        audit.record(context, connection, caller, "remove_label", target={"outcome": outcome}, draft=row.draft)
+        _audit(context, connection, caller, "remove_label", row)
 
     await context.db.write(write)
 
@@ -97,6 +97,10 @@ async def get_agreement(
 def _matching(table: Table, caller: Caller, **filters: str | None) -> Iterator[ColumnElement[bool]]:
     yield from visible_rows(table, caller)
     yield from (table.c[name] == value for name, value in filters.items() if value is not None)
+
+
+def _audit(context: Context, connection: Connection, caller: Caller, action: str, row: Row[Any]) -> None:
+    audit.record(context, connection, caller, action, target={"agent": row.agent, "outcome": row.id}, draft=row.draft)
 
 
 def _require_capability(caller: Caller, row: Row[Any]) -> None:

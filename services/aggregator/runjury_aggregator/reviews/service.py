@@ -72,7 +72,7 @@ async def start_review(context: Context, caller: Caller, agent: str, request: Re
         connection.execute(insert(draws), queue)
         started = store.review_of(connection, connection.execute(new.returning(reviews)).one())
         results = [audit.result("review", started)]
-        audit.record(context, connection, caller, "start_review", target={"agent": agent}, results=results)
+        audit.record(context, connection, caller, "start_review", target={"agent": started.agent}, results=results)
         return started
 
     return await context.db.write(start)
@@ -125,7 +125,7 @@ async def mark_turn(context: Context, caller: Caller, review: str, position: int
         _reached(connection, row, position)
         connection.execute(update(draws).filter_by(review=review, position=position).values(mark=mark))
         marked = store.review_of(connection, row)
-        target = {"review": review, "position": position}
+        target = {"agent": marked.agent, "review": review, "position": position}
         audit.record(context, connection, caller, "mark_turn", target=target, results=[audit.result("review", marked)])
         return marked
 

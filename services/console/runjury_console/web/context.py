@@ -193,7 +193,7 @@ async def _signed_in(request: Request) -> AsyncIterator[PageContext]:
         raise Refused(401, "Nobody is signed in.")
     ctx.me = await ctx.api.at("me").get(Me)
     # A notice's link names its organization, since another may have an agent of the same name.
-    if request.query_params.get("organization", ctx.me.organization) != ctx.me.organization:
+    if request.query_params.get("organization", "") not in ("", ctx.me.organization):
         raise Refused(401, "This page is of another organization.")
     await ctx.receive()
     yield ctx

@@ -124,9 +124,10 @@ async def cancel_analysis(jobs: AnalysisJobs, caller: Caller, analysis: str) -> 
 
 async def delete_analysis(jobs: AnalysisJobs, caller: Caller, analysis: str) -> None:
     def erase(connection: Connection) -> None:
-        draft = store.get(connection, caller, analysis).draft
+        found = store.view(store.get(connection, caller, analysis))
         store.erase(connection, analysis)
-        audit.record(jobs.context, connection, caller, "delete_analysis", target={"analysis": analysis}, draft=draft)
+        target = {"agent": found.agent, "analysis": analysis}
+        audit.record(jobs.context, connection, caller, "delete_analysis", target=target, draft=found.draft)
 
     await jobs.context.db.write(erase)
     jobs.worker.abandon(analysis)
@@ -136,6 +137,7 @@ def _audit(
     jobs: AnalysisJobs, connection: Connection, caller: Caller, action: str, result: AnalysisSummary, **target: str
 ) -> None:
     results = [audit.result("analysis", result)]
+    target = {"agent": result.agent, **target}
     audit.record(jobs.context, connection, caller, action, target=target, results=results, draft=result.draft)
 
 

@@ -59,7 +59,7 @@ async def start_backtest(
 
     def create(connection: Connection) -> Backtest:
         backtest = store.create(connection, caller, plan.model_copy(update={"key": key}), state.wake_backtester)
-        _audit(state, connection, caller, "start_backtest", {"agent": agent}, backtest)
+        _audit(state, connection, caller, "start_backtest", {}, backtest)
         return backtest
 
     return await db.write(lambda connection: attempt.once(connection, Backtest, partial(create, connection)))
@@ -97,10 +97,10 @@ async def cancel_backtest(state: State, caller: Caller, backtest_id: str) -> Bac
 
 async def delete_backtest(state: State, caller: Caller, backtest_id: str) -> None:
     def delete(connection: Connection) -> None:
-        draft = store.get(connection, caller, backtest_id).draft
+        found = store.get(connection, caller, backtest_id)
         store.erase(connection, caller.organization, backtest_id)
-        target = {"backtest": backtest_id}
-        audit.record(state.context, connection, caller, "delete_backtest", target=target, draft=draft)
+        target = {"agent": found.agent, "backtest": backtest_id}
+        audit.record(state.context, connection, caller, "delete_backtest", target=target, draft=found.draft)
 
     await state.context.db.write(delete)
 
@@ -109,4 +109,5 @@ def _audit(
     state: State, connection: Connection, caller: Caller, action: str, target: dict[str, str], backtest: Backtest
 ) -> None:
     results = [audit.result("backtest", backtest)]
+    target = {"agent": backtest.agent, **target}
     audit.record(state.context, connection, caller, action, target=target, results=results, draft=backtest.draft)

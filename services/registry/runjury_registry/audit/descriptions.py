@@ -29,7 +29,10 @@ def describe(tenant: Tenant, action: Action) -> dict[str, str]:
     ids = [one for one in dict.fromkeys(mentioned) if wording.PERMANENT_ID.fullmatch(one)]
     names = {one: name for one in ids if (name := action.names.get(one) or _name_of(tenant, one))}
     summary = wording.summary(action, names)
-    words = " ".join([action.actor_name, summary, action.actor, action.action, *ids])
+    # The summary names only the first few of many results.
+    results = [name for result in action.results for name in (result.id, result.identifier) if name]
+    further = dict.fromkeys([action.actor, action.action, *ids, *action.names, *results])
+    words = " ".join([action.actor_name, summary, *further])
     return {"summary": summary, "words": words.casefold()}
 
 

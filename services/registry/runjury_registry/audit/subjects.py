@@ -7,6 +7,7 @@ from typing import Any
 from runjury_base.problems import Refused
 from runjury_contracts.access.audit import FieldChange
 from runjury_kit.changes import changes_between
+from runjury_registry import credentials
 from runjury_registry.agents import store as agents
 from runjury_registry.evaluations import store as evaluations
 from runjury_registry.keys import store as keys
@@ -19,11 +20,25 @@ from runjury_registry.tenant import Operation, Tenant
 State = dict[str, Any]
 
 
+def _agent(tenant: Tenant, name: str) -> State:
+    agent = agents.get(tenant, name)
+    sealed = credentials.all_stored(tenant, agent.id)
+    if of_endpoint := agents.headers_at(tenant, agent.id, agents.url_of(agent)):
+        sealed["endpoint"] = of_endpoint
+    return dict(agent) | {"secret_headers": sealed}
+
+
+def _evaluation(tenant: Tenant, name: str) -> State:
+    if found := evaluations.summary(tenant, name):
+        return dict(found) | {"secret_headers": credentials.all_stored(tenant, found.id)}
+    return {}
+
+
 def _model(tenant: Tenant, name: str) -> State:
     """A sealed secret stays the same text until another is entered."""
     if row := tenant.row(models, tenant.names(models, name)):
         view = dict(row.content) | {"has_api_key": None, "header_names": None}
-        return view | {"api_key": row.sealed_api_key, "headers": row.sealed_headers}
+        return view | {"api_key": row.sealed_api_key, "secret_headers": row.sealed_headers}
     return {}
 
 
@@ -56,8 +71,8 @@ def _child(tenant: Tenant, name: str) -> State:
 
 
 _READERS: dict[str, Callable[[Tenant, str], State]] = {
-    "agent": lambda tenant, name: dict(agents.get(tenant, name)),
-    "evaluation": lambda tenant, name: dict(evaluations.summary(tenant, name) or {}),
+    "agent": _agent,
+    "evaluation": _evaluation,
     "model": _model,
     "rollout": _rollout,
     "key": _key,

@@ -87,7 +87,7 @@ async def save_agent_draft(
 async def publish_agent_draft(
     registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int, overrule: int | None = None
 ) -> AgentVersion:
-    operation = Operation(caller, "publish_agent_draft", {"agent": name, "version": version}, "agent", draft=True)
+    operation = Operation(caller, "publish_agent_draft", {"agent": name, "version": version}, "agent")
     return await registry.perform_once(operation, attempt, AgentVersion, publish_agent, name, version, overrule)
 
 
@@ -119,7 +119,7 @@ async def save_evaluation_draft(
 async def publish_evaluation_draft(
     registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int, overrule: int | None = None
 ) -> EvaluationVersion:
-    operation = Edit(name, draft=version).operation(caller, "publish_evaluation_draft", version=version)
+    operation = Edit(name).operation(caller, "publish_evaluation_draft", version=version)
     return await registry.perform_once(
         operation, attempt, EvaluationVersion, _publish_evaluation, caller, name, version, overrule
     )

@@ -73,7 +73,7 @@ def page(tenant: Tenant, paging: Paging) -> Page[Erasure]:
 def _note_count(tenant: Tenant, erasure: str, order: str, turns: int) -> None:
     """An order that is taken up again after a crash finds fewer turns, so its highest count stands."""
     found = tenant.scalar(erasures.c.turns_found, erasures.c.id == erasure)
-    if found is not None and turns > found.get(order, 0):
+    if found is not None and turns > found.get(order, -1):
         tenant.update(erasures, erasures.c.id == erasure, turns_found=found | {order: turns})
 
 
@@ -88,6 +88,7 @@ def _waiting_for(tenant: Tenant, erasure: str) -> list[str]:
 
 def _view(tenant: Tenant, row: Row[Any]) -> Erasure:
     if row.finished_at:
-        turns = None if row.turns_found is None else sum(row.turns_found.values())
+        # No count is not a count of 0: during an upgrade, an aggregator of the first release may have done the work.
+        turns = sum(row.turns_found.values()) if row.turns_found else None
         return Erasure(**row._mapping, status="erased", waiting_for=[], turns=turns)
     return Erasure(**row._mapping, status="erasing", waiting_for=_waiting_for(tenant, row.id))

@@ -12,7 +12,7 @@ erasures = schema.table(
     Column("requested_by", Name, nullable=False),
     Column("requested_at", Moment, nullable=False),
     Column("finished_at", Moment),
-    # By order, for those that matched any. Null for an erasure of the first release, which did not count.
+    # By order. Null for an erasure of the first release, which did not count.
     Column("turns_found", Document(dict[str, int])),
     Index(None, "organization", "id"),
 )

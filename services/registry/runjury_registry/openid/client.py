@@ -90,7 +90,7 @@ class ProviderClient:
         try:
             return await self._send(found.token_endpoint, ProviderTokens, headers, form)
         except AttemptFailed as failure:
-            if failure.status not in (400, 401):
+            if failure.status not in (400, 401, 403):
                 raise _failed("token endpoint", failure) from None
             words = failure.describe([*hidden, secret] if secret else hidden)
             raise Refused(403, f"The identity provider refused the sign-in ({words}).") from None

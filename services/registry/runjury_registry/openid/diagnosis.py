@@ -12,6 +12,7 @@ _WORKS = (
     "The provider answers, has signing keys, and did not refuse the client id or secret."
     " Only a sign-in shows whether it knows the return address."
 )
+_WRONG_CLIENT = ("invalid_client", "unauthorized_client", "HTTP 401")
 
 
 async def diagnose(registry: Registry, organization: str) -> ProviderTest:
@@ -55,5 +56,7 @@ async def _client_fault(
             return None
         if refusal.problem.status != 403:
             raise
+        if not any(sign in str(refusal) for sign in _WRONG_CLIENT):
+            return f"{refusal} That does not tell whether the client id and secret are right. Try signing in."
         return f"{refusal} Check the client id and the client secret against the provider's."
     return "The provider took a code that was made up, so it cannot be trusted to say who signs in."

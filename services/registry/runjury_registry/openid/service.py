@@ -41,7 +41,8 @@ async def set_provider(registry: Registry, caller: Caller, spec: ProviderSpec) -
 
 async def remove_provider(registry: Registry, caller: Caller) -> None:
     def remove(tenant: Tenant) -> None:
-        get_provider(tenant)
+        if tenant.row(identity_providers) is None:
+            raise Refused(404, "Single sign-on is not set up, so there is nothing to remove.")
         if not people.an_admin_has_a_password(tenant):
             raise Refused(409, "No admin has a password, so nobody could sign in afterwards. Give an admin one first.")
         tenant.delete(identity_providers)

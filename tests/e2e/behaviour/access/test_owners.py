@@ -23,6 +23,9 @@ FURTHER_TARGETS = {
     "set_capabilities": {"capabilities"},
     "set_role": {"role"},
     "start_rollout": {"version", "share"},
+    **{f"{verb}_analysis": {"agent"} for verb in ("start", "cancel", "delete")},
+    **{action: {"agent"} for action in ("ensure_analysis_of_run", "cancel_backtest", "delete_backtest")},
+    **{action: {"agent"} for action in ("set_label", "remove_label", "mark_turn")},
 }
 """What an entry's target holds besides the parameters of the path."""
 KINDS = {
@@ -62,7 +65,7 @@ def to_be_stated(call, reply):
         made = [one for field in ("runs", "models", "agents", "evaluations") for one in document.get(field, [])]
     changed = [one for one in made if one.get("change") != "unchanged"]
     results = [(one["id"], one.get("identifier"), one.get("version")) for one in changed]
-    return target, results, "draft" in call.operation.id
+    return target, results, "draft" in call.operation.id and "publish" not in call.operation.id
 
 
 def log_of(api, **filters):
@@ -138,6 +141,8 @@ def test_every_change_succeeds_and_leaves_one_entry_which_quotes_nothing(home, o
     entries = log_of(aide)
     theirs = [entry for entry in entries if entry["actor"] in (admin.person["id"], api.key_id)]
     assert {entry["action"]: stated(entry) for entry in theirs if entry["action"] != "sign_in"} == contents
+    of_agents = [entry for entry in theirs if "agent" in entry["target"]]
+    assert [entry["summary"] for entry in of_agents if entry["target"]["agent"] not in entry["summary"]] == []
     named = {mark.split("-")[1] for mark in marks_in(str(entries)) if not ID.fullmatch(mark)}
     assert named <= {"agent", "evaluation", "model", "draft"}
     assert [secret for secret in secrets if secret in str(entries)] == []
