@@ -280,6 +280,16 @@ def test_a_case_is_found_by_identity_for_a_removal_and_in_a_draft_that_was_saved
     assert [case["question"] for case in team.admin.get(f"{API}/test-set", version=draft + 2)["cases"]] == ["Edited?"]
 
 
+@pytest.mark.long
+async def test_the_label_of_an_expected_answer_stays_on_one_line(client, team, user):
+    team.api.call("PUT", f"{API}/test-set/cases/0", {"question": "Question 0?", "expected": "Hello."})
+    await user.sign_in(team)
+    await user.page.goto(f"/runs/{quick_run(team)}")
+
+    lines = "label => { const all = new Range(); all.selectNodeContents(label); return all.getClientRects().length }"
+    assert await user.page.locator(".said > .label", has_text="Expected").evaluate(lines) == 1
+
+
 def test_a_trend_plots_the_mean_score_beside_the_pass_rate():
     now = datetime.now(UTC)
     shared = {"name": "tone", "agent_version": 1, "start": now, "failed": 0, "undecided": 0, "pass_rate": 1}
