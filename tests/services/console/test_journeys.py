@@ -189,7 +189,7 @@ async def test_a_failed_live_turn_becomes_a_published_scenario(user, team):
         await user.press("Measure the draft")
         await user.sees("Problems")
         await user.sees("1 of 2 steps passed")
-        await user.follow("refunds, version 2")
+        await user.follow("refunds, draft 2")
         await user.press("Publish")
         await user.sees("The draft is published.")
     titles = [one["title"] for one in team.api.get("/v1/evaluations/refunds")["scenarios"]]
@@ -235,7 +235,7 @@ async def test_from_a_complaint_to_the_rollout_of_its_fix(user, team):
         await user.press("Save in the draft")
         await user.press("Measure the draft")
         await user.sees("1 of 2 steps passed")
-        await user.follow("refunds, version 2")
+        await user.follow("refunds, draft 2")
         await user.press("Publish")
 
         await user.follow("Agents", "support")

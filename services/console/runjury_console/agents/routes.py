@@ -16,9 +16,9 @@ from runjury_console.live_checks.editor import ChecksEditor, with_checks
 from runjury_console.web import charts
 from runjury_console.web.choices import actor_names, model_names, payers
 from runjury_console.web.context import PageContext, PageRouter, SignedIn
-from runjury_console.web.formats import as_json, sentence
+from runjury_console.web.formats import as_json
 from runjury_console.web.links import url
-from runjury_console.web.wording import explained
+from runjury_console.web.wording import explained, sentence
 from runjury_contracts.access.callers import OrganizationSettings
 from runjury_contracts.agents.agents import AgentContent, AgentVersion, VersionSummary
 from runjury_contracts.evaluations.evaluations import EvaluationSummary

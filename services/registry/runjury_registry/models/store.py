@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Row, Text, select, type_coerce
+from sqlalchemy import Column, ColumnElement, Text, select, type_coerce
 
 from runjury_base.documents import Page
 from runjury_base.field_errors import suggest
@@ -59,7 +59,7 @@ def _serve_versions_of_deleted(tenant: Tenant, model: ModelView) -> None:
             tenant.update(agent_versions, its_row, pinned_model=served)
 
 
-def _pinning(tenant: Tenant, name: str) -> Sequence[Row[Any]]:
+def _pinning(tenant: Tenant, name: str) -> Sequence[Any]:
     """The agents' versions whose pinned model has that text anywhere."""
     versions = agent_versions.c
     query = select(versions.agent_id, versions.version, versions.pinned_model).where(tenant.owns(agent_versions))
