@@ -27,7 +27,7 @@ _PLAIN_PARAMETERS = {
         "more_methods",
     ),
     *("order", "latest", "result", "position", "repeat", "force", "dry_run", "private", "replays", "wait"),
-    *("feedback", "values", "trace_id", "q"),
+    *("feedback", "offset", "values", "trace_id", "q"),
     *("stable", "candidate", "unit", "margin"),
 }
 """Query parameters that name nothing which could be another's."""
