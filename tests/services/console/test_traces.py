@@ -9,6 +9,7 @@ from tests.services.console.parsing import Parsed, button_on, form_in, form_on, 
 from tests.services.console.test_editors import accepted, client, evaluation, model  # noqa: F401
 from tests.services.ingest.publishing import event, publish, turns_of
 from tests.support.api import contains, eventually, scenario, step
+from tests.support.deployments import WAYS
 from tests.support.mock_server import MockServer
 from tests.support.scripted_judge import ScriptedJudge
 
@@ -93,6 +94,7 @@ def test_the_checks_stay_on_the_turn_that_failed_when_later_turns_are_kept(clien
         assert list(team.admin.errors("POST", path, request | {field: unreadable})) == [f"{field}[0].pattern"]
 
 
+@pytest.mark.parametrize("server", WAYS, indirect=True)
 def test_blocked_with_a_check_finds_what_that_check_blocked(client, team):  # noqa: F811
     on_input = [forbid(word, "block") | {"where": "input"} for word in ("cards", "ibans")]
     hold_to(team, *on_input, forbid("please") | {"where": "input"})
@@ -110,6 +112,7 @@ def test_blocked_with_a_check_finds_what_that_check_blocked(client, team):  # no
     assert "No thread fits" in text_of(client.get("/traces?check=no-please&status=blocked"))
 
 
+@pytest.mark.parametrize("server", WAYS, indirect=True)
 def test_the_user_filter_forgives_case_and_spaces_but_tells_apart_ids_that_are_stored(client, team):  # noqa: F811
     users = ["Änne@example.com", "aB", "Ab", "a_"]
     publish(team.api, [event("support", user=user, message=f"From {at}.") for at, user in enumerate(users)])
@@ -160,6 +163,7 @@ def analysed(client, address):  # noqa: F811
     return eventually(lambda: "data-refresh" not in (reply := client.get(address)).text and reply)
 
 
+@pytest.mark.parametrize("server", WAYS, indirect=True)
 def test_an_analysis_whose_judge_answers_401_gives_the_cause_and_can_be_repeated(client, team, locked_out_judge):  # noqa: F811
     hold_to(team, forbid("never"))
     publish_thread(team, ["Never, never."] * 2)
