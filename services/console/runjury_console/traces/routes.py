@@ -115,16 +115,21 @@ save_router = PageRouter("agents", "evaluations", "threads")
 
 @save_router.get("/traces/thread/save")
 async def save_thread(ctx: SignedIn, name: str, agent: str | None = None) -> Response:
-    """The form that saves its first answer that failed a check or got a thumbs-down, or else its last."""
     ctx.require_admin()
+    form: Response = await save(ctx, await _turn_to_test(ctx, name, agent))
+    return form
+
+
+async def _turn_to_test(ctx: SignedIn, name: str, agent: str | None) -> str:
+    """The thread's first answer that failed a check or got a thumbs-down, or else its last."""
     api = ctx.api.at("turns")
     chosen = {"thread": name or " ", "agent": agent}
     async for one in api.items(LabelledTurn, order="oldest", status="failed", **chosen):
         if _failed_names(one):
-            return await save(ctx, one.id)
+            return one.id
     for wanted in ({"feedback": "down", "order": "oldest"}, {}):
         if found := (await api.page(Turn, limit=1, **chosen, **wanted)).items:
-            return await save(ctx, found[0].id)
+            return found[0].id
     raise not_found("thread", name)
 
 
