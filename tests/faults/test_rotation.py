@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from tests.faults.drill.cluster import Cluster
-from tests.support.api import contains, eventually, scenario, step, suite
+from tests.support.api import NO_TLS, contains, eventually, scenario, step, suite
 from tests.support.chat import guarded_suite, user
 from tests.support.deployments import KEY, Embedded
 from tests.support.mock_server import MockServer
@@ -18,6 +18,7 @@ from tests.support.servers import fresh_database
 pytestmark = pytest.mark.timeout(1200)
 OLD, NEW = "the-old-secret-key", "the-new-secret-key"
 SECRET, TOKEN = "the-model's-own-key", "t0k3n-in-an-address"
+CALLERS = 4
 
 
 def keys(present, other=""):
@@ -92,7 +93,9 @@ def test_under_load_no_call_fails(tmp_path, postgres, kafka, agent, checker):
     def call(method, path, body=None, **headers):
         """On a connection of its own, which is never one that a stopping gateway is closing."""
         headers |= {"Authorization": f"Bearer {KEY}"}
-        replies.append(reply := httpx.request(method, f"{cluster.url}{path}", json=body, headers=headers, timeout=120))
+        reply = httpx.request(method, f"{cluster.url}{path}", json=body, headers=headers, timeout=120, verify=NO_TLS)
+        replies.append(reply)
+        assert reply.is_success, f"{method} {path}: {reply.text}"
         return reply.json()
 
     def load():
@@ -110,10 +113,11 @@ def test_under_load_no_call_fails(tmp_path, postgres, kafka, agent, checker):
     with (
         fresh_database(postgres.url) as url,
         Cluster(tmp_path, url, kafka.bootstrap, **keys(OLD)) as cluster,
-        ThreadPoolExecutor(1) as thread,
+        ThreadPoolExecutor(CALLERS) as threads,
     ):
         tested = fill(cluster.api, agent, checker)
-        loading = thread.submit(load)
+        make_key(cluster.api)
+        callers = [threads.submit(load) for _ in range(CALLERS)]
         try:
             for present, other in ((OLD, NEW), (NEW, OLD)):
                 cluster.environment |= keys(present, other)
@@ -122,13 +126,13 @@ def test_under_load_no_call_fails(tmp_path, postgres, kafka, agent, checker):
             assert ": 0 resealed" in cluster.command("reseal").stdout
         finally:
             is_over.set()
-        loading.result()
+        for caller in callers:
+            caller.result()
         cluster.environment |= keys(NEW)
         cluster.roll()
         runs.append(cluster.api.start("tested"))
 
         print(f"\n{len(replies):,} calls and {len(runs)} runs while the key was rotated.")
-        assert [reply.text for reply in replies if not reply.is_success] == []
         assert {cluster.api.finished(run)["verdict"] for run in runs} == {"ok"}
         assert "RUNJURY_SECRET_KEY" not in cluster.logs()
 

@@ -25,7 +25,7 @@ from runjury_kit.service import SERVICES, Context, SharedResources, ensure_stora
 from runjury_kit.settings import Settings, SetupError
 from runjury_kit.telemetry.backlog import measure_backlog
 from runjury_kit.telemetry.traces import Tracing, tracing
-from runjury_kit.transport import HttpTransport
+from runjury_kit.transport import SERVICE_IDLE_SECONDS, HttpTransport
 from runjury_kit.web.app import ServiceApp
 from runjury_kit.web.probes import Probes
 
@@ -65,7 +65,7 @@ async def open_distributed(name: str, settings: Settings) -> AsyncIterator[Servi
 
         @cache
         def peer(other: str) -> Peer:
-            transport = HttpTransport(settings.require(f"{other}_url"))
+            transport = HttpTransport(settings.require(f"{other}_url"), idle_seconds=SERVICE_IDLE_SECONDS)
             stack.push_async_callback(transport.aclose)
             return Peer(other, transport, keyring)
 

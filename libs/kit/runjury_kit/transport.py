@@ -16,6 +16,8 @@ from runjury_base.problems import Problem, Refused, Unavailable
 from runjury_kit.asgi import ASGIApp, Receive, Send
 
 Document = TypeVar("Document", bound=BaseModel)
+SERVICE_IDLE_SECONDS = 1
+"""How long one service keeps an idle connection to another. A replica that stops answers for twice as long."""
 
 
 @dataclass(frozen=True)
@@ -68,9 +70,10 @@ class Transport(Protocol):
 class HttpTransport:
     """Calls a server over HTTP. Make it inside the event loop that will use it."""
 
-    def __init__(self, base_url: str, timeout_seconds: float = 120) -> None:
+    def __init__(self, base_url: str, timeout_seconds: float = 120, idle_seconds: float = 15) -> None:
         self._base_url = base_url.rstrip("/")
         self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(keepalive_timeout=idle_seconds),
             timeout=aiohttp.ClientTimeout(total=timeout_seconds, sock_connect=5),
             cookie_jar=aiohttp.DummyCookieJar(),
         )

@@ -15,7 +15,7 @@ from runjury_console.web.context import Site
 from runjury_console.web.middleware import PageMiddleware, answer_with_page
 from runjury_console.web.templates import environment
 from runjury_kit.settings import Settings
-from runjury_kit.transport import HttpTransport
+from runjury_kit.transport import SERVICE_IDLE_SECONDS, HttpTransport
 from runjury_kit.web.probes import Probes
 
 
@@ -53,5 +53,6 @@ async def open_console(settings: Settings) -> AsyncIterator[ConsoleApp]:
     for name in environment().list_templates():
         environment().get_template(name)
     # Longer than a turn that is tried may take.
-    async with aclosing(HttpTransport(settings.require("gateway_url"), timeout_seconds=900)) as gateway:
+    gateway = HttpTransport(settings.require("gateway_url"), timeout_seconds=900, idle_seconds=SERVICE_IDLE_SECONDS)
+    async with aclosing(gateway):
         yield build_console(Site(gateway, settings))

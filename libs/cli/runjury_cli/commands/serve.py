@@ -96,7 +96,9 @@ def service(
             log.info("Serving the %s on %s", name, server.address_of(listener))
             if grpc:
                 log.info("Taking OTLP over gRPC on %s", grpc.address)
-            await server.serve(app, listener, settings, name=f"runjury-{name}", probes_listener=probes, second=grpc)
+            await server.serve(
+                app, listener, settings, name=f"runjury-{name}", probes_listener=probes, second=grpc, is_replica=True
+            )
 
     uvloop.run(run())
 

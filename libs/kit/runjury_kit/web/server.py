@@ -22,6 +22,7 @@ from runjury_kit.settings import Settings, SetupError
 from runjury_kit.telemetry import metrics
 from runjury_kit.telemetry.exporters import exporting
 from runjury_kit.telemetry.traces import has_collector
+from runjury_kit.transport import SERVICE_IDLE_SECONDS
 from runjury_kit.web.errors import problem_reply
 from runjury_kit.web.probes import Probes
 
@@ -129,11 +130,20 @@ class _HttpServer(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Both servers drain in the same time, which is all that the process has."""
-        others = [self._second.stop(self.config.timeout_graceful_shutdown or 0)] if self._second else []
+        seconds = self.config.timeout_lame_duck + (self.config.timeout_graceful_shutdown or 0)
+        others = [self._second.stop(seconds)] if self._second else []
         await asyncio.gather(super().shutdown(sockets), *others)
 
 
-def _server(app: ASGIApp, shutdown_seconds: float, second: SecondServer | None = None) -> uvicorn.Server:
+def _server(
+    app: ASGIApp, shutdown_seconds: float, second: SecondServer | None = None, *, is_replica: bool = False
+) -> uvicorn.Server:
+    """A replica that is told to stop answers a little longer, with `Connection: close`.
+
+    If it closed an idle connection at once, a request could be on its way there, and would fail.
+    """
+    seconds = math.ceil(shutdown_seconds)
+    lame_duck = min(2 * SERVICE_IDLE_SECONDS, seconds // 2) if is_replica else 0
     config = uvicorn.Config(
         app,
         lifespan="off",
@@ -144,7 +154,8 @@ def _server(app: ASGIApp, shutdown_seconds: float, second: SecondServer | None =
         proxy_headers=False,
         # Longer than clients and load balancers keep an idle connection, so that they are the ones to close it.
         timeout_keep_alive=75,
-        timeout_graceful_shutdown=math.ceil(shutdown_seconds),
+        timeout_lame_duck=lame_duck,
+        timeout_graceful_shutdown=seconds - lame_duck,
     )
     return _HttpServer(config, second)
 
@@ -157,10 +168,11 @@ async def serve(
     name: str = "runjury",
     probes_listener: socket.socket | None = None,
     second: SecondServer | None = None,
+    is_replica: bool = False,
 ) -> None:
     """Return after SIGINT or SIGTERM, once open requests are answered or their time is up."""
     shedder = _LoadShedder(app, settings)
-    server = _server(shedder, settings.shutdown_seconds, second)
+    server = _server(shedder, settings.shutdown_seconds, second, is_replica=is_replica)
     # Uvicorn raises the signal again once it has stopped. With no handler, that would cut short our own shutdown.
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, _stop, server)

@@ -3,6 +3,7 @@ import signal
 import socket
 import subprocess
 import sys
+from http.client import HTTPConnection
 from pathlib import Path
 
 import httpx
@@ -10,6 +11,7 @@ import pytest
 
 from tests.libs.kit.sample import until
 from tests.support.deployments import free_ports
+from tests.support.processes import launch
 
 
 def status_at(port):
@@ -41,3 +43,29 @@ async def test_the_probes_port_stays_open_while_requests_are_drained_and_the_exi
         finally:
             process.kill()
             process.wait()
+
+
+@pytest.mark.long
+async def test_a_service_that_stops_answers_on_every_kept_connection_and_tells_the_caller_to_close_it():
+    """A caller cannot send a POST again if the connection closed under it, since the work may have been done."""
+    [port] = free_ports(1)
+    environment = os.environ | {"RUNJURY_GATEWAY_URL": "http://127.0.0.1:1"}
+
+    def is_kept(connection):
+        connection.request("GET", "/healthz")
+        with connection.getresponse() as reply:
+            reply.read()
+            return not reply.will_close
+
+    process = launch(["service", "console", "--port", port], environment, sys.__stdout__, sys.__stderr__)
+    try:
+        await until(lambda: status_at(port))
+        connections = [HTTPConnection("127.0.0.1", port) for _ in range(3)]
+        assert all(map(is_kept, connections))
+        process.send_signal(signal.SIGTERM)
+        while connections:
+            connections = list(filter(is_kept, connections))
+        assert process.wait(30) == 0
+    finally:
+        process.kill()
+        process.wait()
