@@ -36,3 +36,12 @@ async def test_a_service_refuses_to_start_until_migrate_has_run_which_is_repeata
         await until(all_created)
     finally:
         await admin.close()
+
+
+def test_no_table_changes_if_kafka_refuses_the_topics(tmp_path, postgres_url, kafka_bootstrap):
+    """The release that is running could not read the new tables, and a failed upgrade leaves it running."""
+    with fresh_database(postgres_url) as database:
+        deployment = Distributed(tmp_path, database, kafka_bootstrap, RUNJURY_KAFKA_REPLICAS=3)
+        refused = deployment.command("migrate")
+        assert (refused.returncode != 0, "too few brokers" in refused.stderr) == (True, True)
+        assert deployment.sql("SELECT relname FROM pg_stat_user_tables") == []

@@ -1,10 +1,10 @@
 """One service as its own process, on PostgreSQL and Kafka."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from functools import cache, partial
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from runjury_base.problems import Refused
 from runjury_contracts.access.callers import DEFAULT_ORGANIZATION, Organization
@@ -14,7 +14,7 @@ from runjury_kit.bus.kafka.broker import KafkaBus
 from runjury_kit.bus.kafka.cluster import client_options
 from runjury_kit.bus.kafka.topics import create_topics
 from runjury_kit.bus.outbox import Outbox
-from runjury_kit.database.migrations import bring_up_to_date, is_up_to_date
+from runjury_kit.database.migrations import bring_up_to_date, current_revision, is_up_to_date
 from runjury_kit.database.postgres import PostgresDatabase
 from runjury_kit.database.schema import Schema
 from runjury_kit.keyring import keyring_of
@@ -41,16 +41,25 @@ CALLERS = {
 
 
 async def migrate_all(settings: Settings) -> None:
-    """Create or upgrade every service's schema, and create the topics of every organization."""
-    # So that a wrong setting is reported before anything has changed.
+    """Create the topics of every organization, and create or upgrade every service's schema.
+
+    The topics come first. If Kafka refuses them, the release that is running still has tables that it can read.
+    """
+    # So that a wrong setting is reported even if the database cannot be reached.
     client_options(settings)
+    async with aclosing(PostgresDatabase(settings, "registry")) as db:
+        organizations = {DEFAULT_ORGANIZATION, *await db.read(_stored_organizations)}
+    await create_topics(settings, sorted({topic for name in organizations for topic in topics_of(name)}))
     for name in SERVICES:
         async with aclosing(PostgresDatabase(settings, name, timeouts=False)) as db:
             await bring_up_to_date(db, schema_of(name))
-    query = select(schema_of("registry").metadata.tables["registry_organizations"].c.organization)
-    async with aclosing(PostgresDatabase(settings, "registry")) as db:
-        organizations = {DEFAULT_ORGANIZATION, *await db.read(lambda connection: connection.scalars(query).all())}
-    await create_topics(settings, sorted({topic for name in organizations for topic in topics_of(name)}))
+
+
+def _stored_organizations(connection: Connection) -> Sequence[str]:
+    schema = schema_of("registry")
+    if current_revision(connection, schema) is None:
+        return []
+    return connection.scalars(select(schema.metadata.tables["registry_organizations"].c.organization)).all()
 
 
 @asynccontextmanager
