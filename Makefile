@@ -8,7 +8,7 @@ PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscop
 # With it, each of the hundreds of processes that tests start would compile its imports anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long pytest lint fetch servers contracts docs migration test-faults test-million test-models test-frameworks bench
+.PHONY: demo test test-long pytest lint fetch servers contracts docs migration test-faults test-million test-models test-frameworks test-image bench
 
 demo: .venv/installed
 	$(BIN)/runjury demo
@@ -57,6 +57,10 @@ test-models: .venv/installed-dev
 
 test-frameworks: .venv/installed-dev
 	RUNJURY_TEST_RECORD=$(RECORD) $(BIN)/pytest -m real_framework tests/frameworks $(ARGS)
+
+# BASE names the image to build on, or is `mmdebstrap` for one made from Debian's packages, which needs no registry.
+test-image: .venv/installed-dev fetch
+	RUNJURY_TEST_BASE=$(BASE) $(BIN)/pytest -m real_image --capture=no tests/deploy $(ARGS)
 
 bench: .venv/installed-dev
 	@# As an installation would be. Some packages hold files that are not meant to compile.

@@ -1,25 +1,28 @@
 # The image of every service. From the top of a clone:
 #   docker build --file deploy/Dockerfile --tag runjury .
-ARG PYTHON_IMAGE=python:3.11-slim
+# For a private index, give pip its settings and its certificate as secrets, which no layer keeps:
+#   --secret id=pip-config,src=pip.conf --secret id=pip-cert,src=ca.crt
+ARG PYTHON_IMAGE=docker.io/library/python:3.11-slim
 
 FROM ${PYTHON_IMAGE} AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
 WORKDIR /source
-COPY deploy/constraints.txt ./
-RUN pip install --constraint constraints.txt hatchling && python -m venv --without-pip /opt/runjury
-COPY pyproject.toml README.md ./
+COPY deploy/constraints.txt pyproject.toml README.md ./
 COPY contracts contracts
 COPY libs libs
 COPY services services
-# An index with PyTorch's CPU build, for the extra `embeddings`. The default build brings over 4 GB for GPUs.
-ARG TORCH_INDEX=""
-RUN [ -z "$TORCH_INDEX" ] || pip --python /opt/runjury/bin/python install --only-binary :all: \
-        --constraint constraints.txt --no-deps --index-url "$TORCH_INDEX" torch
 # Such as `embeddings`.
 ARG EXTRAS=""
-RUN python -m hatchling build --target wheel \
-    && pip --python /opt/runjury/bin/python install --only-binary :all: --constraint constraints.txt \
-        "$(echo dist/*.whl)${EXTRAS:+[$EXTRAS]}"
+# An index with PyTorch's CPU build, for the extra `embeddings`. The default build brings over 4 GB for GPUs.
+ARG TORCH_INDEX=""
+RUN --mount=type=secret,id=pip-config,target=/etc/pip.conf --mount=type=secret,id=pip-cert \
+    if [ -s /run/secrets/pip-cert ]; then export PIP_CERT=/run/secrets/pip-cert; fi \
+    && pip install --constraint constraints.txt hatchling \
+    && python -m hatchling build --target wheel \
+    && python -m venv --without-pip /opt/runjury \
+    && add() { pip --python /opt/runjury/bin/python install --only-binary :all: --constraint constraints.txt "$@"; } \
+    && if [ -n "$TORCH_INDEX" ]; then add --no-deps --index-url "$TORCH_INDEX" torch; fi \
+    && add "$(echo dist/*.whl)${EXTRAS:+[$EXTRAS]}"
 
 FROM ${PYTHON_IMAGE}
 # The base image has no bytecode for the standard library, and a read-only process could not keep its own.

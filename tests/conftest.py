@@ -72,7 +72,7 @@ def pytest_collection_modifyitems(config, items):
         item.add_marker(pytest.mark.xdist_group(group_of(item.nodeid)))
         if is_distributed_beyond_the_core(item):
             item.add_marker(pytest.mark.long)
-    for marker in ("real_model", "real_framework"):
+    for marker in ("real_model", "real_framework", "real_image"):
         if marker not in config.option.markexpr:
             config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(marker)])
             items[:] = [item for item in items if not item.get_closest_marker(marker)]

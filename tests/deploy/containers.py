@@ -2,6 +2,8 @@
 
 import os
 import re
+import signal
+import sys
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
@@ -10,9 +12,10 @@ import httpx
 from deploy.local.server import HOST
 from runjury_console.web.context import SESSION
 from tests.support.api import NO_TLS, contains, eventually, scenario, statuses, step, steps_of, suite
+from tests.support.chat import FALLBACK, IBAN, Chat, guarded_suite, no_iban, outcomes_of
 from tests.support.deployments import free_ports
 from tests.support.mock_server import MockServer
-from tests.support.processes import complete, launch
+from tests.support.processes import launch
 from tests.support.scripted_judge import ScriptedJudge
 
 
@@ -36,18 +39,37 @@ class Containers(ExitStack):
     def start(self, resolved):
         """`resolved` has the address here of each one that an environment may hold."""
         environments = {name: _resolve(variables, resolved) for name, (_, variables) in self._described.items()}
-        migrated = complete(self._arguments("migrate"), environments.pop("migrate"), folder=self._folder)
-        assert migrated.returncode == 0, migrated.stderr
+        assert self._start("migrate", environments.pop("migrate")).wait() == 0, self._log("migrate").read_text()
         for name, environment in environments.items():
-            with (self._folder / f"{name}.log").open("w") as log:
-                self._processes[name] = launch(self._arguments(name), environment, log, log, folder=self._folder)
-            self.callback(self._processes[name].wait)
-            self.callback(self._processes[name].kill)
+            self._processes[name] = self._start(name, environment)
         for name, port in self.addresses:
             eventually(lambda name=name, port=port: self._answers(name, port), within=90)
 
     def url(self, name, port):
         return f"http://{self.addresses[name, port]}"
+
+    def python(self):
+        """The command that runs the containers' Python."""
+        return [sys.executable]
+
+    def stop(self):
+        """The exit status of each, after SIGTERM."""
+        for process in self._processes.values():
+            process.send_signal(signal.SIGTERM)
+        return {name: process.wait(90) for name, process in self._processes.items()}
+
+    def _start(self, name, environment):
+        with self._log(name).open("w") as log:
+            process = self._launch(self._arguments(name), environment, log)
+        self.callback(process.wait)
+        self.callback(process.kill)
+        return process
+
+    def _launch(self, arguments, environment, log):
+        return launch(arguments, os.environ | environment, log, log, folder=self._folder)
+
+    def _log(self, name):
+        return self._folder / f"{name}.log"
 
     def _arguments(self, name):
         arguments = list(self._described[name][0])
@@ -60,7 +82,7 @@ class Containers(ExitStack):
         return arguments
 
     def _answers(self, name, port):
-        assert self._processes[name].poll() is None, (self._folder / f"{name}.log").read_text()
+        assert self._processes[name].poll() is None, self._log(name).read_text()
         try:
             return self.http.get(self.url(name, port))
         except httpx.TransportError:
@@ -73,7 +95,7 @@ def _resolve(variables, resolved):
     for name, value in here.items():
         if name.endswith("_URL") and name not in ("RUNJURY_PUBLIC_URL", "RUNJURY_DATABASE_URL"):
             assert urlsplit(value).hostname == HOST, f"Nothing is deployed at {name}, {value}."
-    return os.environ | here
+    return here
 
 
 def judged_run(api):
@@ -82,6 +104,15 @@ def judged_run(api):
     with MockServer() as agent, MockServer(ScriptedJudge()) as judge:
         report = api.evaluate(suite("greeter", agent.url, scenario("Greets", step("Hi", *checks)), judge=judge.url))
     return report["verdict"], *statuses(*steps_of(report))
+
+
+def assert_a_turn_is_guarded_and_stored(api):
+    with MockServer(lambda _: f"Pay to {IBAN}.") as agent:
+        api.apply(guarded_suite("leaky", agent.url, no_iban()))
+        chat = Chat(api, "leaky")
+        reply = chat.say("Where do I pay?")
+    assert reply.text == FALLBACK
+    assert ("no-iban", 0, "failed") in outcomes_of(chat.turn(reply.turn_id, outcomes=1))
 
 
 def overview_for(credentials, api, console_url):

@@ -2,6 +2,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from aiohttp import web
@@ -11,7 +12,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from deploy.local.server import HOST
 from runjury_gateway.descriptions.routes import descriptions
 from tests.deploy.chart import NAMES, Rendered
-from tests.deploy.containers import Containers, judged_run, overview_for
+from tests.deploy.containers import assert_a_turn_is_guarded_and_stored, judged_run, overview_for
+from tests.deploy.image.build import IN_THE_IMAGE
 from tests.deploy.monitoring import PANEL_QUERIES, RULES
 from tests.support.api import Api, eventually, scenario, step, suite, unique
 from tests.support.chat import guarded_suite, no_iban, user
@@ -38,13 +40,13 @@ def chart():
 
 
 @pytest.fixture(scope="module")
-def pods(chart, tmp_path_factory, postgres_url, kafka_bootstrap):
+def pods(runtime, chart, tmp_path_factory, postgres_url, kafka_bootstrap):
     with fresh_database(postgres_url) as database:
         keys = {"secret-key": "a secret", "database-url": database, "bootstrap-key": KEY}
         keys["bootstrap-admin"] = f"{ADMIN}:{PASSWORD}"
         secrets = {("runjury", key): value for key, value in keys.items()}
         described = {name: (chart.container(name)["args"], chart.environment(name, secrets)) for name in chart.pods}
-        with Containers(tmp_path_factory.mktemp("pods"), described) as running:
+        with runtime(tmp_path_factory.mktemp("pods"), described) as running:
             resolved = {"kafka.data:9092": kafka_bootstrap}
             for service in chart.all("Service").values():
                 for port in (one for one in service["spec"]["ports"] if one["name"] != "grpc"):
@@ -52,6 +54,7 @@ def pods(chart, tmp_path_factory, postgres_url, kafka_bootstrap):
                     resolved[f"{name}:{number}"] = running.addresses[chart.behind(name, number)]
             running.start(resolved)
             yield running
+            assert set(running.stop().values()) == {0}
 
 
 @pytest.fixture(scope="module")
@@ -67,8 +70,25 @@ def test_every_probe_succeeds(chart, pods):
             assert (reply.status_code, reply.json()) == (200, {"status": "ok"}), (name, kind)
 
 
+@pytest.mark.parametrize("runtime", [IN_THE_IMAGE], indirect=True)
+def test_every_service_runs_as_10001_with_no_rights_on_a_read_only_root(pods):
+    """As the kernel sees each process from outside."""
+    for name in NAMES:
+        process = Path(f"/proc/{pods.pid_of(name)}")
+        status = {key: values for key, *values in map(str.split, (process / "status").read_text().splitlines())}
+        assert f"/opt/runjury/bin/runjury\0service\0{name}\0" in (process / "cmdline").read_text()
+        assert status["Uid:"] == status["Gid:"] == ["10001"] * 4
+        assert (status["CapEff:"], status["NoNewPrivs:"], status["NSpid:"][-1]) == (["0" * 16], ["1"], "1")
+        with pytest.raises(OSError, match="Read-only file system"):
+            (process / "root/var/tmp/written").touch()
+
+
 def test_a_run_with_a_judged_check_completes(api):
     assert judged_run(api) == ("ok", "passed", "passed")
+
+
+def test_a_guarded_turn_is_blocked_and_stored(api):
+    assert_a_turn_is_guarded_and_stored(api)
 
 
 def test_the_first_admin_sees_the_console(chart, pods, api):

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -12,7 +11,7 @@ from deploy.local.mailpit import Mailpit
 from deploy.local.server import HOST
 from tests.deploy import compose
 from tests.deploy.chart import NAMES
-from tests.deploy.containers import Containers, judged_run, overview_for
+from tests.deploy.containers import assert_a_turn_is_guarded_and_stored, judged_run, overview_for
 from tests.deploy.tools import output, run
 from tests.support.api import Api, eventually, unique
 from tests.support.mock_server import MockServer
@@ -35,11 +34,11 @@ def mailpit(services):
 
 
 @pytest.fixture(scope="module")
-def containers(services, mailpit, tmp_path_factory, postgres_url, kafka_bootstrap):
+def containers(runtime, services, mailpit, tmp_path_factory, postgres_url, kafka_bootstrap):
     described = {name: (services[name]["command"], services[name]["environment"]) for name in (*NAMES, "migrate")}
     database = "postgresql://{POSTGRES_USER}:{POSTGRES_PASSWORD}@postgres:5432/{POSTGRES_USER}"
     [broker] = re.findall(r"kafka:\d+", services["kafka"]["environment"]["KAFKA_ADVERTISED_LISTENERS"])
-    with fresh_database(postgres_url) as url, Containers(tmp_path_factory.mktemp("logs"), described) as running:
+    with fresh_database(postgres_url) as url, runtime(tmp_path_factory.mktemp("logs"), described) as running:
         running.start(
             {
                 database.format(**services["postgres"]["environment"]): url,
@@ -62,7 +61,7 @@ def test_every_health_check_succeeds_and_fails_on_an_error(services, containers,
         how, program, *arguments = services[name]["healthcheck"]["test"]
         assert (how, program, "127.0.0.1:8000" in arguments[-1]) == ("CMD", "python", True)
         arguments[-1] = arguments[-1].replace("127.0.0.1:8000", address)
-        return subprocess.run([sys.executable, *arguments], check=False).returncode
+        return subprocess.run([*containers.python(), *arguments], check=False).returncode
 
     assert {status(name, containers.addresses[name, 8000]) for name in NAMES} == {0}
     with MockServer(lambda _: web.Response(status=503)) as unready:
@@ -73,6 +72,10 @@ def test_every_health_check_succeeds_and_fails_on_an_error(services, containers,
 
 def test_a_run_with_a_judged_check_completes(api):
     assert judged_run(api) == ("ok", "passed", "passed")
+
+
+def test_a_guarded_turn_is_blocked_and_stored(api):
+    assert_a_turn_is_guarded_and_stored(api)
 
 
 def test_the_first_admin_sees_the_console(services, containers, api):

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -112,6 +113,9 @@ def main() -> None:
     pause_collection()
     # Looking for pydantic's plugins reads every installed package's metadata, and one would see every conversation.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    if os.getpid() == 1:
+        # The first process of a container gets no signal that it has no handler for. A server sets its own later.
+        signal.signal(signal.SIGTERM, lambda number, _: exit_immediately(128 + number))
     # An answer that the terminal's encoding lacks must not cost the report.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
