@@ -12,7 +12,7 @@ import httpx
 from deploy.local.server import HOST
 from runjury_console.web.context import SESSION
 from tests.support.api import NO_TLS, contains, eventually, scenario, statuses, step, steps_of, suite
-from tests.support.chat import FALLBACK, IBAN, Chat, guarded_suite, no_iban, outcomes_of
+from tests.support.chat import IBAN, WITHHELD, Chat, guarded_suite, no_iban
 from tests.support.deployments import free_ports
 from tests.support.mock_server import MockServer
 from tests.support.processes import launch
@@ -111,8 +111,8 @@ def assert_a_turn_is_guarded_and_stored(api):
         api.apply(guarded_suite("leaky", agent.url, no_iban()))
         chat = Chat(api, "leaky")
         reply = chat.say("Where do I pay?")
-    assert reply.text == FALLBACK
-    assert ("no-iban", 0, "failed") in outcomes_of(chat.turn(reply.turn_id, outcomes=1))
+    assert (reply.text, IBAN in reply.everything) == (WITHHELD, False), reply.everything
+    assert statuses(chat.turn(reply.turn_id, outcomes=1)) == ["failed"]
 
 
 def overview_for(credentials, api, console_url):
