@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_console.forms.merging import Merge
+from runjury_console.forms.merging import EditMerge
 from runjury_console.web import charts
 from runjury_console.web.templates import environment
 from runjury_contracts.live.rates import TrendPoint
@@ -307,7 +307,7 @@ DOCUMENTS = st.dictionaries(st.sampled_from("abc"), st.none() | st.integers(0, 2
 
 @given(DOCUMENTS, DOCUMENTS, DOCUMENTS)
 def test_without_a_clash_it_makes_no_difference_who_saved_first(read, mine, latest):
-    merge = Merge()
+    merge = EditMerge()
     document = merge.of(read, mine, latest)
-    assert merge.clashed or document == Merge().of(read, latest, mine)
-    assert (Merge().of(read, mine, read), Merge().of(read, read, latest)) == (mine, latest)
+    assert merge.clashed or document == EditMerge().of(read, latest, mine)
+    assert (EditMerge().of(read, mine, read), EditMerge().of(read, read, latest)) == (mine, latest)

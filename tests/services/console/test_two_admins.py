@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runjury_console.forms.merging import Merge, merged, position_now
+from runjury_console.forms.merging import EditMerge, merged, position_now
 from tests.services.console.parsing import button_on, form_in, form_on, text_of
 from tests.services.console.test_editors import accepted, client, evaluation, model  # noqa: F401
 
@@ -122,7 +122,7 @@ def test_a_field_that_only_one_has_changed_has_that_change(read, mine, latest):
     ],
 )
 def test_rows_merge_by_field_unless_one_was_moved_removed_or_given_another_kind(mine, latest, expected):
-    merge = Merge()
+    merge = EditMerge()
     result = merge.of([{"a": 1, "b": 1}, {"a": 9}], mine, latest)
     assert (result, merge.clashed) == (expected or mine, expected is None)
 

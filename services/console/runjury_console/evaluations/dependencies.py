@@ -10,7 +10,7 @@ from fastapi import Depends, Response
 from runjury_base.problems import Refused, not_found
 from runjury_client.api import Api, read
 from runjury_console.forms.form import Form
-from runjury_console.forms.merging import Merge
+from runjury_console.forms.merging import EditMerge
 from runjury_console.web.closed_drafts import successor
 from runjury_console.web.context import PageContext, SignedIn
 from runjury_console.web.links import url
@@ -77,7 +77,7 @@ class SelectedEvaluation:
 
     def merged(self, form: Form, mine: dict[str, Any], latest: dict[str, Any], clash: str) -> dict[str, Any]:
         """The edit with what others have saved. If they changed the same field, it is refused once with `clash`."""
-        merge = Merge()
+        merge = EditMerge()
         document: dict[str, Any] = merge.of(*map(_without_form_state, (form.read or {}, mine, latest)))
         if merge.clashed:
             self.warn_once(form, clash)

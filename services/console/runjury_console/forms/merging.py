@@ -8,7 +8,7 @@ from typing import Any
 _ABSENT = object()
 
 
-class Merge:
+class EditMerge:
     """Where both have changed one value, mine stands and `clashed` is set.
 
     Objects merge by key, rows that stayed in place by position, and lists of plain values by their members.
@@ -40,7 +40,7 @@ class Merge:
 
 
 def merged(read: Any, mine: Any, latest: Any) -> Any:
-    return Merge().of(read, mine, latest)
+    return EditMerge().of(read, mine, latest)
 
 
 def _has_rows(value: Any) -> bool:

@@ -36,7 +36,7 @@ _PAGES = {"agent": "agents", "evaluation": "evaluations", "run": "runs", "analys
 
 
 @dataclass(frozen=True)
-class Missing:
+class MissingThing:
     title: str
     why: str
     onward: tuple[str, str]
@@ -44,7 +44,7 @@ class Missing:
     deletion: AuditEntry | None = None
 
 
-async def what_is_missing(ctx: PageContext, problem: Problem) -> Missing | None:
+async def what_is_missing(ctx: PageContext, problem: Problem) -> MissingThing | None:
     """None if the address names nothing. A route calls each part of its path by the kind of thing that it names."""
     named: dict[str, str] = dict(ctx.request.path_params)
     if ctx.request.url.path.startswith("/traces/thread"):
@@ -55,9 +55,9 @@ async def what_is_missing(ctx: PageContext, problem: Problem) -> Missing | None:
     if problem.detail == not_found(kind, name).problem.detail or (len(named) == 1 and kind not in _PAGES):
         title = f"The {kind} “{name[:100]}” is not here"
         onward = _LISTS.get(kind, ("To the overview", "/"))
-        return Missing(title, _WHY.get(kind, _DELETED), onward, await _deletion(ctx, kind, name))
+        return MissingThing(title, _WHY.get(kind, _DELETED), onward, await _deletion(ctx, kind, name))
     if kind in _PAGES:
-        return Missing(problem.detail, _DELETED, (f"To the {kind}", url(_PAGES[kind], name)))
+        return MissingThing(problem.detail, _DELETED, (f"To the {kind}", url(_PAGES[kind], name)))
     return None
 
 
