@@ -21,7 +21,7 @@ from runjury_contracts.agents.models import Connection
 from runjury_contracts.agents.tools import Tool
 from runjury_kit.keyring import Keyring
 from runjury_registry.agents.tables import agent_versions
-from runjury_registry.drafts.domain import HeldHeaders, Merge, Pending
+from runjury_registry.drafts.domain import DraftMerge, HeldHeaders, Pending
 from runjury_registry.evaluations.tables import cases, evaluation_versions
 from runjury_registry.models.tables import models
 from runjury_registry.tables import credentials
@@ -67,7 +67,7 @@ def hold(tenant: Tenant, owner: str, parts: LocatedParts, earlier: Mapping[str, 
 
 def release(
     tenant: Tenant,
-    merge: Merge,
+    merge: DraftMerge,
     owner: str,
     changes: Mapping[str, HeldHeaders],
     parts: LocatedParts,

@@ -11,21 +11,8 @@ from tests.support.access.needs import NEEDS
 
 _PLAIN_PARAMETERS = {
     *("cursor", "limit", "since", "until", "window", "interval", "by", "format", "status", "origin", "action"),
-    *(
-        "check",
-        "case",
-        "based_on",
-        "restores",
-        "overrule",
-        "values",
-        "trend",
-        "mode",
-        "file",
-        "sheet",
-        "columns",
-        "methods",
-        "more_methods",
-    ),
+    *("check", "case", "based_on", "mode", "file", "sheet", "columns", "methods", "more_methods"),
+    *("restores", "overrule", "trend"),
     *("order", "latest", "result", "position", "repeat", "force", "dry_run", "private", "replays", "wait"),
     *("feedback", "offset", "values", "trace_id", "q"),
     *("stable", "candidate", "unit", "margin"),
@@ -111,6 +98,8 @@ class Operation:
         return BODIES[shape](names, self)
 
     def kind_of(self, parameter):
+        if parameter == "user_like":
+            return "user"
         versioned = "agent" if self.path.startswith("/v1/agents/") else "evaluation"
         if parameter == "draft" or (parameter == "version" and "/drafts/" in self.path):
             return f"{versioned}_draft"

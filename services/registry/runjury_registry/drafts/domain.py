@@ -38,7 +38,7 @@ class Pending(Record):
     """The older version of an agent that the draft goes back to."""
 
 
-class Merge:
+class DraftMerge:
     """A three-way merge. Each method takes a piece as it was, as the draft has it, and as it is published now."""
 
     def __init__(self, *, ours_wins: bool = False) -> None:

@@ -24,7 +24,7 @@ from runjury_registry.agents.domain import judge_errors, version_errors
 from runjury_registry.agents.store import PinnedAgent, url_of
 from runjury_registry.agents.tables import agent_versions
 from runjury_registry.drafts import store
-from runjury_registry.drafts.domain import HeldHeaders, Merge, Pending
+from runjury_registry.drafts.domain import DraftMerge, HeldHeaders, Pending
 from runjury_registry.equality import canonical, same
 from runjury_registry.evaluations import store as evaluations
 from runjury_registry.evaluations import versions
@@ -143,7 +143,7 @@ def publish_agent(tenant: Tenant, name: str, version: int, overrule: int | None 
     draft, pending = _open_agent_draft(tenant, name, version)
     newest = agents.find(tenant, name)
     newest_number = newest.version if newest else None
-    merge = Merge(ours_wins=newest is not None and overrule == newest_number)
+    merge = DraftMerge(ours_wins=newest is not None and overrule == newest_number)
     base = agents.get(tenant, name, pending.based_on) if pending.based_on else None
     fields, model = _merged_agent(merge, PinnedAgent.of(base), PinnedAgent.of(draft), PinnedAgent.of(newest))
     described = pending.description_before, pending.description, newest.description if newest else None
@@ -179,7 +179,7 @@ def publish_agent(tenant: Tenant, name: str, version: int, overrule: int | None 
     return agents.with_warnings(agents.get(tenant, draft.id))
 
 
-def _merged_agent(merge: Merge, *sides: PinnedAgent) -> tuple[dict[str, Any], PinnedModel | None]:
+def _merged_agent(merge: DraftMerge, *sides: PinnedAgent) -> tuple[dict[str, Any], PinnedModel | None]:
     fields: dict[str, Any] = {}
     for name in AgentContent.model_fields:
         base, ours, theirs = (getattr(side.content, name) for side in sides)
@@ -229,7 +229,7 @@ def _publish_evaluation(
 ) -> EvaluationVersion:
     draft = evaluations.get_draft(tenant, name, version)
     newest = evaluations.get(tenant, name)
-    merge = Merge(ours_wins=overrule == newest.version)
+    merge = DraftMerge(ours_wins=overrule == newest.version)
     pending = store.require_open(tenant, evaluations.OWNER, draft.id, version)
     base = evaluations.get(tenant, name, pending.based_on)
     content = _merged_evaluation(merge, *(VersionContent.stored(tenant, side) for side in (base, draft, newest)))
@@ -253,7 +253,7 @@ def _publish_evaluation(
 
 
 def _merged_evaluation(
-    merge: Merge, base: VersionContent, ours: VersionContent, theirs: VersionContent
+    merge: DraftMerge, base: VersionContent, ours: VersionContent, theirs: VersionContent
 ) -> VersionContent:
     agents = merge.named("agents", sorted(base.agents), sorted(ours.agents), sorted(theirs.agents), str)
     if not agents:

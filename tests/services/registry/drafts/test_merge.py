@@ -4,11 +4,11 @@ from operator import itemgetter
 import pytest
 
 from runjury_base.problems import Refused
-from runjury_registry.drafts.domain import Merge
+from runjury_registry.drafts.domain import DraftMerge
 
 
 def merged(base, ours, theirs):
-    merge = Merge()
+    merge = DraftMerge()
     return merge.named("items", base, ours, theirs, itemgetter(0)), [error.message for error in merge.clashes]
 
 
@@ -47,7 +47,7 @@ def test_one_sides_order_is_kept_and_two_different_orders_clash():
 
 
 def test_one_for_true_is_a_change():
-    merge = Merge()
+    merge = DraftMerge()
     merge.whole(["default"], 1, True, 2)
     with pytest.raises(Refused, match=r"Draft 2 clashes with version 3\. default:"):
         merge.finish(2, 3)
