@@ -3,9 +3,11 @@
 import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from itertools import cycle
+
+import httpx
 
 from tests.faults.backlog import Backlog
 from tests.faults.drill.audit import Audit
@@ -20,6 +22,7 @@ from tests.support.api import eventually
 from tests.support.balancer import Balancer
 from tests.support.servers import fresh_database
 
+RECOVERED_SECONDS = 20
 _VICTIMS = ["alerting", "registry", "ingest", "console", "gateway", "orchestrator", "evaluator", "judge", "aggregator"]
 KILLS = [f"kill_{service}" for service in _VICTIMS]
 PAUSES = ["pause_orchestrator", "pause_judge", "pause_aggregator"]
@@ -57,20 +60,17 @@ FULL = Form(
     kafka_batch=15,
 )
 _CLUSTER_ROUNDS = [
-    ["lose_the_leader"],
+    *_ROUNDS[:3],
     ["promote_the_standby"],
     ["cut_off_the_leader"],
     ["crash_the_pooler"],
+    ["lose_the_leader"],
+    *_ROUNDS[:3],
     ["freeze_the_leader"],
+    *_ROUNDS[3:],
 ]
 CLUSTER = Form(
-    [*_CLUSTER_ROUNDS, *_ROUNDS],
-    lease_seconds=15,
-    outage_seconds=0,
-    seconds_between=2,
-    kafka_batch=5,
-    slower=3,
-    turns=20_000,
+    _CLUSTER_ROUNDS, lease_seconds=15, outage_seconds=0, seconds_between=0, kafka_batch=5, slower=2, turns=20_000
 )
 """It needs a `KafkaCluster` and a `PostgresPair`."""
 MILLION = replace(CLUSTER, faults=100, turns=1_000_000)
@@ -106,6 +106,8 @@ class Drill(ExitStack):
                 share = min(1, 1.1 * (len(self.struck) + len(names)) / wanted)
                 self.load.turns_wanted = share * self.form.turns
                 time.sleep(self.form.seconds_between)
+                if self.form.turns and not self._await_recovery(faults):
+                    break
                 with ThreadPoolExecutor(len(names)) as threads:
                     self.struck += threads.map(lambda name: self._strike(faults, name), names)
             time.sleep(self.form.seconds_between)
@@ -127,6 +129,17 @@ class Drill(ExitStack):
     @property
     def _seconds(self):
         return time.monotonic() - self._began
+
+    def _await_recovery(self, faults):
+        """Says whether the services keep up again before the time is over. Faults would pile up on a busy machine."""
+        while self._seconds < self.form.most_seconds:
+            began = self._seconds
+            with suppress(AssertionError, httpx.TransportError):
+                faults.await_new_turns_judged(1)
+                if self._seconds - began < RECOVERED_SECONDS:
+                    return True
+            self._say("The services are behind")
+        return False
 
     def _strike(self, faults, name):
         """A fault that goes wrong is a finding. The audit still says what became of the turns."""

@@ -2,8 +2,10 @@
 
 import signal
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+
+from confluent_kafka import KafkaException
 
 from tests.faults.backlog import Backlog
 from tests.faults.drill.ledger import CHECKS
@@ -74,7 +76,9 @@ class Faults:
 
     def pause_aggregator(self):
         def members():
-            return self._drill.backlog.members("aggregator.internal.graded")
+            with suppress(KafkaException):
+                return self._drill.backlog.members("aggregator.internal.graded")
+            return None
 
         eventually(lambda: members() == 2, PATIENCE)
         with trap_for(self._cluster, *self._cluster.replicas["aggregator"]) as caught:
@@ -162,6 +166,14 @@ class Faults:
         relay.ports = ports
         return "It hung up on a notice, and then refused it with 450"
 
+    def await_new_turns_judged(self, count=8):
+        """So many guarded ones, and as many published. Eight of each are likely to need every partition."""
+        by_agent = self._drill.ledger.by_agent
+        firsts = {agent: len(by_agent[agent]) for agent in ("guarded", "http")}
+        for agent, first in firsts.items():
+            for sent in eventually(partial(_acknowledged, by_agent[agent], first, count), PATIENCE):
+                eventually(partial(self._is_judged, sent), PATIENCE)
+
     def _without_the_leader(self, fault):
         """Of a partition of the aggregator's turns. It leads a share of the other partitions and groups too."""
         leaders = eventually(Backlog(self._cluster).leaders_if_in_sync, PATIENCE)
@@ -174,19 +186,11 @@ class Faults:
                 stack.enter_context(fault(broker))
             began = time.monotonic()
             with self._outage():
-                self._await_new_turns_judged()
+                self.await_new_turns_judged()
                 seconds = time.monotonic() - began
         self._drill.backlog = Backlog(self._cluster)
         eventually(self._drill.backlog.leaders_if_in_sync, PATIENCE)
         return f"A batch's offset was not committed. After {seconds:.0f} s new turns were judged without broker {node}"
-
-    def _await_new_turns_judged(self, count=8):
-        """Guarded and published ones, enough of them to need every partition on their way."""
-        by_agent = self._drill.ledger.by_agent
-        firsts = {agent: len(by_agent[agent]) for agent in ("guarded", "http")}
-        for agent, first in firsts.items():
-            for sent in eventually(partial(_acknowledged, by_agent[agent], first, count), PATIENCE):
-                eventually(partial(self._is_judged, sent), PATIENCE)
 
     def _is_judged(self, sent):
         reply = self._cluster.api.http.get(f"/v1/turns/{sent.id}")
