@@ -40,8 +40,8 @@ class Form:
     faults: int = 0
     turns: int = 0
     """The rounds are repeated until there have been so many of both."""
-    most_seconds: float = 1500
-    """Then no further round begins, and what there is is audited."""
+    most_seconds: float = 3000
+    """From the drill's set-up on. Then no further round begins, and what there is is audited."""
 
 
 _ROUNDS = [
@@ -81,6 +81,7 @@ class Drill(ExitStack):
         super().__init__()
         self.form, self.postgres, self.kafka, self._folder = form, postgres, kafka, folder
         self.ledger = Ledger()
+        self._deadline = time.monotonic() + form.most_seconds
 
     def __enter__(self):
         try:
@@ -100,7 +101,7 @@ class Drill(ExitStack):
             self.load.plant_bad_records()
             for names in cycle(rounds):
                 is_enough = len(self.struck) >= wanted and len(self.ledger.turns) >= self.form.turns
-                if is_enough or self._seconds > self.form.most_seconds:
+                if is_enough or time.monotonic() > self._deadline:
                     break
                 # A little ahead, so that the batches are spread over the faults and do not outlast them.
                 share = min(1, 1.1 * (len(self.struck) + len(names)) / wanted)
@@ -132,7 +133,7 @@ class Drill(ExitStack):
 
     def _await_recovery(self, faults):
         """Says whether the services keep up again before the time is over. Faults would pile up on a busy machine."""
-        while self._seconds < self.form.most_seconds:
+        while time.monotonic() < self._deadline:
             began = self._seconds
             with suppress(AssertionError, httpx.TransportError):
                 faults.await_new_turns_judged(1)
