@@ -43,7 +43,8 @@ class Cluster(Distributed):
         self._balancing.close()
 
     def start(self, *names):
-        for name in names:
+        # Consoles first, while the processor is free: they are not preloaded, and take the longest.
+        for name in sorted(names, key=lambda name: name not in self.replicas["console"]):
             self._starting.name = name
             super().start(name)
 
