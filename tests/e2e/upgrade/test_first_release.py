@@ -114,6 +114,14 @@ def test_every_reply_holds_all_that_it_held(upgraded):
     assert not lost, "\n".join(lost)
 
 
+def test_its_audit_entries_are_found_by_the_words_that_they_are_shown_in(upgraded):
+    old = {entry["id"] for entry in upgraded.replies["/v1/audit"]["items"]}
+    shown = [entry for entry in upgraded.read["/v1/audit"]["items"] if entry["id"] in old]
+    assert len(shown) == len(old) > 0
+    for entry in {entry["action"]: entry for entry in shown if not entry["draft"]}.values():
+        assert entry in upgraded.api.items("/v1/audit", q=entry["summary"][:200].upper())
+
+
 def test_what_a_key_had_spent_is_in_its_usage(upgraded):
     [key] = [one for one in upgraded.replies["/v1/keys"]["items"] if one["monthly_limit"]]
     usage = upgraded.api.get("/v1/usage", key=key["id"], since=upgraded.day, until=upgraded.day)

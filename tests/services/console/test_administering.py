@@ -14,6 +14,7 @@ from runjury_console.forms.merging import merged
 from runjury_console.sign_in.devices import device_of
 from runjury_console.web.formats import cost
 from runjury_contracts.live.rates import Breach
+from runjury_registry.audit.descriptions import BATCH
 from tests.services.console.crawling import signed_in
 from tests.services.console.parsing import button_on, form_in, form_on, text_of
 from tests.services.console.test_editors import accepted, client, model  # noqa: F401
@@ -271,10 +272,11 @@ def test_the_audit_log_tells_of_secret_headers_and_a_new_order_and_is_searched_b
 def test_an_entry_of_the_first_release_reads_well_and_is_found(server, team):
     person = team.admin.person["id"]
     content = {"actor": "operator", "action": "set_role", "target": {"person": person, "role": "admin"}}
+    rest = f"(SELECT max(created_at) FROM registry_people), 'operator', 'set_role', false, '{json.dumps(content)}'"
+    rows = ", ".join(f"('{team.identifier}', 'EVT-{number}', {rest})" for number in range(BATCH + 1))
     server.sql(
-        "INSERT INTO registry_audit_entries (organization, id, time, actor, action, draft, content) VALUES"
-        f" ('{team.identifier}', 'EVT-1', CURRENT_TIMESTAMP, 'operator', 'set_role', false, '{json.dumps(content)}')"
+        f"INSERT INTO registry_audit_entries (organization, id, time, actor, action, draft, content) VALUES {rows}"
     )
     for query in ({"actor": "operator"}, {"q": f"ROLE {ADMIN} operator"}):
-        [entry] = team.api.items("/v1/audit", **query)
-        assert entry["summary"] == f"Set the role of the person {ADMIN}: role admin."
+        found = [entry["summary"] for entry in team.api.items("/v1/audit", limit=BATCH, **query)]
+        assert found == [f"Set the role of the person {ADMIN}: role admin."] * (BATCH + 1)

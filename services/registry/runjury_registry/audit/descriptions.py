@@ -1,6 +1,9 @@
 """Puts an entry into words, with the names that its ids have now where the entry itself gives none."""
 
-from sqlalchemy import select, update
+from collections.abc import Callable
+from functools import cache, partial
+
+from sqlalchemy import bindparam, select, update
 
 from runjury_contracts.access.audit import Action
 from runjury_registry.agents.tables import agents
@@ -24,10 +27,14 @@ _NAMED_BY = {
 
 def describe(tenant: Tenant, action: Action) -> dict[str, str]:
     """The columns `summary` and `words`."""
+    return _described(action, partial(_name_of, tenant))
+
+
+def _described(action: Action, name_of: Callable[[str], str | None]) -> dict[str, str]:
     mentioned = [*action.target.values(), *(result.id for result in action.results if not result.identifier)]
     mentioned += [value for change in action.changes for value in (change.before, change.after) if value]
     ids = [one for one in dict.fromkeys(mentioned) if wording.PERMANENT_ID.fullmatch(one)]
-    names = {one: name for one in ids if (name := action.names.get(one) or _name_of(tenant, one))}
+    names = {one: name for one in ids if (name := action.names.get(one) or name_of(one))}
     summary = wording.summary(action, names)
     # The summary names only the first few of many results.
     results = [name for result in action.results for name in (result.id, result.identifier) if name]
@@ -36,12 +43,16 @@ def describe(tenant: Tenant, action: Action) -> dict[str, str]:
     return {"summary": summary, "words": words.casefold()}
 
 
-def describe_older(tenant: Tenant) -> None:
-    """Fills in a batch of the entries that have no words yet."""
+def describe_older(tenant: Tenant, after: str) -> str | None:
+    """Fills in a batch of the entries that have no words yet, past that id. Returns its last id if more may follow."""
     entry = audit_entries.c
-    query = select(entry.id, entry.content).where(tenant.owns(audit_entries), entry.words.is_(None)).limit(BATCH)
-    for row in tenant.connection.execute(query).all():
-        tenant.connection.execute(update(audit_entries).filter_by(id=row.id).values(describe(tenant, row.content)))
+    query = select(entry.id, entry.content).where(tenant.owns(audit_entries), entry.words.is_(None), entry.id > after)
+    rows = tenant.connection.execute(query.order_by(entry.id).limit(BATCH)).all()
+    name_of = cache(partial(_name_of, tenant))
+    if rows:
+        filling = update(audit_entries).where(entry.id == bindparam("entry"))
+        tenant.connection.execute(filling, [{"entry": row.id, **_described(row.content, name_of)} for row in rows])
+    return rows[-1].id if len(rows) == BATCH else None
 
 
 def has_older(tenant: Tenant) -> bool:

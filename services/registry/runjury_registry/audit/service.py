@@ -39,8 +39,9 @@ async def list_entries(
         query = query.where(entry.time < until)
     if words:
         query = query.where(*(entry.words.contains(word, autoescape=True) for word in words.casefold().split()))
-        while await registry.read(caller.organization, descriptions.has_older):
-            await registry.change(caller.organization, descriptions.describe_older)
+        after = "" if await registry.read(caller.organization, descriptions.has_older) else None
+        while after is not None:
+            after = await registry.change(caller.organization, descriptions.describe_older, after)
 
     def fetch(tenant: Tenant) -> Page[AuditEntry]:
         return paging.fetch(tenant.connection, query, [entry.time, entry.id], partial(_view, tenant))
