@@ -17,6 +17,8 @@ from tests.deploy.monitoring import DASHBOARD, RULES
 from tests.docs.pages import code_blocks, rows
 
 CALLS = {(caller, called) for called, callers in CALLERS.items() for caller in callers} | {("console", "gateway")}
+# The registry starts without this address, which only its warnings about schedules need.
+CALLS.add(("registry", "orchestrator"))
 ANY_SECRET = defaultdict(lambda: "secret")
 
 

@@ -14,7 +14,7 @@ gateway:
   grpc: true
   outside: true
 registry:
-  calls: [aggregator]
+  calls: [orchestrator, aggregator]
   secrets: [secretKey, bootstrapAdmin, bootstrapKey]
   outside: true
 orchestrator:

@@ -145,11 +145,10 @@ class Directory:
         if refusal := key.refusal(now()):
             raise invalid(FieldError.at(field, f"cannot be used. {refusal} Choose another key."))
         if beyond := [agent for agent in agents if key.agents is not None and agent not in key.agents]:
-            raise invalid(FieldError.at(field, f"names a key that may not use the agent {beyond[0]!r}"))
+            raise invalid(FieldError.at(field, f"names a key that may not use the agent {beyond[0]!r}. Choose another"))
         if scopes and not any(includes(key.scopes, scope) for scope in scopes):
-            raise invalid(
-                FieldError.at(field, f"names a key that may not take turns: it lacks the scope {scopes[0]!r}")
-            )
+            lack = f"names a key that may not take turns. Choose one with the scope {scopes[0]!r}"
+            raise invalid(FieldError.at(field, lack))
         return key.id
 
     async def pace(self, key: Key, limiter: KeyRateLimiter | None = None) -> None:

@@ -123,7 +123,9 @@ class Settings(BaseSettings, Limits):
     registry_url: Url | None = Field(
         None, description="Where the gateway, orchestrator, ingest, judge, aggregator and alerting reach the registry."
     )
-    orchestrator_url: Url | None = Field(None, description="Where the gateway and the judge reach the orchestrator.")
+    orchestrator_url: Url | None = Field(
+        None, description="Where the gateway, the judge and, optionally, the registry reach the orchestrator."
+    )
     judge_url: Url | None = Field(None, description="Where the gateway and the orchestrator reach the judge.")
     aggregator_url: Url | None = Field(
         None, description="Where the gateway, the registry, the orchestrator and the judge reach the aggregator."

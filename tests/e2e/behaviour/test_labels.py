@@ -194,3 +194,14 @@ def test_judged_checks_without_a_name_have_a_figure_for_each_rule(api, agent, ju
 
     assert sorted(one["sample_size"] for one in figures) == [1, 2]
     assert all(one["rule"].startswith("It is long.") for one in figures)
+
+
+def test_one_runs_judged_checks_without_a_name_have_a_figure_for_each_rule(api, agent, judge, name):
+    rules = ["Is it kind?", "Is it short?"]
+    graded = scenario("One", step("a", *({"kind": "llm_judge", "expected": rule} for rule in rules)))
+    run = api.evaluate(suite(name, agent.url, graded, judge=judge.url))
+    [turn] = api.turns_of(run["id"], 1, 2)
+    for outcome in turn["outcomes"]:
+        api.call("PUT", f"/v1/labels/{outcome['id']}", {"correct": True})
+
+    assert [one["rule"] for one in api.get("/v1/agreement", run=run["id"])["checks"]] == rules

@@ -51,12 +51,56 @@ def test_a_key_that_may_not_take_turns_pays_for_none(api, agent, name):
     refused = [
         admin.errors("POST", f"/v1/evaluations/{name}/runs", {}),
         admin.errors("POST", "/v1/runs/private", {"suite": document, "key": reader}),
-        admin.errors("POST", "/v1/runs", {"agent": name, "key": reader, "cases": [{"question": "a"}]}),
         admin.errors("POST", "/v1/schedules", {"evaluation": name, "cron": "@daily"}),
     ]
 
     assert all("may not take turns" in message for errors in refused for message in errors.values())
     assert agent.received == []
+
+
+def test_a_run_that_a_key_starts_is_one_request_of_its_rate_limit(api, agent, name):
+    limited = api.with_new_key("turns", rate_limit=1)
+    api.apply(suite(name, agent.url, *(scenario(title, step(title)) for title in "abc")))
+
+    assert api.finished(limited.start(name))["score"] == 100
+
+
+def test_a_persons_run_without_an_evaluation_is_only_charged_to_its_key(api, agent, name):
+    api.apply(suite(name, agent.url, scenario("One", step("a"))))
+    key = api.with_new_key("read", rate_limit=1).key_id
+    request = {"agent": name, "key": key, "cases": [{"question": "a"}, {"question": "b"}]}
+    request["methods"] = [{"kind": "not_contains", "expected": "absent"}]
+
+    [run] = admin_of(api).call("POST", "/v1/runs", request)["runs"]
+
+    assert api.finished(run["id"])["score"] == 100
+
+
+@pytest.mark.parametrize("way", ["replace", "apply", "rehearse", "publish"])
+def test_removing_an_agent_names_the_schedules_that_it_stops(api, agent, name, way):
+    document = suite(name, agent.url, scenario("One", step("a")))
+    other = f"{name}-other"
+    document["agents"].append(document["agents"][0] | {"identifier": other})
+    document["evaluations"][0]["agents"] = [name, other]
+    api.apply(document)
+    stopped, *_ = (
+        api.call("POST", "/v1/schedules", {"evaluation": name, "cron": "@yearly", "agents": agents})["id"]
+        for agents in ([other], [name], None)
+    )
+    document["evaluations"][0]["agents"] = [name]
+    path = f"/v1/evaluations/{name}"
+
+    if way == "publish":
+        admin = admin_of(api)
+        admin.call("POST", f"{path}/drafts", {"agents": [name]})
+        saved = admin.call("POST", f"{path}/drafts/2/publish")
+    elif way == "replace":
+        saved = api.call("PUT", path, document["evaluations"][0])
+    else:
+        saved = api.call("POST", f"/v1/apply?dry_run={way == 'rehearse'}", document)
+
+    [warning] = saved["warnings"]
+    assert warning["message"].startswith(f"The schedule {stopped} names {other}, and starts no runs")
 
 
 @pytest.mark.long

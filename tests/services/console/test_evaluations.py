@@ -101,7 +101,7 @@ def test_a_case_with_its_own_method_has_one_pass_score_which_the_run_shows(clien
 
     saved = stored_set(team)["cases"][0]
     assert (saved["method"]["threshold"], saved["threshold"]) == (0.6, None)
-    assert "pass score 0.6" in text_of(client.get(f"/runs/{quick_run(team)}"))
+    assert "pass score 0.6 (60 of 100)" in text_of(client.get(f"/runs/{quick_run(team)}"))
 
 
 def test_several_methods_are_added_at_once_and_exact_match_does_not_trim(client, team, model):
@@ -215,6 +215,28 @@ def test_settings_run_each_agent_and_keep_one_that_a_schedule_runs(client, team)
     with_a_model = accepted(form_on(client, accepted(buttons["loose"].send())).send({"model": "main"}))
     assert team.api.get(f"/v1{with_a_model}")["agent"] == "loose"
     assert "“Every Monday at 06:00” runs loose" in text_of(form_on(client, SETTINGS).send({"agents": "support"}))
+
+
+@pytest.mark.long
+def test_publishing_a_draft_says_that_it_stops_a_schedule(client, team):
+    team.api.call("POST", "/v1/agents", {"identifier": "loose", "prompt": "Help."})
+    team.api.call("PUT", API, {"identifier": "refunds", "agents": ["support", "loose"], "judge_model": "judge"})
+    draft = accepted(button_on(client, f"{HOME}/versions", "/draft").send())
+    draft = accepted(form_on(client, draft.replace(HOME, SETTINGS)).send({"agents": "support"}))
+    team.api.call("POST", "/v1/schedules", {"evaluation": "refunds", "cron": "0 6 * * 1", "agents": ["loose"]})
+
+    assert "starts no runs" in text_of(client.get(accepted(button_on(client, draft, "/publish").send())))
+
+
+@pytest.mark.long
+def test_a_stored_schedule_keeps_a_key_that_may_not_take_turns(client, team, server):
+    made = team.api.call("POST", "/v1/schedules", {"evaluation": "refunds", "cron": "0 6 * * 1"})["id"]
+    reader = team.api.with_new_key("read").key_id
+    server.sql(f"UPDATE orchestrator_schedules SET key = '{reader}' WHERE id = '{made}'")
+
+    assert "no longer works" not in text_of(client.get(f"/schedules/{made}"))
+    accepted(form_on(client, f"/schedules/{made}").send({"time_zone": "Europe/Berlin"}))
+    assert team.api.get(f"/v1/schedules/{made}")["key"] == reader
 
 
 @pytest.mark.long

@@ -42,6 +42,6 @@ async def get_agreement(
 ) -> Agreements:
     """For each check and judge model, over marked outcomes and labelled examples.
 
-    Checks without a name have a figure for each rule. With `run`, checks are those of its report.
+    Checks without a name have a figure for each rule. For a `run` of labelled examples, each check has one.
     """
     return await service.get_agreement(context, caller, run, check, agent)

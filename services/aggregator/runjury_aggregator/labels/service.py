@@ -91,7 +91,14 @@ async def get_agreement(
     query = select(every, func.count().label("outcomes")).group_by(*every.c)
     rows = await context.db.read(lambda connection: connection.execute(query).all())
     counts = [LabelCount(*(row._mapping[name] for name in LabelCount._fields)) for row in rows]
-    return Agreements(checks=agreements(counts, by_rule=run is None))
+    by_rule = run is None or not await context.db.read(lambda connection: _has_examples(connection, caller, run))
+    return Agreements(checks=agreements(counts, by_rule=by_rule))
+
+
+def _has_examples(connection: Connection, caller: Caller, run: str) -> bool:
+    """A calibration's checks have distinct names, and each of its examples may bring a rule of its own."""
+    query = select(examples.c.step).filter_by(organization=caller.organization, run_id=run).limit(1)
+    return connection.execute(query).first() is not None
 
 
 def _matching(table: Table, caller: Caller, **filters: str | None) -> Iterator[ColumnElement[bool]]:

@@ -5,6 +5,7 @@ from pydantic import NonNegativeInt
 
 from runjury_base.documents import Page
 from runjury_base.problems import Refused, invalid_field, not_found
+from runjury_client.api import read
 from runjury_console.evaluations.dependencies import EvaluationInPath, SelectedEvaluation, has_nothing_to_run
 from runjury_console.evaluations.required_values import RequiredValues
 from runjury_console.evaluations.run_as import run_as_choices, why_it_cannot_pay
@@ -143,14 +144,14 @@ def _stored(evaluation: EvaluationVersion, scenario: str) -> dict[str, Any] | No
 
 async def _edit_scenario(selected: SelectedEvaluation, initial: Form, scenario: str | None) -> Response:
     form = selected.editor(initial)
-    read = form.read or {}
+    opened = form.read or {}
     agents = await selected.agents()
     prompt_values = PromptValues(agents)
     if form.action:
         with form.refusals():
             document = _scenario_to_save(form)
             prompt_values.check(document)
-            document["values"] = prompt_values.typed(document.get("values", {}), read.get("values"))
+            document["values"] = prompt_values.typed(document.get("values", {}), opened.get("values"))
             if scenario is None:
                 reply = await selected.api.at("scenarios").send("POST", document, **selected.target)
             elif (latest := _stored(selected.base, scenario)) is None:
@@ -160,7 +161,7 @@ async def _edit_scenario(selected: SelectedEvaluation, initial: Form, scenario: 
                 reply = await selected.api.at("scenarios", scenario).send("PUT", document, **selected.exact_target)
             return selected.after(reply, "The scenario is saved.")
     known = await known_to(selected.ctx, agents)
-    title = read.get("title") if scenario else None
+    title = opened.get("title") if scenario else None
     return selected.page("scenario", form=form, title=title, prompt_values=prompt_values, known=known)
 
 
@@ -197,6 +198,9 @@ async def publish(ctx: SignedIn, selected: EvaluationInPath) -> Response:
         if not is_clash(refusal):
             raise
         return back_to_draft(ctx, refusal, selected.url(), selected.newest.version)
+    if any(warning.field == "agents" for warning in read(reply, EvaluationVersion).warnings):
+        advice = "A schedule that names an agent which it removes starts no runs, until you take the agent out."
+        return ctx.redirect(selected.url("schedules", version=None), f"The draft is published. {advice}", "warn")
     return selected.after(reply, "The draft is published.")
 
 

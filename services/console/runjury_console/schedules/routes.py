@@ -52,7 +52,7 @@ async def schedule(ctx: SignedIn, schedule: str, cursor: str | None = None) -> R
         schedule=found,
         page=await ctx.api.at("runs").page(Run, schedule=found.id, cursor=cursor, limit=20),
         names=await actor_names(ctx),
-        **await _choices(ctx, await ctx.api.at("evaluations", found.evaluation).find(EvaluationVersion)),
+        **await _choices(ctx, await ctx.api.at("evaluations", found.evaluation).find(EvaluationVersion), found.key),
     )
 
 
@@ -85,6 +85,6 @@ def _time_zones() -> list[str]:
     return sorted(available_timezones())
 
 
-async def _choices(ctx: PageContext, evaluation: EvaluationVersion | None) -> dict[str, Any]:
+async def _choices(ctx: PageContext, evaluation: EvaluationVersion | None, key: str | None = None) -> dict[str, Any]:
     agents = evaluation.agents if evaluation else []
-    return {"presets": PRESETS, "zones": _time_zones(), "agents": agents, "keys": await payers(ctx)}
+    return {"presets": PRESETS, "zones": _time_zones(), "agents": agents, "keys": await payers(ctx, key)}

@@ -45,11 +45,11 @@ async def actor_names(ctx: PageContext) -> dict[str, str]:
     return {key.id: key.name for key in await all_keys(ctx)} | {person.id: person.email for person in people}
 
 
-async def payers(ctx: PageContext) -> list[tuple[str, str]]:
-    """The keys that work can be charged to, oldest first."""
+async def payers(ctx: PageContext, present: str | None = None) -> list[tuple[str, str]]:
+    """The keys that work can be charged to, oldest first. The `present` one stays whatever its scopes."""
     now = datetime.now(UTC)
     usable = [key for key in await all_keys(ctx) if not key.refusal(now)]
-    return [(key.id, key.name) for key in reversed(usable) if "turns" in key.scopes]
+    return [(key.id, key.name) for key in reversed(usable) if "turns" in key.scopes or key.id == present]
 
 
 def _days(days: object) -> timedelta:

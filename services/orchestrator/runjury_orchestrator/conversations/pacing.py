@@ -1,16 +1,24 @@
-"""Holds the turns of runs to their keys' rate limits."""
+"""Holds the turns of people's runs to the rate limits of the keys that they run as."""
 
 import asyncio
 from collections import Counter
 from contextlib import AbstractAsyncContextManager, nullcontext
 
+from runjury_base.ids import is_private
 from runjury_base.problems import Refused
 from runjury_billing.rate_limits import KeyRateLimiter
+from runjury_contracts.runs.unsaved import is_unsaved
 from runjury_directory.client import Directory
 from runjury_kit.service import Context
+from runjury_orchestrator.runs.store import RunRow
 
 _LOOK_AGAIN_SECONDS = 1
 """So that a limit that is raised, or a key that is revoked, is noticed soon."""
+
+
+def is_paced(run: RunRow) -> bool:
+    """A person's run of an evaluation or a suite. A key's own run was one request, and counted as that."""
+    return run.person is not None and (is_private(run.run_id) or not is_unsaved(run.evaluation_id))
 
 
 class TurnPacer:

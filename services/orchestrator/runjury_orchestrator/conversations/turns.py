@@ -30,7 +30,7 @@ from runjury_orchestrator.conversations.domain.steps import (
     implicit_check_of,
 )
 from runjury_orchestrator.conversations.domain.transcripts import as_taken, to_defer
-from runjury_orchestrator.conversations.pacing import pacer_of
+from runjury_orchestrator.conversations.pacing import is_paced, pacer_of
 from runjury_orchestrator.runs.domain.scripts import InvalidCheck, ScriptStep, invalid_outcomes, outcome_of, undecided
 from runjury_turns.guard.turn import GuardedTurn
 from runjury_turns.oversized import fit_event
@@ -115,7 +115,8 @@ class TurnRunner:
         run = conversation.run
         resolved = conversation.resolved
         script = conversation.script
-        await (await pacer_of(self._context)).wait(self._directory, run.organization, run.key, run.run_id)
+        if is_paced(run):
+            await (await pacer_of(self._context)).wait(self._directory, run.organization, run.key, run.run_id)
         request = TurnRequest(
             id=turn_id,
             origin="run",

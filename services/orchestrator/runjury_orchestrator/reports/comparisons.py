@@ -24,7 +24,7 @@ _PLAYS = {result: ComparedPlay(passed, (), None) for result, passed in DECIDED.i
 async def compare_runs(
     state: State, caller: Caller, run: str, baseline: str, limit: int | None = None, offset: int = 0
 ) -> Comparison:
-    names = await present_names(state.context, caller)
+    names = await present_names(state.context, caller, run, baseline)
 
     def compare(connection: Connection) -> Comparison:
         rows = [run_store.seen_by(connection, caller, one) for one in (baseline, run)]

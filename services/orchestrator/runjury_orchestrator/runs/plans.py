@@ -30,9 +30,9 @@ async def published_evaluation(context: Context, asker: Caller | str, name: str)
     return await context.peer("registry").ask(asker, f"/internal/evaluations/{segment(name)}", EvaluationSummary)
 
 
-async def present_names(context: Context, caller: Caller, run_id: str | None = None) -> dict[str, str]:
+async def present_names(context: Context, caller: Caller, *run_ids: str) -> dict[str, str]:
     """Evaluations' identifiers by id. While the registry is away, a run goes by the one that it was started with."""
-    if run_id and is_private(run_id):
+    if all(map(is_private, run_ids)):
         return {}
     registry = context.peer("registry")
     try:

@@ -92,7 +92,7 @@ async def start_unsaved_run(
     [resolved] = plan.casts
     options = RunOptions(unsaved=True, replayed=bool(parsed))
     agents = [resolved.agent.identifier] if request.agent else []
-    key = await state.directory.payer(caller, request.key, *agents, scopes=["turns"] if agents else [])
+    key = await state.directory.payer(caller, request.key, *agents)
     evaluation = store.RunEvaluation.of(plan.evaluation)
     new = store.NewRun(caller, key, request, evaluation, resolved, snapshot, options, copy=copy)
 
@@ -177,8 +177,9 @@ async def list_runs(
     if latest:
         newest = query.with_only_columns(func.max(runs.c.run_id)).group_by(runs.c.agent).correlate(None)
         query = select(runs).where(runs.c.run_id.in_(newest))
-    view = partial(store.view, names=await plans.present_names(state.context, caller))
-    return await state.context.db.read(lambda connection: paging.fetch(connection, query, [runs.c.run_id], view))
+    rows = await state.context.db.read(lambda c: paging.fetch(c, query, [runs.c.run_id], lambda row: row))
+    names = await plans.present_names(state.context, caller, *(row.run_id for row in rows.items))
+    return Page(items=[store.view(row, names) for row in rows.items], next=rows.next)
 
 
 async def get_run(state: State, caller: Caller, run_id: str, wait: float = 0) -> Run:
@@ -189,7 +190,9 @@ async def get_run(state: State, caller: Caller, run_id: str, wait: float = 0) ->
     if wait and row.status in UNFINISHED:
         await rest(ended, wait)
         row = await state.context.db.read(read)
-    names = await plans.present_names(state.context, caller, run_id)
+    # Who waits looks again and again, and is told of a renaming with the run's end.
+    is_awaited = wait and row.status in UNFINISHED
+    names = {} if is_awaited else await plans.present_names(state.context, caller, run_id)
     return await with_wait_reason(state.context, caller.organization, store.view(row, names))
 
 

@@ -115,8 +115,6 @@ async def _plan_tick(state: State, row: ScheduleRow) -> list[NewRun]:
     with _refusal_is("key"):
         await state.directory.admit(row.organization, row.key)
         key = await state.directory.key(row.organization, row.key)
-    if "turns" not in key.scopes:
-        raise TickFailed("key", "The key may not take turns.")
     # No person, so no draft. The key's agents are tested below, since it need reach only those that are run.
     caller = Caller(organization=row.organization, key=key.id, name=key.name, scopes=["turns"])
     planned: list[NewRun] = []

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from runjury_base.documents import Page
 from runjury_base.field_errors import suggest
 from runjury_base.problems import FieldError, Refused, invalid_field, not_found, refuse_any
-from runjury_contracts.access.callers import Caller
+from runjury_contracts.access.callers import Caller, Scope
 from runjury_contracts.evaluations.evaluations import EvaluationSummary
 from runjury_contracts.runs.schedules import Schedule, ScheduleChange, ScheduleSpec
 from runjury_erasure.tombstones import Tombstones
@@ -82,7 +82,7 @@ async def change_schedule(state: State, caller: Caller, schedule: str, change: S
         _require_members(evaluation, change.agents)
         named = change.key if "key" in changes or not caller.person else row.key
         agents = change.agents if "agents" in changes else row.agents
-        changes["key"] = await _billing_key(state, caller, evaluation, named, agents)
+        changes["key"] = await _billing_key(state, caller, evaluation, named, agents, row.key)
 
     def save(connection: Connection) -> Schedule:
         changed = store.view(store.change(connection, caller.organization, schedule, changes, now()), evaluation, now())
@@ -135,11 +135,18 @@ def _require_members(evaluation: EvaluationSummary, agents: Sequence[str] | None
 
 
 async def _billing_key(
-    state: State, caller: Caller, evaluation: EvaluationSummary, named: str | None, agents: Sequence[str] | None
+    state: State,
+    caller: Caller,
+    evaluation: EvaluationSummary,
+    named: str | None,
+    agents: Sequence[str] | None,
+    present: str | None = None,
 ) -> str:
+    """Scopes never change, so they are asked of a key when it is chosen, and not of the schedule's `present` one."""
     if caller.person:
         named = named or evaluation.run_as
-    return await state.directory.payer(caller, named, *agents or evaluation.agents, scopes=["turns"])
+    scopes: list[Scope] = [] if named == present else ["turns"]
+    return await state.directory.payer(caller, named, *agents or evaluation.agents, scopes=scopes)
 
 
 async def find_evaluation(context: Context, organization: str, name: str) -> EvaluationSummary | None:

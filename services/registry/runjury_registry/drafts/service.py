@@ -29,6 +29,7 @@ from runjury_registry.equality import canonical, same
 from runjury_registry.evaluations import store as evaluations
 from runjury_registry.evaluations import versions
 from runjury_registry.evaluations.domain import checks_of, evaluation_errors, test_set_errors
+from runjury_registry.evaluations.schedules import schedule_warnings
 from runjury_registry.evaluations.service import Edit
 from runjury_registry.evaluations.uploads import checked
 from runjury_registry.evaluations.versions import VersionContent
@@ -120,9 +121,11 @@ async def publish_evaluation_draft(
     registry: Registry, caller: Caller, attempt: Attempt, name: str, version: int, overrule: int | None = None
 ) -> EvaluationVersion:
     operation = Edit(name).operation(caller, "publish_evaluation_draft", version=version)
-    return await registry.perform_once(
+    before = await registry.read(caller.organization, evaluations.summary, name)
+    saved = await registry.perform_once(
         operation, attempt, EvaluationVersion, _publish_evaluation, caller, name, version, overrule
     )
+    return warned(saved, await schedule_warnings(registry, caller, before, saved.agents))
 
 
 async def discard_evaluation_draft(registry: Registry, caller: Caller, name: str, version: int) -> None:

@@ -14,6 +14,7 @@ from runjury_grading.methods import methods_after
 from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt
 from runjury_registry.evaluations import domain, store, versions
+from runjury_registry.evaluations.schedules import schedule_warnings
 from runjury_registry.evaluations.uploads import checked
 from runjury_registry.refusals import too_many, warned
 from runjury_registry.tenant import Operation, Registry, Tenant
@@ -67,8 +68,10 @@ async def replace_evaluation(registry: Registry, caller: Caller, edit: Edit, spe
             kept["test_set"] = store.load_test_set(tenant, old)
         return _save(tenant, caller, whole.model_copy(update=kept), old)
 
+    before = await registry.read(caller.organization, store.summary, edit.evaluation)
     async with checked(spec, registry.limits, domain.evaluation_errors) as (whole, warnings):
-        return warned(await registry.perform(edit.operation(caller, "replace_evaluation"), replace, whole), warnings)
+        saved = await registry.perform(edit.operation(caller, "replace_evaluation"), replace, whole)
+    return warned(saved, [*warnings, *await schedule_warnings(registry, caller, before, saved.agents)])
 
 
 async def delete_evaluation(registry: Registry, caller: Caller, name: str) -> None:

@@ -10,7 +10,7 @@ from runjury_base.addresses import rewritten, writing
 from runjury_base.documents import JsonObject
 from runjury_base.problems import MOST_ERRORS, FieldError, Refused, refuse_any
 from runjury_contracts.access.callers import Caller
-from runjury_contracts.evaluations.evaluations import EvaluationSpec
+from runjury_contracts.evaluations.evaluations import EvaluationSpec, EvaluationSummary
 from runjury_contracts.evaluations.suites import SECTIONS, WOULD_UNDO, Applied, AppliedItem, Difference, Section, Suite
 from runjury_grading.validation import live_warnings
 from runjury_kit import audit
@@ -20,6 +20,7 @@ from runjury_registry.agents import store as agents
 from runjury_registry.equality import canonical
 from runjury_registry.evaluations import store as evaluations
 from runjury_registry.evaluations import versions
+from runjury_registry.evaluations.schedules import schedule_warnings
 from runjury_registry.evaluations.uploads import checked
 from runjury_registry.models import store as models
 from runjury_registry.refusals import in_each, under, warned
@@ -60,10 +61,20 @@ async def apply_suite(
         caller.require("agents")
     if suite.evaluations:
         caller.require("evaluations")
+    before = await registry.read(caller.organization, _stored_evaluations, suite)
     async with checked(suite, registry.limits, domain.suite_errors) as (whole, warnings):
         if dry_run:
-            return warned(await registry.rehearse(caller.organization, _apply_by_force, caller, whole), warnings)
-        return warned(await registry.perform_once(operation, attempt, Applied, apply), warnings)
+            applied = await registry.rehearse(caller.organization, _apply_by_force, caller, whole)
+        else:
+            applied = await registry.perform_once(operation, attempt, Applied, apply)
+    of_schedules: list[FieldError] = []
+    for at, (old, new) in enumerate(zip(before, suite.evaluations, strict=True)):
+        of_schedules += under(await schedule_warnings(registry, caller, old, new.agents), "evaluations", at)
+    return warned(applied, [*warnings, *of_schedules])
+
+
+def _stored_evaluations(tenant: Tenant, suite: Suite) -> list[EvaluationSummary | None]:
+    return [evaluations.summary(tenant, spec.identifier) for spec in suite.evaluations]
 
 
 def pull_suite(tenant: Tenant, caller: Caller) -> JsonObject:

@@ -32,7 +32,7 @@ def test_the_apis_reply_for_one_run_is_a_report_and_a_newer_releases_fields_are_
         (b'{"runs": []}', "holds no run"),
         (
             TEXT.replace('"repeat": 1', '"repeat": "x"').encode(),
-            r"runs\[0\].scenarios\[0\].repeat: must be a valid int",
+            r"runs\[0\].scenarios\[0\].repeat: must be a whole number",
         ),
         (TEXT.encode("cp1252", "replace"), "invalid unicode .* at line"),
         (TEXT.encode("utf-16")[:-1], "not UTF-16"),

@@ -62,7 +62,8 @@ class Registry:
 
     async def key(self, organization, key):
         named = {"id": key, "organization": organization, "name": "nightly"}
-        return Key(**named, scopes=["turns"], agents=self.key_agents, created_at=self.now)
+        # The first release let an admin give a schedule a key of any scope.
+        return Key(**named, scopes=["read"], agents=self.key_agents, created_at=self.now)
 
 
 class Orchestrators:

@@ -50,7 +50,7 @@ def pair_with_newest(played: Sequence[Script], current: Iterable[Script], wanted
             unmatched.append(_unmatched(script, cause))
             scripts.append(script.model_copy(update={"missing": _MISSING[cause]}))
     if not sources:
-        raise Refused(422, "The evaluation no longer asks anything that this run asked. Give checks, or run it again.")
+        raise Refused(422, "The evaluation no longer asks anything that this run asked. Start a new run of it.")
     used = set(sources.values())
     changed = {one.id for one in unmatched}
     left = (script for at, script in enumerate(played) if at not in used and script.id not in changed)
