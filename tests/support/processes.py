@@ -19,10 +19,10 @@ _READ_AT_START = re.compile(r"PYTHON|LANG|LC_|TZ|SSL_")
 
 
 def launch(arguments, environment, out, err, *, folder=".", forked=True, program=RUNJURY):
-    """A process that writes to those two files. Any `program` but the checkout's own is never `forked`."""
+    """A process that writes to those two files. `program` may be another release's, in an environment of its own."""
     command = [str(program), *map(str, arguments)]
     environment = {name: str(value) for name, value in environment.items()}
-    if forked and program == RUNJURY and _at_start(environment) == _preloaded()[1]:
+    if forked and _at_start(environment) == _preloaded(command[0])[1]:
         return Forked(command, environment, str(Path(folder).resolve()), out, err)
     return subprocess.Popen(command, cwd=folder, env=environment, stdout=out, stderr=err)
 
@@ -47,7 +47,7 @@ class Forked:
         self.args, self.returncode = command, None
         self._channel, theirs = socket.socketpair()
         with theirs:
-            socket.send_fds(_preloaded()[0], [b"."], [theirs.fileno(), out.fileno(), err.fileno()])
+            socket.send_fds(_preloaded(command[0])[0], [b"."], [theirs.fileno(), out.fileno(), err.fileno()])
         self._channel.sendall(
             f"{json.dumps({'command': command, 'environment': environment, 'folder': folder})}\n".encode()
         )
@@ -92,11 +92,11 @@ def _at_start(environment):
 
 
 @cache
-def _preloaded():
+def _preloaded(runjury):
     """The socket to it, and what of the environment it can no longer change. It ends when the socket closes."""
     ours, theirs = socket.socketpair()
     with theirs:
-        program = [sys.executable, "-P", Path(__file__).with_name("preloaded.py")]
+        program = [Path(runjury).with_name("python"), "-P", Path(__file__).with_name("preloaded.py")]
         process = subprocess.Popen(program, stdin=theirs, stdout=subprocess.DEVNULL)
     atexit.register(process.wait)
     atexit.register(ours.shutdown, socket.SHUT_RDWR)

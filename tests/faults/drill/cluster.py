@@ -19,10 +19,10 @@ class Cluster(Distributed):
     With a `pooler`, the services and commands go through it, and the test's own statements do not.
     """
 
-    def __init__(self, folder, database_url, kafka_bootstrap, pooler=None, **settings):
+    def __init__(self, folder, database_url, kafka_bootstrap, pooler=None, replicas=2, **settings):
         super().__init__(folder, database_url, kafka_bootstrap, **settings)
         self._services_url = pooler.url_for(database_url) if pooler else database_url
-        self.replicas = {service: (service, f"{service}-2") for service in (*SERVICES, "console")}
+        self.replicas = {service: (service, f"{service}-2")[:replicas] for service in (*SERVICES, "console")}
         named = [(service, name) for service, names in self.replicas.items() for name in names]
         self._balancing, self._starting = ExitStack(), threading.local()
         self.balancers = {service: self._balancing.enter_context(Balancer([])) for service in self.replicas}

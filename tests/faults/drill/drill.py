@@ -170,15 +170,18 @@ class Drill(ExitStack):
             "RUNJURY_LEASE_SECONDS": self.form.lease_seconds,
             "RUNJURY_JUDGE_WAIT_SECONDS": 5,
         }
-        pooler = getattr(self.postgres, "pooler", None)
-        cluster = Cluster(self._folder, database, self.kafka.bootstrap, pooler, **settings)
-        self.cluster = self.enter_context(cluster)
+        self.cluster = cluster = self._deploy(database, **settings)
         self.agent, self.judge = self.enter_context(Agent(cluster)), self.enter_context(Judge(cluster))
         self.backlog = Backlog(cluster)
-        lay_traps(cluster)
         for document in documents(self.agent.url, self.judge.url):
             cluster.api.apply(document)
         cluster.api.call("PUT", "/v1/notifications", {"emails": [OPS]})
+
+    def _deploy(self, database, **settings):
+        pooler = getattr(self.postgres, "pooler", None)
+        cluster = self.enter_context(Cluster(self._folder, database, self.kafka.bootstrap, pooler, **settings))
+        lay_traps(cluster)
+        return cluster
 
     def _settle(self):
         api = self.cluster.api
