@@ -18,7 +18,7 @@ from pydantic import BaseModel
 from runjury_cli.main import main
 from runjury_kit.service import SERVICES
 
-PACKAGES = ["runjury", *(f"runjury_{name}" for name in ("cli", "kit", "embedded", *SERVICES))]
+PACKAGES = ["runjury", *(f"runjury_{name}" for name in ("cli", "kit", "embedded", "console", *SERVICES))]
 
 
 def preload():
