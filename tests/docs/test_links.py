@@ -5,7 +5,7 @@ import pytest
 from tests.docs.pages import PAGES, ROOT, anchors, links
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [*PAGES, "CHANGELOG.md"])
 def test_relative_links_lead_to_a_file_and_a_heading_that_exist(page):
     for link in map(urlsplit, links(page)):
         if not link.scheme:
