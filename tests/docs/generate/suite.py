@@ -90,7 +90,8 @@ def _table(part, names):
 def _allowed(field):
     """Sentences about the values that it takes."""
     for option in field.get("anyOf", [field]):
-        if choices := option.get("enum") or option.get("items", {}).get("enum"):
+        choices = option.get("enum") or option.get("items", {}).get("enum", [])
+        if any(f"`{choice}`" not in field.get("description", "") for choice in choices):
             yield f"Values: {listed(choices)}."
         # A larger bound only keeps a number within its column.
         if option.get("maximum", 2**31) < 2**31 - 1:
