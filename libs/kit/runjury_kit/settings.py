@@ -124,7 +124,9 @@ class Settings(BaseSettings, Limits):
         None, description="Where the gateway, orchestrator, ingest, judge, aggregator and alerting reach the registry."
     )
     orchestrator_url: Url | None = Field(
-        None, description="Where the gateway, the judge and, optionally, the registry reach the orchestrator."
+        None,
+        description="Where the gateway and the judge reach the orchestrator. "
+        "If the registry has it too, it can warn of the schedules that a save would stop.",
     )
     judge_url: Url | None = Field(None, description="Where the gateway and the orchestrator reach the judge.")
     aggregator_url: Url | None = Field(
