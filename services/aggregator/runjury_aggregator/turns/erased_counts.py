@@ -19,7 +19,8 @@ async def count_and_erase(context: Context, orders: Sequence[DeletionOrdered]) -
         # Other services' orders follow from the registry's, and would count its turns again.
         if order.data.erasure and order.source == "registry":
             found = await context.db.read(partial(_matching, order=order))
-            progress = Progress(erasure=order.data.erasure, order=order.id, service="aggregator", turns_found=found)
+            # It names no service, so that no reader takes it for a part that is done.
+            progress = Progress(erasure=order.data.erasure, order=order.id, service="", turns_found=found)
             report = DeletionCarriedOut.after(order, "aggregator", progress)
             await context.db.write(partial(context.outbox.add, events=[report]))
     return await on_deletions(context.db, orders)
