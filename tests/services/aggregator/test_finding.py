@@ -11,6 +11,7 @@ import pytest
 from runjury_aggregator.threads import store as threads
 from runjury_aggregator.turns import store as turns
 from runjury_aggregator.turns.selection import TurnSelection
+from runjury_aggregator.turns.spellings import spellings_of
 from runjury_contracts.events.recorded import RecordedTurn, TurnRecorded
 from runjury_contracts.turns.outcomes import StepPlace
 from runjury_contracts.turns.threads import Thread
@@ -53,11 +54,12 @@ class Stored:
     def matches(self, status=None, check=None, origins=None, since=None, until=None, **equal):
         turn, statuses = self.turn, self.statuses(check)
         values = {**vars(turn), "user_id": turn.user, "run_id": self.run}
+        stopped = turn.blocked_at and check in (None, *turn.blocked_by)
         has = {
             None: True,
             "passed": statuses == {"passed"},
-            "blocked": turn.blocked_at,
-            "refused": turn.blocked_at == "input",
+            "blocked": stopped,
+            "refused": stopped and turn.blocked_at == "input",
             "erred": turn.error and not turn.blocked_at,
         }
         return bool(
@@ -90,6 +92,8 @@ async def write_history(aggregator, count=150):
         }
         statuses = ["passed"] * 6 + ["failed", "undecided", "invalid"]
         decided = [(pick(["polite", "brief"]), pick(statuses)) for _ in range(pick(range(4)))]
+        if "blocked_at" in fields:
+            fields["blocked_by"] = [name for name, status in decided if status != "passed"][:1]
         turn = aggregator.turn(**fields)
         place = run and StepPlace(run=run, evaluation="EVL-1", scenario=0, repeat=1, step=0)
         outcomes = [
@@ -184,6 +188,22 @@ async def test_pages_lose_and_repeat_nothing_in_either_direction(aggregator, his
             selection, ids = assert_found(connection, history, aggregator.caller(), wanted, limit=7)
             assert len(ids) > 14
             assert [turn.id for turn in every(connection, turns, selection, 7, oldest_first=True)] == ids[::-1]
+
+    await aggregator.db.read(look)
+
+
+async def test_a_user_is_found_by_each_stored_spelling_and_a_hidden_one_hides_no_other(aggregator):
+    alike = ["aB", "Ab", "  ab", "AB  "]
+    users = [*alike, "a", "abc", "a b", "ab c", "Ac"]
+    await deliver(aggregator, *(failed_turn(aggregator, f"n{at}", user=user) for at, user in enumerate(users)))
+
+    def look(connection):
+        assert sorted(spellings_of(connection, aggregator.caller(), "ab")) == sorted(alike)
+        assert spellings_of(connection, aggregator.caller(), " Ab") == ["Ab"]
+        assert spellings_of(connection, aggregator.caller(), " ") == []
+        assert sorted(spellings_of(connection, aggregator.caller(agents=["other"]), "Ab")) == sorted(alike)
+        selection = TurnSelection(aggregator.organization, users=alike)
+        assert sorted(turn.user for turn in every(connection, turns, selection, 1)) == sorted(alike)
 
     await aggregator.db.read(look)
 

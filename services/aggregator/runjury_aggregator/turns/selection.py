@@ -81,6 +81,8 @@ class TurnSelection:
             return [
                 (select(*order).where(among(connection, turns.c.id, self.ids), *self.conditions(turns, "id")), order)
             ]
+        if self.users and self.user_id is None:
+            return [query for one in self.users for query in replace(self, user_id=one, users=None).queries(connection)]
         if self.rating and self._leading in (None, "agent"):
             return [self._by_feedback()]
         if not self._by_outcome or self._leading not in (None, "agent"):

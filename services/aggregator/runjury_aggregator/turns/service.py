@@ -9,6 +9,7 @@ from runjury_aggregator.filters import agent_filter, first_version, newest_versi
 from runjury_aggregator.turns import store
 from runjury_aggregator.turns.domain import as_seen_by
 from runjury_aggregator.turns.selection import TurnSelection
+from runjury_aggregator.turns.spellings import spellings_of
 from runjury_base.documents import Page
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.live.rates import TurnCount
@@ -32,7 +33,7 @@ async def narrow_to_caller(context: Context, caller: Caller, selection: TurnSele
         selection = replace(selection, first_version=await first_version(directory, caller.organization, agent))
     if not (typed := selection.user_like):
         return selection
-    users = await context.db.read(lambda connection: store.spellings_of(connection, caller.organization, typed))
+    users = await context.db.read(lambda connection: spellings_of(connection, caller, typed))
     if user or len(users) > 1:
         return replace(selection, users=users)
     return replace(selection, user_id=users[0] if users else indexable(typed))

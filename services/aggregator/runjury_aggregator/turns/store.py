@@ -1,6 +1,5 @@
 """Reads turns with their outcomes, and the index of failed turns."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -28,7 +27,6 @@ from runjury_contracts.turns.feedback import Feedback
 from runjury_contracts.turns.labels import LabelledTurn
 from runjury_contracts.turns.outcomes import Outcome, Subject
 from runjury_kit.database.pagination import OrderedQuery, Paging
-from runjury_kit.database.schema import indexable
 
 PAGE_BYTES = 8 * MIB
 """A page ends before its turns and outcomes, as they are stored, pass this size. It holds at least one turn."""
@@ -50,18 +48,6 @@ def page(connection: Connection, selection: TurnSelection, paging: Paging) -> Pa
         return found
     passages = ((turn, passage_of(selection.terms, turn.message, turn.answer)) for turn in found.items)
     return Page(items=[turn.model_copy(update={"passage": one}) for turn, one in passages if one], next=found.next)
-
-
-def spellings_of(connection: Connection, organization: str, user: str) -> list[str]:
-    """The stored ids that are this user's but for case and surrounding spaces. One that is stored as it is wins."""
-    stored = select(turns.c.user_id).where(turns.c.organization == organization)
-    for exact in dict.fromkeys((user, user.strip())):
-        if connection.scalar(stored.where(turns.c.user_id == indexable(exact)).limit(1)):
-            return [indexable(exact)]
-    # SQLite knows the case of no letter beyond ASCII. Such a letter matches any here, and so do LIKE's own signs.
-    pattern = re.sub(r"[^ -~]|[%\\]", "_", user.strip())
-    alike = stored.where(turns.c.user_id.is_not(None), func.trim(turns.c.user_id).ilike(pattern)).distinct()
-    return [one for one in connection.scalars(alike) if one.strip().lower() == user.strip().lower()]
 
 
 def _page_of(

@@ -9,7 +9,13 @@ import re
 from runjury_base.problems import FieldError, Location, Problem
 
 _ACRONYMS = {"llm": "LLM", "json": "JSON", "http": "HTTP", "url": "URL", "api": "API", "mcp": "MCP"}
-_LABELS = {"run_as": "key to charge", "base_url": "base address", "url": "address", "cron": "times"}
+_LABELS = {
+    "run_as": "key to charge",
+    "base_url": "base address",
+    "url": "address",
+    "cron": "times",
+    "user_like": "user",
+}
 # The keys of these mappings are a user's own names.
 _MAPPINGS = {"values": "value", "headers": "header", "metadata": "metadata", "columns": "column", "results": "result"}
 _FIELD = re.compile(r"`([a-z]+(?:_[a-z]+)*)`")
