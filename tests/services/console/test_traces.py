@@ -94,6 +94,35 @@ def test_the_checks_stay_on_the_turn_that_failed_when_later_turns_are_kept(clien
         assert list(team.admin.errors("POST", path, request | {field: unreadable})) == [f"{field}[0].pattern"]
 
 
+def test_a_saved_request_without_a_thread_keeps_what_its_history_asked(client, team):  # noqa: F811
+    said = [("user", "Two orders"), ("assistant", "Yes."), ("user", "And the second?")]
+    messages = [{"role": role, "content": text} for role, text in said]
+    team.api.call("POST", "/v1/chat/completions", {"model": "support", "messages": messages})
+    [turn] = turns_of(team.api, "support", 1)
+
+    def saved(**fields):
+        request = {"turn": turn["id"], "turn_checks": [contains("a")], **fields}
+        draft = team.admin.call("POST", "/v1/evaluations/refunds/drafts/from-thread", request)
+        return [(one["message"], len(one["checks"])) for one in draft["scenarios"][-1]["steps"]]
+
+    assert saved() == [("Two orders", 0), ("And the second?", 1)]
+    assert saved(last=1) == [("And the second?", 1)]
+
+
+def test_a_message_refused_on_the_way_is_no_step_and_a_scenario_without_checks_says_so(client, team):  # noqa: F811
+    hold_to(team, forbid("cards", "block") | {"where": "input"})
+    for message in ("My cards", "Hello"):
+        chat(team, message, "t")
+    turns_of(team.api, "support", 2, 2)
+    [refused] = team.api.items("/v1/turns", status="refused")
+
+    accepted(form_on(client, "/traces/thread/save?name=t").send())
+
+    notice = text_of(client.get("/"))
+    assert all(text in notice for text in ("with 1 step.", "no check of its own", "refused 1 of the messages"))
+    assert "It failed no-cards, which" in text_of(client.get(f"/traces/turns/{refused['id']}/save"))
+
+
 @pytest.mark.parametrize("server", WAYS, indirect=True)
 def test_blocked_with_a_check_finds_what_that_check_blocked(client, team):  # noqa: F811
     on_input = [forbid(word, "block") | {"where": "input"} for word in ("cards", "ibans")]

@@ -159,8 +159,9 @@ async def save(ctx: SignedIn, turn: str) -> Response:
             target = url("evaluations", saved.identifier, version=saved.version)
             steps = count(len(saved.scenarios[-1].steps), "step")
             left_out = [refusal(one.message) for one in saved.warnings if one.field == "turn"]
-            notice = [f"The thread is a scenario of this draft, with {steps}.", *left_out, "Measure it, then publish."]
-            return ctx.redirect(target, " ".join(notice), "warn" if left_out else "good")
+            doubts = left_out if request.get("turn_checks") else ["It has no check of its own yet.", *left_out]
+            notice = [f"The thread is a scenario of this draft, with {steps}.", *doubts, "Measure it, then publish."]
+            return ctx.redirect(target, " ".join(notice), "warn" if doubts else "good")
     options = [(version, f"Draft {version}") for version in drafts]
     known = await known_to(ctx, [agent] if agent else [])
     fits = any(one.identifier == form("_evaluation").value and found.agent in one.agents for one in every)
@@ -169,6 +170,7 @@ async def save(ctx: SignedIn, turn: str) -> Response:
         turn=found,
         evaluations=names,
         failed=initial["turn_checks"],
+        others=sorted({one.name for one in found.outcomes if one.status == "failed"}),
         fits=fits,
         form=form,
         drafts=options,

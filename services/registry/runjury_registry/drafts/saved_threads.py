@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from runjury_base.documents import Page
 from runjury_base.limits import Limits
 from runjury_base.problems import FieldError, Refused, invalid_field, refuse_any
+from runjury_base.text import text_or_empty
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.evaluations.evaluations import EvaluationVersion, SavedFrom, ScenarioSpec, Step, ThreadToSave
 from runjury_contracts.turns.erasures import marks_of
@@ -48,7 +49,7 @@ async def save_thread(
 
     operation = edit.operation(caller, "save_thread_as_draft")
     operation.draft = True
-    return warned(await registry.perform_once(operation, attempt, EvaluationVersion, draft), _warnings(turns))
+    return warned(await registry.perform_once(operation, attempt, EvaluationVersion, draft), _warnings(turns, asked))
 
 
 def save(
@@ -80,11 +81,15 @@ async def _turns_to_save(aggregator: Peer, caller: Caller, asked: ThreadToSave, 
         reached = reached or turn.id == named.id
         if reached and turn.agent == named.agent and not turn.pending:
             turns.append(turn)
-        if len(turns) > limits.max_steps:
-            raise invalid_field("last", f"is needed, as the thread is past {limits.describe('max_steps', 'steps')}")
+        _refuse_too_many(len(turns), limits)
         if len(turns) == asked.last:
             break
     return turns[::-1]
+
+
+def _refuse_too_many(steps: int, limits: Limits) -> None:
+    if steps > limits.max_steps:
+        raise invalid_field("last", f"is needed, as the thread is past {limits.describe('max_steps', 'steps')}")
 
 
 async def _turn(aggregator: Peer, caller: Caller, turn_id: str) -> Turn:
@@ -114,14 +119,20 @@ async def _newest_first(aggregator: Peer, caller: Caller, named: Turn) -> AsyncI
 
 def _scenario_of(turns: Sequence[Turn], asked: ThreadToSave, limits: Limits) -> ScenarioSpec:
     """A scenario has one prompt, so a value that changed on the way is taken from the last turn."""
-    messages = {turn.id: turn.message for turn in turns if turn.message}
+    refused = _refused_on_the_way(turns, asked)
+    messages = {turn.id: turn.message for turn in turns if turn.message and turn.id not in refused}
     if not messages:
         raise invalid_field("turn", "no message of that thread is stored")
     if asked.turn_checks and asked.turn not in messages:
-        raise invalid_field("turn_checks", "are for a turn that is left out, so keep more turns")
+        is_kept = any(turn.id == asked.turn for turn in turns)
+        why = "whose message is not stored, so remove them" if is_kept else "that is left out, so keep more turns"
+        raise invalid_field("turn_checks", f"are for a turn {why}")
     checks = {turn: [*asked.turn_checks] if turn == asked.turn else [] for turn in messages}
     checks[next(reversed(messages))] += asked.last_step_checks
-    steps = [Step(message=message, checks=checks[turn]) for turn, message in messages.items()]
+    steps = [Step(message=message) for message in _asked_before(turns[0])]
+    steps += [Step(message=message, checks=checks[turn]) for turn, message in messages.items()]
+    steps = steps[-(asked.last or len(steps)) :]
+    _refuse_too_many(len(steps), limits)
     scenario = ScenarioSpec(
         title=asked.title or " ".join(steps[0].message.split())[:_TITLE_CHARACTERS] or "Saved conversation",
         description=asked.description,
@@ -131,6 +142,18 @@ def _scenario_of(turns: Sequence[Turn], asked: ThreadToSave, limits: Limits) -> 
     )
     refuse_any(_in_request(error, scenario, asked) for error in scenario_errors(scenario, limits))
     return scenario
+
+
+def _refused_on_the_way(turns: Sequence[Turn], asked: ThreadToSave) -> set[str]:
+    """The agent never saw these. As steps they would be stopped again, and fail the scenario whatever it answers."""
+    return {turn.id for turn in turns[:-1] if turn.blocked_at == "input" and turn.id != asked.turn}
+
+
+def _asked_before(turn: Turn) -> list[str]:
+    """A request that names no thread is a thread by itself, and has the conversation so far as its history."""
+    history = (turn.history or []) if turn.thread == turn.id else []
+    texts = (text_or_empty(message.get("content")) for message in history if message.get("role") == "user")
+    return [text for text in texts if text.strip()]
 
 
 def _in_request(error: FieldError, scenario: ScenarioSpec, asked: ThreadToSave | None) -> FieldError:
@@ -157,8 +180,14 @@ def _sources(turns: Sequence[Turn], read_at: datetime) -> list[SavedFrom]:
     return list(first.values())
 
 
-def _warnings(turns: Sequence[Turn]) -> Iterator[FieldError]:
+def _warnings(turns: Sequence[Turn], asked: ThreadToSave) -> Iterator[FieldError]:
     if lacking := sum(not turn.message for turn in turns):
         yield FieldError.at(["turn"], f"{lacking} of the thread's turns have no stored message, and were left out")
+    if refused := len(_refused_on_the_way(turns, asked)):
+        yield FieldError.at(["turn"], f"a live check refused {refused} of the messages, which the scenario leaves out")
+    if any(turn.attachments or turn.unread for turn in turns):
+        yield FieldError.at(["turn"], "what was attached to a message was left out")
+    if _asked_before(turns[0]) and not all("role" in message for message in turns[0].history or []):
+        yield FieldError.at(["turn"], "the oldest messages were not recorded, and were left out")
     if any(turn.truncated for turn in turns):
         yield FieldError.at(["turn"], "a turn was cut when it was recorded, so a message may be incomplete")
