@@ -6,9 +6,9 @@ import pytest
 
 from runjury_console.app import page_routers
 from tests.services.console.crawling import crawl, route_of, signed_in
-from tests.services.console.parsing import Parsed, text_of
+from tests.services.console.parsing import Parsed, form_on, text_of
 from tests.services.console.test_editors import AGENT, client, model  # noqa: F401
-from tests.support.people import PASSWORD
+from tests.support.people import PASSWORD, new_organization
 
 NOT_EDITORS = {
     "/agents/{agent}/analyses": "starts an analysis",
@@ -20,6 +20,8 @@ NOT_EDITORS = {
     "/evaluations/{evaluation}/test-set/import": "imports a file",
     "/evaluations/{evaluation}/test-set/tools": "sets one field in every case",
     "/runs/{run}/regrade": "starts a run",
+    "/settings/capabilities": "has one field, whose boxes are merged in a test below",
+    "/settings/models/{model}/delete": "deletes a model",
     "/settings/people": "adds a person",
     "/traces/turns/{turn}/save": "adds a scenario",
 }
@@ -118,6 +120,16 @@ def test_the_pages_that_are_excused_exist():
     assert NOT_EDITORS.keys() <= FORM_PAGES
 
 
+def test_two_admins_each_take_a_capability_from_a_child(client, team):  # noqa: F811
+    new_organization(team.api, team)
+    first, second = (form_on(client, "/settings/capabilities") for _ in range(2))
+
+    first.send({"capabilities": ["agents", "evaluations"]})
+    second.send({"capabilities": ["agents", "threads"]})
+
+    assert [child["capabilities"] for child in team.admin.items("/v1/organizations")] == [["agents"]]
+
+
 @pytest.mark.long
 def test_every_form_keeps_a_second_admins_changes_to_its_other_fields(client, server, team):  # noqa: F811
     furnish(client, team)
@@ -134,5 +146,6 @@ def test_every_form_keeps_a_second_admins_changes_to_its_other_fields(client, se
         for name in (own["form"] for form in Parsed(reply.text).forms if "kept" in (own := dict(form.fields))):
             results[route, name] = lost_changes(client, second, address, name)
 
+    assert {route for route, _ in results} == set(EDITORS)
     assert {form: lost for form, lost in results.items() if lost} == {}
-    assert {form for form, lost in results.items() if lost is None} <= NOTHING_TO_MERGE
+    assert {form for form, lost in results.items() if lost is None} == NOTHING_TO_MERGE
