@@ -4,11 +4,12 @@ import pytest
 
 from runjury_base.problems import FieldError
 from runjury_console.web.wording import placed
-from tests.services.console.crawling import crawl, route_of
+from tests.services.console.crawling import crawl, route_of, signed_in
 from tests.services.console.parsing import Parsed, form_on, text_of
 from tests.services.console.test_editors import AGENT, KINDS, check_of, client, model  # noqa: F401
 from tests.services.console.wording import API_WORDING, api_wording
 from tests.support.api import eventually
+from tests.support.people import ADMIN, PASSWORD
 
 MISTAKES = ["", "a @b", "-1.5", "9" * 25, "http://127.0.0.1:9/elsewhere"]
 
@@ -84,12 +85,27 @@ def test_a_link_to_what_was_deleted_says_who_deleted_it_and_leads_to_the_list(cl
     assert "To the evaluations" in text_of(reply)
 
 
+def test_only_who_may_read_the_audit_log_is_told_who_removed_something(client, server, team):  # noqa: F811
+    viewer, gone = ({"email": f"{name}@example.com", "role": "viewer", "password": PASSWORD} for name in ("v", "gone"))
+    team.admin.call("POST", "/v1/people", viewer)
+    person = team.admin.call("POST", "/v1/people", gone)["id"]
+    team.admin.call("DELETE", "/v1/evaluations/refunds")
+    team.admin.call("DELETE", f"/v1/people/{person}")
+
+    for address in ("/evaluations/refunds", f"/settings/people/{person}"):
+        eventually(lambda address=address: f"{ADMIN} deleted it on" in text_of(client.get(address)))
+    seen = text_of(signed_in(server, team, viewer["email"]).get("/evaluations/refunds"))
+
+    assert "It was deleted or renamed" in seen
+    assert ADMIN not in seen
+
+
 def test_an_address_that_names_nothing_says_what_is_missing_and_leads_on(client):  # noqa: F811
     for address, says, onward in [
         ("/agents/gone/try", "The agent “gone” is not here", "/agents"),
         ("/runs/RUN-0", "The run “RUN-0” is not here", "/runs"),
         ("/settings/models/gone", "The model “gone” is not here", "/settings"),
-        ("/traces/turns/TRN-0", "It was erased, or is past the retention period.", "/traces"),
+        ("/traces/turns/TRN-0", "It was erased, or is past the retention period", "/traces"),
         ("/traces/thread?name=gone", "The thread “gone” is not here", "/traces"),
         ("/evaluations/refunds/scenarios/gone", "There is no scenario", "/evaluations/refunds"),
     ]:

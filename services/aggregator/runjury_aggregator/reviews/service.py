@@ -34,6 +34,8 @@ from runjury_kit.database.columns import now
 from runjury_kit.database.pagination import Paging
 from runjury_kit.service import Context
 
+_GONE = "That turn was erased, or is past the retention period."
+
 
 async def start_review(context: Context, caller: Caller, agent: str, request: ReviewRequest) -> Review:
     newest = await newest_version(context, caller, agent)
@@ -102,7 +104,7 @@ async def get_drawn_turn(context: Context, caller: Caller, review: str, position
         stored = select(turns, outcomes.c.outcome).join_from(turns, outcomes, outcomes.c.turn_id == turns.c.id)
         whole = connection.execute(stored.where(turns.c.id == drawn.turn_id, outcomes.c.id == drawn.outcome)).first()
         if whole is None:
-            raise _gone(position)
+            raise Refused(404, _GONE)
         turn = turn_of(whole)
         shown = blinded(turn, row.definition, whole.outcome.attempt)
         has_history = any(message.get("role") not in INSTRUCTING for message in shown.history or [])
@@ -173,14 +175,10 @@ def _reached(connection: Connection, review: Row[Any], position: int) -> Row[Any
         raise Refused(404, f"The review has drawn {review.drawn:,} turns, at positions from 0.")
     drawn = connection.execute(store.readable(review.id, draws.c.position == position)).first()
     if drawn is None:
-        raise _gone(position)
-    if drawn.mark is None and position != (waiting := store.next_position(connection, review.id)):
-        raise Refused(409, f"Turns are marked in the order in which they were drawn. Position {waiting} is next.")
+        raise Refused(404, _GONE)
+    if drawn.mark is None and position != store.next_position(connection, review.id):
+        raise Refused(409, "Turns are marked in the order in which they were drawn. An earlier one has no mark yet.")
     return drawn
-
-
-def _gone(position: int) -> Refused:
-    return Refused(404, f"The turn at position {position} was erased, or is past the retention period.")
 
 
 def _earlier(connection: Connection, caller: Caller, turn: Turn, limits: Limits) -> list[TranscriptTurn]:

@@ -8,7 +8,7 @@ from runjury_console.web.context import PageContext
 from runjury_console.web.links import url
 from runjury_contracts.access.audit import AuditEntry
 
-_EXPIRED = "It was erased, or is past the retention period."
+_EXPIRED = "It was erased, or is past the retention period, or the address is mistyped."
 _DELETED = "It was deleted, or the address is mistyped."
 _WHY = {
     "agent": _DELETED,
@@ -57,13 +57,16 @@ async def what_is_missing(ctx: PageContext, problem: Problem) -> MissingThing | 
         onward = _LISTS.get(kind, ("To the overview", "/"))
         return MissingThing(title, _WHY.get(kind, _DELETED), onward, await _deletion(ctx, kind, name))
     if kind in _PAGES:
-        return MissingThing(problem.detail, _DELETED, (f"To the {kind}", url(_PAGES[kind], name)))
+        return MissingThing(
+            problem.detail, "" if kind == "review" else _DELETED, (f"To the {kind}", url(_PAGES[kind], name))
+        )
     return None
 
 
 async def _deletion(ctx: PageContext, kind: str, name: str) -> AuditEntry | None:
     """Its entry among the audit log's newest deletions of that kind, for those who may read the log."""
     with suppress(Refused, Unavailable):
-        page = await ctx.api.at("audit").page(AuditEntry, action=f"delete_{kind}", limit=200)
+        action = "remove_person" if kind == "person" else f"delete_{kind}"
+        page = await ctx.api.at("audit").page(AuditEntry, action=action, limit=200)
         return next((entry for entry in page.items if entry.target.get(kind) == name), None)
     return None
