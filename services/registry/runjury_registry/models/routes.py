@@ -46,7 +46,10 @@ async def model_uses(caller: MayManageAll, registry: TheRegistry, model: str) ->
 
 @router.post("/models/{model}/test", audited=False)
 async def test_model(caller: MayManageAll, registry: TheRegistry, model: str) -> ModelTest:
-    """Asks it for one word. No key is charged. A model that does not work is no error: the reply says why."""
+    """Asks it for one word. A model that does not work is no error: the reply says why.
+
+    No key is charged, so a key that is held to a monthly limit is refused.
+    """
     return await testing.test_model(registry, caller, model)
 
 

@@ -4,11 +4,13 @@ import re
 from contextlib import suppress
 from urllib.parse import urlsplit
 
+from runjury_base.problems import Refused
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.models import Connection, ModelProtocol, ModelTest, ModelView
+from runjury_registry.keys import store as keys
 from runjury_registry.models import store
 from runjury_registry.models.domain import pin
-from runjury_registry.tenant import Registry
+from runjury_registry.tenant import Registry, Tenant
 
 _LONGEST_WAIT_MS = 30_000
 _QUESTION = "Reply with the word OK."
@@ -29,6 +31,7 @@ async def test_model(registry: Registry, caller: Caller, name: str) -> ModelTest
     from runjury_models.process import outbound_of
 
     model = await registry.read(caller.organization, store.get, name)
+    await registry.read(caller.organization, _refuse_limited, caller)
     stored = await registry.read(caller.organization, store.connection, model.id)
     connection = stored.model_copy(update={"timeout_ms": min(stored.timeout_ms, _LONGEST_WAIT_MS)})
     outbound = (await outbound_of(registry.context)).for_live_callers()
@@ -44,6 +47,15 @@ async def test_model(registry: Registry, caller: Caller, name: str) -> ModelTest
             works=False, cause=str(failure), advice=_advice(model, connection, failure.status, str(failure))
         )
     return ModelTest(works=True, does="chat", duration_ms=reply.duration_ms)
+
+
+def _refuse_limited(tenant: Tenant, caller: Caller) -> None:
+    """Tests count towards no limit, so they would be a way round one."""
+    if caller.person is None:
+        key = keys.get(tenant, caller.key)
+        if key.monthly_limit or any(keys.get(tenant, maker).monthly_limit for maker in key.draws_on):
+            why = "A test is charged to no key, so a key that is held to a monthly limit cannot make one."
+            raise Refused(403, f"{why} Use the console, or a key without a limit.")
 
 
 async def _uncharged() -> None:
