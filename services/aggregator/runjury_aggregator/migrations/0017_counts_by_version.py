@@ -1,15 +1,18 @@
-"""The counts behind a window go by version too, and say how many turns erred.
+"""The counts behind a window go by version too, and say how many turns erred. No sum changes.
 
-The hours and days of checks are those of the trends. A minute goes to the highest version that its check had in that
-hour, and turns to their agent's highest version. No sum changes.
+The hours and days of checks are those of the trends. The minutes of an hour with several versions, and all turns, are
+divided as the stored turns say. Only where those are erased or have expired is the version inferred from the time.
 """
 
-from collections import Counter
-from datetime import UTC, datetime, timedelta
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+from pydantic_core import from_json
 
 from runjury_kit.database.columns import Moment
 from runjury_kit.database.migrations.operations import MOMENT, NAME, create_table, required
@@ -17,14 +20,33 @@ from runjury_kit.database.migrations.operations import MOMENT, NAME, create_tabl
 revision = "0017"
 down_revision = "0016"
 
-_KEPT = timedelta(days=31)
 _FIGURES = "passed, failed, undecided, scored, score_sum"
+_OF_AGENT = "organization = :organization AND agent = :agent"
+_TRAFFIC = "origin IN ('live', 'published') AND NOT draft"
+_IN_HOUR = "{0} >= :hour AND {0} < :next_hour"
+_Figures = defaultdict[str, float]
 
 
 def upgrade() -> None:
     _remake_check_counts()
     _remake_turn_counts()
-    _count_errors(op.get_bind())
+
+
+def _run(statement: str, **values: Any) -> sa.CursorResult[Any]:
+    given = [
+        sa.bindparam(name, value, Moment if isinstance(value, datetime) else None) for name, value in values.items()
+    ]
+    return op.get_bind().execute(sa.text(statement).bindparams(*given).columns(start=Moment, time=Moment))
+
+
+def _insert(name: str, rows: list[dict[str, Any]]) -> None:
+    if rows:
+        columns = [sa.column(key, Moment if key == "start" else None) for key in rows[0]]
+        op.get_bind().execute(sa.insert(sa.table(name, *columns)), rows)
+
+
+def _minute(time: datetime) -> datetime:
+    return time.replace(second=0, microsecond=0)
 
 
 def _set_aside(table: str) -> None:
@@ -64,6 +86,69 @@ def _remake_check_counts() -> None:
         " WHERE width = 1"
     )
     op.drop_table("aggregator_old_counts")
+    mixed = (
+        "SELECT DISTINCT organization, agent, start FROM aggregator_check_counts WHERE width = 60"
+        " GROUP BY organization, agent, start, name HAVING count(*) > 1"
+    )
+    for organization, agent, hour in _run(mixed).all():
+        _divide_minutes(organization=organization, agent=agent, hour=hour, next_hour=hour + timedelta(hours=1))
+
+
+def _divide_minutes(**hour: Any) -> None:
+    """Each version gets what the stored turns show, and then, lowest first, what its hour has beyond that."""
+    buckets = f"aggregator_check_counts WHERE {_OF_AGENT} AND {_IN_HOUR.format('start')}"
+    names = _FIGURES.split(", ")
+    left: dict[tuple[str, datetime], _Figures] = {}
+    room: dict[str, dict[int, _Figures]] = defaultdict(dict)
+    for row in _run(f"SELECT * FROM {buckets} AND width < 1440 ORDER BY start, agent_version", **hour).mappings():
+        figures = defaultdict(float, {name: row[name] for name in names})
+        if row["width"] == 1:
+            left[row["name"], row["start"]] = figures
+        else:
+            room[row["name"]][row["agent_version"]] = figures
+    divided: dict[tuple[str, datetime, int], _Figures] = defaultdict(lambda: defaultdict(float))
+
+    def give(check: str, minute: datetime, version: int, figure: str, most: float) -> None:
+        if (amount := min(most, left[check, minute][figure], room[check][version][figure])) > 1e-9:
+            divided[check, minute, version][figure] += amount
+            left[check, minute][figure] -= amount
+            room[check][version][figure] -= amount
+
+    for check, time, version, status, score in _stored_outcomes(hour):
+        if (check, minute := _minute(time)) in left and version in room[check]:
+            give(check, minute, version, status if status in ("passed", "failed") else "undecided", 1)
+            if score is not None:
+                give(check, minute, version, "scored", 1)
+                give(check, minute, version, "score_sum", score)
+    for (check, minute), figures in left.items():
+        for version in room[check]:
+            for name in names:
+                give(check, minute, version, name, figures[name])
+    _run(f"DELETE FROM {buckets} AND width = 1", **hour)
+    whose = {"organization": hour["organization"], "agent": hour["agent"], "width": 1}
+    rows = [
+        {**whose, "start": minute, "name": check, "agent_version": version, "score_sum": figures["score_sum"]}
+        | {name: int(figures[name]) for name in names[:-1]}
+        for (check, minute, version), figures in divided.items()
+    ]
+    _insert("aggregator_check_counts", rows)
+
+
+def _stored_outcomes(hour: dict[str, Any]) -> Iterator[tuple[str, datetime, int, str, float | None]]:
+    """Each as its check, time, version, status and score."""
+    turns = (
+        "(SELECT id, time, agent_version, passed, scores FROM aggregator_stored_turns"
+        f" WHERE {_OF_AGENT} AND {_IN_HOUR.format('time')} AND {_TRAFFIC}) AS turns"
+    )
+    packed = f"SELECT time, agent_version, rules, scores FROM {turns} JOIN aggregator_passed_rules AS lists"
+    for time, version, rules, scores in _run(f"{packed} ON lists.id = passed", **hour):
+        score_of = from_json(scores or "{}")
+        for index, rule in enumerate(from_json(rules)):
+            yield rule["name"], time, version, "passed", score_of.get(str(index))
+    whole = f"SELECT turns.time AS time, turns.agent_version, outcome FROM {turns} JOIN aggregator_whole_outcomes"
+    for time, version, stored in _run(f"{whole} ON turn_id = turns.id", **hour):
+        if not (outcome := from_json(stored)).get("repeated"):
+            yield outcome.get("name"), time, version, outcome["status"], outcome.get("score")
 
 
 def _remake_turn_counts() -> None:
@@ -75,30 +160,33 @@ def _remake_turn_counts() -> None:
         required("erred", sa.BigInteger),
         sa.PrimaryKeyConstraint("organization", "width", "start", "agent", "agent_version"),
     )
-    highest = "SELECT organization, agent, max(agent_version) AS version FROM aggregator_stored_turns"
-    op.execute(
-        "INSERT INTO aggregator_turn_counts (organization, agent, width, start, agent_version, turns, erred)"
-        " SELECT organization, agent, width, start, coalesce(version, 1), turns, 0 FROM aggregator_old_counts"
-        f" LEFT JOIN ({highest} WHERE NOT draft GROUP BY organization, agent) AS highest USING (organization, agent)"
-    )
+    op.execute("CREATE INDEX aggregator_old_counts_by_agent ON aggregator_old_counts (organization, agent)")
+    minutes = "SELECT organization, agent, min(start) AS start FROM aggregator_old_counts WHERE width = 1 GROUP BY 1, 2"
+    for organization, agent, since in _run(minutes).all():
+        _insert("aggregator_turn_counts", _turns_by_version(since, organization=organization, agent=agent))
     op.drop_table("aggregator_old_counts")
 
 
-def _count_errors(connection: sa.Connection) -> None:
-    erred = sa.text(
-        "SELECT organization, agent, time FROM aggregator_stored_turns WHERE ending = 'erred' AND time >= :since"
-        " AND origin IN ('live', 'published') AND NOT draft AND NOT pending"
-    )
-    since = sa.bindparam("since", datetime.now(UTC) - _KEPT, type_=Moment)
-    counts: Counter[tuple[str, str, int, datetime]] = Counter()
-    for organization, agent, time in connection.execute(erred.bindparams(since).columns(time=Moment)):
-        minute = time.replace(second=0, microsecond=0)
-        for width, start in ((1, minute), (60, minute.replace(minute=0)), (1440, minute.replace(hour=0, minute=0))):
-            counts[organization, agent, width, start] += 1
-    change = sa.text(
-        "UPDATE aggregator_turn_counts SET erred = :erred"
-        " WHERE organization = :organization AND agent = :agent AND width = :width AND start = :start"
-    )
-    names = "organization", "agent", "width", "start"
-    if rows := [{**dict(zip(names, key, strict=True)), "erred": count} for key, count in counts.items()]:
-        connection.execute(change.bindparams(sa.bindparam("start", type_=Moment)), rows)
+def _turns_by_version(since: datetime, **whose: str) -> list[dict[str, Any]]:
+    """A turn that is no longer stored goes to the version that was last seen by then, or else to the first seen."""
+    stored: dict[datetime, Counter[tuple[int, bool]]] = defaultdict(Counter)
+    kept = f"FROM aggregator_stored_turns WHERE {_OF_AGENT} AND time >= :since AND {_TRAFFIC} AND NOT pending"
+    for time, version, ending in _run(f"SELECT time, agent_version, ending {kept}", **whose, since=since):
+        stored[_minute(time)][version, ending == "erred"] += 1
+    checked = f"SELECT DISTINCT start, agent_version FROM aggregator_check_counts WHERE {_OF_AGENT} AND width = 1"
+    seen = [(row.start, row.agent_version) for row in _run(checked, **whose)]
+    seen = sorted([*seen, *((minute, version) for minute in stored for version, _ in stored[minute])]) or [(since, 1)]
+    buckets: dict[tuple[int, datetime, int], Counter[str]] = defaultdict(Counter)
+    counted = f"SELECT start, turns FROM aggregator_old_counts WHERE {_OF_AGENT} AND width = 1"
+    for minute, left in _run(counted, **whose):
+        _, likeliest = seen[max(0, bisect_right(seen, minute, key=lambda one: one[0]) - 1)]
+        for (version, erred), most in [*stored[minute].items(), ((likeliest, False), left)]:
+            if turns := min(most, left):
+                left -= turns
+                hour = minute.replace(minute=0)
+                for width, start in ((1, minute), (60, hour), (1440, hour.replace(hour=0))):
+                    buckets[width, start, version].update(turns=turns, erred=turns * erred)
+    return [
+        {**whose, "width": width, "start": start, "agent_version": version, **figures}
+        for (width, start, version), figures in buckets.items()
+    ]
