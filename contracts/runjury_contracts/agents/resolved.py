@@ -1,5 +1,7 @@
 """What the registry tells a service that is about to take or check an agent's turns."""
 
+from datetime import datetime
+
 from runjury_base.documents import Label, Record, Spec
 from runjury_contracts.agents.agents import AgentVersion
 from runjury_contracts.agents.models import PinnedModel
@@ -70,3 +72,8 @@ class AgentSummary(Record):
 
 class AgentSummaries(Record):
     agents: list[AgentSummary]
+
+
+class Successors(Record):
+    since: dict[str, datetime] = {}
+    """By identifier, when each agent was added that has the identifier of a deleted one."""

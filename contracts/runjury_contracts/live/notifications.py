@@ -93,6 +93,8 @@ class RaisedAlert(Notice):
     """A notice, whether or not there was anywhere to send it."""
 
     created_at: datetime
+    of_earlier_agent: bool = Field(False, exclude_if=lambda is_so: not is_so)
+    """Its agent was deleted, and another one has that identifier now."""
 
 
 class Delivery(Record):

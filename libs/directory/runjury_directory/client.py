@@ -3,16 +3,17 @@
 import hashlib
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing
+from datetime import datetime
 
 from runjury_base.ids import is_private
-from runjury_base.problems import FieldError, Location, Refused, invalid
+from runjury_base.problems import FieldError, Location, Refused, Unavailable, invalid
 from runjury_billing.allowances import Allowances, LimitReached, NotAdmitted
 from runjury_billing.charges import Charge, UsageBuffer
 from runjury_billing.rate_limits import KeyRateLimiter
 from runjury_contracts.access.callers import Caller, Capability, Organization, Scope, includes
 from runjury_contracts.access.keys import Key, KeyLookup
 from runjury_contracts.agents.models import AddressOf, Connection
-from runjury_contracts.agents.resolved import AgentNames, ResolvedAgent, ResolvedAgents, ResolveRequest
+from runjury_contracts.agents.resolved import AgentNames, ResolvedAgent, ResolvedAgents, ResolveRequest, Successors
 from runjury_contracts.billing.allowances import Allowance, AllowanceRequest, BudgetState
 from runjury_contracts.billing.prices import Prices
 from runjury_contracts.runs.private import PrivateCopy, address_key
@@ -64,6 +65,7 @@ class Directory:
         self._agents = Cache(self._fetch_agent, fresh=agent_seconds, patience=patience)
         self._organizations = self._cache_of(Organization, fresh)
         self._prices = self._cache_of(Prices, fresh)
+        self._successors = self._cache_of(Successors, 0)
         self._copies = Cache[tuple[str, str], PrivateCopy](lambda asked: self.find_copy(*asked), fresh=30, size=256)
 
     def expire(self) -> None:
@@ -113,6 +115,13 @@ class Directory:
 
         keys: list[_AgentKey] = [(organization, agent, None, None, False) for agent in agents]
         return {key[1]: resolved for key, resolved in (await self._agents.get_many(keys, fetch)).items()}
+
+    async def successors(self, organization: str) -> dict[str, datetime]:
+        """See `Successors`. It never raises: what a deleted agent left is listed without the registry too."""
+        try:
+            return (await self._successors.get((organization, "/internal/successors"))).since
+        except (Refused, Unavailable):
+            return {}
 
     async def key_of(self, token: str) -> Key:
         return await self._tokens.get(token_hash(token))

@@ -12,7 +12,7 @@ from runjury_base.documents import IDENTIFIER_PATTERN
 from runjury_base.problems import Refused, Unavailable
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentVersion
-from runjury_directory.client import Directory, directory_of
+from runjury_directory.client import directory_of
 from runjury_kit.service import Context
 
 
@@ -47,12 +47,15 @@ async def agent_filter(context: Context, caller: Caller, agent: str | None) -> s
     return agent
 
 
-async def first_version(directory: Directory, organization: str, agent: str) -> int:
+async def first_version(context: Context, caller: Caller, agent: str | None) -> int:
     """That of the agent which has the identifier now. While none has, a deleted one's turns are found by it."""
+    if not agent:
+        return 1
+    directory = await directory_of(context)
     try:
-        return (await directory.agent(organization, agent)).agent.first_version
+        return (await directory.agent(caller.organization, agent, drafts=caller.sees_drafts)).agent.first_version
     except (Refused, Unavailable):
-        # Turns are counted and listed without the registry too.
+        # Turns are listed without the registry too.
         return 1
 
 

@@ -3,20 +3,20 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
+from functools import cached_property
 
 from sqlalchemy import Connection
 
 from runjury_aggregator.exports.jobs import Exporter
 from runjury_aggregator.feedback.comments import Comments, write_with_comments
 from runjury_aggregator.feedback.linking import follow_turns
-from runjury_aggregator.filters import first_version
 from runjury_aggregator.rates.store import count_outcomes, count_turns
 from runjury_aggregator.tables import schema
-from runjury_aggregator.thresholds.store import FirstVersions, find_breaches
+from runjury_aggregator.thresholds.first_versions import FirstVersions, Version
+from runjury_aggregator.thresholds.store import find_breaches
 from runjury_aggregator.turns.domain import Decided, without_quotes
 from runjury_aggregator.turns.intake import add_failures, add_outcomes, add_turns, lock_arrivals, replace_continued
-from runjury_aggregator.turns.revisions import advance, agents_of_withdrawn, delete_outdated
+from runjury_aggregator.turns.revisions import advance, delete_outdated
 from runjury_aggregator.usage.store import bill_calls, bill_turns
 from runjury_contracts.events.envelope import TurnEvent
 from runjury_contracts.events.events import (
@@ -42,14 +42,18 @@ class StreamHandlers:
     exporter: Exporter | None
     clock: Callable[[], datetime] = now
 
+    @cached_property
+    def first_versions(self) -> FirstVersions:
+        return FirstVersions(self.directory)
+
     async def on_turns(self, events: Sequence[TurnRecorded]) -> None:
-        agents = {
-            (event.organization, event.data.turn.agent)
+        versions = {
+            (event.organization, turn.agent, turn.agent_version)
             for event in events
-            if (event.data.passed or event.data.outcomes) and is_traffic(event.data.turn.origin, event.data.turn.draft)
+            if (event.data.passed or event.data.outcomes) and is_traffic((turn := event.data.turn).origin, turn.draft)
         }
-        publishing = await self._publishing(organization for organization, _ in agents)
-        firsts = await self._first_versions(agents)
+        publishing = await self._publishing(organization for organization, _, _ in versions)
+        firsts = await self.first_versions.of(versions)
 
         def record(connection: Connection, comments: Comments) -> None:
             alive, voided = Tombstones(schema).sort_out(connection, events)
@@ -74,9 +78,13 @@ class StreamHandlers:
         await self.on_turns([event.bare() for event in events])
 
     async def on_outcomes(self, events: Sequence[OutcomesRecorded]) -> None:
-        agents = {(event.organization, event.about.agent) for event in events if event.about.is_traffic}
-        publishing = await self._publishing(organization for organization, _ in agents)
-        firsts = await self._first_versions(agents)
+        versions = {
+            (event.organization, about.agent, about.agent_version)
+            for event in events
+            if (about := event.about).is_traffic
+        }
+        publishing = await self._publishing(organization for organization, _, _ in versions)
+        firsts = await self.first_versions.of(versions)
 
         def record(connection: Connection) -> None:
             alive = Tombstones(schema).alive(connection, events)
@@ -88,7 +96,6 @@ class StreamHandlers:
 
     async def on_withdrawals(self, events: Sequence[TurnWithdrawn]) -> None:
         publishing = await self._publishing(event.organization for event in events)
-        firsts = await self._first_versions(await self.context.db.read(partial(agents_of_withdrawn, events=events)))
 
         def record(connection: Connection, comments: Comments) -> None:
             revised = advance(connection, events)
@@ -99,7 +106,7 @@ class StreamHandlers:
             self.context.outbox.add(connection, [_emptied(told[turn], revised.latest[turn]) for turn in told])
             bill_turns(connection, outdated=outdated)
             count_turns(connection, [], outdated)
-            self._count(connection, [], revised.undone, firsts)
+            self._count(connection, [], revised.undone, {})
 
         await write_with_comments(self.context, record)
 
@@ -114,12 +121,6 @@ class StreamHandlers:
         # The topic is one more way to read a turn's outcomes, so it needs the same capability.
         return {one.identifier for one in known if one.settings.publish_outcomes and "threads" not in one.off}
 
-    async def _first_versions(self, agents: set[tuple[str, str]]) -> FirstVersions:
-        for organization in {organization for organization, _ in agents}:
-            # One call fills the cache for them all.
-            await self.directory.newest_agents(organization, [name for own, name in agents if own == organization])
-        return {agent: await first_version(self.directory, *agent) for agent in agents}
-
     def _pass_on(self, connection: Connection, new: Sequence[Decided], publishing: set[str]) -> list[Decided]:
         """Indexes, publishes and exports those that count, and returns them."""
         counted = _countable(new)
@@ -130,7 +131,7 @@ class StreamHandlers:
         return counted
 
     def _count(
-        self, connection: Connection, counted: Sequence[Decided], undone: Sequence[Decided], firsts: FirstVersions
+        self, connection: Connection, counted: Sequence[Decided], undone: Sequence[Decided], firsts: dict[Version, int]
     ) -> None:
         undone = _countable(undone)
         count_outcomes(connection, counted, undone)

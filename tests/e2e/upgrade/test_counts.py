@@ -1,21 +1,30 @@
 """What the upgrade makes of the counts of turns, and of versions whose model was deleted and added again."""
 
 import json
+import random
+from collections import Counter, defaultdict
 from contextlib import aclosing
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import pytest
-from sqlalchemy import column, insert, select, table
+from sqlalchemy import column, insert, inspect, select, table
 
+from runjury_aggregator.labels.tables import judgements
 from runjury_aggregator.rates import store
 from runjury_aggregator.rates.domain import WIDTHS, TurnCounts, minute_of, start_of
-from runjury_aggregator.turns.tables import turns
+from runjury_aggregator.rates.tables import check_counts, trends, turn_counts
+from runjury_aggregator.tables import schema
+from runjury_aggregator.thresholds.tables import histories
+from runjury_aggregator.turns.tables import outcomes, passed_rules, turns
+from runjury_base.ids import derived_id
+from runjury_contracts.turns.outcomes import Outcome
 from runjury_kit.database.columns import Moment
 from runjury_kit.database.migrations import upgrade
 from runjury_kit.database.sqlite import SqliteDatabase
 from runjury_kit.service import schema_of
 from runjury_registry.agents.tables import agent_versions, agents
+from tests.services.aggregator.traffic import Aggregator, outcome
 
 pytestmark = pytest.mark.long
 
@@ -52,6 +61,69 @@ async def test_the_turns_that_erred_before_the_upgrade_are_counted(tmp_path):
         return [store.turns_by_agent(connection, "default", {"support": n}, w, now)["support"] for n, w in asked]
 
     assert await upgraded(tmp_path, "aggregator", "0016", fill, read) == [TurnCounts(2, 1)] * 2 + [TurnCounts()]
+
+
+async def counted_today(folder):
+    """The tables after two hours in which three versions take turns side by side, and then one alone."""
+    chance = random.Random(21)
+    async with aclosing(SqliteDatabase(folder / "today")) as db:
+        await db.write(partial(upgrade, schema=schema))
+        aggregator = Aggregator(db)
+        events = []
+        for minutes in range(0, 200, 2):
+            for _ in range(3):
+                version = 4 if minutes < 80 else chance.randint(1, 3)
+                judged = outcome(chance.choice("pfu"), score=chance.choice([None, 0.25, 1]))
+                time = aggregator.clock() - timedelta(minutes=minutes)
+                turn = aggregator.turn(time=time, agent_version=version, error=chance.choice([None, "Down."])).data.turn
+                rule = {"kind": "contains", "required": False, "position": 1, "mode": "observe"}
+                passed = Outcome(id=derived_id("OUT", turn.id, "live", 1, 1), name="rule", status="passed", **rule)
+                events.append(aggregator.graded(judged, passed, **turn.model_dump(exclude_defaults=True)))
+        await aggregator.on_turns(events)
+        return await db.read(rows_by_table)
+
+
+def rows_by_table(connection):
+    tables = (check_counts, turn_counts, trends, turns, outcomes, passed_rules, judgements, histories)
+    return {one: connection.execute(select(one).order_by(*one.primary_key)).mappings().all() for one in tables}
+
+
+def without_versions(rows, figures):
+    sums = defaultdict(Counter)
+    for row in rows:
+        key = tuple((name, row[name]) for name in ("organization", "agent", "width", "start", "name") if name in row)
+        sums[key].update({name: row[name] for name in figures})
+    return {key: dict(counts) for key, counts in sums.items()}
+
+
+@pytest.mark.parametrize("is_erased", [False, True])
+async def test_each_version_has_the_counts_that_it_would_have_had_without_an_upgrade(tmp_path, is_erased):
+    today = await counted_today(tmp_path)
+    figures = {check_counts: ("passed", "failed", "undecided", "scored", "score_sum"), turn_counts: ("turns",)}
+    assert today[passed_rules]
+
+    def fill(connection):
+        for one, rows in today.items():
+            if one in figures:
+                rows = [dict(key) | sums for key, sums in without_versions(rows, figures[one]).items()]
+            elif one is turns and is_erased:
+                rows = rows[::2]
+            then = {found["name"] for found in inspect(connection).get_columns(one.name)}
+            old = table(one.name, *(column(name, one.c[name].type) for name in then))
+            connection.execute(insert(old), [{name: row[name] for name in then} for row in rows])
+
+    after = await upgraded(tmp_path, "aggregator", "0016", fill, rows_by_table)
+
+    for one, names in figures.items():
+        assert without_versions(after[one], names) == without_versions(today[one], names)
+    by_width = defaultdict(Counter)
+    for row in after[check_counts]:
+        by_width[row["width"]].update({(row["agent_version"], name): row[name] for name in figures[check_counts]})
+    assert by_width[1] == by_width[60]
+    if not is_erased:
+        for one in (check_counts, turn_counts, judgements):
+            assert after[one] == today[one]
+    assert {row["highest_version"] for row in after[histories]} == {4}
 
 
 async def test_a_model_that_was_added_again_serves_old_versions_and_an_agent_begins_at_its_lowest_one(tmp_path):

@@ -79,6 +79,7 @@ def upgraded(request, tmp_path_factory):
         settle(deployment, traffic)
         yield SimpleNamespace(
             api=deployment.api,
+            deployment=deployment,
             traffic=traffic,
             models=models,
             before=before,
@@ -274,6 +275,18 @@ def test_every_turn_and_outcome_counts_once(upgraded):
     assert rates(api) == upgraded.traffic.due_rates()
     assert traffic == due
     assert api.get("/v1/usage")["total"]["turns"] == due.total() + 4 * SCENARIOS
+
+
+def test_every_version_has_its_own_turns_and_outcomes_in_each_minute(upgraded):
+    def by_version(table, figures, rows):
+        name = upgraded.deployment.table("aggregator", table)
+        query = f"SELECT agent, agent_version, {figures} FROM {name} WHERE {rows} GROUP BY 1, 2 ORDER BY 1, 2"
+        return upgraded.deployment.sql(query)
+
+    stored = by_version("stored_turns", "count(*)", "origin IN ('live', 'published') AND NOT pending")
+    assert by_version("turn_counts", "sum(turns)", "width = 1") == stored
+    sums = "sum(passed), sum(failed), sum(undecided), sum(scored)"
+    assert by_version("check_counts", sums, "width = 1") == by_version("trends", sums, "width = 60")
 
 
 def test_the_run_under_way_ends_as_the_earlier_one_did_and_repeats_no_finished_step(upgraded):

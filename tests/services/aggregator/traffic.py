@@ -36,6 +36,9 @@ class Registry:
         self.publishing, self.off = set(), {}
         self.down = False
         self.first_version = 1
+        self.asked = 0
+        self.knows_no_agents = False
+        """The registry is down, and only organizations are cached."""
         self.live = {}
         """By agent and version."""
 
@@ -43,15 +46,15 @@ class Registry:
         return self
 
     async def agent(self, organization, agent, version=None, drafts=False):
+        self.asked += 1
+        if self.down or self.knows_no_agents:
+            raise Unavailable("The registry does not answer.")
         if identifier := {"AGT-1": "support", "support": "support", "AGT-2": "sales", "sales": "sales"}.get(agent):
             live = self.live.get((identifier, version), [])
             return SimpleNamespace(
                 agent=SimpleNamespace(identifier=identifier, first_version=self.first_version), live=live
             )
         raise not_found("agent", agent)
-
-    async def newest_agents(self, organization, agents):
-        return {}
 
     async def organization(self, identifier):
         if self.down:

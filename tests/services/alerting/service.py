@@ -35,6 +35,9 @@ class Alerting:
         """As the directory."""
         return SimpleNamespace(admins=self.admins)
 
+    async def successors(self, organization):
+        return {}
+
     def replica(self):
         """It shares nothing but the database with any other, like a process after a restart."""
         operator = OperatorDestinations(Settings(apprise_urls=self.apprise_urls), self._context.keyring)
@@ -54,7 +57,7 @@ class Alerting:
         return (await list_deliveries(self._context, caller(organization), Paging())).items[::-1]
 
     async def alerts(self, **limited):
-        return (await list_alerts(self._context, caller("default", **limited), None, Paging())).items
+        return (await list_alerts(self._context, self, caller("default", **limited), None, Paging())).items
 
     async def deliver(self):
         """Runs two workers until nothing is pending, and returns what became of each delivery."""

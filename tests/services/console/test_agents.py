@@ -152,6 +152,63 @@ def test_a_new_agent_has_nothing_of_a_deleted_one(client, team):
     assert "Version 2 was that of a deleted agent" in text_of(client.get("/agents/support?version=2"))
 
 
+@pytest.mark.long
+def test_a_new_agent_has_no_alert_analysis_or_label_of_a_deleted_one(client, team, model):
+    model.respond = lambda received: verdict(0)
+    check = live("polite", "polite_tone", "review", sample=1, alert={"failure_share": 1, "over_last": 1})
+    spec = SUPPORT | {"identifier": "again", "live_checks": [check]}
+
+    def listed():
+        lists = [team.api.get(f"/v1/{path}", agent="again")["items"] for path in ("alerts", "analyses", "labels")]
+        return [len(one) for one in (*lists, team.api.get("/v1/agreement", agent="again")["checks"])]
+
+    for life in (1, 2):
+        team.api.call("POST", "/v1/agents", spec)
+        assert listed() == [0, 0, 0, 0]
+        publish(team.api, [event("again")])
+        [turn] = turns_of(team.api, "again", 1, outcomes=1)
+        team.api.call("PUT", f"/v1/labels/{turn['outcomes'][0]['id']}", {"correct": True})
+        team.api.call("POST", "/v1/analyses", {"agent": "again", "rules_only": True})
+        eventually(lambda: listed() == [1, 1, 1, 1])
+        assert text_of(client.get("/alerts")).count("This is about a deleted agent") == life - 1
+        team.api.call("DELETE", "/v1/agents/again")
+
+    team.admin.call("POST", "/v1/agents/again/drafts", spec)
+    assert [team.admin.get(f"/v1/{path}", agent="again")["items"] for path in ("turns", "analyses")] == [[], []]
+
+
+def test_a_key_that_is_held_to_a_limit_cannot_spend_through_a_models_test(client, team, model):
+    limited = team.api.with_new_key("read", "manage", monthly_limit={"turns": 5})
+    for api in (limited, limited.with_new_key("manage")):
+        api.refusal(403, "POST", "/v1/models/main/test")
+    assert not model.received
+    assert team.api.call("POST", "/v1/models/main/test")["works"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("status", [200, 400, 401, 500])
+def test_a_models_test_shows_no_secret_that_the_provider_repeats(client, team, model, status):
+    def repeat(received):
+        return web.json_response({"error": {"message": "hush-key hush-header hush-query"}}, status=status)
+
+    model.respond = repeat
+    secrets = {"api_key": "hush-key", "headers": {"X-Key": "hush-header"}}
+    change_model(team, model, "main", base_url=f"{model.url}/v1?key=hush-query", **secrets)
+    tested = team.api.call("POST", "/v1/models/main/test")
+    assert not tested["works"]
+    assert "hush" not in str(tested)
+
+
+@pytest.mark.long
+def test_restoring_a_version_with_todays_endpoint_keeps_that_endpoints_secret(client, team, model):
+    endpoint = {"url": f"{model.url}/own"}
+    save(team, model=None, prompt=None, endpoint=endpoint | {"headers": {"X-Key": "hush"}})
+    team.api.call("PUT", "/v1/agents/support?restores=1", {"identifier": "support", "endpoint": endpoint})
+    model.respond = lambda received: {"answer": received.headers["X-Key"].upper()}
+    chat = {"model": "support", "messages": [{"role": "user", "content": "Hi"}]}
+    assert team.api.call("POST", "/v1/chat/completions", chat)["choices"][0]["message"]["content"] == "HUSH"
+
+
 @pytest.mark.parametrize(("typed", "share"), [("30", 0.3), ("30 %", 0.3), ("0.3%", 0.003), ("1%", 0.01), ("100", 1)])
 def test_a_share_is_read_in_percent_and_shown_as_it_is_read(typed, share):
     codec = CODECS["share"]

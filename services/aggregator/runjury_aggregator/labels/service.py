@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Table, Text, cast, func, null, select, union_all, update
 
-from runjury_aggregator.filters import agent_filter, visible_rows
+from runjury_aggregator.filters import agent_filter, first_version, visible_rows
 from runjury_aggregator.labels.domain import LabelCount, agreements
 from runjury_aggregator.labels.store import MARKED, SHOULD_PASS, label_of
 from runjury_aggregator.labels.tables import examples, judgements, past_labels
@@ -61,7 +61,8 @@ async def list_labels(
     context: Context, caller: Caller, run: str | None, check: str | None, agent: str | None, paging: Paging
 ) -> Page[OutcomeLabel]:
     agent = await agent_filter(context, caller, agent)
-    query = select(judgements).where(MARKED, *_matching(judgements, caller, run_id=run, name=check, agent=agent))
+    first = 1 if run else await first_version(context, caller, agent)
+    query = select(judgements).where(MARKED, *_matching(judgements, caller, first, run_id=run, name=check, agent=agent))
     if "threads" in caller.off:
         query = query.where(judgements.c.run_id.is_not(None))
     order = [judgements.c.labelled_at, judgements.c.id]
@@ -73,11 +74,12 @@ async def get_agreement(
 ) -> Agreements:
     """A mark on an outcome goes before the label of its example."""
     agent = await agent_filter(context, caller, agent)
+    first = 1 if run else await first_version(context, caller, agent)
 
     def labelled(table: Table, should_pass: ColumnElement[bool]) -> Any:
         row = table.c
         columns = row.name.label("check"), row.kind, row.judge_model, row.judge_name, should_pass.label("should_pass")
-        wanted = _matching(table, caller, run_id=run, name=check, agent=agent)
+        wanted = _matching(table, caller, first, run_id=run, name=check, agent=agent)
         rule = row.rule_id, row.get("rule", cast(null(), Text)).label("rule"), row.evaluation_id
         return select(*columns, row.status, row.score, *rule).where(*wanted)
 
@@ -101,8 +103,10 @@ def _has_examples(connection: Connection, caller: Caller, run: str) -> bool:
     return connection.execute(query).first() is not None
 
 
-def _matching(table: Table, caller: Caller, **filters: str | None) -> Iterator[ColumnElement[bool]]:
+def _matching(table: Table, caller: Caller, first: int, **filters: str | None) -> Iterator[ColumnElement[bool]]:
     yield from visible_rows(table, caller)
+    if first > 1:
+        yield table.c.agent_version >= first
     yield from (table.c[name] == value for name, value in filters.items() if value is not None)
 
 

@@ -79,6 +79,7 @@ def _row(event: TurnEvent, outcome: Outcome) -> dict[str, Any]:
         "turn_id": None if subject.whole else subject.turn,
         "step": None if outcome.mode else _step(subject),
         "agent": subject.agent,
+        "agent_version": subject.agent_version,
         "judge_model": judge and judge.model,
         "judge_name": judge and judge.name,
         "draft": subject.draft,

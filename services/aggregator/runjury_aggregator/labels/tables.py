@@ -1,4 +1,4 @@
-from sqlalchemy import Boolean, Column, Float, Index, Text, exists, false
+from sqlalchemy import Boolean, Column, Float, Index, Integer, Text, exists, false
 
 from runjury_aggregator.tables import erasable_columns, schema
 from runjury_kit.database.columns import Moment, Name, Serial
@@ -13,6 +13,7 @@ judgements = schema.table(
     # Which step of which run, for a run's own checks.
     Column("step", Name),
     Column("agent", Name, nullable=False),
+    Column("agent_version", Integer, nullable=False, server_default="1"),
     Column("name", Name, nullable=False),
     Column("kind", Name, nullable=False),
     Column("judge_model", Name),
@@ -49,6 +50,7 @@ past_labels = schema.table(
     Column("run_id", Name),
     Column("evaluation_id", Name),
     Column("agent", Name, nullable=False),
+    Column("agent_version", Integer, nullable=False, server_default="1"),
     Column("draft", Boolean, nullable=False),
     Column("name", Name, nullable=False),
     Column("kind", Name, nullable=False),

@@ -84,7 +84,7 @@ async def list_reviews(
     context: Context, caller: Caller, agent: str | None, check: str | None, paging: Paging
 ) -> Page[Review]:
     agent = await agent_filter(context, caller, agent)
-    first = await first_version(await directory_of(context), caller.organization, agent) if agent else 1
+    first = await first_version(context, caller, agent)
     filters = {"agent": agent, "name": check}
     query = _visible(caller).filter_by(**{name: value for name, value in filters.items() if value is not None})
     page = await context.db.read(

@@ -40,6 +40,18 @@ class CheckHistory:
     recent: str = ""
     """A letter for each outcome, oldest first."""
     announced_at: datetime | None = None
+    first_version: int = 1
+    """Lower versions are a deleted agent's, whose late outcomes do not belong here."""
+    highest_version: int = 0
+    """Of those that are known to be this agent's."""
+
+    def meet(self, version: int, first_version: int) -> None:
+        """Notes a higher version. The history begins afresh if that is of a new agent with the same identifier."""
+        if 0 < self.highest_version < first_version:
+            self.recent = ""
+            self.announced_at = None
+        self.first_version = max(self.first_version, first_version)
+        self.highest_version = version
 
     def forget(self, outcome: Outcome | PassedRule) -> None:
         """Makes room for its correction. Outcomes have no names here, so the latest that is like it goes."""
@@ -69,6 +81,7 @@ class CheckHistory:
         return Breach(
             agent=turn.agent,
             agent_version=turn.agent_version,
+            first_version=self.first_version,
             check=outcome.name,
             failed=counted.count(_FAILED, -alert.over_last),
             undecided=counted.count(_UNDECIDED, -alert.over_last),

@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, select, update
 
 from runjury_aggregator.thresholds.domain import FRESH, CheckHistory
+from runjury_aggregator.thresholds.first_versions import Version
 from runjury_aggregator.thresholds.tables import histories
 from runjury_aggregator.turns.domain import Decided
 from runjury_aggregator.turns.selection import TurnSelection
@@ -18,50 +19,53 @@ from runjury_contracts.turns.outcomes import Outcome
 from runjury_contracts.turns.packed import PassedRule
 from runjury_kit.database.statements import insert_new
 
-FirstVersions = Mapping[tuple[str, str], int]
-"""By organization and agent. A new agent does not go on with the history of a deleted one that had its identifier."""
-_Check = tuple[str, str, str, int]
-"""An organization, an agent, a check's name, and the agent's first version."""
+_Check = tuple[str, str, str]
+"""An organization, an agent, and a check's name."""
 
 
 def find_breaches(
-    connection: Connection, new: Sequence[Decided], undone: Sequence[Decided], now: datetime, firsts: FirstVersions
+    connection: Connection,
+    new: Sequence[Decided],
+    undone: Sequence[Decided],
+    now: datetime,
+    firsts: Mapping[Version, int],
 ) -> list[Event]:
-    """Add the outcomes to their checks' histories one by one, and return what is to be announced."""
-    fresh = _by_check(_without_backfill(connection, new, now), firsts)
-    stale = _by_check(_without_backfill(connection, undone, now), firsts)
+    """Add the outcomes to their checks' histories one by one, and return what is to be announced.
+
+    `firsts` has the first version of each version's agent, where that is known.
+    """
+    fresh = _by_check(_without_backfill(connection, new, now))
+    stale = _by_check(_without_backfill(connection, undone, now))
     if not (fresh or stale):
         return []
-    checks = {_id_of(check): check for check in {check for check, _, _ in fresh + stale}}
+    checks = {digest(*check): check for check in {check for check, _, _ in fresh + stale}}
     insert_new(connection, histories, [{"organization": c[0], "id": id_, "recent": ""} for id_, c in checks.items()])
     locked = select(histories).where(histories.c.id.in_(checks)).order_by(histories.c.id).with_for_update()
-    history_of = {checks[row.id]: CheckHistory(row.recent, row.announced_at) for row in connection.execute(locked)}
-    for check, _, outcome in stale:
-        history_of[check].forget(outcome)
+    history_of = {
+        checks[row.id]: CheckHistory(row.recent, row.announced_at, row.first_version, row.highest_version)
+        for row in connection.execute(locked)
+    }
+    for check, decided, outcome in stale:
+        if decided.turn.agent_version >= history_of[check].first_version:
+            history_of[check].forget(outcome)
     announced = []
     for check, decided, outcome in fresh:
-        if found := history_of[check].observe(decided.turn, outcome, now):
-            kind: type[Event] = JudgeUnavailable
-            if isinstance(found, Breach):
-                kind = ThresholdBreached
-                found = found.model_copy(update={"first_version": check[-1]})
+        history = history_of[check]
+        version = decided.turn.agent_version
+        if version > history.highest_version and (first := firsts.get((check[0], check[1], version))):
+            history.meet(version, first)
+        if version >= history.first_version and (found := history.observe(decided.turn, outcome, now)):
+            kind = ThresholdBreached if isinstance(found, Breach) else JudgeUnavailable
             announced.append(kind.after(decided.event, "aggregator", found).model_copy(update={"time": now}))
     changes = [{"digest": id_, **vars(history_of[check])} for id_, check in checks.items()]
     connection.execute(update(histories).where(histories.c.id == bindparam("digest")), changes)
     return announced
 
 
-def _id_of(check: _Check) -> str:
-    organization, agent, name, first = check
-    return digest(organization, agent if first == 1 else f"{agent}@{first}", name)
-
-
-def _by_check(some: Sequence[Decided], firsts: FirstVersions) -> list[tuple[_Check, Decided, Outcome | PassedRule]]:
-    """Without the late outcomes of a deleted agent."""
+def _by_check(some: Sequence[Decided]) -> list[tuple[_Check, Decided, Outcome | PassedRule]]:
     return [
-        ((decided.event.organization, decided.turn.agent, outcome.name, first), decided, outcome)
+        ((decided.event.organization, decided.turn.agent, outcome.name), decided, outcome)
         for decided in some
-        if decided.turn.agent_version >= (first := firsts.get(_agent_of(decided), 1))
         for outcome in decided.in_order()
     ]
 

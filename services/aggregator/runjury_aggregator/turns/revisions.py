@@ -77,13 +77,6 @@ def delete_outdated(
     return outdated
 
 
-def agents_of_withdrawn(connection: Connection, events: Sequence[TurnWithdrawn]) -> set[tuple[str, str]]:
-    """Each with its organization."""
-    withdrawn = among(connection, turns.c.id, {event.data.turn for event in events})
-    rows = connection.execute(select(turns.c.organization, turns.c.agent).where(withdrawn))
-    return {(row.organization, row.agent) for row in rows}
-
-
 def _revision_of(event: Revising) -> _Revision:
     if isinstance(event, TurnRecorded):
         return _Revision(event.data.turn.id, event.data.turn.revision, event.organization)

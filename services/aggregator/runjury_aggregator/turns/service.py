@@ -29,8 +29,7 @@ async def narrow_to_caller(context: Context, caller: Caller, selection: TurnSele
     selection = replace(selection, organization=caller.organization, caller=caller, agent=agent, user_id=user)
     # A deleted agent's threads and runs can still be opened.
     if agent and not (selection.thread or selection.run_id or selection.trace_id):
-        directory = await directory_of(context)
-        selection = replace(selection, first_version=await first_version(directory, caller.organization, agent))
+        selection = replace(selection, first_version=await first_version(context, caller, agent))
     if not (typed := selection.user_like):
         return selection
     users = await context.db.read(lambda connection: spellings_of(connection, caller, typed))

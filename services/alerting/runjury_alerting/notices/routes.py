@@ -4,6 +4,7 @@ from runjury_alerting.notices import service
 from runjury_alerting.notices.jobs import Notifier
 from runjury_base.documents import Page
 from runjury_contracts.live.notifications import Deliveries, Delivery, RaisedAlert
+from runjury_directory.client import directory_of
 from runjury_kit.web.dependencies import Idempotent, MayManageAll, MayRead, Paged, TheContext, service_state
 from runjury_kit.web.parameters import Depends
 from runjury_kit.web.router import Router
@@ -29,4 +30,4 @@ async def list_alerts(
     caller: MayRead, context: TheContext, paging: Paged, agent: str | None = None
 ) -> Page[RaisedAlert]:
     """Newest first: the notices of the last 90 days, without their destinations."""
-    return await service.list_alerts(context, caller, agent, paging)
+    return await service.list_alerts(context, await directory_of(context), caller, agent, paging)

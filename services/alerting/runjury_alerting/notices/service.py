@@ -1,8 +1,9 @@
 """Sending a test notice, and reading what became of the others."""
 
 from functools import partial
+from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from runjury_alerting.destinations.service import destinations_of
 from runjury_alerting.notices.domain import test_notice
@@ -12,6 +13,7 @@ from runjury_base.documents import Page
 from runjury_base.problems import Refused
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.live.notifications import Deliveries, Delivery, RaisedAlert
+from runjury_directory.client import Directory
 from runjury_kit import audit
 from runjury_kit.database.pagination import Paging
 from runjury_kit.idempotency import Attempt
@@ -37,7 +39,9 @@ async def list_deliveries(context: Context, caller: Caller, paging: Paging) -> P
     return await context.db.read(lambda c: paging.fetch(c, query, [deliveries.c.id], lambda row: row.content))
 
 
-async def list_alerts(context: Context, caller: Caller, agent: str | None, paging: Paging) -> Page[RaisedAlert]:
+async def list_alerts(
+    context: Context, directory: Directory, caller: Caller, agent: str | None, paging: Paging
+) -> Page[RaisedAlert]:
     if agent is not None:
         caller.require_agent(agent)
     query = select(alerts).filter_by(organization=caller.organization)
@@ -45,5 +49,14 @@ async def list_alerts(context: Context, caller: Caller, agent: str | None, pagin
         query = query.where(alerts.c.agent.in_(agents))
     if "evaluations" in caller.off:
         query = query.where(alerts.c.kind != "run_problems")
+    added_at = await directory.successors(caller.organization)
+    if agent and agent in added_at:
+        query = query.where(alerts.c.created_at >= added_at[agent])
+
+    def view(row: Row[Any]) -> RaisedAlert:
+        alert: RaisedAlert = row.content
+        is_earlier = row.agent in added_at and row.created_at < added_at[row.agent]
+        return alert.model_copy(update={"of_earlier_agent": is_earlier})
+
     order = [alerts.c.created_at, alerts.c.id]
-    return await context.db.read(lambda connection: paging.fetch(connection, query, order, lambda row: row.content))
+    return await context.db.read(lambda connection: paging.fetch(connection, query, order, view))

@@ -21,6 +21,7 @@ from runjury_contracts.runs.analyses import (
     Taxonomy,
 )
 from runjury_contracts.runs.runs import RECORDED, UNFINISHED
+from runjury_directory.client import directory_of
 from runjury_judge.analyses import store
 from runjury_judge.analyses.domain.failures import NO_ANSWER, NOT_ASKED
 from runjury_judge.analyses.domain.rules import ERROR_PATTERNS, in_words
@@ -94,6 +95,10 @@ async def list_analyses(
         caller.require_agent(agent)
     filters = {name: value for name, value in {"run_id": run, "agent": agent}.items() if value}
     query = store.of(caller).filter_by(**filters)
+    if agent and not run:
+        directory = await directory_of(context)
+        if since := (await directory.successors(caller.organization)).get(agent):
+            query = query.where(analyses.c.queued_at >= since)
     return await context.db.read(lambda connection: paging.fetch(connection, query, [analyses.c.id], store.view))
 
 

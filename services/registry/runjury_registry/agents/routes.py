@@ -3,7 +3,7 @@ from asyncio import to_thread
 from runjury_base.documents import Page
 from runjury_contracts.agents.agents import AgentSpec, AgentVersion, VersionSummary
 from runjury_contracts.agents.models import Connection
-from runjury_contracts.agents.resolved import AgentSummaries
+from runjury_contracts.agents.resolved import AgentSummaries, Successors
 from runjury_contracts.live.trials import Trial, TrialRequest
 from runjury_contracts.turns.chat import ChatModels
 from runjury_grading.validation import try_rule
@@ -69,6 +69,11 @@ async def try_check(caller: MayManage, registry: TheRegistry, request: TrialRequ
 @internal.get("/agents")
 async def agent_summaries(caller: AnyCaller, registry: TheRegistry) -> AgentSummaries:
     return await registry.read(caller.organization, service.summaries, caller)
+
+
+@internal.get("/successors")
+async def agent_successors(caller: AnyCaller, registry: TheRegistry) -> Successors:
+    return await registry.read(caller.organization, store.successors)
 
 
 @internal.get("/chat-models")

@@ -10,6 +10,7 @@ from runjury_base.problems import errors_under, invalid_field, not_found, refuse
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.agents.agents import AgentContent, AgentSpec, AgentVersion, Endpoint, VersionSummary
 from runjury_contracts.agents.models import Connection, PinnedModel
+from runjury_contracts.agents.resolved import Successors
 from runjury_contracts.evaluations.suites import AppliedItem, Change
 from runjury_grading.validation import live_warnings
 from runjury_kit.database.columns import now
@@ -85,6 +86,13 @@ def serving(tenant: Tenant) -> list[AgentVersion]:
     """The newest version of each agent, and each candidate that is being rolled out."""
     under_way = rollouts.all_under_way(tenant)
     return [*newest(tenant), *(get(tenant, agent_id, one.candidate) for agent_id, one in under_way.items())]
+
+
+def successors(tenant: Tenant) -> Successors:
+    added = select(agents.c.identifier, func.min(agent_versions.c.created_at)).group_by(agents.c.identifier)
+    added = added.join_from(agents, agent_versions, agents.c.id == agent_versions.c.agent_id)
+    rows = tenant.connection.execute(added.where(tenant.owns(agents), agents.c.first_version > 1))
+    return Successors(since=dict(rows.all()))
 
 
 def page(tenant: Tenant, caller: Caller, paging: Paging) -> Page[AgentVersion]:
@@ -171,7 +179,7 @@ def save(tenant: Tenant, spec: AgentSpec, restored: AgentVersion | None = None) 
     pinned = PinnedAgent.checked(tenant, spec, restored)
     old = find(tenant, spec.identifier)
     agent_id = ensure_id(tenant, spec.identifier)
-    old_url = url_of(restored or old)
+    old_url = url_of(restored if url_of(restored) == url_of(spec) else old)
     stored = headers_at(tenant, agent_id, old_url)
     headers = endpoint_headers(tenant, spec, old_url, stored)
     rotated = credentials.keep(tenant, agent_id, parts_of(spec))

@@ -125,3 +125,25 @@ async def test_concurrent_replicas_lose_no_outcome_and_announce_once(aggregator)
     assert await aggregator.breaches() == []
     await asyncio.gather(*(aggregator.on_outcomes(aggregator.series("f")) for _ in range(5)))
     assert len(await aggregator.breaches()) == 1
+
+
+async def test_the_registry_is_asked_once_about_a_version_and_its_outage_loses_no_outcome(aggregator):
+    registry = aggregator.registry
+    registry.first_version = 3
+    for _ in range(5):
+        await aggregator.on_outcomes(aggregator.series("p" * 7, agent_version=3))
+    assert registry.asked == 1
+
+    registry.knows_no_agents = True
+    for version in (3, 4, 5):
+        await aggregator.on_outcomes(aggregator.series("f" * 5, agent_version=version))
+
+    assert registry.asked == 2
+    assert await aggregator.rates() == {"polite": (35, 15, 0)}
+    assert [(one["failed"], one["first_version"]) for one in await aggregator.breaches()] == [(15, 3)]
+
+
+async def test_a_late_outcome_of_a_deleted_agent_is_not_the_new_ones(aggregator):
+    aggregator.registry.first_version = 2
+    await aggregator.on_outcomes(aggregator.series("p" * 35 + "f" * 14, agent_version=2) + aggregator.series("f"))
+    assert await aggregator.breaches() == []
