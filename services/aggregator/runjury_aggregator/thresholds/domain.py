@@ -46,12 +46,12 @@ class CheckHistory:
     """Of those that are known to be this agent's."""
 
     def meet(self, version: int, first_version: int) -> None:
-        """Notes a higher version. The history begins afresh if that is of a new agent with the same identifier."""
+        """The history begins afresh if the version is of a new agent with the same identifier."""
         if 0 < self.highest_version < first_version:
             self.recent = ""
             self.announced_at = None
         self.first_version = max(self.first_version, first_version)
-        self.highest_version = version
+        self.highest_version = max(self.highest_version, version)
 
     def forget(self, outcome: Outcome | PassedRule) -> None:
         """Makes room for its correction. Outcomes have no names here, so the latest that is like it goes."""

@@ -48,13 +48,15 @@ def find_breaches(
     for check, decided, outcome in stale:
         if decided.turn.agent_version >= history_of[check].first_version:
             history_of[check].forget(outcome)
+    for check, version in sorted({(check, decided.turn.agent_version) for check, decided, _ in fresh}):
+        if first := firsts.get((check[0], check[1], version)):
+            history_of[check].meet(version, first)
     announced = []
     for check, decided, outcome in fresh:
         history = history_of[check]
-        version = decided.turn.agent_version
-        if version > history.highest_version and (first := firsts.get((check[0], check[1], version))):
-            history.meet(version, first)
-        if version >= history.first_version and (found := history.observe(decided.turn, outcome, now)):
+        if decided.turn.agent_version < history.first_version:
+            continue
+        if found := history.observe(decided.turn, outcome, now):
             kind = ThresholdBreached if isinstance(found, Breach) else JudgeUnavailable
             announced.append(kind.after(decided.event, "aggregator", found).model_copy(update={"time": now}))
     changes = [{"digest": id_, **vars(history_of[check])} for id_, check in checks.items()]

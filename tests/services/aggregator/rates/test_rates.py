@@ -164,7 +164,7 @@ async def test_a_windows_trend_holds_nothing_from_before_it_and_sums_to_its_tota
 
 
 def agent_with_checks(*names):
-    async def resolve(organization, agent):
+    async def resolve(organization, agent, number=None):
         checks = [{"name": name, "kind": "polite_tone", "mode": "review"} for name in names]
         version = AgentVersion(
             id="AGT-1", identifier=agent, version=2, created_at=datetime.now(UTC), live_checks=checks
