@@ -32,7 +32,7 @@ def upgrade() -> None:
     _remake_turn_counts()
 
 
-def _run(statement: str, **values: Any) -> sa.CursorResult[Any]:
+def _run(statement: str, **values: Any) -> sa.CursorResult[*tuple[Any, ...]]:
     given = [
         sa.bindparam(name, value, Moment if isinstance(value, datetime) else None) for name, value in values.items()
     ]

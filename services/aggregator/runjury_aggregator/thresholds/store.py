@@ -51,7 +51,7 @@ def find_breaches(
     for check, version in sorted({(check, decided.turn.agent_version) for check, decided, _ in fresh}):
         if first := firsts.get((check[0], check[1], version)):
             history_of[check].meet(version, first)
-    announced = []
+    announced: list[Event] = []
     for check, decided, outcome in fresh:
         history = history_of[check]
         if decided.turn.agent_version < history.first_version:
