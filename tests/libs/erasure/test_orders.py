@@ -11,7 +11,7 @@ from sqlalchemy import select
 from runjury_base.usage import Usage
 from runjury_contracts.events.events import DeletionCarriedOut, DeletionOrdered, OutcomesRecorded, UsageRecorded
 from runjury_contracts.events.recorded import RecordedTurn, TurnGraded, TurnRecorded
-from runjury_contracts.turns.erasures import Deletion
+from runjury_contracts.turns.erasures import Deletion, Progress
 from runjury_contracts.turns.turns import Turn
 from runjury_erasure.orders import ErasingConsumer
 from runjury_kit.bus.dead_letters import DeadLetters
@@ -125,7 +125,7 @@ async def test_an_order_is_reported_once_with_what_it_led_to_and_its_redelivery_
     await obey(db, order, own)
 
     [report] = await waiting(db, DeletionCarriedOut)
-    assert dict(report.data) == {"erasure": "ERA-1", "order": order.id, "service": "sample", "further": [further.id]}
+    assert report.data == Progress(erasure="ERA-1", order=order.id, service="sample", further=[further.id])
     assert [one.id for one in await waiting(db, DeletionOrdered)] == [further.id]
     assert await column(db, jobs.table.c.id) == ["since they came back"]
 

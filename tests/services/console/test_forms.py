@@ -4,7 +4,7 @@ import json
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from starlette.datastructures import FormData
 
@@ -25,6 +25,7 @@ def sent_back(form, *entries):
 
 
 @given(st.dictionaries(texts, values, max_size=4), codecs)
+@example({"": "0\r0"}, "percent")
 def test_what_is_not_touched_keeps_its_exact_value_in_a_field_of_any_sort(document, codec):
     form = Form(document)
     entries = [(form(key).name(codec), form(key).text(codec).replace("\n", "\r\n")) for key in document]

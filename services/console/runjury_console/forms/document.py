@@ -91,7 +91,7 @@ def field_text(codec: str, value: Any) -> str:
         return _newlines(CODECS[codec].show(value))
     except (TypeError, ValueError, KeyError):
         # The field had another sort before its row's kind was changed.
-        return CODECS["text"].show(value)
+        return _newlines(CODECS["text"].show(value))
 
 
 def read_document(sent: FormData) -> dict[str, Any]:
