@@ -92,6 +92,8 @@ class Backlog:
                 return "jobs or traces"
             return "new events" if self.unsent() or ends != self._ends(self.topics.values()) else None
         except KafkaException as error:
+            # The client keeps the epoch of a former leader, and would be refused for good.
+            self.admin = AdminClient(self._options)
             return f"what Kafka does not tell: {error}"
 
     def _has_read(self, group, ends):
