@@ -6,6 +6,8 @@ import re
 import sys
 from types import SimpleNamespace
 
+import pytest
+
 from tests.docs.pages import code_blocks
 from tests.support.api import statuses, steps_of
 from tests.support.asgi_server import serving
@@ -35,6 +37,7 @@ def tracking_graph():
     return graph.compile(checkpointer=InMemorySaver())
 
 
+@pytest.mark.long
 def test_a_langgraph_agent_is_evaluated_by_following_the_manual(tmp_path, monkeypatch):
     for name in ("LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2"):
         monkeypatch.setenv(name, "false")

@@ -50,6 +50,7 @@ def test_a_plain_kafka_client_reads_the_outcomes_of_its_turns_once_that_is_switc
     assert [(outcome["name"], outcome["status"]) for outcome in data["outcomes"]] == [("no-secret", "failed")]
 
 
+@pytest.mark.long
 def test_outcomes_reach_the_collector_as_evaluation_events_under_the_publishers_span(tmp_path, name):
     with Collector(503) as collector, Embedded(tmp_path, RUNJURY_OUTCOMES_OTLP_ENDPOINT=collector.url) as deployment:
         observe(deployment.api, name, NO_SECRET)

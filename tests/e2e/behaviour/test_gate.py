@@ -176,6 +176,7 @@ def test_erasing_a_replays_thread_blanks_it_and_the_run_still_ends(api, agent, n
     assert [play["steps"][0]["answer"] for play in report["replays"]] == ["[erased]", "wrong"]
 
 
+@pytest.mark.long
 def test_a_judge_that_refuses_the_key_exits_3_with_the_cause_and_breaks_and_fixes_nothing(api, agent, run_file, name):
     with MockServer(ScriptedJudge()) as judge:
         document = suite(

@@ -5,6 +5,8 @@ import pytest
 from tests.support.api import contains, eventually, scenario, statuses, step, steps_of, suite
 from tests.support.people import admin_of
 
+pytestmark = pytest.mark.long
+
 
 def test_runs_follow_a_renamed_evaluation_and_a_new_one_of_the_old_name_gets_none(api, agent, name):
     document = suite(name, agent.url, scenario("One", step("a")))
@@ -103,7 +105,6 @@ def test_removing_an_agent_names_the_schedules_that_it_stops(api, agent, name, w
     assert warning["message"].startswith(f"The schedule {stopped} names {other}, and starts no runs")
 
 
-@pytest.mark.long
 def test_a_runs_turns_wait_for_its_keys_rate_limit_and_leave_it_its_requests(api, agent, name):
     paced = api.with_new_key("turns", "read", rate_limit=2)
     api.apply(suite(name, agent.url, *(scenario(title, step(title)) for title in "abcde"), run_as=paced.key_id))

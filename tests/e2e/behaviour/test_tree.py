@@ -125,6 +125,7 @@ def test_saving_settings_without_the_retention_keeps_it(family):
     api.with_new_key("manage", agents=["shop"]).refusal(403, "PUT", "/v1/settings", {})
 
 
+@pytest.mark.long
 def test_the_operator_makes_a_root_sets_its_ceiling_and_lets_its_admin_back_in(deployment, api):
     def operate(*arguments):
         done = deployment.command("organizations", *arguments, *deployment.database_flags)

@@ -23,6 +23,8 @@ from tests.support.api import NO_TLS, eventually, scenario, step
 from tests.support.people import ADMIN, PASSWORD, new_organization
 from tests.support.provider import Provider
 
+pytestmark = pytest.mark.long
+
 # ruff: noqa: F811
 FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
 
@@ -162,7 +164,6 @@ def test_the_only_admin_who_can_sign_in_stays(server, team):
 
 
 @pytest.mark.filterwarnings("ignore:get_jwt_config")
-@pytest.mark.long
 def test_a_test_of_single_sign_on_names_the_cause(server, team):
     client = signed_in(server, team)
     discovery = "/.well-known/openid-configuration"
@@ -187,7 +188,6 @@ def test_a_test_of_single_sign_on_names_the_cause(server, team):
     assert "no connection could be made" in tested()
 
 
-@pytest.mark.long
 def test_the_audit_log_says_who_changed_what_and_is_searched_by_those_words(client, team, model):
     def change(method, path, body=None):
         return team.admin.call(method, f"/v1/{path}", body)

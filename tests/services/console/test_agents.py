@@ -11,6 +11,8 @@ from tests.support.api import eventually, scenario, step
 from tests.support.chat import live, no_iban
 from tests.support.mock_server import completion, verdict
 
+pytestmark = pytest.mark.long
+
 # ruff: noqa: F811
 
 SUPPORT = {"identifier": "support", "model": "main", "prompt": "Help."}
@@ -53,7 +55,6 @@ def test_deleting_a_model_names_its_older_versions_and_drafts_which_work_again_w
     assert team.admin.call("POST", "/v1/agents/support/drafts/2/publish")["prompt"] == "Draft."
 
 
-@pytest.mark.long
 def test_a_test_of_a_model_names_the_cause(client, team, model):
     def tested(**fields):
         change_model(team, model, "main", **fields)
@@ -97,7 +98,6 @@ def test_a_rollback_runs_on_what_that_version_ran_on_and_says_what_it_removes(cl
     assert team.api.get("/v1/agents/support")["pinned_model"]["name"] == "main"
 
 
-@pytest.mark.long
 def test_a_rollback_through_the_api_keeps_the_model_and_the_endpoints_secret(client, team, model):
     endpoint = {"url": f"{model.url}/own"}
     save(team, model=None, prompt=None, endpoint=endpoint | {"headers": {"X-Key": "hush"}})
@@ -126,7 +126,6 @@ def test_errors_show_and_a_removed_check_has_no_pass_rate(client, team):
     assert all(words in agent for words in ("Unchecked.", "no-iban Removed The live version does not have this check"))
 
 
-@pytest.mark.long
 def test_a_new_agent_has_nothing_of_a_deleted_one(client, team):
     spec = SUPPORT | {"live_checks": [no_iban(mode="observe")]}
     save(team, **spec)
@@ -152,7 +151,6 @@ def test_a_new_agent_has_nothing_of_a_deleted_one(client, team):
     assert "Version 2 was that of a deleted agent" in text_of(client.get("/agents/support?version=2"))
 
 
-@pytest.mark.long
 def test_a_new_agent_has_no_alert_analysis_or_label_of_a_deleted_one(client, team, model):
     model.respond = lambda received: verdict(0)
     check = live("polite", "polite_tone", "review", sample=1, alert={"failure_share": 1, "over_last": 1})
@@ -185,7 +183,6 @@ def test_a_key_that_is_held_to_a_limit_cannot_spend_through_a_models_test(client
     assert team.api.call("POST", "/v1/models/main/test")["works"]
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("status", [200, 400, 401, 500])
 def test_a_models_test_shows_no_secret_that_the_provider_repeats(client, team, model, status):
     def repeat(received):
@@ -199,7 +196,6 @@ def test_a_models_test_shows_no_secret_that_the_provider_repeats(client, team, m
     assert "hush" not in str(tested)
 
 
-@pytest.mark.long
 def test_restoring_a_version_with_todays_endpoint_keeps_that_endpoints_secret(client, team, model):
     endpoint = {"url": f"{model.url}/own"}
     save(team, model=None, prompt=None, endpoint=endpoint | {"headers": {"X-Key": "hush"}})
@@ -263,7 +259,6 @@ def test_keep_mine_overrules_only_the_version_that_was_seen_and_keeps_its_other_
     assert (saved["prompt"], len(saved["live_checks"])) == ("Mine.", 1)
 
 
-@pytest.mark.long
 def test_keep_mine_settles_the_clash_of_an_evaluations_draft(client, team):
     first, second = (f"/v1/evaluations/refunds/scenarios/{one['id']}" for one in evaluation(team)["scenarios"])
     draft = team.admin.call("POST", "/v1/evaluations/refunds/drafts", {})["version"]
@@ -282,7 +277,6 @@ def ended(client, address):
     return eventually(lambda: "data-refresh" not in (page := client.get(address)).text and text_of(page))
 
 
-@pytest.mark.long
 def test_a_backtest_whose_judge_refuses_its_key_says_so_and_can_be_started_again(client, team, model):
     publish(team.api, [event("support")])
     turns_of(team.api, "support", 1)
@@ -298,7 +292,6 @@ def test_a_backtest_whose_judge_refuses_its_key_says_so_and_can_be_started_again
     assert "Would have been blocked 0%" in ended(client, accepted(button_on(client, address, "/again").send()))
 
 
-@pytest.mark.long
 def test_a_try_shows_its_newest_calls_re_asks_and_failed_checks_and_an_agent_with_only_drafts_is_backtested_on_them(
     client, team, model
 ):
@@ -323,7 +316,6 @@ def test_the_least_score_says_what_it_decides(client, team):
     assert "A run's verdict stays as it is." in page
 
 
-@pytest.mark.long
 def test_an_edit_of_an_agent_that_was_deleted_and_added_again_is_kept_and_saved_only_when_asked(client, team):
     spec = SUPPORT | {"identifier": "again"}
     team.api.call("POST", "/v1/agents", spec)
@@ -339,7 +331,6 @@ def test_an_edit_of_an_agent_that_was_deleted_and_added_again_is_kept_and_saved_
     assert team.api.get("/v1/agents/again")["prompt"] == "Mine."
 
 
-@pytest.mark.long
 def test_a_rollout_takes_no_share_that_could_be_read_in_two_ways_and_says_what_its_candidate_lacks(client, team):
     save(team, live_checks=[no_iban()])
     refused = form_on(client, "/agents/support/rollout").send({"share": "0.1"})
@@ -351,7 +342,6 @@ def test_a_rollout_takes_no_share_that_could_be_read_in_two_ways_and_says_what_i
     assert "whatever the verdict says. It lacks 1 live check of version 2: no-iban." in page
 
 
-@pytest.mark.long
 def test_a_backtest_of_an_agent_without_a_model_asks_for_a_judge(client, team, model):
     team.api.call("PUT", "/v1/settings", {"default_judge": None})
     save(team, model=None, live_checks=[live("polite", "polite_tone")])

@@ -16,6 +16,8 @@ from tests.services.console.test_editors import accepted, client, evaluation, mo
 from tests.support.api import contains, eventually, scenario, step
 from tests.support.mock_server import Gate
 
+pytestmark = pytest.mark.long
+
 # ruff: noqa: F811
 
 HOME = "/evaluations/refunds"
@@ -41,7 +43,6 @@ def links(reply):
     return Parsed(reply.text).values("a", "href")
 
 
-@pytest.mark.long
 def test_runs_schedules_and_open_forms_follow_a_renamed_evaluation(client, team):
     first, second = quick_run(team), quick_run(team)
     team.api.call("POST", "/v1/schedules", {"evaluation": "refunds", "cron": "0 6 * * 1"})
@@ -61,7 +62,6 @@ def test_runs_schedules_and_open_forms_follow_a_renamed_evaluation(client, team)
     assert [one["identifier"] for one in team.api.items("/v1/evaluations")] == ["refunds"]
 
 
-@pytest.mark.long
 def test_a_comparison_has_the_older_version_first_can_be_swapped_and_has_pages(client, team, model):
     cases = [{"question": f"Question {number}?", "keywords": ["Hello"]} for number in range(51)]
     team.api.call("PUT", f"{API}/test-set", {"cases": cases})
@@ -146,7 +146,6 @@ def test_an_agent_that_requires_a_value_joins_once_that_is_given(client, team, i
     assert (saved["test_set"]["values"], saved["test_set"]["case_count"]) == ({"lang": "en"}, 3)
 
 
-@pytest.mark.long
 def test_values_keep_their_type_and_one_that_only_one_agent_allows_is_saved(client, team):
     size = {"name": "size", "type": "number", "default": 1}
     agent_with(team, "support", size, {"name": "vip", "type": "boolean", "default": False})
@@ -190,7 +189,6 @@ def test_the_page_of_a_run_that_is_deleted_under_way_says_so_and_stops_refreshin
     assert ("is not here" in text_of(refreshed), "data-refresh" in refreshed.text) == (True, False)
 
 
-@pytest.mark.long
 def test_run_as_offers_every_key_preselects_none_and_says_why_one_cannot_run(client, team):
     reader = team.api.with_new_key("read").key_id
     page = client.get("/new/evaluation")
@@ -204,7 +202,6 @@ def test_run_as_offers_every_key_preselects_none_and_says_why_one_cannot_run(cli
     assert "“test” was revoked. Choose another" in text_of(client.get(accepted(start.send())))
 
 
-@pytest.mark.long
 def test_settings_run_each_agent_and_keep_one_that_a_schedule_runs(client, team):
     team.api.call("POST", "/v1/agents", {"identifier": "loose", "prompt": "Help."})
     team.api.call("PUT", API, {"identifier": "refunds", "agents": ["support", "loose"], "judge_model": "judge"})
@@ -217,7 +214,6 @@ def test_settings_run_each_agent_and_keep_one_that_a_schedule_runs(client, team)
     assert "“Every Monday at 06:00” runs loose" in text_of(form_on(client, SETTINGS).send({"agents": "support"}))
 
 
-@pytest.mark.long
 def test_publishing_a_draft_says_that_it_stops_a_schedule(client, team):
     team.api.call("POST", "/v1/agents", {"identifier": "loose", "prompt": "Help."})
     team.api.call("PUT", API, {"identifier": "refunds", "agents": ["support", "loose"], "judge_model": "judge"})
@@ -228,7 +224,6 @@ def test_publishing_a_draft_says_that_it_stops_a_schedule(client, team):
     assert "starts no runs" in text_of(client.get(accepted(button_on(client, draft, "/publish").send())))
 
 
-@pytest.mark.long
 def test_a_stored_schedule_keeps_a_key_that_may_not_take_turns(client, team, server):
     made = team.api.call("POST", "/v1/schedules", {"evaluation": "refunds", "cron": "0 6 * * 1"})["id"]
     reader = team.api.with_new_key("read").key_id
@@ -239,7 +234,6 @@ def test_a_stored_schedule_keeps_a_key_that_may_not_take_turns(client, team, ser
     assert team.api.get(f"/v1/schedules/{made}")["key"] == reader
 
 
-@pytest.mark.long
 def test_a_schedule_whose_tick_failed_says_why_and_what_to_do(client, team, server):
     made = team.api.call("POST", "/v1/schedules", {"evaluation": "refunds", "cron": "0 6 * * 1"})["id"]
     team.api.call("PUT", "/v1/agents/support", {"identifier": "support", "prompt": "Help."})
@@ -253,7 +247,6 @@ def test_a_schedule_whose_tick_failed_says_why_and_what_to_do(client, team, serv
     assert cause in text_of(client.get(f"{HOME}/schedules"))
 
 
-@pytest.mark.long
 def test_two_admins_change_different_parts_of_one_form_and_both_changes_are_kept(client, team):
     agent_with(team, "support", {"name": "lang", "default": "nl"})
     own = team.api.call("POST", f"{API}/scenarios", scenario("Long", step("a", contains("a")), step("b")))
@@ -286,7 +279,6 @@ def test_saving_again_after_a_clash_replaces_only_the_field_that_clashed(client,
     assert [stored_set(team)["cases"][0][name] for name in ("question", "expected")] == ["Mine?", "Theirs."]
 
 
-@pytest.mark.long
 def test_a_case_is_found_by_identity_for_a_removal_and_in_a_draft_that_was_saved_elsewhere(client, team):
     first, second = (button_on(client, f"{HOME}/test-set", f"/cases/{at}/delete") for at in (0, 1))
     accepted(first.send())
@@ -302,7 +294,6 @@ def test_a_case_is_found_by_identity_for_a_removal_and_in_a_draft_that_was_saved
     assert [case["question"] for case in team.admin.get(f"{API}/test-set", version=draft + 2)["cases"]] == ["Edited?"]
 
 
-@pytest.mark.long
 async def test_the_label_of_an_expected_answer_stays_on_one_line(client, team, user):
     team.api.call("PUT", f"{API}/test-set/cases/0", {"question": "Question 0?", "expected": "Hello."})
     await user.sign_in(team)

@@ -122,6 +122,7 @@ async def test_from_a_spreadsheet_to_the_tool_call_that_a_new_version_gets_wrong
     await user.sees("Arguments", user.page.locator(".blamed"))
 
 
+@pytest.mark.long
 async def test_a_blocking_check_from_its_first_typo_to_its_pass_rate(user, team):
     with MockServer(lambda received: f"It is {CARD}." if "card" in received.message else "Hello.") as model:
         add_agent(team, model)
@@ -165,6 +166,7 @@ async def test_a_blocking_check_from_its_first_typo_to_its_pass_rate(user, team)
         await user.sees_after_reloading("50%", card)
 
 
+@pytest.mark.long
 async def test_a_failed_live_turn_becomes_a_published_scenario(user, team):
     with MockServer(lambda received: "We guarantee it." if "Friday" in received.message else "Hello.") as model:
         check = {"name": "no-promises", "kind": "not_contains", "expected": "guarantee", "mode": "observe"}

@@ -2,10 +2,14 @@
 
 import json
 
+import pytest
+
 from tests.services.console.crawling import crawl, route_of, signed_in
 from tests.services.console.parsing import Parsed
 from tests.support.api import contains, eventually, scenario, step
 from tests.support.mock_server import MockServer, completion, verdict
+
+pytestmark = pytest.mark.long
 
 MARKUP = "'\"></textarea></title><x-bad x-bad=1>{{ 7*7 }}`<x-bad>`&amp;"
 NO_VARIABLE = MARKUP.replace("{{ 7*7 }}", "")

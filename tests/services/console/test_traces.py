@@ -13,6 +13,8 @@ from tests.support.deployments import WAYS
 from tests.support.mock_server import MockServer
 from tests.support.scripted_judge import ScriptedJudge
 
+pytestmark = pytest.mark.long
+
 AGENT = {"identifier": "support", "model": "main", "prompt": "Help."}
 
 

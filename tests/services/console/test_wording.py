@@ -11,6 +11,8 @@ from tests.services.console.wording import API_WORDING, api_wording
 from tests.support.api import eventually
 from tests.support.people import ADMIN, PASSWORD
 
+pytestmark = pytest.mark.long
+
 MISTAKES = ["", "a @b", "-1.5", "9" * 25, "http://127.0.0.1:9/elsewhere"]
 
 
@@ -45,7 +47,6 @@ def test_a_stored_secret_and_a_domain_are_refused_in_words(client):  # noqa: F81
     assert "Entry 1 must be a domain, such as example.com" in text_of(form_on(client, "/settings/sign-in").send(typed))
 
 
-@pytest.mark.long
 def test_no_form_refuses_a_mistake_in_the_words_of_the_api(client, team):  # noqa: F811
     team.api.call("PUT", "/v1/agents/support", AGENT)
     checks = [check_of(name) for name, kind in KINDS.items() if not kind.only_local]

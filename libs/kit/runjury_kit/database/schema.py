@@ -96,7 +96,7 @@ def sparse_index(filled: str, *columns: str) -> Index:
     return index
 
 
-def subject_columns() -> list[SchemaItem]:
+def subject_columns(*, orders_users: bool = False) -> list[SchemaItem]:
     """The columns by which a row with conversation text may have to be found."""
     return [
         Column("run_id", Name),
@@ -104,7 +104,7 @@ def subject_columns() -> list[SchemaItem]:
         Column("evaluation_id", Name),
         sparse_index("evaluation_id", "evaluation_id"),
         Column("thread", Text),
-        Column("user_id", Text),
+        Column("user_id", Name if orders_users else Text),
     ]
 
 

@@ -1,9 +1,8 @@
 """Finds the ids under which a user is stored, from one that was typed in another case or with spaces around it."""
 
-import re
 from collections.abc import Iterator
 
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, Select, select
 
 from runjury_aggregator.turns.selection import TurnSelection
 from runjury_aggregator.turns.tables import turns
@@ -19,12 +18,7 @@ def spellings_of(connection: Connection, caller: Caller, typed: str) -> list[str
         if connection.scalar(select(turns.c.id).where(*own.conditions()).limit(1)):
             return [exact]
     stored = select(turns.c.user_id).where(turns.c.organization == caller.organization)
-    if connection.dialect.name == "sqlite":
-        return list(_letter_by_letter(connection, stored, user))
-    # PostgreSQL orders these ids by its locale, in which those that begin alike need not lie together.
-    pattern = re.sub(r"[^ -~]|[%\\]", "_", user)
-    alike = stored.where(turns.c.user_id.is_not(None), func.trim(turns.c.user_id).ilike(pattern)).distinct()
-    return [one for one in connection.scalars(alike) if one.strip().lower() == user.lower()]
+    return list(_letter_by_letter(connection, stored, user))
 
 
 def _letter_by_letter(connection: Connection, stored: Select[str], user: str) -> Iterator[str]:

@@ -42,7 +42,7 @@ turns = schema.table(
     Column("origin", Text, nullable=False),
     Column("agent", Name, nullable=False),
     Column("key", Name, nullable=False),
-    *subject_columns(),
+    *subject_columns(orders_users=True),
     # `blocked` or `erred`. Null for most.
     Column("ending", Text),
     Column("blocked_at", Text),

@@ -22,6 +22,7 @@ def status_at(port):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.long
 async def test_the_probes_port_stays_open_while_requests_are_drained_and_the_exit_is_clean(stop):
     port, probes_port = free_ports(2)
     command = [Path(sys.executable).with_name("runjury"), "service", "console"]
