@@ -30,6 +30,7 @@ def addresses(client, api, filled):
             "/sign-in/openid/default",
             "/settings/usage?window=30d",
             "/settings/audit?period=30d",
+            *_of_review(api),
         ],
     }
     groups = {address: group for group, listed in chosen.items() for address in listed}
@@ -79,6 +80,12 @@ def _of_analyses(api, filled):
         yield url("analyses", analysis)
         yield from (url(*path), url(*path, cursor=_last_cursor(api, url("v1", *path, "members"))))
         yield url("analyses", analysis, "clusters", smallest["id"])
+
+
+def _of_review(api):
+    """The crawler may come to the list of an agent that has none."""
+    [review] = api.get("/v1/reviews", limit=1)["items"]
+    return url("reviews", review["id"]), url("reviews", review["id"], "turns", review["next"] or 0)
 
 
 def _of_traces(api):
