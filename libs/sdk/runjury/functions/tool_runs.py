@@ -33,9 +33,6 @@ class _ToolRun:
     result: object = None
     error: str | None = None
 
-    def as_call(self) -> JsonObject:
-        return {name: jsonable(value) for name, value in vars(self).items()}
-
 
 class ToolRuns:
     """Those of one call of a function, in the order in which they began."""
@@ -63,13 +60,14 @@ class ToolRuns:
 
     def _added_to(self, turn: list[JsonObject]) -> list[JsonObject]:
         """Each goes before the next run that the messages hold."""
-        held = [(at, call) for at, one in enumerate(turn) for call in read_calls([one], Limits().max_depth)]
+        max_depth = Limits().max_depth
+        held = [(at, call) for at, one in enumerate(turn) for call in read_calls([one], max_depth)]
         before: dict[int, list[JsonObject]] = defaultdict(list)
         lacking: list[JsonObject] = []
         for run in list(self._runs.values()):
             own = next((one for one in held if one[1].name == run.name and run.id in (None, one[1].id)), None)
             if own is None:
-                lacking.append(run.as_call())
+                lacking.append(jsonable(run))
                 continue
             held.remove(own)
             before[own[0]] += lacking
