@@ -13,6 +13,7 @@ class Balancer:
         self.ports = list(ports)
         self._address = address
         self.accepted = Counter()
+        self.ended = Counter()
         self._turn = 0
         self._open = set()
 
@@ -66,6 +67,7 @@ class Balancer:
                 self._open |= {writer, their_writer}
                 await asyncio.gather(copy(reader, their_writer, self._whole), copy(their_reader, writer, self._whole))
                 self._open -= {writer, their_writer}
+                self.ended[port] += 1
                 return
 
 

@@ -62,7 +62,7 @@ class Faults:
     def kill_console(self):
         balancer, port = self._cluster.balancers["console"], self._cluster.ports["console"]
         self._cluster.send("console", signal.SIGSTOP)
-        self._await_more(lambda: balancer.accepted[port])
+        eventually(lambda: balancer.accepted[port] > balancer.ended[port], PATIENCE)
         self._kill("console")
         self._await_more(lambda: self._drill.load.pages)
         self._cluster.start("console")

@@ -27,9 +27,8 @@ CHECKS = {
     "batches": RULES,
 }
 """An agent is named for the way that its turns come."""
-ALERTING = {f"failing-{number}": [{**NO_SECRET, "alert": ALERT}] for number in range(40)}
-"""One for each alert, since a check's notice is sent only once a day."""
-AGENTS = CHECKS | ALERTING
+ALERTING = [{**NO_SECRET, "alert": ALERT}]
+"""The checks of any other agent. Each alert has an agent of its own, since a check's notice is sent once a day."""
 STEPS = {"smooth": ["step a", "step b", "step c", "step d"], "rough": ["step a", "step rude", "step c", "step d"]}
 """Of each evaluation, in two scenarios."""
 _STATUS_IF_FAILED = {True: "failed", False: "passed", None: "undecided"}
@@ -38,7 +37,6 @@ _STATUS_IF_FAILED = {True: "failed", False: "passed", None: "undecided"}
 def documents(agent_url, judge_url):
     for name, checks in CHECKS.items():
         yield guarded_suite(name, agent_url, *checks, judge=judge_url)
-    yield {"agents": [{"identifier": name, "live_checks": checks} for name, checks in ALERTING.items()]}
     for name, messages in STEPS.items():
         steps = [step(message, contains("heard"), {"kind": "polite_tone"}) for message in messages]
         yield suite(name, agent_url, scenario("One", *steps[:2]), scenario("Two", *steps[2:]), judge=judge_url)
@@ -66,9 +64,10 @@ class Sent:
             "quick": self.answer and self.slow,
         }
         known = {name: _STATUS_IF_FAILED[failed[name]] for name in failed}
-        if POLITE in AGENTS[self.agent]:
+        checks = CHECKS.get(self.agent, ALERTING)
+        if POLITE in checks:
             known["polite"] = judge.status_of(self.answer) if self.answer else "undecided"
-        return {check["name"]: known[check["name"]] for check in AGENTS[self.agent]}
+        return {check["name"]: known[check["name"]] for check in checks}
 
 
 @dataclass

@@ -79,7 +79,8 @@ class Load:
         assert (self._producer.flush(PATIENCE), self._failures) == (0, [])
 
     def set_off_an_alert(self):
-        agent = list(ALERTING)[len(self._ledger.alerts)]
+        agent = f"failing-{len(self._ledger.alerts)}"
+        _insist(self._cluster.api.http, "/v1/apply", {"agents": [{"identifier": agent, "live_checks": ALERTING}]})
         turns = [self._ledger.new_turn(agent, leaks=number >= 35) for number in range(50)]
         self._ledger.alerts.append(agent)
         self._post(turns)
@@ -124,7 +125,7 @@ class Load:
         self._post(turns + self._resent("http", turns))
 
     def _post(self, turns):
-        taken = self._insist("/v1/events/turns", [_event(sent) for sent in turns])
+        taken = _insist(self._http, "/v1/events/turns", [_event(sent) for sent in turns])
         assert taken["rejected"] == []
         for sent, turn_id in zip(turns, taken["turn_ids"], strict=True):
             assert sent.id in (None, turn_id)
@@ -187,17 +188,19 @@ class Load:
         call = spans.chat(sent.message, sent.answer) | {"gen_ai.usage.input_tokens": sent.tokens}
         both = [spans.span(trace, 2, 1, (1, 2), call), spans.span(trace, 1, 0, (0, 3), spans.invoke("otlp"))]
         for some in [both[:1], both[1:], *self._resent("otlp", [both])]:
-            self._insist("/v1/traces", spans.export(some))
+            _insist(self._http, "/v1/traces", spans.export(some))
         sent.acknowledged = True
         self._traced.append((sent, trace))
         if len(self._traced) > TRACES_BEFORE_A_LATE_SPAN and self._draw.random() < 0.3:
             earlier, trace = self._traced[-TRACES_BEFORE_A_LATE_SPAN]
-            self._insist("/v1/traces", spans.export([spans.span(trace, 3, 1, (0, 1), spans.tool("secret", "told"))]))
+            _insist(
+                self._http, "/v1/traces", spans.export([spans.span(trace, 3, 1, (0, 1), spans.tool("secret", "told"))])
+            )
             earlier.late_call = True
 
     def _start_a_run(self):
         evaluation, once = list(STEPS)[len(self._ledger.runs) % 2], {"Idempotency-Key": uuid.uuid4().hex}
-        [run] = self._insist(f"/v1/evaluations/{evaluation}/runs", {}, once)["runs"]
+        [run] = _insist(self._http, f"/v1/evaluations/{evaluation}/runs", {}, once)["runs"]
         self._ledger.runs[run["id"]] = evaluation
 
     def _read_a_page(self):
@@ -213,16 +216,17 @@ class Load:
         self._ledger.resent += 1
         return [self._draw.choice(earlier)]
 
-    def _insist(self, path, body, headers=None):
-        def attempt():
-            try:
-                reply = self._http.post(path, json=body, headers=headers)
-            except httpx.TransportError:
-                return None
-            assert reply.is_success or reply.status_code == 503, reply.text
-            return reply.is_success and reply
 
-        return eventually(attempt, PATIENCE).json()
+def _insist(http, path, body, headers=None):
+    def attempt():
+        try:
+            reply = http.post(path, json=body, headers=headers)
+        except httpx.TransportError:
+            return None
+        assert reply.is_success or reply.status_code == 503, reply.text
+        return reply.is_success and reply
+
+    return eventually(attempt, PATIENCE).json()
 
 
 def _event(sent):
