@@ -9,6 +9,7 @@ from runjury_alerting.destinations.slack import Slack
 from runjury_alerting.notices.handlers import on_events
 from runjury_alerting.notices.jobs import Notifier
 from runjury_alerting.notices.service import list_alerts, list_deliveries
+from runjury_base.problems import Unavailable
 from runjury_contracts.access.callers import Caller
 from runjury_contracts.events.events import ThresholdBreached
 from runjury_contracts.live.notifications import NotificationsSpec
@@ -30,10 +31,17 @@ class Alerting:
     def __init__(self, context, mail):
         self._context, self._mail, self.clock = context, mail, Clock()
         self.admins, self.apprise_urls = [], None
+        self.first_version = 1
+        """Of every agent. None while the registry is down."""
 
     async def organization(self, identifier):
         """As the directory."""
         return SimpleNamespace(admins=self.admins)
+
+    async def agent(self, organization, agent, drafts):
+        if self.first_version is None:
+            raise Unavailable("The registry does not answer.")
+        return SimpleNamespace(agent=SimpleNamespace(first_version=self.first_version))
 
     async def successors(self, organization):
         return {}

@@ -9,13 +9,17 @@ from runjury_alerting.destinations.service import destinations_of
 from runjury_alerting.notices import domain, store
 from runjury_alerting.notices.jobs import Notifier
 from runjury_alerting.notices.store import NoticeReport
+from runjury_base.problems import Refused, Unavailable
 from runjury_contracts.events.envelope import Event
 from runjury_contracts.events.events import JudgeUnavailable, RolloutEnded, RunFinished, ThresholdBreached, TickMissed
+from runjury_directory.client import Directory
 from runjury_kit.settings import Settings
 
 
 async def on_events(notifier: Notifier, events: Sequence[Event]) -> None:
-    reports = [report for event in events if (report := _report_of(event, notifier.context.settings))]
+    directory = notifier.destinations.directory
+    current = [event for event in events if not await _is_of_a_replaced_agent(directory, event)]
+    reports = [report for event in current if (report := _report_of(event, notifier.context.settings))]
     # In key order, so that two replicas cannot deadlock.
     reports.sort(key=lambda one: (one.organization, domain.matter_of(one.notice) or (one.notice.id,), one.happened_at))
     admins = {one: await notifier.destinations.admins(one) for one in {report.organization for report in reports}}
@@ -41,6 +45,18 @@ async def on_events(notifier: Notifier, events: Sequence[Event]) -> None:
 
     if reports:
         await notifier.context.db.write(tell)
+
+
+async def _is_of_a_replaced_agent(directory: Directory, event: Event) -> bool:
+    """A deleted agent's outcomes may come late, and a notice would blame the new agent that has its identifier."""
+    if not isinstance(event, ThresholdBreached):
+        return False
+    try:
+        newest = await directory.agent(event.organization, event.data.agent, drafts=True)
+    except (Refused, Unavailable):
+        # Alerts go out without the registry too.
+        return False
+    return event.data.agent_version < newest.agent.first_version
 
 
 def _report_of(event: Event, settings: Settings) -> NoticeReport | None:

@@ -1,5 +1,6 @@
 """Notices about a judge that is down, and notices that reach nobody."""
 
+import pytest
 from aiohttp import web
 
 from runjury_alerting.notices.handlers import on_events
@@ -68,3 +69,13 @@ async def test_a_deleted_agents_notice_does_not_use_up_that_of_a_new_one_with_it
     for first_version in (1, 3, 3):
         await alerting.breach(first_version=first_version)
     assert len(await alerting.log()) == 2
+
+
+@pytest.mark.parametrize(("first_version", "notices"), [(3, 1), (4, 0), (None, 1)])
+async def test_a_late_breach_of_a_deleted_agent_does_not_blame_its_successor(alerting, first_version, notices):
+    await alerting.configure(emails=[OPS])
+    alerting.first_version = first_version
+
+    await alerting.breach()
+
+    assert (len(await alerting.alerts()), len(await alerting.log())) == (notices, notices)
