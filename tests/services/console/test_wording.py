@@ -113,3 +113,10 @@ def test_an_address_that_names_nothing_says_what_is_missing_and_leads_on(client)
         page = Parsed(client.get(address).text.partition("<main")[2])
         assert says in page.text
         assert page.values("a", "href") == [onward]
+
+
+@pytest.mark.parametrize("address", ["/runs", "/alerts", "/settings/audit"])
+def test_a_cursor_that_was_cut_short_is_refused_in_words(client, address):  # noqa: F811
+    reply = client.get(address, params={"cursor": "WyIyMD"})
+
+    assert "Cursor is mistyped, or is of another list. Start at the first page." in text_of(reply)

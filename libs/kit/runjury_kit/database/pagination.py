@@ -73,5 +73,5 @@ def _decode(cursor: str, position: TypeAdapter[Any]) -> list[Any]:
             raise ValueError
         values = [value.astimezone(UTC) if isinstance(value, datetime) else value for value in values]
     except (ValueError, OverflowError):
-        raise invalid_field("cursor", "is not a `next` value of this list") from None
+        raise invalid_field("cursor", "is mistyped, or is of another list. Start at the first page") from None
     return [clean_text(value) if isinstance(value, str) else value for value in values]
