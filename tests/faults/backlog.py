@@ -81,7 +81,9 @@ class Backlog:
         """Work that moved from one place to another while they were looked at has made a topic longer."""
         table = self._deployment.table
         jobs = [f"{table(service, 'jobs')} WHERE ready_at IS NOT NULL" for service in ("orchestrator", "judge")]
-        stored = [*jobs, f"{table('ingest', 'traces')} WHERE due_at IS NOT NULL"]
+        # The first release drops spans that it has judged before, and then has their empty trace wait ten minutes.
+        has_spans = f"id IN (SELECT trace_id FROM {table('ingest', 'spans')})"
+        stored = [*jobs, f"{table('ingest', 'traces')} WHERE due_at IS NOT NULL AND {has_spans}"]
         try:
             ends = self._ends(self.topics.values())
             if self.unsent():
