@@ -45,6 +45,12 @@ class ComparedScenario(NamedTuple):
         """If it has failed, the keys of the steps and checks that have not."""
         return always_passed([play.parts for play in self.plays])
 
+    def without_texts(self, title: str) -> "ComparedScenario":
+        """Only what passed and what failed, which an erasure leaves too."""
+        plays = [ComparedPlay(play.passed, (), None, play.parts) for play in self.plays]
+        replays = [ComparedPlay(play.passed, (), None, play.parts) for play in self.replays]
+        return ComparedScenario(title, plays, replays, self.outage)
+
     def faults_among(self, passed_before: Collection[str]) -> NewFaults | None:
         return new_faults(passed_before, [play.parts for play in self.plays], [play.parts for play in self.replays])
 

@@ -1,6 +1,7 @@
 """A run's summary, its pages of scenarios and its comparison, each held to the whole report."""
 
 from collections import Counter
+from itertools import permutations
 
 from runjury import compare
 from runjury_contracts.runs.runs import Report
@@ -133,6 +134,22 @@ def test_a_comparison_is_that_of_the_reports_and_a_limit_cuts_its_lists_but_not_
     assert parts_of(api, again["id"])[0]["unmatched_count"] == len(again["unmatched"]) > 0
     expected = compare(*map(Report.model_validate, (again, after)))
     assert api.get(path, baseline=again["id"]) == expected.model_dump(mode="json")
+
+
+def test_what_one_comparison_has_read_changes_no_other_and_keeps_no_erased_text(api, agent, name):
+    def evaluate(**answers):
+        agent.respond = lambda asked: answers[asked.message]
+        scenarios = (scenario(title, step(title, contains("x"), contains("y"))) for title in answers)
+        return api.evaluate(suite(name, agent.url, *scenarios))
+
+    runs = [evaluate(a="x", b="xy", c="y"), evaluate(a="Private", b="x", c="xy"), evaluate(a="y", b="-", c="y")]
+    for before, after in permutations(runs, 2):
+        expected = compare(Report.model_validate(before), Report.model_validate(after))
+        assert api.get(f"/v1/runs/{after['id']}/comparison", baseline=before["id"]) == expected.model_dump(mode="json")
+
+    erase(api, thread=next(turn["thread"] for turn in api.turns_of(runs[1]["id"], 3) if turn["answer"] == "Private"))
+    known, _ = api.get(f"/v1/runs/{runs[1]['id']}/comparison", baseline=runs[0]["id"])["broke"]
+    assert (known["new_faults"], known["after"]["answer"]) == (["contains in step 1"], "[erased]")
 
 
 def test_the_latest_run_of_each_agent_is_the_newest_that_matches_and_that_the_caller_sees(api, agent, name):

@@ -1,7 +1,6 @@
 """Pairs two runs by their overviews, and reads whole only the scenarios that are listed or fail in both."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import get_args
 
 from sqlalchemy import Connection
@@ -10,15 +9,13 @@ from runjury_contracts.access.callers import Caller
 from runjury_contracts.runs.runs import Report
 from runjury_contracts.runs.statistics import Change, Comparison
 from runjury_orchestrator.reports import store as report_store
-from runjury_orchestrator.reports.domain.overviews import DECIDED, RunOverview
+from runjury_orchestrator.reports.domain.overviews import RunOverview
 from runjury_orchestrator.runs import snapshots
 from runjury_orchestrator.runs import store as run_store
 from runjury_orchestrator.runs.plans import present_names
 from runjury_orchestrator.state import State
 from runjury_statistics.comparison import Kind, change_of, compare_results
-from runjury_statistics.results import ComparedPlay, ComparedScenario, RunResults, scenario_of
-
-_PLAYS = {result: ComparedPlay(passed, (), None) for result, passed in DECIDED.items()}
+from runjury_statistics.results import ComparedScenario, RunResults, scenario_of
 
 
 async def compare_runs(
@@ -32,8 +29,7 @@ async def compare_runs(
         results = [_results(connection, *side, names) for side in sides]
         failing = _failing_in_both(*results)
         for side, result in zip(sides, results, strict=True):
-            for key, whole in _scenarios(connection, *side, failing).items():
-                result.scenarios[key] = whole._replace(title=result.scenarios[key].title)
+            result.scenarios.update(_failures(connection, *side, failing))
         bare = compare_results(*results, limit=limit, offset=offset)
         lists: dict[Kind, list[Change]] = {kind: getattr(bare, kind) for kind in get_args(Kind)}
         listed = {change.fingerprint for changes in lists.values() for change in changes}
@@ -52,16 +48,12 @@ async def compare_runs(
 def _results(
     connection: Connection, row: run_store.RunRow, overview: RunOverview, names: Mapping[str, str]
 ) -> RunResults:
-    """A run's results without texts. A digest stands for each title."""
+    """A run's results without texts."""
     unanswered = {scenario.id for scenario in snapshots.options_of(connection, row.run_id).unmatched}
-    # Most scenarios ended alike, and share one list.
-    decided = cache(lambda results: [_PLAYS[result] for result in results if result in _PLAYS])
-    scenarios = {}
-    for position, results in enumerate(overview.by_scenario()):
-        scenario_id, fingerprint, title, _ = overview.scripts[position]
-        plays = [] if scenario_id in unanswered else decided(results)
-        replays = decided(tuple(overview.replays.get(position, ())))
-        scenarios[fingerprint] = ComparedScenario(title, plays, replays, outage="outage" in results)
+    scenarios = dict(overview.compared)
+    for scenario_id, fingerprint, _, _ in overview.scripts:
+        if scenario_id in unanswered:
+            scenarios[fingerprint] = scenarios[fingerprint]._replace(plays=[])
     return RunResults(
         Report(**dict(run_store.view(row, names)), checks=[], scenarios=[]), scenarios, is_undecided=False
     )
@@ -72,6 +64,15 @@ def _failing_in_both(before: RunResults, after: RunResults) -> set[str]:
     failed = {key for key, old in before.scenarios.items() if not all(play.passed for play in old.plays)}
     failing = {key for key, new in after.scenarios.items() if new.plays and not any(play.passed for play in new.plays)}
     return failed & failing
+
+
+def _failures(
+    connection: Connection, row: run_store.RunRow, overview: RunOverview, wanted: set[str]
+) -> dict[str, ComparedScenario]:
+    """They are kept with the overview, since every page of a comparison needs them all."""
+    for key, whole in _scenarios(connection, row, overview, wanted.difference(overview.failures)).items():
+        overview.failures[key] = whole.without_texts(overview.compared[key].title)
+    return {key: overview.failures[key] for key in wanted}
 
 
 def _scenarios(

@@ -79,4 +79,4 @@ def _read_entrant(connection: Connection, row: run_store.RunRow) -> Entrant:
     overview = report_store.load_overview(connection, row)
     decided = ([DECIDED[result] for result in results if result in DECIDED] for results in overview.by_scenario())
     passes = [PassCount(sum(plays), len(plays)) for plays in decided]
-    return entrant_of(run_store.view(row), overview.statistics(), totals, passes)
+    return entrant_of(run_store.view(row), overview.statistics, totals, passes)

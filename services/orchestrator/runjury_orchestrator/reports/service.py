@@ -94,6 +94,9 @@ async def list_run_scenarios(
         span = (start // row.repeats, None) if only is None else (only, only + 1)
         if replays or (of_turn and of_turn[1] > row.repeats):
             plays = store.load_overview(connection, row).replayed()
+        elif result and row.status == "completed":
+            # Few plays may have that result, so all are looked at.
+            plays = store.load_overview(connection, row).plays()
         else:
             plays = (play for part in store.overview_in_parts(connection, row, *span) for play in part.plays())
         wanted = (
@@ -119,8 +122,8 @@ async def list_run_scenarios(
 
 def _statistics(connection: Connection, run: str, overview: RunOverview) -> tuple[Statistics | None, int]:
     """The run's statistics with its first flaky scenarios, and the number of all flaky ones."""
-    ids = [scenario_id for scenario_id, *_ in overview.scripts]
-    if (statistics := overview.statistics()) is None:
+    ids = [script[0] for script in overview.scripts]
+    if (statistics := overview.statistics) is None:
         return None, 0
     flaky = [
         one.model_copy(update={"title": snapshots.script_at(connection, run, ids.index(one.id)).title})

@@ -6,8 +6,8 @@ leaves it. It is a JSON list, which is the quickest to read in bulk.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from itertools import count, groupby
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -22,6 +22,7 @@ from runjury_orchestrator.conversations.domain.steps import WHOLE, PlayedStep
 from runjury_orchestrator.runs.domain.scores import CheckCounts, Grade
 from runjury_orchestrator.runs.domain.scripts import Script
 from runjury_statistics import reliability
+from runjury_statistics.results import ComparedPlay, ComparedScenario
 
 ScriptSummary = tuple[str, str, str, int]
 """Its id, its fingerprint, a digest of its title, and the position of the step that is stored last."""
@@ -46,6 +47,7 @@ PASSED: dict[PlayResult, bool | None] = {
 }
 DECIDED: dict[PlayResult, bool] = {"passed": True, "warned": True, "failed": False}
 """Whether a play passed, for the results that say something of the agent."""
+_PLAYS = {result: ComparedPlay(passed, (), None) for result, passed in DECIDED.items()}
 _WEIGHT = {"passed": 0, "warned": 1, "unfinished": 2, "outage": 3, "failed": 4}
 
 
@@ -66,6 +68,8 @@ class RunOverview:
     step_summaries: Sequence[str]
     first: int = 0
     """The position of the first script, in the overview of a part of a run."""
+    failures: dict[str, ComparedScenario] = field(default_factory=dict)
+    """Those of `compared` that a comparison has read, with how each step and check did."""
 
     @property
     def fingerprints(self) -> list[str]:
@@ -105,6 +109,7 @@ class RunOverview:
         script = self.scripts[position - self.first]
         return RunOverview(places[-1][1], [script], places, [self.step_summaries[at] for at in steps], position)
 
+    @cached_property
     def statistics(self) -> Statistics | None:
         """Its flaky scenarios have no titles."""
         plays = [
@@ -112,6 +117,18 @@ class RunOverview:
             for at, result in enumerate(self.results)
         ]
         return reliability.summarize(plays)
+
+    @cached_property
+    def compared(self) -> dict[str, ComparedScenario]:
+        """The scenarios by fingerprint. A digest stands for each title."""
+        # Most scenarios ended alike, and share one list.
+        decided = cache(lambda results: [_PLAYS[result] for result in results if result in _PLAYS])
+        scenarios = {}
+        for position, results in enumerate(self.by_scenario()):
+            _, fingerprint, title, _ = self.scripts[position]
+            replays = decided(tuple(self.replays.get(position, ())))
+            scenarios[fingerprint] = ComparedScenario(title, decided(results), replays, outage="outage" in results)
+        return scenarios
 
     def by_scenario(self) -> Iterator[tuple[PlayResult, ...]]:
         """The results of each scenario's repeats."""
