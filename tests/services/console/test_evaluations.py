@@ -63,7 +63,7 @@ def test_runs_schedules_and_open_forms_follow_a_renamed_evaluation(client, team)
 
 
 def test_a_comparison_has_the_older_version_first_can_be_swapped_and_has_pages(client, team, model):
-    cases = [{"question": f"Question {number}?", "keywords": ["Hello"]} for number in range(51)]
+    cases = [{"question": f"Question {number}?", "keywords": ["Hello"]} for number in range(26)]
     team.api.call("PUT", f"{API}/test-set", {"cases": cases})
     team.api.call("PUT", "/v1/agents/support", {"identifier": "support", "model": "main", "prompt": "Worse."})
     model.respond = lambda received: "No." if "Worse." in json.dumps(received.body) else "Hello."
@@ -71,13 +71,13 @@ def test_a_comparison_has_the_older_version_first_can_be_swapped_and_has_pages(c
 
     for run in (older, newer):
         first = client.get(f"/runs/{run}/compare")
-        assert "Broke 51" in text_of(first)
+        assert "Broke 26" in text_of(first)
         assert f"/runs/{newer}?position=0" in links(first)
     swapped, rest = (
         text_of(client.get(next(link for link in links(first) if word in link))) for word in ("swap=", "show=broke")
     )
-    assert "Fixed 51" in swapped
-    assert ("51 to 51 of 51." in rest, "Question 50?" in rest, "Question 0?" in rest) == (True, True, False)
+    assert "Fixed 26" in swapped
+    assert ("26 to 26 of 26." in rest, "Question 25?" in rest, "Question 0?" in rest) == (True, True, False)
 
 
 def test_a_scenario_that_passes_less_often_is_listed(client, team, model):

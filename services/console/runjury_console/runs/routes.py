@@ -24,7 +24,7 @@ from runjury_statistics.comparison import Kind
 
 router = PageRouter("agents", "evaluations")
 PLAYS_SHOWN = 25
-CHANGES_SHOWN = 50
+CHANGES_SHOWN = 25
 DIFFERING_SHOWN = 10
 
 

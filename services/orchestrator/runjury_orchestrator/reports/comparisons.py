@@ -61,9 +61,10 @@ def _results(
 
 def _failing_in_both(before: RunResults, after: RunResults) -> set[str]:
     """The scenarios of which only the outcomes show whether they fail on something new."""
-    failed = {key for key, old in before.scenarios.items() if not all(play.passed for play in old.plays)}
-    failing = {key for key, new in after.scenarios.items() if new.plays and not any(play.passed for play in new.plays)}
-    return failed & failing
+    # Nearly all have passed, which their first play shows.
+    suspects = ((key, new) for key, new in after.scenarios.items() if new.plays and not new.plays[0].passed)
+    failing = (key for key, new in suspects if key in before.scenarios and not any(play.passed for play in new.plays))
+    return {key for key in failing if not all(play.passed for play in before.scenarios[key].plays)}
 
 
 def _failures(
