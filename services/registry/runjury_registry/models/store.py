@@ -1,6 +1,6 @@
 """Models. They have no versions: an agent's version pins what it needs of one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Text, select, type_coerce
@@ -95,12 +95,33 @@ def pinned(tenant: Tenant, name: str | None) -> PinnedModel | None:
         return None
     if model := find(tenant, name):
         return pin(model)
-    raise invalid_field("model", f"there is no model {name!r}{suggest(name, by_identifier(tenant))}")
+    raise invalid_field("model", f"there is no model {name!r}{suggest(name, StoredModels(tenant))}")
 
 
 def by_identifier(tenant: Tenant) -> dict[str, ModelView]:
     views = tenant.connection.scalars(select(models.c.content).where(tenant.owns(models)))
     return {view.identifier: view for view in views}
+
+
+class StoredModels(Mapping[str, ModelView]):
+    """As `by_identifier`, but each is read only when it is asked for. It ends with its transaction."""
+
+    def __init__(self, tenant: Tenant) -> None:
+        self._tenant = tenant
+        self._read: dict[str, ModelView | None] = {}
+
+    def __getitem__(self, identifier: str) -> ModelView:
+        if identifier not in self._read:
+            self._read[identifier] = self._tenant.scalar(models.c.content, models.c.identifier == identifier)
+        if model := self._read[identifier]:
+            return model
+        raise KeyError(identifier)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tenant.connection.scalars(select(models.c.identifier).where(self._tenant.owns(models))).all())
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 def prices(tenant: Tenant) -> Prices:

@@ -72,7 +72,7 @@ def save_settings(tenant: Tenant, new: OrganizationSettings) -> OrganizationSett
 
 
 def judge_pool(tenant: Tenant) -> JudgePool:
-    return JudgePool(models.by_identifier(tenant), settings(tenant).default_judge)
+    return JudgePool(models.StoredModels(tenant), settings(tenant).default_judge)
 
 
 def create_child(tenant: Tenant, parent: str | None, spec: OrganizationSpec, password_hash: str) -> ChildOrganization:
