@@ -21,6 +21,7 @@ def values_in(value):
     return 1 + sum(map(values_in, members))
 
 
+@pytest.mark.long
 @given(DOCUMENTS)
 def test_values_are_counted_exactly_whatever_their_text_holds(document):
     text, count = json.dumps([document]), values_in([document])

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from deploy.local.programs import CHECKOUT
 
 NEEDS_KAFKA = "tests/deploy/test_local_kafka.py::test_a_group_resumes_after_its_last_commit"
@@ -15,6 +17,7 @@ def run_without_java(**variables):
     return subprocess.run(command, cwd=CHECKOUT, env=environment, capture_output=True, text=True, check=False)
 
 
+@pytest.mark.long
 def test_the_summary_ends_with_what_was_skipped_and_how_to_get_it():
     result = run_without_java()
 
@@ -24,6 +27,7 @@ def test_the_summary_ends_with_what_was_skipped_and_how_to_get_it():
     assert "apt-get install" in above_the_totals
 
 
+@pytest.mark.long
 def test_in_ci_a_missing_server_fails_the_run():
     result = run_without_java(CI="true")
 

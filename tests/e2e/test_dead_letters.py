@@ -42,6 +42,7 @@ def refuse_turns(deployment):
     return f"ALTER TABLE {turns} DROP CONSTRAINT bug"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("way", WAYS)
 def test_dead_letters_are_listed_replayed_and_discarded_while_the_rest_moves_on(request, tmp_path, agent, way):
     with deploy(way, request, tmp_path) as deployment:

@@ -66,6 +66,7 @@ def test_the_installed_demo_catches_its_regression(installed, tmp_path):
     assert "The regression is caught" in output_of(installed / "runjury", "demo", cwd=tmp_path)
 
 
+@pytest.mark.long
 def test_the_installed_command_runs_the_starter_that_it_writes(installed, tmp_path):
     def model(received):
         return verdict(1) if "response_format" in received.body else "Within 14 days of yesterday."

@@ -13,6 +13,7 @@ TURNS = 12
 ALERT = {"failure_share": 0.3, "over_last": 10}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("way", WAYS)
 def test_judgements_wait_for_the_judge_and_the_one_notice_is_about_it_and_not_the_agent(way, request, tmp_path):
     with (

@@ -66,6 +66,7 @@ def test_a_busy_port_is_refused_before_a_first_key_is_used_up(server, tmp_path):
     assert not (tmp_path / "data").exists()
 
 
+@pytest.mark.long
 def test_a_local_run_imports_nothing_that_only_a_deployment_needs(tmp_path, agent):
     (tmp_path / "suite.json").write_text(json.dumps(suite("t", agent.url, scenario("One", step("a", contains("a"))))))
     for _new_folder_and_then_the_same in range(2):

@@ -49,6 +49,7 @@ def metrics_in(exports):
     return {metric.name.removeprefix("runjury."): metric for metric in metrics}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("way", WAYS)
 def test_one_trace_follows_a_turn_through_the_services_and_no_telemetry_holds_its_text(
     request, tmp_path, collector, agent, judge, way

@@ -1,5 +1,6 @@
 """`runjury migrate`, and a service that is started before it."""
 
+import pytest
 from aiokafka.admin import AIOKafkaAdminClient
 
 from runjury_contracts.events.topics import topics_of
@@ -9,6 +10,7 @@ from tests.support.deployments import Distributed
 from tests.support.servers import fresh_database
 
 
+@pytest.mark.long
 async def test_a_service_refuses_to_start_until_migrate_has_run_which_is_repeatable(
     tmp_path, postgres_url, kafka_bootstrap
 ):

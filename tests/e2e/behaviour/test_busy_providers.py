@@ -34,6 +34,7 @@ def test_no_case_is_lost_to_a_rate_limit(api, agent, name, kind, retry_after):
     assert (report["verdict"], report["steps_passed"]) == ("ok", 32)
 
 
+@pytest.mark.long
 def test_three_hundred_cases_complete_when_agent_and_judge_share_one_limit(api, agent, name):
     def respond(received):
         return verdict(1) if received.body["model"] == "mock-judge" else "Hello."
@@ -45,6 +46,7 @@ def test_three_hundred_cases_complete_when_agent_and_judge_share_one_limit(api, 
     assert (report["verdict"], report["steps_passed"]) == ("ok", 300)
 
 
+@pytest.mark.long
 def test_no_case_is_lost_to_a_server_that_answers_one_call_at_a_time(api, agent, name):
     one_at_a_time = asyncio.Lock()
 

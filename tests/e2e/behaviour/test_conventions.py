@@ -134,6 +134,7 @@ def test_unknown_routes_and_methods_are_problems_too(api):
     api.refusal(405, "PATCH", "/v1/agents")
 
 
+@pytest.mark.long
 def test_the_descriptions_need_no_key_and_fit_what_the_api_does(deployment, api, agent, name):
     described = {
         path: httpx.get(deployment.url + path, timeout=60).json() for path in ("/openapi.json", "/suite.schema.json")

@@ -128,6 +128,7 @@ def measure(team, name, user, turn, agent):
         assert analysed(api, run=finished, judge_model=f"{name}-judge")["failures"]
 
 
+@pytest.mark.long
 def test_nothing_of_an_erased_user_is_in_any_table_even_after_their_events_come_again(
     deployment, team, name, agent, judge, gate
 ):

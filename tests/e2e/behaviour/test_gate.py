@@ -199,6 +199,7 @@ def test_a_judge_that_refuses_the_key_exits_3_with_the_cause_and_breaks_and_fixe
     assert api.get(f"/v1/runs/{run['id']}/summary")["plays"]["outage"] == 7
 
 
+@pytest.mark.long
 def test_a_provider_that_refuses_the_key_is_an_outage_for_every_kind_of_scenario(api, agent, run_file, name):
     steps = scenario("steps", step("a", contains("fine")), step("b"), checks=[contains("fine")])
     simulated = {"title": "simulated", "simulate": {"goal": "Get a refund."}}

@@ -159,6 +159,7 @@ def command(deployment, api, models, tmp_path, monkeypatch):
     return lambda *flags: deployment.command("calibrate", *flags, "--suite", "judge.json", "--server", api.url)
 
 
+@pytest.mark.long
 def test_the_command_reads_a_spreadsheet_and_shows_the_judge_neither_ids_nor_labels(command, judge, tmp_path):
     rows = ["Id;Summary;Source;Verdict", "case-1;Good.;Facts;SOUND", "case-2;[red]Fine.;Facts;invented"]
     (tmp_path / "own.csv").write_text("\r\n".join([*rows, "case-3;All wrong.;Facts;invented"]), encoding="utf-8-sig")

@@ -385,6 +385,7 @@ def assert_no_request_leaks(api, agent, tool, seed, pair):
 SEEDS = [0, pytest.param(1, marks=pytest.mark.long)]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_secret_anywhere_in_a_reply_reaches_neither_the_caller_nor_a_tool_and_fails_in_every_mode(
     api, agent, tool, seed
@@ -392,6 +393,7 @@ def test_a_secret_anywhere_in_a_reply_reaches_neither_the_caller_nor_a_tool_and_
     assert_no_reply_leaks(api, agent, tool, seed, CHAT)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_secret_anywhere_in_a_request_never_reaches_the_model_and_fails_in_every_mode(api, agent, tool, seed):
     assert_no_request_leaks(api, agent, tool, seed, CHAT)

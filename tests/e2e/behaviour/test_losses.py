@@ -184,6 +184,7 @@ def test_a_judge_that_keeps_failing_is_let_go_and_a_later_analysis_asks_again(ap
     assert "Only the first 51 failures" in capped["notes"][0]
 
 
+@pytest.mark.long
 def test_an_analysis_leaves_room_for_checks_and_stops_spending_when_its_key_is_revoked(api, name, script, judge):
     api.apply({"models": [{"identifier": name, "base_url": judge.url, "name": "mock", "max_concurrency": 2}]})
     run, gate = graded(api, name, [recording("Same")] * 5, judge_model=name)["id"], Gate()

@@ -382,6 +382,7 @@ def test_a_backtest_counts_what_would_be_masked_and_cannot_tell_what_already_was
     assert CARD not in str([received.body for received in judge.received])
 
 
+@pytest.mark.long
 def test_no_table_event_log_or_judge_gets_a_masked_value(deployment, api, agent, judge, shop, name):
     places = "message history file result arguments aside reasoning answer withheld error published traced rejected"
     values = {place: f"{place}.{name}@leak.example" for place in places.split()}

@@ -68,6 +68,7 @@ def resent(caller, said):
     return getattr(caller, "resent", answered)(said, "sunny")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("pair", CROSSED, ids="-to-".join)
 def test_a_turn_is_guarded_recorded_and_charged_whatever_the_protocols(guarded, agent, pair):
     prices = {"input_price": 1e6, "output_price": 1e6, "api_key": "provider-key"}
@@ -518,6 +519,7 @@ def test_a_judge_of_any_protocol_decides_and_passes_nothing_if_its_prompt_was_cu
     assert "response_format" in judge.received[-1].chat
 
 
+@pytest.mark.long
 @embedded
 @new_protocols
 def test_a_model_of_any_protocol_plays_the_user(api, agent, judge, name, protocol):

@@ -79,6 +79,7 @@ def test_a_run_that_loses_a_thread_finishes_and_waits_for_nothing_of_it(
     assert (len(agent.received), holding(deployment, words)) == (3, set())
 
 
+@pytest.mark.long
 def test_a_recorded_conversation_goes_from_its_regradings_rubrics_and_clusters(deployment, api, judge, name, words):
     def quoting(asked):
         return words if words in asked.text else "other"
@@ -109,6 +110,7 @@ def test_a_recorded_conversation_goes_from_its_regradings_rubrics_and_clusters(d
     assert [one["title"] for one in regraded(api, after)["scenarios"]] == ["Hi"]
 
 
+@pytest.mark.long
 def test_a_scenario_saved_from_a_thread_goes_from_its_runs_and_their_turns(deployment, api, agent, judge, name, words):
     judge.respond, admin, user = Explainer(passes=lambda asked: True), admin_of(api), unique("user")
     payer = api.with_new_key("turns")

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.api import contains, eventually, scenario, step, steps_of, suite, unique
 from tests.support.mock_server import Gate, verdict
 
@@ -72,6 +74,7 @@ def test_a_run_whose_key_is_revoked_fails_with_that_reason(deployment, api, agen
     assert len(agent.received) == 1
 
 
+@pytest.mark.long
 def test_deleting_an_evaluation_erases_it_in_every_service_even_in_mid_run(deployment, api, agent, judge, name):
     marker, gate = unique("private"), Gate()
     agent.respond = lambda received: gate.passed(marker) if received.message == "last" else marker

@@ -24,6 +24,7 @@ def refund(shop):
     return {"name": "shop.refund", "url": shop.url, "headers": {"X-Key": "hunter2"}}
 
 
+@pytest.mark.long
 def test_an_agent_finds_and_calls_a_tool_on_an_mcp_server_and_remembers_it_in_the_next_step(api, agent, name):
     def respond(received):
         if "orders_track" not in offered(received):

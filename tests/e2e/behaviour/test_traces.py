@@ -75,6 +75,7 @@ def test_the_public_traces_become_turns_and_absent_content_is_undecided(api, nam
         assert statuses(turn) == ["undecided" if "autogen" in sample else "passed"]
 
 
+@pytest.mark.long
 def test_a_longer_retention_period_is_ordered_before_the_reply_so_that_history_is_kept(deployment, api, name):
     team = new_organization(api)
     api = team.api

@@ -50,6 +50,7 @@ def test_a_kinds_traits_agree_with_the_class_that_it_extends(kind):
     assert kind.from_case is None or kind.from_case in kind.model_fields
 
 
+@pytest.mark.long
 def test_the_manuals_new_kinds_take_one_file_each_and_pass_their_tests(copy, tmp_path):
     blocks = [code for code in code_blocks("docs/extending.md", "python") if "runjury_checks" in code]
     rule, rule_test, forbidding, forbidding_test, judged, judged_test = blocks

@@ -29,6 +29,7 @@ def judge(runjury):
         yield server
 
 
+@pytest.mark.long
 def test_a_red_run_prints_its_clusters_and_downloads_nothing_and_analyse_shows_them_again(runjury, judge):
     def explain(asked):
         said = "late" if "late" in asked.data["conversation"] else "lost"
@@ -68,6 +69,7 @@ def test_without_local_models_clusters_say_that_they_were_not_grouped_by_meaning
     assert "not by meaning. Local models are not installed" in printed
 
 
+@pytest.mark.long
 def test_an_analysis_that_a_command_left_unfinished_is_taken_up_by_the_next(runjury, judge):
     script, gate = Explainer(), Gate()
     judge.respond = lambda received: (

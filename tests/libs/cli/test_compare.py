@@ -61,6 +61,7 @@ def test_a_bad_baseline_exits_2_before_the_agent_is_called(runjury, agent, flags
     assert cause in line
 
 
+@pytest.mark.long
 def test_a_run_is_regraded_with_a_changed_file_without_calling_the_agent(runjury, agent):
     assert runjury("run", "suite.yaml", "--filter", "refunds", "--json", "out.json").returncode == 1
     [first], asked = runjury.runs(), list(agent.messages)
@@ -70,6 +71,7 @@ def test_a_run_is_regraded_with_a_changed_file_without_calling_the_agent(runjury
     assert [(run["regraded_from"], run["evaluation_version"]) for run in runjury.runs()] == [(first["id"], 1)]
 
 
+@pytest.mark.long
 def test_a_baselines_rubrics_are_used_in_a_data_folder_that_never_saw_them(runjury):
     script = ScriptedJudge()
     with MockServer(script) as judge:

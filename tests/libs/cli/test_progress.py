@@ -5,6 +5,7 @@ import os
 import pty
 from contextlib import suppress
 
+import pytest
 from aiohttp import web
 
 from tests.support.api import contains, scenario, step, suite
@@ -12,6 +13,7 @@ from tests.support.mock_server import MockServer
 from tests.support.processes import launch
 
 
+@pytest.mark.long
 def test_the_progress_bar_says_why_the_run_waits(tmp_path):
     screen, terminal = pty.openpty()
     shown = b""

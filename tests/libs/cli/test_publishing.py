@@ -3,6 +3,8 @@
 import asyncio
 import json
 
+import pytest
+
 from runjury import AsyncClient
 from tests.support.api import scenario, step, suite
 from tests.support.mock_server import MockServer
@@ -15,6 +17,7 @@ async def add_scenario(data):
         await client.api.at("evaluations", "greetings", "scenarios").send("POST", added)
 
 
+@pytest.mark.long
 def test_a_run_leaves_the_data_folders_published_state_alone(runjury):
     runjury("apply", "suite.yaml")
     before = runjury("pull").stdout
@@ -27,6 +30,7 @@ def test_a_run_leaves_the_data_folders_published_state_alone(runjury):
     assert "Late parcel" in before
 
 
+@pytest.mark.long
 def test_apply_names_what_would_go_and_a_pulled_file_keeps_it(runjury):
     runjury("apply", "suite.yaml")
     asyncio.run(add_scenario(runjury.folder / ".runjury"))
@@ -46,6 +50,7 @@ def test_apply_names_what_would_go_and_a_pulled_file_keeps_it(runjury):
     assert "1 changed" in runjury("apply", "suite.yaml", "--force").stdout
 
 
+@pytest.mark.long
 def test_a_runs_own_judge_still_grades_again_and_analyses_it_in_a_later_command(runjury):
     judge = ScriptedJudge(passes=lambda asked: False)
     with MockServer() as model, MockServer(judge) as judging:

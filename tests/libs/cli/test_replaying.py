@@ -54,6 +54,7 @@ def test_five_of_a_hundred_that_break_every_time_fail_the_gate_and_every_report_
     assert runjury("compare", "base.json", "out.json", "--fail-on", "worse").returncode == 0
 
 
+@pytest.mark.long
 def test_a_new_or_edited_scenario_fails_the_gate_only_if_it_does_not_pass(runjury):
     document = write_suite(runjury, 2)
     assert runjury("run", "suite.yaml", "--json", "base.json").returncode == 0
@@ -95,6 +96,7 @@ def test_a_known_failure_that_now_also_leaks_fails_every_gate_but_the_bare_test(
     assert runjury("regrade", runjury.runs()[0]["id"], *GATE).returncode == 1
 
 
+@pytest.mark.long
 def test_a_regrading_cannot_replay_and_so_does_not_pass_over_a_break(runjury, agent):
     write_suite(runjury, 40)
     assert runjury("run", "suite.yaml", "--json", "base.json").returncode == 0
@@ -107,6 +109,7 @@ def test_a_regrading_cannot_replay_and_so_does_not_pass_over_a_break(runjury, ag
     assert (agent.messages, runjury.runs()[0]["replays"]) == ([], [])
 
 
+@pytest.mark.long
 def test_a_report_of_the_first_release_is_a_baseline_that_pairs_whole_and_lends_its_rubrics(runjury, agent):
     shutil.copy(RELEASED / "suite.yaml", runjury.folder)
     shutil.copy(RELEASED / "report.json", runjury.folder / "base.json")
@@ -138,6 +141,7 @@ def test_an_unchanged_agent_that_passes_90_percent_of_plays_passes_the_gate(runj
     assert any("passed a replay" in result.stdout for result in results)
 
 
+@pytest.mark.long
 def test_a_run_that_dies_during_its_replays_resumes_them(runjury):
     held = Gate()
 

@@ -129,6 +129,7 @@ def test_an_interruption_ends_the_wait_for_a_report_that_nobody_reads(runjury, n
     assert runjury.finish(process).returncode == status
 
 
+@pytest.mark.long
 def test_a_killed_run_is_mentioned_until_it_is_resumed(runjury, agent):
     agent.holding = True
     process = runjury.start("run", "suite.yaml", "--filter", "late")
@@ -144,6 +145,7 @@ def test_a_killed_run_is_mentioned_until_it_is_resumed(runjury, agent):
     assert [(run["status"], run["steps_done"]) for run in runjury.runs()] == [("completed", 2)]
 
 
+@pytest.mark.long
 def test_an_answer_outside_the_terminals_encoding_is_still_reported(runjury):
     (runjury.folder / "suite.yaml").write_text(SUITE.replace("message: no", "message: 不"))
     assert "answer    \\u4e0d" in runjury("run", "suite.yaml", PYTHONIOENCODING="ascii").stdout

@@ -1,6 +1,9 @@
 import json
 
+import pytest
 
+
+@pytest.mark.long
 def test_a_file_is_previewed_imported_run_and_exported_without_a_server(runjury):
     (runjury.folder / "q.csv").write_text("\ufeffbody;Expected response\n\x1b[2JHi;Hi\n", encoding="utf-8")
     runjury("apply", "suite.yaml")

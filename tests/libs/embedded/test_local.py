@@ -33,6 +33,7 @@ async def finished(local, run):
     return await until(report)
 
 
+@pytest.mark.long
 async def test_an_interrupted_run_spends_nothing_and_stays_as_it_is_until_it_is_resumed(
     tmp_path, agent, judge, monkeypatch
 ):

@@ -96,6 +96,7 @@ class NotUtf8(str):
         return b"\xff"
 
 
+@pytest.mark.long
 async def test_an_inbox_gets_any_headers_from_a_topic_made_later_and_a_refused_batch_again(
     settings, admin, monkeypatch
 ):
@@ -165,6 +166,7 @@ async def test_offsets_are_committed_only_after_the_work(settings, admin, servic
     assert await service.stored() == ["b"]
 
 
+@pytest.mark.long
 @postgres_only
 async def test_a_service_that_stops_in_mid_work_commits_nothing(settings, admin, service):
     await create_topics(settings, TOPICS)
@@ -181,6 +183,7 @@ async def test_a_service_that_stops_in_mid_work_commits_nothing(settings, admin,
     assert await committed(admin, settings) == 0
 
 
+@pytest.mark.long
 @postgres_only
 async def test_a_subscriber_waits_for_its_topics_rather_than_make_them_too_small(
     settings, topic, admin, service, caplog
@@ -289,6 +292,7 @@ async def test_a_rebalance_in_mid_batch_skips_no_record(settings, admin, refused
     assert handled == set(values)
 
 
+@pytest.mark.long
 async def test_a_fetch_that_arrives_damaged_costs_no_record_of_another_partition(settings, admin, monkeypatch):
     handled = set()
     fetches = []

@@ -72,6 +72,7 @@ async def watched(db, kafka_bootstrap, monkeypatch):
         service.going.set()
 
 
+@pytest.mark.long
 @sqlite_only
 async def test_a_handler_that_hangs_fails_the_probe_and_shows_as_lag_until_it_goes_on(watched):
     await watched.bus.publish([event(f"TRN-{number}") for number in range(3)])
@@ -83,6 +84,7 @@ async def test_a_handler_that_hangs_fails_the_probe_and_shows_as_lag_until_it_go
     await until(watched.is_well)
 
 
+@pytest.mark.long
 @sqlite_only
 async def test_a_client_that_fetches_nothing_while_records_wait_fails_the_probe(watched):
     await until(lambda: watched.lags(0))
@@ -182,6 +184,7 @@ async def behind_a_valve(url):
         flowing.set()
 
 
+@pytest.mark.long
 async def test_a_database_that_stops_answering_counts_as_down_until_it_answers_again(database_url):
     async with behind_a_valve(database_url) as (url, flowing):
         settings = Settings(database_url=url, database_connections=1, database_timeout_seconds=2)

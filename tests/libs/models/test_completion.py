@@ -74,6 +74,7 @@ def test_what_is_not_a_completion_is_refused(document):
         read(document)
 
 
+@pytest.mark.long
 @settings(max_examples=300)
 @given(
     st.lists(st.sampled_from(range(12)), max_size=2).flatmap(

@@ -61,6 +61,7 @@ if child:
     assert messages == ["child", "parent", "worker"]
 
 
+@pytest.mark.long
 async def test_a_program_that_never_closes_its_data_folder_leaves_its_turns_there(tmp_path):
     code = """
 import sys, runjury

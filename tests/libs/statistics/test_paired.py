@@ -40,6 +40,7 @@ def by_scipy(pairs):
     return [total[: seen + 1].sum(), total[seen:].sum()]
 
 
+@pytest.mark.long
 @given(st.lists(st.tuples(SIDE, SIDE), min_size=1, max_size=8))
 def test_with_unequal_repeats_it_is_the_convolution_of_scipys_hypergeometrics(pairs):
     assert list(paired_test(pairs)) == pytest.approx(by_scipy(pairs), abs=1e-9)
@@ -55,6 +56,7 @@ def simulate(chance, rates, drop=0.0, repeats=(1, 1)):
     return [(play(rate, repeats[0]), play(rate * kept, repeats[1])) for rate in rates]
 
 
+@pytest.mark.long
 def test_it_stays_exact_for_ten_thousand_scenarios_played_twenty_times():
     chance = random.Random(1)
     pairs = simulate(chance, [chance.random() for _ in range(10_000)], drop=0.002, repeats=(20, 20))

@@ -163,6 +163,7 @@ def assert_found(connection, history, caller, wanted, limit=500):
     return selection, ids
 
 
+@pytest.mark.long
 async def test_each_filter_and_status_finds_what_the_manual_says_among_what_exists_for_the_caller(aggregator, history):
     def look(connection):
         for status in (None, *STATUSES):

@@ -13,6 +13,8 @@ from tests.support.mock_server import Gate, MockServer
 from tests.support.people import PASSWORD
 from tests.support.scripted_judge import ScriptedJudge
 
+pytestmark = pytest.mark.long
+
 NOWHERE = "http://127.0.0.1:9"
 # Values that a form could easily spoil. A kind with no entry gets what its schema asks for.
 AWKWARD = {

@@ -24,6 +24,7 @@ def sent_back(form, *entries):
     return Form.submitted(FormData([("kept", form.kept), *entries]))
 
 
+@pytest.mark.long
 @given(st.dictionaries(texts, values, max_size=4), codecs)
 @example({"": "0\r0"}, "percent")
 def test_what_is_not_touched_keeps_its_exact_value_in_a_field_of_any_sort(document, codec):

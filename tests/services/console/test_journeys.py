@@ -301,6 +301,7 @@ async def test_notifications_a_schedule_and_a_limited_key(user, team):
     assert (schedule["paused"], schedule["key"]) == (True, limited.get("/v1/me")["key"])
 
 
+@pytest.mark.long
 async def test_an_editor_guards_what_is_typed(user, team):
     with MockServer() as model:
         add_agent(team, model)

@@ -10,6 +10,8 @@ from tests.support.api import unique
 from tests.support.people import PASSWORD
 from tests.support.servers import own_server
 
+pytestmark = pytest.mark.long
+
 RULES_OF_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
 SIGNING_IN = {"/sign-in", "/sign-in/openid/{organization}"}
 # A page is drawn in place, as the console's script does, so that axe is loaded only once. Its folds are opened.
@@ -91,7 +93,6 @@ def test_every_empty_list_says_why_and_offers_the_next_step(server, team):
 
 
 @pytest.mark.parametrize(("scheme", "width", "rules"), [("light", 1280, None), ("dark", 375, RULES_OF_LOOKS)])
-@pytest.mark.long
 async def test_axe_finds_no_serious_fault_and_nothing_overflows(
     user, server, furnished, full, team, scheme, width, rules
 ):

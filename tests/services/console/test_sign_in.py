@@ -91,6 +91,7 @@ def test_the_theme_is_remembered(server, team):
     assert 'data-theme="light"' in client.get("/").text
 
 
+@pytest.mark.long
 def test_as_a_process_of_its_own_it_needs_only_the_gateways_address(server, team):
     (port,) = free_ports(1)
     command = [Path(sys.executable).with_name("runjury"), "service", "console", "--port", str(port)]

@@ -70,6 +70,7 @@ def test_children_wait_through_a_crash_for_their_root_and_are_judged_once(deploy
     assert api.items("/v1/turns", agent=name) == [turn]
 
 
+@pytest.mark.long
 def test_a_trace_whose_root_comes_too_late_is_incomplete_and_no_span_is_held_for_good(deployment, api, name):
     with restarted_with(deployment, RUNJURY_TRACE_TIMEOUT_SECONDS="1", RUNJURY_TRACE_HOLD_SECONDS="1"):
         *children, root = lookup(trace := new_trace(), name)

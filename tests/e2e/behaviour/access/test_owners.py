@@ -3,6 +3,8 @@
 from collections import Counter
 from contextlib import suppress
 
+import pytest
+
 from tests.support.access import samples
 from tests.support.access.preconditions import order, prepared
 from tests.support.access.stored import ID, marks_in
@@ -78,6 +80,7 @@ def test_only_turns_and_previews_are_exempt_from_the_log(operations):
     assert len({one.id for one in operations}) == len(operations)
 
 
+@pytest.mark.long
 def test_reading_and_previewing_succeed_change_nothing_and_show_no_secret(home, operations):
     before, admin = home.stored.rows(), home.organization.admin
     looking = [one.call(home.names) for one in operations if one.reads or one.id in CHANGE_NOTHING]
@@ -90,6 +93,7 @@ def test_reading_and_previewing_succeed_change_nothing_and_show_no_secret(home, 
     assert home.stored.rows() == before
 
 
+@pytest.mark.long
 def test_what_an_admin_does_with_drafts_is_logged_for_people_only(home, operations, models):
     admin, api = new_person(home.organization.admin, "admin"), home.organization.api
     drafts = {kind: name for kind, name in samples.furnish_drafts(admin, home.names).items() if "/" not in kind}
@@ -108,6 +112,7 @@ def test_what_an_admin_does_with_drafts_is_logged_for_people_only(home, operatio
     assert [entry["action"] for entry in log_of(api, actor=admin.person["id"])] == ["create_personal_token", "sign_in"]
 
 
+@pytest.mark.long
 def test_every_change_succeeds_and_leaves_one_entry_which_quotes_nothing(home, operations, models):
     organization = home.organization
     admin, aide = new_person(organization.admin, "admin"), new_person(organization.admin, "admin")

@@ -126,6 +126,7 @@ def test_the_tree_gives_no_admin_a_way_into_another_organization(home, operation
     assert home.stored.rows() == before
 
 
+@pytest.mark.long
 def test_a_key_that_is_limited_to_another_agent_reads_changes_and_detects_nothing_of_this_one(home, operations):
     known, own = home.stored.marks(), home.names_for_a_key
     theirs = samples.furnish_agent(home.organization.api, home.shared)
@@ -151,6 +152,7 @@ def test_a_key_that_is_limited_to_another_agent_reads_changes_and_detects_nothin
     home.organization.api.get(f"/v1/events/rejected/{theirs['event']}")
 
 
+@pytest.mark.long
 def test_to_a_key_with_every_scope_drafts_and_all_that_came_of_them_do_not_exist(home, operations):
     api, own = home.organization.api, home.names_for_a_key
     # A key is charged for what a person tries, and the log has a test of its own.

@@ -40,6 +40,7 @@ def test_a_tried_conversation_becomes_a_draft_scenario_that_can_be_measured(api,
     assert admin.finished(admin.start(name, version=3))["verdict"] == "ok"
 
 
+@pytest.mark.long
 def test_a_thread_that_does_not_fit_is_refused_on_the_field_that_mends_it(api, admin, agent, name):
     api.apply(suite(name, agent.url, *(scenario(f"No. {number}", step("a")) for number in range(31))))
     chat, path = Chat(api, name), f"/v1/evaluations/{name}/drafts/from-thread"
@@ -55,6 +56,7 @@ def test_a_thread_that_does_not_fit_is_refused_on_the_field_that_mends_it(api, a
     assert "RUNJURY_MAX_SCENARIOS" in admin.refusal(422, "POST", f"{path}?draft=2", {"turn": turn, "last": 1})["detail"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("whom", ["thread", "user"])
 def test_erasing_takes_the_scenario_out_of_every_version_however_it_was_edited(
     deployment, api, admin, agent, name, whom

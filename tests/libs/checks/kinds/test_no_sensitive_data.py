@@ -170,6 +170,7 @@ def test_dates_order_numbers_prices_and_the_like_are_no_finding(text):
     assert masked(text) == text
 
 
+@pytest.mark.long
 def test_hashes_uuids_times_and_fractions_are_no_finding():
     random = Random(1)
     for number in range(1500):

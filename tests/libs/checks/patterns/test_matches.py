@@ -104,6 +104,7 @@ patterns = st.recursive(
 )
 
 
+@pytest.mark.long
 @settings(max_examples=200)
 @given(patterns)
 def test_the_analysis_agrees_with_re2_on_every_short_text(pattern):
@@ -124,6 +125,7 @@ FRAGMENTS = [*"a0{}[]-:()", "{2}", "{,2}", "{02}", "[:alpha:]", "(?i)", "(?:", r
 FRAGMENTS += [r"\x41", r"\x{20AC}", r"\01", r"\]", r"\\", r"\d", "[a]", "[!-", "[]"]
 
 
+@pytest.mark.long
 @settings(max_examples=500)
 @given(st.lists(st.sampled_from(FRAGMENTS), min_size=1, max_size=8).map("".join))
 def test_odd_syntax_is_read_as_re2_reads_it(pattern):

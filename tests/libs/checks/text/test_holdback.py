@@ -111,12 +111,14 @@ def texts_near_what_is_forbidden(draw):
     )
 
 
+@pytest.mark.long
 @settings(max_examples=400)
 @given(pattern_checks, pattern_texts, chunkings)
 def test_a_pattern_gives_the_whole_texts_verdict_and_leaks_nothing_however_the_text_is_cut(check, text, cuts):
     assert_guarantees([check], text, cuts)
 
 
+@pytest.mark.long
 @settings(max_examples=400)
 @given(texts_near_what_is_forbidden(), chunkings)
 def test_a_forbidden_text_gives_the_whole_texts_verdict_and_leaks_nothing_however_the_text_is_cut(case, cuts):

@@ -48,6 +48,7 @@ def fails(text, *checks):
     return any(decision.status == "failed" for decision in decide_on_text(checks, text))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(3))
 def test_no_character_of_a_match_is_sent_however_it_is_spelled_and_cut(seed):
     random = Random(seed)
@@ -104,6 +105,7 @@ def any_json(random, depth=0):
     return members if sort == 4 else {str(any_json(random, 3)): member for member in members}
 
 
+@pytest.mark.long
 def test_json_stays_valid_wherever_a_match_begins_and_ends():
     random = Random(0)
     patterns = [r"\d\d", "ab.{0,12}12", "^ab$", "n", "ru", r"\\", "u00", r"2.{1,6}", r".{1,4}a", r"e\+", "[{]..b"]
@@ -117,6 +119,7 @@ def test_json_stays_valid_wherever_a_match_begins_and_ends():
         assert streamed(chunks_of(text, random), *some) == whole, (text, some)
 
 
+@pytest.mark.long
 def test_json_inside_strings_stays_valid_too():
     random = Random(1)
     checks = [PII, *map(pattern, [r"\d\d", "ab.{0,12}12", "ul", "ru", r"2.{1,6}", r".{1,4}a"])]

@@ -59,6 +59,7 @@ def soup(random):
     return "".join(random.choices(ingredients, k=random.randint(1, 16)))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("check", "secret"), SECRETS, ids=range(len(SECRETS)))
 def test_no_character_of_a_planted_secret_is_released_in_any_spelling_nesting_or_chunking(check, secret):
     random = Random(secret)

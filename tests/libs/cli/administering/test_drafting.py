@@ -75,6 +75,7 @@ def test_a_real_thread_and_a_file_become_drafts_that_are_merged_as_they_are_publ
     assert titles == {"Farewell", "Where is it?"}
 
 
+@pytest.mark.long
 def test_a_person_runs_regrades_analyses_and_calibrates_on_a_keys_account(admin, team, server, shop):
     usual, other = team.api.key_id, team.api.with_new_key("turns").key_id
     row = {"question": "Hi", "answer": "Hello"}

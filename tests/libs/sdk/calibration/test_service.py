@@ -32,6 +32,7 @@ def printed(calibration):
     return out.getvalue()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "file", ["grounded_begin.jsonl", pytest.param("grounded_summedits.jsonl", marks=pytest.mark.long)]
 )

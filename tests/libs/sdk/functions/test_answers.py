@@ -116,6 +116,7 @@ def test_the_openai_clients_own_replies_are_read(client):
     assert [read_answer(reply, "Hi")["usage"]["input_tokens"] for reply in replies] == [5, 5]
 
 
+@pytest.mark.long
 def test_an_answer_that_was_cut_off_does_not_pass(client):
     from langchain_core.messages import AIMessage
 

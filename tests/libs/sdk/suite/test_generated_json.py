@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,6 +13,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.long
 @given(VALUES, VALUES)
 def test_json_reads_the_same_whether_or_not_its_places_have_to_be_found(tmp_path_factory, free_form, typed):
     def read(name):

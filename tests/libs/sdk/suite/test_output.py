@@ -28,6 +28,7 @@ def generated(draw):
     }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("write", "name"), [(as_yaml, "suite.yaml"), (as_json, "suite.json")])
 def test_what_is_written_reads_as_the_same_document(tmp_path, write, name):
     draw = random.Random(1)

@@ -42,6 +42,7 @@ async def trend(aggregator, interval, limit=500, **options):
             return points
 
 
+@pytest.mark.long
 @settings(max_examples=30)
 @given(now=moments, turns=st.lists(st.tuples(ages, st.sampled_from("pfu")), max_size=25), data=st.data())
 async def test_windows_equal_a_naive_count_however_events_are_batched_and_repeated(db, now, turns, data):

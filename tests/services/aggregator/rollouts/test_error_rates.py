@@ -8,10 +8,12 @@ HALF = WORKLOADS["Half of the traffic"]
 LONG = pytest.mark.long
 
 
+@pytest.mark.long
 def test_an_equal_candidate_is_seldom_rolled_back():
     assert share_of(endings(HALF, 0.95, 1000, 60), "roll_back") <= 0.05
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["Half of the traffic", pytest.param("Half, with 10 checks", marks=LONG)])
 def test_a_fall_from_95_to_85_is_rolled_back_within_1000_turns(name):
     ended = endings(WORKLOADS[name], 0.85, 1000, 100)

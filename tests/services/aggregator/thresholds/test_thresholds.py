@@ -19,6 +19,7 @@ def test_every_whole_percentage_of_every_count_is_exact():
             assert failures_needed(percent / 100, last) == -(-percent * last // 100)
 
 
+@pytest.mark.long
 @settings(max_examples=40)
 @given(batches=st.lists(st.text("ppfu", max_size=10), max_size=5), percent=st.integers(1, 100), last=st.integers(1, 12))
 async def test_each_batch_announces_the_first_breach_that_a_naive_count_finds_in_it(db, batches, percent, last):

@@ -3,6 +3,7 @@
 from datetime import UTC, timedelta, timezone
 from types import SimpleNamespace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -31,6 +32,7 @@ FIELDS = {
 }
 
 
+@pytest.mark.long
 @settings(max_examples=150)
 @given(st.fixed_dictionaries({}, optional=FIELDS))
 def test_nothing_that_is_empty_or_zero_becomes_unknown(fields):

@@ -86,6 +86,7 @@ def test_only_committed_transactions_are_read(kafka, api, name):
     assert [turn["answer"] for turn in settled(api, name, 1)] == ["Committed."]
 
 
+@pytest.mark.long
 def test_a_new_topic_is_noticed_and_its_events_belong_to_its_organization_alone(kafka, api, name):
     observe(api, name)
     admin = AdminClient({"bootstrap.servers": kafka.kafka_bootstrap, "enable.metrics.push": False})

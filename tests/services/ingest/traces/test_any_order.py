@@ -71,6 +71,7 @@ likely_spans = st.builds(
 events = st.sampled_from(["user.message", "assistant.message", "tool.message", "choice"])
 
 
+@pytest.mark.long
 @given(
     st.dictionaries(texts, st.lists(likely_spans | odd_spans, max_size=6)),
     st.lists(st.tuples(numbers, events, texts), max_size=6),

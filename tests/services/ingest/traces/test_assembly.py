@@ -275,6 +275,7 @@ odd_spans = st.builds(
 )
 
 
+@pytest.mark.long
 @given(st.lists(st.lists(odd_spans, max_size=4), max_size=3))
 def test_spans_of_any_shape_and_in_any_tangle_are_settled_and_give_no_turn_twice(requests):
     collector = Collector()

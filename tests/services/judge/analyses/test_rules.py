@@ -215,6 +215,7 @@ def test_a_fault_that_the_agent_got_past_does_not_suffice_and_comes_last():
     assert (lasting.sufficient, [finding.call for finding in lasting.findings]) == (True, [2, 0])
 
 
+@pytest.mark.long
 @given(JSON, JSON, JSON, st.sampled_from(list(PATTERNS)))
 def test_whatever_a_schema_and_a_call_hold_only_patterns_of_the_taxonomy_come_out(schema, arguments, result, taxonomy):
     tools = [{"name": "book", "parameters": schema}]
