@@ -67,7 +67,7 @@ def pytest_collection():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    items.sort(key=lambda item: rank_of(item.nodeid))
+    items.sort(key=rank_of)
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group_of(item.nodeid)))
         if is_distributed_beyond_the_core(item):

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from zlib import crc32
 
 _BEHAVIOUR = "tests/e2e/behaviour/"
+_CONSOLE = "tests/services/console/"
 _DISTRIBUTED_CORE = {
     "test_alerts",
     "test_chat",
@@ -20,11 +21,11 @@ _DISTRIBUTED_CORE = {
     "test_traces",
 }
 """The behaviour that `make test` tries distributed too. Between them, these files give every service work."""
-_SHARING_FOLDERS = ("tests/faults/", "tests/libs/kit/", "tests/services/aggregator/", "tests/services/console/")
+_SHARING_FOLDERS = ("tests/faults/", "tests/libs/kit/", "tests/services/aggregator/", _CONSOLE)
 _SLOWEST_FIRST = (
     "tests/faults/",
     "distributed",
-    "tests/services/console/",
+    _CONSOLE,
     "embedded",
     "tests/libs/kit/",
     "tests/e2e/",
@@ -54,6 +55,9 @@ def group_of(node_id):
     The behaviour suite has several deployments, since one would be at work long after every other test had ended.
     """
     file, _, name = node_id.partition("::")
+    if file.startswith(_CONSOLE) and "distributed" in name:
+        # Idle services take a sixth of a core, so these end as soon as they can.
+        return "distributed-console"
     if not file.startswith(_BEHAVIOUR):
         return next((folder for folder in _SHARING_FOLDERS if file.startswith(folder)), file)
     if "distributed" not in name:
@@ -61,10 +65,14 @@ def group_of(node_id):
     return "distributed-core" if _is_core(file) else f"distributed-{crc32(file.encode()) % 2}"
 
 
-def rank_of(node_id):
-    """Quick tests come last, so that all workers finish together."""
-    group = group_of(node_id)
-    return next((at for at, start in enumerate(_SLOWEST_FIRST) if group.startswith(start)), len(_SLOWEST_FIRST))
+def rank_of(item):
+    """Quick tests come last, so that all workers finish together.
+
+    So do the fault tests that share a deployment, which would otherwise idle beside the others.
+    """
+    group = group_of(item.nodeid)
+    rank = next((at for at, start in enumerate(_SLOWEST_FIRST) if group.startswith(start)), len(_SLOWEST_FIRST))
+    return rank, "deployment_for" in item.fixturenames
 
 
 def _is_core(file):
