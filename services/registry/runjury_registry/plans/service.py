@@ -52,7 +52,8 @@ def plan_runs(tenant: Tenant, caller: Caller, name: str, request: RunRequest) ->
 
 
 def _plan_unsaved(tenant: Tenant, caller: Caller, unsaved: Unsaved) -> RunPlan:
-    judges = replace(organizations.judge_pool(tenant), models={**models.by_identifier(tenant), **unsaved.private_models})
+    published = models.by_identifier(tenant)
+    judges = replace(organizations.judge_pool(tenant), models={**published, **unsaved.private_models})
     judge_model = unsaved.judge_model
     if judge_model and (objection := judges.objection(judge_model)):
         raise invalid_field("judge_model", objection)
