@@ -67,7 +67,11 @@ class Eraser:
         self._stored_events = StoredEvents(context.db, schema, context.outbox)
 
     async def obey(self, orders: Sequence[DeletionOrdered]) -> None:
+        periods = {order.organization: order for order in orders if order.data.kind == "retention"}
         for order in orders:
+            # The period may have been lengthened since, and older turns be on their way.
+            if order.data.kind == "retention" and order is not periods[order.organization]:
+                continue
             # A second time, it would also take what a user who came back has left in tables without dates.
             if order.data.erasure is None or not await self._db.read(partial(self._is_done, order=order)):
                 await self._carry_out(order)

@@ -8,7 +8,7 @@ from typing import TypeVar
 from sqlalchemy import ColumnElement, Connection, delete, select, true, update
 
 from runjury_base.ids import digest
-from runjury_contracts.events.envelope import Event
+from runjury_contracts.events.envelope import Event, TurnEvent
 from runjury_contracts.turns.erasures import Deletion, Mark
 from runjury_erasure.schema import DATED, ErasableSchema
 from runjury_kit.database.columns import now
@@ -57,7 +57,9 @@ class Tombstones:
 
     def alive(self, connection: Connection, events: Sequence[SomeEvent]) -> list[SomeEvent]:
         """The events that no deletion has voided. Call it in the transaction that stores them."""
-        return self.surviving(connection, events, lambda event: (event.organization, event.marks, event.happened))
+        return self.surviving(
+            connection, events, lambda event: (event.organization, event.marks, event.happened), _was_published_after
+        )
 
     def sort_out(self, connection: Connection, events: Sequence[SomeEvent]) -> tuple[list[SomeEvent], list[SomeEvent]]:
         """The events that are `alive`, and the others."""
@@ -66,19 +68,28 @@ class Tombstones:
         return alive, [event for event in events if id(event) not in kept]
 
     def surviving(
-        self, connection: Connection, items: Sequence[Item], about: Callable[[Item], tuple[str, list[Mark], datetime]]
+        self,
+        connection: Connection,
+        items: Sequence[Item],
+        about: Callable[[Item], tuple[str, list[Mark], datetime]],
+        is_spared: Callable[[Item, datetime], bool] = lambda _item, _start: False,
     ) -> list[Item]:
-        """As `alive`, for anything. `about` gives an item's organization, its marks, and when it happened."""
+        """As `alive`, for anything. `about` gives an item's organization, its marks, and when it happened.
+
+        `is_spared` is asked about an item from before the retention period's start.
+        """
         facts = [about(item) for item in items]
         dates = self.dates(connection, {(owner, *mark) for owner, marks, _ in facts for mark in marks})
 
-        def voids(mark: _OwnedMark, happened: datetime) -> bool:
-            return mark in dates and (not _is_dated(mark[1]) or happened <= dates[mark])
+        def voids(mark: _OwnedMark, item: Item, happened: datetime) -> bool:
+            if mark not in dates or (_is_dated(mark[1]) and happened > dates[mark]):
+                return False
+            return mark[1] != "retention" or not is_spared(item, dates[mark])
 
         return [
             item
             for item, (owner, marks, happened) in zip(items, facts, strict=True)
-            if not dates or not any(voids((owner, *mark), happened) for mark in marks)
+            if not dates or not any(voids((owner, *mark), item, happened) for mark in marks)
         ]
 
     def buried(self, connection: Connection, marks: set[_OwnedMark]) -> set[_OwnedMark]:
@@ -113,6 +124,11 @@ class Tombstones:
         connection.execute(
             update(self._table).where(self._table.c.digest.in_(names), movable).values(created_at=moment)
         )
+
+
+def _was_published_after(event: Event, start: datetime) -> bool:
+    """Ingest accepts a turn by the present retention period. This service may not have heard that it is longer."""
+    return isinstance(event, TurnEvent) and event.about.origin == "published" and event.time > start
 
 
 def _is_dated(kind: str) -> bool:

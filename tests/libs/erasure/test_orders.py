@@ -114,6 +114,15 @@ async def test_retention_takes_the_jobs_of_turns_but_not_those_that_a_run_waits_
     assert await column(db, jobs.table.c.id) == ["a run's", "no turn's"]
 
 
+async def test_a_period_that_was_lengthened_meanwhile_takes_nothing(db):
+    await add_job(db, "a turn's", thread="t")
+    orders = [erasure("retention", "", erasure=None, before=now() - timedelta(days=days)) for days in (0, 365)]
+
+    await ErasingConsumer(schema, context_for(db), Service(), None).consume(orders[0].topic, [*map(Message.of, orders)])
+
+    assert await column(db, jobs.table.c.id) == ["a turn's"]
+
+
 async def test_an_order_is_reported_once_with_what_it_led_to_and_its_redelivery_takes_nothing_more(db):
     order, further = erasure(), erasure(threads=["t"])
 

@@ -137,3 +137,11 @@ async def test_retention_takes_rejected_events_and_refuses_a_turn_that_is_alread
     assert await ingest.db.read(lambda c: c.scalars(select(rejected.c.payload)).all()) == [KEPT.encode()]
     _, refused = await ingest.publish(old, record(of_alice(time="2020-01-01T00:00:00Z")))
     assert ("90 days" in refused.reason, await ingest.holding(PRIVATE)) == (True, 0)
+
+
+async def test_a_turn_that_the_present_period_allows_is_passed_on_before_that_period_is_ordered(ingest):
+    await ingest.erase("retention", "", now() - timedelta(days=1))
+
+    await ingest.publish(record(of_alice(time=(now() - timedelta(days=30)).isoformat())))
+
+    assert await ingest.holding(PRIVATE) == 1

@@ -33,7 +33,7 @@ async def replace_settings(registry: Registry, caller: Caller, new: Organization
     operation = Operation(caller, "replace_settings", subjects=[("settings", "")])
     saved = await registry.perform(operation, store.save_settings, new)
     if saved.retention_days > before.retention_days:
-        # Until the services hear of it, they would drop the older turns that ingest now accepts.
+        # At once, so that it overtakes an order for the former period that a service has yet to carry out.
         await order_expiries(registry.context)
     return saved
 

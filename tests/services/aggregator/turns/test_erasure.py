@@ -78,12 +78,12 @@ async def test_a_user_goes_with_the_unattributed_turns_of_their_threads_and_coun
     assert (await aggregator.traffic(), await aggregator.rates()) == ({"support": 5}, {"polite": (0, 5, 0)})
 
 
-@pytest.mark.parametrize("kind", ["thread", "user", "retention"])
-async def test_nothing_comes_back_whichever_topic_is_ahead(aggregator, kind):
+@pytest.mark.parametrize(("kind", "origin"), [("thread", "published"), ("user", "published"), ("retention", "live")])
+async def test_nothing_comes_back_whichever_topic_is_ahead(aggregator, kind, origin):
     for number, steps in enumerate(permutations(range(3))):
         aggregator.clock.advance(seconds=1)
         name = "" if kind == "retention" else str(number)
-        turn, checked = failed_turn(aggregator, str(number), thread=str(number), user=str(number))
+        turn, checked = failed_turn(aggregator, str(number), thread=str(number), user=str(number), origin=origin)
         do = partial(aggregator.on_turns, [turn]), partial(aggregator.on_outcomes, [checked])
         for step in steps:
             await (*do, partial(order, aggregator, kind, name))[step]()
@@ -141,12 +141,23 @@ async def test_an_expired_turn_is_neither_restored_nor_counted_again_even_after_
     backfilled = failed_turn(aggregator, "c", time=ago(10))
     await deliver(aggregator, expired, recent)
     await order(aggregator, "retention", before=ago(5))
-    await deliver(aggregator, expired, recent, backfilled)
+    await deliver(aggregator, expired, recent)
     assert (await kept(aggregator), await aggregator.traffic("30d")) == ("b", {"support": 2})
 
     await order(aggregator, "retention", before=ago(365))
     await deliver(aggregator, expired, backfilled)
     assert (await kept(aggregator), await aggregator.rates("30d")) == ("bc", {"polite": (0, 3, 0)})
+
+
+async def test_history_that_overtakes_the_order_of_a_longer_period_is_kept_until_an_order_takes_it(aggregator):
+    start = aggregator.clock() - timedelta(days=5)
+    await order(aggregator, "retention", before=start)
+
+    await deliver(aggregator, failed_turn(aggregator, "a", time=start - timedelta(days=5)))
+    assert (await kept(aggregator), await aggregator.rates("30d")) == ("a", {"polite": (0, 1, 0)})
+
+    await order(aggregator, "retention", before=start)
+    assert await kept(aggregator) == ""
 
 
 async def test_a_users_tombstones_go_once_retention_has_passed_them_and_their_turns_stay_void(aggregator):
