@@ -1,6 +1,6 @@
 """How every service carries out an order to delete, in its tables, its outbox and its dead letters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -19,10 +19,12 @@ from runjury_kit.database.columns import now
 from runjury_kit.database.schema import Schema
 from runjury_kit.database.statements import inserted
 from runjury_kit.database.sweeps import sweep
-from runjury_kit.service import Context, Handler, Service
+from runjury_kit.service import SERVICES, Context, Handler, Service
 
 MOST_BATCHES = 200
 """How many batches one order takes from a table. The rest is ordered again, so that other orders get their turn."""
+_FOLLOWERS = set(SERVICES) - {"registry"}
+"""The registry sets the retention period. These only order the rest of what they could not take at once."""
 
 
 class ErasingConsumer(Consumer):
@@ -50,6 +52,10 @@ async def erase(db: Database, schema: ErasableSchema, organization: str, deletio
     if deletion.kind == "retention" and (before := deletion.before):
         newest = await db.read(lambda connection: schema.newest_expiring(connection, organization, deletion))
         await db.write(lambda connection: Tombstones(schema).expire(connection, organization, before, newest))
+        if newest is None:
+            return True
+        # A later row that has come meanwhile is not void, and would count again if it were taken and delivered again.
+        deletion = deletion.model_copy(update={"before": newest})
     return all([await sweep(db, *rows, MOST_BATCHES) for rows in schema.rows_to_erase(organization, deletion)])
 
 
@@ -67,14 +73,22 @@ class Eraser:
         self._stored_events = StoredEvents(context.db, schema, context.outbox)
 
     async def obey(self, orders: Sequence[DeletionOrdered]) -> None:
-        periods = {order.organization: order for order in orders if order.data.kind == "retention"}
+        setting = (order for order in orders if order.data.kind == "retention" and order.source not in _FOLLOWERS)
+        periods = {order.organization: order for order in setting}
         for order in orders:
-            # The period may have been lengthened since, and older turns be on their way.
-            if order.data.kind == "retention" and order is not periods[order.organization]:
+            if order.data.kind == "retention" and not await self._is_present(order, periods):
                 continue
             # A second time, it would also take what a user who came back has left in tables without dates.
             if order.data.erasure is None or not await self._db.read(partial(self._is_done, order=order)):
                 await self._carry_out(order)
+
+    async def _is_present(self, order: DeletionOrdered, periods: Mapping[str, DeletionOrdered]) -> bool:
+        """Whether it is of the present retention period. A former one may be shorter, and take what was just kept."""
+        if order.source not in _FOLLOWERS:
+            return order is periods[order.organization]
+        mark = order.organization, "retention", ""
+        starts = await self._db.read(lambda connection: Tombstones(self._schema).dates(connection, {mark}))
+        return starts.get(mark) == order.data.before
 
     async def _carry_out(self, order: DeletionOrdered) -> None:
         further: Sequence[Event] = [DeletionOrdered.after(order, self._schema.service, order.data)]

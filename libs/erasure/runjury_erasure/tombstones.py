@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, delete, select, true, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, select, true, update
 
 from runjury_base.ids import digest
 from runjury_contracts.events.envelope import Event, TurnEvent
 from runjury_contracts.turns.erasures import Deletion, Mark
+from runjury_contracts.turns.outcomes import Subject
 from runjury_erasure.schema import DATED, ErasableSchema
 from runjury_kit.database.columns import now
 from runjury_kit.database.statements import among, insert_new, lock
@@ -126,9 +127,13 @@ class Tombstones:
         )
 
 
-def _was_published_after(event: Event, start: datetime) -> bool:
+def is_published(turn: Subject | Row[Any], _start: datetime) -> bool:
     """Ingest accepts a turn by the present retention period. This service may not have heard that it is longer."""
-    return isinstance(event, TurnEvent) and event.about.origin == "published" and event.time > start
+    return turn.origin == "published"
+
+
+def _was_published_after(event: Event, start: datetime) -> bool:
+    return isinstance(event, TurnEvent) and is_published(event.about, start) and event.time > start
 
 
 def _is_dated(kind: str) -> bool:

@@ -114,13 +114,27 @@ async def test_retention_takes_the_jobs_of_turns_but_not_those_that_a_run_waits_
     assert await column(db, jobs.table.c.id) == ["a run's", "no turn's"]
 
 
-async def test_a_period_that_was_lengthened_meanwhile_takes_nothing(db):
+@pytest.mark.parametrize(
+    ("batches", "is_kept"),
+    [
+        ([[("registry", 0), ("registry", 365)]], True),
+        ([[("registry", 365), ("judge", 0)]], True),
+        ([[("registry", 365)], [("judge", 0)]], True),
+        ([[("registry", 0), ("judge", 365)]], False),
+    ],
+)
+async def test_only_the_registrys_last_period_holds_whatever_is_left_of_a_former(db, batches, is_kept):
     await add_job(db, "a turn's", thread="t")
-    orders = [erasure("retention", "", erasure=None, before=now() - timedelta(days=days)) for days in (0, 365)]
+    consumer = ErasingConsumer(schema, context_for(db), Service(), None)
 
-    await ErasingConsumer(schema, context_for(db), Service(), None).consume(orders[0].topic, [*map(Message.of, orders)])
+    def period(source, days):
+        deletion = Deletion(kind="retention", id="", before=now() - timedelta(days=days))
+        return Message.of(DeletionOrdered(source=source, organization="acme", data=deletion))
 
-    assert await column(db, jobs.table.c.id) == ["a turn's"]
+    for batch in batches:
+        await consumer.consume(DeletionOrdered.topic, [period(*one) for one in batch])
+
+    assert await column(db, jobs.table.c.id) == ["a turn's"] * is_kept
 
 
 async def test_an_order_is_reported_once_with_what_it_led_to_and_its_redelivery_takes_nothing_more(db):

@@ -19,7 +19,7 @@ from runjury_contracts.events.recorded import TurnRecorded
 from runjury_contracts.turns.erasures import marks_of
 from runjury_contracts.turns.outcomes import is_traffic
 from runjury_contracts.turns.turns import successor_of
-from runjury_erasure.tombstones import Tombstones
+from runjury_erasure.tombstones import Tombstones, is_published
 from runjury_kit.database.planner import EqualsUnindexed
 from runjury_kit.database.statements import add_to, among, delete_emptied, lock
 
@@ -142,7 +142,7 @@ def _is_erased(connection: Connection, given: Given, turn: Row[Any]) -> bool:
     if turn.run_id:
         marks += [("run", turn.run_id), ("evaluation", turn.evaluation_id)]
     about = turn.organization, marks, min(turn.happened_at or turn.time, given["given_at"])
-    return not Tombstones(schema).surviving(connection, [turn], lambda _: about)
+    return not Tombstones(schema).surviving(connection, [turn], lambda _: about, is_published)
 
 
 def _version_of(turn: Row[Any]) -> MaskingVersion:

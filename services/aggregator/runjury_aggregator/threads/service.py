@@ -21,7 +21,7 @@ from runjury_contracts.access.callers import Caller
 from runjury_contracts.turns.erasures import marks_of
 from runjury_contracts.turns.outcomes import Subject
 from runjury_contracts.turns.threads import Thread
-from runjury_erasure.tombstones import Tombstones
+from runjury_erasure.tombstones import Tombstones, is_published
 from runjury_kit.database.pagination import Paging
 from runjury_kit.service import Context
 
@@ -54,7 +54,7 @@ def transcript_before(
         return Transcript(turns=[])
     if connection.scalar(select(turns.c.organization).filter_by(id=subject.turn)) != organization:
         about = organization, marks_of(subject.thread, subject.user), subject.happened
-        if not Tombstones(schema).surviving(connection, [subject], lambda _: about):
+        if not Tombstones(schema).surviving(connection, [subject], lambda _: about, is_published):
             raise Refused(410, "The turn was erased, or is past the retention period.")
         return None
     thread = TurnSelection(organization, subject.agent, thread=subject.thread, traffic=True, until=subject.time)

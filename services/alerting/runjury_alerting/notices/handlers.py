@@ -1,5 +1,6 @@
 """Turns events into notices, and decides who is told of each."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import timedelta
 
@@ -17,8 +18,7 @@ from runjury_kit.settings import Settings
 
 
 async def on_events(notifier: Notifier, events: Sequence[Event]) -> None:
-    directory = notifier.destinations.directory
-    current = [event for event in events if not await _is_of_a_replaced_agent(directory, event)]
+    current = await _without_replaced_agents(notifier.destinations.directory, events)
     reports = [report for event in current if (report := _report_of(event, notifier.context.settings))]
     # In key order, so that two replicas cannot deadlock.
     reports.sort(key=lambda one: (one.organization, domain.matter_of(one.notice) or (one.notice.id,), one.happened_at))
@@ -47,16 +47,22 @@ async def on_events(notifier: Notifier, events: Sequence[Event]) -> None:
         await notifier.context.db.write(tell)
 
 
-async def _is_of_a_replaced_agent(directory: Directory, event: Event) -> bool:
+async def _without_replaced_agents(directory: Directory, events: Sequence[Event]) -> list[Event]:
     """A deleted agent's outcomes may come late, and a notice would blame the new agent that has its identifier."""
-    if not isinstance(event, ThresholdBreached):
-        return False
-    try:
-        newest = await directory.agent(event.organization, event.data.agent, drafts=True)
-    except (Refused, Unavailable):
-        # Alerts go out without the registry too.
-        return False
-    return event.data.agent_version < newest.agent.first_version
+
+    async def is_replaced(event: Event) -> bool:
+        if not isinstance(event, ThresholdBreached):
+            return False
+        try:
+            newest = await directory.agent(event.organization, event.data.agent, drafts=True)
+        except (Refused, Unavailable):
+            # Alerts go out without the registry too.
+            return False
+        return event.data.agent_version < newest.agent.first_version
+
+    # At once, so that a silent registry is waited for only once.
+    replaced = await asyncio.gather(*map(is_replaced, events))
+    return [event for event, is_late in zip(events, replaced, strict=True) if not is_late]
 
 
 def _report_of(event: Event, settings: Settings) -> NoticeReport | None:

@@ -153,11 +153,30 @@ async def test_history_that_overtakes_the_order_of_a_longer_period_is_kept_until
     start = aggregator.clock() - timedelta(days=5)
     await order(aggregator, "retention", before=start)
 
-    await deliver(aggregator, failed_turn(aggregator, "a", time=start - timedelta(days=5)))
+    old = failed_turn(aggregator, "a", time=start - timedelta(days=5))
+    earlier = partial(transcript_before, organization=aggregator.organization, subject=old[0].about, limits=Limits())
+    assert await aggregator.db.read(earlier) is None
+    await deliver(aggregator, old)
     assert (await kept(aggregator), await aggregator.rates("30d")) == ("a", {"polite": (0, 1, 0)})
 
     await order(aggregator, "retention", before=start)
     assert await kept(aggregator) == ""
+
+
+async def test_history_that_comes_while_retention_sweeps_counts_once(aggregator, monkeypatch):
+    start = aggregator.clock() - timedelta(days=5)
+    history = failed_turn(aggregator, "b", time=start - timedelta(days=1))
+    await deliver(aggregator, failed_turn(aggregator, "a", time=start - timedelta(days=2)))
+
+    async def sweep_after_a_delivery(*arguments):
+        await deliver(aggregator, history)
+        return await sweeps.sweep(*arguments)
+
+    monkeypatch.setattr(erasure_orders, "sweep", sweep_after_a_delivery)
+    await order(aggregator, "retention", before=start)
+    await deliver(aggregator, history)
+
+    assert (await kept(aggregator), await aggregator.traffic("30d")) == ("b", {"support": 2})
 
 
 async def test_a_users_tombstones_go_once_retention_has_passed_them_and_their_turns_stay_void(aggregator):
@@ -176,7 +195,7 @@ async def test_a_users_tombstones_go_once_retention_has_passed_them_and_their_tu
 
 
 async def test_a_judge_does_not_wait_for_a_turn_that_will_never_be_stored(aggregator):
-    subject = failed_turn(aggregator, "a")[0].about
+    subject = failed_turn(aggregator, "a", origin="live")[0].about
     earlier = partial(transcript_before, organization=aggregator.organization, subject=subject, limits=Limits())
     assert await aggregator.db.read(earlier) is None
     await order(aggregator, "retention")
