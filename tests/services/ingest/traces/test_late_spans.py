@@ -138,9 +138,9 @@ def statuses(turn):
     return [outcome.status for outcome in turn.outcomes]
 
 
-def invocation(number, parent=99):
+def invocation(number, parent=99, message=None):
     start = number * 10
-    asked = chat(f"Q{number}", f"A{number}") | TOKENS
+    asked = chat(message or f"Q{number}", f"A{number}") | TOKENS
     return [
         span(T, start + 1, start, (start + 1, start + 2), asked),
         span(T, start, parent, (start, start + 5), invoke("support")),
@@ -244,14 +244,15 @@ async def test_a_session_in_one_trace_may_have_more_spans_than_are_held_at_once(
 @pytest.mark.parametrize("kind", ["user", "thread"])
 async def test_an_erasure_takes_held_spans_by_any_of_their_turns(db, kind):
     pipeline = Pipeline(db)
-    spans = [*invocation(1), *invocation(2)]
+    # A text of two letters would now and then be found in the sealed bytes too.
+    spans = [*invocation(1), *invocation(2, message="Her question")]
     for one, user in ((spans[1], "bob"), (spans[3], "alice")):
         one["attributes"] += span(T, 1, 0, (0, 0), {"user.id": user})["attributes"]
     await pipeline.send(*spans)
     _, hers = await pipeline.turns()
-    assert await pipeline.ingest.holding("Q2") == 1
+    assert await pipeline.ingest.holding("Her question") == 1
     await pipeline.ingest.erase(kind, getattr(hers, kind))
-    assert await pipeline.ingest.holding("Q2") == 0
+    assert await pipeline.ingest.holding("Her question") == 0
 
 
 async def test_a_late_span_of_an_erased_turn_is_not_held(db):
